@@ -1,0 +1,1 @@
+"""Learners that predict a class or a number."""

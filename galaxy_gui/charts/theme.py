@@ -1,0 +1,68 @@
+"""The colours of the window and of every chart."""
+
+import colorsys
+from dataclasses import dataclass
+
+# Okabe and Ito's colours, then Paul Tol's muted ones: both sets stay apart under colour blindness.
+_CLASS_COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d4c21a"),
+    *("#7b68c8", "#882255", "#44aa99", "#999933", "#cc6677"),
+)
+_GOLDEN_TURN = 0.381966
+
+
+def class_colour(code: int) -> str:
+    """The same in both themes and in exports."""
+    if code < len(_CLASS_COLOURS):
+        return _CLASS_COLOURS[code]
+    channels = colorsys.hls_to_rgb(code * _GOLDEN_TURN % 1, 0.42 + 0.1 * (code % 3), 0.55)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+
+
+@dataclass(frozen=True)
+class Theme:
+    is_dark: bool
+    window: str
+    surface: str
+    raised: str
+    border: str
+    grid: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    good: str
+    warning: str
+    bad: str
+
+
+LIGHT = Theme(
+    is_dark=False,
+    window="#f3f4f7",
+    surface="#ffffff",
+    raised="#f7f8fa",
+    border="#d3d7df",
+    grid="#e8eaef",
+    text="#1c2130",
+    muted="#5f6778",
+    accent="#3558d4",
+    on_accent="#ffffff",
+    good="#1b7f4d",
+    warning="#9a6400",
+    bad="#c0362c",
+)
+DARK = Theme(
+    is_dark=True,
+    window="#17191f",
+    surface="#20232b",
+    raised="#2a2e38",
+    border="#3d4350",
+    grid="#30343f",
+    text="#e7e9ef",
+    muted="#a0a7b6",
+    accent="#7c9bff",
+    on_accent="#10131c",
+    good="#5bc48c",
+    warning="#e8b34b",
+    bad="#ff8378",
+)

@@ -1,0 +1,1 @@
+"""What every layer shares: data, options, base classes, views, errors and jobs."""

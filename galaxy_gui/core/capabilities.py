@@ -1,0 +1,114 @@
+"""What data a learner accepts, with the reason for each refusal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, Fix, LimitError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.spec_text import quoted
+
+MAX_CLASSES = 1000
+_FEW_VALUES = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capabilities:
+    """Dates count as numbers, and ordinal attributes as categories."""
+
+    categorical_class: bool = True
+    numeric_class: bool = False
+    numeric_inputs: bool = True
+    categorical_inputs: bool = True
+    missing_inputs: bool = True
+    infinite_inputs: bool = False
+    row_weights: bool = True
+    needs_inputs: bool = False
+
+    def check_class(self, title: str, data: Dataset) -> None:
+        target = data.schema.target
+        if target.kind is Kind.TEXT:
+            message = tr("The class, “{name}”, is free text. Choose another class.", name=target.name)
+            raise DataError(message, _as_labels(target))
+        if target.is_categorical:
+            self._check_categorical_class(title, target)
+        else:
+            self._check_numeric_class(title, data)
+        if len(data) and data.missing(target.name).all():
+            raise DataError(tr("No row has a value for the class, “{name}”.", name=target.name))
+
+    def _check_categorical_class(self, title: str, target: Attribute) -> None:
+        if not self.categorical_class:
+            message = tr(
+                "{title} predicts numbers, and the class, “{name}”, holds categories.",
+                title=title,
+                name=target.name,
+            )
+            raise DataError(message)
+        if len(target.labels) > MAX_CLASSES:
+            raise LimitError(
+                tr(
+                    "The class, “{name}”, has {count} labels; the limit is {limit}. Choose another class.",
+                    name=target.name,
+                    count=len(target.labels),
+                    limit=MAX_CLASSES,
+                )
+            )
+
+    def _check_numeric_class(self, title: str, data: Dataset) -> None:
+        target = data.schema.target
+        if not self.numeric_class:
+            message = tr(
+                "{title} predicts categories, and the class, “{name}”, is numeric.",
+                title=title,
+                name=target.name,
+            )
+            if len(np.unique(data.target[:10_000])) <= _FEW_VALUES:
+                raise DataError(message, _as_labels(target))
+            step = f"discretize attributes={quoted(target.name)} method=equal-frequency bins=3"
+            raise DataError(message, Fix(tr("Discretize the class"), step))
+        if np.isinf(data.target).any():
+            raise DataError(tr("The class, “{name}”, holds an infinite value.", name=target.name))
+
+    def check_inputs(self, title: str, data: Dataset) -> None:
+        if not len(data):
+            raise DataError(tr("The data has no rows."))
+        if data.is_weighted and not self.row_weights:
+            raise DataError(tr("{title} cannot use row weights, and this data has them.", title=title))
+        if not data.weights.any():
+            raise DataError(tr("Every row has a weight of 0."))
+        if self.needs_inputs and not data.schema.inputs:
+            raise DataError(tr("{title} needs at least one input attribute.", title=title))
+        for index in data.schema.inputs:
+            self._check_input(title, data, index)
+
+    def _check_input(self, title: str, data: Dataset, index: int) -> None:
+        attribute = data.schema[index]
+        names = {"title": title, "name": attribute.name}
+        if attribute.is_categorical and not self.categorical_inputs:
+            message = tr("{title} needs numbers, and “{name}” holds categories.", **names)
+            raise DataError(message, Fix(tr("Code as numbers"), "one-hot"))
+        if not attribute.is_categorical and not self.numeric_inputs:
+            message = tr("{title} needs categories, and “{name}” is numeric.", **names)
+            raise DataError(message, Fix(tr("Discretize"), "discretize"))
+        if not self.missing_inputs and data.missing(index).any():
+            message = tr("{title} cannot use missing values, and “{name}” has some.", **names)
+            raise DataError(message, Fix(tr("Fill them in"), "impute"))
+        if not (attribute.is_coded or self.infinite_inputs) and _has_infinity(data, index):
+            raise DataError(tr("{title} cannot use infinite values, and “{name}” has some.", **names))
+
+
+def _as_labels(target: Attribute) -> Fix:
+    return Fix(tr("Treat its values as labels"), f"set-type attributes={quoted(target.name)} type=nominal")
+
+
+def _has_infinity(data: Dataset, index: int) -> bool:
+    # Asking the whole first spares each fold a copy of every column.
+    return index in data.whole.derived(_infinite_columns) and bool(np.isinf(data.column(index)).any())
+
+
+def _infinite_columns(data: Dataset) -> frozenset[int]:
+    numeric = (index for index in data.schema.inputs if not data.schema[index].is_coded)
+    return frozenset(index for index in numeric if np.isinf(data.column(index)).any())

@@ -1,0 +1,40 @@
+"""Single values as text, the same under every locale and language."""
+
+import math
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.schema import Attribute, Kind
+
+MISSING_TEXT = "?"
+
+
+def exact_number(value: float) -> str:
+    """The shortest text that reads back as this number; whole numbers have no point."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def short_number(value: float, digits: int = 4) -> str:
+    """For people: `digits` decimals without trailing zeros, or that many figures of a tiny or huge number."""
+    if value != 0 and not 10.0 ** (1 - digits) <= abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    text = f"{value + 0.0:.{digits}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def as_datetimes(seconds: Floats) -> Array:
+    return np.round(seconds * 1e6).astype("datetime64[us]")
+
+
+def date_text(seconds: float) -> str:
+    text = str(as_datetimes(np.array([seconds]))[0]).replace("T", " ")
+    return text.rstrip("0").removesuffix(".").removesuffix(" 00:00:00")
+
+
+def cell_text(attribute: Attribute, value: float) -> str:
+    if attribute.is_coded:
+        return attribute.labels[int(value)] if value >= 0 else MISSING_TEXT
+    if math.isnan(value):
+        return MISSING_TEXT
+    return date_text(value) if attribute.kind is Kind.DATE else exact_number(value)

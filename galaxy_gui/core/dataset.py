@@ -1,0 +1,186 @@
+"""An immutable, columnar table."""
+
+from collections.abc import Callable, Iterable, Sequence
+from threading import RLock
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, frozen
+from galaxy_gui.core.errors import Note
+from galaxy_gui.core.schema import Attribute, Schema
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+MISSING_CODE = -1
+
+
+class Dataset:
+    """Data sets share the columns that they have in common, and `take` copies a column only once it is read.
+
+    `row_ids` follow rows through steps: they are positions in the data as it was opened.
+    """
+
+    def __init__(
+        self,
+        attributes: Schema | Iterable[Attribute],
+        columns: Iterable[Any],
+        *,
+        name: str = "",
+        weights: Floats | None = None,
+        row_ids: Rows | None = None,
+        notes: Iterable[Note] = (),
+    ) -> None:
+        self.schema = attributes if isinstance(attributes, Schema) else Schema(tuple(attributes))
+        self.name = name
+        self.notes = tuple(notes)
+        arrays: list[Array] = [
+            frozen(column, np.int32) if attribute.is_coded else frozen(column, np.float64)
+            for attribute, column in zip(self.schema, columns, strict=True)
+        ]
+        self._length = len(arrays[0]) if arrays else 0 if row_ids is None else len(row_ids)
+        if any(len(column) != self._length for column in arrays):
+            raise ValueError("columns differ in length")
+        self._columns = dict(enumerate(arrays))
+        self._weights = None if weights is None else frozen(weights, np.float64)
+        self._row_ids = None if row_ids is None else frozen(row_ids, np.int64)
+        self._origin: tuple[Dataset, Rows] | None = None
+        self._derived: dict[Callable[..., Any], Any] = {}
+        self._lock = RLock()
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[Attribute, Any]], **details: Any) -> "Dataset":
+        listed = list(pairs)
+        return cls([attribute for attribute, _ in listed], [column for _, column in listed], **details)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}: {len(self)} rows, {len(self.schema)} attributes>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Worker processes get the values, not the lock or the caches."""
+        return {"attributes": self.schema, "columns": self.columns, **self._details()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Dataset.__init__(self, **state)
+
+    def column(self, key: int | str) -> Array:
+        index = self.schema.index(key) if isinstance(key, str) else key
+        if index not in self._columns:
+            whole, rows = self.origin
+            source = whole._columns[index]
+            self._columns[index] = frozen(source.take(rows), source.dtype.type)
+        return self._columns[index]
+
+    @property
+    def columns(self) -> tuple[Array, ...]:
+        return tuple(self.column(index) for index in range(len(self.schema)))
+
+    def items(self) -> list[tuple[Attribute, Array]]:
+        return list(zip(self.schema, self.columns, strict=True))
+
+    @property
+    def target(self) -> Array:
+        return self.column(self.schema.target.name)
+
+    def missing(self, key: int | str) -> Mask:
+        column = self.column(key)
+        return column < 0 if self.schema[key].is_coded else np.isnan(column)
+
+    @property
+    def is_weighted(self) -> bool:
+        return self._weights is not None
+
+    @property
+    def weights(self) -> Floats:
+        return frozen(np.ones(len(self)), np.float64) if self._weights is None else self._weights
+
+    @property
+    def row_ids(self) -> Rows:
+        return frozen(np.arange(len(self)), np.int64) if self._row_ids is None else self._row_ids
+
+    def positions_of(self, row_ids: Rows) -> Rows:
+        """Where each of these rows first stands here, or -1."""
+        if not len(self):
+            return np.full(len(row_ids), -1)
+        own = self.row_ids
+        low, high = own.min(), own.max()
+        table = np.full(high - low + 1, -1)
+        table[own[::-1] - low] = np.arange(len(own))[::-1]
+        inside = (row_ids >= low) & (row_ids <= high)
+        return np.where(inside, table[np.clip(row_ids, low, high) - low], -1)
+
+    def take(self, rows: Array | Sequence[int]) -> "Dataset":
+        """These rows, by position, in this order."""
+        picked = frozen(rows, np.int64)
+        whole, whole_rows = self, picked
+        if self._origin is not None:
+            whole, whole_rows = self._origin[0], frozen(self._origin[1][picked], np.int64)
+        subset = Dataset(
+            (),
+            (),
+            name=self.name,
+            notes=self.notes,
+            weights=None if self._weights is None else self._weights[picked],
+            row_ids=picked if self._row_ids is None else self._row_ids[picked],
+        )
+        subset.schema, subset._origin = self.schema, (whole, whole_rows)
+        return subset
+
+    @property
+    def origin(self) -> tuple["Dataset", Rows]:
+        """The data set that these rows were taken from, and their positions there.
+
+        With `derived`, it lets a learner sort or count once for all folds. Rows may repeat, and a
+        learner must let nothing about the other rows change its model.
+        """
+        return self._origin or (self, frozen(np.arange(len(self)), np.int64))
+
+    @property
+    def whole(self) -> "Dataset":
+        return self if self._origin is None else self._origin[0]
+
+    def derived(self, build: Callable[["Dataset"], T]) -> T:
+        """`build(self)`, worked out once however many threads ask."""
+        with self._lock:
+            if build not in self._derived:
+                self._derived[build] = build(self)
+            result: T = self._derived[build]
+        return result
+
+    def _details(self) -> dict[str, Any]:
+        return {"name": self.name, "weights": self._weights, "row_ids": self._row_ids, "notes": self.notes}
+
+    def replace(self, schema: Schema | None = None, **details: Any) -> "Dataset":
+        """The same values under another schema, name, weights, row_ids or notes, with no origin or cache."""
+        return Dataset(self.schema if schema is None else schema, self.columns, **self._details() | details)
+
+    def with_columns(self, pairs: Iterable[tuple[Attribute, Any]]) -> "Dataset":
+        """The same rows with these columns in place of the present ones."""
+        return Dataset.of(pairs, **self._details() | {"row_ids": self.row_ids})
+
+    def with_notes(self, *notes: Note) -> "Dataset":
+        return self.replace(notes=self.notes + notes) if notes else self
+
+    def to_dict(self) -> dict[str, Any]:
+        attributes = [
+            {
+                "name": attribute.name,
+                "type": attribute.kind.value,
+                "role": attribute.role.value,
+                "missing": int(self.missing(index).sum()),
+            }
+            | ({"labels": list(attribute.labels)} if attribute.is_categorical else {})
+            for index, attribute in enumerate(self.schema)
+        ]
+        notes = [str(note) for note in self.notes]
+        return {"name": self.name, "rows": len(self), "attributes": attributes, "notes": notes}
+
+    def to_pandas(self) -> "pd.DataFrame":
+        from galaxy_gui.core.frames import to_frame
+
+        return to_frame(self.items())

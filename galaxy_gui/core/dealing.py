@@ -1,0 +1,32 @@
+"""Dealing rows into folds in WEKA's order. Tests use it, and so do learners that hold rows back."""
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Codes, Rows
+from galaxy_gui.core.compiled import kernel
+
+
+def stratified(order: Rows, classes: Codes, folds: int) -> Rows:
+    """`order` rearranged so that each of `fold_bounds`' consecutive parts has its share of every class."""
+    grouped = np.array(order, np.int64)
+    _group_by_class(grouped, np.array(classes[order], np.int32))
+    return np.concatenate([grouped[fold::folds] for fold in range(folds)])
+
+
+def fold_bounds(count: int, folds: int) -> Rows:
+    """Where each part starts, and the last one ends. The first `count % folds` parts are one row longer."""
+    fold = np.arange(folds + 1)
+    return fold * (count // folds) + np.minimum(fold, count % folds)
+
+
+@kernel
+def _group_by_class(order: Rows, classes: Codes) -> None:
+    free = 0
+    while free < len(order):
+        wanted = classes[free]
+        free += 1
+        for position in range(free, len(order)):
+            if classes[position] == wanted:
+                order[free], order[position] = order[position], order[free]
+                classes[free], classes[position] = classes[position], classes[free]
+                free += 1

@@ -1,0 +1,108 @@
+"""Progress and Stop. Code deep in the engine reports to whichever job it is running under."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galaxy_gui.core.errors import Stopped
+from galaxy_gui.core.i18n import tr
+
+
+class Job:
+    """One piece of work. Any thread may read its progress or stop it."""
+
+    def __init__(self) -> None:
+        self.fraction = 0.0
+        self.activity = ""
+        self.preview: object | None = None
+        self.flag = np.zeros(1, np.uint8)
+
+    def stop(self) -> None:
+        self.flag[0] = 1
+
+    @property
+    def is_stopped(self) -> bool:
+        return bool(self.flag[0])
+
+    @contextmanager
+    def running(self) -> Iterator["Job"]:
+        with _entered(_Scope(self, lambda fraction: setattr(self, "fraction", fraction))):
+            yield self
+
+
+@dataclass(frozen=True)
+class _Scope:
+    job: Job | None
+    report: Callable[[float], None]
+    previews: bool = True
+
+
+_UNWATCHED = _Scope(None, lambda fraction: None, previews=False)
+_NEVER_STOPPED = np.zeros(1, np.uint8)
+_scope: ContextVar[_Scope] = ContextVar("job", default=_UNWATCHED)
+
+
+@contextmanager
+def _entered(scope: _Scope) -> Iterator[None]:
+    token = _scope.set(scope)
+    try:
+        yield
+    finally:
+        _scope.reset(token)
+
+
+def checkpoint(fraction: float | None = None) -> None:
+    """Raise Stopped if the user asked for it, and report how much of the present stage is done."""
+    scope = _scope.get()
+    if scope.job is not None and scope.job.is_stopped:
+        raise Stopped(tr("Stopped."))
+    if fraction is not None:
+        scope.report(fraction)
+
+
+def stop_flag() -> NDArray[np.uint8]:
+    """For a long kernel, which returns early once element 0 is set. Call `checkpoint` after it."""
+    job = _scope.get().job
+    return _NEVER_STOPPED if job is None else job.flag
+
+
+@contextmanager
+def stage(start: float, end: float, activity: str | None = None) -> Iterator[None]:
+    """Inside, progress from 0 to 1 covers this part of the enclosing stage."""
+    outer = _scope.get()
+    checkpoint(start)
+    if activity is not None and outer.job is not None:
+        outer.job.activity = activity
+    with reporting_to(lambda fraction: outer.report(start + fraction * (end - start))):
+        yield
+    checkpoint(end)
+
+
+@contextmanager
+def reporting_to(report: Callable[[float], None]) -> Iterator[None]:
+    outer = _scope.get()
+    with _entered(_Scope(outer.job, report, outer.previews)):
+        yield
+
+
+def reporter() -> Callable[[float], None]:
+    return _scope.get().report
+
+
+@contextmanager
+def without_previews() -> Iterator[None]:
+    """For models that the user will not see, such as a fold's."""
+    outer = _scope.get()
+    with _entered(_Scope(outer.job, outer.report, previews=False)):
+        yield
+
+
+def preview(build: Callable[[], object]) -> None:
+    """Offer views of work in progress. They are built only if someone watches and has taken the last."""
+    scope = _scope.get()
+    if scope.previews and scope.job is not None and scope.job.preview is None:
+        scope.job.preview = build()

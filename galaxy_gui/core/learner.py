@@ -1,0 +1,90 @@
+"""Supervised learners, and the models that they make."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from galaxy_gui.core.algorithm import Algorithm, Family
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.views import View, Working
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Model(ABC):
+    """Immutable, and marked `@stored`. The data that its methods take has the columns of `schema`."""
+
+    schema: Schema
+    notes: tuple[Note, ...] = ()
+
+    @abstractmethod
+    def scores(self, data: Dataset) -> Floats:
+        """Class probabilities, one row a row; or one number a row, for a numeric class."""
+
+    def decide(self, scores: Floats) -> Array:
+        """The predicted class codes or numbers. Ties go to the first label."""
+        return scores if scores.ndim == 1 else scores.argmax(axis=1).astype(np.int32)
+
+    @abstractmethod
+    def text(self) -> str: ...
+
+    def facts(self) -> dict[str, Any]:
+        """Plain figures for JSON, such as a tree's `leaves` and `size`."""
+        return {}
+
+    def losses(self) -> Floats | None:
+        """The cost of each answer (columns) for each actual class (rows), if the model decides by cost."""
+        return None
+
+    def needs(self) -> frozenset[str]:
+        """The columns that new rows must have."""
+        return frozenset(self.schema[index].name for index in self.schema.inputs)
+
+    def views(self, data: Dataset) -> tuple[View, ...]:
+        """Pictures of the model, the best first. `data` holds the training rows."""
+        return ()
+
+    def explain(self, data: Dataset) -> Working | None:
+        """How the model came from `data`, the training rows."""
+        return None
+
+    def explain_row(self, row: Dataset) -> Working | None:
+        """How the model answers for one row."""
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learner(Algorithm, ABC):
+    family = Family.LEARNER
+    capabilities: ClassVar[Capabilities] = Capabilities()
+    # Whether "Run all" includes it.
+    in_course: ClassVar[bool] = False
+
+    @property
+    def uses_row_order(self) -> bool:
+        """If not, folds may come in the data's own order, which is faster to read than WEKA's shuffle."""
+        return False
+
+    def check(self, data: Dataset) -> None:
+        self.capabilities.check_class(tr(self.title), data)
+        self.capabilities.check_inputs(tr(self.title), data)
+
+    def fit(self, data: Dataset) -> Model:
+        self.check(data)
+        return self._fit(labelled(data))
+
+    @abstractmethod
+    def _fit(self, data: Dataset) -> Model:
+        """`data` is suitable, has at least one row, and every row has a class."""
+
+
+def labelled(data: Dataset) -> Dataset:
+    """The rows that have a class."""
+    unlabelled = data.missing(data.schema.target.name)
+    return data.take(np.flatnonzero(~unlabelled)) if unlabelled.any() else data

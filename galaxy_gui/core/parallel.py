@@ -1,0 +1,66 @@
+"""One bounded pool of threads, for work that releases the GIL."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
+from typing import TypeVar
+
+from galaxy_gui.core import jobs
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+POOL_THREAD = "galaxy-pool"
+_pool = ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix=POOL_THREAD)
+
+
+def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
+    """Answers in order, with progress and Stop.
+
+    The caller works too, and pool threads join as they fall free. So calls may nest (blocks inside
+    folds) and jobs may overlap, without deadlock or a thread for each.
+    """
+    pending = list(items)
+    answers: dict[int, Answer] = {}
+    failures: dict[int, BaseException] = {}
+    shares = [0.0] * len(pending)
+    done = 0.0
+    report, lock, tickets = jobs.reporter(), threading.Lock(), iter(range(len(pending)))
+
+    def advance(index: int, fraction: float) -> None:
+        nonlocal done
+        with lock:
+            done += fraction - shares[index]
+            shares[index] = fraction
+            report(done / len(pending))
+
+    def run(index: int) -> None:
+        with jobs.reporting_to(lambda fraction: advance(index, fraction)):
+            jobs.checkpoint()
+            answers[index] = work(pending[index])
+            jobs.checkpoint(1.0)
+
+    def drain() -> None:
+        while not failures:
+            with lock:
+                index = next(tickets, None)
+            if index is None:
+                return
+            try:
+                run(index)
+            except BaseException as failure:
+                failures[index] = failure
+
+    helpers = [_pool.submit(copy_context().run, drain) for _ in range(min(WORKERS, len(pending)) - 1)]
+    drain()
+    wait([helper for helper in helpers if not helper.cancel()])
+    if failures:
+        raise failures[min(failures)]
+    return [answers[index] for index in range(len(pending))]
+
+
+def blocks(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

@@ -1,0 +1,122 @@
+"""What each column of a data set is, and what it is for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+
+from galaxy_gui.core.errors import DataError, suggestion
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.stored import stored
+
+
+@stored("kind")
+class Kind(StrEnum):
+    NUMERIC = mark("numeric")
+    NOMINAL = mark("nominal")
+    ORDINAL = mark("ordinal")
+    DATE = mark("date")
+    TEXT = mark("text")
+
+
+@stored("role")
+class Role(StrEnum):
+    INPUT = mark("input")
+    CLASS = mark("class")
+    IDENTIFIER = mark("identifier")
+    IGNORED = mark("ignored")
+
+
+@stored("scale")
+class Scale(StrEnum):
+    INTERVAL = mark("interval")
+    RATIO = mark("ratio")
+
+
+@stored("attribute")
+@dataclass(frozen=True)
+class Attribute:
+    """Numbers and dates (seconds since 1970, no zone) are float64, with NaN for missing.
+
+    Labels and text are int32 positions in `labels`, with -1 for missing.
+    """
+
+    name: str
+    kind: Kind = Kind.NUMERIC
+    labels: tuple[str, ...] = ()
+    role: Role = Role.INPUT
+    scale: Scale | None = None
+
+    @property
+    def is_coded(self) -> bool:
+        return self.kind in (Kind.NOMINAL, Kind.ORDINAL, Kind.TEXT)
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.kind in (Kind.NOMINAL, Kind.ORDINAL)
+
+    @property
+    def is_input(self) -> bool:
+        """Whether learners see it. Free text takes no part until a step turns it into counts."""
+        return self.role is Role.INPUT and self.kind is not Kind.TEXT
+
+
+@stored("schema")
+@dataclass(frozen=True)
+class Schema:
+    attributes: tuple[Attribute, ...]
+
+    def __post_init__(self) -> None:
+        for position, attribute in enumerate(self.attributes):
+            if self._positions[attribute.name] != position:
+                raise DataError(tr("Two attributes are named “{name}”.", name=attribute.name))
+        if sum(attribute.role is Role.CLASS for attribute in self.attributes) > 1:
+            raise DataError(tr("Only one attribute can be the class."))
+
+    def __len__(self) -> int:
+        return len(self.attributes)
+
+    def __iter__(self) -> Iterator[Attribute]:
+        return iter(self.attributes)
+
+    def __getitem__(self, key: int | str) -> Attribute:
+        return self.attributes[self.index(key) if isinstance(key, str) else key]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._positions
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {attribute.name: position for position, attribute in enumerate(self.attributes)}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._positions)
+
+    def index(self, name: str) -> int:
+        if name not in self._positions:
+            message = tr("There is no attribute named “{name}”.", name=name)
+            raise DataError(message + suggestion(name, self._positions))
+        return self._positions[name]
+
+    @cached_property
+    def inputs(self) -> tuple[int, ...]:
+        return tuple(position for position, attribute in enumerate(self.attributes) if attribute.is_input)
+
+    @cached_property
+    def class_index(self) -> int | None:
+        return next((i for i, attribute in enumerate(self.attributes) if attribute.role is Role.CLASS), None)
+
+    @property
+    def target(self) -> Attribute:
+        if self.class_index is None:
+            raise DataError(tr("The data has no class attribute. Choose the attribute to predict."))
+        return self.attributes[self.class_index]
+
+    def with_role(self, name: str, role: Role) -> "Schema":
+        """A new class turns the old one into an input."""
+        attributes = list(self.attributes)
+        if role is Role.CLASS and self.class_index is not None:
+            attributes[self.class_index] = replace(self.target, role=Role.INPUT)
+        attributes[self.index(name)] = replace(self[name], role=role)
+        return Schema(tuple(attributes))

@@ -1,0 +1,45 @@
+"""Plain descriptions of what to show. Charts and reports go by a view's type, never by an algorithm's name."""
+
+from galaxy_gui.core.views.base import Selection, View
+from galaxy_gui.core.views.diagrams import DendrogramView, GraphView, NetworkView, TreeView
+from galaxy_gui.core.views.plots import (
+    Axis,
+    Bars,
+    Guide,
+    HeatmapView,
+    Layer,
+    Line,
+    PlotGrid,
+    PlotView,
+    Points,
+    Regions,
+    Threshold,
+)
+from galaxy_gui.core.views.tables import Column, Figure, TableView, TextView
+from galaxy_gui.core.views.working import Step, Working
+
+__all__ = [
+    "Axis",
+    "Bars",
+    "Column",
+    "DendrogramView",
+    "Figure",
+    "GraphView",
+    "Guide",
+    "HeatmapView",
+    "Layer",
+    "Line",
+    "NetworkView",
+    "PlotGrid",
+    "PlotView",
+    "Points",
+    "Regions",
+    "Selection",
+    "Step",
+    "TableView",
+    "TextView",
+    "Threshold",
+    "TreeView",
+    "View",
+    "Working",
+]

@@ -1,0 +1,69 @@
+"""Figures, tables and text."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views.base import Selection, View
+
+
+def figure_text(value: Any, style: str = "") -> str:
+    """Text as it is, and a number in a format such as ".3f" or ".1%". None and NaN are undefined."""
+    if isinstance(value, str):
+        return value
+    if value is None or math.isnan(value):
+        return tr("undefined")
+    return format(value, style) if style else short_number(value)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A headline number. `remark` puts it in context, as a baseline does."""
+
+    label: str
+    value: float | None
+    style: str = ""
+    remark: str = ""
+    help: str = ""
+
+    @property
+    def text(self) -> str:
+        return figure_text(self.value, self.style)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` holds numbers or texts. With `describe`, it holds sort keys and a row's text is made on demand."""
+
+    heading: str
+    values: Sequence[Any] | Array
+    style: str = ""
+    help: str = ""
+    describe: Callable[[int], str] | None = None
+
+    def text(self, row: int) -> str:
+        return self.describe(row) if self.describe else figure_text(self.values[row], self.style)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TableView(View):
+    """`search` gives the positions of the rows that match a text, for tables too long to scan as text."""
+
+    columns: tuple[Column, ...]
+    emphasised: tuple[int, ...] = ()
+    select: Callable[[int], Selection] | None = None
+    search: Callable[[str], Array] | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TextView(View):
+    """Text laid out for a font of fixed width."""
+
+    text: str

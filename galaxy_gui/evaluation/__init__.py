@@ -1,0 +1,1 @@
+"""Dealing rows into tests, and scoring predictions."""
