@@ -75,6 +75,12 @@ class Algorithm:
     def spec(self) -> str:
         return " ".join([self.name, *(f"{name}={text}" for name, text in self.settings().items())])
 
+    @property
+    def full_spec(self) -> str:
+        """With every option, so that it keeps its meaning if a default changes."""
+        texts = (f"{option.name}={_full_text(option, getattr(self, option.name))}" for option in self.options())
+        return " ".join([self.name, *texts])
+
     def check(self, data: Dataset) -> None:
         """Raise a GalaxyError, with a Fix if there is one, if the data is unsuitable. Must be quick."""
 
@@ -84,3 +90,7 @@ class Algorithm:
         except GalaxyError as error:
             return error
         return None
+
+
+def _full_text(option: OptionField, value: object) -> str:
+    return field_text(option, value.full_spec if isinstance(value, Algorithm) else value)

@@ -36,8 +36,11 @@ class Capabilities:
             self._check_categorical_class(title, target)
         else:
             self._check_numeric_class(title, data)
-        if len(data) and data.missing(target.name).all():
+        known = ~data.missing(target.name)
+        if len(data) and not known.any():
             raise DataError(tr("No row has a value for the class, “{name}”.", name=target.name))
+        if data.is_weighted and len(data) and not data.weights[known].any():
+            raise DataError(tr("Every row that has a class has a weight of 0."))
 
     def _check_categorical_class(self, title: str, target: Attribute) -> None:
         if not self.categorical_class:
@@ -77,8 +80,6 @@ class Capabilities:
             raise DataError(tr("The data has no rows."))
         if data.is_weighted and not self.row_weights:
             raise DataError(tr("{title} cannot use row weights, and this data has them.", title=title))
-        if not data.weights.any():
-            raise DataError(tr("Every row has a weight of 0."))
         if self.needs_inputs and not data.schema.inputs:
             raise DataError(tr("{title} needs at least one input attribute.", title=title))
         for index in data.schema.inputs:

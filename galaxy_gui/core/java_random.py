@@ -14,6 +14,11 @@ class JavaRandom:
     def __init__(self, seed: int) -> None:
         self._state = np.array([(seed ^ _MULTIPLIER) & _MASK], np.int64)
 
+    def copy(self) -> "JavaRandom":
+        twin = JavaRandom(0)
+        twin._state[:] = self._state
+        return twin
+
     def next_int(self, bound: int) -> int:
         return int(_next_int(self._state, bound))
 

@@ -2,6 +2,7 @@
 
 from galaxy_gui.core.views.base import Selection, View
 from galaxy_gui.core.views.diagrams import DendrogramView, GraphView, NetworkView, TreeView
+from galaxy_gui.core.views.pages import Choice, Page
 from galaxy_gui.core.views.plots import (
     Axis,
     Bars,
@@ -15,12 +16,13 @@ from galaxy_gui.core.views.plots import (
     Regions,
     Threshold,
 )
-from galaxy_gui.core.views.tables import Column, Figure, TableView, TextView
+from galaxy_gui.core.views.tables import Column, Figure, RowsView, TableView, TextView
 from galaxy_gui.core.views.working import Step, Working
 
 __all__ = [
     "Axis",
     "Bars",
+    "Choice",
     "Column",
     "DendrogramView",
     "Figure",
@@ -30,10 +32,12 @@ __all__ = [
     "Layer",
     "Line",
     "NetworkView",
+    "Page",
     "PlotGrid",
     "PlotView",
     "Points",
     "Regions",
+    "RowsView",
     "Selection",
     "Step",
     "TableView",

@@ -7,6 +7,7 @@ from typing import Any
 
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views.base import Selection, View
 
@@ -67,3 +68,11 @@ class TextView(View):
     """Text laid out for a font of fixed width."""
 
     text: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RowsView(View):
+    """Rows of a data set, as they are. The last `added` columns are Galaxy's answers, and are shown first."""
+
+    data: Dataset
+    added: int = 0

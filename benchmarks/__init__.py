@@ -1,0 +1,1 @@
+"""Galaxy timed beside its peers."""

@@ -1,0 +1,64 @@
+"""Run the suites and print a Markdown table of ratios."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from pathlib import Path
+
+# These pin an old BLAS kernel, which would slow the peers. They must go before numpy loads.
+for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(variable, None)
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from benchmarks import inputs, suites  # noqa: E402
+from benchmarks.harness import Case, Unavailable, best_seconds  # noqa: E402
+
+
+def run(case: Case, with_weka: bool) -> bool:
+    """Print the case's row, and say whether it holds its floors."""
+    try:
+        job, peers = case.build()
+    except Unavailable as reason:
+        print(f"| {case.name} | skipped: {reason} | |", flush=True)
+        return True
+    own = best_seconds(job)
+    holds, ratios = case.limit is None or own <= case.limit, []
+    for peer in peers:
+        if peer.name.startswith("WEKA") and not with_weka:
+            continue
+        try:
+            seconds = best_seconds(peer.job)
+        except Unavailable as reason:
+            ratios.append(f"{peer.name} skipped: {reason}")
+            continue
+        floor = "" if peer.floor is None else f", floor {peer.floor:g}x"
+        holds &= peer.floor is None or seconds / own >= peer.floor
+        ratios.append(f"**{seconds / own:.1f}x** {peer.name} ({seconds:.3g} s{floor})")
+    limit = "" if case.limit is None else f" (limit {case.limit:g} s)"
+    print(f"| {case.name} | {own:.3g} s{limit}{'' if holds else ' SHORT'} | {'; '.join(ratios)} |", flush=True)
+    return holds
+
+
+def main() -> int:
+    known = [module.name for module in pkgutil.iter_modules(suites.__path__)]
+    parser = argparse.ArgumentParser(prog="benchmarks", description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"any of: {', '.join(known)}")
+    parser.add_argument("--only", default="", help="run the cases whose name holds this text")
+    parser.add_argument("--no-weka", action="store_true")
+    parser.add_argument("--data", type=Path, default=inputs.classic_folder, help="the folder of classic ARFF files")
+    arguments = parser.parse_args()
+    inputs.classic_folder = arguments.data
+    print("| Job | Galaxy | Times faster than |\n|---|---|---|")
+    cases = (
+        case
+        for name in arguments.suites or known
+        for case in importlib.import_module(f"{suites.__name__}.{name}").cases()
+    )
+    outcomes = [run(case, not arguments.no_weka) for case in cases if arguments.only in case.name]
+    return 0 if all(outcomes) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

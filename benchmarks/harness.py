@@ -1,0 +1,50 @@
+"""Timing a job in Galaxy and its peers."""
+
+import gc
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+Job = Callable[[], object]
+_ENOUGH_SECONDS = 3.0
+_MOST_REPEATS = 7
+
+
+class Unavailable(Exception):
+    """A case's data or peer is not on this machine."""
+
+
+@dataclass(frozen=True)
+class Peer:
+    """`floor` is how many times faster than this peer Galaxy must be."""
+
+    name: str
+    job: Job
+    floor: float | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    """`limit` is the most seconds that Galaxy may take, for a job that people wait on."""
+
+    name: str
+    build: Callable[[], tuple[Job, Sequence[Peer]]]
+    limit: float | None = None
+
+
+@dataclass(frozen=True)
+class Timed:
+    """What a job returns if it times itself, to leave out its own set-up."""
+
+    seconds: float
+
+
+def best_seconds(job: Job) -> float:
+    """The best of several runs. A quick job runs at least twice, so that the best is a warm one."""
+    times: list[float] = []
+    while len(times) < _MOST_REPEATS and (sum(times[1:]) < _ENOUGH_SECONDS and sum(times) < 10 * _ENOUGH_SECONDS):
+        gc.collect()
+        start = time.perf_counter()
+        outcome = job()
+        times.append(outcome.seconds if isinstance(outcome, Timed) else time.perf_counter() - start)
+    return min(times)

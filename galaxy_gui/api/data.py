@@ -1,0 +1,62 @@
+"""Opening, changing and saving data."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from galaxy_gui import formats
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.preparation import run_steps
+from galaxy_gui.core.schema import Role
+from galaxy_gui.formats.samples import load_sample
+from galaxy_gui.registry import resolve
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source: TypeAlias = "Dataset | str | os.PathLike[str] | pd.DataFrame"
+Steps: TypeAlias = str | Filter | Iterable[str | Filter]
+
+
+def load(source: Source, *, target: str | None = None, ignore: str | Iterable[str] = (), **options: Any) -> Dataset:
+    """Open a file or a DataFrame. The class is the last column unless `target` names another."""
+    data = source if isinstance(source, Dataset) else formats.read(source, **options).data
+    return with_roles(data, target, ignore)
+
+
+def sample(name: str) -> Dataset:
+    """One of the data sets that come with Galaxy, such as "iris"."""
+    return load_sample(name)
+
+
+def save(data: Source, path: str | os.PathLike[str], **options: Any) -> None:
+    """Write data in the format that the extension names."""
+    formats.write(load(data), path, **options)
+
+
+def apply_filters(data: Source, filters: Steps) -> Dataset:
+    """The data after these steps, fitted on all its rows. To test a learner, give the steps to `evaluate` instead."""
+    source = load(data)
+    stages = run_steps(as_steps(filters), source)
+    return stages[-1].data.replace(row_ids=None) if stages else source
+
+
+def as_steps(filters: Steps | None) -> tuple[Filter, ...]:
+    listed = [filters] if isinstance(filters, str | Filter) else filters or ()
+    return tuple(resolve(step, Filter) for step in listed)
+
+
+def with_roles(data: Dataset, target: str | None, ignore: str | Iterable[str]) -> Dataset:
+    schema, ignored = data.schema, [ignore] if isinstance(ignore, str) else list(ignore or ())
+    if target is not None and target in ignored:
+        raise DataError(tr("“{name}” cannot be both the class and ignored.", name=target))
+    for name in ignored:
+        schema = schema.with_role(str(name), Role.IGNORED)
+    if target is None and schema.class_index is None and data.schema.class_index is not None and schema.inputs:
+        target = schema[schema.inputs[-1]].name
+    if target is not None:
+        schema = schema.with_role(str(target), Role.CLASS)
+    return data if schema is data.schema else data.replace(schema)

@@ -1,0 +1,137 @@
+"""The result of testing a learner."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from galaxy_gui.api.result import Result
+from galaxy_gui.api.trained import TrainedModel
+from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.learner import Learner
+from galaxy_gui.core.pipeline import Pipeline, with_steps
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Choice, Figure, Page, RowsView, TextView, View
+from galaxy_gui.evaluation.predictions import Predictions
+from galaxy_gui.evaluation.scores import ClassScores, NumberScores
+from galaxy_gui.evaluation.splits import TestPlan
+from galaxy_gui.reports import measures
+from galaxy_gui.reports.curves import curves_page
+from galaxy_gui.reports.fit_plots import fit_plots
+from galaxy_gui.reports.rows import prediction_rows
+from galaxy_gui.reports.score_text import score_sections
+
+
+@stored("evaluation")
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Evaluation(Result):
+    """`model` was fitted on all rows. `predictions.rows` are positions in `tested`."""
+
+    algorithm: Learner
+    plan: TestPlan
+    model: TrainedModel
+    tested: Dataset
+    predictions: Predictions
+    scores: ClassScores | NumberScores
+
+    @cached_property
+    def training_rows(self) -> Dataset:
+        """The rows as the model was fitted on them: after every step, balancing included."""
+        learner = with_steps(self.algorithm, self.preparation)
+        return (
+            learner.training_rows(self.preparation.data)[1] if isinstance(learner, Pipeline) else self.preparation.data
+        )
+
+    @property
+    def _losses(self) -> Floats | None:
+        return self.model.model.losses()
+
+    @property
+    def _row_ids(self) -> Rows:
+        return self.tested.row_ids[self.predictions.rows]
+
+    @property
+    def opening_page(self) -> str:
+        return "summary"
+
+    def headline(self) -> tuple[Figure, ...]:
+        return measures.headline(self.scores, self._losses)
+
+    def compared_figures(self) -> tuple[Figure, ...]:
+        if isinstance(self.scores, NumberScores):
+            return (*self.headline(), Figure(tr("R squared"), self.scores.r2, ".4f"))
+        f1 = self.scores.confusion.weighted_mean(self.scores.confusion.f1)
+        return (
+            *self.headline(),
+            Figure(tr("F-measure"), f1, ".3f"),
+            Figure(tr("RMSE"), self.scores.errors.rmse, ".4f"),
+        )
+
+    def setting(self) -> dict[str, str]:
+        test = self.tested.name if self.plan.method == "file" else self.plan.description
+        return super().setting() | {tr("Class"): self.predictions.target.name, tr("Test"): test}
+
+    def rows(self) -> RowsView:
+        data = prediction_rows(self.tested.take(self.predictions.rows), self.predictions)
+        added = len(data.schema) - len(self.tested.schema)
+        return RowsView(key="predictions", title=tr("Predictions"), data=data, added=added)
+
+    def _pages(self) -> Sequence[Page]:
+        if isinstance(self.scores, ClassScores):
+            curves = curves_page([("", self.predictions)])
+            filters: tuple[Choice, ...] = (Choice("errors_only", tr("Errors only")),)
+        else:
+            curves = Page(
+                key="curves", title=tr("Errors"), build=lambda: fit_plots([("", self.predictions)], self._row_ids)
+            )
+            filters = ()
+        return (
+            Page(key="summary", title=tr("Summary"), build=self._summary_views, stacked=True),
+            Page(key="model", title=tr("Model"), build=self._model_views),
+            curves,
+            Page(key="predictions", title=tr("Predictions"), build=self._prediction_views, choices=filters),
+        )
+
+    def _summary_views(self) -> tuple[View, ...]:
+        figures = measures.summary_table(measures.summary_figures(self.scores, self._losses))
+        if isinstance(self.scores, NumberScores):
+            return (figures,)
+        return (
+            measures.confusion_view(self.scores, self.predictions, self._row_ids),
+            measures.per_class_table(self.scores, self.predictions.target.labels),
+            figures,
+        )
+
+    def _model_views(self) -> tuple[View, ...]:
+        model = self.model.model
+        return (*model.views(self.training_rows), TextView(key="model", title=tr("As text"), text=model.text()))
+
+    def _prediction_views(self, errors_only: int = 0) -> tuple[View, ...]:
+        everything = self.rows()
+        if not errors_only:
+            return (everything,)
+        wrong = np.flatnonzero(self.predictions.has_class & (self.predictions.actual != self.predictions.predicted))
+        return (RowsView(key="errors", title=tr("Errors"), data=everything.data.take(wrong), added=everything.added),)
+
+    def _sections(self) -> Sequence[tuple[str, str]]:
+        scores = score_sections(self.scores, self.predictions.target.labels, self._losses)
+        return [(tr("Model, fitted on all rows"), str(self.model)), *scores]
+
+    def _figures(self) -> dict[str, Any]:
+        scores = measures.scores_dict(self.scores, self.predictions.target.labels, self._losses)
+        return {"test": self.plan.spec, "seed": self.plan.seed, **scores, "model": self.model.to_dict()}
+
+    @classmethod
+    def comparison(cls, names: Sequence[str], results: Sequence[Self]) -> tuple[Page, ...]:
+        """Curves are overlaid only if all the runs predict the same thing."""
+        pages = super().comparison(names, results)
+        runs = [(name, result.predictions) for name, result in zip(names, results, strict=True)]
+        if len({(predictions.target.name, predictions.target.labels) for _, predictions in runs}) > 1:
+            return pages
+        if runs[0][1].target.is_categorical:
+            return (*pages, curves_page(runs))
+        return (*pages, Page(key="curves", title=tr("Errors"), build=lambda: fit_plots(runs)))

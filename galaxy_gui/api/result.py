@@ -1,0 +1,133 @@
+"""What every kind of run gives back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note, SpecError, suggestion
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.preparation import Preparation
+from galaxy_gui.core.views import Figure, Page, RowsView, Selection, TextView, View, Working
+from galaxy_gui.reports.comparison import score_table
+from galaxy_gui.reports.plain import aligned, sections
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Result(ABC):
+    """Immutable, and marked `@stored`. It keeps the data and steps that it was made with, and prints as its report."""
+
+    algorithm: Algorithm
+    preparation: Preparation
+    notes: tuple[Note, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text()
+
+    __repr__ = __str__
+
+    @abstractmethod
+    def headline(self) -> tuple[Figure, ...]:
+        """The first figure is the run's score in lists."""
+
+    @abstractmethod
+    def _pages(self) -> Sequence[Page]:
+        """Must be quick: a page's work belongs in its `build`."""
+
+    @abstractmethod
+    def _sections(self) -> Sequence[tuple[str, str]]:
+        """The text report's own parts, as heading and body."""
+
+    @abstractmethod
+    def _figures(self) -> dict[str, Any]:
+        """The JSON's own keys."""
+
+    def working(self) -> tuple[Working, ...]:
+        """The calculations behind the result, for `--explain` and reports."""
+        return ()
+
+    @property
+    def opening_page(self) -> str:
+        return self._pages()[0].key
+
+    @property
+    def lower_score_wins(self) -> bool:
+        return False
+
+    def rows(self) -> RowsView:
+        """The rows that a Selection picks from, with whatever the run says of each."""
+        return RowsView(key="rows", title=tr("Rows"), data=self.preparation.shown)
+
+    def selected_rows(self, selection: Selection) -> RowsView:
+        everything = self.rows()
+        if not np.isin(selection.row_ids, everything.data.row_ids).all():
+            everything = Result.rows(self)
+        return rows_of(everything.data, selection, everything.added)
+
+    def pages(self) -> tuple[Page, ...]:
+        def build() -> tuple[View, ...]:
+            return (TextView(key="text", title=tr("Text report"), text=self.text()),)
+
+        return (*self._pages(), Page(key="text", title=tr("Text"), build=build))
+
+    def view(self, key: str) -> View:
+        """The view of this kind, such as "tree" or "roc"."""
+        seen = []
+        for view in self._views():
+            if view.key == key:
+                return view
+            seen.append(view.key)
+        message = tr(
+            "This result has no chart “{kind}”. It has: {kinds}.", kind=key, kinds=", ".join(dict.fromkeys(seen))
+        )
+        raise SpecError(message + suggestion(key, seen))
+
+    def _views(self) -> Iterator[View]:
+        return (view for page in self._pages() for view in page.views())
+
+    def setting(self) -> dict[str, str]:
+        """What the run was made with, apart from its algorithm."""
+        data, steps = self.preparation.shown, self.preparation.steps
+        described = "; ".join(step.spec for step in steps) or tr("none")
+        if steps and self.preparation.fit_once:
+            described = tr("{steps} (fitted once on all rows)", steps=described)
+        return {
+            tr("Data"): data.name,
+            tr("Rows"): str(len(data)),
+            tr("Attributes"): str(len(data.schema)),
+            tr("Steps"): described,
+        }
+
+    def text(self) -> str:
+        lines = {tr("Algorithm"): self.algorithm.spec} | self.setting()
+        run = aligned([(f"{name}:", value) for name, value in lines.items()], flush_left=(0, 1))
+        notes = "\n".join(f"- {note}" for note in self.notes)
+        return sections((tr("Run information"), run), (tr("Notes"), notes), *self._sections())
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "learner": self.algorithm.spec,
+            "filters": [step.spec for step in self.preparation.steps],
+            **self._figures(),
+            "notes": [str(note) for note in self.notes],
+        }
+
+    def compared_figures(self) -> tuple[Figure, ...]:
+        return self.headline()
+
+    @classmethod
+    def comparison(cls, names: Sequence[str], results: Sequence[Self]) -> tuple[Page, ...]:
+        def build() -> tuple[View, ...]:
+            figures = [result.compared_figures() for result in results]
+            return (score_table(names, figures, [result.setting() for result in results], results[0].lower_score_wins),)
+
+        return (Page(key="summary", title=tr("Summary"), build=build),)
+
+
+def rows_of(data: Dataset, selection: Selection, added: int = 0) -> RowsView:
+    positions = data.positions_of(selection.row_ids)
+    return RowsView(key="rows", title=selection.title, data=data.take(positions[positions >= 0]), added=added)

@@ -1,0 +1,147 @@
+"""Training and testing a learner."""
+
+from dataclasses import replace
+from pathlib import PurePath
+
+from galaxy_gui.api.data import Source, Steps, as_steps, load
+from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.trained import TrainedModel
+from galaxy_gui.core import jobs
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note
+from galaxy_gui.core.filter import Effect
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.matching import listed, matched
+from galaxy_gui.core.pipeline import with_steps
+from galaxy_gui.core.preparation import Preparation, needed_by, prepare, replayed
+from galaxy_gui.core.priors import class_prior
+from galaxy_gui.core.schema import Schema
+from galaxy_gui.evaluation.predictions import Predictions
+from galaxy_gui.evaluation.scores import score
+from galaxy_gui.evaluation.splits import TestPlan
+from galaxy_gui.evaluation.testing import ask, run_folds
+from galaxy_gui.registry import resolve
+
+
+def train(data: Source, learner: str | Learner, *, filters: Steps = ()) -> TrainedModel:
+    """Fit the steps and the learner on all rows."""
+    algorithm, preparation = _checked(data, learner, filters, fit_once=False)
+    with jobs.stage(0.05, 1, tr("Training")):
+        return TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
+
+
+def evaluate(
+    data: Source,
+    learner: str | Learner,
+    *,
+    test: Source = "cv:10",
+    seed: int = 1,
+    filters: Steps = (),
+    fit_once: bool = False,
+) -> Evaluation:
+    """Test a learner by "cv:10", "loo", "split:66", "train" or another data set, and fit it on all rows.
+
+    Steps that learn from data are refitted inside each fold. `fit_once` fits them on all rows first, as
+    WEKA's Preprocess tab does, which lets them see the test rows.
+    """
+    plan = _plan(test, seed)
+    algorithm, preparation = _checked(data, learner, filters, fit_once)
+    tested = preparation.shown
+    with jobs.stage(0.05, 0.95, tr("Training and testing")):
+        if plan.method == "file":
+            trained, tested, predictions = _test_on_file(algorithm, preparation, test)
+        else:
+            model, predictions = _test_on_own_rows(algorithm, preparation, plan)
+            trained = TrainedModel.of(algorithm, preparation, model)
+    with jobs.stage(0.95, 1, tr("Scoring")):
+        scores = score(predictions)
+    notes = (*preparation.shown.notes, *tested.notes, *trained.model.notes, *_remarks(preparation, plan, predictions))
+    return Evaluation(
+        algorithm=algorithm,
+        preparation=preparation,
+        notes=tuple({note.text: note for note in notes}.values()),
+        plan=plan,
+        model=trained,
+        tested=tested,
+        predictions=predictions,
+        scores=scores,
+    )
+
+
+def _plan(test: Source, seed: int) -> TestPlan:
+    is_named = isinstance(test, str) and not PurePath(test).suffix[1:].isalpha()
+    return TestPlan.parse(str(test), seed) if is_named else TestPlan("file")
+
+
+def _checked(data: Source, learner: str | Learner, filters: Steps, fit_once: bool) -> tuple[Learner, Preparation]:
+    algorithm, steps = resolve(learner, Learner), as_steps(filters)
+    with jobs.stage(0, 0.05, tr("Preparing the data")):
+        preparation = prepare(load(data), steps, fit_once)
+    algorithm.check(preparation.shown)
+    return algorithm, preparation
+
+
+def _fit_on_all(algorithm: Learner, preparation: Preparation) -> Model:
+    return with_steps(algorithm, preparation).fit(preparation.data.replace())
+
+
+def _test_on_own_rows(algorithm: Learner, preparation: Preparation, plan: TestPlan) -> tuple[Model, Predictions]:
+    data, truth = preparation.data, preparation.shown
+    if plan.method == "train":
+        with jobs.stage(0, 0.7):
+            model = _fit_on_all(algorithm, preparation)
+        with jobs.stage(0.7, 1):
+            return model, ask(model, data, truth, class_prior(truth))
+    folds = plan.folds(truth, algorithm.uses_row_order)
+    trial = run_folds(with_steps(algorithm, preparation), data, truth, folds, fit_all=True)
+    assert trial.model is not None
+    return trial.model, trial.predictions
+
+
+def _test_on_file(
+    algorithm: Learner, preparation: Preparation, test: Source
+) -> tuple[TrainedModel, Dataset, Predictions]:
+    given = test if isinstance(test, Dataset) else load(test, like=preparation.source)
+    with jobs.stage(0, 0.7):
+        trained = TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
+    model, target = trained.model, preparation.shown.schema.target
+    # A class that training never saw is kept, so that its rows count as errors rather than vanish from the score.
+    class_sources = needed_by(trained.transforms, frozenset([target.name]))
+    rows = matched(given, trained.source, needed_by(trained.transforms, model.needs()) | class_sources, class_sources)
+    prepared = replayed(trained.transforms, rows)
+    truth = matched(prepared, Schema((target,)), frozenset([target.name]), frozenset([target.name]))
+    with jobs.stage(0.7, 1):
+        predictions = ask(model, prepared, truth, class_prior(preparation.shown))
+    notes = [replace(note, fix=None) for note in (*given.notes, *rows.notes)]
+    if unseen := truth.schema.target.labels[len(target.labels) :]:
+        notes.append(
+            Note(
+                tr(
+                    "The test rows have classes that training lacked, which count as errors: {names}.",
+                    names=listed(unseen),
+                )
+            )
+        )
+    return trained, prepared.replace(notes=notes), predictions
+
+
+def _remarks(preparation: Preparation, plan: TestPlan, predictions: Predictions) -> list[Note]:
+    texts = []
+    if unscored := int((~predictions.has_class).sum()):
+        texts.append(
+            tr_n(
+                "{n} test row has no class and is not scored.",
+                "{n} test rows have no class and are not scored.",
+                unscored,
+            )
+        )
+    if plan.method == "train":
+        texts.append(tr("The model was tested on the rows that it learned from, so these scores flatter it."))
+    elif (
+        plan.method != "file"
+        and preparation.fit_once
+        and any(step.effect in (Effect.LEARNED, Effect.TRAINING) for step in preparation.steps)
+    ):
+        texts.append(tr("The steps were fitted once on all rows, test rows included, so these scores may be too high."))
+    return [Note(text) for text in texts]

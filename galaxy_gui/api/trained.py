@@ -1,0 +1,114 @@
+"""A model with its steps, ready for raw rows."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from galaxy_gui import registry
+from galaxy_gui.api.data import Source, load
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import FileError
+from galaxy_gui.core.filter import Filter, Transform
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.learner import Model
+from galaxy_gui.core.matching import matched
+from galaxy_gui.core.pipeline import PipelineModel
+from galaxy_gui.core.preparation import Preparation, needed_by, replayed
+from galaxy_gui.core.schema import Attribute, Schema
+from galaxy_gui.core.stored import stored
+from galaxy_gui.evaluation.testing import checked_scores
+from galaxy_gui.formats.archive import ArchiveFormat, read_archive, write_archive
+from galaxy_gui.reports.rows import answer_columns, with_added
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MODEL_FILE = ArchiveFormat("galaxy-model", 1, mark("model file"))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Predictor(ABC):
+    """What a model file holds. Rows are matched to `source` by name and label text, then go through `transforms`."""
+
+    algorithm: Algorithm
+    steps: tuple[Filter, ...]
+    source: Schema
+    transforms: tuple[Transform, ...]
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+    @abstractmethod
+    def _needs(self) -> frozenset[str]:
+        """The columns, after `transforms`, that the answers depend on."""
+
+    @abstractmethod
+    def _answers(self, rows: Dataset) -> Iterable[tuple[Attribute, Array]]: ...
+
+    def read(self, data: Source, **options: Any) -> Dataset:
+        """Open a file with the types that the model was trained on."""
+        return data if isinstance(data, Dataset) else load(data, like=self.source, **options)
+
+    def predict_rows(self, data: Source) -> Dataset:
+        """The rows as given, with the answers added. Its notes say what had to count as missing."""
+        given = self.read(data)
+        rows = matched(given, self.source, needed_by(self.transforms, self._needs()))
+        return with_added(given, self._answers(replayed(self.transforms, rows))).with_notes(*rows.notes)
+
+    def predict(self, data: Source) -> "pd.DataFrame":
+        """The input columns, then the answers. `attrs["notes"]` says what had to count as missing."""
+        rows = self.predict_rows(data)
+        frame = rows.to_pandas()
+        if not isinstance(data, Dataset | str | os.PathLike) and len(data) == len(frame):
+            frame.index = data.index
+        frame.attrs["notes"] = [str(note) for note in rows.notes]
+        return frame
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_archive(path, MODEL_FILE, self)
+
+
+@stored("trained-model")
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class TrainedModel(Predictor):
+    """Answers with `predicted`, then p(label) for each class."""
+
+    model: Model
+
+    @classmethod
+    def of(cls, algorithm: Algorithm, preparation: Preparation, model: Model) -> "TrainedModel":
+        """`model` was fitted on `preparation.data`."""
+        settled, steps, source = preparation.settled, preparation.steps, preparation.source
+        if isinstance(model, PipelineModel):
+            settled, model = settled + model.transforms, model.inner
+        return cls(algorithm=algorithm, steps=steps, source=source, transforms=settled, model=model)
+
+    def __str__(self) -> str:
+        return self.model.text()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.model.text(), **self.model.facts()}
+
+    def _needs(self) -> frozenset[str]:
+        return self.model.needs()
+
+    def _answers(self, rows: Dataset) -> Iterable[tuple[Attribute, Array]]:
+        scores = checked_scores(self.model, rows)
+        return answer_columns(self.model.schema.target, scores, self.model.decide(scores))
+
+
+def load_model(path: str | os.PathLike[str]) -> Predictor:
+    """Open a file that `save` wrote. Nothing in it is run."""
+    # Finding the algorithms also makes their models' types known.
+    registry.algorithms()
+    content = read_archive(path, MODEL_FILE, registry.parse)
+    if not isinstance(content, Predictor):
+        raise FileError(tr("{path} holds no model.", path=path))
+    return content

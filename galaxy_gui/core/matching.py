@@ -1,0 +1,141 @@
+"""Reading new rows with the columns and labels that a model was trained on."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.cells import cell_text
+from galaxy_gui.core.dataset import MISSING_CODE, Dataset
+from galaxy_gui.core.errors import DataError, Note
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.schema import Attribute, Kind, Schema
+
+_LISTED = 5
+
+
+def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: frozenset[str] = frozenset()) -> Dataset:
+    """`data` with the columns of `schema`, by name, and its labels, by text.
+
+    Columns that are absent and not `needed` come out missing, as do unseen labels, except that the
+    `growing` attributes take them on. The rows get negative ids, so edits to training rows pass them by.
+    """
+    sources = dict(zip(schema.names, _positions(schema.names, data.schema.names), strict=True))
+    absent = [name for name in schema.names if name in needed and sources[name] < 0]
+    if absent:
+        message = tr_n(
+            "The model needs the column {names}, which “{data}” does not have.",
+            "The model needs the columns {names}, which “{data}” does not have.",
+            len(absent),
+            names=listed(absent),
+            data=data.name,
+        )
+        raise DataError(message)
+    pairs, notes = [], []
+    for attribute in schema:
+        jobs.checkpoint()
+        source = sources[attribute.name]
+        if source < 0:
+            pairs.append((attribute, missing_column(attribute, len(data))))
+            continue
+        column = data.column(source)
+        attribute, values, lost = _converted(data.schema[source], column, attribute, attribute.name in growing)
+        pairs.append((attribute, values))
+        if lost and attribute.name in needed:
+            notes.append(_loss_note(attribute, lost, bool(np.isnan(values).all())))
+    weights = data.weights if data.is_weighted else None
+    return Dataset.of(pairs, name=data.name, weights=weights, row_ids=-1 - np.arange(len(data)), notes=notes)
+
+
+def missing_column(attribute: Attribute, rows: int) -> Array:
+    return np.full(rows, MISSING_CODE if attribute.is_coded else np.nan)
+
+
+def listed(texts: Sequence[str]) -> str:
+    shown = ", ".join(f"“{text}”" for text in texts[:_LISTED])
+    return shown if len(texts) <= _LISTED else tr("{list} and {count} more", list=shown, count=len(texts) - _LISTED)
+
+
+def _converted(source: Attribute, column: Array, wanted: Attribute, grows: bool) -> tuple[Attribute, Array, list[str]]:
+    """The attribute, its column, and the texts in use that had to count as missing."""
+    if not source.is_coded and not wanted.is_coded:
+        if source.kind is not wanted.kind and not np.isnan(column).all():
+            raise DataError(tr("“{name}” holds dates in one data set and numbers in the other.", name=wanted.name))
+        return wanted, column, []
+    texts, codes = _as_labels(source, column)
+    if wanted.kind is Kind.TEXT:
+        return replace(wanted, labels=texts), codes, []
+    in_use = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] > 0
+    table: Array
+    if wanted.is_coded:
+        table = np.array([*_positions(texts, wanted.labels), MISSING_CODE])
+        lost = np.flatnonzero(in_use & (table[:-1] < 0))
+    else:
+        table = np.array([*map(_date if wanted.kind is Kind.DATE else _number, texts), np.nan])
+        lost = np.flatnonzero(in_use & np.isnan(table[:-1]))
+    lost_texts = [texts[code] for code in lost]
+    if grows and wanted.is_coded:
+        table[lost] = len(wanted.labels) + np.arange(len(lost))
+        return replace(wanted, labels=(*wanted.labels, *lost_texts)), table[codes], []
+    return wanted, table[codes], lost_texts
+
+
+def _as_labels(attribute: Attribute, column: Array) -> tuple[tuple[str, ...], Array]:
+    if attribute.is_coded:
+        return attribute.labels, column
+    known = ~np.isnan(column)
+    distinct = np.unique(column[known])
+    codes = np.where(known, np.searchsorted(distinct, column), MISSING_CODE)
+    return tuple(cell_text(attribute, value) for value in distinct), codes
+
+
+def _positions(texts: Sequence[str], among: Sequence[str]) -> list[int]:
+    """Each text's position, or -1. Failing an exact match, one that differs only in case, spaces or `.0` will do."""
+    exact = {text: position for position, text in enumerate(among)}
+    if all(text in exact for text in texts):
+        return [exact[text] for text in texts]
+    loose = _unambiguous(among, _loose_key)
+    return [exact.get(text, loose.get(_loose_key(text), -1)) for text in texts]
+
+
+def _unambiguous(texts: Sequence[str], key: Callable[[str], Hashable]) -> dict[Hashable, int]:
+    positions: dict[Hashable, int] = {}
+    for position, text in enumerate(texts):
+        positions[key(text)] = -1 if key(text) in positions else position
+    return positions
+
+
+def _loose_key(text: str) -> Hashable:
+    number, trimmed = _number(text), text.strip()
+    if math.isfinite(number) and abs(number) < 2**53:
+        return number
+    # Short codes, such as AA and Aa, mean different things.
+    return trimmed.casefold() if sum(map(str.isalpha, trimmed)) > 2 or trimmed.lower() == "no" else trimmed
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text) if "_" not in text else math.nan
+    except ValueError:
+        return math.nan
+
+
+def _date(text: str) -> float:
+    try:
+        return float((np.datetime64(text, "us") - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
+    except ValueError:
+        return math.nan
+
+
+def _loss_note(attribute: Attribute, lost: list[str], nothing_left: bool) -> Note:
+    fields = {"name": attribute.name, "values": listed(lost)}
+    if attribute.is_coded:
+        return Note(tr("“{name}” has labels that the model never saw, which count as missing: {values}.", **fields))
+    if nothing_left:
+        raise DataError(tr("The model needs numbers or dates in “{name}”, which holds {values}.", **fields))
+    return Note(
+        tr("“{name}” has values that cannot be read as in training, which count as missing: {values}.", **fields)
+    )

@@ -1,0 +1,107 @@
+"""Steps plus a learner are themselves a learner, so every fold refits its own steps."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.filter import Transform
+from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.matching import missing_column
+from galaxy_gui.core.preparation import REPLAYED, Preparation, needed_by, replayed
+from galaxy_gui.core.schema import Attribute, Role
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import View, Working
+
+
+def with_steps(learner: Learner, preparation: Preparation) -> Learner:
+    """A learner for the rows of `preparation.data`."""
+    return Pipeline(learner=learner, preparation=preparation) if preparation.refitted else learner
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pipeline(Learner):
+    learner: Learner
+    preparation: Preparation
+
+    @property
+    def uses_row_order(self) -> bool:
+        return self.learner.uses_row_order
+
+    def fit(self, data: Dataset) -> Model:
+        # The inner learner checks the rows, and drops those without a class, once the steps have run.
+        return self._fit(data)
+
+    def _fit(self, data: Dataset) -> Model:
+        with jobs.stage(0, 0.2):
+            transforms, training = self.training_rows(data)
+        with jobs.stage(0.2, 1):
+            inner = self.learner.fit(training)
+        return PipelineModel(schema=data.schema, notes=inner.notes, transforms=transforms, inner=inner)
+
+    def training_rows(self, data: Dataset) -> tuple[tuple[Transform, ...], Dataset]:
+        """The steps to replay, and the rows as the inner learner gets them."""
+        transforms = []
+        for step in self.preparation.refitted:
+            jobs.checkpoint()
+            transform = step.fit(data)
+            data = transform.apply(data)
+            if step.effect in REPLAYED:
+                transforms.append(transform)
+        # A refitted step may cut or scale the class its own way. The thing to predict is the same in all folds.
+        shown = self.preparation.shown
+        classes = shown.target[shown.positions_of(data.row_ids)]
+        return tuple(transforms), _with_class(data, shown.schema.target, classes)
+
+
+@stored("pipeline")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PipelineModel(Model):
+    transforms: tuple[Transform, ...]
+    inner: Model
+
+    def prepared(self, data: Dataset) -> Dataset:
+        """The rows as the inner model takes them."""
+        data, target = replayed(self.transforms, data), self.inner.schema.target
+        if target.name in data.schema and data.schema[target.name] == target:
+            return data
+        return _with_class(data, target, missing_column(target, len(data)))
+
+    def scores(self, data: Dataset) -> Floats:
+        return self.inner.scores(self.prepared(data))
+
+    def decide(self, scores: Floats) -> Array:
+        return self.inner.decide(scores)
+
+    def text(self) -> str:
+        return self.inner.text()
+
+    def facts(self) -> dict[str, Any]:
+        return self.inner.facts()
+
+    def losses(self) -> Floats | None:
+        return self.inner.losses()
+
+    def needs(self) -> frozenset[str]:
+        return needed_by(self.transforms, self.inner.needs())
+
+    def views(self, data: Dataset) -> tuple[View, ...]:
+        return self.inner.views(self.prepared(data))
+
+    def explain(self, data: Dataset) -> Working | None:
+        return self.inner.explain(self.prepared(data))
+
+    def explain_row(self, row: Dataset) -> Working | None:
+        return self.inner.explain_row(self.prepared(row))
+
+
+def _with_class(data: Dataset, target: Attribute, classes: Array) -> Dataset:
+    pairs = {
+        attribute.name: (replace(attribute, role=Role.INPUT) if attribute.role is Role.CLASS else attribute, column)
+        for attribute, column in data.items()
+    }
+    pairs[target.name] = (target, np.asarray(classes))
+    return data.with_columns(pairs.values())

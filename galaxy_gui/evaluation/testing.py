@@ -1,0 +1,110 @@
+"""Fitting a learner and asking it about test rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, LimitError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.priors import class_prior
+from galaxy_gui.evaluation.predictions import Predictions
+from galaxy_gui.evaluation.splits import Fold
+
+MAX_PROBABILITIES = 400_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    predictions: Predictions
+    model: Model | None
+
+
+def check_size(truth: Dataset) -> None:
+    if len(truth) * len(truth.schema.target.labels) > MAX_PROBABILITIES:
+        message = tr(
+            "{rows} rows by {classes} classes are past the limit of {limit} probabilities. Take a sample of the rows.",
+            rows=len(truth),
+            classes=len(truth.schema.target.labels),
+            limit=MAX_PROBABILITIES,
+        )
+        raise LimitError(message)
+
+
+def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: list[Fold], fit_all: bool = False) -> Trial:
+    """Fit on each fold's rows of `data` in parallel, and on all rows too if asked. `truth` has the rows' classes."""
+    check_size(truth)
+    # A fresh handle, so that what learners share between folds is let go afterwards.
+    data, target = data.replace(), truth.schema.target
+    tested = np.zeros(len(data), bool)
+    for fold in folds:
+        tested[fold.test] = True
+    rows, slot_of_row = np.flatnonzero(tested), np.cumsum(tested) - 1
+    width = (len(target.labels),) if target.is_categorical else ()
+    predictions = Predictions(
+        target=target,
+        rows=rows,
+        actual=truth.target[rows],
+        scores=np.empty((len(rows), *width)),
+        predicted=np.empty(len(rows), truth.target.dtype),
+        weights=truth.weights[rows],
+        folds=np.empty(len(rows), np.int32),
+        priors=np.empty((len(folds), *(width or (1,)))),
+    )
+
+    def run(number: int | None) -> Model | None:
+        if number is None:
+            return learner.fit(data)
+        train, test = folds[number].train(), folds[number].test
+        with jobs.without_previews(), jobs.stage(0, 0.8):
+            model = _fit_part(learner, data.take(train))
+        with jobs.stage(0.8, 1):
+            scores = checked_scores(model, data.take(test))
+        slots = slot_of_row[test]
+        predictions.scores[slots], predictions.predicted[slots] = scores, model.decide(scores)
+        predictions.folds[slots], predictions.priors[number] = number, class_prior(truth.take(train))
+        return None
+
+    # The model that will be shown goes first, so that its previews appear at once.
+    tasks: list[int | None] = [None] if fit_all else []
+    return Trial(predictions, parallel_map(run, [*tasks, *range(len(folds))])[0])
+
+
+def ask(model: Model, data: Dataset, truth: Dataset, prior: Floats) -> Predictions:
+    """A fitted model's answers for all of `data`. `truth` may add classes that the training rows lacked."""
+    check_size(truth)
+    scores = checked_scores(model, data)
+    predicted = model.decide(scores)
+    unseen = len(truth.schema.target.labels) - len(prior)
+    if unseen > 0:
+        scores, prior = np.pad(scores, ((0, 0), (0, unseen))), np.pad(prior, (0, unseen))
+    return Predictions(
+        target=truth.schema.target,
+        rows=np.arange(len(truth)),
+        actual=truth.target,
+        scores=scores,
+        predicted=predicted,
+        weights=truth.weights,
+        folds=np.zeros(len(truth), np.int32),
+        priors=prior[np.newaxis],
+    )
+
+
+def checked_scores(model: Model, data: Dataset) -> Floats:
+    scores = model.scores(data)
+    if not np.isfinite(scores).all():
+        raise DataError(tr("The model's answer overflows for some rows. Look for infinite or huge values in them."))
+    return scores
+
+
+def _fit_part(learner: Learner, part: Dataset) -> Model:
+    try:
+        return learner.fit(part)
+    except DataError as error:
+        raise DataError(
+            tr("The training part of this test is unsuitable. {reason}", reason=error), error.fix
+        ) from error

@@ -1,0 +1,68 @@
+"""Views as plain text, for the text report and the terminal."""
+
+from collections.abc import Iterable, Sequence
+from textwrap import fill
+
+from galaxy_gui.core.i18n import tr_n
+from galaxy_gui.core.views import Column, HeatmapView, TableView, TextView, View, Working
+from galaxy_gui.core.views.tables import figure_text
+
+_WIDTH = 100
+
+
+def heading(title: str) -> str:
+    return f"=== {title} ==="
+
+
+def sections(*parts: tuple[str, str]) -> str:
+    """Headed sections, leaving out the empty ones."""
+    return "\n\n".join(f"{heading(title)}\n\n{body}" for title, body in parts if body)
+
+
+def aligned(rows: Sequence[Sequence[str]], flush_left: Iterable[int] = (0,)) -> str:
+    left, widths = set(flush_left), [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pad = [str.ljust if index in left else str.rjust for index in range(len(widths))]
+    lines = ("  ".join(pad[i](cell, widths[i]) for i, cell in enumerate(row)).rstrip() for row in rows)
+    return "\n".join(lines)
+
+
+def table_text(view: TableView, most: int = 1000) -> str:
+    shown = range(min(len(view), most))
+    rows = [[column.heading for column in view.columns], *([column.text(r) for column in view.columns] for r in shown)]
+    text = aligned(rows, (index for index, column in enumerate(view.columns) if is_text(column)))
+    if len(view) > most:
+        text += "\n" + tr_n("… and {n} more row", "… and {n} more rows", len(view) - most)
+    return text
+
+
+def is_text(column: Column) -> bool:
+    """Whether the column reads from the left, as words do."""
+    if not len(column.values):
+        return True
+    return not any(column.text(row).lstrip("-+.")[:1].isdigit() for row in range(min(len(column.values), 20)))
+
+
+def view_text(view: View) -> str:
+    """Nothing, for a picture that has no form as text."""
+    match view:
+        case TextView():
+            return view.text
+        case TableView():
+            return table_text(view)
+        case HeatmapView():
+            cells = (
+                [label, *(figure_text(v, view.style) for v in row)]
+                for label, row in zip(view.rows.labels, view.values, strict=True)
+            )
+            return aligned([["", *view.columns.labels], *cells])
+        case Working():
+            return _working_text(view)
+    return ""
+
+
+def _working_text(working: Working) -> str:
+    blocks = [fill(working.caption, _WIDTH)]
+    for step in working.steps:
+        blocks += [f"--- {step.heading} ---", fill(step.text, _WIDTH), "\n".join(f"  {line}" for line in step.formulas)]
+        blocks += [f"{view.title}\n{text}".strip("\n") for view in step.views if (text := view_text(view))]
+    return "\n\n".join(filter(None, blocks))

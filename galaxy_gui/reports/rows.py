@@ -1,0 +1,44 @@
+"""Rows beside what a model says of them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.evaluation.predictions import Predictions
+
+
+def answer_columns(target: Attribute, scores: Floats, predicted: Array) -> list[tuple[Attribute, Array]]:
+    """`predicted`, then p(label) for each class. These names are data, so they are never translated."""
+    columns = [(replace(target, name="predicted"), predicted)]
+    return columns + [(Attribute(f"p({label})"), scores[:, code]) for code, label in enumerate(target.labels)]
+
+
+def with_added(data: Dataset, added: Iterable[tuple[Attribute, Array]]) -> Dataset:
+    """The new columns keep their names; a column that had one of those names gets a suffix."""
+    new = [(replace(attribute, role=Role.IGNORED), column) for attribute, column in added]
+    clashing = {attribute.name for attribute, _ in new}
+    taken, old = clashing | set(data.schema.names), []
+    for attribute, column in data.items():
+        if attribute.name in clashing:
+            free = next(name for n in range(1, len(taken) + 2) if (name := f"{attribute.name}_{n}") not in taken)
+            taken.add(free)
+            attribute = replace(attribute, name=free)
+        old.append((attribute, column))
+    return data.with_columns(old + new)
+
+
+def prediction_rows(tested: Dataset, predictions: Predictions) -> Dataset:
+    """The test rows with their answers. `tested` has a row for each prediction."""
+    added = answer_columns(predictions.target, predictions.scores, predictions.predicted)
+    if predictions.target.is_categorical:
+        outcome = np.where(predictions.has_class, predictions.actual != predictions.predicted, -1)
+        added.insert(1, (Attribute("outcome", Kind.NOMINAL, ("right", "wrong")), outcome))
+    else:
+        added.append((Attribute("residual"), predictions.actual - predictions.predicted))
+    if len(predictions.priors) > 1:
+        added.append((Attribute("fold"), predictions.folds + 1))
+    return with_added(tested, added)
