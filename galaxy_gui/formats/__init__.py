@@ -1,0 +1,121 @@
+"""Reading and writing data files. A reader or writer is imported when it is first needed."""
+
+import os
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import FileError, LimitError
+from galaxy_gui.core.files import writing
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.views.tables import TableView
+from galaxy_gui.formats.settings import Reading, ReadOptions, Request, WriteOptions, options_from
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = [
+    "READABLE",
+    "TABLE_FORMATS",
+    "WRITABLE",
+    "Format",
+    "ReadOptions",
+    "Reading",
+    "WriteOptions",
+    "read",
+    "read_text",
+    "write",
+    "write_table",
+]
+
+
+@dataclass(frozen=True)
+class Format:
+    """An entry of a file dialog. `label` is marked for translation, and `options` are those to write it with."""
+
+    label: str
+    extensions: tuple[str, ...]
+    options: tuple[tuple[str, str], ...] = ()
+
+
+_ARFF = Format(mark("ARFF"), (".arff",))
+_PARQUET = Format(mark("Parquet"), (".parquet",))
+READABLE = (
+    _ARFF,
+    Format(mark("Text table"), (".csv", ".tsv", ".txt", ".data")),
+    Format(mark("Workbook"), (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")),
+    _PARQUET,
+    Format(mark("Orange table"), (".tab",)),
+    Format(mark("Baskets"), (".dat", ".basket")),
+    Format(mark("Gzipped text"), (".gz",)),
+)
+TABLE_FORMATS = (
+    Format(mark("CSV"), (".csv",)),
+    Format(mark("CSV for Excel with a decimal comma"), (".csv",), (("decimal", ","),)),
+    Format(mark("Excel workbook"), (".xlsx",)),
+)
+WRITABLE = (_ARFF, *TABLE_FORMATS, _PARQUET)
+
+_TABLE_WRITERS = {".csv": "csv_writer", ".tsv": "csv_writer", ".xlsx": "xlsx_writer"}
+_WRITERS = {".arff": "arff.writer", **_TABLE_WRITERS, ".parquet": "parquet"}
+
+
+def read(source: "str | os.PathLike[str] | pd.DataFrame", *, like: Schema | None = None, **options: Any) -> Reading:
+    """Open a file or a DataFrame. `options` are the fields of ReadOptions.
+
+    Columns that `like` also has take its types, roles and label order, and nothing is guessed about them.
+    """
+    from galaxy_gui.formats.sources import read_file, read_frame
+
+    request = Request(options_from(ReadOptions, options), like)
+    if not isinstance(source, str | os.PathLike):
+        return _named(read_frame(source, request), tr("data"))
+    path = Path(source)
+    try:
+        reading = read_file(path, request)
+    except (FileError, LimitError) as error:
+        raise type(error)(tr("Cannot read {path}. {reason}", path=path, reason=error), error.fix) from error
+    except MemoryError:
+        raise LimitError(tr("{path} does not fit in memory. Open fewer rows or columns.", path=path)) from None
+    return _named(reading, _unzipped(path).stem)
+
+
+def read_text(text: str, name: str, *, like: Schema | None = None, **options: Any) -> Reading:
+    """Open text, such as the clipboard's."""
+    from galaxy_gui.formats.sources import read_utf8
+
+    request = Request(options_from(ReadOptions, options), like)
+    return _named(read_utf8(text.removeprefix("\ufeff").encode(errors="replace"), "", request), name)
+
+
+def write(data: Dataset, path: str | os.PathLike[str], **options: Any) -> None:
+    """Save in the format that the extension names. `options` are the fields of WriteOptions."""
+    _write(data, Path(path), _WRITERS, options)
+
+
+def write_table(view: TableView, path: str | os.PathLike[str], **options: Any) -> None:
+    """Save every row of a result table as CSV or xlsx, with numbers at full precision."""
+    _write(view, Path(path), _TABLE_WRITERS, options)
+
+
+def _write(content: Dataset | TableView, path: Path, writers: dict[str, str], options: dict[str, Any]) -> None:
+    extension = _unzipped(path).suffix.lower()
+    if extension not in writers or (path != _unzipped(path) and extension in (".xlsx", ".parquet")):
+        message = tr("Cannot write {path}: the name must end in one of {known}.", path=path, known=", ".join(writers))
+        raise FileError(message)
+    settings = options_from(WriteOptions, options)
+    if extension == ".tsv" and settings.separator is None:
+        settings = replace(settings, separator="\t")
+    with writing(path) as scratch:
+        import_module(f"{__name__}.{writers[extension]}").write(content, scratch, settings)
+
+
+def _unzipped(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _named(reading: Reading, name: str) -> Reading:
+    return replace(reading, data=reading.data.replace(name=name))

@@ -1,0 +1,70 @@
+"""An ARFF file as a data set."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.jobs import stage
+from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.formats import limits
+from galaxy_gui.formats.arff.header import read_header
+from galaxy_gui.formats.arff.rows import BadRow, Block, RowReader
+from galaxy_gui.formats.naming import unique_names, with_roles
+from galaxy_gui.formats.settings import Request
+from galaxy_gui.formats.text import Buffer, line_blocks
+
+# A smaller file is read before pyarrow could be imported.
+FAST_PATH_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 20
+
+
+def read_arff(text: Buffer, request: Request) -> Dataset:
+    header = read_header(text)
+    reader, view = RowReader(header), memoryview(text)
+
+    def read_block(lines: slice) -> Block:
+        try:
+            return (len(text) > FAST_PATH_BYTES and reader.plain_rows(view[lines])) or reader.any_rows(view[lines])
+        except BadRow as bad:
+            raise bad.problem.at(text.count(b"\n", 0, lines.start) + bad.line + 1) from None
+
+    with stage(0, 0.9):
+        parts = parallel_map(read_block, line_blocks(text, header.end, BLOCK_BYTES))
+    limits.check_shape(sum(part.length for part in parts), len(header.attributes))
+    names = unique_names([attribute.name for attribute in header.attributes], request)
+
+    def joined(index: int) -> tuple[Attribute, Array]:
+        attribute = replace(header.attributes[index], name=names[index])
+        values = _joined(parts, index, reader.dtype(index))
+        return _coded(attribute, values) if attribute.kind is Kind.TEXT else (attribute, values)
+
+    with stage(0.9, 1):
+        attributes, columns = zip(*parallel_map(joined, range(len(names))), strict=True)
+    weights = None
+    if any(part.weights is not None for part in parts):
+        weights = np.concatenate([np.ones(part.length) if part.weights is None else part.weights for part in parts])
+    return Dataset(with_roles(attributes, request, header.states_roles), columns, weights=weights)
+
+
+def _joined(parts: list[Block], index: int, dtype: type) -> Array:
+    """What a sparse row leaves out is 0, the first label or an empty string."""
+    length = sum(part.length for part in parts)
+    column: Array = np.full(length, "", object) if dtype is object else np.zeros(length, dtype)
+    start = 0
+    for part in parts:
+        if index in part.columns:
+            rows = slice(None) if part.rows is None else part.rows[index]
+            column[start : start + part.length][rows] = part.columns.pop(index)
+        start += part.length
+    return column
+
+
+def _coded(attribute: Attribute, texts: Array) -> tuple[Attribute, Array]:
+    known: dict[str | None, int] = {None: -1}
+    codes = np.empty(len(texts), np.int32)
+    for block in blocks(len(texts), 50_000):
+        codes[block] = [known.setdefault(text, len(known) - 1) for text in texts[block]]
+    return replace(attribute, labels=tuple(text for text in known if text is not None)), codes

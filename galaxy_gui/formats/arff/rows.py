@@ -1,0 +1,195 @@
+"""A run of lines below @data, as columns."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.errors import suggestion
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.schema import Kind
+from galaxy_gui.formats.arff.header import BadLine, Header
+from galaxy_gui.formats.arff.tokens import MISSING, ONE_VALUE, split, unquoted
+from galaxy_gui.formats.naming import quoted
+
+
+@dataclass
+class Block:
+    """`columns` holds numbers, codes or, for a string attribute, objects. With `rows`, it holds only those rows."""
+
+    length: int
+    columns: dict[int, Array]
+    rows: dict[int, Array] | None = None
+    weights: Floats | None = None
+
+
+class BadRow(Exception):
+    """`line` counts from 0 within the block."""
+
+    def __init__(self, line: int, problem: BadLine) -> None:
+        self.line, self.problem = line, problem
+
+
+class RowReader:
+    def __init__(self, header: Header) -> None:
+        self._header = header
+        self._attributes = header.attributes
+
+    @cached_property
+    def _codes(self) -> list[dict[str, int]]:
+        return [{label: code for code, label in enumerate(attribute.labels)} for attribute in self._attributes]
+
+    def plain_rows(self, text: memoryview) -> Block | None:
+        """The fast path: one value between each two commas, and nothing else. None if the rows are not so."""
+        import pyarrow as pa
+        from pyarrow import csv
+
+        coded = pa.dictionary(pa.int32(), pa.string())
+        types = {str(index): pa.float64() if self._is_number(index) else coded for index in range(len(self._codes))}
+        columns = {}
+        try:
+            table = csv.read_csv(
+                pa.BufferReader(pa.py_buffer(text)),
+                csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(text) + 1),
+                csv.ParseOptions(quote_char=False),
+                csv.ConvertOptions(column_types=types, null_values=[MISSING, " " + MISSING]),
+            )
+            for index, chunks in enumerate(table.columns):
+                column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+                if self._is_number(index):
+                    columns[index] = column.to_numpy(zero_copy_only=False)
+                    continue
+                matches = [ONE_VALUE.fullmatch(cell) for cell in column.dictionary.to_pylist()]
+                if not all(matches):
+                    return None
+                values = self._values(index, [match[1] for match in matches if match])
+                columns[index] = values[column.indices.to_numpy()]
+        except (pa.ArrowInvalid, BadLine):
+            return None
+        return Block(table.num_rows, columns)
+
+    def any_rows(self, text: memoryview) -> Block:
+        dense: list[list[str]] = []
+        sparse: dict[int, dict[int, str]] = defaultdict(dict)
+        dense_rows, lines, weights = [], [], {}
+        for line, written in enumerate(str(text, "utf-8").split("\n")):
+            tokens, _ = split(written)
+            if not tokens:
+                continue
+            row = len(lines)
+            lines.append(line)
+            if not row % 256:
+                checkpoint()
+            try:
+                if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
+                    weights[row] = _weight(tokens[-2])
+                    del tokens[-3:]
+                if tokens[0] == "{":
+                    for index, token in self._sparse_pairs(tokens).items():
+                        sparse[index][row] = token
+                else:
+                    self._check_width(tokens)
+                    dense.append(tokens)
+                    dense_rows.append(row)
+            except BadLine as problem:
+                raise BadRow(line, problem) from None
+        cells: dict[int, tuple[Sequence[int], Sequence[str]]]
+        cells = {index: (dense_rows, column) for index, column in enumerate(zip(*dense, strict=True))}
+        for index, by_row in sparse.items():
+            rows, column = cells.get(index, ((), ()))
+            cells[index] = ([*rows, *by_row], [*column, *by_row.values()])
+        block = Block(len(lines), {index: self._column(index, *cell, lines) for index, cell in cells.items()})
+        if len(dense) < len(lines):
+            block.rows = {index: np.array(rows, np.int64) for index, (rows, _) in cells.items()}
+        if weights:
+            block.weights = np.ones(len(lines))
+            block.weights[list(weights)] = list(weights.values())
+        return block
+
+    def _check_width(self, tokens: list[str]) -> None:
+        if len(tokens) != len(self._attributes):
+            message = tr(
+                "the number of values is {found}, but the number of attributes is {expected}. "
+                "Write ? for a missing value, and put quotes around one with spaces.",
+                found=len(tokens),
+                expected=len(self._attributes),
+            )
+            raise BadLine(message)
+
+    def _sparse_pairs(self, tokens: list[str]) -> dict[int, str]:
+        if tokens[-1] != "}" or len(tokens) % 2:
+            raise BadLine(tr("a sparse row holds pairs of a position and a value, between braces."))
+        pairs = {}
+        for position, token in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
+            index = int(position) if position.isdecimal() and len(position) < 10 else -1
+            if not 0 <= index < len(self._attributes) or index in pairs:
+                raise BadLine(tr("{position} is repeated or is no attribute's position.", position=quoted(position)))
+            pairs[index] = token
+        return pairs
+
+    def _column(self, index: int, rows: Sequence[int], tokens: Sequence[str], lines: list[int]) -> Array:
+        distinct: dict[str, object] = dict.fromkeys(tokens)
+        for token in distinct:
+            try:
+                distinct[token] = self._value(index, token)
+            except BadLine as problem:
+                raise BadRow(lines[rows[tokens.index(token)]], problem) from None
+        return np.fromiter(map(distinct.__getitem__, tokens), self.dtype(index), len(tokens))
+
+    def _values(self, index: int, tokens: list[str]) -> Array:
+        return np.array([self._value(index, token) for token in tokens], self.dtype(index))
+
+    def dtype(self, index: int) -> type:
+        attribute = self._attributes[index]
+        return object if attribute.kind is Kind.TEXT else np.int32 if attribute.is_coded else np.float64
+
+    def _is_number(self, index: int) -> bool:
+        return not self._attributes[index].is_coded and index not in self._header.patterns
+
+    def _value(self, index: int, token: str) -> object:
+        attribute, text = self._attributes[index], unquoted(token)
+        if token in "{}":
+            raise BadLine(tr("a brace stands where a value should."))
+        if attribute.kind is Kind.TEXT:
+            return None if token == MISSING else text
+        if attribute.is_categorical:
+            if token == MISSING:
+                return -1
+            if text not in self._codes[index]:
+                message = tr("{value} is not a label of {name}.", value=quoted(text), name=quoted(attribute.name))
+                raise BadLine(message + suggestion(text[:60], attribute.labels[:1000]))
+            return self._codes[index][text]
+        if token == MISSING:
+            return math.nan
+        pattern = self._header.patterns.get(index)
+        try:
+            return pattern.seconds(text) if pattern else _number(text)
+        except (ValueError, OverflowError):
+            value, name = quoted(text), quoted(attribute.name)
+            if pattern:
+                message = tr("{value} in {name} is not a date as {form}.", value=value, name=name, form=pattern.text)
+            else:
+                message = tr("{value} in {name} is not a number.", value=value, name=name)
+            raise BadLine(message) from None
+
+
+def _number(text: str) -> float:
+    """Java allows 1.5f and 1.5d. Python allows 1_000, which would hide a typo."""
+    if "_" in text:
+        raise ValueError(text)
+    return float(text[:-1] if text[-1:] in "fFdD" and text[-2:-1].isdigit() else text)
+
+
+def _weight(token: str) -> float:
+    try:
+        weight = _number(unquoted(token))
+    except ValueError:
+        weight = math.nan
+    if not 0 <= weight < math.inf:
+        raise BadLine(tr("the weight {value} is not a number from 0 up.", value=quoted(token)))
+    return weight

@@ -1,0 +1,72 @@
+"""Names and roles of columns, and lists of them in notes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Attribute, Kind, Role, Scale, Schema
+from galaxy_gui.formats.settings import Request
+
+MOST_LISTED = 12
+
+
+def listed(items: Iterable[object], total: int | None = None) -> str:
+    shown = [str(item) for item in items]
+    rest = (len(shown) if total is None else total) - MOST_LISTED
+    text = ", ".join(shown[:MOST_LISTED])
+    return tr("{items} and {count:,} more", items=text, count=rest) if rest > 0 else text
+
+
+def quoted(text: str) -> str:
+    return tr("“{text}”", text=text if len(text) <= 60 else text[:59] + "…")
+
+
+def unique_names(names: Sequence[str], request: Request) -> list[str]:
+    """Blank names are made up, and repeats get a suffix. Both are data, so neither is translated."""
+    taken, counts, unique, renamed = set(names), dict[str, int](), [], []
+    for position, given in enumerate(names, 1):
+        name = stem = given or f"column{position}"
+        if stem in counts or (not given and stem in taken):
+            while name in taken:
+                counts[stem] = counts.get(stem, 1) + 1
+                name = f"{stem}_{counts[stem]}"
+            renamed.append(quoted(name))
+        counts.setdefault(stem, 1)
+        taken.add(name)
+        unique.append(name)
+    if renamed:
+        request.note(tr("Repeated column names got a suffix: {names}.", names=listed(renamed)))
+    return unique
+
+
+def default_class(attributes: Sequence[Attribute]) -> int | None:
+    return next((index for index in reversed(range(len(attributes))) if attributes[index].is_input), None)
+
+
+def with_roles(attributes: Sequence[Attribute], request: Request, settled: bool = False) -> Schema:
+    """The roles of `like`; or those that the file states, if they are `settled`; or the last input as the class."""
+    if (like := request.like) is not None:
+        return Schema(tuple(replace(own, role=_role_like(own, like)) for own in attributes))
+    classes = [own.name for own in attributes if own.role is Role.CLASS]
+    schema = Schema(tuple(replace(own, role=Role.INPUT) if own.role is Role.CLASS else own for own in attributes))
+    if classes:
+        return schema.with_role(classes[-1], Role.CLASS)
+    last = None if settled else default_class(attributes)
+    return schema if last is None else schema.with_role(attributes[last].name, Role.CLASS)
+
+
+def _role_like(own: Attribute, like: Schema) -> Role:
+    if own.name in like:
+        return like[own.name].role
+    return Role.INPUT if own.role is Role.CLASS else own.role
+
+
+def described(attribute: Attribute, details: Mapping[str, object]) -> Attribute:
+    """With the kind, role and scale that Galaxy wrote beside a column, as far as they fit it."""
+    finer = {Kind.NOMINAL: Kind.ORDINAL, Kind.NUMERIC: Kind.DATE}.get(attribute.kind)
+    return replace(
+        attribute,
+        kind=finer if finer is not None and details.get("kind") == finer else attribute.kind,
+        role=next((role for role in Role if role == details.get("role")), attribute.role),
+        scale=next((scale for scale in Scale if scale == details.get("scale")), None),
+    )

@@ -1,0 +1,93 @@
+"""A text file's bytes, as UTF-8."""
+
+import codecs
+import gzip
+import re
+import zlib
+from pathlib import Path
+
+from galaxy_gui.core.errors import FileError, Fix
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.parallel import blocks
+from galaxy_gui.formats import limits
+from galaxy_gui.formats.settings import ENCODINGS, Request
+
+Buffer = bytes | bytearray
+GZIP = b"\x1f\x8b"
+_STEP = 1 << 22
+_SAMPLE = 1 << 16
+_NOT_PLAIN = re.compile(rb"[\x00\x80-\xff]")
+
+
+def unzipped(path: Path) -> Buffer:
+    content = bytearray()
+    try:
+        with gzip.open(path) as file:
+            while piece := file.read(_STEP):
+                checkpoint()
+                content += piece
+                limits.check_size(len(content), limits.MAX_BYTES)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise FileError(tr("The gzip archive is damaged or cut short.")) from error
+    return content
+
+
+def as_utf8(content: Buffer, request: Request) -> Buffer:
+    """The text without a byte-order mark."""
+    start = _plain_length(content)
+    encoding = request.options.encoding or ("utf-8" if start == len(content) else _detected(content, start))
+    request.found["encoding"] = codecs.lookup(encoding).name.removesuffix("-sig").replace("iso8859", "iso-8859")
+    if start == len(content) and request.found["encoding"] == "utf-8":
+        return content
+    decoder, text = codecs.getincrementaldecoder(encoding)(), bytearray()
+    for block in blocks(len(content), _STEP):
+        checkpoint()
+        try:
+            text += decoder.decode(content[block], block.stop == len(content)).encode()
+        except UnicodeError as error:
+            line = content.count(b"\n", 0, block.start + getattr(error, "start", 0)) + 1
+            message = tr("Line {line} is not {encoding} text. Choose another encoding.", line=line, encoding=encoding)
+            other = "iso-8859-2" if request.found["encoding"] == "cp1250" else "cp1250"
+            fix = Fix(tr("Read as {encoding}", encoding=other), reading={"encoding": other})
+            raise FileError(message, fix) from error
+    if text.startswith(codecs.BOM_UTF8):
+        del text[: len(codecs.BOM_UTF8)]
+    return text
+
+
+def _plain_length(content: Buffer) -> int:
+    """How many bytes at the start are plain ASCII."""
+    for block in blocks(len(content), _SAMPLE * 4):
+        piece = content[block]
+        if (not piece.isascii() or 0 in piece) and (found := _NOT_PLAIN.search(piece)):
+            return block.start + found.start()
+    return len(content)
+
+
+def _detected(content: Buffer, start: int) -> str:
+    import chardet
+
+    start = max(start - 1024, 0)
+    candidates = [*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"]
+    sample = bytes(content[start : start + 2 * _SAMPLE])
+    encoding = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=candidates)["encoding"]
+    if encoding is None:
+        raise FileError(tr("It is not text, a workbook or a Parquet file."))
+    return encoding
+
+
+def with_newlines(text: Buffer) -> Buffer:
+    """Old Macs end lines with a carriage return alone."""
+    head = text[:_SAMPLE]
+    return text.replace(b"\r", b"\n") if head.count(b"\r") > 2 * head.count(b"\n") else text
+
+
+def line_blocks(text: Buffer, start: int, size: int) -> list[slice]:
+    """Runs of whole lines, each of about this many bytes."""
+    found = []
+    while start < len(text):
+        end = text.find(b"\n", start + size) + 1 or len(text)
+        found.append(slice(start, end))
+        start = end
+    return found
