@@ -1,0 +1,184 @@
+"""Runs the kernels: gives them room, reports their progress, and reads the tree off their arrays."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.kernels import layout
+from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Bench, Criteria, Pruning, Walk
+from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_errors
+from galaxy_gui.algorithms.classify.trees.ranking import Training
+from galaxy_gui.algorithms.classify.trees.tree import Tree, preorder
+from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint, stop_flag
+from galaxy_gui.core.schema import Schema
+
+COLLAPSE_SLACK = 1e-3
+MAX_COUNTS = 1 << 28
+_CELLS_BETWEEN_PAUSES = 10_000_000
+_TABLE_CELLS = 1 << 18
+
+
+def pruning_at(confidence: float, raising: bool) -> Pruning:
+    return Pruning(confidence, -NormalDist().inv_cdf(confidence), raising)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A tree, with the builder's number for each of its nodes and for the node where each test was chosen."""
+
+    tree: Tree
+    numbers: Rows
+    sources: Rows
+
+
+class Builder:
+    """One tree in the making, on these rows of the training set."""
+
+    def __init__(self, schema: Schema, training: Training, criteria: Criteria, rows: Array, weights: Floats) -> None:
+        self.schema, self.table, self.criteria = schema, training.table, criteria
+        self.rows, self.weights = rows, weights
+        columns, count, classes = self.table.columns, len(rows), len(schema.target.labels)
+        self.most_branches = int(min(columns["size"][~columns["numeric"]].max(initial=2), count))
+        room, nodes = 2 * count + 64, 1024
+        self.walk = Walk(
+            rows=np.empty(room, np.uint32),
+            weights=np.empty(room),
+            tasks=np.empty(nodes, layout.TASK),
+            nodes=np.empty(nodes, layout.NODE),
+            counts=np.empty((nodes, classes)),
+            state=np.zeros(1, layout.STATE),
+            entries=np.empty(count + 1, np.int64),
+            spare=np.empty(count, np.int64),
+            spare_weights=np.empty(count),
+            digits=np.empty(1 << layout.RADIX_BITS, np.uint32),
+            stop=stop_flag(),
+        )
+        self.bench = Bench(
+            candidates=np.zeros(len(columns), layout.CANDIDATE),
+            lists=np.empty((np.count_nonzero(columns["slot"] != NONE), room), np.int64),
+            member=np.zeros(len(self.table.classes), np.uint8),
+            row_weights=np.empty(len(self.table.classes)),
+            cells=np.empty(min(8 * count + 64, _TABLE_CELLS)),
+            kinds=np.empty(count, np.uint16),
+            present=np.empty(classes + 1, np.uint16),
+            sums=np.empty((3, classes)),
+            xlogx=training.xlogx,
+        )
+        self.state = self.walk.state[0]
+        self._decisions = np.empty(nodes, layout.DECISION)
+        self.walk.nodes[0] = 0
+        self.walk.nodes[["parent", "branch", "child", "sibling", "column"]][0] = NONE
+        self.state["nodes"] = 1
+
+    @property
+    def nodes(self) -> Array:
+        return self.walk.nodes[: self.state["nodes"]]
+
+    def grow(self, root_only: bool = False) -> None:
+        """Growing the root alone leaves its candidates on the bench."""
+        self.run(lambda: grow(self.table, self.walk, self.bench, self.criteria, self.most_branches), root_only)
+
+    def collapse(self) -> Array:
+        """Make a leaf of each subtree that is no better on the training rows. Like the pruners, gives its decisions."""
+        as_leaf = self.nodes["errors"].copy()
+        as_tree = np.where(self.nodes["column"] == NONE, as_leaf, 0.0)
+        sum_errors(self.nodes["parent"].copy(), as_leaf, as_tree, False)
+        decisions = self._cut_back(as_tree >= as_leaf - COLLAPSE_SLACK, layout.COLLAPSED, as_leaf, as_tree)
+        return decisions[decisions["verdict"] != layout.KEPT]
+
+    def prune_by_estimate(self, pruning: Pruning) -> Array:
+        self.bench = self.bench._replace(lists=np.empty((0, 0), np.int64))
+        self.run(lambda: prune(self.table, self.walk, self._decisions, pruning, self.most_branches))
+        return self._decisions[: self.state["decisions"]]
+
+    def prune_against(self, held_out: Dataset) -> Array:
+        grown = self.snapshot()
+        as_leaf, as_tree = np.empty((2, len(self.nodes)))
+        as_leaf[grown.numbers], as_tree[grown.numbers] = grown.tree.mistakes(held_out)
+        sum_errors(self.nodes["parent"].copy(), as_leaf, as_tree, True)
+        return self._cut_back(as_leaf < as_tree + TOLERANCE, layout.PRUNED, as_leaf, as_tree)
+
+    def _cut_back(self, needless: Array, verdict: int, as_leaf: Floats, as_tree: Floats) -> Array:
+        tests = np.flatnonzero(self.nodes["column"] != NONE)[::-1]
+        decisions = np.empty(len(tests), layout.DECISION)
+        decisions["node"] = decisions["source"] = tests
+        decisions["verdict"] = np.where(needless[tests], verdict, layout.KEPT)
+        decisions["weight"], decisions["errors"] = self.nodes["weight"][tests], self.nodes["errors"][tests]
+        decisions["leaf"], decisions["tree"], decisions["branch"] = as_leaf[tests], as_tree[tests], np.inf
+        self.nodes["column"][needless] = NONE
+        return decisions
+
+    def snapshot(self) -> Snapshot:
+        nodes = self.nodes
+        order, parents = preorder(nodes["parent"], nodes["branch"], nodes["column"] != NONE)
+        attributes, thresholds = self.tests(nodes["column"][order], nodes["cut"][order])
+        tree = Tree(parents, nodes["branch"][order], attributes, thresholds, self.walk.counts[order])
+        return Snapshot(tree, order, nodes["source"][order])
+
+    def tests(self, columns: Array, cuts: Array) -> tuple[Array, Floats]:
+        """Columns and ranks as the schema's attributes and their values. A test by label has no threshold."""
+        attributes = np.array([*self.schema.inputs, NONE], np.int32)[columns]
+        numeric = np.append(self.table.columns["numeric"], False)[columns]
+        thresholds = np.full(len(columns), np.nan)
+        thresholds[numeric] = self.table.values[self.table.columns["offset"][columns[numeric]] + cuts[numeric]]
+        return attributes, thresholds
+
+    def tiny_attributes(self) -> tuple[int, ...]:
+        """Those in units so small that six decimals would not tell their thresholds apart."""
+        tiny = self.table.columns["numeric"] & (self.table.columns["gap"] == 0)
+        return tuple(self.schema.inputs[column] for column in np.flatnonzero(tiny))
+
+    def run(self, step: Callable[[], int], one_step: bool = False) -> None:
+        """Put the rows at the root, and call a kernel until it is done."""
+        count, total = len(self.rows), self.weights.sum()
+        self.walk.rows[:count], self.walk.weights[:count] = self.rows, self.weights
+        self.walk.tasks[0] = (0, NONE, 0, count, 0, count, count, count + 1, 0, 1.0)
+        self.state["tasks"], self.state["finished"] = 1, 0.0
+        self.state["budget"] = 1 if one_step else _CELLS_BETWEEN_PAUSES
+        while status := step():
+            checkpoint(self.state["finished"] / total)
+            if status == layout.MORE_ROWS:
+                self._make_room_for_rows()
+            elif status == layout.MORE_NODES:
+                self._make_room_for_nodes()
+            elif one_step:
+                return
+            else:
+                self.state["budget"] = _CELLS_BETWEEN_PAUSES
+        checkpoint()
+
+    def _make_room_for_rows(self) -> None:
+        walk, lists = self.walk, self.bench.lists
+        self.walk = walk._replace(rows=_doubled(walk.rows), weights=_doubled(walk.weights))
+        longer = np.empty((len(lists), len(self.walk.rows)), np.int64)
+        for slot, entries in enumerate(lists):
+            checkpoint()
+            longer[slot, : len(entries)] = entries
+        self.bench = self.bench._replace(lists=longer)
+
+    def _make_room_for_nodes(self) -> None:
+        walk = self.walk
+        if 2 * walk.counts.size > MAX_COUNTS:
+            message = tr(
+                "The tree has passed {nodes} nodes, which is too many with {classes} classes. "
+                "Ask for more rows in each leaf, or take a sample.",
+                nodes=len(self.nodes),
+                classes=walk.counts.shape[1],
+            )
+            raise LimitError(message)
+        self.walk = walk._replace(tasks=_doubled(walk.tasks), nodes=_doubled(walk.nodes), counts=_doubled(walk.counts))
+        self._decisions = _doubled(self._decisions)
+
+
+def _doubled(array: Array) -> Array:
+    longer = np.empty((2 * len(array), *array.shape[1:]), array.dtype)
+    # As bytes, since numpy copies records a field at a time.
+    longer[: len(array)].view(np.uint8)[:] = array.view(np.uint8)
+    return longer

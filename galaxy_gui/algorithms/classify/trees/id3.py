@@ -1,0 +1,29 @@
+"""ID3: the tree of the textbooks."""
+
+from dataclasses import dataclass
+
+from galaxy_gui.algorithms.classify.trees.induction import Recipe, weighty
+from galaxy_gui.algorithms.classify.trees.model import TreeModel
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.learner import Learner, Model
+
+
+@dataclass(frozen=True, kw_only=True)
+class Id3(Learner):
+    name = "id3"
+    title = mark("ID3")
+    summary = mark(
+        "A decision tree that always tests the category with the highest information gain, and never prunes."
+    )
+    keywords = ("decision tree", "entropy", "information gain")
+    weka = (WekaName("weka.classifiers.trees.Id3"),)
+    capabilities = Capabilities(numeric_inputs=False)
+    in_course = True
+    rank = 30
+
+    def _fit(self, data: Dataset) -> Model:
+        # One row is enough for a branch; ever smaller parts of rows with missing values are not.
+        return TreeModel.grown(Recipe(min_leaf=float(weighty(data).weights.min())), data)

@@ -1,0 +1,180 @@
+"""Choosing a node's test.
+
+A column with few values is counted into a table of value by class. Any other is sorted, and a node hands its sorted
+lists down to its branches. Either way the column reaches `scoring` as entries in order of rank.
+"""
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    CLASS_SHIFT,
+    NONE,
+    PLACE_MASK,
+    RANK_SHIFT,
+    TOLERANCE,
+    Bench,
+    Criteria,
+    Record,
+    Table,
+    Walk,
+    helper,
+)
+from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
+from galaxy_gui.algorithms.classify.trees.kernels.scoring import score
+from galaxy_gui.core.arrays import Array, Floats, Rows
+
+AVERAGE_SLACK = 1e-3
+# A branch this many times smaller than its parent sorts its rows faster than it picks them from the parent's lists.
+_SORTING_COST = 8
+
+
+@helper
+def is_settled(node: Record, criteria: Criteria) -> bool:
+    """Whether a node is a leaf whatever its columns hold."""
+    return node.weight < 2 * criteria.min_leaf - TOLERANCE or node.errors < TOLERANCE  # type: ignore[no-any-return]
+
+
+@helper
+def inherit_lists(bench: Bench, rows: Array, task: Record, start: int) -> None:
+    """Put the sorted lists of a task's rows at `start`. A list that begins with NONE is not sorted yet."""
+    lists, member = bench.lists, bench.member
+    picks = task.last - task.first < _SORTING_COST * len(rows) and task.branch != NONE
+    marked = False
+    for slot in range(len(lists)):
+        source, target = lists[slot, task.first : task.last], lists[slot, start:]
+        if not picks or source[0] == NONE:
+            target[0] = NONE
+            continue
+        if not marked:
+            marked = True
+            for row in rows:
+                member[row] = 1
+        place = np.uint64(0)
+        for index in range(len(source)):
+            entry = source[index]
+            target[place] = entry
+            place += member[entry & PLACE_MASK]
+    if marked:
+        for row in rows:
+            member[row] = 0
+
+
+@helper
+def choose_test(table: Table, walk: Walk, bench: Bench, criteria: Criteria, index: int, begin: int, end: int) -> None:
+    """Give the node the best test on its rows, if any will do. `bench.candidates` keeps each column's."""
+    node, state = walk.nodes[index], walk.state[0]
+    _score_columns(table, walk, bench, criteria, index, begin, end)
+    state.budget -= (end - begin + 16) * len(table.columns)
+    summed, counted = 0.0, 0
+    for column in range(len(table.columns)):
+        if bench.candidates[column].valid and table.columns[column].averaged:
+            summed += bench.candidates[column].gain
+            counted += 1
+    state.average = summed / counted
+    best = 0.0
+    for column in range(len(table.columns)):
+        candidate = bench.candidates[column]
+        merit = candidate.gain if candidate.valid else 0.0
+        if criteria.by_ratio:
+            competes = candidate.gain >= state.average - AVERAGE_SLACK and candidate.split * node.weight >= TOLERANCE
+            merit = merit / candidate.split if competes else 0.0
+        if merit > best + TOLERANCE:
+            best, node.column = merit, column
+    if node.column != NONE and table.columns[node.column].numeric:
+        node.cut = cut_rank(table.values, table.seen, table.columns[node.column], bench.candidates[node.column])
+
+
+@helper
+def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> int:
+    """The rank of the largest training value that is not above the midpoint, give or take rounding."""
+    low, high = column.offset + candidate.low, column.offset + candidate.high
+    rounding = 4e-16 * max(abs(values[low]), abs(values[high]))
+    limit = values[low] / 2 + values[high] / 2 + max(column.gap / 10, rounding)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if values[middle] <= limit else (low, middle)
+    while not seen[low]:
+        low -= 1
+    return low - column.offset  # type: ignore[no-any-return]
+
+
+@helper
+def _score_columns(table: Table, walk: Walk, bench: Bench, criteria: Criteria, node: int, begin: int, end: int) -> None:
+    rows, weights, counts = walk.rows[begin:end], walk.weights[begin:end], walk.counts[node]
+    total = walk.nodes[node].weight
+    present = bench.present[: _number_classes(table.classes, rows, counts, bench.present, bench.kinds, bench.sums[0])]
+    unit, whole = True, total < len(bench.xlogx)
+    for index in range(len(rows)):
+        unit &= weights[index] == 1.0
+    if not unit:
+        for index in range(len(rows)):
+            whole &= weights[index] == np.floor(weights[index])
+            bench.row_weights[rows[index]] = weights[index]
+    lookup = bench.xlogx if whole else bench.xlogx[:0]
+    for index in range(len(table.columns)):
+        if walk.stop[0]:
+            return
+        column, ranks, candidate = table.columns[index], table.ranks[index], bench.candidates[index]
+        has_list = column.slot != NONE
+        entries = bench.lists[column.slot, begin:end] if has_list else walk.entries[: len(rows)]
+        cells = (column.size + 1) * len(present)
+        if cells <= min(len(rows) * (1 if has_list else 8) + 64, len(bench.cells)):
+            entries[0], entry_weights = NONE, bench.cells[:cells]
+            entries = walk.entries[: _tabulate(ranks, rows, weights, bench.kinds, present, entry_weights, walk.entries)]
+        else:
+            entry_weights = bench.row_weights[:0] if unit else bench.row_weights
+            if not has_list or entries[0] == NONE:
+                _list_entries(ranks, table.classes, rows, entries)
+                sort_entries(entries, walk.spare, walk.digits, column.size)
+        values = table.values[column.offset :]
+        score(entries, entry_weights, counts, total, present, bench.sums, lookup, column, values, criteria, candidate)
+        if candidate.valid and column.numeric and not unit:
+            candidate.valid = _has_known_rows(ranks, rows, column.size, 2 * candidate.least - TOLERANCE)
+
+
+@helper
+def _number_classes(classes: Array, rows: Array, counts: Floats, present: Array, kinds: Array, numbers: Floats) -> int:
+    """List the classes that are `present`, and put each row's place in that list in `kinds`."""
+    count = 0
+    for label in range(len(counts)):
+        present[count], numbers[label] = label, count
+        count += counts[label] > 0
+    for index in range(len(rows)):
+        kinds[index] = numbers[classes[rows[index]]]
+    return count
+
+
+@helper
+def _tabulate(
+    ranks: Array, rows: Array, weights: Floats, kinds: Array, present: Array, cells: Floats, entries: Rows
+) -> int:
+    """Sum the weights by rank and class, and make an entry of each cell that has any."""
+    width = np.uint64(len(present))
+    for cell in range(len(cells)):
+        cells[cell] = 0.0
+    for index in range(len(rows)):
+        cells[ranks[rows[index]] * width + kinds[index]] += weights[index]
+    count, place = np.uint64(0), 0
+    for rank in range(len(cells) // len(present)):
+        for kind in range(len(present)):
+            entries[count] = rank << RANK_SHIFT | np.int64(present[kind]) << CLASS_SHIFT | place
+            count += np.uint64(cells[place & PLACE_MASK] > 0)
+            place += 1
+    return np.int64(count)  # type: ignore[return-value]
+
+
+@helper
+def _list_entries(ranks: Array, classes: Array, rows: Array, entries: Rows) -> None:
+    for index in range(len(rows)):
+        row = rows[index]
+        entries[index] = np.int64(ranks[row]) << RANK_SHIFT | np.int64(classes[row]) << CLASS_SHIFT | np.int64(row)
+
+
+@helper
+def _has_known_rows(ranks: Array, rows: Array, missing: int, wanted: float) -> bool:
+    """WEKA cuts a column only if it has enough rows for both sides, however heavy they are."""
+    for row in rows:
+        wanted -= ranks[row] != missing
+        if wanted <= 0:
+            return True
+    return False

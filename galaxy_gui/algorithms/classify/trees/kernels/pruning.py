@@ -1,0 +1,177 @@
+"""Cutting a grown tree back."""
+
+import math
+
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    DONE,
+    KEPT,
+    NONE,
+    PAUSED,
+    PRUNED,
+    RAISED,
+    TOLERANCE,
+    Pruning,
+    Record,
+    Table,
+    Walk,
+    entry_point,
+    helper,
+)
+from galaxy_gui.algorithms.classify.trees.kernels.routing import (
+    adopt,
+    branch_out,
+    locate,
+    recount,
+    rows_of,
+    shortage,
+    tally,
+)
+from galaxy_gui.core.arrays import Array, Floats
+
+# The simpler tree wins unless it is expected to make this many more errors.
+PRUNING_SLACK = 0.1
+
+# A node is visited on the way down, where its counts may be stale after raising, and judged on the way up.
+_VISIT, _REFILL, _JUDGE = range(3)
+
+
+@entry_point
+def sum_errors(parents: Array, as_leaf: Floats, as_tree: Floats, prunes: bool) -> None:
+    """From the leaves up, add `as_tree` to the parent's; or `as_leaf`, if it `prunes` and that is no worse."""
+    for node in range(len(parents) - 1, 0, -1):
+        replaced = prunes and as_leaf[node] < as_tree[node] + TOLERANCE
+        as_tree[parents[node]] += as_leaf[node] if replaced else as_tree[node]
+
+
+@helper
+def estimated_errors(weight: float, errors: float, pruning: Pruning) -> float:
+    """The upper end of the confidence interval for a leaf's errors."""
+    if weight < TOLERANCE:
+        return 0.0
+    counted, z = max(errors, 1.0), pruning.z
+    if counted + 0.5 >= weight:
+        bound = max(weight, counted)
+    else:
+        rate = (counted + 0.5) / weight
+        spread = z * math.sqrt(rate / weight - rate * rate / weight + z * z / (4 * weight * weight))
+        bound = weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight)
+    if errors >= 1.0:
+        return bound
+    flawless = weight * (1 - math.pow(pruning.confidence, 1 / weight))
+    return flawless + errors * (bound - flawless)
+
+
+@entry_point
+def prune(table: Table, walk: Walk, decisions: Array, pruning: Pruning, most_branches: int) -> int:
+    """Error-based pruning, from the leaves up. Every decision is noted."""
+    state = walk.state[0]
+    while state.tasks:
+        task = walk.tasks[state.tasks - 1]
+        lacking = shortage(walk, task.top + rows_of(task), most_branches)
+        if lacking:
+            return lacking
+        if state.budget <= 0 or walk.stop[0]:
+            return PAUSED
+        if task.stage == _JUDGE:
+            lacking = _judge(table, walk, task, decisions[state.decisions], pruning, most_branches)
+            if lacking:
+                return lacking
+            continue
+        node, stage = walk.nodes[task.node], task.stage
+        if stage == _REFILL or node.column != NONE:
+            task.begin, task.end, task.top = locate(walk.rows, walk.weights, task)
+            task.unknown, task.stage = task.last, _JUDGE
+        if stage == _REFILL:
+            rows, weights = walk.rows[task.begin : task.end], walk.weights[task.begin : task.end]
+            recount(table.classes, rows, weights, walk.counts[task.node], node)
+        if node.column == NONE:
+            node.estimate, node.incomplete = estimated_errors(node.weight, node.errors, pruning), False
+            state.finished += node.weight if stage == _VISIT else 0.0
+            state.tasks -= 1
+            continue
+        first = state.tasks
+        branch_out(table, walk, task.node, task.begin, task.end, task.top)
+        adopt(walk.nodes, walk.tasks[first : state.tasks], state, task.node)
+        for index in range(first, state.tasks):
+            walk.tasks[index].stage = stage
+    return DONE
+
+
+@helper
+def _judge(table: Table, walk: Walk, task: Record, decision: Record, pruning: Pruning, most_branches: int) -> int:
+    """Keep a node whose branches are pruned, make it a leaf, or raise its largest branch and prune that again."""
+    nodes, state = walk.nodes, walk.state[0]
+    node = nodes[task.node]
+    as_tree, largest, child = 0.0, node.child, node.child
+    node.incomplete = table.columns[node.column].incomplete
+    while child != NONE:
+        as_tree += nodes[child].estimate
+        node.incomplete |= nodes[child].incomplete
+        if nodes[child].weight > nodes[largest].weight - TOLERANCE:
+            largest = child
+        child = nodes[child].sibling
+    as_leaf = estimated_errors(node.weight, node.errors, pruning)
+    decision.branch = as_leaf if pruning.raising else math.inf
+    if pruning.raising and nodes[largest].column != NONE:
+        waiting = state.tasks
+        lacking = _try_branch(table, walk, task, largest, decision, pruning, most_branches)
+        state.tasks = waiting
+        if lacking:
+            return lacking
+    decision.node, decision.source, decision.weight, decision.errors = task.node, node.source, node.weight, node.errors
+    decision.leaf, decision.tree = as_leaf, as_tree
+    state.decisions += 1
+    if as_leaf < min(as_tree, decision.branch) + PRUNING_SLACK + TOLERANCE:
+        decision.verdict, node.estimate, node.column, node.incomplete = PRUNED, as_leaf, NONE, False
+    elif decision.branch < as_tree + PRUNING_SLACK + TOLERANCE:
+        decision.verdict, task.stage = RAISED, _REFILL
+        child, raised = node.child, nodes[largest]
+        while child != NONE:
+            nodes[child].parent, child = NONE, nodes[child].sibling
+        node.column, node.cut, node.child, node.source = raised.column, raised.cut, raised.child, raised.source
+        return DONE
+    else:
+        decision.verdict, node.estimate = KEPT, as_tree
+    state.tasks -= 1
+    return DONE
+
+
+@helper
+def _try_branch(
+    table: Table, walk: Walk, parent: Record, largest: int, decision: Record, pruning: Pruning, most_branches: int
+) -> int:
+    """Set `decision.branch` to the errors expected if all the parent's rows went down its largest branch.
+
+    With no missing values in play the branch's own rows stay where they are, so only the others are sent.
+    """
+    nodes, state = walk.nodes, walk.state[0]
+    node, waiting = nodes[parent.node], state.tasks
+    adds = not node.incomplete
+    ranks, numeric, end = table.ranks[node.column], table.columns[node.column].numeric, parent.top
+    for index in range(parent.begin, parent.end):
+        rank = ranks[walk.rows[index]]
+        if not adds or (rank > node.cut if numeric else rank) != nodes[largest].branch:
+            walk.rows[end], walk.weights[end] = walk.rows[index], walk.weights[index]
+            end += 1
+    state.budget -= parent.end - parent.begin
+    decision.branch = nodes[largest].estimate if adds else 0.0
+    branch_out(table, walk, largest, parent.top, end, end)
+    trial, counts = nodes[state.nodes], walk.counts[state.nodes]
+    while state.tasks > waiting:
+        task = walk.tasks[state.tasks - 1]
+        lacking = PAUSED if walk.stop[0] else shortage(walk, task.top + rows_of(task), most_branches)
+        if lacking:
+            return lacking
+        state.tasks -= 1
+        index = task.node
+        begin, end, top = locate(walk.rows, walk.weights, task)
+        if index != NONE and nodes[index].column != NONE:
+            branch_out(table, walk, index, begin, end, top)
+            continue
+        keeps = adds and index != NONE
+        for label in range(len(counts)):
+            counts[label] = walk.counts[index, label] if keeps else 0.0
+        tally(table.classes, walk.rows[begin:end], walk.weights[begin:end], counts, trial)
+        decision.branch += estimated_errors(trial.weight, trial.errors, pruning)
+        decision.branch -= nodes[index].estimate if keeps else 0.0
+    return DONE

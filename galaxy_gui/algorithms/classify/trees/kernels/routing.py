@@ -1,0 +1,214 @@
+"""Sending rows down a test. Rows that miss its value go down every branch, each with a share of their weight."""
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    DONE,
+    MORE_NODES,
+    MORE_ROWS,
+    NONE,
+    PLACE_MASK,
+    RADIX_BITS,
+    RANK_SHIFT,
+    TOLERANCE,
+    Record,
+    Table,
+    Walk,
+    helper,
+)
+from galaxy_gui.core.arrays import Array, Floats, Rows
+
+_FEW_ENTRIES = 28
+
+
+@helper
+def sort_entries(entries: Rows, spare: Rows, digits: Array, highest_rank: int) -> None:
+    count = len(entries)
+    if count <= _FEW_ENTRIES:
+        for index in range(1, count):
+            entry, place = entries[index], index
+            while place > 0 and entries[place - 1] > entry:
+                entries[place] = entries[place - 1]
+                place -= 1
+            entries[place] = entry
+        return
+    bits, widest = 1, 1
+    while highest_rank >> bits:
+        bits += 1
+    while widest < RADIX_BITS and count >> widest - 1:
+        widest += 1
+    passes = (bits + widest - 1) // widest
+    width = (bits + passes - 1) // passes
+    mask = (1 << width) - 1 & (1 << RADIX_BITS) - 1
+    source, target = entries, spare
+    for shift in range(RANK_SHIFT, RANK_SHIFT + passes * width, width):
+        for digit in range(mask + 1):
+            digits[digit] = 0
+        for index in range(count):
+            digits[source[index] >> shift & mask] += 1
+        start = 0
+        for digit in range(mask + 1):
+            digits[digit], start = start, start + digits[digit]
+        for index in range(count):
+            digit = source[index] >> shift & mask
+            target[digits[digit]] = source[index]
+            digits[digit] += 1
+        source, target = target, source
+    for index in range(count * (passes & 1)):
+        entries[index] = spare[index]
+
+
+@helper
+def rows_of(task: Record) -> int:
+    count: int = task.end - task.begin + task.last - task.unknown
+    return count
+
+
+@helper
+def shortage(walk: Walk, top: int, branches: int) -> int:
+    """What must grow before rows can reach `top` and a node can get this many branches; DONE if nothing."""
+    state = walk.state[0]
+    if top >= len(walk.rows):
+        return MORE_ROWS
+    return MORE_NODES if max(state.nodes, state.tasks, state.decisions) + branches + 2 > len(walk.nodes) else DONE
+
+
+@helper
+def gather(rows: Array, weights: Floats, task: Record, start: int) -> int:
+    """Copy a task's rows to `start`, which may be its parent's own, and give their end."""
+    place = np.uint64(start)
+    for index in range(np.uint64(task.begin), np.uint64(task.end)):
+        rows[place], weights[place] = rows[index], weights[index]
+        place += np.uint64(1)
+    share = task.share
+    for index in range(np.uint64(task.unknown), np.uint64(task.last)):
+        rows[place], weights[place] = rows[index], weights[index] * share
+        place += np.uint64(1)
+    return start + rows_of(task)
+
+
+@helper
+def locate(rows: Array, weights: Floats, task: Record) -> tuple[int, int, int]:
+    """The begin and end of a task's rows, and the new top. They are copied only if some are shared."""
+    if task.unknown == task.last:
+        return task.begin, task.end, task.top
+    end = gather(rows, weights, task, task.top)
+    return task.top, end, end
+
+
+@helper
+def tally(classes: Array, rows: Array, weights: Floats, counts: Floats, node: Record) -> None:
+    """Add the rows to `counts`, and set the node's weight and its errors as a leaf from them."""
+    for index in range(len(rows)):
+        counts[classes[rows[index]]] += weights[index]
+    total, most = 0.0, 0.0
+    for label in range(len(counts)):
+        total += counts[label]
+        most = max(most, counts[label])
+    node.weight, node.errors = total, total - most
+
+
+@helper
+def recount(classes: Array, rows: Array, weights: Floats, counts: Floats, node: Record) -> None:
+    for label in range(len(counts)):
+        counts[label] = 0.0
+    tally(classes, rows, weights, counts, node)
+
+
+@helper
+def branch_out(table: Table, walk: Walk, parent: int, begin: int, end: int, top: int) -> None:
+    """Group the rows by branch, and push a task for each branch that gets any. A new branch's task has no node."""
+    node, state = walk.nodes[parent], walk.state[0]
+    column, ranks = table.columns[node.column], table.ranks[node.column]
+    rows, weights = walk.rows[begin:end], walk.weights[begin:end]
+    if column.numeric:
+        low, known = _group_by_cut(ranks, node.cut, column.size, rows, weights, walk.spare, walk.spare_weights)
+    else:
+        low, known = 0, _group_by_label(ranks, column.size, rows, weights, walk)
+    first_task, child, start, known_weight = state.tasks, node.child, 0, 0.0
+    while start < known:
+        if column.numeric:
+            branch, stop = (0, low) if start < low else (1, known)
+        else:
+            branch, stop = walk.entries[start] >> RANK_SHIFT, start + 1
+            while stop < known and walk.entries[stop] >> RANK_SHIFT == branch:
+                stop += 1
+        while child != NONE and walk.nodes[child].branch < branch:
+            child = walk.nodes[child].sibling
+        task = walk.tasks[state.tasks]
+        state.tasks += 1
+        task.node = child if child != NONE and walk.nodes[child].branch == branch else NONE
+        task.branch, task.begin, task.end, task.top = branch, begin + start, begin + stop, top
+        task.first, task.unknown, task.last, task.stage = begin, begin + known, end, 0
+        weight = 0.0
+        if known < len(rows):
+            for index in range(start, stop):
+                weight += weights[index]
+        task.share = weight
+        known_weight += weight
+        start = stop
+    if known < len(rows):
+        for index in range(first_task, state.tasks):
+            task = walk.tasks[index]
+            task.share /= known_weight
+            if task.share <= TOLERANCE:
+                task.unknown = task.last
+    state.budget -= 4 * len(rows) + 16
+
+
+@helper
+def adopt(nodes: Array, tasks: Array, state: Record, parent: int) -> None:
+    """Give each of the tasks a node if it has none, and make these the parent's children."""
+    following = NONE
+    for index in range(len(tasks) - 1, -1, -1):
+        task = tasks[index]
+        if task.node == NONE:
+            task.node = state.nodes
+            state.nodes += 1
+            new = nodes[task.node]
+            new.branch, new.child, new.column, new.source = task.branch, NONE, NONE, task.node
+        nodes[task.node].parent, nodes[task.node].sibling = parent, following
+        following = task.node
+    nodes[parent].child = following
+
+
+@helper
+def _group_by_cut(
+    ranks: Array, cut: int, missing: int, rows: Array, weights: Floats, spare: Rows, spare_weights: Floats
+) -> tuple[int, int]:
+    """Low rows, high rows, then missing ones. Gives the ends of the first two groups."""
+    low, high, back = np.uint64(0), np.uint64(0), len(rows)
+    for index in range(len(rows)):
+        row, weight = rows[index], weights[index]
+        rank = ranks[row]
+        if rank == missing:
+            back -= 1
+            spare[back], spare_weights[back] = row, weight
+            continue
+        # Writing to both sides is faster than a jump that cannot be predicted.
+        rows[low], weights[low] = row, weight
+        spare[high], spare_weights[high] = row, weight
+        low += np.uint64(rank <= cut)
+        high += np.uint64(rank > cut)
+    for index in range(high):
+        rows[low + index], weights[low + index] = spare[index], spare_weights[index]
+    for index in range(back, len(rows)):
+        mirrored = len(rows) - 1 - index + back
+        rows[index], weights[index] = spare[mirrored], spare_weights[mirrored]
+    return np.int64(low), back  # type: ignore[return-value]
+
+
+@helper
+def _group_by_label(ranks: Array, missing: int, rows: Array, weights: Floats, walk: Walk) -> int:
+    """Rows by label, with the labels left in `walk.entries`. Gives the start of the missing ones."""
+    entries, known = walk.entries[: len(rows)], 0
+    for index in range(len(rows)):
+        entries[index] = np.int64(ranks[rows[index]]) << RANK_SHIFT | index
+        known += ranks[rows[index]] != missing
+    sort_entries(entries, walk.spare, walk.digits, missing)
+    for index in range(len(rows)):
+        walk.spare[index], walk.spare_weights[index] = rows[index], weights[index]
+    for index in range(len(rows)):
+        place = entries[index] & PLACE_MASK
+        rows[index], weights[index] = walk.spare[place], walk.spare_weights[place]
+    return known

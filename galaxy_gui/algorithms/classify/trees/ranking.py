@@ -1,0 +1,133 @@
+"""The training rows as the kernels read them. Columns are ranked once for all folds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.kernels.layout import COLUMN, NONE, PLACE_MASK, TOLERANCE, Table, entry_point
+from galaxy_gui.core.arrays import Array, Floats, frozen
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint, stage
+from galaxy_gui.core.parallel import blocks, parallel_map
+
+# WEKA cuts only between values more than this apart.
+GAP = 1e-5
+# That would blur a column whose middle half of values spans less than this, so it is cut between any two.
+_TINY_SPREAD = 1e-3
+# Columns with no more values are counted at every node, and keep no sorted list.
+_FEW_VALUES = 32
+# Columns with a label for this share of the rows have too high a gain to count in the average.
+_MANY_LABELS = 0.3
+_BLOCK_CELLS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """`rows` are the training rows' positions in `table`. `xlogx` has n log n for every count of rows."""
+
+    table: Table
+    rows: Array
+    weights: Floats
+    xlogx: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class _Ranked:
+    ranks: Array
+    columns: Array
+    values: Floats
+    xlogx: Floats
+
+
+def training(data: Dataset) -> Training:
+    """Every row of `data` has a class and some weight."""
+    if len(data) > PLACE_MASK:
+        raise LimitError(tr("A tree can learn from at most {limit} rows. Take a sample.", limit=PLACE_MASK))
+    whole, rows = data.origin
+    if whole is not data and (not len(data) * 8 >= len(whole) <= PLACE_MASK or np.bincount(rows).max() > 1):
+        whole, rows = data.replace().origin
+    ranked = whole.derived(_ranked)
+    columns, seen = ranked.columns.copy(), np.zeros(len(ranked.values), np.uint8)
+    rows = rows.astype(np.uint32)
+    for block in blocks(len(columns), max(1, 50 * _BLOCK_CELLS // len(rows))):
+        checkpoint()
+        _survey(ranked.ranks[block], rows, ranked.values, columns[block], seen)
+    few_labels = columns["numeric"] | (columns["size"] < _MANY_LABELS * len(rows) - TOLERANCE)
+    columns["averaged"] = few_labels if few_labels.any() else True
+    table = Table(ranked.ranks, whole.target.astype(np.uint16), columns, ranked.values, seen)
+    return Training(table, rows, data.weights, ranked.xlogx)
+
+
+def _ranked(data: Dataset) -> _Ranked:
+    inputs = data.schema.inputs
+    ranks, columns = np.empty((len(inputs), len(data)), np.uint32), np.zeros(len(inputs), COLUMN)
+    sizes, numeric = columns["size"], columns["numeric"]
+
+    def rank(index: int) -> Floats:
+        attribute, column = data.schema[inputs[index]], data.column(inputs[index])
+        if attribute.is_coded:
+            sizes[index] = len(attribute.labels)
+            ranks[index] = np.where(column < 0, sizes[index], column)
+            return np.empty(0)
+        order = np.argsort(np.fmin(column, np.inf))
+        distinct = np.empty(len(column))
+        sizes[index], numeric[index] = _rank_sorted(column, order, ranks[index], distinct), True
+        return distinct[: sizes[index]].copy()
+
+    with stage(0, 0):
+        parts = blocks(len(inputs), max(1, _BLOCK_CELLS // len(data)))
+        ranked = parallel_map(lambda part: [rank(index) for index in range(part.start, part.stop)], parts)
+    values = np.concatenate([np.empty(0), *(distinct for part in ranked for distinct in part)])
+    columns["offset"] = np.cumsum(sizes * numeric) - sizes * numeric
+    listed = numeric & (sizes > _FEW_VALUES)
+    columns["slot"] = np.where(listed, np.cumsum(listed) - 1, NONE)
+    counts = np.arange(len(data) + 1.0)
+    return _Ranked(ranks, columns, values, frozen(counts * np.log2(np.maximum(counts, 1)), np.float64))
+
+
+@entry_point
+def _rank_sorted(column: Floats, order: Array, ranks: Array, distinct: Floats) -> int:
+    """Missing values come last in `order`, and share the rank after the highest."""
+    count = 0
+    for row in order:
+        value = column[row]
+        if not value < np.inf:
+            ranks[row] = count
+            continue
+        if not count or value != distinct[count - 1]:
+            distinct[count] = value
+            count += 1
+        ranks[row] = count - 1
+    return count
+
+
+@entry_point
+def _survey(ranks: Array, rows: Array, values: Floats, columns: Array, seen: Array) -> None:
+    """Note what the training rows alone show of each column."""
+    for index in range(len(columns)):
+        column, own_ranks = columns[index], ranks[index]
+        size, incomplete = column.size, False
+        own, own_seen = values[column.offset : column.offset + size], seen[column.offset : column.offset + size]
+        for row in rows:
+            if own_ranks[row] == size:
+                incomplete = True
+            elif column.numeric:
+                own_seen[own_ranks[row]] = 1
+        column.incomplete = incomplete
+        if not column.numeric:
+            continue
+        count, previous, crowded = 0, -np.inf, False
+        for rank in range(size):
+            if own_seen[rank]:
+                crowded |= not previous + GAP < own[rank]
+                count, previous = count + 1, own[rank]
+        position, lower, upper = 0, 0.0, 0.0
+        for rank in range(size):
+            if position <= count // 4:
+                lower = own[rank]
+            if position <= count - 1 - count // 4:
+                upper = own[rank]
+            position += own_seen[rank]
+        column.gap, column.crowded = GAP if upper - lower >= _TINY_SPREAD else 0.0, crowded
