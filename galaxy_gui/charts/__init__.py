@@ -1,0 +1,1 @@
+"""Drawings of the view types, on screen and in files."""

@@ -1,0 +1,119 @@
+"""Shows a drawing in a pyqtgraph view, and passes the mouse and the keyboard on to it."""
+
+import html
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from galaxy_gui.charts.drawing import Drag, Drawing
+from galaxy_gui.charts.text import BODY
+
+_PANS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+
+
+def tooltip_markup(text: str) -> str:
+    """Qt reads tooltips as HTML whenever they look like it, so always give it HTML."""
+    lines = [part for line in text.split("\n") for part in BODY.wrap(line, 420, 16)]
+    return f'<p style="white-space:pre">{"<br>".join(map(html.escape, lines))}</p>'
+
+
+class _Stage(pg.ViewBox):
+    """Lies over the drawing's area, and zooms and pans its window."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        super().__init__(enableMenu=False, invertY=True, defaultPadding=0)
+        self._drawing = drawing
+        self._drag: Drag | None = None
+        self.setMouseEnabled(*drawing.zooms)
+        self.sigRangeChangedManually.connect(self.lead)
+
+    def follow(self) -> None:
+        self.setGeometry(self._drawing.area)
+        self.setRange(self._drawing.window, padding=0)
+
+    def lead(self) -> None:
+        self._drawing.look(self.viewRect())
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        if event.isStart():
+            plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+            self._drag = self._drawing.grab(QPointF(event.buttonDownScenePos())) if plain else None
+        if self._drag:
+            self._drag(QPointF(event.scenePos()), event.isFinish())
+        else:
+            super().mouseDragEvent(event, axis)
+
+
+class Canvas(pg.GraphicsView):
+    def __init__(self, drawing: Drawing, parent: QWidget) -> None:
+        self._drawing = drawing
+        self._stage = _Stage(drawing)
+        super().__init__(parent, background=None)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.addItem(self._stage)
+        self.scene().sigMouseClicked.connect(self._click)
+        drawing.redrawn.connect(self.viewport().update)
+
+    def _place(self) -> None:
+        self._drawing.place(QRectF(self.rect()))
+
+    def _follow(self) -> None:
+        self._place()
+        self._stage.follow()
+
+    def drawBackground(self, painter: QPainter, _exposed: QRectF) -> None:
+        self._drawing.render(painter, QRectF(self.rect()))
+
+    def _click(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._place()
+            self._drawing.click(QPointF(event.scenePos()), event.double())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._follow()
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self._follow()
+            super().mouseMoveEvent(event)
+            return
+        self._place()
+        self.viewport().setCursor(self._drawing.cursor(event.position()))
+        text = self._drawing.tip(event.position())
+        QToolTip.showText(event.globalPosition().toPoint(), tooltip_markup(text) if text else "", self)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._drawing.leave()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._follow()
+        if not self._drawing.scroll(-event.angleDelta().y() * 0.6):
+            super().wheelEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._follow()
+        key, window = event.key(), self._drawing.window
+        if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self._drawing.press(key):
+            return
+        if key in _PANS:
+            across, down = _PANS[key]
+            self._drawing.look(window.translated(across * window.width() / 8, down * window.height() / 8))
+        elif key in _ZOOMS:
+            self._stage.scaleBy([_ZOOMS[key] if zooms else 1.0 for zooms in self._drawing.zooms])
+            self._stage.lead()
+        elif key == Qt.Key.Key_0:
+            self._drawing.fit()
+        else:
+            event.ignore()

@@ -1,0 +1,37 @@
+"""Which drawing shows which type of view."""
+
+from PySide6.QtWidgets import QWidget
+
+from galaxy_gui.charts.chart import Chart, MakeControls
+from galaxy_gui.charts.drawing import Drawing
+from galaxy_gui.charts.plots.heatmap import HeatmapDrawing
+from galaxy_gui.charts.plots.plot import PlotDrawing
+from galaxy_gui.charts.theme import Theme
+from galaxy_gui.charts.tree.controls import TreeControls
+from galaxy_gui.charts.tree.drawing import TreeDrawing
+from galaxy_gui.core import views
+from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.i18n import tr
+
+_DRAWINGS: dict[type[views.View], type[Drawing]] = {
+    views.PlotView: PlotDrawing,
+    views.HeatmapView: HeatmapDrawing,
+    views.TreeView: TreeDrawing,
+}
+_CONTROLS: dict[type[views.View], MakeControls] = {
+    views.TreeView: TreeControls,
+}
+
+
+def is_chart(view: views.View) -> bool:
+    return type(view) in _DRAWINGS
+
+
+def make_drawing(view: views.View, theme: Theme) -> Drawing:
+    if not is_chart(view):
+        raise GalaxyError(tr("“{title}” is not a chart.", title=view.title))
+    return _DRAWINGS[type(view)](view, theme)
+
+
+def make_chart(view: views.View, theme: Theme, parent: QWidget | None = None) -> Chart:
+    return Chart(make_drawing(view, theme), _CONTROLS.get(type(view)), parent)

@@ -1,0 +1,91 @@
+"""The widget that shows one view."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from galaxy_gui.charts import saving
+from galaxy_gui.charts.canvas import Canvas
+from galaxy_gui.charts.drawing import Drawing
+from galaxy_gui.charts.theme import Theme
+from galaxy_gui.core.views import View
+
+MakeControls = Callable[[Any], QWidget | None]
+
+
+class Chart(QWidget):
+    """`selected` gives a Selection, `explained` a tree node's index, `changed` a dendrogram's number of clusters."""
+
+    selected = Signal(object)
+    explained = Signal(object)
+    changed = Signal(object)
+
+    def __init__(self, drawing: Drawing, make_controls: MakeControls | None, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.drawing = drawing
+        self.canvas = Canvas(drawing, self)
+        self._make_controls = make_controls
+        self._controls: QWidget | None = None
+        drawing.setParent(self)
+        drawing.selected.connect(self.selected)
+        drawing.explained.connect(self.explained)
+        drawing.changed.connect(self.changed)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.canvas)
+        self.setFocusProxy(self.canvas)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._describe()
+
+    @property
+    def view(self) -> View:
+        view: View = self.drawing.view
+        return view
+
+    def set_view(self, view: View) -> None:
+        """Show another view of the same type, keeping the zoom."""
+        self.drawing.set_view(view)
+        self._describe()
+
+    def _describe(self) -> None:
+        for widget in (self, self.canvas):
+            widget.setAccessibleName(self.view.title)
+            widget.setAccessibleDescription(self.view.caption)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.drawing.set_theme(theme)
+
+    def fit(self) -> None:
+        self.drawing.fit()
+
+    def controls(self) -> QWidget | None:
+        """The chart's own controls, for the caller to place. They are deleted with the chart."""
+        if self._controls is None and self._make_controls:
+            self._controls = self._make_controls(self.drawing)
+            if self._controls is not None:
+                self.destroyed.connect(self._controls.deleteLater)
+        return self._controls
+
+    def _for_paper(self) -> Drawing:
+        self.drawing.place(self.canvas.rect().toRectF())
+        return self.drawing.for_paper()
+
+    def copy(self) -> None:
+        QGuiApplication.clipboard().setImage(saving.to_image(self._for_paper()))
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        saving.save(self._for_paper(), path)
+
+    def export_formats(self) -> list[tuple[str, str]]:
+        """Pairs such as ("PNG image", ".png")."""
+        return saving.formats(self.view)
+
+    def sizeHint(self) -> QSize:
+        return QSize(640, 400)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(240, 170)

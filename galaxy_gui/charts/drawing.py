@@ -1,0 +1,182 @@
+"""What all charts share: a title, legend and caption around a body that can be zoomed.
+
+A drawing needs no widget. It paints on any QPainter, so the screen and every export show the same thing.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+from PySide6.QtCore import QMarginsF, QObject, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QTransform
+
+from galaxy_gui.charts.ink import clipped
+from galaxy_gui.charts.legend import Key, Legend
+from galaxy_gui.charts.text import BODY, CENTRE, LEFT, SMALL, TITLE
+from galaxy_gui.charts.theme import LIGHT, Theme
+
+# Takes the pointer's position, and whether the button has been let go.
+Drag = Callable[[QPointF, bool], None]
+WHOLE = QRectF(0, 0, 1, 1)
+_MARGINS = QMarginsF(14, 10, 14, 8)
+_TITLE_ROW = 22
+_MOST_NAMES_IN_TIP = 100
+
+
+class Drawing(QObject):
+    """`window` is the part of the drawing's own plane that fills `area`, which is in pixels."""
+
+    selected = Signal(object)
+    explained = Signal(object)
+    changed = Signal(object)
+    redrawn = Signal()
+
+    zooms = (True, True)
+    narrowest = 1e-6
+
+    def __init__(self, view: Any, theme: Theme) -> None:
+        super().__init__()
+        self.view, self.theme = view, theme
+        self.on_paper = False
+        self.window, self.area, self.body = QRectF(WHOLE), QRectF(WHOLE), QRectF()
+        self._page = QRectF()
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Work out what depends on the view alone."""
+
+    def keys(self) -> Sequence[Key]:
+        return ()
+
+    def arrange(self) -> None:
+        """Lay the marks out in `body`, and set `area`."""
+        self.area = QRectF(self.body)
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def hover(self, at: QPointF) -> str:
+        """The tooltip, as plain text."""
+        return ""
+
+    def leave(self) -> None:
+        """The pointer has left the chart."""
+
+    def cursor(self, at: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.ArrowCursor
+
+    def click(self, at: QPointF, double: bool) -> None:
+        if double:
+            self.fit()
+
+    def grab(self, at: QPointF) -> Drag | None:
+        """What a drag from here does, unless it pans."""
+        return None
+
+    def press(self, key: int) -> bool:
+        """Whether the key meant something."""
+        return False
+
+    def scroll(self, pixels: float) -> bool:
+        """Whether the wheel scrolls, instead of zooming."""
+        return False
+
+    def paper_body(self) -> QSizeF:
+        """The room that the marks need in an export."""
+        return QSizeF(732, 440)
+
+    def take_state(self, shown: Self) -> None:
+        """Copy what the user has set on screen, for an export."""
+        self.window = QRectF(shown.window)
+
+    def set_view(self, view: Any) -> None:
+        self.view = view
+        self.prepare()
+        self.refresh()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.refresh()
+
+    def fit(self) -> None:
+        self.look(WHOLE)
+
+    def look(self, window: QRectF) -> None:
+        """Show this window, or the nearest one that stays on the marks."""
+        if min(window.width(), window.height()) < self.narrowest:
+            return
+        width, height = min(window.width(), 1.0), min(window.height(), 1.0)
+        self.window = QRectF(min(max(window.x(), 0), 1 - width), min(max(window.y(), 0), 1 - height), width, height)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Lay out and paint again."""
+        self._page = QRectF()
+        self.redrawn.emit()
+
+    def to_pixels(self) -> QTransform:
+        across, down = self.area.width() / self.window.width(), self.area.height() / self.window.height()
+        x, y = self.area.x() - across * self.window.x(), self.area.y() - down * self.window.y()
+        return QTransform(across, 0, 0, down, x, y)
+
+    def to_plane(self, at: QPointF) -> QPointF:
+        return self.to_pixels().inverted()[0].map(at)
+
+    def for_paper(self) -> Self:
+        copy = type(self)(self.view, LIGHT)
+        copy.on_paper = True
+        copy.take_state(self)
+        return copy
+
+    def paper_size(self) -> QSizeF:
+        body = self.paper_body()
+        heading = min(TITLE.width(self.view.title) + 1, 732)
+        size = QSizeF(max(body.width(), heading, 420), 1e6).grownBy(_MARGINS)
+        self._frame(QRectF(QPointF(), size))
+        return QSizeF(size.width(), size.height() - self.body.height() + body.height())
+
+    def place(self, page: QRectF) -> None:
+        if page != self._page:
+            self._frame(page)
+            self.arrange()
+            self._page = QRectF(page)
+
+    def _frame(self, page: QRectF) -> None:
+        inside = page.marginsRemoved(_MARGINS)
+        left, width = inside.left(), max(inside.width(), 40.0)
+        self._title = TITLE.wrap(self.view.title, width, 4 if self.on_paper else 1)
+        self._title_box = QRectF(left, inside.top(), width, _TITLE_ROW * len(self._title))
+        self._legend = legend = Legend(self.keys(), width, 40 if self.on_paper else 2 + int(page.height() // 600))
+        self._legend_box = QRectF(left, self._title_box.bottom() + 2, legend.width, legend.height)
+        if legend.height < _TITLE_ROW and TITLE.widest(self._title) + 28 + legend.width <= width:
+            self._legend_box.moveTopRight(inside.topRight() + QPointF(0, 2))
+        self._caption = SMALL.wrap(self.view.caption, width, 12 if self.on_paper else 2)
+        caption_height = SMALL.height * len(self._caption)
+        self._caption_box = QRectF(left, inside.bottom() - caption_height, width, caption_height)
+        top = max(self._title_box.bottom(), self._legend_box.bottom()) + 6
+        self.body = QRectF(left, top, width, max(self._caption_box.top() - 4 * bool(self._caption) - top, 40.0))
+
+    def render(self, painter: QPainter, page: QRectF) -> None:
+        self.place(page)
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        painter.fillRect(page, QColor(self.theme.surface))
+        TITLE.draw_lines(painter, self._title_box, self._title, self.theme.text, LEFT)
+        self._legend.paint(painter, self._legend_box.topLeft(), self.theme)
+        SMALL.draw_lines(painter, self._caption_box, self._caption, self.theme.muted, LEFT)
+        with clipped(painter, self.body.adjusted(-_MARGINS.left(), -4, _MARGINS.right(), 3)):
+            self.paint(painter)
+
+    def paint_notice(self, painter: QPainter, text: str) -> None:
+        BODY.draw(painter, self.area.center().x(), self.area.center().y(), text, self.theme.muted, CENTRE)
+
+    def tip(self, at: QPointF) -> str:
+        """Words that the frame had to cut short are shown whole."""
+        if self._legend_box.contains(at):
+            hidden = self._legend.hidden
+            return ", ".join(hidden[:_MOST_NAMES_IN_TIP]) + ("…" if len(hidden) > _MOST_NAMES_IN_TIP else "")
+        for box, lines, whole in (
+            (self._title_box, self._title, self.view.title),
+            (self._caption_box, self._caption, self.view.caption),
+        ):
+            if box.contains(at) and lines[-1].endswith("…"):
+                return str(whole)
+        return self.hover(at)

@@ -1,0 +1,45 @@
+"""Charts as files and pictures, with no window and no display."""
+
+import os
+from functools import cache
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from galaxy_gui.charts import saving
+from galaxy_gui.charts.catalog import make_drawing
+from galaxy_gui.charts.drawing import Drawing
+from galaxy_gui.charts.theme import LIGHT
+from galaxy_gui.charts.tree.drawing import TreeDrawing
+from galaxy_gui.core.views import View
+
+
+@cache
+def _application() -> object:
+    """Fonts need an application, and the cache keeps it alive."""
+    return QApplication.instance() or QApplication(["galaxy", "-platform", "offscreen"])
+
+
+def _on_paper(view: View) -> Drawing:
+    _application()
+    drawing = make_drawing(view, LIGHT)
+    drawing.on_paper = True
+    return drawing
+
+
+def export_view(view: View, path: str | os.PathLike[str]) -> None:
+    """The extension chooses the format. A tree is drawn whole."""
+    drawing = _on_paper(view)
+    if isinstance(drawing, TreeDrawing):
+        drawing.exports_whole = True
+    saving.save(drawing, path)
+
+
+def svg_text(view: View) -> str:
+    """For a report: a tree is folded to what stays legible on a page."""
+    return saving.to_svg(_on_paper(view))
+
+
+def image(view: View) -> QImage:
+    """The same picture as `svg_text`."""
+    return saving.to_image(_on_paper(view))

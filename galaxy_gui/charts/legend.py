@@ -1,0 +1,116 @@
+"""The key to a chart's colours. It flows in rows above the marks, so it never covers them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from galaxy_gui.charts.ink import Shading, pen, rounded
+from galaxy_gui.charts.text import BODY, SMALL
+from galaxy_gui.charts.theme import Theme, class_colour
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views.tables import figure_text
+
+ROW = 18
+_GAP, _RAMP, _LONGEST_NAME = 12, 96, 320
+_SWATCH_WIDTHS = {"box": 14, "dot": 13, "diamond": 17, "line": 25, "none": 0}
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    colour: str = ""
+    shape: Literal["box", "dot", "diamond", "line", "none"] = "box"
+    dashes: Qt.PenStyle = Qt.PenStyle.SolidLine
+
+
+Key = Entry | Shading
+
+
+def class_entries(names: Iterable[str], shape: Literal["box", "dot"] = "box") -> list[Key]:
+    return [Entry(name, class_colour(code), shape) for code, name in enumerate(names)]
+
+
+def paint_diamond(painter: QPainter, at: QPointF, radius: float, colour: str, theme: Theme) -> None:
+    corners = [at + QPointF(*step) * radius for step in ((0, -1), (1, 0), (0, 1), (-1, 0))]
+    painter.setBrush(QColor(colour))
+    for edge in (pen(theme.surface, radius / 2), pen(theme.text, 1.3)):
+        painter.setPen(edge)
+        painter.drawPolygon(corners)
+
+
+def _ends(shading: Shading) -> list[str]:
+    ends = (shading.low, shading.high)
+    return [figure_text(end, shading.style) if shading.style else short_number(end, 2) for end in ends]
+
+
+def _name(key: Key) -> str:
+    return key.title if isinstance(key, Shading) else key.name
+
+
+class Legend:
+    """Keys that find no room in `most_rows` are counted at the end, and named in `hidden`."""
+
+    def __init__(self, keys: Sequence[Key], width: float, most_rows: int) -> None:
+        self._longest = min(_LONGEST_NAME, max(width - 110, 30))
+        self._placed: list[tuple[Key, float, int]] = []
+        self.hidden: list[str] = []
+        self.width = x = 0.0
+        row = 0
+        for index, key in enumerate(keys):
+            needed = self._width(key)
+            if x and x + needed > width and row + 1 < most_rows:
+                x, row = 0.0, row + 1
+            count_room = 70 if row + 1 == most_rows and index + 1 < len(keys) else 0
+            if x and x + needed + count_room > width:
+                self.hidden = [_name(rest) for rest in keys[index:]]
+                key = Entry(tr("+{count} more", count=len(self.hidden)), shape="none")
+                needed = self._width(key)
+            self._placed.append((key, x, row))
+            self.width = max(self.width, x + needed)
+            x += needed + _GAP
+            if self.hidden:
+                break
+        self.height = ROW * (row + 1) if keys else 0
+
+    def _width(self, key: Key) -> float:
+        name = min(BODY.width(_name(key)), self._longest)
+        if isinstance(key, Shading):
+            return name + 8 + sum(map(SMALL.width, _ends(key))) + _RAMP + 10
+        return name + _SWATCH_WIDTHS[key.shape]
+
+    def paint(self, painter: QPainter, corner: QPointF, theme: Theme) -> None:
+        for key, offset, row in self._placed:
+            x, y = corner.x() + offset, corner.y() + (row + 0.5) * ROW
+            name = BODY.elide(_name(key), self._longest)
+            if isinstance(key, Shading):
+                BODY.draw(painter, x, y, name, theme.text)
+                _paint_ramp(painter, key, x + BODY.width(name) + 8, y, theme)
+            else:
+                _paint_swatch(painter, key, x, y, theme)
+                colour = theme.muted if key.shape == "none" else theme.text
+                BODY.draw(painter, x + _SWATCH_WIDTHS[key.shape], y, name, colour)
+
+
+def _paint_swatch(painter: QPainter, entry: Entry, x: float, y: float, theme: Theme) -> None:
+    if entry.shape == "box":
+        rounded(painter, QRectF(x, y - 5, 10, 10), 2.5, entry.colour)
+    elif entry.shape == "dot":
+        rounded(painter, QRectF(x, y - 4.5, 9, 9), 4.5, entry.colour)
+    elif entry.shape == "diamond":
+        paint_diamond(painter, QPointF(x + 6, y), 6, entry.colour, theme)
+    elif entry.shape == "line":
+        painter.setPen(pen(entry.colour, 2.4 if entry.dashes == Qt.PenStyle.SolidLine else 1.4, entry.dashes))
+        painter.drawLine(QLineF(x, y, x + 20, y))
+
+
+def _paint_ramp(painter: QPainter, shading: Shading, x: float, y: float, theme: Theme) -> None:
+    low, high = _ends(shading)
+    SMALL.draw(painter, x, y, low, theme.muted)
+    x += SMALL.width(low) + 5
+    for step, colour in enumerate(shading.palette(_RAMP // 2).tolist()):
+        painter.fillRect(QRectF(x + 2 * step, y - 5, _RAMP - 2 * step, 10), QColor(*colour))
+    SMALL.draw(painter, x + _RAMP + 5, y, high, theme.muted)

@@ -1,0 +1,160 @@
+"""A pair of axes fitted into a box: their margins, ticks, titles and grid."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from galaxy_gui.charts.ink import pen
+from galaxy_gui.charts.plots.scale import Scale, Tick
+from galaxy_gui.charts.text import BODY, CENTRE, RIGHT, SMALL, TINY
+from galaxy_gui.charts.theme import Theme
+from galaxy_gui.core.arrays import Array, Floats
+
+_TITLE_ROOM = 19
+_SLANT = 40
+
+
+@dataclass(frozen=True)
+class Trim:
+    """What a small plot leaves out. `left` and `bottom` fix its margins, to line it up with its neighbours."""
+
+    small: bool = False
+    x_text: bool = True
+    y_text: bool = True
+    x_title: bool = True
+    y_title: bool = True
+    left: float | None = None
+    bottom: float | None = None
+
+
+class Axes:
+    """`shape` is the widest and the tallest that the area may be, and `square` makes its sides equal."""
+
+    def __init__(
+        self,
+        x: Scale,
+        y: Scale,
+        window: QRectF,
+        box: QRectF,
+        trim: Trim,
+        *,
+        square: bool = False,
+        largest: tuple[float, float] = (math.inf, math.inf),
+    ) -> None:
+        self.x, self.y, self.window, self._trim = x, y, window, trim
+        self._style, self._title_style = (TINY, SMALL) if trim.small else (SMALL, BODY)
+        self._x_title = x.axis.title if trim.x_text and trim.x_title else ""
+        self._y_title = y.axis.title if trim.y_text and trim.y_title else ""
+        self._box = box
+        self.area = box.adjusted(40, 6, -8, -36)
+        # Ticks depend on the area and the area on the ticks' texts; twice round settles both.
+        for _ in range(2):
+            self._choose_ticks()
+            width = min(max(box.width() - self._left - self._right, 12.0), largest[0])
+            height = min(max(box.height() - self._bottom - 6, 12.0), largest[1])
+            if square:
+                width = height = min(width, height)
+            spare_x, spare_y = box.width() - self._left - self._right - width, box.height() - self._bottom - 6 - height
+            left, top = box.left() + self._left + max(spare_x, 0) / 2, box.top() + 6 + max(spare_y, 0) / 2
+            self.area = QRectF(round(left), round(top), math.floor(width), math.floor(height))
+        self.outline = self.area.adjusted(-self._left, -6, self._right, self._bottom)
+
+    def x_pixels(self, values: Array | float) -> Floats:
+        return self.across(self.x.shares(values))
+
+    def y_pixels(self, values: Array | float) -> Floats:
+        return self.down(self.y.shares(values))
+
+    def across(self, shares: Array) -> Floats:
+        return self.area.left() + (shares - self.window.left()) * (self.area.width() / self.window.width())
+
+    def down(self, shares: Array) -> Floats:
+        return self.area.top() + (shares - self.window.top()) * (self.area.height() / self.window.height())
+
+    def _choose_ticks(self) -> None:
+        style, trim, window, box = self._style, self._trim, self.window, self._box
+        room = style.height if self.y.axis.labels else 26 if trim.small else 40
+        ticks = self.y.ticks(window.top(), window.bottom(), max(self.area.height(), 12), room)
+        longest = 0.3 * box.width() if self.y.axis.labels else 150
+        if trim.left is not None:
+            longest = trim.left - 7 - _TITLE_ROOM * bool(self._y_title)
+        self._y_ticks = [(value, style.elide(text, longest)) for value, text in ticks]
+        self._left = style.widest([text for _, text in self._y_ticks]) + 7 if trim.y_text else 0
+        self._left = trim.left if trim.left is not None else self._left + _TITLE_ROOM * bool(self._y_title)
+        self._slanted = False
+        self._x_ticks = self._label_ticks() if self.x.axis.labels else self._spaced_ticks()
+        widest = style.widest([line for _, lines in self._x_ticks for line in lines])
+        depth = style.height * max((len(lines) for _, lines in self._x_ticks), default=0)
+        if self._slanted:
+            depth += round(widest * math.sin(math.radians(_SLANT)))
+        self._bottom = trim.bottom if trim.bottom is not None else depth + 7 + _TITLE_ROOM * bool(self._x_title)
+        self._right = 4.0 if trim.small else 8.0
+
+    def _x_range(self, room: float) -> list[Tick]:
+        return self.x.ticks(self.window.left(), self.window.right(), max(self.area.width(), 12), room)
+
+    def _spaced_ticks(self) -> list[tuple[float, tuple[str, ...]]]:
+        ticks = self._x_range(32 if self._trim.small else 56)
+        room = self._style.widest([text for _, text in ticks]) + 10
+        kept, last = [], -math.inf
+        for value, text in self._x_range(room) if room * len(ticks) > self.area.width() else ticks:
+            position = float(self.x_pixels(value))
+            if abs(position - last) >= room - 4:
+                kept.append((value, (text,)))
+                last = position
+        return list(kept)
+
+    def _label_ticks(self) -> list[tuple[float, tuple[str, ...]]]:
+        """Level if they fit, on two lines if need be; slanted otherwise."""
+        style, ticks = self._style, self._x_range(self._style.height + 1)
+        positions = self.x_pixels([value for value, _ in ticks[:2]])  # type: ignore[arg-type]
+        room = round(abs(positions[1] - positions[0]) if len(ticks) > 1 else self.area.width()) - 2
+        words = [word for _, text in ticks for word in text.replace("_", "_ ").replace("-", "- ").split()]
+        if self._trim.bottom is not None or (self._trim.small and room > 24):
+            return [(value, (style.elide(text, room),)) for value, text in ticks if room > 12]
+        level = [(value, style.wrap(text, room - 4 * (room > 40), 2)) for value, text in ticks]
+        if style.widest(words) <= room and not any(line.endswith("…") for _, lines in level for line in lines):
+            return level
+        self._slanted = True
+        longest = min(0.3 * self._box.height(), 170)
+        return [(value, (style.elide(text, longest),)) for value, text in self._x_range(style.height * 1.45)]
+
+    def paint_grid(self, painter: QPainter, theme: Theme, upright: bool = True, level: bool = True) -> None:
+        area = self.area
+        painter.setPen(pen(theme.grid))
+        for value, _ in self._x_ticks if upright and not self.x.axis.labels else ():
+            x = round(float(self.x_pixels(value))) - 0.5
+            painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+        for value, _ in self._y_ticks if level and not self.y.axis.labels else ():
+            y = round(float(self.y_pixels(value))) + 0.5
+            painter.drawLine(QLineF(area.left(), y, area.right(), y))
+        painter.setPen(pen(theme.border))
+        edge = area.adjusted(-0.5, 0, 0, 0.5)
+        painter.drawPolyline([edge.topLeft(), edge.bottomLeft(), edge.bottomRight()])
+
+    def paint_text(self, painter: QPainter, theme: Theme) -> None:
+        area, style, titles = self.area, self._style, self._title_style
+        for value, text in self._y_ticks if self._trim.y_text else ():
+            colour = theme.text if self.y.axis.labels else theme.muted
+            style.draw(painter, area.left() - 6, float(self.y_pixels(value)), text, colour, RIGHT)
+        for value, lines in self._x_ticks if self._trim.x_text else ():
+            self._paint_x_tick(painter, float(self.x_pixels(value)), lines, theme)
+        if self._x_title:
+            title = titles.elide(self._x_title, area.width() + 8 if self._trim.small else self.outline.width())
+            titles.draw(painter, area.center().x(), self.outline.bottom() - 8, title, theme.text, CENTRE)
+        if self._y_title:
+            at = QPointF(self.outline.left() + 7, area.center().y())
+            titles.draw_turned(painter, at, -90, titles.elide(self._y_title, area.height() + 12), theme.text, CENTRE)
+
+    def _paint_x_tick(self, painter: QPainter, x: float, lines: tuple[str, ...], theme: Theme) -> None:
+        style, top = self._style, self.area.bottom() + 5
+        colour = theme.text if self.x.axis.labels else theme.muted
+        if self._slanted:
+            text = style.elide(lines[0], (x - self._box.left() + 8) / math.cos(math.radians(_SLANT)))
+            style.draw_turned(painter, QPointF(x + 2, top + 4), -_SLANT, text, colour, RIGHT)
+            return
+        half, overhang = style.widest(lines) / 2, 2 if self._trim.small else 12
+        if self._box.left() - overhang <= x - half and x + half <= self._box.right() + overhang:
+            style.draw_lines(painter, QRectF(x, top, 0, style.height * len(lines)), lines, colour)

@@ -1,0 +1,138 @@
+"""Stacked bars, upright or level."""
+
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from galaxy_gui.charts.ink import NO_PEN, layer_colour, pen, rounded
+from galaxy_gui.charts.legend import Entry, Key
+from galaxy_gui.charts.plots.axes import Axes
+from galaxy_gui.charts.plots.marks import Marks, named_value
+from galaxy_gui.charts.theme import Theme
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.views import Bars, Selection
+
+_MOST_IN_TIP = 12
+
+
+class BarMarks(Marks):
+    layer: Bars
+    level = 1
+    picked: int | None = None
+
+    @cached_property
+    def _heights(self) -> Floats:
+        return np.nan_to_num(np.atleast_2d(np.asarray(self.layer.heights, float)), posinf=0, neginf=0)
+
+    @cached_property
+    def _tops(self) -> Floats:
+        """Where each piece ends. Negative pieces stack away from zero on their own side."""
+        heights = self._heights
+        return np.where(heights < 0, heights.clip(max=0).cumsum(axis=0), heights.clip(min=0).cumsum(axis=0))
+
+    @cached_property
+    def _sides(self) -> Floats:
+        return self.layer.centres + np.array([[-0.5], [0.5]]) * self.layer.width
+
+    def _whiskers(self) -> Floats:
+        return self._heights.sum(axis=0) + np.array([[-1], [1]]) * self.layer.errors
+
+    def extent(self) -> tuple[list[Array], list[Array]]:
+        lengths = [np.zeros(1), self._tops.ravel(), *([] if self.layer.errors is None else self._whiskers())]
+        return (lengths, [*self._sides]) if self.layer.horizontal else ([*self._sides], lengths)
+
+    def _colour(self, series: int, theme: Theme) -> str:
+        if self.layer.colours:
+            return layer_colour(self.layer.colours[series], theme)
+        return layer_colour(series, theme) if self.layer.names else theme.accent
+
+    def keys(self, theme: Theme) -> list[Key]:
+        return [Entry(name, self._colour(series, theme)) for series, name in enumerate(self.layer.names) if name]
+
+    def _side_pixels(self, axes: Axes) -> Floats:
+        return np.sort((axes.y_pixels if self.layer.horizontal else axes.x_pixels)(self._sides), axis=0)
+
+    def _length_pixels(self, axes: Axes, values: Floats) -> Floats:
+        """A logarithmic axis has no zero, so there a bar starts at the edge."""
+        if self.layer.horizontal:
+            return np.nan_to_num(axes.x_pixels(values), nan=axes.area.left())
+        return np.nan_to_num(axes.y_pixels(values), nan=axes.area.bottom())
+
+    def _shown(self, sides: Floats, axes: Axes) -> Array:
+        """The bars in view; of those that share a pixel, the longest."""
+        area = axes.area
+        first, last = (area.top(), area.bottom()) if self.layer.horizontal else (area.left(), area.right())
+        bars = np.flatnonzero((sides[1] >= first) & (sides[0] <= last))
+        if len(bars) <= last - first:
+            return bars
+        bars = bars[np.argsort(-np.abs(self._heights[:, bars]).sum(axis=0), kind="stable")]
+        return bars[np.unique(np.floor(sides[0, bars]), return_index=True)[1]]
+
+    def _boxes(self, sides: Floats, ends: Floats) -> list[QRectF]:
+        low, high = ends.min(axis=0), ends.max(axis=0)
+        across, along = (sides[0], np.maximum(sides[1] - sides[0], 1)), (low, high - low)
+        (x, width), (y, height) = (along, across) if self.layer.horizontal else (across, along)
+        return [QRectF(*box) for box in np.column_stack([x, y, width, height]).tolist()]
+
+    def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
+        sides = self._side_pixels(axes)
+        shown = self._shown(sides, axes)
+        wide = sides[1] - sides[0] > 4
+        sides = np.where(wide, np.rint(sides) + np.array([[0], [-1]]), np.floor(sides))
+        tops, heights = self._tops[:, shown], self._heights[:, shown]
+        ends = np.stack([self._length_pixels(axes, tops - heights), self._length_pixels(axes, tops)])
+        painter.setPen(NO_PEN)
+        for series in np.flatnonzero(heights.any(axis=1)).tolist():
+            drawn = np.flatnonzero(heights[series])
+            painter.setBrush(QColor(self._colour(series, theme)))
+            painter.drawRects(self._boxes(sides[:, shown[drawn]], ends[:, series, drawn]))
+        if self.layer.errors is not None:
+            self._paint_errors(painter, axes, sides, shown[np.isfinite(self.layer.errors[shown])], theme)
+        if self.picked is not None:
+            tops = self._length_pixels(axes, np.append(self._tops[:, self.picked], 0))
+            box = self._boxes(sides[:, [self.picked]], tops[:, None])[0]
+            rounded(painter, box, 1, None, pen(theme.text, 2))
+
+    def _paint_errors(self, painter: QPainter, axes: Axes, sides: Floats, shown: Array, theme: Theme) -> None:
+        lows, highs = self._length_pixels(axes, self._whiskers()[:, shown]).tolist()
+        painter.setPen(pen(theme.text, 1.2))
+        for (first, last), low, high in zip(sides[:, shown].T.tolist(), lows, highs, strict=True):
+            middle, cap = (first + last) / 2, min((last - first) / 4, 5)
+            caps = [(middle - cap, end, middle + cap, end) for end in (low, high)]
+            for a, b, c, d in [(middle, low, middle, high), *caps]:
+                painter.drawLine(QLineF(b, a, d, c) if self.layer.horizontal else QLineF(a, b, c, d))
+
+    def _bar_at(self, at: QPointF, axes: Axes) -> int | None:
+        """Anywhere along a bar's lane counts, so that short bars can be reached."""
+        sides, position = self._side_pixels(axes), at.y() if self.layer.horizontal else at.x()
+        bars = np.flatnonzero((sides[0] - 0.5 <= position) & (position <= sides[1] + 0.5))
+        return int(bars[np.abs(self._heights[:, bars]).sum(axis=0).argmax()]) if len(bars) else None
+
+    def _is_histogram(self) -> bool:
+        gaps = np.abs(self._sides[0, 1:] - self._sides[1, :-1])
+        return bool((gaps <= 0.01 * np.max(self.layer.width)).all())
+
+    def nearest(self, at: QPointF, axes: Axes) -> tuple[float, str] | None:
+        bar = self._bar_at(at, axes)
+        if bar is None:
+            return None
+        across, along = (axes.y, axes.x) if self.layer.horizontal else (axes.x, axes.y)
+        place = across.text(self.layer.centres[bar])
+        if not across.axis.labels and self._is_histogram():
+            place = " – ".join(across.text(side) for side in self._sides[:, bar])
+        heights = self._heights[:, bar]
+        total = short_number(heights.sum())
+        if self.layer.errors is not None:
+            total += f" ± {short_number(self.layer.errors[bar])}"
+        lines = [named_value(across.axis.title, place), named_value(along.axis.title, total)]
+        if len(self.layer.names) > 1:
+            largest = np.sort(np.argsort(-np.abs(heights), kind="stable")[:_MOST_IN_TIP])
+            lines += [named_value(self.layer.names[at], short_number(heights[at])) for at in largest if heights[at]]
+        return 8, "\n".join(lines)
+
+    def pick(self, at: QPointF, axes: Axes) -> Selection | None:
+        self.picked = self._bar_at(at, axes) if self.layer.select else None
+        return self.layer.select(self.picked) if self.layer.select and self.picked is not None else None

@@ -1,0 +1,108 @@
+"""Curves, thinned to what the pixels can show."""
+
+from functools import cached_property
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from galaxy_gui.charts.ink import faded, layer_colour, pen
+from galaxy_gui.charts.legend import Entry, Key
+from galaxy_gui.charts.plots.axes import Axes
+from galaxy_gui.charts.plots.marks import REACH, Marks, point_text
+from galaxy_gui.charts.theme import Theme
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.views import Line
+
+_FEW = 2000
+_MOST_SEGMENTS = 20_000
+_MOST_MARKERS = 300
+
+
+class LineMarks(Marks):
+    layer: Line
+    level = 4
+
+    def extent(self) -> tuple[list[Array], list[Array]]:
+        return [self.layer.x], [self.layer.y, *(self.layer.band or ())]
+
+    def _dashes(self) -> Qt.PenStyle:
+        return Qt.PenStyle.DashLine if self.layer.dashed else Qt.PenStyle.SolidLine
+
+    def keys(self, theme: Theme) -> list[Key]:
+        entry = Entry(self.layer.name, layer_colour(self.layer.colour, theme), "line", self._dashes())
+        return [entry] if self.layer.name else []
+
+    @cached_property
+    def _runs_one_way(self) -> bool:
+        x = self.layer.x
+        return bool((x[1:] >= x[:-1]).all() or (x[1:] <= x[:-1]).all())
+
+    def _trace(self, axes: Axes, values: Floats) -> tuple[Floats, Floats]:
+        """The pixels to join."""
+        x = axes.x_pixels(self.layer.x)
+        if len(x) <= _FEW:
+            return x, axes.y_pixels(values)
+        if self._runs_one_way and np.isfinite(x[[0, -1]]).all():
+            order = np.s_[:: 1 if x[0] <= x[-1] else -1]
+            x, values = _column_extremes(x[order], values[order], axes)
+            return x, axes.y_pixels(values)
+        y = axes.y_pixels(values)
+        moved = np.flatnonzero((np.diff(np.rint(x), prepend=np.nan) != 0) | (np.diff(np.rint(y), prepend=0) != 0))
+        kept = moved[:: 1 + len(moved) // _MOST_SEGMENTS]
+        return x[kept], y[kept]
+
+    def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
+        colour = layer_colour(self.layer.colour, theme)
+        if self.layer.band:
+            (x, low), (x_back, high) = (self._trace(axes, side) for side in self.layer.band)
+            x, y = np.concatenate([x, x_back[::-1]]), np.concatenate([low, high[::-1]])
+            known = np.isfinite(x + y)
+            painter.fillPath(pg.arrayToQPath(x[known], y[known]), faded(colour, 0.16))
+        x, y = self._trace(axes, self.layer.y)
+        known = np.isfinite(x + y)
+        # Qt takes seconds to stroke one wide path that crosses itself thousands of times.
+        if np.abs(np.diff(y[known])).sum() > 40 * axes.area.height():
+            painter.setPen(pen(colour))
+            ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])[known[:-1] & known[1:]]
+            painter.drawLines([QLineF(*segment) for segment in ends.tolist()])
+        elif known.any():
+            path = pg.arrayToQPath(np.where(known, x, np.nan), y, connect="finite")
+            painter.strokePath(path, pen(colour, 1.4 if self.layer.dashed else 2.0, self._dashes()))
+        beside = np.pad(known, 1)
+        dotted = known if self.layer.markers and len(x) <= _MOST_MARKERS else known & ~beside[:-2] & ~beside[2:]
+        painter.setPen(pen(theme.surface))
+        painter.setBrush(QColor(colour))
+        for centre in zip(x[dotted].tolist(), y[dotted].tolist(), strict=True):
+            painter.drawEllipse(QPointF(*centre), 3.6, 3.6)
+
+    def nearest(self, at: QPointF, axes: Axes) -> tuple[float, str] | None:
+        """Near any part of the curve, the values of its nearest point."""
+        x, y = self._trace(axes, self.layer.y)
+        if not np.isfinite(x + y).any():
+            return None
+        x, y = x - at.x(), y - at.y()
+        run, rise = np.nan_to_num(np.diff(x, append=x[-1])), np.nan_to_num(np.diff(y, append=y[-1]))
+        along = (-(x * run + y * rise) / np.maximum(run**2 + rise**2, 1e-12)).clip(0, 1)
+        distance = float(np.nanmin(np.hypot(x + along * run, y + along * rise)))
+        if distance > REACH:
+            return None
+        index = np.nanargmin((axes.x_pixels(self.layer.x) - at.x()) ** 2 + (axes.y_pixels(self.layer.y) - at.y()) ** 2)
+        return distance, point_text(axes, self.layer.name, self.layer.x[index], self.layer.y[index])
+
+
+def _column_extremes(x: Floats, values: Floats, axes: Axes) -> tuple[Floats, Floats]:
+    """The first, lowest, highest and last value in each column of pixels: no spike is lost."""
+    edges = np.searchsorted(x, np.arange(axes.area.left(), axes.area.right() + 2))
+    first, last = max(edges[0] - 1, 0), min(edges[-1] + 1, len(x))
+    x, values = x[first:last], values[first:last]
+    if len(x) <= _FEW:
+        return x, values
+    starts = np.unique(np.append(edges - first, 0).clip(0, len(x) - 1))
+    ends = np.append(starts[1:], len(x)) - 1
+    values = np.where(np.isinf(values), np.nan, values)
+    low, high = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
+    falling = values[ends] < values[starts]
+    heights = [values[starts], np.where(falling, high, low), np.where(falling, low, high), values[ends]]
+    return np.column_stack([x[starts], x[starts], x[ends], x[ends]]).ravel(), np.column_stack(heights).ravel()

@@ -1,0 +1,143 @@
+"""Turns a drawing into a picture or a file."""
+
+import math
+import os
+import re
+import zlib
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF, QUuid
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from galaxy_gui.charts.drawing import Drawing
+from galaxy_gui.charts.numbers import numbers_of
+from galaxy_gui.charts.text import FAMILIES, family, one_line
+from galaxy_gui.charts.tree.dot import dot_text
+from galaxy_gui.core.errors import FileError, LimitError
+from galaxy_gui.core.files import writing
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views import TreeView, View
+
+_DOTS_PER_INCH = 96
+_SHARPEST = 2.5
+_LONGEST_SIDE, _MOST_PIXELS = 32_000, 120_000_000
+# PDF readers refuse a page of more than 200 inches.
+_LONGEST_PAGE = 200 * _DOTS_PER_INCH
+
+
+def formats(view: View) -> list[tuple[str, str]]:
+    pairs = [
+        (tr("PNG image"), ".png"),
+        (tr("SVG drawing"), ".svg"),
+        (tr("PDF document"), ".pdf"),
+        (tr("CSV table of the numbers"), ".csv"),
+    ]
+    return [*pairs, (tr("Graphviz DOT"), ".dot")] if isinstance(view, TreeView) else pairs
+
+
+def save(drawing: Drawing, path: str | os.PathLike[str]) -> None:
+    extension = Path(path).suffix.lower()
+    known = [extension for _, extension in formats(drawing.view)]
+    if extension not in known:
+        message = tr("Cannot save this chart as {path}. End the name with {known}.", path=path, known=", ".join(known))
+        raise FileError(message)
+    if extension == ".csv":
+        from galaxy_gui.formats import write_table
+
+        write_table(numbers_of(drawing.view), path)
+        return
+    with writing(path) as scratch:
+        scratch.write_bytes(_content(drawing, extension))
+
+
+def _content(drawing: Drawing, extension: str) -> bytes:
+    if extension == ".dot":
+        return dot_text(drawing.view).encode()
+    if extension == ".svg":
+        return to_svg(drawing).encode()
+    if extension == ".pdf":
+        return _to_pdf(drawing)
+    buffer = _open_buffer()
+    to_image(drawing).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _size(drawing: Drawing) -> QSize:
+    size = drawing.paper_size()
+    return QSize(math.ceil(size.width()), math.ceil(size.height()))
+
+
+def _render(drawing: Drawing, device: QPaintDevice, size: QSize, scale: float) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(scale, scale)
+        drawing.render(painter, QRectF(QPointF(), QSizeF(size)))
+
+
+def to_image(drawing: Drawing) -> QImage:
+    size = _size(drawing)
+    width, height = size.width(), size.height()
+    largest = min(_LONGEST_SIDE / max(width, height), math.sqrt(_MOST_PIXELS / (width * height)))
+    if largest < 0.8:
+        template = tr(
+            "This chart is {width} by {height} pixels, too large for an image. Save it as SVG or PDF, or show less.",
+            width=width,
+            height=height,
+        )
+        raise LimitError(template)
+    scale = min(_SHARPEST, max(largest / 2, min(largest, 1.0)))
+    picture = QImage(size * scale, QImage.Format.Format_RGB32)
+    picture.fill(drawing.theme.surface)
+    _render(drawing, picture, size, scale)
+    dots_per_metre = round(scale * _DOTS_PER_INCH / 0.0254)
+    picture.setDotsPerMeterX(dots_per_metre)
+    picture.setDotsPerMeterY(dots_per_metre)
+    return picture
+
+
+def to_svg(drawing: Drawing) -> str:
+    size, buffer = _size(drawing), _open_buffer()
+    # Qt's default, SVG Tiny, cannot clip.
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(_DOTS_PER_INCH)
+    generator.setSize(size)
+    generator.setViewBox(QRectF(QPointF(), QSizeF(size)))
+    generator.setTitle(one_line(drawing.view.title))
+    generator.setDescription(one_line(drawing.view.caption or drawing.view.title))
+    _render(drawing, generator, size, 1.0)
+    return _tidy_svg(bytes(buffer.data().data()).decode())
+
+
+def _tidy_svg(text: str) -> str:
+    """Qt writes a group for every change of pen, names the desktop's font, and numbers clips from 0 in each file."""
+    text = re.sub(r"<g [^>]*>\s*</g>\s*", "", text)
+    text = re.sub(r"<g [^>]*>", lambda group: re.sub(r'\sfont-\w+="[^"]*"', "", group[0]), text)
+    families = ", ".join(dict.fromkeys((family(), *FAMILIES, "sans-serif")))
+    text = text.replace(f'font-family="{family()}"', f'font-family="{families}"')
+    # A report holds several charts in one page, where the names of their clips must differ.
+    return re.sub(r'(<clipPath id="|clip-path="url\(#)', rf"\g<1>c{zlib.crc32(text.encode()):x}", text)
+
+
+def _to_pdf(drawing: Drawing) -> bytes:
+    size, buffer = _size(drawing), _open_buffer()
+    scale = min(1.0, _LONGEST_PAGE / max(size.width(), size.height()))
+    writer = QPdfWriter(buffer)
+    writer.setResolution(_DOTS_PER_INCH)
+    points = QSizeF(size) * scale * 72 / _DOTS_PER_INCH
+    whole_points = QSize(math.ceil(points.width()), math.ceil(points.height()))
+    writer.setPageSize(QPageSize(whole_points, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(one_line(drawing.view.title))
+    writer.setDocumentId(QUuid())
+    _render(drawing, writer, size, scale)
+    # Blanks of the same length take the dates out and leave the file's offsets true.
+    dates = rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:\w+Date="[^"]*"'
+    return re.sub(dates, lambda date: b" " * len(date[0]), bytes(buffer.data().data()))

@@ -1,0 +1,116 @@
+"""Measuring, wrapping and drawing plain text. Sizes are in pixels, so no screen changes a layout."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
+
+# These share their letter widths, so an SVG file keeps its layout on another machine.
+FAMILIES = ("Arial", "Liberation Sans", "Helvetica", "Arimo")
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_LONGEST = 1000
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_WORD = re.compile(r"[^ _/,-]*(?:[ _/,-]+|$)")
+
+
+@cache
+def family() -> str:
+    installed = (name for name in FAMILIES if QFontDatabase.hasFamily(name))
+    return next(installed, QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family())
+
+
+def one_line(text: str) -> str:
+    """Control characters would break a line, and are not allowed in SVG."""
+    return _CONTROLS.sub(" ", text[:_LONGEST])
+
+
+@dataclass(frozen=True)
+class Style:
+    size: int
+    bold: bool = False
+
+    @property
+    def height(self) -> int:
+        return round(self.size * 1.2)
+
+    def width(self, text: str) -> float:
+        return _width(self, text)
+
+    def widest(self, texts: "list[str] | tuple[str, ...]") -> float:
+        return max(map(self.width, texts), default=0.0)
+
+    def elide(self, text: str, width: float) -> str:
+        if self.width(text) <= width:
+            return text
+        return _metrics(self).elidedText(one_line(text), Qt.TextElideMode.ElideRight, width)
+
+    def wrap(self, text: str, width: float, most: int) -> tuple[str, ...]:
+        """At most `most` lines, broken after spaces and joining marks where possible."""
+        return _wrap(self, one_line(text), width, most)
+
+    def draw(self, painter: QPainter, x: float, y: float, text: str, colour: QColor | str, align: float = LEFT) -> None:
+        """`y` is the middle of the line."""
+        painter.setFont(_font(self))
+        painter.setPen(QColor(colour))
+        painter.drawText(QPointF(x - align * self.width(text), y + 0.35 * self.size), one_line(text))
+
+    def draw_lines(
+        self, painter: QPainter, box: QRectF, lines: tuple[str, ...], colour: QColor | str, align: float = CENTRE
+    ) -> None:
+        top = box.center().y() - (len(lines) - 1) * self.height / 2
+        for index, line in enumerate(lines):
+            self.draw(painter, box.left() + align * box.width(), top + index * self.height, line, colour, align)
+
+    def draw_turned(
+        self, painter: QPainter, at: QPointF, angle: float, text: str, colour: QColor | str, align: float
+    ) -> None:
+        painter.save()
+        painter.translate(at)
+        painter.rotate(angle)
+        self.draw(painter, 0, 0, text, colour, align)
+        painter.restore()
+
+
+TITLE = Style(15, bold=True)
+STRONG = Style(12, bold=True)
+BODY = Style(12)
+SMALL = Style(11)
+TINY = Style(10)
+
+
+@cache
+def _font(style: Style) -> QFont:
+    font = QFont(family())
+    font.setPixelSize(style.size)
+    font.setBold(style.bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return font
+
+
+def _metrics(style: Style) -> QFontMetricsF:
+    return QFontMetricsF(_font(style))
+
+
+@lru_cache(maxsize=50_000)
+def _width(style: Style, text: str) -> float:
+    return _metrics(style).horizontalAdvance(one_line(text))
+
+
+@lru_cache(maxsize=50_000)
+def _wrap(style: Style, text: str, width: float, most: int) -> tuple[str, ...]:
+    lines: list[str] = []
+    while len(lines) < most - 1 and style.width(text) > width:
+        end = 0
+        for word in _WORD.finditer(text):
+            if style.width(text[: word.end()].rstrip()) > width:
+                break
+            end = word.end()
+        # A line that would hold next to nothing, such as "=", is filled from the long word after it.
+        if end < 3:
+            end = max(1, len(style.elide(text, width)) - 1)
+        lines.append(text[:end].rstrip())
+        text = text[end:]
+    return (*lines, style.elide(text, width)) if text else tuple(lines)

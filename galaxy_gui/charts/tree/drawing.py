@@ -1,0 +1,266 @@
+"""The tree as a chart: what is unfolded, picked and found, and how the mouse and keys change that."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QPainter, QTransform
+
+from galaxy_gui.charts.camera import SKETCHY, MappedDrawing
+from galaxy_gui.charts.legend import Key, class_entries
+from galaxy_gui.charts.tree.cards import Cards, mean_shading
+from galaxy_gui.charts.tree.layout import LARGEST_FIT, LEGIBLE, PAGE, Planner, fitted, whole
+from galaxy_gui.charts.tree.outline import ALL, Item, Outline
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.views import Selection, TreeView
+
+_REPORT_ROOM = QSizeF(820, 760)
+_STILL_READABLE = 0.72
+_MOST_MARKED = 200
+# Steps along the tree and across it, when it is drawn top-down.
+_STEPS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
+
+
+class TreeDrawing(MappedDrawing):
+    """`depth` and `sideways` are None while they are chosen to suit the pane."""
+
+    rearranged = Signal()
+
+    view: TreeView
+    largest_fit = LARGEST_FIT
+    exports_whole = False
+    depth: int | None = None
+    sideways: bool | None = None
+    planner: Planner | None = None
+    cards: Cards
+
+    def prepare(self) -> None:
+        self.outline = Outline(self.view)
+        self.picked: Item | None = None
+        self.found: list[int] = []
+        self._hovered: Item | None = None
+        self._found_set: set[int] = set()
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self.planner = None
+        self._is_hand_folded = False
+        self._room = QSizeF()
+
+    def keys(self) -> Sequence[Key]:
+        return class_entries(self.view.classes) if self.view.classes else [mean_shading(self.outline)]
+
+    def size(self) -> QSizeF:
+        return self.cards.layout.size
+
+    def _plan(self, room: QSizeF) -> Planner:
+        if self.on_paper and self.exports_whole:
+            return whole(self.outline, self.sideways)
+        if self.depth is None:
+            return fitted(self.outline, room, self.sideways)
+        opened = self.outline.to_depth(self.depth, ALL if self.depth >= self.outline.depth else PAGE)
+        if self.sideways is not None:
+            return Planner(self.outline, self.sideways, opened)
+        upright, sideways = Planner(self.outline, False, opened), Planner(self.outline, True, opened)
+        is_better = LEGIBLE > upright.scale_in(room) < sideways.scale_in(room) / 1.2
+        return sideways if is_better else upright
+
+    def _lay_out(self, planner: Planner, room: QSizeF | None) -> None:
+        self.planner = planner
+        self.cards = Cards(self.outline, planner.layout(room), planner.opened, self.on_paper)
+        self.forget_map()
+        self.rearranged.emit()
+
+    def arrange(self) -> None:
+        self.area = QRectF(self.body)
+        room = self.area.size()
+        if not self.on_paper and (self.planner is None or (self.is_fitted and room != self._room)):
+            follows_pane = self.depth is None and not self._is_hand_folded
+            self._lay_out(self._plan(room) if self.planner is None or follows_pane else self.planner, room)
+            self._room = room
+        self.set_window()
+
+    def take_state(self, shown: Self) -> None:
+        self.exports_whole, self.sideways = shown.exports_whole, shown.sideways
+        if shown.planner and not shown.exports_whole:
+            self.planner = Planner(self.outline, shown.planner.sideways, shown.planner.opened)
+
+    def paper_body(self) -> QSizeF:
+        self.largest_fit = 1.0
+        planner = self.planner or self._plan(_REPORT_ROOM)
+        self._lay_out(planner, None)
+        return self.size()
+
+    def set_depth(self, depth: int | None) -> None:
+        self.depth = depth
+        self._start_over()
+        self.fit()
+
+    def set_sideways(self, sideways: bool) -> None:
+        self.sideways, self._room = sideways, QSizeF()
+        self.planner = Planner(self.outline, sideways, self.planner.opened) if self.planner else None
+        self.fit()
+
+    def toggle(self, item: Item) -> None:
+        """Fold or unfold. The tree is fitted again if it stays readable; if not, the node stays where it is."""
+        planner, node = self.planner, item.node
+        if planner is None or self.cards.folded_count(item) is None:
+            return
+        before = self.cards.box(self.cards.index[Item(node)]).center() - self.window.center()
+        if item.members:
+            planner.unfold(node, max(2 * planner.opened[node], PAGE))
+        elif node in planner.opened:
+            planner.fold(node)
+        else:
+            planner.unfold(node)
+        if not self._refold(planner):
+            index = self.cards.index[Item(node)]
+            self.aim(self.cards.box(index).center() - before, self.scale)
+            family = self.cards.box(index)
+            for child in np.flatnonzero(self.cards.layout.parents == index).tolist():
+                family |= self.cards.box(child)
+            if family.width() < self.window.width() and family.height() < self.window.height():
+                self.bring_into_view(family)
+
+    def _refold(self, planner: Planner) -> bool:
+        """Lay out a folding that the user chose. Returns whether the tree is still fitted."""
+        room = self.area.size()
+        self._is_hand_folded = True
+        self.is_fitted = self.is_fitted and planner.scale_in(room) >= min(_STILL_READABLE, self.scale)
+        self._lay_out(planner, room if self.is_fitted else None)
+        self.set_window()
+        self.redrawn.emit()
+        return self.is_fitted
+
+    def search(self, text: str) -> None:
+        self.found = self.outline.find(text)
+        self._found_set = set(self.found)
+        self.redrawn.emit()
+
+    def reveal(self, node: int) -> None:
+        """Unfold the way to a node, mark it and bring it into view."""
+        if self.planner is None:
+            return
+        path, planner = self.outline.path(node), self.planner
+        for parent, child in pairwise(path):
+            most = planner.opened.get(parent, PAGE)
+            is_left_out = any(
+                self.outline.is_rest(item) and child in item.members for item in self.outline.branches(parent, most)
+            )
+            if is_left_out or parent not in planner.opened:
+                planner.unfold(parent, ALL if is_left_out else most)
+        if Item(node) not in self.cards.index:
+            self._refold(planner)
+        items = (item for item in self.cards.index if node in item.members)
+        self._move_to(Item(node) if Item(node) in self.cards.index else next(items), _STILL_READABLE)
+
+    def _move_to(self, item: Item, least_scale: float) -> None:
+        self.picked = item
+        self.bring_into_view(self.cards.box(self.cards.index[item]), least_scale)
+        self.redrawn.emit()
+
+    def _announce(self, item: Item) -> None:
+        select = self.view.select
+        if select and not item.members:
+            self.selected.emit(select(item.node))
+        elif select and self.outline.is_rest(item):
+            row_ids = np.unique(np.concatenate([select(node).row_ids for node in item.members]))
+            self.selected.emit(Selection(tr_n("{n} more branch", "{n} more branches", len(item.members)), row_ids))
+        if self.view.explain and not item.members:
+            self.explained.emit(item.node)
+
+    def _lit(self) -> set[int]:
+        index = self.cards.index.get(self._hovered or self.picked or Item(0), 0)
+        lit = set()
+        while index > 0:
+            lit.add(index)
+            index = int(self.cards.layout.parents[index])
+        return lit
+
+    def sketch(self, painter: QPainter, to_pixels: QTransform, window: QRectF) -> None:
+        self.cards.sketch(painter, to_pixels, window, self.theme)
+
+    def paint(self, painter: QPainter) -> None:
+        cards, to_pixels = self.cards, self.to_pixels()
+        visible = to_pixels.inverted()[0].mapRect(self.area.adjusted(-16, -4, 16, 4))
+        if self.scale < SKETCHY:
+            self.sketch(painter, to_pixels, visible)
+            marked = [self.picked, *map(Item, self.found[:_MOST_MARKED])]
+            cards.circle(painter, to_pixels, [cards.index[item] for item in marked if item in cards.index], self.theme)
+        else:
+            painter.save()
+            painter.setTransform(to_pixels, combine=True)
+            picked = cards.index.get(self.picked) if self.picked else None
+            cards.paint(painter, visible, self.theme, picked, self._lit(), self._found_set)
+            painter.restore()
+        self.paint_map(painter)
+
+    def _item_at(self, at: QPointF) -> tuple[Item | None, bool]:
+        """Also whether the point is on the item's fold button."""
+        found = None
+        if self.body.contains(at) and not self.on_map(at):
+            found = self.cards.at(self.to_plane(at), 3 / self.scale if self.scale < SKETCHY else 0)
+        return (self.cards.layout.items[found[0]], found[1]) if found else (None, False)
+
+    def hover(self, at: QPointF) -> str:
+        item, on_handle = self._item_at(at)
+        if item != self._hovered:
+            self._hovered = item
+            self.redrawn.emit()
+        if item is None or not on_handle:
+            return self.outline.rule(item) if item else ""
+        folded = self.cards.folded_count(item)
+        return tr_n("Unfold: {n} node is inside", "Unfold: {n} nodes are inside", folded) if folded else tr("Fold")
+
+    def leave(self) -> None:
+        self._hovered = None
+        self.redrawn.emit()
+
+    def cursor(self, at: QPointF) -> Qt.CursorShape:
+        is_live = self.on_map(at) or self._item_at(at)[0]
+        return Qt.CursorShape.PointingHandCursor if is_live else Qt.CursorShape.ArrowCursor
+
+    def click(self, at: QPointF, double: bool) -> None:
+        item, on_handle = self._item_at(at)
+        if jump := self.grab(at):
+            jump(at, True)
+        elif item is None:
+            self.picked = None
+            self.redrawn.emit()
+            super().click(at, double)
+        elif on_handle or (double and self.scale >= SKETCHY):
+            self.toggle(item)
+        else:
+            self._move_to(item, 1.0 if double else 0.0)
+            self._announce(item)
+
+    def press(self, key: int) -> bool:
+        item = self.picked if self.picked in self.cards.index else None
+        if key in _STEPS:
+            along, across = _STEPS[key][:: -1 if self.cards.layout.sideways else 1]
+            self._move_to(self._neighbour(item, along, across) if item else Item(0), _STILL_READABLE)
+        elif item and key == Qt.Key.Key_Space:
+            self.toggle(item)
+        elif item and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._announce(item)
+        else:
+            return False
+        return True
+
+    def _neighbour(self, item: Item, along: int, across: int) -> Item:
+        """The parent, the first child (unfolding on the way), or the next card on the same level."""
+        if along > 0 and not item.members and self.cards.folded_count(item):
+            self.toggle(item)
+        layout, index = self.cards.layout, self.cards.index[item]
+        if along:
+            choices = np.flatnonzero(layout.parents == index) if along > 0 else [max(layout.parents[index], 0)]
+            return layout.items[choices[0]] if len(choices) else item
+        beside = min(max(index + across, 0), len(layout.items) - 1)
+        return layout.items[beside] if layout.bends[beside] == layout.bends[index] else item
