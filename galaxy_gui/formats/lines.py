@@ -12,6 +12,7 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import as_datetimes
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.schema import Attribute, Kind
 
 # Gives the cells of these rows as text, with nulls where they are missing.
 Texts = Callable[[slice], pa.Array]
@@ -49,6 +50,12 @@ def date_texts(seconds: Floats, between: str) -> Texts:
         return pc.replace_substring(dates.cast(pa.string()), " ", between)
 
     return texts
+
+
+def column_texts(attribute: Attribute, values: Array, decimal: str = ".") -> Texts:
+    if attribute.is_coded:
+        return label_texts(attribute.labels, values)
+    return date_texts(values, " ") if attribute.kind is Kind.DATE else number_texts(values, decimal)
 
 
 def write_lines(

@@ -1,19 +1,17 @@
 """Names and roles of columns, and lists of them in notes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
+from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind, Role, Scale, Schema
 from galaxy_gui.formats.settings import Request
 
-MOST_LISTED = 12
 
-
-def listed(items: Iterable[object], total: int | None = None) -> str:
-    shown = [str(item) for item in items]
-    rest = (len(shown) if total is None else total) - MOST_LISTED
-    text = ", ".join(shown[:MOST_LISTED])
+def listed(items: Sequence[Any] | Array, show: Callable[[Any], str] = str, most: int = 12) -> str:
+    text, rest = ", ".join(map(show, items[:most])), len(items) - most
     return tr("{items} and {count:,} more", items=text, count=rest) if rest > 0 else text
 
 
@@ -39,7 +37,15 @@ def unique_names(names: Sequence[str], request: Request) -> list[str]:
     return unique
 
 
-def default_class(attributes: Sequence[Attribute]) -> int | None:
+def weight_name(schema: Schema) -> str:
+    """For the column that holds row weights in a format that has no other place for them."""
+    name = "weight"
+    while name in schema:
+        name = "row " + name
+    return name
+
+
+def _default_class(attributes: Sequence[Attribute]) -> int | None:
     return next((index for index in reversed(range(len(attributes))) if attributes[index].is_input), None)
 
 
@@ -51,7 +57,7 @@ def with_roles(attributes: Sequence[Attribute], request: Request, settled: bool 
     schema = Schema(tuple(replace(own, role=Role.INPUT) if own.role is Role.CLASS else own for own in attributes))
     if classes:
         return schema.with_role(classes[-1], Role.CLASS)
-    last = None if settled else default_class(attributes)
+    last = None if settled else _default_class(attributes)
     return schema if last is None else schema.with_role(attributes[last].name, Role.CLASS)
 
 

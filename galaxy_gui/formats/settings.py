@@ -72,6 +72,10 @@ class ReadOptions(_Checked):
         Literal["table", "baskets", "pairs"] | None,
         Option(mark("Layout"), mark("A table, one basket of items a line, or pairs of a receipt and an item.")),
     ] = None
+    exact_labels: Annotated[
+        bool | None,
+        Option(mark("Exact labels"), mark("Keep NA as a label, and keep labels apart that differ only in case.")),
+    ] = None
     types: Annotated[
         tuple[tuple[str, ...], ...] | None,
         Option(
@@ -166,6 +170,6 @@ class Request:
         for name in self.types:
             data.schema.index(name)
         given = {name: value for name, value in vars(self.options).items() if value is not None}
-        settings = ReadOptions(**self.found, types=self.options.types)
+        settings = ReadOptions(**self.found, types=self.options.types, exact_labels=self.options.exact_labels)
         notes = sorted(self.notes, key=lambda note: not note.doubt)
         return Reading(data.with_notes(*notes), settings, self.sheets, given)

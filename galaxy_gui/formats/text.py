@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 import re
 import zlib
 from pathlib import Path
@@ -14,16 +15,21 @@ from galaxy_gui.formats import limits
 from galaxy_gui.formats.settings import ENCODINGS, Request
 
 Buffer = bytes | bytearray
-GZIP = b"\x1f\x8b"
+_GZIP = b"\x1f\x8b"
 _STEP = 1 << 22
 _SAMPLE = 1 << 16
 _NOT_PLAIN = re.compile(rb"[\x00\x80-\xff]")
 
 
-def unzipped(path: Path) -> Buffer:
+def file_bytes(path: Path) -> Buffer:
+    content = path.read_bytes()
+    return _unzipped(content) if content.startswith(_GZIP) else content
+
+
+def _unzipped(packed: bytes) -> Buffer:
     content = bytearray()
     try:
-        with gzip.open(path) as file:
+        with gzip.open(io.BytesIO(packed)) as file:
             while piece := file.read(_STEP):
                 checkpoint()
                 content += piece

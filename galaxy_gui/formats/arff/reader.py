@@ -43,6 +43,11 @@ def read_arff(text: Buffer, request: Request) -> Dataset:
 
     with stage(0.9, 1):
         attributes, columns = zip(*parallel_map(joined, range(len(names))), strict=True)
+    if request.like is not None or request.types:
+        from galaxy_gui.formats.typed import as_expected
+
+        pairs = [as_expected(*pair, request) for pair in zip(attributes, columns, strict=True)]
+        attributes, columns = zip(*pairs, strict=True)
     weights = None
     if any(part.weights is not None for part in parts):
         weights = np.concatenate([np.ones(part.length) if part.weights is None else part.weights for part in parts])

@@ -23,7 +23,7 @@ _EARLIEST, _LATEST = -12_212_553_600, 253_402_300_799
 
 def write(data: Dataset, path: Path, options: WriteOptions) -> None:
     if not len(data.schema):
-        raise DataError(tr("An ARFF file needs at least one attribute."))
+        raise DataError(tr("There are no attributes to write."))
     head, columns = [f"@relation {token_for(data.name or 'data')}", ""], []
     has_roles = any(attribute.role is not Role.INPUT for attribute in data.schema)
     for attribute, values in data.items():

@@ -1,0 +1,55 @@
+"""CSV, plain or for an Excel that expects a decimal comma."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.cells import MISSING_TEXT
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.views.tables import TableView
+from galaxy_gui.formats.export import exported, marked_rows
+from galaxy_gui.formats.grid.numbers import is_number
+from galaxy_gui.formats.lines import Texts, column_texts, write_lines
+from galaxy_gui.formats.settings import WriteOptions
+
+
+def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> None:
+    columns, decimal = exported(content), options.decimal
+    separator = options.separator or (";" if decimal == "," else ",")
+    cell, marked = _quoting(separator, alone=len(columns) == 1), marked_rows(columns)
+
+    def texts(attribute: Attribute, values: Array) -> Texts:
+        plain = column_texts(replace(attribute, labels=tuple(map(cell, attribute.labels))), values, decimal)
+
+        def written(rows: slice) -> pa.Array:
+            cells = plain(rows)
+            if not attribute.is_coded and separator not in ";\t|" and (separator != "," or decimal == ","):
+                cells = pc.binary_join_element_wise('"', cells, '"', "")
+            return pc.if_else(marked[rows], cells.fill_null(MISSING_TEXT), cells) if marked[rows].any() else cells
+
+        return written
+
+    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+    mark, ending = ("\ufeff", "\r\n") if decimal == "," else ("", "\n")
+    head = mark + separator.join(cell(attribute.name) for attribute, _ in columns) + ending
+    missing = MISSING_TEXT if separator == " " else ""
+    write_lines(path, head, [texts(*column) for column in columns], len(marked), separator, missing, ending)
+
+
+def _quoting(separator: str, alone: bool) -> Callable[[str], str]:
+    """Quotes also go around what could be taken for another separator or quote."""
+    needs_quotes = re.compile(f"[{re.escape(separator)},;\t|\"'\r\n\\\\{' ' if alone else ''}]").search
+
+    def cell(text: str) -> str:
+        # After a space, a spreadsheet takes no formula. Galaxy trims the space when it reads.
+        if text.startswith(("=", "+", "-", "@", "\t", "\r")) and len(text) > 1 and not is_number(text):
+            text = " " + text
+        return '"' + text.replace('"', '""') + '"' if text.startswith(" ") or needs_quotes(text) else text
+
+    return cell

@@ -1,0 +1,177 @@
+"""Delimited text as a grid."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.errors import FileError, Fix
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.formats import limits
+from galaxy_gui.formats.dialect import Dialect, find_dialect
+from galaxy_gui.formats.grid.cells import Grid, as_numpy, stacked, tidied
+from galaxy_gui.formats.naming import listed
+from galaxy_gui.formats.settings import Request
+from galaxy_gui.formats.text import Buffer, line_blocks
+
+BLOCK_BYTES = 1 << 22
+# Each block gets a last row that starts with this. If the row does not come back, a quote was left open.
+_END = "\x01"
+
+
+@dataclass(frozen=True)
+class _Block:
+    """`breaks` counts the line ends within each row's cells."""
+
+    columns: list[pa.Array]
+    lengths: Rows
+    breaks: Rows
+    is_closed: bool
+
+
+def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
+    dialect = find_dialect(text, extension, request)
+    limits.check_shape(0, dialect.width)
+    spans = _spans(text, dialect)
+    blocks = parallel_map(lambda span: _parse(bytes(memoryview(text)[span]), dialect), spans)
+    whole, position = [], 0
+    while position < len(spans):
+        block, count = blocks[position], 1
+        while not block.is_closed and position + count < len(spans):
+            checkpoint()
+            count = min(2 * count, len(spans) - position)
+            block = _parse(bytes(text[spans[position].start : spans[position + count - 1].stop]), dialect)
+        whole.append(block)
+        position += count
+    if not whole:
+        raise FileError(tr("It is empty."))
+    breaks = np.concatenate([block.breaks for block in whole])
+    lines = np.arange(1, len(breaks) + 1) + np.cumsum(breaks) - breaks
+    no_quotes = Fix(tr("Read quotes as plain text"), reading={"quote": ""})
+    if not whole[-1].is_closed:
+        raise FileError(tr("A quote on line {line} is never closed.", line=lines[-1]), no_quotes)
+    grid = Grid(stacked([block.columns for block in whole]), lines, np.concatenate([b.lengths for b in whole]))
+    if len(joined := _swallowed_lines(grid, np.flatnonzero(breaks), dialect)):
+        message = tr("A quote on line {lines} runs on over lines that look like rows.", lines=listed(joined))
+        request.note(message, no_quotes, doubt=True)
+    return grid
+
+
+def _spans(text: Buffer, dialect: Dialect) -> list[slice]:
+    """Blocks of lines, cut where the quotes so far are paired if such a place is near."""
+    quote, spans, start = dialect.quote.encode(), [], dialect.start
+    for span in line_blocks(text, start, BLOCK_BYTES):
+        stop = span.stop
+        if stop <= start:
+            continue
+        if quote and text.find(quote, start, stop) >= 0:
+            checkpoint()
+            count = text.count(quote, start, stop)
+            for _ in range(200):
+                if count % 2 == 0 or stop == len(text):
+                    break
+                before, stop = stop, text.find(b"\n", stop) + 1 or len(text)
+                count += text.count(quote, before, stop)
+        spans.append(slice(start, stop))
+        start = stop
+    return spans
+
+
+def _parse(text: bytes, dialect: Dialect) -> _Block:
+    text = _without_padding(text, dialect)
+    ending = ("" if text.endswith(b"\n") else "\n") + _END + dialect.separator * (dialect.width - 1) + "\n"
+    odd: dict[int, dict[int, str]] = defaultdict(dict)
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        odd[row.actual_columns][row.number - 1] = row.text
+        return "skip"
+
+    columns = _columns(text + ending.encode(), dialect.width, dialect, set_aside)
+    count = len(columns[0]) + sum(map(len, odd.values()))
+    is_closed = all(count - 1 not in rows for rows in odd.values()) and columns[0][-1].as_py() == _END
+    lengths = np.full(count, dialect.width)
+    if odd:
+        limits.check_shape(count, max(odd))
+        columns = _merged(columns, odd, lengths, dialect)
+    rows = slice(0, count - is_closed)
+    columns, breaks = [cells[rows] for cells in columns], np.zeros(count - is_closed, np.int64)
+    if dialect.quote and dialect.quote.encode() in text and text.count(b"\n", 0, -1) >= len(breaks):
+        for cells in columns:
+            breaks += as_numpy(pc.count_substring(cells, "\n").fill_null(0))
+    spaces = {b" ", b"\t", b"\xc2", b"\xe2", b"\xe3", dialect.quote.encode()} - {dialect.separator.encode(), b""}
+    if any(space in text for space in spaces):
+        columns = [tidied(cells) for cells in columns]
+    return _Block(columns, lengths[rows], breaks, is_closed)
+
+
+def _columns(text: bytes, width: int, dialect: Dialect, set_aside: object = None) -> list[pa.Array]:
+    names = [str(position) for position in range(width)]
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(text),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
+            csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char=dialect.quote or False,
+                escape_char="\\" if dialect.escapes else False,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except (pa.ArrowException, OverflowError) as error:
+        raise FileError(tr("Its lines cannot be split into cells. Choose another separator or quote.")) from error
+    return [cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks() for cells in table.columns]
+
+
+def _merged(usual: list[pa.Array], odd: dict[int, dict[int, str]], lengths: Rows, dialect: Dialect) -> list[pa.Array]:
+    """Put the rows of other widths back in their places, and record their `lengths`."""
+    parts, places = [usual], []
+    for width, rows in odd.items():
+        checkpoint()
+        parts.append(_columns(("\n".join(rows.values()) + "\n").encode(), width, dialect))
+        places.append(np.array(list(rows)))
+        lengths[places[-1]] = width
+    order = np.argsort(np.concatenate([np.flatnonzero(lengths == dialect.width), *places]), kind="stable")
+    return [cells.combine_chunks().take(order) for cells in stacked(parts)]
+
+
+def _without_padding(text: bytes, dialect: Dialect) -> bytes:
+    """Runs of spaces that line up columns become one, and spaces before a quoted cell go."""
+    quote, separator = dialect.quote.encode(), dialect.separator.encode()
+    if separator == b" ":
+        has_quotes = quote and quote in text
+        cells = re.compile(rb"(?:%b[^%b]*%b|\S)+" % (quote, quote, quote)).findall if has_quotes else bytes.split
+        return b"\n".join(b" ".join(cells(line)) for line in text.split(b"\n"))
+    if quote and b" " + quote in text and separator + b" " in text:
+        names = {b"q": quote, b"s": re.escape(separator)}
+        cell = re.compile(rb"(?<![^%(s)b\n]) *+(%(q)b(?:[^%(q)b]++|%(q)b%(q)b)*+%(q)b)" % names)
+        return cell.sub(lambda match: match[1], text)
+    return text
+
+
+def _swallowed_lines(grid: Grid, rows: Rows, dialect: Dialect) -> list[int]:
+    """Lines with a stray quote that a later one closed, so that one cell took in the rows between them."""
+    found = []
+    for row in rows[:100] if dialect.width > 2 else ():
+        cells = [cell for cell in grid.rows(row, row + 1)[0] if cell and "\n" in cell]
+        pieces = [cell.split("\n") for cell in cells]
+        if any(
+            sum(piece.count(dialect.separator) for piece in lines) == (len(lines) - 1) * (dialect.width - 1)
+            for lines in pieces
+        ):
+            found.append(int(grid.lines[row]))
+    return found

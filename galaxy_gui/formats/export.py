@@ -1,0 +1,62 @@
+"""Data sets and result tables as the same plain columns, for CSV and xlsx."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.views.tables import Column, TableView
+from galaxy_gui.formats.naming import weight_name
+
+Pair = tuple[Attribute, Array]
+
+
+def exported(content: Dataset | TableView) -> list[Pair]:
+    """Row weights go first, so that the class stays last."""
+    if isinstance(content, TableView):
+        columns = [_from_view(column) for column in content.columns]
+    else:
+        weights = [(Attribute(weight_name(content.schema)), content.weights)] if content.is_weighted else []
+        columns = [*weights, *content.items()]
+    if not columns:
+        raise DataError(tr("There are no attributes to write."))
+    return columns
+
+
+def marked_rows(columns: list[Pair]) -> Array:
+    """Rows so empty that they would be read as blank, or as a note below the table. Their gaps are written as `?`."""
+    known = np.zeros(len(columns[0][1]), np.int32)
+    for attribute, values in columns:
+        known += values >= 0 if attribute.is_coded else ~np.isnan(values)
+    marked = known == 0
+    marked[-1:] |= 2 * known[-1:] <= len(columns)
+    return marked
+
+
+def _from_view(column: Column) -> Pair:
+    values = column.values
+    if column.describe is None:
+        is_array = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
+        if is_array or all(value is None or isinstance(value, Real) for value in values):
+            return Attribute(column.heading), np.asarray(values, np.float64)
+    labels: dict[str | None, int] = {None: -1}
+    codes = np.empty(len(values), np.int32)
+    for row in range(len(values)):
+        if not row % 4096:
+            checkpoint()
+        text = column.describe(row) if column.describe else _text(values[row])
+        codes[row] = labels.setdefault(text, len(labels) - 1)
+    return Attribute(column.heading, Kind.TEXT, tuple(label for label in labels if label is not None)), codes
+
+
+def _text(value: Any) -> str | None:
+    if isinstance(value, Real):
+        return None if np.isnan(float(value)) else exact_number(float(value))
+    return None if value is None else str(value)

@@ -1,0 +1,170 @@
+"""Baskets of items, in any of three layouts, as one 0/1 column an item."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import FileError, Fix
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.formats import limits
+from galaxy_gui.formats.grid.bounds import is_figure
+from galaxy_gui.formats.grid.cells import Grid, Row, as_numpy, encoded, is_filled
+from galaxy_gui.formats.grid.labels import Labels
+from galaxy_gui.formats.naming import quoted, unique_names
+from galaxy_gui.formats.settings import Request
+
+_RECEIPT = re.compile(r"(?i)receipt|transa[ck]|basket|invoice|order|paragon|koszyk|^tid$")
+_ITEM = re.compile(r"(?i)item|produ[ck]t|article|description|towar|artyku")
+_PRESENT = pa.array(["1", "1.0", "t", "true", "y", "yes", "tak", "x"])
+_ABSENT = pa.array(["0", "0.0", "f", "false", "n", "no", "nie", "?"])
+
+
+def look_like_baskets(grid: Grid, extension: str) -> bool:
+    """Lines of differing length, with no gaps or repeats, whose items keep to no one column."""
+    if extension == ".basket":
+        return True
+    rows = grid.rows(0, max(20_000 // len(grid.columns), 5))
+    rows = rows[1:] if _heads_items(rows) else rows
+    lines = [[cell for cell in row if cell is not None] for row in rows]
+    is_set = [
+        None not in row[: len(line)] and len(set(line)) == len(line) for row, line in zip(rows, lines, strict=True)
+    ]
+    if len(lines) < 2 or np.mean(is_set) < 0.9:
+        return False
+    places = defaultdict(set)
+    for line in lines:
+        for place, item in enumerate(line):
+            places[item].add(place)
+    sizes = Counter(map(len, lines))
+    is_ragged = grid.lengths is not None and len(set(grid.lengths[1 : len(rows) + 1])) > 1
+    if all(item.isdecimal() for item in places):
+        is_sorted = all(line == sorted(line, key=lambda item: (len(item), item)) for line in lines)
+        if extension == ".dat" and is_sorted and len(lines) > 10 and min(sizes) > 4:
+            return True
+        if not is_ragged:
+            return False
+    elif 5 * sum(is_figure(item) for line in lines[:50] for item in line) > sum(map(len, lines[:50])):
+        return False
+    if max(sizes.values()) > 0.8 * len(lines):
+        return False
+    wandering = np.mean([len(places[item]) > 1 for line in lines for item in line])
+    return bool(wandering >= 0.3 or (is_ragged and len(sizes) > 3 and max(sizes.values()) < 0.5 * len(lines)))
+
+
+def _heads_items(rows: Sequence[Row]) -> bool:
+    """Whether the first row is a header such as "Item 1, Item 2"."""
+    names = [cell for cell in rows[0] if cell is not None]
+    is_numbered = len({re.sub(r"\d+", "#", name) for name in names}) == 1 and None not in rows[0]
+    return is_numbered and len(rows) > 1 and not {cell for row in rows[1:] for cell in row}.intersection(names)
+
+
+def read_baskets(grid: Grid, request: Request) -> Dataset:
+    request.found["layout"] = "baskets"
+    if request.options.layout is None:
+        text = tr("Each line is read as a basket of items.")
+        request.note(text, Fix(tr("Read as a table"), reading={"layout": "table"}), doubt=True)
+    if (ticked := _from_ticks(grid, request)) is not None:
+        return ticked
+    has_header = request.options.header
+    if has_header is None and (has_header := _heads_items(grid.rows(0, 200))):
+        request.note(tr("The first row is read as a header."), Fix(tr("Read it as data"), reading={"header": False}))
+    request.found["header"] = has_header
+    grid = grid.between(int(has_header))
+    rows = np.concatenate([np.flatnonzero(is_filled(cells)) for cells in grid.columns])
+    items = pa.chunked_array([chunk.drop_null() for cells in grid.columns for chunk in cells.chunks], pa.string())
+    return Dataset.of(_item_columns(rows, items, len(grid)))
+
+
+def _from_ticks(grid: Grid, request: Request) -> Dataset | None:
+    """A table with an item's name over each column of 0 and 1, perhaps after a column that names the baskets."""
+    if len(grid) < 2 or len(grid.columns) < 2:
+        return None
+    ticks: list[Array | None] = []
+    for position, cells in enumerate(grid.columns):
+        checkpoint()
+        lowered = pc.utf8_lower(cells[1:])
+        present = pc.is_in(lowered, _PRESENT)
+        is_tick = pc.all(pc.or_(pc.or_(present, pc.is_in(lowered, _ABSENT)), lowered.is_null())).as_py()
+        if position and not is_tick:
+            return None
+        ticks.append(as_numpy(present) if is_tick else None)
+    names = unique_names([name or "" for name in grid.rows(0, 1)[0]], request)
+    request.found["header"] = True
+    return Dataset.of(
+        _receipts(name, *encoded(grid.columns[0][1:])) if values is None else (_item(name), values)
+        for name, values in zip(names, ticks, strict=True)
+    )
+
+
+def look_like_pairs(body: Grid, names: Sequence[str]) -> bool:
+    if len(names) != 2 or not _RECEIPT.search(names[0]) or not _ITEM.search(names[1]):
+        return False
+    return bool(pc.count_distinct(body.columns[0]).as_py() < len(body))
+
+
+def _pair_columns(names: Sequence[str]) -> tuple[int, int] | None:
+    receipt = next((at for at, name in enumerate(names) if _RECEIPT.search(name)), None)
+    item = next((at for at, name in enumerate(names) if _ITEM.search(name) and at != receipt), None)
+    return None if receipt is None or item is None else (receipt, item)
+
+
+def read_pairs(body: Grid, names: Sequence[str], request: Request) -> Dataset:
+    if len(names) < 2:
+        raise FileError(tr("Pairs of a receipt and an item need two columns."))
+    request.found["layout"] = "pairs"
+    receipt, item = _pair_columns(names) or (0, 1)
+    text = tr(
+        "Rows with the same {receipt} are read as one basket of {item}.",
+        receipt=quoted(names[receipt]),
+        item=quoted(names[item]),
+    )
+    request.note(text, Fix(tr("Read as a table"), reading={"layout": "table"}), doubt=request.options.layout is None)
+    receipts, rows = encoded(body.columns[receipt])
+    if np.any(rows < 0):
+        raise FileError(tr("Row {row} has an item but no receipt.", row=body.lines[np.argmax(rows < 0)]))
+    columns = _item_columns(rows, body.columns[item], len(receipts))
+    name = unique_names([*(attribute.name for attribute, _ in columns), names[receipt]], request)[-1]
+    return Dataset.of([_receipts(name, receipts, np.arange(len(receipts))), *columns])
+
+
+def offer_other_layouts(data: Dataset, request: Request) -> None:
+    used = [(attribute, values) for attribute, values in data.items() if attribute.role is not Role.IDENTIFIER]
+    if len(data) and len(used) > 2 and request.found["header"] and all(_is_binary(*column) for column in used):
+        text = tr("Every column holds 0 or 1, so the rows may be baskets of items.")
+        request.note(text, Fix(tr("Read as baskets"), reading={"layout": "baskets"}))
+    elif (pair := _pair_columns(data.schema.names)) and data.schema[pair[0]].role is not Role.IDENTIFIER:
+        text = tr("The rows may be pairs of a receipt and an item.")
+        request.note(text, Fix(tr("Read as baskets"), reading={"layout": "pairs"}))
+
+
+def _is_binary(attribute: Attribute, values: Array) -> bool:
+    return attribute.labels == ("0", "1") if attribute.is_coded else bool(np.all((values == 0) | (values == 1)))
+
+
+def _item(name: str) -> Attribute:
+    return Attribute(name, Kind.NOMINAL, ("0", "1"))
+
+
+def _receipts(name: str, labels: pa.Array, codes: Array) -> tuple[Attribute, Array]:
+    return Attribute(name, Kind.TEXT, tuple(labels.to_pylist()), Role.IDENTIFIER), codes
+
+
+def _item_columns(rows: Array, cells: pa.ChunkedArray, count: int) -> list[tuple[Attribute, Array]]:
+    """Items go in the order of their names, or of their numbers."""
+    items = Labels.of(cells, exact=True)
+    limits.check_shape(count, len(items.labels))
+    if not items.labels:
+        raise FileError(tr("It holds no items."))
+    known = items.codes >= 0
+    table = np.zeros((len(items.labels), count), np.int32)
+    table[items.codes[known], rows[known]] = 1
+    order = sorted(enumerate(items.labels), key=lambda item: (len(item[1]) * item[1].isdecimal(), item[1].casefold()))
+    return [(_item(name), table[code]) for code, name in order]

@@ -1,0 +1,204 @@
+"""Finds the table among titles, notes and blank rows."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from galaxy_gui.core.arrays import Mask
+from galaxy_gui.core.errors import FileError, Fix
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.formats.grid.cells import Grid, Row, as_numpy
+from galaxy_gui.formats.grid.dates import is_date
+from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
+from galaxy_gui.formats.naming import listed, quoted
+from galaxy_gui.formats.settings import Request
+
+_MOST_TITLES = 100
+_MOST_NOTES = 30
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|suma|razem|ogółem|łącznie):?")
+
+
+def is_figure(cell: str | None) -> bool:
+    return cell is not None and (is_number(cell) or is_date(cell))
+
+
+def is_word(cell: str | None) -> bool:
+    return cell is not None and cell not in NO_NUMBER and not is_figure(cell)
+
+
+def figure_columns(rows: Sequence[Row]) -> list[int]:
+    """The columns that hold mostly numbers or dates in these rows."""
+    found = []
+    for position, cells in enumerate(zip(*rows, strict=True)):
+        known = [cell for cell in cells if cell is not None and cell not in NO_NUMBER]
+        if known and sum(map(is_figure, known)) >= 0.6 * len(known):
+            found.append(position)
+    return found
+
+
+def sample_size(grid: Grid) -> int:
+    """How many rows to look at. A wide table shows as much in fewer."""
+    return int(np.clip(5000 // len(grid.columns), 5, 40))
+
+
+def without_blank_rows(grid: Grid, request: Request) -> tuple[Grid, Mask]:
+    """The filled rows among those that were asked for, and whether a blank row came before each."""
+    first, last = request.options.first_row or 1, request.options.last_row or np.inf
+    rows = np.flatnonzero((grid.filled > 0) & (grid.lines >= first) & (grid.lines <= last))
+    if not len(rows):
+        raise FileError(tr("The chosen rows are empty.") if grid.filled.any() else tr("It is empty."))
+    if len(rows) < len(grid):
+        grid = grid.between(rows[0], rows[-1] + 1)
+        grid = grid.where(grid.filled > 0) if len(rows) < len(grid) else grid
+    return grid, np.diff(rows, prepend=rows[0]) > 1
+
+
+def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
+    bounds, options = _Bounds(grid, after_gap), request.options
+    start = 0 if options.first_row else bounds.start()
+    stop = len(grid) if options.last_row else bounds.stop(start)
+    if start:
+        text = tr_n(
+            "{n} row above the table was passed over: {text}.",
+            "{n} rows above the table were passed over, from {text} on.",
+            start,
+            text=_opening(grid, 0),
+        )
+        request.note(text, Fix(tr("Read from the top"), reading={"first_row": int(grid.lines[0])}))
+    if stop < len(grid):
+        text = tr_n(
+            "{n} row below the table was passed over: {text}.",
+            "{n} rows below the table were passed over, from {text} on.",
+            len(grid) - stop,
+            text=_opening(grid, stop),
+        )
+        fix = Fix(tr("Read to the end"), reading={"last_row": int(grid.lines[-1])})
+        request.note(text, fix, doubt=not after_gap[stop])
+    if len(gaps := np.flatnonzero(after_gap[start + 1 : stop]) + start + 1):
+        request.note(tr("Blank rows were passed over before these rows: {rows}.", rows=listed(grid.lines[gaps])))
+    return grid.between(start, stop) if stop - start < len(grid) else grid
+
+
+def without_repeated_header(body: Grid, header: Row, request: Request) -> Grid:
+    """Files that were joined end to end repeat it."""
+    repeats = np.ones(len(body), bool)
+    for name, cells in zip(header, body.columns, strict=True):
+        if name is not None:
+            repeats &= as_numpy(pc.equal(cells, name).fill_null(False))
+            if not repeats.any():
+                return body
+    request.note(
+        tr("The header is repeated in these rows, which were passed over: {rows}.", rows=listed(body.lines[repeats]))
+    )
+    return body.where(~repeats)
+
+
+def _opening(grid: Grid, row: int) -> str:
+    return quoted(" ".join(filter(None, grid.rows(row, row + 1)[0])))
+
+
+class _Bounds:
+    def __init__(self, grid: Grid, after_gap: Mask) -> None:
+        self._grid, self._after_gap, self._filled = grid, after_gap, grid.filled
+        self._full = int(np.quantile(self._filled[:5000], 0.8, method="higher"))
+
+    @cached_property
+    def _figures(self) -> list[int]:
+        full = np.flatnonzero(self._filled[:5000] >= self._full)
+        middle = int(full[len(full) // 2])
+        rows = self._grid.rows(middle, middle + sample_size(self._grid))
+        return figure_columns([row for row in rows if 2 * sum(map(bool, row)) > self._full])
+
+    def _row(self, position: int) -> Row:
+        return self._grid.rows(position, position + 1)[0]
+
+    def _has_figures(self, position: int) -> bool:
+        row = self._row(position)
+        return any(is_figure(row[column]) or row[column] == "?" for column in self._figures)
+
+    def _is_header(self, position: int) -> bool:
+        row = self._row(position)
+        words = sum(is_word(row[column]) for column in self._figures)
+        return 2 * words > len(self._figures) and self._filled[position] >= self._full - (row[0] is None)
+
+    def _is_sparse(self, position: int) -> bool:
+        return bool(self._filled[position] < self._full and self._filled[position] <= max(self._full // 2, 1))
+
+    def _is_comment(self, position: int) -> bool:
+        return (self._grid.columns[0][position].as_py() or "").startswith(("#", "%", "//"))
+
+    def start(self) -> int:
+        reach = min(_MOST_TITLES, len(self._grid) - 1)
+        start = 0
+        while start < reach and self._is_title(start):
+            start += 1
+        if self._is_header(start) and not self._is_comment(start) and not self._after_gap[start + 1 : start + 2].any():
+            return start
+        # Wordier titles are told from data only by the header that follows them.
+        for position in range(start + 1, min(start + _MOST_NOTES, reach)):
+            is_set_off = self._after_gap[position] or self._is_comment(position - 1)
+            if self._is_header(position) and (is_set_off or self._filled[start:position].max() < self._full):
+                return position
+            if (
+                self._filled[position] >= self._full
+                and self._has_figures(position)
+                and not self._after_gap[position + 1]
+            ):
+                break
+        return start
+
+    def _is_title(self, position: int) -> bool:
+        if self._is_comment(position) and (self._filled[position] != self._full or self._is_comment(position + 1)):
+            return self._full > 1
+        if self._full == 1:
+            return position == 0 and bool(self._after_gap[1]) and is_word(_first(self._row(1)))
+        return self._is_sparse(position) and not self._has_figures(position) and not self._is_short_header(position)
+
+    def _is_short_header(self, position: int) -> bool:
+        """R leaves the column of row names without a name."""
+        row = self._row(position)
+        return self._full == 2 and row[0] is None and row[1] is not None and self._has_figures(position + 1)
+
+    def stop(self, start: int) -> int:
+        end = len(self._grid)
+        lowest = max(start + 2, end - _MOST_NOTES)
+        stop = end
+        while stop > lowest and self._is_note(stop - 1):
+            stop -= 1
+        # Past a blank row, notes may hold figures.
+        for position in reversed(range(lowest, stop)):
+            if self._filled[position] >= self._full or not is_word(_first(self._row(position))):
+                break
+            if self._after_gap[position] and not self._recurs(position):
+                stop = position
+        if stop < end and not self._after_gap[stop] and self._are_usual(start, stop):
+            return end
+        return stop - 1 if stop > start + 2 and self._is_total(stop - 1) else stop
+
+    def _is_note(self, position: int) -> bool:
+        if self._full == 1:
+            return False
+        is_aside = self._is_sparse(position) or (self._is_comment(position) and self._filled[position] != self._full)
+        is_blank = not any(map(is_word, self._row(position)))
+        return is_aside and not is_blank and not self._has_figures(position) and not self._recurs(position)
+
+    def _are_usual(self, start: int, stop: int) -> bool:
+        """Whether the table itself has rows as empty as those after it."""
+        return bool(np.mean(self._filled[start:stop] <= self._filled[stop:].max()) > 0.05)
+
+    def _is_total(self, position: int) -> bool:
+        is_named = _TOTAL.fullmatch(_first(self._row(position)))
+        return bool(is_named) and self._has_figures(position) and not self._recurs(position)
+
+    def _recurs(self, position: int) -> bool:
+        """Whether the row's first cell is a label that its column also has earlier."""
+        row = self._row(position)
+        cell = _first(row)
+        return bool(pc.index(self._grid.columns[row.index(cell)], cell).as_py() < position)
+
+
+def _first(row: Row) -> str:
+    return next(filter(None, row))

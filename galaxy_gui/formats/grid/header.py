@@ -1,0 +1,93 @@
+"""Decides whether a table's first row holds names."""
+
+import re
+from itertools import pairwise
+
+import pyarrow.compute as pc
+
+from galaxy_gui.core.errors import Fix
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.formats.grid.bounds import figure_columns, is_figure, is_word, sample_size, without_repeated_header
+from galaxy_gui.formats.grid.cells import Grid, Row
+from galaxy_gui.formats.settings import Request
+
+
+def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
+    """The names, if there are any, and the rows of data."""
+    first, *rows = grid.rows(0, 1 + sample_size(grid))
+    figures = figure_columns(rows)
+    has_header = request.options.header
+    if has_header is None:
+        has_header = _guess(grid, first, rows, figures, request)
+    request.found["header"] = has_header
+    if not has_header:
+        return None, grid
+    body = grid.between(1)
+    if any(is_word(first[column]) for column in figures):
+        body = without_repeated_header(body, first, request)
+    if len(figures) > 1 and len(body) > 1 and _is_second_header(body.rows(0, 1)[0], figures):
+        text = tr("Row {row} has words where the rest have numbers, and was passed over.", row=body.lines[0])
+        fix = Fix(tr("Take the names from it"), reading={"first_row": int(body.lines[0])})
+        request.note(text, fix, doubt=True)
+        body = body.between(1)
+    return first, body
+
+
+def _is_second_header(row: Row, figures: list[int]) -> bool:
+    """A row of units, or the names under a row of groups."""
+    words = sum(is_word(row[column]) for column in figures)
+    return words > 1 and 2 * words >= len(figures) and not any(is_figure(row[column]) for column in figures)
+
+
+def _guess(grid: Grid, first: Row, rows: list[Row], figures: list[int], request: Request) -> bool:
+    named = [cell for cell in first if cell is not None]
+    if request.like is not None and 2 * sum(name in request.like for name in named) > len(named):
+        return True
+    if not rows and any(map(is_word, named)):
+        return True
+    judged = [first[column] for column in figures] if rows else named
+    words, numbers = sum(map(is_word, judged)), [cell for cell in judged if cell and is_figure(cell)]
+    if words and words >= len(numbers):
+        return True
+    if not words and not numbers:
+        if 2 * _recurring(grid, first) >= len(named):
+            return _data(tr("The file is all text. Its first row recurs below, so it is read as data."), True, request)
+        return _names(tr("The file is all text. Its first row is read as the names of the columns."), request)
+    if words or _is_series(numbers, rows, figures):
+        return _names(tr("The first row holds numbers, and is read as the names of the columns."), request)
+    return _data(tr("The file has no header, so the names of the columns are made up."), False, request)
+
+
+def _names(text: str, request: Request) -> bool:
+    request.note(text, Fix(tr("Read it as data"), reading={"header": False}), doubt=True)
+    return True
+
+
+def _data(text: str, doubt: bool, request: Request) -> bool:
+    request.note(text, Fix(tr("Take names from the first row"), reading={"header": True}), doubt)
+    return False
+
+
+def _recurring(grid: Grid, first: Row) -> int:
+    """How many cells of the first row come again in their columns."""
+    pairs = zip(grid.columns, first, strict=True)
+    return sum(cell is not None and pc.index(cells[1:100_000], cell).as_py() >= 0 for cells, cell in pairs)
+
+
+def _is_series(cells: list[str], rows: list[Row], figures: list[int]) -> bool:
+    """Years, dates or pandas' 0, 1, 2, over rows that are nothing of the kind."""
+    if not rows or len(cells) < len(figures) - 1 or not _run_on(cells):
+        return False
+    return not any(_run_on([cell for column in figures if (cell := row[column])]) for row in rows)
+
+
+def _run_on(cells: list[str]) -> bool:
+    if len(cells) > 2 and all(re.fullmatch(r"\d+([-/])\d+\1\d+|\d{4}-\d\d", cell) for cell in cells):
+        return True
+    if len(cells) < 2 or not all(re.fullmatch(r"[0-9]{1,5}", cell) for cell in cells):
+        return False
+    numbers = [int(cell) for cell in cells]
+    steps = {after - before for before, after in pairwise(numbers)}
+    if all(1800 <= number <= 2100 for number in numbers):
+        return min(steps) > 0 or max(steps) < 0
+    return numbers[0] == 0 and steps == {1} and len(numbers) > 2

@@ -1,0 +1,117 @@
+"""Columns of labels and of free text."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.schema import Attribute
+from galaxy_gui.formats.grid.cells import as_list, as_numpy, encoded
+from galaxy_gui.formats.grid.numbers import NO_NUMBER, read_numbers
+
+_NO_LABEL = ("NA", "nan", "NaN", "<NA>", "#N/A")
+# Past this many, labels that mostly occur once are text, and no category.
+MOST_CATEGORIES = 100
+
+
+@dataclass
+class Labels:
+    """`dropped` are the words that were taken as missing. `merged` are pairs of a spelling and the one it joined."""
+
+    labels: list[str]
+    codes: Array
+    dropped: list[str] = field(default_factory=list)
+    merged: list[tuple[str, str]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, cells: pa.ChunkedArray, exact: bool, known: tuple[str, ...] = ()) -> "Labels":
+        """`known` labels are never taken for missing."""
+        texts, codes = encoded(cells)
+        column = cls(as_list(texts), codes)
+        words = [word for word in ("?", *(() if exact else _NO_LABEL)) if word not in known]
+        is_word = as_numpy(pc.is_in(texts, pa.array(words, pa.string())))
+        if is_word.any():
+            column.dropped = [word for word in texts.filter(is_word).to_pylist() if word != "?"]
+            column._recode(as_list(texts.filter(~is_word)), np.where(is_word, -1, np.cumsum(~is_word) - 1))
+        return column
+
+    @property
+    def are_sentences(self) -> bool:
+        some = self.labels[:200]
+        return self._mostly_occur_once and (
+            sum(label.count(" ") for label in some) >= 5 * len(some) or sum(map(len, some)) >= 80 * len(some)
+        )
+
+    @property
+    def are_text(self) -> bool:
+        return self.are_sentences or (len(self.labels) > MOST_CATEGORIES and self._mostly_occur_once)
+
+    @property
+    def _mostly_occur_once(self) -> bool:
+        return 2 * len(self.labels) > max(np.count_nonzero(self.codes >= 0), 2)
+
+    def merge_cases(self) -> None:
+        """Yes and yes become the commoner of the two. A column of codes, such as AA, Aa or AaBb, is left alone."""
+        spellings = defaultdict(list)
+        for code, label in enumerate(self.labels):
+            spellings[label.lower()].append(code)
+        groups = [codes for folded, codes in spellings.items() if len(codes) > 1 and _is_word(folded)]
+        if not groups or not all(_is_usually_cased(self.labels[code]) for codes in groups for code in codes):
+            return
+        counts, labels = np.bincount(self.codes + 1)[1:], list(self.labels)
+        for codes in groups:
+            commonest = self.labels[max(codes, key=lambda code: counts[code])]
+            self.merged += [(labels[code], commonest) for code in codes if labels[code] != commonest]
+            for code in codes:
+                labels[code] = commonest
+        self.rename(labels, ())
+
+    def sort_numbers(self) -> None:
+        """Labels that are all numbers go in the numbers' order."""
+        for mark in ".,":
+            parsed = read_numbers(pa.chunked_array([self.labels], pa.string()), mark)
+            if not len(parsed.strays):
+                order = np.argsort(parsed.values, kind="stable")
+                self._recode([self.labels[code] for code in order], np.argsort(order))
+                return
+
+    def align(self, expected: Attribute) -> None:
+        """Take the expected labels, in their order and spelling. New labels follow them."""
+        known = set(expected.labels)
+        alike: dict[str | float, str | None] = {}
+        for label in expected.labels if not known.issuperset(self.labels) else ():
+            key = _likeness(label)
+            alike[key] = None if key in alike else label
+        renamed = [label if label in known else alike.get(_likeness(label)) or label for label in self.labels]
+        self.rename(renamed, expected.labels)
+
+    def rename(self, renamed: list[str], leading: tuple[str, ...]) -> None:
+        positions = {label: code for code, label in enumerate(leading)}
+        table = [positions.setdefault(label, len(positions)) for label in renamed]
+        self._recode(list(positions), np.array(table, np.int32))
+
+    def _recode(self, labels: list[str], table: Array) -> None:
+        self.labels, self.codes = labels, np.append(table, -1).astype(np.int32)[self.codes]
+
+
+def _is_word(folded: str) -> bool:
+    letters = folded.replace(" ", "").replace("-", "").replace("_", "")
+    return folded in ("no", "ok") or (letters.isalpha() and len(letters) > 2 and len(set(letters)) > 1)
+
+
+def _is_usually_cased(label: str) -> bool:
+    return label in (label.lower(), label.upper(), label.title(), label.capitalize())
+
+
+def _likeness(label: str) -> str | float:
+    """Equal for two spellings of one label: 1 and 1.0, or Yes and yes."""
+    folded = label.strip().lower()
+    try:
+        if label not in NO_NUMBER and "_" not in label and len(label) < 16:
+            return float(folded.replace(",", "."))
+    except ValueError:
+        pass
+    return folded if _is_word(folded) else label.strip()

@@ -1,0 +1,52 @@
+"""Orange's header: a row of names, a row of types and a row of flags."""
+
+import re
+
+from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.formats.grid.cells import Grid, Row
+from galaxy_gui.formats.naming import unique_names
+from galaxy_gui.formats.settings import Request
+
+_KINDS = {"continuous": Kind.NUMERIC, "discrete": Kind.NOMINAL, "string": Kind.TEXT, "time": Kind.DATE}
+_KINDS |= {word[0]: kind for word, kind in _KINDS.items()} | {"numeric": Kind.NUMERIC, "text": Kind.TEXT}
+_ROLES = {"class": Role.CLASS, "meta": Role.IDENTIFIER, "ignore": Role.IGNORED, "weight": Role.IGNORED}
+_ROLES |= {word[0]: role for word, role in _ROLES.items()}
+
+
+def has_declarations(grid: Grid) -> bool:
+    if len(grid) < 2 or grid.lines[1] != grid.lines[0] + 1:
+        return False
+    types = [cell for cell in grid.rows(1, 2)[0] if cell]
+    if not any(cell in _KINDS for cell in types) or not all(cell in _KINDS or " " in cell for cell in types):
+        return False
+    flags = [word for cell in _flags(grid) for word in _words(cell)]
+    if not all(word in _ROLES or "=" in word for word in flags):
+        return False
+    # Letters such as c and d are also data, unless a flag is spelled out or the row of flags has gaps.
+    return any(len(word) > 1 for word in flags) or (None in _flags(grid) and len(types) > 1)
+
+
+def split_declarations(grid: Grid, request: Request) -> tuple[list[Attribute | str], Grid]:
+    given, types = grid.rows(0, 2)
+    names = unique_names([name or "" for name in given], request)
+    attributes = [_declared(*column) for column in zip(names, types, _flags(grid), strict=True)]
+    return attributes, grid.between(3 if any(_flags(grid)) else 2)
+
+
+def _flags(grid: Grid) -> Row:
+    """A blank row of flags is no longer in the grid."""
+    is_there = len(grid) > 2 and grid.lines[2] == grid.lines[1] + 1
+    return grid.rows(2, 3)[0] if is_there else [None] * len(grid.columns)
+
+
+def _declared(name: str, declared: str | None, flags: str | None) -> Attribute | str:
+    role = next((_ROLES[word] for word in _words(flags) if word in _ROLES), Role.INPUT)
+    if declared is None:
+        return name if role is Role.INPUT else Attribute(name, Kind.NOMINAL, role=role)
+    if declared in _KINDS:
+        return Attribute(name, _KINDS[declared], role=role)
+    return Attribute(name, Kind.NOMINAL, tuple(dict.fromkeys(_words(declared))), role)
+
+
+def _words(cell: str | None) -> list[str]:
+    return [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", cell or "")]

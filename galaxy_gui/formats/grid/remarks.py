@@ -1,0 +1,126 @@
+"""Tells the user what reading the columns guessed, changed or left out."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.errors import Fix
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.schema import Kind
+from galaxy_gui.formats.grid.columns import Column
+from galaxy_gui.formats.grid.numbers import CURRENCY
+from galaxy_gui.formats.naming import listed, quoted
+from galaxy_gui.formats.settings import Request
+
+_MOST_NOTES = 20
+_MOST_STRAYS = 30
+
+
+def remark_on(columns: Sequence[Column], lines: Rows, request: Request) -> None:
+    numeric = [column for column in columns if column.attribute.kind is Kind.NUMERIC]
+    _decimal_marks(numeric, request)
+    _units(numeric, request)
+    _dates(columns, request)
+    _labels(columns, request)
+    with_strays = [column for column in columns if len(column.strays)]
+    for column in with_strays[:_MOST_NOTES]:
+        _strays(column, lines, request)
+    if rest := with_strays[_MOST_NOTES:]:
+        request.note(tr("These columns also have cells that do not fit them: {names}.", names=names_of(rest)))
+
+
+def names_of(columns: Sequence[Column]) -> str:
+    return listed(columns, lambda column: quoted(column.name))
+
+
+def _decimal_marks(numeric: Sequence[Column], request: Request) -> None:
+    marks = Counter(column.mark for column in numeric if column.mark)
+    mark = request.options.decimal or max(marks, key=marks.__getitem__, default=".")
+    if numeric or request.options.decimal:
+        request.found["decimal"] = mark
+    if doubtful := [column for column in numeric if column.mark_is_doubtful]:
+        if doubtful[0].mark == ".":
+            text = tr("In {names}, 1,234 is read as 1234 and 1.234 as a fraction.", names=names_of(doubtful))
+            fix = Fix(tr("Use a decimal comma"), reading={"decimal": ","})
+        else:
+            text = tr("In {names}, 1.234 is read as 1234 and 1,234 as a fraction.", names=names_of(doubtful))
+            fix = Fix(tr("Use a decimal point"), reading={"decimal": "."})
+        request.note(text, fix, doubt=True)
+    elif others := [column for column in numeric if column.mark not in ("", mark)]:
+        text = tr("The decimal mark in {names} is not that of the other columns.", names=names_of(others))
+        fix = request.retyping(tr("Read as labels"), Kind.NOMINAL, *(column.name for column in others))
+        request.note(text, fix, doubt=True)
+
+
+def _units(numeric: Sequence[Column], request: Request) -> None:
+    if shares := [column for column in numeric if "%" in "".join(column.sample)]:
+        request.note(tr("Percentages in {names} are read as fractions: 12% is 0.12.", names=names_of(shares)))
+    if money := [column for column in numeric if re.search(CURRENCY, "".join(column.sample))]:
+        request.note(tr("Currency signs in {names} were left out.", names=names_of(money)))
+
+
+def _dates(columns: Sequence[Column], request: Request) -> None:
+    for day_first in (True, False):
+        if guessed := [column for column in columns if column.dates and column.dates.day_first is day_first]:
+            request.found["day_first"] = day_first
+            if request.options.day_first is not None:
+                continue
+            if day_first:
+                text = tr("Dates in {names} fit either order. They are read day first.", names=names_of(guessed))
+            else:
+                text = tr("Dates in {names} fit either order. They are read month first.", names=names_of(guessed))
+            label = tr("Read month first") if day_first else tr("Read day first")
+            request.note(text, Fix(label, reading={"day_first": not day_first}), doubt=True)
+    if zoned := [column for column in columns if column.dates and column.dates.has_zones]:
+        request.note(tr("Times in {names} were converted to UTC.", names=names_of(zoned)))
+
+
+def _labels(columns: Sequence[Column], request: Request) -> None:
+    keep = Fix(tr("Keep labels as written"), reading={"exact_labels": True})
+    if gapped := [column for column in columns if column.labels and column.labels.dropped]:
+        words = sorted({word for column in gapped if column.labels for word in column.labels.dropped})
+        text = tr("In {names}, {words} is read as missing.", names=names_of(gapped), words=listed(words, quoted))
+        request.note(text, keep)
+    merged = [
+        tr("{spelling} as {label} in {name}", spelling=quoted(spelling), label=quoted(label), name=quoted(column.name))
+        for column in columns
+        if column.labels
+        for spelling, label in column.labels.merged
+    ]
+    if merged:
+        request.note(tr("Labels that differ only in case are read as one: {labels}.", labels=listed(merged)), keep)
+
+
+def _strays(column: Column, lines: Rows, request: Request) -> None:
+    def cell(row: int) -> str:
+        assert column.cells is not None
+        return tr("{text} in row {row}", text=quoted(column.cells[int(row)].as_py()), row=lines[row])
+
+    count, name = len(column.strays), quoted(column.name)
+    if column.attribute.is_coded:
+        text = tr(
+            "{name} is mostly numbers, but is read as labels because of {cells}.",
+            name=name,
+            cells=listed(column.strays, cell, most=3),
+        )
+        request.note(text, request.retyping(tr("Read as numbers"), Kind.NUMERIC, column.name))
+        return
+    cells = listed(column.strays, cell, _MOST_STRAYS)
+    if column.attribute.kind is Kind.DATE:
+        text = tr_n(
+            "In {name}, {n} cell is not a date and is read as missing: {cells}.",
+            "In {name}, {n} cells are not dates and are read as missing: {cells}.",
+            count,
+            name=name,
+            cells=cells,
+        )
+    else:
+        text = tr_n(
+            "In {name}, {n} cell is not a number and is read as missing: {cells}.",
+            "In {name}, {n} cells are not numbers and are read as missing: {cells}.",
+            count,
+            name=name,
+            cells=cells,
+        )
+    request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, column.name))

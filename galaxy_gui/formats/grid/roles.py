@@ -1,0 +1,85 @@
+"""Finds the identifiers and the class of a file that does not state them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.schema import Kind, Role
+from galaxy_gui.formats.grid.columns import Column
+from galaxy_gui.formats.grid.remarks import names_of
+from galaxy_gui.formats.naming import quoted, with_roles
+from galaxy_gui.formats.settings import Request
+
+_ID = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|ident\w*|unnamed: 0)|.*[a-z](Id|ID)")
+_COUNTER = re.compile(r"(?i)(.*[\W_])?(l\.?p|nr|no|num|number|numer|row|rownames|index|idx|obs)\.?([\W_].*)?|#|.*id")
+_FEW_CLASSES = 12
+# In so few rows, the class itself may well differ in each.
+_FEW_ROWS = 5
+
+
+def with_guessed_roles(columns: Sequence[Column], request: Request) -> Dataset:
+    identifiers = [column for column in columns if _is_identifier(column, is_last=column is columns[-1])]
+    for column in identifiers:
+        column.attribute = replace(column.attribute, role=Role.IDENTIFIER)
+    if identifiers:
+        text = tr_n(
+            "{names} differs in every row, so it is an identifier and takes no part in learning.",
+            "{names} differ in every row, so they are identifiers and take no part in learning.",
+            len(identifiers),
+            names=names_of(identifiers),
+        )
+        request.note(text)
+    schema = with_roles([column.attribute for column in columns], request)
+    for column, attribute in zip(columns, schema, strict=True):
+        column.attribute = attribute
+        if attribute.role is Role.CLASS and attribute.kind is Kind.NUMERIC and column.is_guessed:
+            _settle_class(column, request)
+    return Dataset.of((column.attribute, column.values) for column in columns)
+
+
+def _is_identifier(column: Column, is_last: bool) -> bool:
+    attribute, values = column.attribute, column.values
+    if not column.is_guessed or attribute.role is not Role.INPUT or len(values) <= (_FEW_ROWS if is_last else 1):
+        return False
+    if column.labels is not None:
+        # Numbers that a stray word turned into labels are a fault to mend, and no identifier.
+        is_varied = len(attribute.labels) == len(values) and not len(column.strays)
+        return is_varied and not column.labels.are_sentences
+    if attribute.kind is not Kind.NUMERIC:
+        return False
+    if _ID.fullmatch(column.name[-100:]):
+        return bool(np.all(values == np.floor(values))) and len(np.unique(values)) == len(values)
+    return bool(_COUNTER.fullmatch(column.name[-100:])) and np.array_equal(values, values[0] + np.arange(len(values)))
+
+
+def _settle_class(column: Column, request: Request) -> None:
+    distinct = few_values(column.values, _FEW_CLASSES)
+    are_whole = bool(np.all(distinct == np.floor(distinct)))
+    name = quoted(column.name)
+    if len(distinct) == 2 and (are_whole or len(column.values) > _FEW_ROWS):
+        as_labels(column, distinct)
+        fix = request.retyping(tr("Read as numbers"), Kind.NUMERIC, column.name)
+        request.note(tr("The class {name} has two values, so it is read as labels.", name=name), fix)
+    elif are_whole and 2 < len(distinct) <= 0.75 * len(column.values):
+        text = tr("The class {name} has a few whole numbers, and is read as a number to predict.", name=name)
+        request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, column.name))
+
+
+def few_values(values: Floats, most: int) -> Array:
+    """The distinct values in order, or none if there are more than `most`."""
+    for some in (values[:100], values):
+        distinct = np.unique(some[~np.isnan(some)])
+        if len(distinct) > most:
+            return distinct[:0]
+    return distinct
+
+
+def as_labels(column: Column, distinct: Floats) -> None:
+    column.attribute = replace(column.attribute, kind=Kind.NOMINAL, labels=tuple(map(exact_number, distinct)))
+    column.values = np.where(np.isnan(column.values), -1, np.searchsorted(distinct, column.values))

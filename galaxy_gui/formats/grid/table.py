@@ -1,0 +1,111 @@
+"""A grid as a data set: the order in which the rules apply."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import FileError, Fix
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.jobs import stage
+from galaxy_gui.core.schema import Attribute
+from galaxy_gui.formats.grid import baskets, orange
+from galaxy_gui.formats.grid.bounds import table_within, without_blank_rows
+from galaxy_gui.formats.grid.cells import Grid, Row, is_filled
+from galaxy_gui.formats.grid.columns import read_columns
+from galaxy_gui.formats.grid.header import split_header
+from galaxy_gui.formats.grid.remarks import remark_on
+from galaxy_gui.formats.grid.roles import with_guessed_roles
+from galaxy_gui.formats.naming import listed, unique_names
+from galaxy_gui.formats.settings import Request
+
+
+def read_grid(grid: Grid, request: Request, extension: str = "") -> Dataset:
+    grid, after_gap = without_blank_rows(grid, request)
+    layout = request.options.layout
+    request.found |= {"layout": layout or "table", "first_row": int(grid.lines[0])}
+    if layout is None and orange.has_declarations(grid):
+        attributes, body = orange.split_declarations(grid, request)
+        return _typed(body, attributes, request)
+    if layout == "baskets" or (layout is None and baskets.look_like_baskets(grid, extension)):
+        return baskets.read_baskets(grid, request)
+    grid = table_within(grid, after_gap, request)
+    request.found["first_row"] = int(grid.lines[0])
+    names, body = _named_columns(grid, request)
+    if layout == "pairs" or (layout is None and baskets.look_like_pairs(body, names)):
+        return baskets.read_pairs(body, names, request)
+    data = _typed(body, names, request)
+    if layout is None:
+        baskets.offer_other_layouts(data, request)
+    return data
+
+
+def _typed(body: Grid, attributes: Sequence[Attribute | str], request: Request) -> Dataset:
+    with stage(0.05, 0.95, tr("Finding the types of the columns")):
+        columns = read_columns(body, attributes, request)
+    remark_on(columns, body.lines, request)
+    return with_guessed_roles(columns, request)
+
+
+def _named_columns(grid: Grid, request: Request) -> tuple[list[str], Grid]:
+    grid = _with_row_names(grid)
+    header, body = split_header(grid, request)
+    if grid.lengths is not None:
+        width = int(grid.lengths[0] if header else np.bincount(grid.lengths).argmax())
+        _refuse_long_rows(body, width)
+    names = header or [None] * len(grid.columns)
+    kept = [at for at, cells in enumerate(body.columns) if names[at] or cells.null_count < len(body)]
+    if empty := len(names) - len(kept):
+        text = tr_n(
+            "{n} empty column with no name was passed over.", "{n} empty columns with no names were passed over.", empty
+        )
+        request.note(text)
+    if body.lengths is not None and len(short := body.lines[body.lengths <= kept[-1]]):
+        text = tr_n(
+            "Line {lines} is short, and its last cells are read as missing.",
+            "Lines {lines} are short, and their last cells are read as missing.",
+            len(short),
+            lines=listed(short),
+        )
+        request.note(text)
+    return unique_names(_cleaned([names[at] for at in kept]), request), body.only(kept)
+
+
+def _with_row_names(grid: Grid) -> Grid:
+    """R's write.table gives the row names no cell in the header, so the names stand one place too far left."""
+    if grid.lengths is None or len(grid) < 3 or not np.all(grid.lengths[1:] == grid.lengths[0] + 1):
+        return grid
+    last, first = grid.columns[grid.lengths[0]][1:], grid.columns[0][1:]
+    if last.null_count == len(last) or pc.count_distinct(first).as_py() < len(first):
+        return grid
+    names = [None, *grid.rows(0, 1)[0]]
+    columns = [
+        pa.chunked_array([[name], *cells[1:].chunks], pa.string())
+        for name, cells in zip(names, grid.columns, strict=False)
+    ]
+    return Grid(columns, grid.lines, np.full(len(grid), grid.lengths[1]))
+
+
+def _refuse_long_rows(body: Grid, width: int) -> None:
+    extra = [int(is_filled(cells).argmax()) for cells in body.columns[width:] if cells.null_count < len(body)]
+    if extra and body.lengths is not None:
+        message = tr(
+            "Line {line} has {found} cells, but the table has {expected} columns. "
+            "Put quotes around a cell that holds the separator, or choose another separator.",
+            line=body.lines[min(extra)],
+            found=body.lengths[min(extra)],
+            expected=width,
+        )
+        raise FileError(message, Fix(tr("Read as baskets"), reading={"layout": "baskets"}))
+
+
+def _cleaned(header: Row) -> list[str]:
+    names = [re.sub(r"[\r\n]+", " ", name or "") for name in header]
+    # NumPy writes its header as a comment.
+    names[0] = re.sub(r"^# (?=\w)(?!of )", "", names[0])
+    if not names[0] and any(names) and "id" not in names:
+        names[0] = "id"
+    return names

@@ -1,0 +1,113 @@
+"""Parquet, with what it lacks kept in the metadata of each column."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.cells import as_datetimes
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, FileError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint, stage
+from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.formats import limits
+from galaxy_gui.formats.grid.cells import as_list, encoded
+from galaxy_gui.formats.grid.labels import Labels
+from galaxy_gui.formats.naming import described, weight_name, with_roles
+from galaxy_gui.formats.settings import Request, WriteOptions
+from galaxy_gui.formats.text import Buffer
+from galaxy_gui.formats.typed import as_expected, read_arrow, typed_column
+
+_KEY = b"galaxy"
+_GROUP_CELLS = 2_000_000
+
+
+def read_parquet(content: Buffer, request: Request) -> Dataset:
+    try:
+        with pq.ParquetFile(pa.BufferReader(pa.py_buffer(content))) as file, stage(0, 0.7):
+            table = _table(file)
+        fields = [json.loads((field.metadata or {}).get(_KEY, b"null")) for field in table.schema]
+        if fields and all(isinstance(details, dict) for details in fields):
+            return _as_written(table, fields, request)
+        index = (table.schema.pandas_metadata or {}).get("index_columns", ())
+    except (pa.ArrowException, OSError, ValueError, TypeError, AttributeError) as error:
+        raise FileError(tr("The Parquet file is damaged or cut short.")) from error
+    names = ["id" if name.startswith("__index_level_") else name for name in table.column_names]
+    identifiers = [position for position, name in enumerate(table.column_names) if name in index]
+    with stage(0.7, 1):
+        return read_arrow(names, table.columns, request, identifiers)
+
+
+def _table(file: pq.ParquetFile) -> pa.Table:
+    rows, width = file.metadata.num_rows, len(file.schema_arrow)
+    limits.check_shape(rows, width)
+    batches, size = [], 0
+    for batch in file.iter_batches(max(_GROUP_CELLS // (width + 1), 100)):
+        batches.append(batch)
+        size += len(batch)
+        checkpoint(size / max(rows, size, 1))
+    return pa.Table.from_batches(batches, file.schema_arrow)
+
+
+def _as_written(table: pa.Table, fields: list[dict[str, Any]], request: Request) -> Dataset:
+    attributes, columns, weights = [], [], None
+    for name, array, details in zip(table.column_names, table.columns, fields, strict=True):
+        checkpoint()
+        attribute, values = _coded(name, array, details) if "labels" in details else typed_column(name, array)  # type: ignore[misc]
+        if not details.get("weights"):
+            attribute, values = as_expected(described(attribute, details), values, request)
+            attributes.append(attribute)
+            columns.append(values)
+        elif np.all((values >= 0) & (values < np.inf)):
+            weights = values
+        else:
+            raise ValueError("weights")
+    return Dataset(with_roles(attributes, request, settled=True), columns, weights=weights)
+
+
+def _coded(name: str, array: pa.ChunkedArray, details: dict[str, Any]) -> tuple[Attribute, Array]:
+    texts, codes = encoded(array.cast(pa.string()))
+    column = Labels(as_list(texts), codes)
+    column.rename(column.labels, tuple(dict.fromkeys(map(str, details["labels"]))))
+    kind = Kind.TEXT if details.get("kind") == Kind.TEXT else Kind.NOMINAL
+    return Attribute(name, kind, tuple(column.labels)), column.codes
+
+
+def write(data: Dataset, path: Path, options: WriteOptions) -> None:
+    if not len(data.schema):
+        raise DataError(tr("There are no attributes to write."))
+    fields, arrays = [], []
+    for attribute, values in data.items():
+        checkpoint()
+        details: dict[str, Any] = {"kind": attribute.kind, "role": attribute.role, "scale": attribute.scale}
+        if attribute.is_coded:
+            details["labels"] = attribute.labels if attribute.is_categorical else ()
+        arrays.append(_array(attribute, values))
+        fields.append(pa.field(attribute.name, arrays[-1].type, metadata={_KEY: json.dumps(details)}))
+    if data.is_weighted:
+        arrays.append(pa.array(data.weights))
+        fields.append(pa.field(weight_name(data.schema), pa.float64(), metadata={_KEY: json.dumps({"weights": True})}))
+    table = pa.table(arrays, pa.schema(fields))
+    with path.open("wb") as file, pq.ParquetWriter(file, table.schema) as writer:
+        for rows in blocks(len(data), max(_GROUP_CELLS // len(arrays), 1000)):
+            checkpoint(rows.start / len(data))
+            writer.write_table(table[rows])
+
+
+def _array(attribute: Attribute, values: Array) -> pa.Array:
+    if attribute.is_coded:
+        codes, labels = pa.array(values, mask=values < 0), pa.array(attribute.labels, pa.string())
+        if attribute.kind is Kind.TEXT:
+            return labels.take(codes)
+        return pa.DictionaryArray.from_arrays(codes, labels, ordered=attribute.kind is Kind.ORDINAL)
+    # A date that a timestamp would round is written as seconds.
+    is_date = attribute.kind is Kind.DATE and not np.any(np.abs(values) > 1e12)
+    if is_date and np.array_equal(np.round(values * 1e6) / 1e6, values, equal_nan=True):
+        return pa.array(as_datetimes(values), from_pandas=True)
+    return pa.array(values, from_pandas=True)
