@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from galaxy_gui.charts.drawing import Drag, Drawing
+from galaxy_gui.charts.drawing import Drag, Drawing, mapping
 from galaxy_gui.charts.ink import faded, pen, rounded
 
 # Below this scale text cannot be read, and a diagram may be stretched to fill the pane.
@@ -86,8 +86,7 @@ class MappedDrawing(Drawing):
         return box is not None and box.contains(at)
 
     def _to_map(self, box: QRectF) -> QTransform:
-        size, inside = self.size(), box.adjusted(5, 5, -5, -5)
-        return QTransform(inside.width() / size.width(), 0, 0, inside.height() / size.height(), inside.x(), inside.y())
+        return mapping(QRectF(QPointF(), self.size()), box.adjusted(5, 5, -5, -5))
 
     def grab(self, at: QPointF) -> Drag | None:
         box = self.map_box()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from galaxy_gui.charts.drawing import Drag, Drawing
+from galaxy_gui.charts.drawing import Drag, Drawing, mapping
 from galaxy_gui.charts.text import BODY
 
 _PANS: dict[int, tuple[int, int]] = {
@@ -27,7 +27,7 @@ def tooltip_markup(text: str) -> str:
 
 
 class _Stage(pg.ViewBox):
-    """Lies over the drawing's area, and zooms and pans its window."""
+    """Lies over the drawing, and zooms and pans its window."""
 
     def __init__(self, drawing: Drawing) -> None:
         super().__init__(enableMenu=False, invertY=True, defaultPadding=0)
@@ -37,11 +37,14 @@ class _Stage(pg.ViewBox):
         self.sigRangeChangedManually.connect(self.lead)
 
     def follow(self) -> None:
-        self.setGeometry(self._drawing.area)
-        self.setRange(self._drawing.window, padding=0)
+        """Covers the whole body, so that a drag may start beside the area too."""
+        body = self._drawing.body
+        self.setGeometry(body)
+        self.setRange(mapping(self._drawing.area, self._drawing.window).mapRect(body), padding=0)
 
     def lead(self) -> None:
-        self._drawing.look(self.viewRect())
+        seen, body, area = self.viewRect(), self._drawing.body, self._drawing.area
+        self._drawing.look(mapping(body, seen).mapRect(area))
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         event.accept()

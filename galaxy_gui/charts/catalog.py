@@ -3,7 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.charts.chart import Chart, MakeControls
+from galaxy_gui.charts.dendrogram import DendrogramControls, DendrogramDrawing
 from galaxy_gui.charts.drawing import Drawing
+from galaxy_gui.charts.graph import GraphControls, GraphDrawing
+from galaxy_gui.charts.network import NetworkControls, NetworkDrawing
+from galaxy_gui.charts.plots.grid import GridDrawing
 from galaxy_gui.charts.plots.heatmap import HeatmapDrawing
 from galaxy_gui.charts.plots.plot import PlotDrawing
 from galaxy_gui.charts.theme import Theme
@@ -16,10 +20,17 @@ from galaxy_gui.core.i18n import tr
 _DRAWINGS: dict[type[views.View], type[Drawing]] = {
     views.PlotView: PlotDrawing,
     views.HeatmapView: HeatmapDrawing,
+    views.PlotGrid: GridDrawing,
     views.TreeView: TreeDrawing,
+    views.NetworkView: NetworkDrawing,
+    views.DendrogramView: DendrogramDrawing,
+    views.GraphView: GraphDrawing,
 }
 _CONTROLS: dict[type[views.View], MakeControls] = {
     views.TreeView: TreeControls,
+    views.NetworkView: NetworkControls,
+    views.DendrogramView: DendrogramControls,
+    views.GraphView: GraphControls,
 }
 
 

@@ -26,6 +26,8 @@ class Controls(QWidget):
 
 def show_number(box: QSpinBox, value: int, lowest: int, highest: int) -> None:
     """Follow the chart without telling it back."""
+    if (box.value(), box.minimum(), box.maximum()) == (value, lowest, highest):
+        return
     box.blockSignals(True)
     box.setRange(lowest, highest)
     box.setValue(value)

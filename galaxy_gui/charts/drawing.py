@@ -22,6 +22,11 @@ _TITLE_ROW = 22
 _MOST_NAMES_IN_TIP = 100
 
 
+def mapping(source: QRectF, target: QRectF) -> QTransform:
+    across, down = target.width() / source.width(), target.height() / source.height()
+    return QTransform(across, 0, 0, down, target.x() - across * source.x(), target.y() - down * source.y())
+
+
 class Drawing(QObject):
     """`window` is the part of the drawing's own plane that fills `area`, which is in pixels."""
 
@@ -102,9 +107,9 @@ class Drawing(QObject):
 
     def look(self, window: QRectF) -> None:
         """Show this window, or the nearest one that stays on the marks."""
-        if min(window.width(), window.height()) < self.narrowest:
+        width, height = (1.0 if side > 1 - 1e-9 else side for side in (window.width(), window.height()))
+        if min(width, height) < self.narrowest:
             return
-        width, height = min(window.width(), 1.0), min(window.height(), 1.0)
         self.window = QRectF(min(max(window.x(), 0), 1 - width), min(max(window.y(), 0), 1 - height), width, height)
         self.refresh()
 
@@ -114,12 +119,10 @@ class Drawing(QObject):
         self.redrawn.emit()
 
     def to_pixels(self) -> QTransform:
-        across, down = self.area.width() / self.window.width(), self.area.height() / self.window.height()
-        x, y = self.area.x() - across * self.window.x(), self.area.y() - down * self.window.y()
-        return QTransform(across, 0, 0, down, x, y)
+        return mapping(self.window, self.area)
 
     def to_plane(self, at: QPointF) -> QPointF:
-        return self.to_pixels().inverted()[0].map(at)
+        return mapping(self.area, self.window).map(at)
 
     def for_paper(self) -> Self:
         copy = type(self)(self.view, LIGHT)

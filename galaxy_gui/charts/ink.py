@@ -111,4 +111,4 @@ class Shading:
         return np.stack(ramps, axis=1).round().astype(np.uint8)
 
     def colours(self, values: Array) -> Array:
-        return self.palette(256)[self.levels(values, 256)]
+        return self.palette(255).take(self.levels(values, 255), axis=0)

@@ -1,6 +1,7 @@
 """Measuring, wrapping and drawing plain text. Sizes are in pixels, so no screen changes a layout."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -38,8 +39,11 @@ class Style:
     def width(self, text: str) -> float:
         return _width(self, text)
 
-    def widest(self, texts: "list[str] | tuple[str, ...]") -> float:
+    def widest(self, texts: Iterable[str]) -> float:
         return max(map(self.width, texts), default=0.0)
+
+    def longest_word(self, text: str) -> float:
+        return self.widest([word.rstrip() for word in _WORD.findall(one_line(text))])
 
     def elide(self, text: str, width: float) -> str:
         if self.width(text) <= width:

@@ -25,12 +25,13 @@ class Trim:
     y_text: bool = True
     x_title: bool = True
     y_title: bool = True
+    framed: bool = False
     left: float | None = None
     bottom: float | None = None
 
 
 class Axes:
-    """`shape` is the widest and the tallest that the area may be, and `square` makes its sides equal."""
+    """`largest` is the widest and the tallest that the area may be, and `square` makes its sides equal."""
 
     def __init__(
         self,
@@ -83,12 +84,12 @@ class Axes:
         self._y_ticks = [(value, style.elide(text, longest)) for value, text in ticks]
         self._left = style.widest([text for _, text in self._y_ticks]) + 7 if trim.y_text else 0
         self._left = trim.left if trim.left is not None else self._left + _TITLE_ROOM * bool(self._y_title)
-        self._slanted = False
+        self._slant = 0
         self._x_ticks = self._label_ticks() if self.x.axis.labels else self._spaced_ticks()
         widest = style.widest([line for _, lines in self._x_ticks for line in lines])
         depth = style.height * max((len(lines) for _, lines in self._x_ticks), default=0)
-        if self._slanted:
-            depth += round(widest * math.sin(math.radians(_SLANT)))
+        if self._slant:
+            depth = round(depth * math.cos(math.radians(self._slant)) + widest * math.sin(math.radians(self._slant)))
         self._bottom = trim.bottom if trim.bottom is not None else depth + 7 + _TITLE_ROOM * bool(self._x_title)
         self._right = 4.0 if trim.small else 8.0
 
@@ -107,19 +108,21 @@ class Axes:
         return list(kept)
 
     def _label_ticks(self) -> list[tuple[float, tuple[str, ...]]]:
-        """Level if they fit, on two lines if need be; slanted otherwise."""
+        """Level if they fit, on two lines if need be; slanted or upright otherwise."""
         style, ticks = self._style, self._x_range(self._style.height + 1)
         positions = self.x_pixels([value for value, _ in ticks[:2]])  # type: ignore[arg-type]
         room = round(abs(positions[1] - positions[0]) if len(ticks) > 1 else self.area.width()) - 2
-        words = [word for _, text in ticks for word in text.replace("_", "_ ").replace("-", "- ").split()]
+        longest_word = max((style.longest_word(text) for _, text in ticks), default=0)
         if self._trim.bottom is not None or (self._trim.small and room > 24):
             return [(value, (style.elide(text, room),)) for value, text in ticks if room > 12]
         level = [(value, style.wrap(text, room - 4 * (room > 40), 2)) for value, text in ticks]
-        if style.widest(words) <= room and not any(line.endswith("…") for _, lines in level for line in lines):
+        if longest_word <= room - 4 * (room > 40) and not any(
+            line.endswith("…") for _, lines in level for line in lines
+        ):
             return level
-        self._slanted = True
+        self._slant = _SLANT if room >= 1.35 * style.height else 90
         longest = min(0.3 * self._box.height(), 170)
-        return [(value, (style.elide(text, longest),)) for value, text in self._x_range(style.height * 1.45)]
+        return [(value, (style.elide(text, longest),)) for value, text in ticks]
 
     def paint_grid(self, painter: QPainter, theme: Theme, upright: bool = True, level: bool = True) -> None:
         area = self.area
@@ -132,7 +135,8 @@ class Axes:
             painter.drawLine(QLineF(area.left(), y, area.right(), y))
         painter.setPen(pen(theme.border))
         edge = area.adjusted(-0.5, 0, 0, 0.5)
-        painter.drawPolyline([edge.topLeft(), edge.bottomLeft(), edge.bottomRight()])
+        corners = [edge.topLeft(), edge.bottomLeft(), edge.bottomRight(), edge.topRight(), edge.topLeft()]
+        painter.drawPolyline(corners if self._trim.framed else corners[:3])
 
     def paint_text(self, painter: QPainter, theme: Theme) -> None:
         area, style, titles = self.area, self._style, self._title_style
@@ -151,9 +155,16 @@ class Axes:
     def _paint_x_tick(self, painter: QPainter, x: float, lines: tuple[str, ...], theme: Theme) -> None:
         style, top = self._style, self.area.bottom() + 5
         colour = theme.text if self.x.axis.labels else theme.muted
-        if self._slanted:
-            text = style.elide(lines[0], (x - self._box.left() + 8) / math.cos(math.radians(_SLANT)))
-            style.draw_turned(painter, QPointF(x + 2, top + 4), -_SLANT, text, colour, RIGHT)
+        if self._slant:
+            text = style.elide(lines[0], (x - self._box.left() + 8) / math.cos(math.radians(self._slant)))
+            style.draw_turned(
+                painter,
+                QPointF(x + 2, top + 4) if self._slant == _SLANT else QPointF(x, top),
+                -self._slant,
+                text,
+                colour,
+                RIGHT,
+            )
             return
         half, overhang = style.widest(lines) / 2, 2 if self._trim.small else 12
         if self._box.left() - overhang <= x - half and x + half <= self._box.right() + overhang:

@@ -65,6 +65,7 @@ class HeatmapDrawing(Drawing):
         self.picked = None
         self._low, self._high = finite_range(values) or (0.0, 1.0)
         self._row_totals = np.nansum(values, axis=1) if self.view.shading == "confusion" else np.ones(rows)
+        self._tones = self._tones_of(values)
 
     def _shading(self) -> Shading:
         ground, low, high = self.theme.raised, self._low, self._high
@@ -78,14 +79,14 @@ class HeatmapDrawing(Drawing):
             return [Entry(tr("Correct"), POSITIVE), Entry(tr("Wrong"), NEGATIVE)]
         return [self._shading()]
 
-    def _tones(self, rows: range, columns: range) -> Floats:
+    def _tones_of(self, values: Floats) -> Floats:
         """What to shade by. A confusion cell has its share of the row, raised so that a single mistake shows."""
-        values = self.view.values[rows.start : rows.stop, columns.start : columns.stop]
         if self.view.shading != "confusion":
             return values
-        totals = self._row_totals[rows.start : rows.stop, None]
-        tones = np.where(values > 0, 0.1 + 0.9 * (values.clip(0) / np.where(totals > 0, totals, 1)) ** 0.7, 0)
-        return np.where(np.array(rows)[:, None] == np.array(columns), tones, -tones)
+        tones, (rows, columns) = np.zeros(values.shape), np.nonzero(values > 0)
+        strengths = 0.1 + 0.9 * (values[rows, columns] / self._row_totals[rows]) ** 0.7
+        tones[rows, columns] = np.where(rows == columns, strengths, -strengths)
+        return tones
 
     def _colours(self, tones: Floats) -> Array:
         colours = self._shading().colours(tones)
@@ -125,11 +126,14 @@ class HeatmapDrawing(Drawing):
 
     def _paint_image(self, painter: QPainter, rows: range, columns: range) -> None:
         """Cells that share a pixel show the strongest of them."""
-        tones = self._tones(rows, columns)
+        tones = self._tones[rows.start : rows.stop, columns.start : columns.stop]
         for axis, pixels in enumerate((self.area.height(), self.area.width())):
-            if tones.shape[axis] > pixels:
-                starts = np.linspace(0, tones.shape[axis], int(pixels), endpoint=False).astype(int)
-                low, high = np.fmin.reduceat(tones, starts, axis), np.fmax.reduceat(tones, starts, axis)
+            if (count := tones.shape[axis]) > pixels:
+                starts = np.linspace(0, count, int(pixels), endpoint=False).astype(int)
+                low = high = tones.take(starts, axis)
+                for step in range(1, math.ceil(count / int(pixels))):
+                    following = tones.take(np.minimum(starts + step, count - 1), axis)
+                    low, high = np.fmin(low, following), np.fmax(high, following)
                 tones = np.where(-low > high, low, high)
         box = self.cell_box(rows.start, columns.start, len(rows), len(columns))
         picture = raster(self._colours(tones))
@@ -142,7 +146,7 @@ class HeatmapDrawing(Drawing):
         return figure_text(value, self.view.style) if self.view.style else short_number(round(value, 2))
 
     def _paint_cells(self, painter: QPainter, rows: range, columns: range) -> None:
-        colours = self._colours(self._tones(rows, columns)).tolist()
+        colours = self._colours(self._tones[rows.start : rows.stop, columns.start : columns.stop]).tolist()
         values = self.view.values[rows.start : rows.stop, columns.start : columns.stop].tolist()
         texts = [[self._text(value) for value in row] for row in values]
         first = self.cell_box(rows.start, columns.start)
@@ -151,7 +155,8 @@ class HeatmapDrawing(Drawing):
         roomy = (
             style
             for style in _STYLES
-            if style.width(longest) + style.size * 0.2 <= width and style.size * (2.6 if style.bold else 1.1) <= height
+            if style.width(longest) + (style.size - 8) * 1.5 <= width
+            and style.size * (2.6 if style.bold else 1.1) <= height
         )
         style, gap = next(roomy, None), 1.0 if min(width, height) > 26 else 0.5
         hides_zeros = self.view.shading == "confusion" and len(columns) > 10

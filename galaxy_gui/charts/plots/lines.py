@@ -41,14 +41,13 @@ class LineMarks(Marks):
 
     def _trace(self, axes: Axes, values: Floats) -> tuple[Floats, Floats]:
         """The pixels to join."""
-        x = axes.x_pixels(self.layer.x)
-        if len(x) <= _FEW:
-            return x, axes.y_pixels(values)
-        if self._runs_one_way and np.isfinite(x[[0, -1]]).all():
+        x = self.layer.x
+        if len(x) > _FEW and self._runs_one_way:
             order = np.s_[:: 1 if x[0] <= x[-1] else -1]
             x, values = _column_extremes(x[order], values[order], axes)
-            return x, axes.y_pixels(values)
-        y = axes.y_pixels(values)
+        x, y = axes.x_pixels(x), axes.y_pixels(values)
+        if len(x) <= _FEW or self._runs_one_way:
+            return x, y
         moved = np.flatnonzero((np.diff(np.rint(x), prepend=np.nan) != 0) | (np.diff(np.rint(y), prepend=0) != 0))
         kept = moved[:: 1 + len(moved) // _MOST_SEGMENTS]
         return x[kept], y[kept]
@@ -63,7 +62,7 @@ class LineMarks(Marks):
         x, y = self._trace(axes, self.layer.y)
         known = np.isfinite(x + y)
         # Qt takes seconds to stroke one wide path that crosses itself thousands of times.
-        if np.abs(np.diff(y[known])).sum() > 40 * axes.area.height():
+        if np.abs(np.diff(y[known])).sum() > 12 * axes.area.height() and len(x) > 400:
             painter.setPen(pen(colour))
             ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])[known[:-1] & known[1:]]
             painter.drawLines([QLineF(*segment) for segment in ends.tolist()])
@@ -94,7 +93,8 @@ class LineMarks(Marks):
 
 def _column_extremes(x: Floats, values: Floats, axes: Axes) -> tuple[Floats, Floats]:
     """The first, lowest, highest and last value in each column of pixels: no spike is lost."""
-    edges = np.searchsorted(x, np.arange(axes.area.left(), axes.area.right() + 2))
+    shares = np.linspace(axes.window.left(), axes.window.right(), int(axes.area.width()) + 1)
+    edges = np.searchsorted(x, np.sort(axes.x.values(shares)))
     first, last = max(edges[0] - 1, 0), min(edges[-1] + 1, len(x))
     x, values = x[first:last], values[first:last]
     if len(x) <= _FEW:

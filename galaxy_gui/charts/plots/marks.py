@@ -102,7 +102,7 @@ class RegionMarks(Marks):
             known &= values >= 0
             palette = channels([class_colour(code) for code in range(len(self.layer.names))])
             colours = palette[np.where(known, values, 0).astype(int)]
-            opacity = 0.3 if strength is None else 0.08 + 0.3 * np.nan_to_num(strength.T).clip(0, 1)
+            opacity = 0.3 if strength is None else 0.15 + 0.23 * np.nan_to_num(strength.T).clip(0, 1)
         else:
             colours, opacity = self.shading().colours(values), 0.6
         flips = np.s_[:: 1 if box.height() > 0 else -1, :: 1 if box.width() > 0 else -1]

@@ -18,6 +18,7 @@ from galaxy_gui.charts.plots.marks import GuideMarks, Marks, RegionMarks
 from galaxy_gui.charts.plots.points import PointMarks, points_selection
 from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.plots.threshold import PANEL_WIDTH, Handle
+from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Bars, Guide, Line, PlotView, Points, Regions
 
@@ -35,6 +36,10 @@ _LABEL_ROW = 17
 def distinct_keys(keys: Sequence[Key]) -> list[Key]:
     """A class that several layers show is listed once."""
     return list({(key.name, key.colour) if isinstance(key, Entry) else key: key for key in keys}.values())
+
+
+def keys_of(view: PlotView, theme: Theme) -> list[Key]:
+    return [key for layer in view.layers for key in _MARKS[type(layer)](layer, view).keys(theme)]
 
 
 class PlotDrawing(Drawing):

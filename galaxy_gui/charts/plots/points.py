@@ -99,8 +99,8 @@ class PointMarks(Marks):
             inside = _inside(box, x, y)
             count = int(np.count_nonzero(inside))
             room = axes.area.width() * axes.area.height()
-            radius = min(max(0.24 * (room / max(count, 1)) ** 0.5, 1.0 if count > 30_000 else 1.6), 4.0)
-            if self.layer.prominent or count <= min(_MOST_SHAPES, room / 60):
+            radius = min(max(0.2 * (room / max(count, 1)) ** 0.5, 1.0 if count > room / 8 else 1.6), 4.0)
+            if self.layer.prominent or count <= min(_MOST_SHAPES, room / 20):
                 self._paint_shapes(painter, x, y, np.flatnonzero(inside), radius, theme)
                 return
             self._image = wanted, self._binned(x, y, inside, box, radius, sharpness, theme)

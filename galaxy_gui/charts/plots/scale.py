@@ -48,6 +48,10 @@ class Scale:
         shares[np.isinf(shares)] = np.nan
         return shares
 
+    def values(self, shares: Floats) -> Floats:
+        straight = self.start + shares * self._span
+        return 10**straight if self.axis.logarithmic else straight
+
     @property
     def _span(self) -> float:
         return self.end - self.start

@@ -73,7 +73,7 @@ class Handle:
     def paint_panel(self, painter: QPainter, beside: QRectF, theme: Theme, with_hint: bool) -> None:
         left, top = beside.left(), beside.top() + max((beside.height() - _PANEL_HEIGHT) / 2, 0)
         right = left + PANEL_WIDTH
-        heading = tr("Threshold {value}", value=short_number(self.cutoff, 3))
+        heading = tr("Threshold: score ≥ {value}", value=short_number(self.cutoff, 3))
         STRONG.draw(
             painter, left, top + 8, heading if np.isfinite(self.cutoff) else tr("Above every score"), theme.text
         )

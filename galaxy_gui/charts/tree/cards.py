@@ -128,7 +128,9 @@ class Cards:
         edges = edges[np.argsort(-self._weights[edges], kind="stable")]
         for index in sorted(edges[edges > 0].tolist(), key=lambda index: index in lit):
             is_empty = self._weights[index] <= 0
-            colour = mix(theme.surface, self._colour(index, theme), 1.0 if index in lit else 0.5)
+            colour = mix(
+                theme.surface, self._colour(index, theme), 1.0 if index in lit else 0.72 if theme.is_dark else 0.55
+            )
             dashes = Qt.PenStyle.DashLine if is_empty else Qt.PenStyle.SolidLine
             painter.strokePath(self._edge(index), pen(colour, self._ribbons[0][index] + 0.8 * (index in lit), dashes))
         for index in touching(self.layout.label_boxes, window).tolist():

@@ -15,8 +15,8 @@ class TreeControls(Controls):
         super().__init__()
         self._tree = tree
         self._match = -1
-        self.depth = self.add_number(tr("Depth"), tr("How many levels of tests to unfold"), at_zero=tr("Auto"))
-        self.depth.valueChanged.connect(self._set_depth)
+        self.levels = self.add_number(tr("Depth"), tr("How many levels of tests to unfold"), at_zero=tr("Auto"))
+        self.levels.valueChanged.connect(self._set_depth)
         self.search = QLineEdit(placeholderText=tr("Find a node"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Find a node"))
         self.search.setToolTip(tr("Type a name or a value. Enter goes to the next match."))
@@ -52,7 +52,7 @@ class TreeControls(Controls):
 
     def _follow(self) -> None:
         tree = self._tree
-        show_number(self.depth, tree.depth or 0, 0, tree.outline.depth)
+        show_number(self.levels, tree.depth or 0, 0, tree.outline.depth)
         self.sideways.setChecked(bool(tree.planner and tree.planner.sideways))
 
     def _set_depth(self, depth: int) -> None:

@@ -5,6 +5,7 @@ subtrees are pushed together until their outlines touch.
 """
 
 import heapq
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -90,11 +91,15 @@ class Planner:
     def _card(self, item: Item) -> Card:
         if item not in self._cards:
             outline = self.outline
-            lines = STRONG.wrap(outline.heading(item), 130 if self.sideways else 104, 3) or ("",)
+            heading = outline.heading(item)
+            room = max(130 if self.sideways else 108, STRONG.longest_word(heading), STRONG.width(heading) / 2.6)
+            lines = STRONG.wrap(heading, min(math.ceil(room), 170), 3) or ("",)
             note = outline.note(item)
             foot = SMALL.width(note) + (_SHORTEST_BAR + 4 if outline.weight(item) > 0 else 0)
             width, height = max(STRONG.widest(lines), foot) + 2 * PADDING, STRONG.height * len(lines) + FOOT + 6
-            label = SMALL.wrap(outline.edge_text(item), 96 if self.sideways else max(round(width), 68), 3)
+            text = outline.edge_text(item)
+            room = max(96 if self.sideways else 68, width, min(SMALL.longest_word(text), 150), SMALL.width(text) / 2.6)
+            label = SMALL.wrap(text, min(math.ceil(room), 160), 3)
             size = (SMALL.widest(label) + 6, SMALL.height * len(label) + 1) if label else (0, 0)
             self._cards[item] = Card(lines, note, round(width), height, label, *size)
         return self._cards[item]
@@ -158,8 +163,8 @@ class Planner:
             return
         most = min(len(outline.children[0]), PAGE)
         self.unfold(0, most)
-        while most > 2 and self.scale_in(room) < LEGIBLE:
-            most -= 1
+        while most > 2 and (scale := self.scale_in(room)) < LEGIBLE:
+            most = max(min(most - 1, math.ceil(most * scale / LEGIBLE) + 1), 2)
             self.unfold(0, most)
         waiting = self._candidates(0)
         misses = 0
