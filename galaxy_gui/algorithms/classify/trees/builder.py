@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.kernels import layout
+from galaxy_gui.algorithms.classify.trees.kernels.covering import cover
 from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Bench, Criteria, Pruning, Walk
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_errors
@@ -83,7 +84,11 @@ class Builder:
 
     def grow(self, root_only: bool = False) -> None:
         """Growing the root alone leaves its candidates on the bench."""
-        self.run(lambda: grow(self.table, self.walk, self.bench, self.criteria, self.most_branches), root_only)
+        self._run(lambda: grow(self.table, self.walk, self.bench, self.criteria, self.most_branches), root_only)
+
+    def cover(self, pruning: Pruning, prunes: bool) -> None:
+        """Find PART's rules, in place of a tree."""
+        self._run(lambda: cover(self.table, self.walk, self.bench, self.criteria, pruning, prunes, self.most_branches))
 
     def collapse(self) -> Array:
         """Make a leaf of each subtree that is no better on the training rows. Like the pruners, gives its decisions."""
@@ -95,7 +100,7 @@ class Builder:
 
     def prune_by_estimate(self, pruning: Pruning) -> Array:
         self.bench = self.bench._replace(lists=np.empty((0, 0), np.int64))
-        self.run(lambda: prune(self.table, self.walk, self._decisions, pruning, self.most_branches))
+        self._run(lambda: prune(self.table, self.walk, self._decisions, pruning, self.most_branches))
         return self._decisions[: self.state["decisions"]]
 
     def prune_against(self, held_out: Dataset) -> Array:
@@ -131,11 +136,11 @@ class Builder:
         return attributes, thresholds
 
     def tiny_attributes(self) -> tuple[int, ...]:
-        """Those in units so small that six decimals would not tell their thresholds apart."""
+        """Those with values so close that six decimals would not tell their thresholds apart."""
         tiny = self.table.columns["numeric"] & (self.table.columns["gap"] == 0)
         return tuple(self.schema.inputs[column] for column in np.flatnonzero(tiny))
 
-    def run(self, step: Callable[[], int], one_step: bool = False) -> None:
+    def _run(self, step: Callable[[], int], one_step: bool = False) -> None:
         """Put the rows at the root, and call a kernel until it is done."""
         count, total = len(self.rows), self.weights.sum()
         self.walk.rows[:count], self.walk.weights[:count] = self.rows, self.weights

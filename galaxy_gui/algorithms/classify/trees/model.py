@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.trees.history import History
 from galaxy_gui.algorithms.classify.trees.induction import Induction, Recipe
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.outline import Outline
+from galaxy_gui.algorithms.classify.trees.row_working import row_working
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.classify.trees.wording import Wording, underlined
 from galaxy_gui.core.arrays import Floats
@@ -16,7 +18,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import View
+from galaxy_gui.core.views import View, Working
 
 
 @stored("decision-tree")
@@ -58,7 +60,16 @@ class TreeModel(Model):
         return "\n\n".join(part for part in parts if part)
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        return self._outline.tree_view(data, None), self._outline.rules_view(data)
+        return self._outline.tree_view(data, self._history(data).of_node), self._outline.rules_view(data)
+
+    def explain(self, data: Dataset) -> Working:
+        return self._history(data).of_tree()
+
+    def explain_row(self, row: Dataset) -> Working:
+        return row_working(self.tree, Wording(self.schema, self.tiny), float(self.prior), row)
+
+    def _history(self, data: Dataset) -> History:
+        return History(self.recipe, self.tree, self._outline, data)
 
     @cached_property
     def _outline(self) -> Outline:

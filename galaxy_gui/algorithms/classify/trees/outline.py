@@ -31,7 +31,7 @@ class Outline:
         elif empty:
             self.tree, self.numbers = fitted.with_empty_branches(wording.schema)
 
-    def tree_view(self, data: Dataset, explain: Callable[[int], Working] | None) -> TreeView:
+    def tree_view(self, data: Dataset, explain: Callable[[int], Working]) -> TreeView:
         tree, schema = self.tree, self.wording.schema
 
         def label(node: int) -> str:

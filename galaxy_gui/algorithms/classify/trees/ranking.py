@@ -4,7 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.kernels.layout import COLUMN, NONE, PLACE_MASK, TOLERANCE, Table, entry_point
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    COLUMN,
+    NONE,
+    PLACE_MASK,
+    TOLERANCE,
+    Record,
+    Table,
+    entry_point,
+    helper,
+)
 from galaxy_gui.core.arrays import Array, Floats, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
@@ -13,9 +22,10 @@ from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks, parallel_map
 
 # WEKA cuts only between values more than this apart.
-GAP = 1e-5
-# That would blur a column whose middle half of values spans less than this, so it is cut between any two.
+_GAP = 1e-5
+# A column is cut between any two if the middle half of its values spans less than this, or they are mostly that close.
 _TINY_SPREAD = 1e-3
+_MOSTLY = 0.75
 # Columns with no more values are counted at every node, and keep no sorted list.
 _FEW_VALUES = 32
 # Columns with a label for this share of the rows have too high a gain to count in the average.
@@ -116,18 +126,23 @@ def _survey(ranks: Array, rows: Array, values: Floats, columns: Array, seen: Arr
             elif column.numeric:
                 own_seen[own_ranks[row]] = 1
         column.incomplete = incomplete
-        if not column.numeric:
-            continue
-        count, previous, crowded = 0, -np.inf, False
-        for rank in range(size):
-            if own_seen[rank]:
-                crowded |= not previous + GAP < own[rank]
-                count, previous = count + 1, own[rank]
-        position, lower, upper = 0, 0.0, 0.0
-        for rank in range(size):
-            if position <= count // 4:
-                lower = own[rank]
-            if position <= count - 1 - count // 4:
-                upper = own[rank]
-            position += own_seen[rank]
-        column.gap, column.crowded = GAP if upper - lower >= _TINY_SPREAD else 0.0, crowded
+        if column.numeric:
+            _set_gap(own, own_seen, column)
+
+
+@helper
+def _set_gap(values: Floats, seen: Array, column: Record) -> None:
+    count, close, previous = 0, 0, -np.inf
+    for rank in range(len(values)):
+        if seen[rank]:
+            close += not previous + _GAP < values[rank]
+            count, previous = count + 1, values[rank]
+    position, lower, upper = 0, 0.0, 0.0
+    for rank in range(len(values)):
+        if position <= count // 4:
+            lower = values[rank]
+        if position <= count - 1 - count // 4:
+            upper = values[rank]
+        position += seen[rank]
+    blurred = upper - lower < _TINY_SPREAD or close > _MOSTLY * count
+    column.gap, column.crowded = 0.0 if blurred else _GAP, close > 0

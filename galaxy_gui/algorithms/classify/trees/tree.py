@@ -126,6 +126,7 @@ class Tree:
         scores, trail, counts = np.zeros((len(data), self.counts.shape[1])), self._trail(), self._counts
         for block, values in value_blocks(data, self._used):
             _add_scores(self._links, values, trail, counts, prior, scores[block], stop_flag())
+            without_noise(scores[block])
         return scores
 
     def mistakes(self, data: Dataset) -> tuple[Floats, Floats]:
@@ -165,7 +166,12 @@ class Tree:
 def majority(counts: Floats) -> Codes:
     """The first class that no other outweighs, for each row of counts."""
     most = counts.max(axis=-1, keepdims=True)
-    return (counts >= most - TOLERANCE * np.minimum(most, 1)).argmax(axis=-1).astype(np.int32)  # type: ignore[no-any-return]
+    return (counts >= most - TOLERANCE * np.minimum(most, 1)).argmax(axis=-1).astype(np.int32)
+
+
+def without_noise(scores: Floats) -> None:
+    """Scores that are equal on paper must be equal here, or rounding would break ties and bend ROC curves."""
+    scores.round(12, out=scores)
 
 
 def branches_taken(values: Array, threshold: float) -> Array:
@@ -219,7 +225,7 @@ def _list_nodes(starts: Rows, children: Rows, is_test: Mask, order: Rows, waitin
 
 
 @helper
-def _branch_of(value: float, threshold: float) -> int:
+def branch_of(value: float, threshold: float) -> int:
     return int(value) if np.isnan(threshold) else int(value > threshold)
 
 
@@ -237,7 +243,7 @@ def _follow(links: _Links, values: Floats, row: int, trail: Trail) -> int:
                     trail.parts[count] = links.weights[child] / links.weights[node] * part
                     count += 1
             elif low < high:
-                branch = _branch_of(value, links.thresholds[node])
+                branch = branch_of(value, links.thresholds[node])
                 while high - low > 1:
                     middle = (low + high) >> 1
                     low, high = (middle, high) if links.branches[middle] <= branch else (low, middle)

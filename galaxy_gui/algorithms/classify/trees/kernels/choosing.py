@@ -17,6 +17,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Record,
     Table,
     Walk,
+    entry_point,
     helper,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
@@ -31,7 +32,7 @@ _SORTING_COST = 8
 @helper
 def is_settled(node: Record, criteria: Criteria) -> bool:
     """Whether a node is a leaf whatever its columns hold."""
-    return node.weight < 2 * criteria.min_leaf - TOLERANCE or node.errors < TOLERANCE  # type: ignore[no-any-return]
+    return node.weight < 2 * criteria.min_leaf - TOLERANCE or node.errors < TOLERANCE
 
 
 @helper
@@ -84,18 +85,17 @@ def choose_test(table: Table, walk: Walk, bench: Bench, criteria: Criteria, inde
         node.cut = cut_rank(table.values, table.seen, table.columns[node.column], bench.candidates[node.column])
 
 
-@helper
+@entry_point
 def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> int:
-    """The rank of the largest training value that is not above the midpoint, give or take rounding."""
+    """The rank of the largest training value that is not above the midpoint."""
     low, high = column.offset + candidate.low, column.offset + candidate.high
-    rounding = 4e-16 * max(abs(values[low]), abs(values[high]))
-    limit = values[low] / 2 + values[high] / 2 + max(column.gap / 10, rounding)
+    midpoint = values[low] / 2 + values[high] / 2
     while high - low > 1:
         middle = (low + high) // 2
-        low, high = (middle, high) if values[middle] <= limit else (low, middle)
+        low, high = (middle, high) if values[middle] <= midpoint else (low, middle)
     while not seen[low]:
         low -= 1
-    return low - column.offset  # type: ignore[no-any-return]
+    return low - column.offset
 
 
 @helper

@@ -30,13 +30,13 @@ def xlogx(weight: float) -> float:
 @helper
 def _looked_up(weight: float, lookup: Floats) -> float:
     """`xlogx`, from the table if there is one: it is empty at a node whose weights are not whole."""
-    return lookup[np.uint32(weight)] if len(lookup) else xlogx(weight)  # type: ignore[no-any-return]
+    return lookup[np.uint32(weight)] if len(lookup) else xlogx(weight)
 
 
 @helper
 def _weight_of(entry: int, weights: Floats) -> float:
     """With no weights, each entry weighs 1."""
-    return weights[entry & PLACE_MASK] if len(weights) else 1.0  # type: ignore[no-any-return]
+    return weights[entry & PLACE_MASK] if len(weights) else 1.0
 
 
 @helper

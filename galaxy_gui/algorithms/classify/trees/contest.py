@@ -1,0 +1,241 @@
+"""The tests that competed at one node, with the kernels' own figures written out as formulas."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.builder import Builder
+from galaxy_gui.algorithms.classify.trees.induction import Induction
+from galaxy_gui.algorithms.classify.trees.kernels.choosing import AVERAGE_SLACK, cut_rank
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
+from galaxy_gui.algorithms.classify.trees.tree import branches_taken
+from galaxy_gui.algorithms.classify.trees.wording import Wording
+from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views import Column, Step, TableView
+
+_MOST_CANDIDATES = 100
+_MOST_BRANCHES = 30
+_MOST_TERMS = 12
+
+
+@dataclass(frozen=True)
+class _Test:
+    """One column's best test. `gain` is after any correction; `plain_gain` before it."""
+
+    column: int
+    attribute: int
+    threshold: float
+    valid: bool
+    cuts: int
+    least: float
+    plain_gain: float
+    gain: float
+    split: float
+
+    @property
+    def ratio(self) -> float:
+        return self.gain / self.split if self.valid and self.split > 0 else math.nan
+
+
+class Contest:
+    """Grows one node again, from the rows at these positions of the training set."""
+
+    def __init__(self, induction: Induction, wording: Wording, positions: Rows, weights: Floats) -> None:
+        self.recipe, self.wording, self.schema = induction.recipe, wording, wording.schema
+        self.data, self.weights = induction.data.take(positions), weights
+        rows = induction.training.rows[positions]
+        self.builder = Builder(self.schema, induction.training, self.recipe.criteria, rows, weights)
+        self.builder.grow(root_only=True)
+        self.counts, self.average = self.builder.walk.counts[0], float(self.builder.state["average"])
+        self.winner = int(self.builder.nodes["column"][0])
+        self.tests = [self._test(column) for column in self._best_columns()]
+
+    @property
+    def answer(self) -> tuple[float, ...]:
+        """The entropy; then the winner's gain, split information and gain ratio."""
+        won = [
+            figure
+            for test in self.tests
+            if test.column == self.winner
+            for figure in (test.gain, test.split, test.ratio)
+        ]
+        return (entropy(self.counts), *won)
+
+    def steps(self, place: str, detailed: int) -> list[Step]:
+        """`place` names the node. The best `detailed` tests get their formulas."""
+        held = np.flatnonzero(self.counts)
+        labels = self.schema.target.labels
+        classes = [f"{short_number(self.counts[label])} {labels[label]}" for label in held[:_MOST_TERMS]]
+        text = tr(
+            "Rows here: {rows} ({classes}).",
+            rows=short_number(self.counts.sum()),
+            classes=", ".join(classes + ["…"] * (len(held) > _MOST_TERMS)),
+        )
+        opening = Step(place, text, (f"{tr('Entropy')} = {_entropy_formula(self.counts)}",))
+        if not self.tests:
+            return [opening, Step(tr("Why this is a leaf"), self._why_settled())]
+        best = sorted((test for test in self.tests[:detailed] if test.valid or test.cuts), key=lambda test: test.column)
+        return [opening, *(self._test_step(test) for test in best), self._choice_step()]
+
+    def _best_columns(self) -> list[int]:
+        candidates = self.builder.bench.candidates
+        if not candidates["least"].any():
+            return []
+        merits = candidates["gain"] / np.maximum(candidates["split"], TOLERANCE) ** self.recipe.by_ratio
+        order = np.lexsort((-merits.round(9), ~candidates["valid"], np.arange(len(merits)) != self.winner))
+        return [int(column) for column in order[:_MOST_CANDIDATES]]
+
+    def _test(self, column: int) -> _Test:
+        table, candidate = self.builder.table, self.builder.bench.candidates[column]
+        threshold = math.nan
+        if candidate["cuts"] and candidate["plain_gain"]:
+            cut = cut_rank(table.values, table.seen, table.columns[column], candidate)
+            threshold = table.values[table.columns["offset"][column] + cut]
+        figures = (candidate[name].item() for name in ("least", "plain_gain", "gain", "split"))
+        cuts = 0 if math.isnan(threshold) else int(candidate["cuts"])
+        return _Test(column, self.schema.inputs[column], threshold, bool(candidate["valid"]), cuts, *figures)
+
+    def _name(self, test: _Test) -> str:
+        return (
+            self.wording.condition(test.attribute, test.threshold, 0) if test.cuts else self.schema[test.attribute].name
+        )
+
+    def _why_settled(self) -> str:
+        if self.builder.nodes["errors"][0] < TOLERANCE:
+            return tr("All its rows are of one class.")
+        if not self.schema.inputs:
+            return tr("There is no attribute to test.")
+        return tr("It has too few rows to give two branches {least} each.", least=short_number(self.recipe.min_leaf))
+
+    def _test_step(self, test: _Test) -> Step:
+        taken = branches_taken(self.data.column(test.attribute), test.threshold)
+        known = taken != NONE
+        branches, places = np.unique(taken[known], return_inverse=True)
+        cells = places * len(self.counts) + self.data.target[known]
+        counts = np.bincount(cells, self.weights[known], len(branches) * len(self.counts)).reshape(len(branches), -1)
+        names = [self.wording.condition(test.attribute, test.threshold, code) for code in branches[:_MOST_BRANCHES]]
+        held = np.sort(np.argsort(-self.counts, kind="stable")[: min(np.count_nonzero(self.counts), _MOST_TERMS)])
+        columns = (
+            Column(tr("Branch"), names),
+            Column(tr("Rows"), counts[: len(names)].sum(axis=1)),
+            *(Column(self.schema.target.labels[label], counts[: len(names), label]) for label in held),
+            Column(tr("Entropy"), [entropy(row) for row in counts[: len(names)]], ".4f"),
+        )
+        unknown, sentences = self.weights[~known].sum(), []
+        if test.cuts:
+            sentences.append(tr("Cuts tried: {cuts}. This one has the highest gain.", cuts=test.cuts))
+        if unknown:
+            sentences.append(
+                tr(
+                    "Rows that miss the value: {rows}. The gain is that of the others, times their share; "
+                    "split information counts the missing ones as one more branch.",
+                    rows=short_number(unknown),
+                )
+            )
+        partial = len(names) < len(branches) or len(held) < np.count_nonzero(self.counts)
+        caption = tr("Only the first branches and the largest classes are shown.") if partial else ""
+        table = TableView(key="branches", title=tr("Branches"), caption=caption, columns=columns)
+        heading = tr("Candidate: {test}", test=self._name(test))
+        return Step(heading, " ".join(sentences), self._formulas(test, counts, unknown), (table,))
+
+    def _formulas(self, test: _Test, counts: Array, unknown: float) -> tuple[str, ...]:
+        sizes, total = counts.sum(axis=1), short_number(self.counts.sum())
+        known = short_number(sizes.sum())
+        terms = [f"{short_number(row.sum())}/{known} × {entropy(row):.4f}" for row in counts[: _MOST_TERMS + 1]]
+        gain = f"{entropy(counts.sum(axis=0)):.4f} − ({_joined(terms, ' + ')})"
+        formulas = [f"{tr('Gain')} = {f'{known}/{total} × ({gain})' if unknown else gain} = {test.plain_gain:.4f}"]
+        if test.cuts > 1 and self.recipe.mdl_correction:
+            corrected = f"{test.plain_gain:.4f} − log₂({test.cuts})/{total} = {test.gain:.4f}"
+            formulas.append(f"{tr('Gain, less the cost of choosing a cut')} = {corrected}")
+        if test.valid:
+            formulas.append(f"{tr('Split information')} = {_entropy_formula(np.append(sizes, unknown), test.split)}")
+            formulas.append(f"{tr('Gain ratio')} = {test.gain:.4f} / {test.split:.4f} = {test.ratio:.4f}")
+        return tuple(formulas)
+
+    def _choice_step(self) -> Step:
+        tests = sorted(self.tests, key=lambda test: test.column)
+        columns = (
+            Column(tr("Test"), [self._name(test) for test in tests]),
+            Column(tr("Gain"), [test.gain if test.valid or test.cuts else math.nan for test in tests], ".4f"),
+            Column(tr("Split information"), [test.split if test.valid else math.nan for test in tests], ".4f"),
+            Column(tr("Gain ratio"), [test.ratio for test in tests], ".4f"),
+            Column(tr("Outcome"), [self._outcome(test) for test in tests]),
+        )
+        count = len(self.schema.inputs)
+        table = TableView(
+            key="candidates",
+            title=tr("All candidates"),
+            caption=tr("The best {shown} of {all} are shown.", shown=len(tests), all=count)
+            if len(tests) < count
+            else "",
+            columns=columns,
+            emphasised=tuple(place for place, test in enumerate(tests) if test.column == self.winner),
+        )
+        if self.winner == NONE:
+            return Step(tr("Why this is a leaf"), tr("No test that is allowed here gains anything."), views=(table,))
+        return Step(tr("Why {test} wins", test=self._name(self.tests[0])), self._why_it_won(), views=(table,))
+
+    def _why_it_won(self) -> str:
+        best = self.tests[0]
+        if self.recipe.by_ratio:
+            text = tr(
+                "The average gain is {average:.4f}. "
+                "Of the tests that reach it, this has the highest gain ratio, {ratio:.4f}.",
+                average=self.average,
+                ratio=best.ratio,
+            )
+            if not self.builder.table.columns["averaged"].all():
+                text += " " + tr("Attributes with very many labels are left out of the average.")
+        else:
+            text = tr("It has the highest gain, {gain:.4f}.", gain=best.gain)
+        if any(self._is_tied(test) for test in self.tests[1:]):
+            text += " " + tr("Of equal tests, the one in the earlier column wins.")
+        return text
+
+    def _competes(self, test: _Test) -> bool:
+        return test.valid and (not self.recipe.by_ratio or test.gain >= self.average - AVERAGE_SLACK)
+
+    def _is_tied(self, test: _Test) -> bool:
+        best = self.tests[0]
+        behind = best.ratio - test.ratio if self.recipe.by_ratio else best.gain - test.gain
+        return self._competes(test) and behind <= TOLERANCE
+
+    def _varies(self, test: _Test) -> bool:
+        known = self.data.column(test.attribute)[~self.data.missing(test.attribute)]
+        return bool((known != known[:1]).any())
+
+    def _outcome(self, test: _Test) -> str:
+        if test.column == self.winner:
+            return tr("chosen")
+        if not test.valid and not self.builder.bench.candidates["cuts"][test.column]:
+            if not self._varies(test):
+                return tr("its rows do not differ")
+            return tr("cannot give two branches {least} rows each", least=short_number(test.least))
+        if test.gain <= TOLERANCE:
+            return tr("no gain")
+        if not test.valid:
+            return tr("too few rows")
+        if not self._competes(test):
+            return tr("gain below the average")
+        if self._is_tied(test):
+            return tr("equal, but later")
+        return tr("lower gain ratio") if self.recipe.by_ratio else tr("lower gain")
+
+
+def entropy(counts: Floats) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log2(shares)).sum()) + 0.0
+
+
+def _entropy_formula(counts: Floats, value: float | None = None) -> str:
+    total = short_number(counts.sum())
+    shares = [f"{short_number(count)}/{total}" for count in counts[counts > 0][: _MOST_TERMS + 1]]
+    terms = _joined([f"{share} × log₂({share})" for share in shares], " − ")
+    return f"−{terms} = {entropy(counts) if value is None else value:.4f}"
+
+
+def _joined(terms: list[str], sign: str) -> str:
+    return sign.join(terms[:_MOST_TERMS] + ["…"] * (len(terms) > _MOST_TERMS))

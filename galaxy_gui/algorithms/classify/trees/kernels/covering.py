@@ -1,0 +1,169 @@
+"""PART's rules: grow only as much of a tree as it takes to find one that pruning keeps, and take its largest leaf.
+
+A finished rule stays at the front of `Walk.nodes` as its tests, in order, followed by its leaf.
+"""
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.kernels.choosing import choose_test, inherit_lists, is_settled
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    DONE,
+    NONE,
+    PAUSED,
+    PLACE_MASK,
+    RANK_SHIFT,
+    TOLERANCE,
+    Bench,
+    Criteria,
+    Pruning,
+    Table,
+    Walk,
+    entry_point,
+    helper,
+)
+from galaxy_gui.algorithms.classify.trees.kernels.pruning import PRUNING_SLACK, estimated_errors
+from galaxy_gui.algorithms.classify.trees.kernels.routing import (
+    adopt,
+    branch_out,
+    gather,
+    recount,
+    rows_of,
+    shortage,
+    sort_entries,
+    tally,
+)
+from galaxy_gui.algorithms.classify.trees.kernels.scoring import xlogx
+from galaxy_gui.core.arrays import Array
+
+_JUDGE = 1
+# In bits, for up to 1024 classes.
+_HIGHEST_ENTROPY = 10
+
+
+@entry_point
+def cover(
+    table: Table, walk: Walk, bench: Bench, criteria: Criteria, pruning: Pruning, prunes: bool, most_branches: int
+) -> int:
+    state, nodes = walk.state[0], walk.nodes
+    while state.tasks:
+        task = walk.tasks[state.tasks - 1]
+        index, is_root = task.node, state.tasks == 1
+        node, begin = nodes[index], 0 if is_root else task.top
+        lacking = shortage(walk, begin + rows_of(task), 2 * most_branches)
+        if lacking:
+            return lacking
+        if state.budget <= 0 or walk.stop[0]:
+            return PAUSED
+        if task.stage == _JUDGE:
+            if not (prunes and _is_needless(nodes, index, pruning)):
+                _keep_rule(table, walk, _largest_leaf(nodes, index))
+                continue
+            node.column = NONE
+        else:
+            end = gather(walk.rows, walk.weights, task, begin)
+            recount(table.classes, walk.rows[begin:end], walk.weights[begin:end], walk.counts[index], node)
+            node.source = index
+            if not is_settled(node, criteria):
+                inherit_lists(bench, walk.rows[begin:end], task, begin)
+                choose_test(table, walk, bench, criteria, index, begin, end)
+            if node.column != NONE:
+                task.stage, task.end, first = _JUDGE, end if is_root else task.end, state.tasks
+                branch_out(table, walk, index, begin, end, end + 1)
+                adopt(nodes, walk.tasks[first : state.tasks], state, index)
+                _purest_first(table, walk, first, criteria.min_leaf)
+                continue
+        state.tasks -= 1
+        if is_root:
+            state.nodes = index + 1
+    return DONE
+
+
+@helper
+def _purest_first(table: Table, walk: Walk, first: int, min_leaf: float) -> None:
+    """Count each new branch, and stack by entropy those heavy enough to grow. None has a `source` until it is grown."""
+    state, count = walk.state[0], 0
+    for place in range(first, state.tasks):
+        task = walk.tasks[place]
+        node, counts = walk.nodes[task.node], walk.counts[task.node]
+        recount(
+            table.classes, walk.rows[task.unknown : task.last], walk.weights[task.unknown : task.last], counts, node
+        )
+        for label in range(len(counts)):
+            counts[label] *= task.share
+        tally(table.classes, walk.rows[task.begin : task.end], walk.weights[task.begin : task.end], counts, node)
+        node.source = NONE
+        if node.weight >= min_leaf - TOLERANCE:
+            entropy = xlogx(node.weight)
+            for label in range(len(counts)):
+                entropy -= xlogx(counts[label])
+            walk.entries[count] = np.int64(entropy / node.weight / TOLERANCE + 0.5) << RANK_SHIFT | count
+            walk.tasks[state.tasks + count] = task
+            count += 1
+    sort_entries(walk.entries[:count], walk.spare, walk.digits, int(_HIGHEST_ENTROPY / TOLERANCE))
+    for place in range(count):
+        walk.tasks[first + count - 1 - place] = walk.tasks[state.tasks + (walk.entries[place] & PLACE_MASK)]
+    state.tasks = first + count
+
+
+@helper
+def _is_needless(nodes: Array, index: int, pruning: Pruning) -> bool:
+    """For a test whose branches are all leaves."""
+    as_tree, child = 0.0, nodes[index].child
+    while child != NONE:
+        as_tree += estimated_errors(nodes[child].weight, nodes[child].errors, pruning)
+        child = nodes[child].sibling
+    return estimated_errors(nodes[index].weight, nodes[index].errors, pruning) < as_tree + PRUNING_SLACK + TOLERANCE
+
+
+@helper
+def _largest_leaf(nodes: Array, deepest_test: int) -> int:
+    """The first of the heaviest leaves that were grown. The only tests are this one and those above it."""
+    index, leaf = deepest_test, NONE
+    while index != NONE:
+        best, child = NONE, nodes[index].child
+        while child != NONE:
+            rival = child if nodes[child].column == NONE else leaf
+            if nodes[child].source != NONE and (best == NONE or nodes[rival].weight > nodes[best].weight + TOLERANCE):
+                best = rival
+            child = nodes[child].sibling
+        index, leaf = nodes[index].parent, best
+    return leaf
+
+
+@helper
+def _keep_rule(table: Table, walk: Walk, leaf: int) -> None:
+    """Keep the nodes that lead to the leaf, and start a new tree on the rows that they leave uncovered."""
+    state, nodes, task = walk.state[0], walk.nodes, walk.tasks[0]
+    state.finished += nodes[leaf].weight
+    index, nodes[leaf].child = leaf, NONE
+    while nodes[index].parent != NONE:
+        nodes[nodes[index].parent].child, index = index, nodes[index].parent
+    root = place = index
+    while index != NONE:
+        nodes[place] = nodes[index]
+        for label in range(walk.counts.shape[1]):
+            walk.counts[place, label] = walk.counts[index, label]
+        index, place = nodes[place].child, place + 1
+    kept = 0
+    for position in range(task.end):
+        covered = _part_covered(table.ranks, table.columns, nodes[root:place], walk.rows[position])
+        if covered < 1 - TOLERANCE:
+            walk.rows[kept], walk.weights[kept] = walk.rows[position], walk.weights[position] * (1 - covered)
+            kept += 1
+    nodes[place].parent = nodes[place].column = nodes[place].child = NONE
+    # As a branch of the last root, the new one picks its rows from that root's sorted lists.
+    task.node, task.branch, task.stage, task.unknown, task.last, task.end = place, 0, 0, task.end, task.end, kept
+    state.nodes, state.tasks = place + 1, 1
+
+
+@helper
+def _part_covered(ranks: Array, columns: Array, rule: Array, row: int) -> float:
+    part = 1.0
+    for step in range(len(rule) - 1):
+        test, taken = rule[step], rule[step + 1]
+        rank, column = ranks[test.column, row], columns[test.column]
+        if rank == column.size:
+            part *= taken.weight / test.weight
+        elif (rank > test.cut if column.numeric else rank) != taken.branch:
+            return 0.0
+    return part

@@ -1,0 +1,61 @@
+"""PART: a rule list read off partial C4.5 trees."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
+from galaxy_gui.algorithms.classify.trees.induction import weighty
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, Criteria
+from galaxy_gui.algorithms.classify.trees.options import Confidence, MdlCorrection, MinLeaf, without_effect
+from galaxy_gui.algorithms.classify.trees.ranking import training
+from galaxy_gui.algorithms.classify.trees.rule_list import RuleList
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.options import Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part(Learner):
+    name = "part"
+    title = mark("PART rules")
+    summary = mark("A list of rules, each the best leaf of a C4.5 tree on the rows that earlier rules left.")
+    keywords = ("rules", "decision list", "covering")
+    weka = (
+        WekaName(
+            "weka.classifiers.rules.PART",
+            values={"-C": "confidence", "-M": "min_leaf", "-Q": without_effect},
+            switches={"-U": {"pruning": "none"}, "-J": {"mdl_correction": False}},
+        ),
+    )
+    rank = 110
+
+    pruning: Annotated[
+        Literal["error-based", "none"],
+        Option(mark("Pruning"), mark("Error-based pruning gives fewer and shorter rules.")),
+    ] = "error-based"
+    confidence: Confidence = 0.25
+    min_leaf: MinLeaf = 2
+    mdl_correction: MdlCorrection = True
+
+    def _fit(self, data: Dataset) -> Model:
+        rows = training(weighty(data))
+        criteria = Criteria(float(self.min_leaf), True, self.mdl_correction)
+        builder = Builder(data.schema, rows, criteria, rows.rows, rows.weights)
+        builder.cover(pruning_at(self.confidence, raising=False), prunes=self.pruning != "none")
+        nodes = builder.nodes
+        tests, leaves = np.flatnonzero(nodes["column"] != NONE), np.flatnonzero(nodes["column"] == NONE)
+        attributes, thresholds = builder.tests(nodes["column"][tests], nodes["cut"][tests])
+        return RuleList(
+            schema=data.schema,
+            starts=np.append(0, leaves - np.arange(len(leaves))),
+            attributes=attributes,
+            thresholds=thresholds,
+            branches=nodes["branch"][tests + 1],
+            shares=nodes["weight"][tests + 1] / nodes["weight"][tests],
+            counts=builder.walk.counts[leaves],
+            tiny=builder.tiny_attributes(),
+        )
