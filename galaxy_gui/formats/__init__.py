@@ -13,6 +13,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.settings import Reading, ReadOptions, Request, WriteOptions, options_from
+from galaxy_gui.formats.sources import read_file, read_string
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,27 +69,25 @@ def read(source: "str | os.PathLike[str] | pd.DataFrame", *, like: Schema | None
 
     Columns that `like` also has take its types, roles and label order, and nothing is guessed about them.
     """
-    from galaxy_gui.formats.sources import read_file, read_frame
-
     request = Request(options_from(ReadOptions, options), like)
     if not isinstance(source, str | os.PathLike):
-        return _named(read_frame(source, request), tr("data"))
+        from galaxy_gui.formats.typed import read_frame
+
+        return request.finished(read_frame(source, request), "data")
     path = Path(source)
     try:
-        reading = read_file(path, request)
+        data = read_file(path, _unzipped(path).suffix.lower(), request)
     except (FileError, LimitError) as error:
         raise type(error)(tr("Cannot read {path}. {reason}", path=path, reason=error), error.fix) from error
     except MemoryError:
         raise LimitError(tr("{path} does not fit in memory. Open fewer rows or columns.", path=path)) from None
-    return _named(reading, _unzipped(path).stem)
+    return request.finished(data, _unzipped(path).stem)
 
 
 def read_text(text: str, name: str, *, like: Schema | None = None, **options: Any) -> Reading:
     """Open text, such as the clipboard's."""
-    from galaxy_gui.formats.sources import read_utf8
-
     request = Request(options_from(ReadOptions, options), like)
-    return _named(read_utf8(text.removeprefix("\ufeff").encode(errors="replace"), "", request), name)
+    return request.finished(read_string(text, request), name)
 
 
 def write(data: Dataset, path: str | os.PathLike[str], **options: Any) -> None:
@@ -115,7 +114,3 @@ def _write(content: Dataset | TableView, path: Path, writers: dict[str, str], op
 
 def _unzipped(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
-
-
-def _named(reading: Reading, name: str) -> Reading:
-    return replace(reading, data=reading.data.replace(name=name))

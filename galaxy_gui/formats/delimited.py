@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,7 @@ from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.dialect import Dialect, find_dialect
-from galaxy_gui.formats.grid.cells import Grid, as_numpy, stacked, tidied
+from galaxy_gui.formats.grid.cells import Grid, as_list, as_numpy, stacked, tidied
 from galaxy_gui.formats.naming import listed
 from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer, line_blocks
@@ -39,11 +39,34 @@ class _Block:
 def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
     dialect = find_dialect(text, extension, request)
     limits.check_shape(0, dialect.width)
+    grid, broken_rows, is_closed = _grid(text, dialect)
+    joined = _swallowed_lines(grid, broken_rows, dialect)
+    no_quotes = Fix(tr("Read quotes as plain text"), reading={"quote": ""})
+    if (joined or not is_closed) and dialect.separator == "\t" and request.options.quote is None:
+        # Tab-separated text is often written with no quoting at all.
+        request.found["quote"] = ""
+        request.note(tr("Its quotes do not pair up, so they are read as plain text."))
+        return _grid(text, replace(dialect, quote="", escapes=False))[0]
+    if not is_closed:
+        raise FileError(tr("A quote on line {line} is never closed.", line=grid.lines[-1]), no_quotes)
+    if joined:
+        message = tr("A quote on line {lines} runs on over lines that look like rows.", lines=listed(joined))
+        request.note(message, no_quotes, doubt=True)
+    if request.options.separator is None and text.startswith(b'"') and _has_quoted_lines(grid):
+        request.note(tr("Each line was one quoted cell, and has been split."))
+        lines = as_list(grid.columns[0].fill_null(""))
+        return read_delimited("\n".join(lines).encode(), extension, request)
+    return grid
+
+
+def _grid(text: Buffer, dialect: Dialect) -> tuple[Grid, Rows, bool]:
+    """The grid, the rows that span several lines, and whether the last quote was closed."""
     spans = _spans(text, dialect)
     blocks = parallel_map(lambda span: _parse(bytes(memoryview(text)[span]), dialect), spans)
     whole, position = [], 0
     while position < len(spans):
         block, count = blocks[position], 1
+        # A cut that fell inside a quoted cell is undone.
         while not block.is_closed and position + count < len(spans):
             checkpoint()
             count = min(2 * count, len(spans) - position)
@@ -53,15 +76,18 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
     if not whole:
         raise FileError(tr("It is empty."))
     breaks = np.concatenate([block.breaks for block in whole])
-    lines = np.arange(1, len(breaks) + 1) + np.cumsum(breaks) - breaks
-    no_quotes = Fix(tr("Read quotes as plain text"), reading={"quote": ""})
-    if not whole[-1].is_closed:
-        raise FileError(tr("A quote on line {line} is never closed.", line=lines[-1]), no_quotes)
-    grid = Grid(stacked([block.columns for block in whole]), lines, np.concatenate([b.lengths for b in whole]))
-    if len(joined := _swallowed_lines(grid, np.flatnonzero(breaks), dialect)):
-        message = tr("A quote on line {lines} runs on over lines that look like rows.", lines=listed(joined))
-        request.note(message, no_quotes, doubt=True)
-    return grid
+    lines = np.arange(len(breaks)) + (2 if dialect.start else 1) + np.cumsum(breaks) - breaks
+    lengths = np.concatenate([block.lengths for block in whole])
+    grid = Grid(stacked([block.columns for block in whole]), lines, lengths)
+    return grid, np.flatnonzero(breaks), whole[-1].is_closed
+
+
+def _has_quoted_lines(grid: Grid) -> bool:
+    """A spreadsheet that opened a CSV file as one column saves it so."""
+    cells = [cell for cell in grid.columns[0][:50].to_pylist() if cell]
+    if len(grid.columns) > 1 or len(cells) < 3:
+        return False
+    return any(1 < cells[0].count(mark) <= min(cell.count(mark) for cell in cells) for mark in ",;")
 
 
 def _spans(text: Buffer, dialect: Dialect) -> list[slice]:
@@ -105,7 +131,10 @@ def _parse(text: bytes, dialect: Dialect) -> _Block:
     if dialect.quote and dialect.quote.encode() in text and text.count(b"\n", 0, -1) >= len(breaks):
         for cells in columns:
             breaks += as_numpy(pc.count_substring(cells, "\n").fill_null(0))
-    spaces = {b" ", b"\t", b"\xc2", b"\xe2", b"\xe3", dialect.quote.encode()} - {dialect.separator.encode(), b""}
+    spaces = {b" ", b"\t", b"\xc2", b"\xe2", b"\xe3", b"\xef", dialect.quote.encode()} - {
+        dialect.separator.encode(),
+        b"",
+    }
     if any(space in text for space in spaces):
         columns = [tidied(cells) for cells in columns]
     return _Block(columns, lengths[rows], breaks, is_closed)
@@ -156,7 +185,7 @@ def _without_padding(text: bytes, dialect: Dialect) -> bytes:
         has_quotes = quote and quote in text
         cells = re.compile(rb"(?:%b[^%b]*%b|\S)+" % (quote, quote, quote)).findall if has_quotes else bytes.split
         return b"\n".join(b" ".join(cells(line)) for line in text.split(b"\n"))
-    if quote and b" " + quote in text and separator + b" " in text:
+    if quote and quote in text and b" " + quote in text and separator + b" " in text:
         names = {b"q": quote, b"s": re.escape(separator)}
         cell = re.compile(rb"(?<![^%(s)b\n]) *+(%(q)b(?:[^%(q)b]++|%(q)b%(q)b)*+%(q)b)" % names)
         return cell.sub(lambda match: match[1], text)
@@ -166,7 +195,7 @@ def _without_padding(text: bytes, dialect: Dialect) -> bytes:
 def _swallowed_lines(grid: Grid, rows: Rows, dialect: Dialect) -> list[int]:
     """Lines with a stray quote that a later one closed, so that one cell took in the rows between them."""
     found = []
-    for row in rows[:100] if dialect.width > 2 else ():
+    for row in rows[:100] if dialect.width > 2 or (dialect.width == 2 and dialect.separator == "\t") else ():
         cells = [cell for cell in grid.rows(row, row + 1)[0] if cell and "\n" in cell]
         pieces = [cell.split("\n") for cell in cells]
         if any(

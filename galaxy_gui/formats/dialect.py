@@ -6,13 +6,14 @@ from statistics import mode
 
 import clevercsv
 
+from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
 from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer
 
 _SAMPLE = 1 << 16
-_STATED = re.compile(rb'"?sep=([^\r\n"\'\x80-\xff])"?[,;\t]*(?=\r?\n)', re.IGNORECASE)
+_STATED = re.compile(rb'"?sep=([^\r\n"\'\x80-\xff])"?[,;\t]*\r?\n', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     start = stated.end() if stated else 0
     end = text.find(b"\n", start + _SAMPLE, start + 4 * _SAMPLE)
     sample = text[start : end if end > 0 else start + 4 * _SAMPLE].decode(errors="ignore")
+    if "\0" in sample:
+        raise FileError(tr("It is not text, a workbook or a Parquet file."))
     separator = request.options.separator or (stated[1].decode() if stated else None)
     if stated:
         request.note(tr("The line that names the separator was passed over."))
@@ -52,9 +55,9 @@ def _candidates(sample: str, extension: str) -> list[str]:
 
 
 def _separator(sniffed: str, sample: str, extension: str) -> str:
-    """A single column needs a separator that it does not hold."""
+    """What the sniffer found, unless the file is one column, which needs a separator that it does not hold."""
     first, *rest = [line.strip() for line in sample.splitlines() if line.strip()] or [""]
-    if sniffed == "\t" and re.match(r"[-\d.]+ {2,}[-\d.]+ ", first):
+    if sniffed == "\t" and _is_aligned([first, *rest]):
         return " "
     is_one_column = (sniffed == " " and extension != ".dat" and " " not in first) or (
         sniffed == "," and "," not in first and all(is_number(line, ",") or line in NO_NUMBER for line in rest)
@@ -62,6 +65,15 @@ def _separator(sniffed: str, sample: str, extension: str) -> str:
     if sniffed and not is_one_column:
         return sniffed
     return next((mark for mark in ",;\t|" if mark not in sample), ",")
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Whether spaces and tabs, in any number, only line the columns up."""
+    if re.match(r"[-\d.]+ {2,}[-\d.]+ ", lines[0]):
+        return True
+    return any("\t\t" in line for line in lines) and len({len(line.split()) for line in lines}) == 1 < len(
+        {line.count("\t") for line in lines}
+    )
 
 
 def _usual_width(sample: str, separator: str, quote: str) -> int:

@@ -166,10 +166,10 @@ class Request:
         types = self.types | dict.fromkeys(names, kind)
         return Fix(label, reading={"types": tuple((name, kind.value) for name, kind in types.items())})
 
-    def finished(self, data: Dataset) -> Reading:
-        for name in self.types:
-            data.schema.index(name)
-        given = {name: value for name, value in vars(self.options).items() if value is not None}
+    def finished(self, data: Dataset, name: str) -> Reading:
+        for typed in self.types:
+            data.schema.index(typed)
+        given = {option: value for option, value in vars(self.options).items() if value is not None}
         settings = ReadOptions(**self.found, types=self.options.types, exact_labels=self.options.exact_labels)
         notes = sorted(self.notes, key=lambda note: not note.doubt)
-        return Reading(data.with_notes(*notes), settings, self.sheets, given)
+        return Reading(data.replace(name=name, notes=notes), settings, self.sheets, given)

@@ -22,7 +22,12 @@ _NOT_PLAIN = re.compile(rb"[\x00\x80-\xff]")
 
 
 def file_bytes(path: Path) -> Buffer:
-    content = path.read_bytes()
+    try:
+        path = path.expanduser()
+        limits.check_size(path.stat().st_size, limits.MAX_BYTES)
+        content = path.read_bytes()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise FileError(f"{getattr(error, 'strerror', None) or error}.") from error
     return _unzipped(content) if content.startswith(_GZIP) else content
 
 
@@ -83,8 +88,10 @@ def _detected(content: Buffer, start: int) -> str:
     return encoding
 
 
-def with_newlines(text: Buffer) -> Buffer:
-    """Old Macs end lines with a carriage return alone."""
+def with_plain_ends(text: Buffer) -> Buffer:
+    """Old Macs end lines with a carriage return alone. DOS ends a file with Ctrl-Z, and some tools pad it."""
+    if text.endswith((b"\x1a", b"\0")):
+        text = text.rstrip(b"\x1a\0")
     head = text[:_SAMPLE]
     return text.replace(b"\r", b"\n") if head.count(b"\r") > 2 * head.count(b"\n") else text
 

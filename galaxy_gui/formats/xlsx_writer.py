@@ -20,13 +20,14 @@ from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.export import Pair, exported, marked_rows
+from galaxy_gui.formats.grid.dates import EXCEL_DAY_ZERO
 from galaxy_gui.formats.lines import date_unit
 from galaxy_gui.formats.settings import WriteOptions
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
 _DATE_STYLES = {"D": "yyyy-mm-dd", "s": "yyyy-mm-dd hh:mm:ss"}
-# Excel counts days from here, rightly from March 1900 to the end of 9999.
-_DAY_ZERO, _FIRST_DAY, _LAST_DAY = -25_569, 61, 2_958_465
+# Excel counts days rightly from March 1900 to the end of 9999.
+_FIRST_DAY, _LAST_DAY = 61, 2_958_465
 
 
 class _Exact(float):
@@ -99,7 +100,7 @@ def _cells(attribute: Attribute, values: Array, rows: slice, is_styled: bool) ->
         if not math.isfinite(value):
             cells.append(None if math.isnan(value) else "Infinity" if value > 0 else "-Infinity")
         elif attribute.kind is Kind.DATE:
-            days = value / 86_400 - _DAY_ZERO
+            days = value / 86_400 - EXCEL_DAY_ZERO
             cells.append(_Exact(days) if is_styled and _FIRST_DAY <= days <= _LAST_DAY else date_text(value))
         else:
             cells.append(_Exact(value))

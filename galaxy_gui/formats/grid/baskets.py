@@ -17,7 +17,9 @@ from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.grid.bounds import is_figure
 from galaxy_gui.formats.grid.cells import Grid, Row, as_numpy, encoded, is_filled
+from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.labels import Labels
+from galaxy_gui.formats.grid.remarks import remark_on_labels
 from galaxy_gui.formats.naming import quoted, unique_names
 from galaxy_gui.formats.settings import Request
 
@@ -32,7 +34,10 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
     if extension == ".basket":
         return True
     rows = grid.rows(0, max(20_000 // len(grid.columns), 5))
-    rows = rows[1:] if _heads_items(rows) else rows
+    if _heads_items(rows):
+        rows = rows[1:]
+    elif _stands_apart(rows):
+        return False
     lines = [[cell for cell in row if cell is not None] for row in rows]
     is_set = [
         None not in row[: len(line)] and len(set(line)) == len(line) for row, line in zip(rows, lines, strict=True)
@@ -53,7 +58,7 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
             return False
     elif 5 * sum(is_figure(item) for line in lines[:50] for item in line) > sum(map(len, lines[:50])):
         return False
-    if max(sizes.values()) > 0.8 * len(lines):
+    if max(sizes.values()) > 0.8 * len(lines) or len(places) <= max(sizes) < 4:
         return False
     wandering = np.mean([len(places[item]) > 1 for line in lines for item in line])
     return bool(wandering >= 0.3 or (is_ragged and len(sizes) > 3 and max(sizes.values()) < 0.5 * len(lines)))
@@ -61,9 +66,12 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
 
 def _heads_items(rows: Sequence[Row]) -> bool:
     """Whether the first row is a header such as "Item 1, Item 2"."""
-    names = [cell for cell in rows[0] if cell is not None]
-    is_numbered = len({re.sub(r"\d+", "#", name) for name in names}) == 1 and None not in rows[0]
-    return is_numbered and len(rows) > 1 and not {cell for row in rows[1:] for cell in row}.intersection(names)
+    return _stands_apart(rows) and len({re.sub(r"\d+", "#", name or "") for name in rows[0]}) == 1
+
+
+def _stands_apart(rows: Sequence[Row]) -> bool:
+    """Whether the first row spans every column and shares no cell with the others, as a header does."""
+    return len(rows) > 1 and None not in rows[0] and not {cell for row in rows[1:] for cell in row} & set(rows[0])
 
 
 def read_baskets(grid: Grid, request: Request) -> Dataset:
@@ -80,7 +88,7 @@ def read_baskets(grid: Grid, request: Request) -> Dataset:
     grid = grid.between(int(has_header))
     rows = np.concatenate([np.flatnonzero(is_filled(cells)) for cells in grid.columns])
     items = pa.chunked_array([chunk.drop_null() for cells in grid.columns for chunk in cells.chunks], pa.string())
-    return Dataset.of(_item_columns(rows, items, len(grid)))
+    return Dataset.of(_item_columns(rows, items, len(grid), request))
 
 
 def _from_ticks(grid: Grid, request: Request) -> Dataset | None:
@@ -130,7 +138,7 @@ def read_pairs(body: Grid, names: Sequence[str], request: Request) -> Dataset:
     receipts, rows = encoded(body.columns[receipt])
     if np.any(rows < 0):
         raise FileError(tr("Row {row} has an item but no receipt.", row=body.lines[np.argmax(rows < 0)]))
-    columns = _item_columns(rows, body.columns[item], len(receipts))
+    columns = _item_columns(rows, body.columns[item], len(receipts), request)
     name = unique_names([*(attribute.name for attribute, _ in columns), names[receipt]], request)[-1]
     return Dataset.of([_receipts(name, receipts, np.arange(len(receipts))), *columns])
 
@@ -157,9 +165,13 @@ def _receipts(name: str, labels: pa.Array, codes: Array) -> tuple[Attribute, Arr
     return Attribute(name, Kind.TEXT, tuple(labels.to_pylist()), Role.IDENTIFIER), codes
 
 
-def _item_columns(rows: Array, cells: pa.ChunkedArray, count: int) -> list[tuple[Attribute, Array]]:
+def _item_columns(rows: Array, cells: pa.ChunkedArray, count: int, request: Request) -> list[tuple[Attribute, Array]]:
     """Items go in the order of their names, or of their numbers."""
-    items = Labels.of(cells, exact=True)
+    items = Labels.of(cells, bool(request.options.exact_labels))
+    if not request.options.exact_labels:
+        items.normalize()
+        items.merge_cases()
+    remark_on_labels([Column(Attribute(tr("items")), items.codes, labels=items)], request)
     limits.check_shape(count, len(items.labels))
     if not items.labels:
         raise FileError(tr("It holds no items."))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -50,6 +51,8 @@ def without_blank_rows(grid: Grid, request: Request) -> tuple[Grid, Mask]:
     rows = np.flatnonzero((grid.filled > 0) & (grid.lines >= first) & (grid.lines <= last))
     if not len(rows):
         raise FileError(tr("The chosen rows are empty.") if grid.filled.any() else tr("It is empty."))
+    if request.options.first_row is None and request.options.last_row is None and rows[-1] - rows[0] + 1 < len(grid):
+        request.note(tr("Blank rows around the table were passed over."))
     if len(rows) < len(grid):
         grid = grid.between(rows[0], rows[-1] + 1)
         grid = grid.where(grid.filled > 0) if len(rows) < len(grid) else grid
@@ -60,14 +63,7 @@ def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
     bounds, options = _Bounds(grid, after_gap), request.options
     start = 0 if options.first_row else bounds.start()
     stop = len(grid) if options.last_row else bounds.stop(start)
-    if start:
-        text = tr_n(
-            "{n} row above the table was passed over: {text}.",
-            "{n} rows above the table were passed over, from {text} on.",
-            start,
-            text=_opening(grid, 0),
-        )
-        request.note(text, Fix(tr("Read from the top"), reading={"first_row": int(grid.lines[0])}))
+    _note_start(grid, start, request)
     if stop < len(grid):
         text = tr_n(
             "{n} row below the table was passed over: {text}.",
@@ -80,6 +76,39 @@ def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
     if len(gaps := np.flatnonzero(after_gap[start + 1 : stop]) + start + 1):
         request.note(tr("Blank rows were passed over before these rows: {rows}.", rows=listed(grid.lines[gaps])))
     return grid.between(start, stop) if stop - start < len(grid) else grid
+
+
+def below_titles(grid: Grid, after_gap: Mask, request: Request) -> Grid:
+    """A basket may be as short as a title, so only comments and a line that stands apart are taken for titles."""
+    start = 0
+    if request.options.first_row is None:
+        opening = grid.columns[0][: min(_MOST_TITLES, len(grid) - 1)].to_pylist()
+        start = len(list(takewhile(_is_comment, opening)))
+        if start == 0 and after_gap[1:2].any() and not after_gap[2:].any() and not _recurs_anywhere(grid):
+            start = 1
+    _note_start(grid, start, request)
+    return grid.between(start)
+
+
+def _recurs_anywhere(grid: Grid) -> bool:
+    cell = _first(grid.rows(0, 1)[0])
+    return any(pc.index(cells[1:], cell).as_py() >= 0 for cells in grid.columns)
+
+
+def _is_comment(cell: str | None) -> bool:
+    return (cell or "").startswith(("#", "%", "//", "@"))
+
+
+def _note_start(grid: Grid, start: int, request: Request) -> None:
+    request.found["first_row"] = int(grid.lines[start])
+    if start:
+        text = tr_n(
+            "{n} row above the table was passed over: {text}.",
+            "{n} rows above the table were passed over, from {text} on.",
+            start,
+            text=_opening(grid, 0),
+        )
+        request.note(text, Fix(tr("Read from the top"), reading={"first_row": int(grid.lines[0])}))
 
 
 def without_repeated_header(body: Grid, header: Row, request: Request) -> Grid:
@@ -128,7 +157,7 @@ class _Bounds:
         return bool(self._filled[position] < self._full and self._filled[position] <= max(self._full // 2, 1))
 
     def _is_comment(self, position: int) -> bool:
-        return (self._grid.columns[0][position].as_py() or "").startswith(("#", "%", "//"))
+        return _is_comment(self._grid.columns[0][position].as_py())
 
     def start(self) -> int:
         reach = min(_MOST_TITLES, len(self._grid) - 1)

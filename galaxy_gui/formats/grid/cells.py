@@ -13,6 +13,8 @@ from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.formats import limits
 
 Row = Sequence[str | None]
+# Unicode's spaces, and the invisible marks that come along with pasted text.
+_BLANKS = " \t\r\n\v\f\u00a0\u2002\u2003\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 NOTHING = pa.scalar(None, pa.string())
 
 
@@ -79,7 +81,7 @@ def stacked(parts: Sequence[Sequence[pa.Array]]) -> list[pa.ChunkedArray]:
 
 
 def tidied(cells: pa.Array) -> pa.Array:
-    trimmed = pc.utf8_trim_whitespace(cells)
+    trimmed = pc.utf8_trim(cells, _BLANKS)
     return without(trimmed, pc.equal(trimmed, ""))
 
 
@@ -127,7 +129,7 @@ def encoded(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
     return coded.chunks[-1].dictionary, codes
 
 
-def as_list(texts: pa.Array) -> list[str]:
+def as_list(texts: pa.Array | pa.ChunkedArray) -> list[str]:
     """In steps, so that other threads get their turn."""
     listed: list[str] = []
     for start in range(0, len(texts), 50_000):

@@ -106,7 +106,9 @@ class _ColumnReader:
         elif self._expected.kind is not Kind.DATE:
             return None
         is_american = self._request.found.get("separator") == "," and any("/" in text for text in self._sample)
-        dates = read_dates(self._cells, self._request.options.day_first, usual_order=not is_american)
+        dates = read_dates(
+            self._cells, self._request.options.day_first, not is_american, is_known=self._expected is not None
+        )
         if self._expected is None and dates.parsed.share < LEAST_SHARE:
             return None
         return Column(Attribute(self._name, Kind.DATE), dates.parsed.values, strays=dates.parsed.strays, dates=dates)
@@ -119,6 +121,7 @@ class _ColumnReader:
             labels.align(expected)
         elif kind is not Kind.TEXT:
             if not exact:
+                labels.normalize()
                 labels.merge_cases()
             if all(map(is_number, labels.labels[:_SAMPLE])):
                 labels.sort_numbers()

@@ -11,8 +11,10 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks
 from galaxy_gui.formats.grid.cells import as_numpy, encoded, is_filled, without
-from galaxy_gui.formats.grid.numbers import NO_NUMBER_SET, Parsed
+from galaxy_gui.formats.grid.numbers import NO_NUMBER_SET, Parsed, read_numbers
 
+# The day that Excel counts from, in days since 1970.
+EXCEL_DAY_ZERO = -25_569
 _MONTH_NAMES = (
     "january february march april may june july august september october november december",
     "styczeń luty marzec kwiecień maj czerwiec lipiec sierpień wrzesień październik listopad grudzień",
@@ -45,7 +47,7 @@ _SPELLINGS = [
         "(?P<year>(?:19|20)[0-9]{2})-(?P<month>0[1-9]|1[0-2])",
     )
 ]
-# For a column that is known to hold dates.
+# On its own it is a number, so it makes no column a column of dates.
 _COMPACT = re.compile(f"(?i)^(?P<year>[0-9]{{4}})(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}}){_TIME}$")
 _FIELDS = ("year", "month", "day", "first", "last", "hour", "minute", "second", "half", "zone", "zone_minute")
 
@@ -63,7 +65,8 @@ class Dates:
     has_zones: bool
 
 
-def read_dates(cells: pa.ChunkedArray, given_order: bool | None, usual_order: bool) -> Dates:
+def read_dates(cells: pa.ChunkedArray, given_order: bool | None, usual_order: bool, is_known: bool) -> Dates:
+    """In a column that `is_known` to hold dates, a number is a spreadsheet's count of days."""
     texts, codes = encoded(cells)
     texts = without(texts, pc.is_in(texts, NO_NUMBER_SET))
     parts = {name: np.full(len(texts), np.nan) for name in _FIELDS}
@@ -76,9 +79,16 @@ def read_dates(cells: pa.ChunkedArray, given_order: bool | None, usual_order: bo
         day_first = given_order
     day, month = (first, last) if day_first else (last, first)
     seconds = _seconds(parts, np.fmax(parts["month"], month), np.nan_to_num(np.fmax(parts["day"], day), nan=1))
+    if np.any(np.isnan(seconds) & is_filled(texts)) and is_known:
+        seconds = np.where(np.isnan(seconds), _from_day_numbers(texts), seconds)
     is_stray = np.append(np.isnan(seconds) & is_filled(texts), False)
     parsed = Parsed(np.append(seconds, np.nan)[codes], np.flatnonzero(is_stray[codes]))
     return Dates(parsed, day_first if unsettled else None, bool(np.nan_to_num(parts["zone"]).any()))
+
+
+def _from_day_numbers(texts: pa.Array) -> Floats:
+    days = read_numbers(pa.chunked_array([pc.replace_substring(texts, ",", ".")]), ".").values
+    return np.round((np.where((days >= 10_000) & (days < 100_000), days, np.nan) + EXCEL_DAY_ZERO) * 86_400)
 
 
 def _extract(texts: pa.Array, parts: dict[str, Floats]) -> None:

@@ -11,6 +11,9 @@ from galaxy_gui.formats.grid.bounds import figure_columns, is_figure, is_word, s
 from galaxy_gui.formats.grid.cells import Grid, Row
 from galaxy_gui.formats.settings import Request
 
+_RULE = re.compile(r":?[-=–—]+:?")
+_UNIT = re.compile(r"[(\[]\D.*[)\]]|\[-\]")
+
 
 def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     """The names, if there are any, and the rows of data."""
@@ -25,8 +28,10 @@ def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     body = grid.between(1)
     if any(is_word(first[column]) for column in figures):
         body = without_repeated_header(body, first, request)
-    if len(figures) > 1 and len(body) > 1 and _is_second_header(body.rows(0, 1)[0], figures):
-        text = tr("Row {row} has words where the rest have numbers, and was passed over.", row=body.lines[0])
+    if figures and len(body) > 1 and _is_second_header(body.rows(0, 1)[0], figures):
+        text = tr(
+            "Row {row} has no numbers, unlike the rest, and was passed over as part of the header.", row=body.lines[0]
+        )
         fix = Fix(tr("Take the names from it"), reading={"first_row": int(body.lines[0])})
         request.note(text, fix, doubt=True)
         body = body.between(1)
@@ -34,9 +39,13 @@ def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
 
 
 def _is_second_header(row: Row, figures: list[int]) -> bool:
-    """A row of units, or the names under a row of groups."""
+    """A rule, a row of units, or the names under a row of groups."""
     words = sum(is_word(row[column]) for column in figures)
-    return words > 1 and 2 * words >= len(figures) and not any(is_figure(row[column]) for column in figures)
+    if all(_RULE.fullmatch(cell) for cell in row if cell):
+        return True
+    if any(is_figure(row[column]) for column in figures):
+        return False
+    return any(_UNIT.fullmatch(row[column] or "") for column in figures) or (words > 1 and 2 * words >= len(figures))
 
 
 def _guess(grid: Grid, first: Row, rows: list[Row], figures: list[int], request: Request) -> bool:
@@ -76,9 +85,12 @@ def _recurring(grid: Grid, first: Row) -> int:
 
 def _is_series(cells: list[str], rows: list[Row], figures: list[int]) -> bool:
     """Years, dates or pandas' 0, 1, 2, over rows that are nothing of the kind."""
-    if not rows or len(cells) < len(figures) - 1 or not _run_on(cells):
+    if not rows or len(cells) < len(figures) - 1:
         return False
-    return not any(_run_on([cell for column in figures if (cell := row[column])]) for row in rows)
+    below = [[cell for column in figures if (cell := row[column])] for row in rows]
+    if len(cells) > 2 and cells in ([str(first + step) for step in range(len(cells))] for first in (0, 1)):
+        return len(cells) > 9 or not all(cell.isdecimal() for row in below for cell in row)
+    return _run_on(cells) and not any(map(_run_on, below))
 
 
 def _run_on(cells: list[str]) -> bool:
@@ -88,6 +100,4 @@ def _run_on(cells: list[str]) -> bool:
         return False
     numbers = [int(cell) for cell in cells]
     steps = {after - before for before, after in pairwise(numbers)}
-    if all(1800 <= number <= 2100 for number in numbers):
-        return min(steps) > 0 or max(steps) < 0
-    return numbers[0] == 0 and steps == {1} and len(numbers) > 2
+    return all(1800 <= number <= 2100 for number in numbers) and (min(steps) > 0 or max(steps) < 0)

@@ -1,5 +1,6 @@
 """Columns of labels and of free text."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -53,6 +54,12 @@ class Labels:
     def _mostly_occur_once(self) -> bool:
         return 2 * len(self.labels) > max(np.count_nonzero(self.codes >= 0), 2)
 
+    def normalize(self) -> None:
+        """Labels that look the same become the same."""
+        plain = [plain_text(label) for label in self.labels]
+        if plain != self.labels:
+            self.rename(plain, ())
+
     def merge_cases(self) -> None:
         """Yes and yes become the commoner of the two. A column of codes, such as AA, Aa or AaBb, is left alone."""
         spellings = defaultdict(list)
@@ -97,6 +104,11 @@ class Labels:
         self.labels, self.codes = labels, np.append(table, -1).astype(np.int32)[self.codes]
 
 
+def plain_text(text: str) -> str:
+    """With ordinary spaces, and accents joined to their letters."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+
+
 def _is_word(folded: str) -> bool:
     letters = folded.replace(" ", "").replace("-", "").replace("_", "")
     return folded in ("no", "ok") or (letters.isalpha() and len(letters) > 2 and len(set(letters)) > 1)
@@ -108,10 +120,11 @@ def _is_usually_cased(label: str) -> bool:
 
 def _likeness(label: str) -> str | float:
     """Equal for two spellings of one label: 1 and 1.0, or Yes and yes."""
-    folded = label.strip().lower()
+    label = plain_text(label).strip().removesuffix(".")
+    folded = label.lower()
     try:
         if label not in NO_NUMBER and "_" not in label and len(label) < 16:
             return float(folded.replace(",", "."))
     except ValueError:
         pass
-    return folded if _is_word(folded) else label.strip()
+    return folded if _is_word(folded) else label

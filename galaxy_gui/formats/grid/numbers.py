@@ -31,7 +31,10 @@ def _pattern(mark: str) -> str:
     digits = f"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
     gap, sign, money = "[ \u00a0\u202f]?", "[-+−–]?", f"(?:{CURRENCY})"
     endings = f"(?:[eE][-+]?[0-9]+|{gap}%|{gap}{money})?"
-    return f"^(?:{sign}(?:{digits}{endings}|{money}{gap}{digits}|(?i:inf|infinity))|{money}{gap}-{digits})$"
+    # Accountants write (1.50) or 1.50- for a loss. Without a fraction, as in (1) or 4-, it may well be a label.
+    amount = f"{money}?{whole}[{mark}][0-9]+"
+    accounts = f"[(]{amount}[)]|{amount}-"
+    return f"^(?:{sign}(?:{digits}{endings}|{money}{gap}{digits}|(?i:inf|infinity))|{money}{gap}-{digits}|{accounts})$"
 
 
 _PATTERNS = {mark: re.compile(_pattern(mark), re.ASCII) for mark in _OTHER}
@@ -89,8 +92,12 @@ def _plain(cells: pa.Array, mark: str) -> pa.Array | None:
 
 def _dressed(cells: pa.Array, mark: str) -> pa.Array:
     cells = without(cells, pc.invert(pc.match_substring_regex(cells, _PATTERNS[mark].pattern)))
-    dropped = [_OTHER[mark], *_GAPS, *"$€£¥", "zł", "PLN", "EUR", "USD"]
-    for old, new in [*((each, "") for each in dropped), ("−", "-"), ("–", "-"), (",", "."), ("%", "e-2")]:
+    if holds(cells, [b"-"]):
+        cells = pc.if_else(
+            pc.ends_with(cells, "-"), pc.binary_join_element_wise("-", pc.utf8_rtrim(cells, "-"), ""), cells
+        )
+    dropped = [_OTHER[mark], *_GAPS, *")$€£¥", "zł", "PLN", "EUR", "USD"]
+    for old, new in [*((each, "") for each in dropped), ("−", "-"), ("–", "-"), ("(", "-"), (",", "."), ("%", "e-2")]:
         if holds(cells, [old.encode()]):
             cells = pc.replace_substring(cells, old, new)
     return cells.cast(pa.float64())
@@ -99,9 +106,7 @@ def _dressed(cells: pa.Array, mark: str) -> pa.Array:
 def readings(cells: pa.ChunkedArray, sample: list[str], mark: str | None) -> dict[str, Parsed]:
     """The column under each mark that reads it best. A column with no marks in it is listed under ""."""
     if mark is None:
-        unread = {text for text in sample if not is_number(text, ".")}
-        if not any(is_number(text, ",") for text in unread):
-            mark = "." if any(text not in unread and not is_number(text, ",") for text in sample) else None
+        mark = _plain_mark(sample)
     if mark is not None:
         return {mark: read_numbers(cells, mark)}
     if not any(holds(chunk, [b".", b","]) for chunk in cells.chunks):
@@ -110,6 +115,16 @@ def readings(cells: pa.ChunkedArray, sample: list[str], mark: str | None) -> dic
     if len(point.strays) != len(comma.strays):
         return {".": point} if len(point.strays) < len(comma.strays) else {",": comma}
     return {"": point} if np.array_equal(point.values, comma.values, equal_nan=True) else {".": point, ",": comma}
+
+
+def _plain_mark(sample: list[str]) -> str | None:
+    """The mark, if some of these cells need it and none of them needs the other."""
+    needed = [
+        mark
+        for mark, other in _OTHER.items()
+        if any(mark in text and not is_number(text, other) and is_number(text, mark) for text in sample)
+    ]
+    return needed[0] if len(needed) == 1 else None
 
 
 def likelier_mark(point: Floats, comma: Floats, separator: str | None) -> str:

@@ -14,19 +14,19 @@ _ROLES |= {word[0]: role for word, role in _ROLES.items()}
 
 
 def has_declarations(grid: Grid) -> bool:
-    if len(grid) < 2 or grid.lines[1] != grid.lines[0] + 1:
+    if len(grid) < 2:
         return False
     types = [cell for cell in grid.rows(1, 2)[0] if cell]
     if not any(cell in _KINDS for cell in types) or not all(cell in _KINDS or " " in cell for cell in types):
         return False
-    flags = [word for cell in _flags(grid) for word in _words(cell)]
-    if not all(word in _ROLES or "=" in word for word in flags):
-        return False
-    # Letters such as c and d are also data, unless a flag is spelled out or the row of flags has gaps.
-    return any(len(word) > 1 for word in flags) or (None in _flags(grid) and len(types) > 1)
+    if any(flags := _flags(grid)):
+        # Letters such as c and m are also data, unless one is spelled out or the row has gaps.
+        return None in flags or any(len(flag or "") > 1 for flag in flags)
+    return bool(len(types) > 1 and (len(grid) == 2 or grid.lines[2] > grid.lines[1] + 1))
 
 
 def split_declarations(grid: Grid, request: Request) -> tuple[list[Attribute | str], Grid]:
+    grid = grid.only([at for at, cells in enumerate(grid.columns) if cells.null_count < len(grid)])
     given, types = grid.rows(0, 2)
     names = unique_names([name or "" for name in given], request)
     attributes = [_declared(*column) for column in zip(names, types, _flags(grid), strict=True)]
@@ -35,8 +35,10 @@ def split_declarations(grid: Grid, request: Request) -> tuple[list[Attribute | s
 
 def _flags(grid: Grid) -> Row:
     """A blank row of flags is no longer in the grid."""
-    is_there = len(grid) > 2 and grid.lines[2] == grid.lines[1] + 1
-    return grid.rows(2, 3)[0] if is_there else [None] * len(grid.columns)
+    for row in grid.rows(2, 3):
+        if all(word in _ROLES or re.fullmatch(r"\w+=.*", word) for cell in row for word in _words(cell)):
+            return row
+    return [None] * len(grid.columns)
 
 
 def _declared(name: str, declared: str | None, flags: str | None) -> Attribute | str:

@@ -13,6 +13,8 @@ from galaxy_gui.formats.grid.numbers import CURRENCY
 from galaxy_gui.formats.naming import listed, quoted
 from galaxy_gui.formats.settings import Request
 
+_DATE_NAME = re.compile(r"(?i)date|^data\b|born|birth|urodz")
+_DAY_NUMBER = re.compile(r"[1-5]\d{4}([.,]\d+)?|(19|20)\d\d[01]\d[0-3]\d")
 _MOST_NOTES = 20
 _MOST_STRAYS = 30
 
@@ -22,7 +24,7 @@ def remark_on(columns: Sequence[Column], lines: Rows, request: Request) -> None:
     _decimal_marks(numeric, request)
     _units(numeric, request)
     _dates(columns, request)
-    _labels(columns, request)
+    remark_on_labels(columns, request)
     with_strays = [column for column in columns if len(column.strays)]
     for column in with_strays[:_MOST_NOTES]:
         _strays(column, lines, request)
@@ -72,11 +74,21 @@ def _dates(columns: Sequence[Column], request: Request) -> None:
                 text = tr("Dates in {names} fit either order. They are read month first.", names=names_of(guessed))
             label = tr("Read month first") if day_first else tr("Read day first")
             request.note(text, Fix(label, reading={"day_first": not day_first}), doubt=True)
+    if serials := [column for column in columns if _may_be_day_numbers(column)]:
+        text = tr("{names} may hold dates that a spreadsheet saved as numbers.", names=names_of(serials))
+        request.note(text, request.retyping(tr("Read as dates"), Kind.DATE, *(c.name for c in serials)), doubt=True)
     if zoned := [column for column in columns if column.dates and column.dates.has_zones]:
         request.note(tr("Times in {names} were converted to UTC.", names=names_of(zoned)))
 
 
-def _labels(columns: Sequence[Column], request: Request) -> None:
+def _may_be_day_numbers(column: Column) -> bool:
+    """Excel's count of days, or 20240131, under a name that speaks of a date."""
+    if not column.is_guessed or column.attribute.kind is not Kind.NUMERIC or not _DATE_NAME.search(column.name):
+        return False
+    return bool(column.sample) and all(map(_DAY_NUMBER.fullmatch, column.sample))
+
+
+def remark_on_labels(columns: Sequence[Column], request: Request) -> None:
     keep = Fix(tr("Keep labels as written"), reading={"exact_labels": True})
     if gapped := [column for column in columns if column.labels and column.labels.dropped]:
         words = sorted({word for column in gapped if column.labels for word in column.labels.dropped})
@@ -99,12 +111,13 @@ def _strays(column: Column, lines: Rows, request: Request) -> None:
 
     count, name = len(column.strays), quoted(column.name)
     if column.attribute.is_coded:
+        is_doubt = 5 * count <= len(column.values)
         text = tr(
             "{name} is mostly numbers, but is read as labels because of {cells}.",
             name=name,
             cells=listed(column.strays, cell, most=3),
         )
-        request.note(text, request.retyping(tr("Read as numbers"), Kind.NUMERIC, column.name))
+        request.note(text, request.retyping(tr("Read as numbers"), Kind.NUMERIC, column.name), is_doubt)
         return
     cells = listed(column.strays, cell, _MOST_STRAYS)
     if column.attribute.kind is Kind.DATE:

@@ -13,10 +13,11 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.jobs import stage
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.formats.grid import baskets, orange
-from galaxy_gui.formats.grid.bounds import table_within, without_blank_rows
+from galaxy_gui.formats.grid.bounds import below_titles, table_within, without_blank_rows
 from galaxy_gui.formats.grid.cells import Grid, Row, is_filled
 from galaxy_gui.formats.grid.columns import read_columns
 from galaxy_gui.formats.grid.header import split_header
+from galaxy_gui.formats.grid.labels import plain_text
 from galaxy_gui.formats.grid.remarks import remark_on
 from galaxy_gui.formats.grid.roles import with_guessed_roles
 from galaxy_gui.formats.naming import listed, unique_names
@@ -26,14 +27,13 @@ from galaxy_gui.formats.settings import Request
 def read_grid(grid: Grid, request: Request, extension: str = "") -> Dataset:
     grid, after_gap = without_blank_rows(grid, request)
     layout = request.options.layout
-    request.found |= {"layout": layout or "table", "first_row": int(grid.lines[0])}
-    if layout is None and orange.has_declarations(grid):
+    if layout == "baskets" or (layout is None and baskets.look_like_baskets(grid, extension)):
+        return baskets.read_baskets(below_titles(grid, after_gap, request), request)
+    grid = table_within(grid, after_gap, request)
+    if request.options.header is None and orange.has_declarations(grid):
         attributes, body = orange.split_declarations(grid, request)
         return _typed(body, attributes, request)
-    if layout == "baskets" or (layout is None and baskets.look_like_baskets(grid, extension)):
-        return baskets.read_baskets(grid, request)
-    grid = table_within(grid, after_gap, request)
-    request.found["first_row"] = int(grid.lines[0])
+    request.found["layout"] = "table"
     names, body = _named_columns(grid, request)
     if layout == "pairs" or (layout is None and baskets.look_like_pairs(body, names)):
         return baskets.read_pairs(body, names, request)
@@ -103,7 +103,7 @@ def _refuse_long_rows(body: Grid, width: int) -> None:
 
 
 def _cleaned(header: Row) -> list[str]:
-    names = [re.sub(r"[\r\n]+", " ", name or "") for name in header]
+    names = [re.sub(r"[\r\n]+", " ", plain_text(name or "")) for name in header]
     # NumPy writes its header as a comment.
     names[0] = re.sub(r"^# (?=\w)(?!of )", "", names[0])
     if not names[0] and any(names) and "id" not in names:
