@@ -64,12 +64,19 @@ _TABLE_WRITERS = {".csv": "csv_writer", ".tsv": "csv_writer", ".xlsx": "xlsx_wri
 _WRITERS = {".arff": "arff.writer", **_TABLE_WRITERS, ".parquet": "parquet"}
 
 
-def read(source: "str | os.PathLike[str] | pd.DataFrame", *, like: Schema | None = None, **options: Any) -> Reading:
+def read(
+    source: "str | os.PathLike[str] | pd.DataFrame",
+    *,
+    like: Schema | None = None,
+    target: str | None = None,
+    **options: Any,
+) -> Reading:
     """Open a file or a DataFrame. `options` are the fields of ReadOptions.
 
     Columns that `like` also has take its types, roles and label order, and nothing is guessed about them.
+    `target` names the class, so that the rule for a class of two values applies to the right column.
     """
-    request = Request(options_from(ReadOptions, options), like)
+    request = Request(options_from(ReadOptions, options), like, target)
     if not isinstance(source, str | os.PathLike):
         from galaxy_gui.formats.typed import read_frame
 

@@ -50,10 +50,13 @@ def _default_class(attributes: Sequence[Attribute]) -> int | None:
 
 
 def with_roles(attributes: Sequence[Attribute], request: Request, settled: bool = False) -> Schema:
-    """The roles of `like`; or those that the file states, if they are `settled`; or the last input as the class."""
+    """The roles of `like`, or the class that the caller or the file names. Failing that, and unless the file has
+    `settled` that there is none, the last input is the class.
+    """
     if (like := request.like) is not None:
         return Schema(tuple(replace(own, role=_role_like(own, like)) for own in attributes))
     classes = [own.name for own in attributes if own.role is Role.CLASS]
+    classes += [] if request.target is None else [request.target]
     schema = Schema(tuple(replace(own, role=Role.INPUT) if own.role is Role.CLASS else own for own in attributes))
     if classes:
         return schema.with_role(classes[-1], Role.CLASS)

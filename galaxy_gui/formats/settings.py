@@ -9,7 +9,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Fix, Note, SpecError, suggestion
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option, option_fields
-from galaxy_gui.core.schema import Attribute, Kind, Schema
+from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _SPELLED_OUT = {
@@ -143,6 +143,7 @@ class Request:
 
     options: ReadOptions
     like: Schema | None = None
+    target: str | None = None
     found: dict[str, Any] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
@@ -169,6 +170,8 @@ class Request:
     def finished(self, data: Dataset, name: str) -> Reading:
         for typed in self.types:
             data.schema.index(typed)
+        if self.target is not None and data.schema.class_index is None:
+            data = data.replace(data.schema.with_role(self.target, Role.CLASS))
         given = {option: value for option, value in vars(self.options).items() if value is not None}
         settings = ReadOptions(**self.found, types=self.options.types, exact_labels=self.options.exact_labels)
         notes = sorted(self.notes, key=lambda note: not note.doubt)

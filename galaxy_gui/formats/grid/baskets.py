@@ -143,22 +143,28 @@ def read_pairs(body: Grid, names: Sequence[str], request: Request) -> Dataset:
     return Dataset.of([_receipts(name, receipts, np.arange(len(receipts))), *columns])
 
 
-def offer_other_layouts(data: Dataset, request: Request) -> None:
+def with_other_layouts(data: Dataset, request: Request) -> Dataset:
+    """Offer to read a table as baskets. A table of 0 and 1 gets labels, so that it serves rules and learners alike."""
     used = [(attribute, values) for attribute, values in data.items() if attribute.role is not Role.IDENTIFIER]
-    if len(data) and len(used) > 2 and request.found["header"] and all(_is_binary(*column) for column in used):
-        text = tr("Every column holds 0 or 1, so the rows may be baskets of items.")
+    if len(data) and len(used) > 3 and request.found["header"] and all(_is_binary(*column) for column in used):
+        text = tr("Every column holds 0 or 1. They are read as labels, in a table with a class.")
         request.note(text, Fix(tr("Read as baskets"), reading={"layout": "baskets"}))
-    elif (pair := _pair_columns(data.schema.names)) and data.schema[pair[0]].role is not Role.IDENTIFIER:
+        return Dataset.of(
+            (attribute if attribute.role is Role.IDENTIFIER else _item(attribute.name, attribute.role), values)
+            for attribute, values in data.items()
+        )
+    if (pair := _pair_columns(data.schema.names)) and data.schema[pair[0]].role is not Role.IDENTIFIER:
         text = tr("The rows may be pairs of a receipt and an item.")
         request.note(text, Fix(tr("Read as baskets"), reading={"layout": "pairs"}))
+    return data
 
 
 def _is_binary(attribute: Attribute, values: Array) -> bool:
     return attribute.labels == ("0", "1") if attribute.is_coded else bool(np.all((values == 0) | (values == 1)))
 
 
-def _item(name: str) -> Attribute:
-    return Attribute(name, Kind.NOMINAL, ("0", "1"))
+def _item(name: str, role: Role = Role.INPUT) -> Attribute:
+    return Attribute(name, Kind.NOMINAL, ("0", "1"), role)
 
 
 def _receipts(name: str, labels: pa.Array, codes: Array) -> tuple[Attribute, Array]:

@@ -24,7 +24,11 @@ _FEW_ROWS = 5
 
 
 def with_guessed_roles(columns: Sequence[Column], request: Request) -> Dataset:
-    identifiers = [column for column in columns if _is_identifier(column, is_last=column is columns[-1])]
+    identifiers = [
+        column
+        for column in columns
+        if column.name != request.target and _is_identifier(column, is_last=column is columns[-1])
+    ]
     for column in identifiers:
         column.attribute = replace(column.attribute, role=Role.IDENTIFIER)
     if identifiers:
@@ -59,11 +63,12 @@ def _is_identifier(column: Column, is_last: bool) -> bool:
 
 
 def _settle_class(column: Column, request: Request) -> None:
-    distinct = few_values(column.values, _FEW_CLASSES)
+    distinct = _few_values(column.values, _FEW_CLASSES)
     are_whole = bool(np.all(distinct == np.floor(distinct)))
     name = quoted(column.name)
     if len(distinct) == 2 and (are_whole or len(column.values) > _FEW_ROWS):
-        as_labels(column, distinct)
+        column.attribute = replace(column.attribute, kind=Kind.NOMINAL, labels=tuple(map(exact_number, distinct)))
+        column.values = np.where(np.isnan(column.values), -1, np.searchsorted(distinct, column.values))
         fix = request.retyping(tr("Read as numbers"), Kind.NUMERIC, column.name)
         request.note(tr("The class {name} has two values, so it is read as labels.", name=name), fix)
     elif are_whole and 2 < len(distinct) <= 0.75 * len(column.values):
@@ -71,15 +76,10 @@ def _settle_class(column: Column, request: Request) -> None:
         request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, column.name))
 
 
-def few_values(values: Floats, most: int) -> Array:
+def _few_values(values: Floats, most: int) -> Array:
     """The distinct values in order, or none if there are more than `most`."""
     for some in (values[:100], values):
         distinct = np.unique(some[~np.isnan(some)])
         if len(distinct) > most:
             return distinct[:0]
     return distinct
-
-
-def as_labels(column: Column, distinct: Floats) -> None:
-    column.attribute = replace(column.attribute, kind=Kind.NOMINAL, labels=tuple(map(exact_number, distinct)))
-    column.values = np.where(np.isnan(column.values), -1, np.searchsorted(distinct, column.values))

@@ -38,9 +38,8 @@ def read_grid(grid: Grid, request: Request, extension: str = "") -> Dataset:
     if layout == "pairs" or (layout is None and baskets.look_like_pairs(body, names)):
         return baskets.read_pairs(body, names, request)
     data = _typed(body, names, request)
-    if layout is None:
-        baskets.offer_other_layouts(data, request)
-    return data
+    is_open = layout is None and request.like is None and not request.types
+    return baskets.with_other_layouts(data, request) if is_open else data
 
 
 def _typed(body: Grid, attributes: Sequence[Attribute | str], request: Request) -> Dataset:
