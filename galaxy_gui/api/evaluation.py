@@ -55,8 +55,8 @@ class Evaluation(Result):
         return self.tested.row_ids[self.predictions.rows]
 
     @property
-    def opening_page(self) -> str:
-        return "summary"
+    def predictor(self) -> TrainedModel:
+        return self.model
 
     def headline(self) -> tuple[Figure, ...]:
         return measures.headline(self.scores, self._losses)
@@ -74,6 +74,11 @@ class Evaluation(Result):
     def setting(self) -> dict[str, str]:
         test = self.tested.name if self.plan.method == "file" else self.plan.description
         return super().setting() | {tr("Class"): self.predictions.target.name, tr("Test"): test}
+
+    def short_setting(self) -> dict[str, str]:
+        test = self.tested.name if self.plan.method == "file" else self.plan.spec
+        seed = tr("seed {seed}", seed=self.plan.seed) if self.plan.seed != 1 else ""
+        return super().short_setting() | {"class": self.predictions.target.name, "test": test, "seed": seed}
 
     def rows(self) -> RowsView:
         data = prediction_rows(self.tested.take(self.predictions.rows), self.predictions)

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from galaxy_gui.api.trained import Predictor
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError, suggestion
@@ -49,6 +50,11 @@ class Result(ABC):
     def working(self) -> tuple[Working, ...]:
         """The calculations behind the result, for `--explain` and reports."""
         return ()
+
+    @property
+    def predictor(self) -> Predictor | None:
+        """What can be saved and applied to new files."""
+        return None
 
     @property
     def opening_page(self) -> str:
@@ -100,6 +106,16 @@ class Result(ABC):
             tr("Rows"): str(len(data)),
             tr("Attributes"): str(len(data.schema)),
             tr("Steps"): described,
+        }
+
+    def short_setting(self) -> dict[str, str]:
+        """The same in a word or two each, to tell runs of one algorithm apart."""
+        preparation = self.preparation
+        steps = " + ".join(step.name for step in preparation.steps)
+        return {
+            "data": preparation.shown.name,
+            "steps": steps,
+            "fit": tr("fitted once") if preparation.fit_once else "",
         }
 
     def text(self) -> str:

@@ -21,7 +21,7 @@ from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.evaluation.testing import ask, run_folds
-from galaxy_gui.registry import resolve
+from galaxy_gui.registry import algorithms, resolve
 
 
 def train(data: Source, learner: str | Learner, *, filters: Steps = ()) -> TrainedModel:
@@ -67,6 +67,12 @@ def evaluate(
         predictions=predictions,
         scores=scores,
     )
+
+
+def course_learners(data: Dataset) -> list[Learner]:
+    """Each learner of the course that suits the data, at its defaults."""
+    learners = (cls() for cls in algorithms() if issubclass(cls, Learner) and cls.in_course)
+    return [learner for learner in learners if learner.refusal(data) is None]
 
 
 def _plan(test: Source, seed: int) -> TestPlan:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from textwrap import fill
 
 from galaxy_gui.core.i18n import tr_n
-from galaxy_gui.core.views import Column, HeatmapView, TableView, TextView, View, Working
+from galaxy_gui.core.views import HeatmapView, TableView, TextView, View, Working
 from galaxy_gui.core.views.tables import figure_text
 
 _WIDTH = 100
@@ -29,17 +29,10 @@ def aligned(rows: Sequence[Sequence[str]], flush_left: Iterable[int] = (0,)) -> 
 def table_text(view: TableView, most: int = 1000) -> str:
     shown = range(min(len(view), most))
     rows = [[column.heading for column in view.columns], *([column.text(r) for column in view.columns] for r in shown)]
-    text = aligned(rows, (index for index, column in enumerate(view.columns) if is_text(column)))
+    text = aligned(rows, (index for index, column in enumerate(view.columns) if column.reads_from_left))
     if len(view) > most:
         text += "\n" + tr_n("… and {n} more row", "… and {n} more rows", len(view) - most)
     return text
-
-
-def is_text(column: Column) -> bool:
-    """Whether the column reads from the left, as words do."""
-    if not len(column.values):
-        return True
-    return not any(column.text(row).lstrip("-+.")[:1].isdigit() for row in range(min(len(column.values), 20)))
 
 
 def view_text(view: View) -> str:

@@ -45,9 +45,20 @@ class Column:
     style: str = ""
     help: str = ""
     describe: Callable[[int], str] | None = None
+    sort_keys: Callable[[], Array] | None = None
+    is_text: bool | None = None
 
     def text(self, row: int) -> str:
         return self.describe(row) if self.describe else figure_text(self.values[row], self.style)
+
+    @property
+    def reads_from_left(self) -> bool:
+        """As words do. Unless `is_text` settles it, the first rows are looked at."""
+        if self.is_text is not None:
+            return self.is_text
+        texts = [self.text(row) for row in range(min(len(self.values), 20))]
+        starts = [text.lstrip("-+−.")[:1] for text in texts if text not in ("", tr("undefined"))]
+        return not all(start.isdigit() for start in starts)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

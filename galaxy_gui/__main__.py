@@ -1,0 +1,37 @@
+"""Sends `galaxy` to a command or to the window."""
+
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+
+
+def main() -> int:
+    from galaxy_gui.cli.app import COMMANDS, run_command
+
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0] not in COMMANDS and len(arguments) == 1 and _is_a_file_name(arguments[0])):
+        return window()
+    _set_up_process()
+    return run_command(arguments)
+
+
+def window() -> int:
+    _set_up_process()
+    from galaxy_gui.gui.app import run_window
+
+    return run_window(Path(sys.argv[1]) if len(sys.argv) > 1 else None)
+
+
+def _is_a_file_name(word: str) -> bool:
+    return not word.startswith("-") and (bool(Path(word).suffix) or Path(word).is_file())
+
+
+def _set_up_process() -> None:
+    multiprocessing.freeze_support()
+    # Folds already fill the cores, and BLAS threads on top of them would fight. This must precede numpy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

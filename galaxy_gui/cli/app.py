@@ -1,0 +1,84 @@
+"""Picks the command, runs it, and turns a user's mistake into one message."""
+
+import argparse
+import io
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from galaxy_gui import __version__
+from galaxy_gui.core.errors import GalaxyError, SpecError, Stopped, suggestion
+from galaxy_gui.core.i18n import mark, tr
+
+# Each is a module here with `configure(parser)` and `run(arguments)`. Only the one that is used gets imported.
+COMMANDS = {
+    "info": mark("Describe a data file."),
+    "filter": mark("Apply steps to a data file and save the result."),
+    "classify": mark("Train and test a learner on classes or numbers."),
+    "predict": mark("Apply a saved model to a data file."),
+    "algorithms": mark("List the algorithms, or one algorithm's options."),
+}
+_MISTAKE, _INTERRUPTED = 1, 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SpecError(tr("{problem}. See: {command} --help", problem=message, command=self.prog))
+
+
+def run_command(words: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        _dispatch(words)
+        sys.stdout.flush()
+    except (Stopped, KeyboardInterrupt):
+        return _INTERRUPTED
+    except GalaxyError as error:
+        print(f"galaxy: {error}{_advice(error)}", file=sys.stderr)
+        return _MISTAKE
+    except MemoryError:
+        print("galaxy: " + tr("There is not enough memory for this job. Try fewer rows or columns."), file=sys.stderr)
+        return _MISTAKE
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _dispatch(words: Sequence[str]) -> None:
+    name = words[0]
+    if name in ("-h", "--help", "help"):
+        print(_overview())
+    elif name == "--version":
+        print(f"Galaxy {__version__}")
+    elif name in COMMANDS:
+        command = import_module(f"{__package__}.{name}")
+        parser = _Parser(prog=f"galaxy {name}", description=tr(COMMANDS[name]), allow_abbrev=False)
+        command.configure(parser)
+        arguments, unknown = parser.parse_known_args(words[1:])
+        if unknown:
+            flags = [word.strip("[]") for word in parser.format_usage().split() if word.startswith(("--", "[--"))]
+            message = tr("{command} does not take “{word}”.", command=parser.prog, word=unknown[0])
+            raise SpecError(message + suggestion(unknown[0], flags))
+        command.run(arguments)
+    else:
+        raise SpecError(
+            tr("There is no command “{name}”.", name=name) + (suggestion(name, COMMANDS) or "\n" + _overview())
+        )
+
+
+def _overview() -> str:
+    lines = {"[FILE]": tr("Open the window.")} | {name: tr(summary) for name, summary in COMMANDS.items()}
+    listing = "\n".join(f"  galaxy {name:<12}{summary}" for name, summary in lines.items())
+    return f"{listing}\n\n" + tr("Add --help to a command to see its options.")
+
+
+def _advice(error: GalaxyError) -> str:
+    if error.fix is None or error.fix.step is None:
+        return ""
+    return f" {error.fix.label}: --filter {shlex.quote(error.fix.step)}"

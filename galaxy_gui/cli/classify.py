@@ -1,0 +1,49 @@
+"""galaxy classify"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from galaxy_gui.api.data import save
+from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.supervised import evaluate
+from galaxy_gui.cli.inputs import add_data, open_data
+from galaxy_gui.cli.outputs import add_result_outputs, show_result
+from galaxy_gui.cli.progress import watched
+from galaxy_gui.core import jobs
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.learner import Learner
+from galaxy_gui.registry import resolve
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_data(parser)
+    parser.add_argument("--learner", metavar="SPEC", required=True, help=tr("such as c45, or “J48 -C 0.1”"))
+    tests = parser.add_mutually_exclusive_group()
+    tests.add_argument("--test", default="cv:10", help=tr("cv:10 (the default), loo, split:66 or train"))
+    tests.add_argument("--test-file", metavar="FILE", type=Path, help=tr("test on another data file"))
+    parser.add_argument("--seed", type=int, default=1, help=tr("how the rows are dealt; 1 unless given"))
+    parser.add_argument(
+        "--fit-once",
+        action="store_true",
+        help=tr("fit the steps once on all rows, as WEKA does; this can inflate scores"),
+    )
+    parser.add_argument("--save-model", metavar="FILE", help=tr("save the model that is fitted on all rows"))
+    parser.add_argument("--out", metavar="FILE", help=tr("save the test rows with their predictions"))
+    add_result_outputs(parser)
+
+
+def run(arguments: Namespace) -> None:
+    def work() -> Evaluation:
+        learner, data = resolve(arguments.learner, Learner), open_data(arguments)
+        with jobs.stage(0.1, 1):
+            test = arguments.test_file or arguments.test
+            return evaluate(
+                data, learner, test=test, seed=arguments.seed, filters=arguments.filter, fit_once=arguments.fit_once
+            )
+
+    result = watched(work)
+    show_result(result, arguments)
+    if arguments.save_model:
+        watched(lambda: result.model.save(arguments.save_model))
+    if arguments.out:
+        watched(lambda: save(result.rows().data, arguments.out))

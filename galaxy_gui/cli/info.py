@@ -1,0 +1,22 @@
+"""galaxy info"""
+
+from argparse import ArgumentParser, Namespace
+
+from galaxy_gui.api.data import apply_filters
+from galaxy_gui.cli.inputs import add_data, open_data
+from galaxy_gui.cli.outputs import add_json, print_json
+from galaxy_gui.cli.progress import watched
+from galaxy_gui.reports.description import data_text
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_data(parser)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    data = watched(lambda: apply_filters(open_data(arguments), arguments.filter))
+    if arguments.json:
+        print_json(data.to_dict())
+    else:
+        print(data_text(data))

@@ -1,0 +1,61 @@
+"""The flags that say which data to open and how."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from galaxy_gui.api.data import load, sample
+from galaxy_gui.core import jobs
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.options import OptionField, option_fields
+from galaxy_gui.core.spec_text import parse_value
+from galaxy_gui.formats import ReadOptions
+from galaxy_gui.registry import parse
+
+_SAMPLE_PREFIX = "sample:"
+
+
+def add_file(parser: ArgumentParser, **how_many: Any) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", help=tr("a data file, or sample:NAME for one that comes with Galaxy"), **how_many
+    )
+    group = parser.add_argument_group(tr("reading the file (each is detected unless given)"))
+    for field in option_fields(ReadOptions):
+        group.add_argument(
+            "--" + field.name.replace("_", "-"), metavar="VALUE", help=tr(field.option.help).replace("%", "%%")
+        )
+
+
+def add_data(parser: ArgumentParser, **how_many: Any) -> None:
+    """A file with its roles and steps."""
+    add_file(parser, **how_many)
+    parser.add_argument("--target", metavar="NAME", help=tr("the class attribute; the last column unless given"))
+    parser.add_argument(
+        "--ignore", metavar="NAME", action="append", default=[], help=tr("an attribute to leave out; may be repeated")
+    )
+    parser.add_argument(
+        "--filter", metavar="SPEC", action="append", default=[], help=tr("a step, such as discretize; may be repeated")
+    )
+
+
+def reading_options(arguments: Namespace) -> dict[str, Any]:
+    given = ((field, getattr(arguments, field.name)) for field in option_fields(ReadOptions))
+    return {field.name: _value(field, text) for field, text in given if text is not None}
+
+
+def _value(field: OptionField, text: str) -> Any:
+    # The shell has already taken the quotes off a single text, which may itself be a space or a quote.
+    return text if field.item is str and not field.depth else parse_value(field, text, parse)
+
+
+def source_of(file: str) -> str | Dataset:
+    return sample(file.removeprefix(_SAMPLE_PREFIX)) if file.startswith(_SAMPLE_PREFIX) else file
+
+
+def open_data(arguments: Namespace, file: str | None = None) -> Dataset:
+    """Before any steps."""
+    with jobs.stage(0, 0.1, tr("Reading")):
+        data = load(source_of(file or arguments.file), **reading_options(arguments))
+    # A list with commas is taken too, unless a column has that very name.
+    ignored = [name for text in arguments.ignore for name in ([text] if text in data.schema else text.split(","))]
+    return load(data, target=arguments.target, ignore=ignored)

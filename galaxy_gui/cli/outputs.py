@@ -1,0 +1,71 @@
+"""The flags that say what to print and which charts to draw."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from galaxy_gui.core.errors import Note, SpecError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views import View
+
+if TYPE_CHECKING:
+    from galaxy_gui.api.result import Result
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help=tr("print JSON in place of the text"))
+
+
+def add_charts(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--chart",
+        metavar="KIND=FILE",
+        action="append",
+        default=[],
+        type=_chart_request,
+        help=tr("draw a chart, such as tree=tree.svg, as PNG, SVG or PDF; may be repeated"),
+    )
+
+
+def add_result_outputs(parser: ArgumentParser) -> None:
+    add_json(parser)
+    add_charts(parser)
+    parser.add_argument("--explain", action="store_true", help=tr("also show the working"))
+
+
+def _chart_request(text: str) -> tuple[str, Path]:
+    kind, _, path = text.partition("=")
+    if not (kind and path):
+        raise SpecError(tr("--chart takes KIND=FILE, such as roc=roc.png, not “{value}”.", value=text))
+    return kind, Path(path)
+
+
+def print_json(content: object) -> None:
+    print(json.dumps(content, indent=2, allow_nan=False))
+
+
+def print_notes(notes: Iterable[Note]) -> None:
+    for note in notes:
+        print(tr("Note: {text}", text=note), file=sys.stderr)
+
+
+def draw_charts(arguments: Namespace, view_of: Callable[[str], View]) -> None:
+    """Call it on the main thread, as Qt requires."""
+    for kind, path in arguments.chart:
+        from galaxy_gui.charts.export import export_view
+
+        export_view(view_of(kind), path)
+
+
+def show_result(result: "Result", arguments: Namespace) -> None:
+    from galaxy_gui.reports.plain import sections, view_text
+
+    working = sections(*((view.title, view_text(view)) for view in result.working())) if arguments.explain else ""
+    if arguments.json:
+        print_json(result.to_dict() | ({"working": working} if arguments.explain else {}))
+    else:
+        print(f"{result}\n\n{working}".rstrip())
+    draw_charts(arguments, result.view)

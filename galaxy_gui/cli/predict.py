@@ -1,0 +1,34 @@
+"""galaxy predict"""
+
+from argparse import ArgumentParser, Namespace
+
+from galaxy_gui.api.data import save
+from galaxy_gui.api.trained import load_model
+from galaxy_gui.cli.inputs import add_file, reading_options, source_of
+from galaxy_gui.cli.outputs import add_json, print_json, print_notes
+from galaxy_gui.cli.progress import watched
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.reports.description import size_text
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=tr("a saved model"))
+    add_file(parser)
+    parser.add_argument("--out", metavar="FILE", required=True, help=tr("where to save the rows with their answers"))
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    def work() -> Dataset:
+        model = load_model(arguments.model)
+        rows = model.predict_rows(model.read(source_of(arguments.file), **reading_options(arguments)))
+        save(rows, arguments.out)
+        return rows
+
+    answered = watched(work)
+    if arguments.json:
+        print_json(answered.to_dict())
+    else:
+        print_notes(answered.notes)
+        print(f"{arguments.out}: {size_text(answered)}")

@@ -1,0 +1,133 @@
+"""One table of the window's actions, from which the menus, the toolbar and the shortcuts are made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.gui.style import icon
+
+if TYPE_CHECKING:
+    from galaxy_gui.gui.tabs.learning.tab import LearningTab
+    from galaxy_gui.gui.views.display import Display
+    from galaxy_gui.gui.window import MainWindow
+
+Key = QKeySequence.StandardKey
+Test = Callable[["MainWindow"], object]
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Test
+    icon: str = ""
+    shortcut: Key | str = ""
+    enabled: Test = lambda window: True
+
+
+def _has_data(window: "MainWindow") -> bool:
+    return window.session.has_data
+
+
+def _has_view(window: "MainWindow") -> bool:
+    return window.display is not None
+
+
+def _on_view(act: Callable[["Display"], object]) -> Test:
+    return lambda window: (display := window.display) is not None and act(display)
+
+
+def _on_tab(act: Callable[["LearningTab"], object]) -> Test:
+    return lambda window: (tab := window.learning_tab) is not None and act(tab)
+
+
+_HAS_RUN = _on_tab(lambda tab: tab.result_pane.results)
+_HAS_MODEL = _on_tab(lambda tab: not tab.result_pane.predict.isHidden())
+
+COMMANDS = {
+    "open": Command(mark("Open…"), lambda w: w.ask_to_open(), "folder-open", Key.Open),
+    "paste": Command(mark("Paste a table as data"), lambda w: w.paste_data(), "clipboard-text", Key.Paste),
+    "load-model": Command(mark("Load a model…"), lambda w: w.ask_for_model(), "cube"),
+    "save-data": Command(mark("Save the data as…"), lambda w: w.save_data(), "table", Key.SaveAs, _has_data),
+    "export-view": Command(
+        mark("Export this view…"), _on_view(lambda view: view.export()), "export", "Ctrl+E", _has_view
+    ),
+    "quit": Command(mark("Quit"), lambda w: w.close(), shortcut="Ctrl+Q"),
+    "undo": Command(
+        mark("Undo"), lambda w: w.session.undo(), "arrow-u-up-left", Key.Undo, lambda w: w.session.history.can_undo
+    ),
+    "redo": Command(
+        mark("Redo"), lambda w: w.session.redo(), "arrow-u-up-right", Key.Redo, lambda w: w.session.history.can_redo
+    ),
+    "copy-view": Command(mark("Copy this view"), _on_view(lambda view: view.copy()), "copy", "Ctrl+Shift+C", _has_view),
+    "choose": Command(
+        mark("Choose the algorithm…"),
+        _on_tab(lambda tab: tab.editor.picker.open()),
+        "magnifying-glass",
+        "Ctrl+K",
+        _on_tab(bool),
+    ),
+    "start": Command(mark("Start"), _on_tab(lambda tab: tab.start()), "play", "Ctrl+Return", _on_tab(bool)),
+    "run-all": Command(
+        mark("Run all course learners"), lambda w: w.classify_tab().run_all(), "", "Ctrl+Shift+Return", _has_data
+    ),
+    "stop": Command(
+        mark("Stop"), lambda w: w.session.jobs.stop_titled(), "stop", "Esc", lambda w: w.session.jobs.titled
+    ),
+    "recall": Command(mark("Load the run into the form"), _on_tab(lambda tab: tab.run_list.recall()), enabled=_HAS_RUN),
+    "rename-run": Command(mark("Rename the run"), _on_tab(lambda tab: tab.run_list.rename()), enabled=_HAS_RUN),
+    "delete-run": Command(
+        mark("Delete the run"), _on_tab(lambda tab: tab.run_list.delete()), "trash", enabled=_HAS_RUN
+    ),
+    "predict": Command(
+        mark("Predict a file…"), _on_tab(lambda tab: tab.result_pane.predict_file()), "magic-wand", "", _HAS_MODEL
+    ),
+    "save-model": Command(
+        mark("Save the model…"), _on_tab(lambda tab: tab.result_pane.save_model()), "floppy-disk", "", _HAS_MODEL
+    ),
+    "about": Command(mark("About Galaxy"), lambda w: w.show_about()),
+}
+
+# A dash is a separator. Names that are not commands are menus that the window fills.
+MENUS = {
+    mark("&File"): ("open", "recent", "samples", "load-model", "-", "save-data", "export-view", "-", "quit"),
+    mark("&Edit"): ("undo", "redo", "-", "copy-view", "paste"),
+    mark("&View"): ("tabs", "theme"),
+    mark("&Run"): (
+        "choose",
+        "start",
+        "run-all",
+        "stop",
+        "-",
+        "recall",
+        "rename-run",
+        "delete-run",
+        "-",
+        "predict",
+        "save-model",
+    ),
+    mark("&Help"): ("about",),
+}
+EXPORTS = ("export-view", "save-data", "save-model")
+
+
+def make_actions(window: "MainWindow") -> dict[str, QAction]:
+    actions = {}
+    for name, command in COMMANDS.items():
+        action = actions[name] = QAction(tr(command.text), window)
+        if command.icon:
+            action.setIcon(icon(command.icon))
+        if isinstance(command.shortcut, str):
+            action.setShortcut(QKeySequence(command.shortcut))
+        else:
+            action.setShortcuts(command.shortcut)
+        action.triggered.connect(partial(_run, command, window))
+    return actions
+
+
+def _run(command: Command, window: "MainWindow", checked: bool = False) -> None:
+    if command.enabled(window):
+        command.run(window)

@@ -1,0 +1,62 @@
+"""Starts the window."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from galaxy_gui.gui.engine import load_engine
+from galaxy_gui.gui.jobs import Unexpected
+from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.gui.window import MainWindow
+
+_COLLECT_MILLISECONDS = 1000
+# A worker in Python code hands the interpreter back this often, so painting does not crawl behind it.
+_SWITCH_SECONDS = 0.0005
+
+
+def run_window(path: Path | None) -> int:
+    app = QApplication(sys.argv[:1])
+    app.setOrganizationName("Galaxy")
+    app.setApplicationName("Galaxy")
+    app.setDesktopFileName("galaxy")
+    window = start(app, Preferences(QSettings()))
+    if path is not None:
+        window.open_path(path)
+    status = app.exec()
+    if not window.session.jobs.shut_down(patience=1):
+        # A library call that cannot be interrupted must not keep a closed program alive.
+        os._exit(status)
+    return status
+
+
+def start(app: QApplication, preferences: Preferences) -> MainWindow:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    _collect_garbage_from_a_timer(app)
+    window = MainWindow(preferences)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        window.session.failed.emit(Unexpected(error))
+
+    sys.excepthook = report
+    window.show()
+    QTimer.singleShot(0, window, lambda: window.session.jobs.start(window, load_engine, lambda _: gc.freeze()))
+    return window
+
+
+def _collect_garbage_from_a_timer(app: QApplication) -> None:
+    """Left to itself, Python may collect in a worker and destroy a Qt object there, which crashes."""
+
+    def collect() -> None:
+        due = [generation for generation in range(3) if gc.get_count()[generation] > gc.get_threshold()[generation]]
+        if due:
+            gc.collect(max(due))
+
+    gc.disable()
+    timer = QTimer(app, interval=_COLLECT_MILLISECONDS)
+    timer.timeout.connect(collect)
+    timer.start()

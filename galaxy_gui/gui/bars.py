@@ -1,0 +1,134 @@
+"""The menu bar and the toolbar."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton
+
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.formats.samples import samples
+from galaxy_gui.gui.actions import COMMANDS, EXPORTS, MENUS, make_actions
+from galaxy_gui.gui.widgets.parts import ElidedLabel, combo_box, label, literal, panel, row, tool_button
+from galaxy_gui.reports.description import size_text
+
+if TYPE_CHECKING:
+    from galaxy_gui.gui.window import MainWindow
+
+_THEMES = {"system": mark("As the system"), "light": mark("Light"), "dark": mark("Dark")}
+
+
+class Bars(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self.actions = make_actions(window)
+        self.menus = {
+            "recent": QMenu(tr("Recent files"), window),
+            "samples": self._samples_menu(),
+            "tabs": QMenu(tr("Tab"), window),
+            "theme": self._theme_menu(),
+        }
+        self.menus["recent"].aboutToShow.connect(self._list_recent)
+        for title, names in MENUS.items():
+            self._fill(window.menuBar().addMenu(tr(title)), names)
+        self.class_box = combo_box(tr("Class"), 16)
+        self.class_box.activated.connect(self._choose_class)
+        self.data_name, self.data_size = ElidedLabel(look="heading"), label(look="muted")
+        self._class_part = panel(row(label(tr("Class")), self.class_box))
+        window.addToolBar(self._toolbar())
+        for signal in (self._session.data_changed, self._session.runs_changed, self._session.jobs.changed):
+            signal.connect(self.enable_actions)
+        self._session.data_changed.connect(self._show_data)
+        self._class_part.setEnabled(False)
+
+    def enable_actions(self) -> None:
+        for name, action in self.actions.items():
+            action.setEnabled(bool(COMMANDS[name].enabled(self._window)))
+        self.menus["tabs"].setEnabled(self._session.has_data)
+
+    def add_tab(self, title: str, turn_to: Callable[[], object]) -> None:
+        menu = self.menus["tabs"]
+        menu.addAction(title, QKeySequence(f"Ctrl+{len(menu.actions()) + 1}"), turn_to)
+
+    def _fill(self, menu: QMenu, names: tuple[str, ...]) -> QMenu:
+        menu.aboutToShow.connect(self.enable_actions)
+        for name in names:
+            if name == "-":
+                menu.addSeparator()
+            elif name in self.menus:
+                menu.addMenu(self.menus[name])
+            else:
+                menu.addAction(self.actions[name])
+        return menu
+
+    def _toolbar(self) -> QToolBar:
+        bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(18, 18))
+        bar.setObjectName("toolbar")
+        bar.toggleViewAction().setVisible(False)
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.addAction(self.actions["open"])
+        bar.addWidget(_menu_button(tr("Samples"), "flask", self.menus["samples"]))
+        bar.addSeparator()
+        bar.addActions([self.actions["undo"], self.actions["redo"]])
+        bar.addSeparator()
+        bar.addWidget(self._class_part)
+        bar.addSeparator()
+        bar.addWidget(_menu_button(tr("Export"), "export", self._fill(QMenu(self._window), EXPORTS)))
+        described = panel(row(None, self.data_name, self.data_size, spacing=8))
+        described.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        described.setContentsMargins(0, 0, 6, 0)
+        bar.addWidget(described)
+        return bar
+
+    def _samples_menu(self) -> QMenu:
+        menu = QMenu(tr("Samples"), self._window)
+        menu.setToolTipsVisible(True)
+        for group, members in groupby(samples(), key=lambda sample: sample.group):
+            menu.addSection(tr(group))
+            for sample in members:
+                action = menu.addAction(literal(tr(sample.title)), partial(self._session.open_sample, sample.name))
+                action.setToolTip(tr(sample.summary))
+        return menu
+
+    def _theme_menu(self) -> QMenu:
+        menu, group = QMenu(tr("Theme"), self._window), QActionGroup(self)
+        for name, title in _THEMES.items():
+            action = group.addAction(menu.addAction(tr(title), partial(self._session.set_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == self._session.preferences.theme)
+        return menu
+
+    def _list_recent(self) -> None:
+        menu = self.menus["recent"]
+        menu.clear()
+        for path in self._session.preferences.recent_files:
+            menu.addAction(literal(str(path)), partial(self._window.open_path, path))
+        if menu.isEmpty():
+            menu.addAction(tr("No files yet")).setEnabled(False)
+
+    def _show_data(self) -> None:
+        data = self._session.data
+        self.data_name.setText(data.name)
+        self.data_size.setText(size_text(data))
+        self._class_part.setEnabled(True)
+        self.class_box.clear()
+        self.class_box.addItems([*data.schema.names, tr("(none)")])
+        self.class_box.setCurrentIndex(len(data.schema) if data.schema.class_index is None else data.schema.class_index)
+
+    def _choose_class(self, position: int) -> None:
+        schema = self._session.data.schema
+        chosen = position if position < len(schema) else None
+        if chosen != schema.class_index:
+            self._session.choose_class(None if chosen is None else schema[chosen].name)
+
+
+def _menu_button(text: str, icon_name: str, menu: QMenu) -> QToolButton:
+    made = tool_button(text, icon_name, lambda: None, show_text=True)
+    made.setIconSize(QSize(18, 18))
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made

@@ -1,0 +1,55 @@
+"""Asking for a file to open or a place to save."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.formats import READABLE, Format
+from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.gui.widgets.parts import ask
+
+MODEL_FORMAT = Format(mark("Galaxy model"), (".gxmodel",))
+
+
+def ask_data_file(parent: QWidget, preferences: Preferences, title: str) -> Path | None:
+    everything = Format(mark("Data files"), tuple(extension for form in READABLE for extension in form.extensions))
+    return ask_to_open(parent, preferences, title, (everything, *READABLE))
+
+
+def ask_to_open(parent: QWidget, preferences: Preferences, title: str, forms: Sequence[Format]) -> Path | None:
+    filters = [*map(_filter_text, forms), tr("All files") + " (*)"]
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(preferences.folder), ";;".join(filters))
+    if not name:
+        return None
+    preferences.folder = Path(name).parent
+    return Path(name)
+
+
+def ask_to_save(
+    parent: QWidget, preferences: Preferences, stem: str, forms: Sequence[Format]
+) -> tuple[Path, Format] | None:
+    """An extension that the user types wins over the chosen type."""
+    filters = [_filter_text(form) for form in forms]
+    suggested = preferences.folder / (re.sub(r"[^\w.-]+", "-", stem).strip("-.")[:60] or "galaxy")
+    name, chosen = QFileDialog.getSaveFileName(parent, tr("Save as"), str(suggested), ";;".join(filters))
+    if not name:
+        return None
+    path, form = Path(name), forms[filters.index(chosen) if chosen in filters else 0]
+    preferences.folder = path.parent
+    for candidate in (form, *forms):
+        if path.suffix.lower() in candidate.extensions:
+            return path, candidate
+    path = path.with_name(path.name + form.extensions[0])
+    # The dialog asked only about the name as it was typed.
+    buttons = QMessageBox.StandardButton
+    question = tr("{name} already exists. Replace it?", name=path.name)
+    if path.exists() and ask(parent, question, buttons.Yes | buttons.No) != buttons.Yes:
+        return None
+    return path, form
+
+
+def _filter_text(form: Format) -> str:
+    return f"{tr(form.label)} ({' '.join('*' + extension for extension in form.extensions)})"

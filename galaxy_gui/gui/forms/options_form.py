@@ -1,0 +1,130 @@
+"""The form for one algorithm's options."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.errors import SpecError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.options import OptionField
+from galaxy_gui.core.schema import Schema
+from galaxy_gui.gui.forms.fields import Editor, editor_for
+from galaxy_gui.gui.forms.picker import AlgorithmPicker
+from galaxy_gui.gui.widgets.parts import clear, column, label, tooltip
+from galaxy_gui.reports.reference import option_help
+
+
+class OptionsForm(QWidget):
+    """Options that do not apply are left out, and advanced ones wait for `show_advanced`."""
+
+    edited = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(5)
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnStretch(1, 1)
+        self.editors: dict[str, Editor] = {}
+        self._captions: dict[str, QWidget] = {}
+        self._cls: type[Algorithm] = Algorithm
+        self._schema = Schema(())
+        self._advanced = False
+
+    @property
+    def has_advanced(self) -> bool:
+        return any(editor.field.option.advanced for editor in self.editors.values())
+
+    def algorithm(self) -> Algorithm:
+        """Raises a SpecError if an option's value will not do."""
+        return self._cls(**{name: editor.value() for name, editor in self.editors.items()})
+
+    def set_algorithm(self, algorithm: Algorithm) -> None:
+        if type(algorithm) is not self._cls:
+            self._cls = type(algorithm)
+            self._make_editors()
+        for name, value in algorithm.values().items():
+            self.editors[name].set_value(value)
+        self._show_what_applies()
+
+    def set_schema(self, schema: Schema) -> None:
+        self._schema = schema
+        for editor in self.editors.values():
+            editor.set_schema(schema)
+
+    def show_advanced(self, shown: bool) -> None:
+        self._advanced = shown
+        self._show_what_applies()
+
+    def _make_editors(self) -> None:
+        clear(self._grid)
+        self.editors, self._captions = {}, {}
+        for line, field in enumerate(sorted(self._cls.options(), key=lambda field: field.option.advanced)):
+            is_nested = issubclass(field.item, Algorithm)
+            editor = self.editors[field.name] = NestedEditor(field) if is_nested else editor_for(field)
+            editor.set_schema(self._schema)
+            editor.edited.connect(self._edited)
+            meaning = tooltip(f"{field.name}: {option_help(field)}")
+            editor.setToolTip(meaning)
+            if editor.is_wide:
+                self._grid.addWidget(editor, line, 0, 1, 2)
+                continue
+            caption = self._captions[field.name] = label(tr(field.option.label), wrap=True)
+            caption.setToolTip(meaning)
+            self._grid.addWidget(caption, line, 0)
+            self._grid.addWidget(editor, line, 1)
+
+    def _edited(self) -> None:
+        self._show_what_applies()
+        self.edited.emit()
+
+    def _show_what_applies(self) -> None:
+        values: dict[str, Any] = {}
+        faulty = set()
+        for name, editor in self.editors.items():
+            try:
+                values[name] = editor.value()
+            except SpecError:
+                values[name] = editor.field.default
+                faulty.add(name)
+        for name, editor in self.editors.items():
+            field = editor.field
+            # An option that was changed stays in sight, so that nothing hidden shapes a run.
+            is_wanted = (
+                self._advanced or not field.option.advanced or values[name] != field.default or editor.hasFocus()
+            )
+            for widget in filter(None, (editor, self._captions.get(name))):
+                widget.setVisible(name in faulty or (is_wanted and field.is_enabled(values)))
+
+
+class NestedEditor(Editor):
+    """An option that is itself an algorithm."""
+
+    is_wide = True
+
+    def __init__(self, field: OptionField) -> None:
+        super().__init__(field)
+        assert issubclass(field.item, Algorithm)
+        self.picker, self.form = AlgorithmPicker(field.item.family), OptionsForm()
+        self.form.setContentsMargins(12, 0, 0, 4)
+        self.form.show_advanced(True)
+        self.setLayout(column(label(tr(field.option.label)), self.picker, self.form, spacing=4))
+        self.picker.chosen.connect(self._choose)
+        self.form.edited.connect(self.edited)
+
+    def value(self) -> Algorithm:
+        return self.form.algorithm()
+
+    def set_value(self, value: Algorithm) -> None:
+        self.picker.show_algorithm(type(value))
+        self.form.set_algorithm(value)
+
+    def set_schema(self, schema: Schema) -> None:
+        self.form.set_schema(schema)
+
+    def _choose(self, cls: type[Algorithm]) -> None:
+        self.set_value(cls())
+        self.edited.emit()

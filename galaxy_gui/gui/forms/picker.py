@@ -1,0 +1,71 @@
+"""Choosing an algorithm by Galaxy's name, WEKA's, or what it does."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidgetItem, QPushButton, QWidget
+
+from galaxy_gui import registry
+from galaxy_gui.core.algorithm import Algorithm, Family
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.gui.style import icon
+from galaxy_gui.gui.widgets.parts import literal, tooltip
+from galaxy_gui.gui.widgets.popup import SearchPopup
+from galaxy_gui.gui.widgets.two_lines import ASIDE, IS_MUTED, SECOND_LINE, TwoLineDelegate
+
+_NAME = Qt.ItemDataRole.UserRole
+
+
+def choose_algorithm(
+    anchor: QWidget, family: Family, chosen: Callable[[type[Algorithm]], object], unsuited_to: Dataset | None = None
+) -> SearchPopup:
+    """Drop the list down from `anchor`. Algorithms that refuse `unsuited_to` say why, and can still be picked."""
+    popup = SearchPopup(anchor, tr("Search by name, WEKA's name or purpose"))
+    popup.list.setItemDelegate(TwoLineDelegate(popup))
+    popup.list.setMouseTracking(True)
+    for cls in registry.algorithms(family):
+        refusal = None if unsuited_to is None else cls().refusal(unsuited_to)
+        names = [cls.name, *(weka.short for weka in cls.weka)]
+        words = [*names, *(weka.path for weka in cls.weka), tr(cls.title), tr(cls.summary), *cls.keywords]
+        item = popup.add(tr(cls.title), " ".join(words))
+        line = str(refusal or tr(cls.summary))
+        for role, value in {
+            _NAME: cls.name,
+            SECOND_LINE: line,
+            ASIDE: " · ".join(names[:2]),
+            IS_MUTED: bool(refusal),
+        }.items():
+            item.setData(role, value)
+        item.setToolTip(tooltip(line))
+
+    def pick(item: QListWidgetItem) -> None:
+        name = item.data(_NAME)
+        popup.close()
+        chosen(registry.find(name)[0])
+
+    popup.picked.connect(pick)
+    popup.open()
+    return popup
+
+
+class AlgorithmPicker(QPushButton):
+    chosen = Signal(object)
+
+    def __init__(self, family: Family) -> None:
+        super().__init__()
+        self._family = family
+        self.data: Dataset | None = None
+        self.setProperty("look", "picker")
+        self.setAutoDefault(False)
+        self.setIcon(icon("magnifying-glass", "muted"))
+        self.setAccessibleName(tr("Algorithm"))
+        self.setToolTip(tr("Choose another algorithm"))
+        self.setMinimumWidth(100)
+        self.clicked.connect(self.open)
+
+    def show_algorithm(self, cls: type[Algorithm]) -> None:
+        self.setText(" " + literal(tr(cls.title)))
+
+    def open(self) -> None:
+        choose_algorithm(self, self._family, self.chosen.emit, self.data)

@@ -1,0 +1,88 @@
+"""A trained or loaded model, and its answers for new files."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QWidget
+
+from galaxy_gui.api.trained import Predictor, load_model
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views import Page, RowsView, TextView
+from galaxy_gui.gui.file_dialogs import MODEL_FORMAT, ask_data_file, ask_to_save
+from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.views.pages_widget import PagesWidget
+from galaxy_gui.gui.widgets.notice import NoticeBar
+from galaxy_gui.gui.widgets.parts import ElidedLabel, button, column, panel, row
+
+
+def predict_file(parent: QWidget, session: Session, model: Predictor) -> None:
+    if (path := ask_data_file(parent, session.preferences, tr("Choose the file to predict"))) is not None:
+        ModelWindow(parent.window(), session, model).predict(path)
+
+
+def save_model(parent: QWidget, session: Session, model: Predictor) -> None:
+    if (chosen := ask_to_save(parent, session.preferences, model.algorithm.name, (MODEL_FORMAT,))) is not None:
+        session.save(chosen[0], lambda: model.save(chosen[0]))
+
+
+def open_model(parent: QWidget, session: Session, path: Path) -> None:
+    title = tr("Opening {name}", name=path.name)
+    session.jobs.start(parent, lambda: load_model(path), lambda model: ModelWindow(parent, session, model), title=title)
+
+
+class ModelWindow(QWidget):
+    def __init__(self, parent: QWidget, session: Session, model: Predictor) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Predict with {name}", name=model.algorithm.name))
+        self._session, self._model, self._predicting = session, model, Latest(session.jobs, self)
+        self.notes, self.pages = NoticeBar(), PagesWidget(session)
+        self.choose = button(tr("Predict a file…"), self._choose_file, "magic-wand", primary=True)
+        name = ElidedLabel(" → ".join(part.spec for part in (*model.steps, model.algorithm)), "heading")
+        heading = row(name, self.choose)
+        heading.setStretchFactor(name, 1)
+        layout = column(heading, self.notes, margin=10)
+        layout.addWidget(panel(column(self.pages, margin=8), "card"), 1)
+        self.setLayout(layout)
+        self._model_page = Page(
+            key="model", title=tr("Model"), build=lambda: (TextView(key="model", title=tr("Model"), text=str(model)),)
+        )
+        self.pages.show_pages([self._model_page])
+        self.resize(900, 560)
+        self.show()
+
+    def predict(self, path: Path) -> None:
+        model = self._model
+
+        def work() -> tuple[Dataset, int]:
+            given = model.read(path)
+            rows = model.predict_rows(given)
+            return rows, len(rows.schema) - len(given.schema)
+
+        title = tr("Predicting {name}", name=path.name)
+        self.pages.show_pages([self._model_page])
+        self.notes.say(title + "…", offers=[(tr("Stop"), self._stop)])
+        self._predicting.start(work, self._show_answers, title=title, failed=self.notes.show_error)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._predicting.stop()
+        super().closeEvent(event)
+
+    def _stop(self) -> None:
+        self._predicting.stop()
+        self.notes.dismiss()
+
+    def _choose_file(self) -> None:
+        if (path := ask_data_file(self, self._session.preferences, tr("Choose the file to predict"))) is not None:
+            self.predict(path)
+
+    def _show_answers(self, answers: tuple[Dataset, int]) -> None:
+        rows, added = answers
+        view = RowsView(key="predictions", title=tr("Predictions"), data=rows, added=added)
+        self.notes.show_notes(rows.notes)
+        title = tr("Predictions for {name}", name=rows.name)
+        self.pages.show_pages([Page(key="predictions", title=title, build=lambda: (view,)), self._model_page])
+        self.pages.turn_to("predictions")

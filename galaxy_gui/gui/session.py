@@ -1,0 +1,186 @@
+"""Binds the workspace to Qt: every change to the open data goes through here, in a worker, and is announced."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from galaxy_gui.charts.theme import Theme
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Fix, GalaxyError
+from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.formats.samples import load_sample
+from galaxy_gui.gui.engine import load_engine
+from galaxy_gui.gui.jobs import JobRunner, Task
+from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.gui.style import apply_theme, theme_named
+from galaxy_gui.workspace.history import History
+from galaxy_gui.workspace.runs import Runs
+from galaxy_gui.workspace.state import DataState, Origin
+
+
+@dataclass(frozen=True)
+class _Change:
+    title: str
+    make: Callable[[DataState], DataState]
+
+
+class Session(QObject):
+    data_changed = Signal()
+    # Other data took the place of what was open. It comes just before `data_changed`.
+    opened = Signal()
+    runs_changed = Signal()
+    theme_changed = Signal()
+    # A GalaxyError for the window's notice bar.
+    failed = Signal(object)
+    # A line for the status bar.
+    said = Signal(str)
+
+    def __init__(self, parent: QObject, preferences: Preferences) -> None:
+        super().__init__(parent)
+        self.preferences = preferences
+        self.history, self.runs, self.jobs = History(), Runs(), JobRunner(self)
+        self.jobs.failed.connect(self.failed)
+        self._waiting: deque[_Change] = deque()
+        self._task: Task | None = None
+        self._unopened: Origin | None = None
+        self.theme: Theme = theme_named(preferences.theme)
+        apply_theme(self.theme)
+
+    @property
+    def state(self) -> DataState:
+        """Tabs exist only once data is open, so they may count on it."""
+        assert self.history.state is not None
+        return self.history.state
+
+    @property
+    def has_data(self) -> bool:
+        return self.history.state is not None
+
+    @property
+    def data(self) -> Dataset:
+        return self.state.data
+
+    def set_theme(self, name: str) -> None:
+        self.preferences.theme = name
+        self.theme = theme_named(name)
+        apply_theme(self.theme)
+        self.theme_changed.emit()
+
+    def open_file(self, path: Path) -> None:
+        self._open_origin(Origin(path=path.resolve()))
+
+    def open_text(self, text: str) -> None:
+        self._open_origin(Origin(text=text))
+
+    def _open_origin(self, origin: Origin) -> None:
+        name = tr("clipboard") if origin.path is None else origin.path.name
+        self.open(tr("Opening {name}", name=name), lambda: DataState.opened(origin))
+        self._unopened = origin
+
+    def open_sample(self, name: str) -> None:
+        self.open(tr("Opening {name}", name=name), lambda: DataState(source=load_sample(name)))
+
+    def open(self, title: str, read: Callable[[], DataState], then: Callable[[], object] | None = None) -> None:
+        """What is open stays open unless `read` succeeds."""
+
+        def work() -> DataState:
+            state = read()
+            load_engine()
+            return state
+
+        def done(state: DataState) -> None:
+            self._unopened = None
+            self.history.push_opened(state)
+            if state.origin is not None and state.origin.path is not None:
+                self.preferences.remember_file(state.origin.path)
+            self.opened.emit()
+            self.data_changed.emit()
+            if then is not None:
+                then()
+
+        self._drop_changes()
+        self._task = self.jobs.start(self, work, done, title=title, ended=self._start_next)
+
+    def change(self, title: str, make: Callable[[DataState], DataState]) -> None:
+        """Changes run one at a time, each on the state that the one before left. A failure changes nothing."""
+        self._waiting.append(_Change(title, make))
+        self._unopened = None
+        if self._task not in self.jobs.tasks:
+            self._task = None
+            self._start_next()
+
+    def add_step(self, step: str | Filter) -> None:
+        self.change(tr("Applying the step"), lambda state: state.with_step(step))
+
+    def set_steps(self, steps: tuple[Filter, ...]) -> None:
+        self.change(tr("Applying the steps"), lambda state: state.with_steps(steps))
+
+    def choose_class(self, name: str | None) -> None:
+        self.change(tr("Changing the class"), lambda state: state.with_class(name))
+
+    def set_fit_once(self, fit_once: bool) -> None:
+        self.change(tr("Applying the steps"), lambda state: replace(state, fit_once=fit_once))
+
+    def reread(self, overrides: Mapping[str, object]) -> None:
+        """`overrides` take the place of the present ones."""
+        self.change(tr("Reading the file again"), lambda state: state.reread(overrides))
+
+    def apply_fix(self, fix: Fix) -> None:
+        if fix.step is not None:
+            self.add_step(fix.step)
+        elif self.state.origin is not None:
+            self.reread({**self.state.origin.overrides, **fix.reading})
+
+    def fix_failure(self, fix: Fix) -> None:
+        """A fix that came with `failed` may be for a file that did not open, rather than for the open data."""
+        if fix.step is None and (origin := self._unopened) is not None:
+            self._open_origin(replace(origin, overrides={**origin.overrides, **fix.reading}))
+        elif self.has_data:
+            self.apply_fix(fix)
+
+    def save(self, path: Path, write: Callable[[], object]) -> None:
+        """Write a file in a worker, and say when it is done."""
+        saved = tr("Saved {name}.", name=path.name)
+        self.jobs.start(self, write, lambda _: self.said.emit(saved), title=tr("Saving {name}", name=path.name))
+
+    def undo(self) -> None:
+        self._drop_changes()
+        self.history.undo()
+        self.data_changed.emit()
+
+    def redo(self) -> None:
+        self._drop_changes()
+        self.history.redo()
+        self.data_changed.emit()
+
+    def _drop_changes(self) -> None:
+        self._waiting.clear()
+        self.jobs.stop(self._task)
+
+    def _start_next(self) -> None:
+        if self._task is not None and self._task.job.is_stopped:
+            self._waiting.clear()
+        if self._waiting and self._task not in self.jobs.tasks:
+            change, state = self._waiting.popleft(), self.state
+            self._task = self.jobs.start(
+                self,
+                lambda: change.make(state),
+                self._changed,
+                title=change.title,
+                failed=self._refused,
+                ended=self._start_next,
+            )
+
+    def _changed(self, state: DataState) -> None:
+        self.history.push(state)
+        self.data_changed.emit()
+
+    def _refused(self, error: GalaxyError) -> None:
+        self._waiting.clear()
+        # Controls that the user has already moved go back to what the data really is.
+        self.data_changed.emit()
+        self.failed.emit(error)

@@ -1,0 +1,78 @@
+"""Fusion with a light or a dark palette, and icons that follow it."""
+
+from functools import cache
+from string import Template
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from galaxy_gui.charts.theme import DARK, LIGHT, Theme
+from galaxy_gui.core.locations import RESOURCES
+
+# Icons keep these objects and read them when painted, so changing them recolours every icon.
+_INKS = {name: QColor() for name in ("text", "muted", "border", "accent", "on_accent", "warning", "bad")}
+
+
+def theme_named(name: str) -> Theme:
+    """For "light", "dark" or "system"."""
+    if name == "system":
+        return DARK if QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark else LIGHT
+    return DARK if name == "dark" else LIGHT
+
+
+def apply_theme(theme: Theme) -> None:
+    for name, ink in _INKS.items():
+        ink.setRgba(QColor(getattr(theme, name)).rgba())
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = _style_sheet(theme)
+    if app.styleSheet() != sheet:
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        app.setPalette(_palette(theme))
+        app.setStyleSheet(sheet)
+
+
+@cache
+def icon(name: str, ink: str = "text") -> QIcon:
+    """A Phosphor icon in one of the theme's colours."""
+    made: QIcon = qtawesome.icon(f"ph.{name}", color=_INKS[ink], color_disabled=_INKS["border"])
+    return made
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(RESOURCES / "icons" / "galaxy.svg"))
+
+
+def blend(colour: str, ground: str, share: float) -> str:
+    top, under = QColor(colour), QColor(ground)
+    channels = ((top.red(), under.red()), (top.green(), under.green()), (top.blue(), under.blue()))
+    return "#" + "".join(f"{round(share * a + (1 - share) * b):02x}" for a, b in channels)
+
+
+def _style_sheet(theme: Theme) -> str:
+    tints = {f"{name}_tint": blend(getattr(theme, name), theme.surface, 0.14) for name in ("accent", "warning", "bad")}
+    extras = {"accent_hover": blend(theme.accent, theme.text, 0.85), "icons": (RESOURCES / "icons").as_posix()}
+    return Template((RESOURCES / "window.qss").read_text(encoding="utf-8")).substitute(vars(theme) | tints | extras)
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.raised), QColor(theme.window))
+    colours = {
+        theme.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText),
+        theme.surface: (role.Base, role.ToolTipBase),
+        theme.raised: (role.AlternateBase,),
+        theme.muted: (role.PlaceholderText,),
+        theme.accent: (role.Accent, role.Link),
+        theme.border: (role.Mid,),
+        blend(theme.accent, theme.surface, 0.25): (role.Highlight,),
+    }
+    for colour, roles in colours.items():
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(blend(theme.muted, theme.window, 0.65)))
+    return palette

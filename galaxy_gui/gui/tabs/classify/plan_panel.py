@@ -1,0 +1,97 @@
+"""Choosing how a learner is tested."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
+
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.evaluation.splits import TestPlan
+from galaxy_gui.gui.file_dialogs import ask_data_file
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.widgets.parts import button, column, combo_box, label, literal, panel, row, tooltip
+
+_METHODS = {
+    "cv": mark("Cross-validation"),
+    "loo": mark("Leave-one-out"),
+    "split": mark("Percentage split"),
+    "train": mark("Training rows"),
+    "file": mark("Test file"),
+}
+
+
+class PlanPanel(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.file: Path | None = None
+        self.method = combo_box(tr("Test"))
+        for key, title in _METHODS.items():
+            self.method.addItem(tr(title), key)
+        self.folds = self._spin_box(tr("Folds"), 2, 1_000_000, 10)
+        self.share = self._spin_box(tr("Share that trains"), 1, 99, 66)
+        self.share.setSuffix("%")
+        self.seed = self._spin_box(tr("Seed"), 0, 2**31 - 1, 1)
+        self.file_button = button(tr("Choose the file…"), self.choose_file, "folder-open")
+        self.file_button.setMinimumWidth(80)
+        self._parts = {
+            panel(row(label(tr("Folds")), self.folds)): ("cv",),
+            panel(row(label(tr("Train on")), self.share)): ("split",),
+            panel(row(label(tr("Seed")), self.seed)): ("cv", "split"),
+            panel(row(self.file_button)): ("file",),
+        }
+        heading = row(label(tr("Test"), "heading"), self.method)
+        heading.setStretchFactor(self.method, 1)
+        self.setLayout(column(heading, row(*self._parts, spacing=12), spacing=5))
+        self.method.currentIndexChanged.connect(self._show_method)
+        self.method.activated.connect(self._ask_for_missing_file)
+        self._show_method()
+
+    @property
+    def plan(self) -> TestPlan:
+        method = self.method.currentData()
+        amount = {"cv": self.folds.value(), "split": self.share.value()}.get(method, 0)
+        return TestPlan(method, amount, self.seed.value() if amount else 1)
+
+    @property
+    def test(self) -> str | Path:
+        """As `evaluate` takes it."""
+        return self.file if self.plan.method == "file" and self.file is not None else self.plan.spec
+
+    def set_plan(self, plan: TestPlan) -> None:
+        self.method.setCurrentIndex(self.method.findData(plan.method))
+        if plan.amount:
+            (self.folds if plan.method == "cv" else self.share).setValue(round(plan.amount))
+            self.seed.setValue(plan.seed)
+
+    def check(self, rows: int) -> None:
+        if self.plan.method == "file" and self.file is None:
+            raise DataError(tr("Choose the file to test on."))
+        self.plan.check(rows)
+
+    def choose_file(self) -> None:
+        if (path := ask_data_file(self, self._session.preferences, tr("Choose the test file"))) is not None:
+            self.file = path
+            self.file_button.setText(literal(path.name))
+            self.file_button.setToolTip(tooltip(str(path)))
+            self.changed.emit()
+
+    def _spin_box(self, name: str, lowest: int, highest: int, value: int) -> QSpinBox:
+        box = QSpinBox(minimum=lowest, maximum=highest, value=value)
+        box.setAccessibleName(name)
+        box.setMinimumWidth(60)
+        box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        box.valueChanged.connect(self.changed)
+        return box
+
+    def _show_method(self) -> None:
+        for part, methods in self._parts.items():
+            part.setVisible(self.method.currentData() in methods)
+        self.changed.emit()
+
+    def _ask_for_missing_file(self) -> None:
+        if self.plan.method == "file" and self.file is None:
+            self.choose_file()

@@ -1,0 +1,91 @@
+"""Training and testing learners, for classes and for numbers."""
+
+from collections.abc import Callable
+from functools import partial
+
+from galaxy_gui import registry
+from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.result import Result
+from galaxy_gui.api.supervised import course_learners, evaluate
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.learner import Learner
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.tabs.classify.plan_panel import PlanPanel
+from galaxy_gui.gui.tabs.learning.tab import LearningTab
+from galaxy_gui.gui.widgets.parts import button
+from galaxy_gui.workspace.runs import Run
+from galaxy_gui.workspace.state import DataState
+
+_FIRST_FOR_NUMBERS = "linear"
+
+
+class ClassifyTab(LearningTab):
+    key = "classify"
+    title = mark("Classify")
+    icon_name = "tree-structure"
+    family = Learner
+    first_spec = "c45"
+    invitation = mark("Press Start to train the learner and test it.\nIts scores, model and curves will appear here.")
+
+    def __init__(self, session: Session) -> None:
+        plan_panel = PlanPanel(session)
+        super().__init__(session, plan_panel)
+        self.plan_panel, self._predicts_classes = plan_panel, True
+        self.run_all_button = button(tr("Run all"), self.run_all)
+        self.run_all_button.setToolTip(tr("Run every learner of the course that suits the data, and rank them."))
+        self.buttons.addWidget(self.run_all_button)
+        plan_panel.changed.connect(self.check)
+
+    def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
+        assert isinstance(algorithm, Learner)
+        test, seed = self.plan_panel.test, self.plan_panel.plan.seed
+        return partial(
+            evaluate, state.source, algorithm, test=test, seed=seed, filters=state.steps, fit_once=state.fit_once
+        )
+
+    def refusal(self) -> GalaxyError | None:
+        return super().refusal() or self._plan_refusal()
+
+    def check(self) -> None:
+        super().check()
+        self.run_all_button.setVisible(not self.is_running)
+        self.run_all_button.setEnabled(
+            self.session.data.schema.class_index is not None and self._plan_refusal() is None
+        )
+
+    def recall(self, run: Run) -> None:
+        super().recall(run)
+        if isinstance(run.result, Evaluation):
+            self.plan_panel.set_plan(run.result.plan)
+
+    def show_data(self) -> None:
+        schema = self.session.data.schema
+        if schema.class_index is not None and schema.target.is_coded != self._predicts_classes:
+            self._predicts_classes = schema.target.is_coded
+            self._switch_task()
+        super().show_data()
+
+    def run_all(self) -> None:
+        self.catch_up()
+        if not self.run_all_button.isEnabled() or self.is_running:
+            return
+        if learners := course_learners(self.session.data):
+            self.result_pane.pages.turn_to("summary")
+            self.run(learners)
+        else:
+            self.session.failed.emit(self.refusal() or GalaxyError(tr("No learner suits this data.")))
+
+    def _plan_refusal(self) -> GalaxyError | None:
+        try:
+            self.plan_panel.check(len(self.session.data))
+        except GalaxyError as error:
+            return error
+        return None
+
+    def _switch_task(self) -> None:
+        """The class has changed between categories and numbers, so the learner follows unless it can do both."""
+        is_stand_in = self.editor.algorithm.spec == _FIRST_FOR_NUMBERS
+        if is_stand_in or self.editor.algorithm.refusal(self.session.data) is not None:
+            self.editor.set_algorithm(registry.parse(self.first_spec if self._predicts_classes else _FIRST_FOR_NUMBERS))

@@ -1,0 +1,1 @@
+"""The arrangement that Classify, Cluster and Associate share."""

@@ -1,0 +1,90 @@
+"""The selected run's headline, notes and pages; or several runs side by side."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from galaxy_gui.api.result import Result
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.views import Figure, View
+from galaxy_gui.gui.model_window import predict_file, save_model
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.views.pages_widget import CustomPage, PagesWidget
+from galaxy_gui.gui.widgets.notice import NoticeBar
+from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, clear, column, label, panel, row, tool_button, tooltip
+
+
+class ResultPane(QWidget):
+    """`custom_pages` gives the tab's own pages for the results shown, which go before the text report."""
+
+    def __init__(self, session: Session, custom_pages: Callable[[Sequence[Result]], Sequence[CustomPage]]) -> None:
+        super().__init__()
+        self._session, self._custom_pages = session, custom_pages
+        self.results: Sequence[Result] = ()
+        self.figures: tuple[Figure, ...] = ()
+        self.is_previewing = False
+        self._figures = row(spacing=22)
+        self.predict = tool_button(tr("Predict a file"), "magic-wand", self.predict_file, show_text=True)
+        self.save = tool_button(tr("Save the model"), "floppy-disk", self.save_model)
+        self._headline = panel(row(self._figures, STRETCH, self.predict, self.save, spacing=2))
+        self._headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._headline.setContentsMargins(8, 0, 0, 0)
+        self.notes, self.pages = NoticeBar(), PagesWidget(session)
+        layout = column(self._headline, self.notes, margin=8, spacing=2)
+        layout.addWidget(self.pages, 1)
+        self.setLayout(column(panel(layout, "card")))
+
+    def show_message(self, text: str) -> None:
+        self._reset(())
+        self.pages.show_pages(())
+        self.pages.main.show_message(text)
+
+    def show_results(self, names: Sequence[str], results: Sequence[Result]) -> None:
+        self._reset(results)
+        first, custom = results[0], self._custom_pages(results)
+        if len(results) > 1:
+            self._figures.addWidget(label(tr_n("{n} run compared", "{n} runs compared", len(results)), "figure"))
+            self.pages.show_pages([*type(first).comparison(names, results), *custom])
+            return
+        self.figures = first.headline()
+        for figure in self.figures:
+            self._figures.addWidget(_figure_widget(figure))
+        # Notes on how the file was read are the Preprocess tab's to show.
+        self.notes.show_notes([note for note in first.notes if note not in first.preparation.shown.notes])
+        *pages, text = first.pages()
+        replaced = {page.key for page in custom}
+        kept = [page for page in pages if page.key not in replaced]
+        self.pages.show_pages([*kept, *custom, text], first.selected_rows, first.opening_page)
+
+    def show_preview(self, views: Sequence[View]) -> None:
+        """Views of a model that is still training."""
+        if not self.is_previewing:
+            self.show_message("")
+            self.is_previewing = True
+        self.pages.main.show_views(views, in_place=True)
+
+    def predict_file(self) -> None:
+        if len(self.results) == 1 and (model := self.results[0].predictor) is not None:
+            predict_file(self, self._session, model)
+
+    def save_model(self) -> None:
+        if len(self.results) == 1 and (model := self.results[0].predictor) is not None:
+            save_model(self, self._session, model)
+
+    def _reset(self, results: Sequence[Result]) -> None:
+        self.results, self.figures, self.is_previewing = results, (), False
+        clear(self._figures)
+        self.notes.dismiss()
+        self._headline.setVisible(bool(results))
+        for each in (self.predict, self.save):
+            each.setVisible(len(results) == 1 and results[0].predictor is not None)
+
+
+def _figure_widget(figure: Figure) -> QWidget:
+    value = row(
+        label(figure.text, "figure"), *([ElidedLabel(figure.remark, "muted")] if figure.remark else []), STRETCH
+    )
+    widget = panel(column(ElidedLabel(figure.label, "muted"), value, spacing=0))
+    widget.setToolTip(tooltip(figure.help))
+    widget.setAccessibleName(f"{figure.label} {figure.text} {figure.remark}".strip())
+    return widget

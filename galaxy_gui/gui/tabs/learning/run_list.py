@@ -1,0 +1,131 @@
+"""The history of a tab's runs. Ticking or selecting several compares them."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from galaxy_gui.core.algorithm import Family
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.gui.models.table import Index
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.style import icon
+from galaxy_gui.gui.widgets.parts import tooltip
+from galaxy_gui.workspace.runs import Run
+
+_TICK_WIDTH = 24
+
+
+class RunList(QTreeWidget):
+    """The newest run is at the top."""
+
+    chosen = Signal()
+    # A run whose settings are to go back into the form.
+    recalled = Signal(object)
+
+    def __init__(self, session: Session, family: Family) -> None:
+        super().__init__()
+        self._session, self._family = session, family
+        self.runs: list[Run] = []
+        self.names: dict[Run, str] = {}
+        self.setAccessibleName(tr("Runs"))
+        self.setHeaderLabels([tr("Runs"), tr("Score"), tr("Time")])
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._add_action(tr("Load into the form"), "arrow-u-up-left", Qt.Key.Key_Return, self.recall)
+        self._add_action(tr("Rename"), "pencil-simple", Qt.Key.Key_F2, self.rename)
+        self._add_action(tr("Delete"), "trash", Qt.Key.Key_Delete, self.delete)
+        self.itemSelectionChanged.connect(self._selection_changed)
+        self.itemChanged.connect(self._renamed)
+        self.itemDoubleClicked.connect(self.recall)
+        session.runs_changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def selected_runs(self) -> list[Run]:
+        """Oldest first, so that a run keeps its colour as others join it."""
+        return sorted(
+            (self.runs[self.indexOfTopLevelItem(item)] for item in self.selectedItems()), key=lambda run: run.number
+        )
+
+    def select(self, runs: Sequence[Run]) -> None:
+        with QSignalBlocker(self):
+            for run, item in self._items():
+                if run in runs:
+                    self.setCurrentItem(item, 0, QItemSelectionModel.SelectionFlag.NoUpdate)
+                item.setSelected(run in runs)
+        self._selection_changed()
+
+    def recall(self) -> None:
+        if runs := self.selected_runs:
+            self.recalled.emit(runs[-1])
+
+    def rename(self) -> None:
+        if self.selectedItems():
+            self.editItem(self.selectedItems()[0], 0)
+
+    def delete(self) -> None:
+        self._session.runs.remove(self.selected_runs)
+        self._session.runs_changed.emit()
+
+    def selectionCommand(self, index: Index, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
+        flags = QItemSelectionModel.SelectionFlag
+        if isinstance(event, QMouseEvent) and event.position().x() < _TICK_WIDTH and index.isValid():
+            is_press = event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+            return flags.Toggle | flags.Rows if is_press else flags.NoUpdate
+        return super().selectionCommand(index, event)
+
+    def _add_action(self, text: str, icon_name: str, key: Qt.Key, act: Callable[[], None]) -> None:
+        action = QAction(icon(icon_name), text, self)
+        action.setShortcut(QKeySequence(key))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(act)
+        self.addAction(action)
+
+    def _items(self) -> list[tuple[Run, QTreeWidgetItem]]:
+        return [(run, item) for row, run in enumerate(self.runs) if (item := self.topLevelItem(row)) is not None]
+
+    def _refresh(self) -> None:
+        names = self._session.runs.names(self._family)
+        if names == self.names:
+            return
+        selected, arrived = self.selected_runs, [run for run in names if run not in self.names]
+        self.names, self.runs = names, list(reversed(names))
+        with QSignalBlocker(self):
+            self.clear()
+            self.addTopLevelItems([self._item(run) for run in self.runs])
+        self.select(arrived or [run for run in selected if run in names] or self.runs[:1])
+
+    def _item(self, run: Run) -> QTreeWidgetItem:
+        score = run.result.headline()[0]
+        item = QTreeWidgetItem(
+            [self.names[run], score.text, tr("{seconds} s", seconds=f"{run.seconds:.{2 if run.seconds < 10 else 0}f}")]
+        )
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable)
+        details = [run.result.algorithm.spec, *(f"{name}: {value}" for name, value in run.result.setting().items())]
+        item.setToolTip(0, tooltip("\n".join(details)))
+        item.setToolTip(1, tooltip(score.label))
+        for number in (1, 2):
+            item.setTextAlignment(number, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        return item
+
+    def _selection_changed(self) -> None:
+        with QSignalBlocker(self):
+            for _, item in self._items():
+                item.setCheckState(0, Qt.CheckState.Checked if item.isSelected() else Qt.CheckState.Unchecked)
+        self.chosen.emit()
+
+    def _renamed(self, item: QTreeWidgetItem) -> None:
+        run = self.runs[self.indexOfTopLevelItem(item)]
+        if item.text(0) != self.names[run]:
+            run.title = item.text(0).strip()
+            self.names[run] = item.text(0)
+            # The list is rebuilt later, once Qt has finished with the item.
+            QTimer.singleShot(0, self, self._session.runs_changed.emit)

@@ -1,0 +1,158 @@
+"""A form, Start, the run history and the selected run."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from galaxy_gui import registry
+from galaxy_gui.api.result import Result
+from galaxy_gui.core import jobs
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.errors import GalaxyError, Stopped
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
+from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.tabs.learning.result_pane import ResultPane
+from galaxy_gui.gui.tabs.learning.run_list import RunList
+from galaxy_gui.gui.tabs.tab import Tab
+from galaxy_gui.gui.views.display import Display
+from galaxy_gui.gui.views.pages_widget import CustomPage
+from galaxy_gui.gui.widgets.notice import NoticeBar
+from galaxy_gui.gui.widgets.parts import button, column, panel, row
+from galaxy_gui.workspace.runs import Run
+from galaxy_gui.workspace.state import DataState
+
+_SIDE_WIDTH = 290
+_Outcome = tuple[Algorithm, Result | GalaxyError, float]
+
+
+class LearningTab(Tab):
+    """A subclass names its family and first algorithm, and says how to run one. `extras` go above Start."""
+
+    family: ClassVar[type[Algorithm]]
+    first_spec: ClassVar[str]
+    # Shown while there is no run.
+    invitation: ClassVar[str]
+
+    def __init__(self, session: Session, *extras: QWidget) -> None:
+        super().__init__(session)
+        self._running = Latest(session.jobs, self)
+        self.editor = AlgorithmEditor(self.family, registry.resolve(self.first_spec, self.family))
+        self.obstacle = NoticeBar(session.apply_fix, narrow=True, closable=False)
+        self.start_button = button(tr("Start"), self.start, "play-fill", primary=True)
+        self.stop_button = button(tr("Stop"), self._running.stop, "stop-fill")
+        self.buttons = row(self.start_button, self.stop_button)
+        self.buttons.setStretchFactor(self.start_button, 1)
+        self.run_list, self.result_pane = RunList(session, self.family.family), ResultPane(session, self.custom_pages)
+        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        side.addWidget(panel(column(self.editor, *extras, self.obstacle, self.buttons, margin=8), "card"))
+        side.addWidget(panel(column(self.run_list, margin=4), "card"))
+        side.setSizes([400, 150])
+        side.setMinimumWidth(_SIDE_WIDTH)
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
+        self.splitter.addWidget(side)
+        self.splitter.addWidget(self.result_pane)
+        self.splitter.setStretchFactor(1, 1)
+        self.splitter.setSizes([_SIDE_WIDTH, 700])
+        self.setLayout(column(self.splitter, margin=8))
+        self.stop_button.hide()
+        self.editor.changed.connect(self.check)
+        self.run_list.chosen.connect(self._show_selection)
+        self.run_list.recalled.connect(self.recall)
+        session.jobs.changed.connect(self._show_preview)
+        self._show_selection()
+
+    def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
+        """The work for a thread. Read the widgets now: what is returned must not touch them."""
+        raise NotImplementedError
+
+    def custom_pages(self, results: Sequence[Result]) -> Sequence[CustomPage]:
+        return ()
+
+    def refusal(self) -> GalaxyError | None:
+        """Why Start is disabled."""
+        return self.editor.error or self.editor.algorithm.refusal(self.session.data)
+
+    def recall(self, run: Run) -> None:
+        self.editor.set_algorithm(run.result.algorithm)
+
+    @property
+    def display(self) -> Display | None:
+        return self.result_pane.pages.display
+
+    @property
+    def is_running(self) -> bool:
+        return self._running.is_running
+
+    def show_data(self) -> None:
+        self.editor.set_data(self.session.data)
+        self.check()
+
+    def check(self) -> None:
+        refusal = self.refusal()
+        if refusal is None:
+            self.obstacle.dismiss()
+        elif str(refusal) != self.obstacle.text:
+            self.obstacle.show_error(refusal, "warning")
+        self.start_button.setEnabled(refusal is None and not self.is_running)
+        self.stop_button.setVisible(self.is_running)
+
+    def start(self) -> None:
+        self.catch_up()
+        if self.start_button.isEnabled():
+            self.run([self.editor.algorithm])
+
+    def run(self, algorithms: Sequence[Algorithm]) -> None:
+        """One after another. If one fails, the others still run."""
+        work = [(algorithm, self.job(self.session.state, algorithm)) for algorithm in algorithms]
+        title = tr("Running {name}", name=", ".join(algorithm.name for algorithm in algorithms))
+        self._running.start(lambda: _run_each(work), self._finished, title=title, ended=self._ended)
+        self.check()
+        if not self.result_pane.results:
+            self.result_pane.show_message(title + "…")
+
+    def _finished(self, outcomes: list[_Outcome]) -> None:
+        for algorithm, outcome, seconds in outcomes:
+            if isinstance(outcome, Result):
+                self.session.runs.add(outcome, seconds)
+            else:
+                named = GalaxyError(f"{tr(algorithm.title)}: {outcome}", outcome.fix)
+                self.session.failed.emit(named if len(outcomes) > 1 else outcome)
+        self.session.runs_changed.emit()
+
+    def _ended(self) -> None:
+        self.check()
+        if not self.result_pane.results:
+            self._show_selection()
+
+    def _show_selection(self) -> None:
+        if runs := self.run_list.selected_runs:
+            self.result_pane.show_results([self.run_list.names[run] for run in runs], [run.result for run in runs])
+        else:
+            self.result_pane.show_message(tr("Select a run to see it.") if self.run_list.runs else tr(self.invitation))
+
+    def _show_preview(self) -> None:
+        task = self._running.task
+        if task is not None and self.is_running and isinstance(task.job.preview, tuple | list) and self.isVisible():
+            views, task.job.preview = task.job.preview, None
+            self.result_pane.show_preview(views)
+
+
+def _run_each(work: list[tuple[Algorithm, Callable[[], Result]]]) -> list[_Outcome]:
+    outcomes: list[_Outcome] = []
+    for position, (algorithm, run) in enumerate(work):
+        started = time.perf_counter()
+        outcome: Result | GalaxyError
+        try:
+            with jobs.stage(position / len(work), (position + 1) / len(work)):
+                outcome = run()
+        except Stopped:
+            raise
+        except GalaxyError as error:
+            outcome = error.with_traceback(None)
+        outcomes.append((algorithm, outcome, time.perf_counter() - started))
+    return outcomes

@@ -1,0 +1,52 @@
+"""The window's tabs, in order."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.style import icon
+from galaxy_gui.gui.tabs.classify.tab import ClassifyTab
+from galaxy_gui.gui.tabs.learning.tab import LearningTab
+from galaxy_gui.gui.tabs.preprocess.tab import PreprocessTab
+from galaxy_gui.gui.tabs.tab import Tab
+from galaxy_gui.gui.widgets.parts import column, panel
+
+TABS: tuple[type[Tab], ...] = (
+    PreprocessTab,
+    ClassifyTab,
+)
+
+
+class MainTabs(QTabWidget):
+    """A tab is built when it is first wanted."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._built: dict[int, Tab] = {}
+        self._layouts = [column() for _ in TABS]
+        self.tabBar().setProperty("look", "main")
+        self.tabBar().setAccessibleName(tr("Tabs"))
+        for cls, layout in zip(TABS, self._layouts, strict=True):
+            self.addTab(panel(layout), icon(cls.icon_name), tr(cls.title))
+        self.currentChanged.connect(self._tab_at)
+        self._tab_at(0)
+
+    @property
+    def current(self) -> Tab:
+        return self._tab_at(self.currentIndex())
+
+    @property
+    def learning(self) -> LearningTab | None:
+        return self.current if isinstance(self.current, LearningTab) else None
+
+    def turn_to(self, key: str) -> Tab:
+        self.setCurrentIndex([cls.key for cls in TABS].index(key))
+        return self.current
+
+    def _tab_at(self, position: int) -> Tab:
+        if position not in self._built:
+            self._built[position] = TABS[position](self._session)
+            self._layouts[position].addWidget(self._built[position])
+            self._built[position].show()
+        return self._built[position]

@@ -1,0 +1,73 @@
+"""A chart, with Fit, Copy and Export."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from galaxy_gui.charts.catalog import make_chart
+from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views import HeatmapView, TreeView, View
+from galaxy_gui.formats import Format
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.views.display import Display
+from galaxy_gui.gui.widgets.parts import column, tool_button
+
+_USUAL_HEIGHT, _TALLEST = 340, 720
+
+
+class ChartDisplay(Display):
+    is_titled = True
+
+    def __init__(self, session: Session, view: View) -> None:
+        super().__init__(session, view)
+        self.chart = make_chart(view, session.theme)
+        self.setLayout(column(self.chart))
+        self.chart.selected.connect(self.selected)
+        self.chart.changed.connect(self.changed)
+        self.chart.explained.connect(self._explain)
+        session.theme_changed.connect(self._recolour)
+
+    def controls(self) -> QWidget | None:
+        return self.chart.controls()
+
+    def stacked_height(self) -> int:
+        if isinstance(self.view, HeatmapView):
+            return min(_TALLEST, max(190, 130 + 26 * len(self.view.values)))
+        return _USUAL_HEIGHT
+
+    def update_view(self, view: View) -> bool:
+        if type(view) is not type(self.view) or view.key != self.view.key:
+            return False
+        self.view = view
+        self.chart.set_view(view)
+        return True
+
+    def buttons(self, show_text: bool) -> list[QWidget]:
+        return [tool_button(tr("Fit"), "corners-out", self.chart.fit), *super().buttons(show_text)]
+
+    def copy(self) -> None:
+        self._attempt(self.chart.copy, tr("Copied the chart."))
+
+    def formats(self) -> Sequence[Format]:
+        return [Format(label, (extension,)) for label, extension in self.chart.export_formats()]
+
+    def save(self, path: Path, form: Format) -> None:
+        self._attempt(partial(self.chart.export, path), tr("Saved {name}.", name=path.name))
+
+    def _attempt(self, draw: Callable[[], object], success: str) -> None:
+        try:
+            draw()
+        except GalaxyError as error:
+            self.session.failed.emit(error)
+        else:
+            self.session.said.emit(success)
+
+    def _explain(self, node: int) -> None:
+        if isinstance(self.view, TreeView) and self.view.explain is not None:
+            self.explained.emit(partial(self.view.explain, node))
+
+    def _recolour(self) -> None:
+        self.chart.set_theme(self.session.theme)

@@ -1,0 +1,161 @@
+"""Several pages behind tabs, with a drawer under them for the rows or working behind a picked mark."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views import Page, RowsView, Selection, Working
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.views.display import Display
+from galaxy_gui.gui.views.page_widget import PageWidget
+from galaxy_gui.gui.widgets.parts import ElidedLabel, column, discard, literal, panel, row, tool_button
+
+_DRAWER_SHARE = 0.42
+
+
+@dataclass(frozen=True)
+class CustomPage:
+    """A page that needs controls of its own. Its widget should show its views through a PageWidget."""
+
+    key: str
+    title: str
+    make: Callable[[], QWidget]
+
+
+def tab_bar(name: str) -> QTabBar:
+    bar = QTabBar(expanding=False, usesScrollButtons=True)
+    bar.setAccessibleName(name)
+    return bar
+
+
+def set_tabs(bar: QTabBar, titles: Sequence[str], current: int) -> None:
+    with QSignalBlocker(bar):
+        while bar.count():
+            bar.removeTab(0)
+        for title in titles:
+            bar.addTab(literal(title))
+        bar.setCurrentIndex(current)
+
+
+class PagesWidget(QWidget):
+    changed = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.pages: Sequence[Page | CustomPage] = ()
+        self._rows_of: Callable[[Selection], RowsView] | None = None
+        self._wanted = ""
+        self.tabs, self.main, self.drawer = tab_bar(tr("Views")), PageWidget(session), _Drawer(session)
+        self.custom: QWidget | None = None
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.main)
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._splitter.addWidget(self._stack)
+        self._splitter.addWidget(self.drawer)
+        layout = column(self.tabs, spacing=4)
+        layout.addWidget(self._splitter, 1)
+        self.setLayout(layout)
+        self.tabs.currentChanged.connect(self._choose)
+        self._listen_to(self.main)
+        self.drawer.hide()
+
+    @property
+    def key(self) -> str:
+        return self.pages[self.tabs.currentIndex()].key if self.pages else ""
+
+    @property
+    def display(self) -> Display | None:
+        page = self.main if self.custom is None else self.custom.findChild(PageWidget)
+        return None if page is None else page.display
+
+    def show_pages(
+        self,
+        pages: Sequence[Page | CustomPage],
+        rows_of: Callable[[Selection], RowsView] | None = None,
+        opening: str = "",
+    ) -> None:
+        """Stays on the page that the user last chose, if there is one like it."""
+        self.pages, self._rows_of = pages, rows_of
+        keys = [page.key for page in pages]
+        current = next((keys.index(key) for key in (self._wanted, opening) if key in keys), 0)
+        set_tabs(self.tabs, [page.title for page in pages], current)
+        self.tabs.setVisible(len(pages) > 1)
+        self._show(pages[current] if pages else None)
+
+    def turn_to(self, key: str) -> None:
+        self._wanted = key
+        keys = [page.key for page in self.pages]
+        if key in keys:
+            self.tabs.setCurrentIndex(keys.index(key))
+
+    def _choose(self, position: int) -> None:
+        self._wanted = self.pages[position].key
+        self._show(self.pages[position])
+
+    def _show(self, page: Page | CustomPage | None) -> None:
+        self.drawer.close_drawer()
+        if self.custom is not None:
+            self._stack.removeWidget(self.custom)
+            discard(self.custom)
+            self.custom = None
+        self.main.show_page(None if isinstance(page, CustomPage) else page)
+        if isinstance(page, CustomPage):
+            self.custom = page.make()
+            self._stack.setCurrentIndex(self._stack.addWidget(self.custom))
+            for inner in self.custom.findChildren(PageWidget):
+                self._listen_to(inner)
+
+    def _listen_to(self, page: PageWidget) -> None:
+        page.selected.connect(self._show_rows)
+        page.explained.connect(self.drawer.add_working)
+        page.changed.connect(self.changed)
+
+    def _show_rows(self, selection: Selection) -> None:
+        if (rows_of := self._rows_of) is None:
+            return
+        if self.drawer.isHidden():
+            height = self._splitter.height()
+            self.drawer.show()
+            self._splitter.setSizes([round(height * (1 - _DRAWER_SHARE)), round(height * _DRAWER_SHARE)])
+        self.drawer.show_rows(selection.title, lambda: rows_of(selection))
+
+
+class _Drawer(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._pages: list[Page] = []
+        self._wanted = 0
+        self.title, self.tabs, self.page = ElidedLabel(look="heading"), tab_bar(tr("Details")), PageWidget(session)
+        self.tabs.setUsesScrollButtons(False)
+        heading = row(self.tabs, self.title, tool_button(tr("Close"), "x", self.close_drawer))
+        heading.setStretchFactor(self.title, 1)
+        self.setLayout(column(panel(column(heading, self.page, margin=4, spacing=2), "card")))
+        self.tabs.currentChanged.connect(self._choose)
+
+    def show_rows(self, title: str, build: Callable[[], RowsView]) -> None:
+        self.title.setText(title.replace("\n", " "))
+        self._pages = [Page(key="rows", title=tr("Rows"), build=lambda: (build(),))]
+        self._refresh()
+
+    def add_working(self, build: Callable[[], Working]) -> None:
+        """For the mark whose rows are shown."""
+        self._pages[1:] = [Page(key="working", title=tr("Working"), build=lambda: (build(),))]
+        self._refresh()
+
+    def close_drawer(self) -> None:
+        self._pages = []
+        self.page.show_page(None)
+        self.hide()
+
+    def _refresh(self) -> None:
+        current = min(self._wanted, len(self._pages) - 1)
+        set_tabs(self.tabs, [page.title for page in self._pages], current)
+        if self.page.page is not self._pages[current]:
+            self.page.show_page(self._pages[current])
+
+    def _choose(self, position: int) -> None:
+        self._wanted = position
+        self.page.show_page(self._pages[position])

@@ -1,0 +1,69 @@
+"""A result table or a data set's rows, with search, Copy and Export."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.views import RowsView, TableView
+from galaxy_gui.formats import TABLE_FORMATS, WRITABLE, Format, write, write_table
+from galaxy_gui.gui.models.table import TableModel
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.views.display import Display
+from galaxy_gui.gui.widgets.parts import column, label, panel, row
+from galaxy_gui.gui.widgets.table import Table
+from galaxy_gui.reports.row_tables import rows_table
+
+_WORTH_SEARCHING, _MOST_CELLS_SCANNED = 12, 500_000
+_TALLEST = 520
+
+
+class TableDisplay(Display):
+    def __init__(self, session: Session, view: TableView | RowsView) -> None:
+        super().__init__(session, view)
+        self._content = view.data if isinstance(view, RowsView) else view
+        shown = rows_table(view) if isinstance(view, RowsView) else view
+        self.table = Table(session, TableModel(shown), numbered=isinstance(view, RowsView))
+        self.table.picked.connect(self._pick)
+        self.setLayout(column(self.table))
+
+    def controls(self) -> QWidget | None:
+        shown = self.table.view
+        if len(shown) <= _WORTH_SEARCHING:
+            return None
+        count, search = label(look="muted"), QLineEdit(clearButtonEnabled=True, placeholderText=tr("Search"))
+        search.setAccessibleName(tr("Search"))
+        search.setMaximumWidth(170)
+        search.textChanged.connect(self.table.search)
+
+        def recount() -> None:
+            count.setText(tr_n("{n} row", "{n} rows", self.table.table_model.rowCount()))
+
+        recount()
+        self.table.rearranged.connect(recount)
+        bar = panel(row(search, count))
+        search.setVisible(shown.search is not None or len(shown) * len(shown.columns) <= _MOST_CELLS_SCANNED)
+        return bar
+
+    def stacked_height(self) -> int:
+        return min(self.table.full_size().height() + self.table.horizontalScrollBar().sizeHint().height(), _TALLEST)
+
+    def copy(self) -> None:
+        self.table.copy(everything=True)
+
+    def formats(self) -> Sequence[Format]:
+        if isinstance(self._content, TableView):
+            return TABLE_FORMATS
+        return sorted(WRITABLE, key=lambda form: form not in TABLE_FORMATS)
+
+    def save(self, path: Path, form: Format) -> None:
+        content, options = self._content, dict(form.options)
+        if isinstance(content, TableView):
+            self.session.save(path, lambda: write_table(content, path, **options))
+        else:
+            self.session.save(path, lambda: write(content, path, **options))
+
+    def _pick(self, position: int) -> None:
+        if self.table.view.select is not None:
+            self.selected.emit(self.table.view.select(position))

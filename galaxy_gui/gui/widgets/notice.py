@@ -1,0 +1,95 @@
+"""A message in place, with its fix as a button."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from galaxy_gui.core.errors import Fix, GalaxyError, Note
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.gui.jobs import Unexpected
+from galaxy_gui.gui.style import icon
+from galaxy_gui.gui.widgets.parts import STRETCH, button, clear, column, label, panel, row, scrolling, tool_button
+
+Level = Literal["info", "warning", "error"]
+Offer = tuple[str, Callable[[], object]]
+_ICONS = {"info": ("info", "accent"), "warning": ("warning", "warning"), "error": ("warning-circle", "bad")}
+_LONGEST = 600
+_TALLEST_LIST = 170
+
+
+class NoticeBar(QWidget):
+    """Hidden while it has nothing to say. A `narrow` one puts its buttons under the text."""
+
+    def __init__(
+        self, apply_fix: Callable[[Fix], object] | None = None, narrow: bool = False, closable: bool = True
+    ) -> None:
+        super().__init__()
+        self._apply_fix, self._narrow, self._closable = apply_fix, narrow, closable
+        self._layout: QVBoxLayout = column(spacing=4)
+        self.setLayout(self._layout)
+        self.text = ""
+        self.hide()
+
+    def dismiss(self) -> None:
+        clear(self._layout)
+        self.text = ""
+        self.hide()
+
+    def say(self, text: str, level: Level = "info", offers: Sequence[Offer] = ()) -> None:
+        self._show(text, self._line(text, level, offers, self._closable))
+
+    def show_error(self, error: GalaxyError, level: Level = "error") -> None:
+        offers = self._offers(error.fix)
+        if isinstance(error, Unexpected):
+            offers.append((tr("Copy details"), partial(QGuiApplication.clipboard().setText, error.details)))
+        self.say(str(error), level, offers)
+
+    def show_notes(self, notes: Sequence[Note]) -> None:
+        """Doubts come first. All but the first note wait behind a button."""
+        if not notes:
+            self.dismiss()
+            return
+        first, *others = ordered = sorted(notes, key=lambda note: not note.doubt)
+        offers = self._offers(first.fix)
+        if others:
+            offers.append((tr_n("{n} more note", "{n} more notes", len(others)), partial(self._show_all, ordered)))
+        self.say(first.text, _level(first), offers)
+
+    def _show_all(self, notes: Sequence[Note]) -> None:
+        lines = (self._line(note.text, _level(note), self._offers(note.fix), note is notes[0]) for note in notes[:100])
+        area = scrolling(panel(column(*lines, STRETCH, spacing=4)))
+        area.setFixedHeight(min(_TALLEST_LIST, 44 * len(notes)))
+        self._show("\n".join(map(str, notes)), area)
+
+    def _show(self, text: str, content: QWidget) -> None:
+        clear(self._layout)
+        self._layout.addWidget(content)
+        self.text = text
+        self.setAccessibleName(text)
+        self.show()
+
+    def _offers(self, fix: Fix | None) -> list[Offer]:
+        return [] if fix is None or self._apply_fix is None else [(fix.label, partial(self._apply_fix, fix))]
+
+    def _line(self, text: str, level: Level, offers: Sequence[Offer], closable: bool) -> QWidget:
+        sign = label()
+        sign.setPixmap(icon(*_ICONS[level]).pixmap(18))
+        message = label(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", wrap=True)
+        message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        buttons = [button(title, act) for title, act in offers]
+        line = row(sign, spacing=8)
+        line.setContentsMargins(8, 4, 4, 4)
+        line.addLayout(column(message, *(row(each, STRETCH) for each in buttons if self._narrow)), 1)
+        for each in () if self._narrow else buttons:
+            line.addWidget(each)
+        if closable:
+            line.addWidget(tool_button(tr("Dismiss"), "x", self.dismiss))
+        return panel(line, level)
+
+
+def _level(note: Note) -> Level:
+    return "warning" if note.doubt else "info"

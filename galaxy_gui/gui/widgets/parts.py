@@ -1,0 +1,170 @@
+"""Small builders, so that every label is plain text and every control has a name."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from galaxy_gui.gui.style import icon
+
+Box = TypeVar("Box", bound=QBoxLayout)
+# In a row or a column, this takes up the spare room.
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """`look` is one of those in resources/window.qss."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("look", look)
+    made.setWordWrap(wrap)
+    if wrap:
+        # One very long word must not widen the window.
+        made.setMinimumWidth(40)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """Gives way when room is short, and shows its whole text on hover."""
+
+    def __init__(self, text: str = "", look: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("look", look)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        QPainter(self).drawText(area, self.alignment(), text)
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so users' text is always escaped and sent as markup."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons, tabs and menus, where & would mark a shortcut key."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, clicked: Callable[[], object], icon_name: str = "", primary: bool = False) -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setAutoDefault(False)
+    if primary:
+        made.setProperty("look", "primary")
+    if icon_name:
+        made.setIcon(icon(icon_name, "on_accent" if primary else "text"))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def tool_button(text: str, icon_name: str, clicked: Callable[[], object], show_text: bool = False) -> QToolButton:
+    made = QToolButton()
+    made.setText(literal(text))
+    made.setAccessibleName(text)
+    made.setIcon(icon(icon_name))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if show_text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    else:
+        made.setToolTip(tooltip(text))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def combo_box(name: str, characters: int = 10) -> QComboBox:
+    """As wide as `characters`, whatever it holds. Its list is wider."""
+    made = QComboBox()
+    made.setAccessibleName(name)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(characters)
+    made.setMaxVisibleItems(20)
+    made.view().setMinimumWidth(200)
+    return made
+
+
+def row(*items: Item, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, spacing)
+
+
+def column(*items: Item, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, spacing)
+
+
+def _filled(box: Box, items: tuple[Item, ...], margin: int, spacing: int) -> Box:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            box.addStretch()
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def panel(layout: QLayout, look: str = "clear") -> QFrame:
+    made = QFrame()
+    made.setProperty("look", look)
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    area.setWidget(content)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            discard(widget)
+        elif (inner := item.layout()) is not None:
+            clear(inner)
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
+
+
+def ask(parent: QWidget, question: str, buttons: QMessageBox.StandardButton) -> QMessageBox.StandardButton:
+    box = QMessageBox(QMessageBox.Icon.Question, "Galaxy", question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answer = QMessageBox.StandardButton(box.exec())
+    box.deleteLater()
+    return answer

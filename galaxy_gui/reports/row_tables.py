@@ -1,0 +1,80 @@
+"""A data set's rows as a table that makes each cell's text on demand."""
+
+from functools import partial
+
+import numpy as np
+
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.cells import cell_text, short_number
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.views import Column, RowsView, TableView
+
+
+def column_order(view: RowsView) -> list[int]:
+    """Answers come first, after the identifiers and the class that they are read against."""
+    schema = view.data.schema
+    own = range(len(schema) - view.added)
+    if not view.added:
+        return list(own)
+    leading = [index for role in (Role.IDENTIFIER, Role.CLASS) for index in own if schema[index].role is role]
+    return [*leading, *range(len(own), len(schema)), *(index for index in own if index not in leading)]
+
+
+def rows_table(view: RowsView) -> TableView:
+    data, first_added = view.data, len(view.data.schema) - view.added
+    columns = [_column(data.schema[index], data.column(index), index >= first_added) for index in column_order(view)]
+    if data.is_weighted:
+        columns.append(Column(tr("Row weight"), data.weights))
+    return TableView(key=view.key, title=view.title, caption=view.caption, columns=tuple(columns))
+
+
+def _column(attribute: Attribute, values: Array, is_answer: bool) -> Column:
+    is_number = attribute.kind is Kind.NUMERIC
+
+    def describe(row: int) -> str:
+        if is_number and is_answer and not np.isnan(values[row]):
+            return short_number(values[row])
+        return cell_text(attribute, values[row])
+
+    return Column(
+        attribute.name,
+        values,
+        help=tr(attribute.kind) if is_answer else f"{tr(attribute.kind)}, {tr(attribute.role)}",
+        describe=describe,
+        sort_keys=partial(_label_ranks, attribute, values) if attribute.is_coded else None,
+        is_text=attribute.is_coded,
+    )
+
+
+def _label_ranks(attribute: Attribute, codes: Array) -> Array:
+    """Categories sort in their declared order and text by the alphabet. Missing values go last."""
+    ranks = np.arange(len(attribute.labels), dtype=float)
+    if attribute.kind is Kind.TEXT:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        ranks = pc.rank(pc.utf8_lower(pa.array(attribute.labels, pa.large_string()))).to_numpy()
+    return np.append(ranks, np.nan)[codes]
+
+
+def sorted_rows(column: Column, descending: bool) -> Array:
+    """Ties keep their order, and undefined values go last either way."""
+    keys = column.sort_keys() if column.sort_keys else np.asarray(column.values)
+    if keys.dtype.kind not in "biuf":
+        is_words = any(isinstance(value, str) for value in keys[:100])
+        keys = np.unique(np.char.lower(keys.astype(str)), return_inverse=True)[1] if is_words else keys
+    numbers = keys.astype(np.float64)
+    return np.argsort(-numbers if descending else numbers, kind="stable")
+
+
+def matching_rows(view: TableView, text: str) -> Array:
+    if view.search is not None:
+        return view.search(text)
+    wanted, found = text.casefold(), []
+    for row in range(len(view)):
+        jobs.checkpoint()
+        if any(wanted in column.text(row).casefold() for column in view.columns):
+            found.append(row)
+    return np.array(found, np.int64)

@@ -1,0 +1,104 @@
+"""The open data at one moment. Each change makes a new state, so undo is only a step back in a list."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from galaxy_gui import formats
+from galaxy_gui.api.data import as_steps
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, GalaxyError, Stopped
+from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.preparation import Stage, run_steps
+from galaxy_gui.core.schema import Role
+from galaxy_gui.core.spec_text import quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where the data came from, so that it can be read again with other settings: a file, or pasted text."""
+
+    path: Path | None = None
+    text: str | None = None
+    overrides: Mapping[str, object] = field(default_factory=dict)
+
+    def read(self) -> formats.Reading:
+        options: dict[str, Any] = dict(self.overrides)
+        if self.path is not None:
+            return formats.read(self.path, **options)
+        return formats.read_text(self.text or "", tr("clipboard"), **options)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DataState:
+    """`source` is the data before any step. Samples and made-up data have no `origin` or `reading`."""
+
+    source: Dataset
+    origin: Origin | None = None
+    reading: formats.Reading | None = None
+    stages: tuple[Stage, ...] = ()
+    fit_once: bool = False
+
+    @classmethod
+    def opened(cls, origin: Origin) -> "DataState":
+        reading = origin.read()
+        return cls(source=reading.data, origin=origin, reading=reading)
+
+    @property
+    def data(self) -> Dataset:
+        """After every step, each fitted on all rows. This is for showing: runs take `source` and `steps`."""
+        return self.before(len(self.stages))
+
+    @property
+    def steps(self) -> tuple[Filter, ...]:
+        return tuple(stage.step for stage in self.stages)
+
+    def before(self, position: int) -> Dataset:
+        return self.stages[position - 1].data if position else self.source
+
+    def with_steps(self, steps: tuple[Filter, ...]) -> "DataState":
+        """Only the steps from the first changed one on are worked out again."""
+        kept = 0
+        while kept < min(len(steps), len(self.stages)) and steps[kept] == self.stages[kept].step:
+            kept += 1
+        return replace(self, stages=self.stages[:kept] + run_steps(steps[kept:], self.before(kept)))
+
+    def with_step(self, step: str | Filter) -> "DataState":
+        return self.with_steps(self.steps + as_steps(step))
+
+    def with_class(self, name: str | None) -> "DataState":
+        """If it can be, the class is set before the steps, so that they treat it as the class and leave it alone."""
+        if name is None:
+            return self._with_role(self.data.schema.target.name, Role.INPUT)
+        return self._with_role(name, Role.CLASS)
+
+    def _with_role(self, name: str, role: Role) -> "DataState":
+        try:
+            early = self._from_source(self.source.replace(self.source.schema.with_role(name, role)))
+            if early.data.schema[name] == replace(self.data.schema[name], role=role):
+                return early
+        except Stopped:
+            raise
+        except GalaxyError:
+            pass  # The attribute is made by a step, or a step needs the old class.
+        return self.with_step(f"set-role attributes={quoted(name)} role={role.value}")
+
+    def reread(self, overrides: Mapping[str, object]) -> "DataState":
+        """With the same steps and class. Steps may name rows by number, so the rows must stay the same."""
+        if self.origin is None:
+            return self
+        fresh = DataState.opened(replace(self.origin, overrides=overrides))
+        source, chosen = fresh.source, self.source.schema
+        detected = None if self.reading is None else self.reading.data.schema.class_index
+        if chosen.class_index not in (None, detected) and chosen.target.name in source.schema:
+            source = source.replace(source.schema.with_role(chosen.target.name, Role.CLASS))
+        if self.steps and len(source) != len(self.source):
+            raise DataError(
+                tr("Read that way, the file has other rows than the steps were made for. Remove the steps first.")
+            )
+        return replace(fresh, source=source, fit_once=self.fit_once).with_steps(self.steps)
+
+    def _from_source(self, source: Dataset) -> "DataState":
+        return replace(self, source=source, stages=()).with_steps(self.steps)

@@ -1,0 +1,36 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from galaxy_gui.gui.jobs import Unexpected
+from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.gui.window import MainWindow
+from tests.gui.user import User
+
+
+@pytest.fixture
+def preferences(tmp_path):
+    return Preferences(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+
+
+@pytest.fixture
+def user(qtbot, preferences, monkeypatch):
+    """Someone at a 1024x680 window. The test fails if it meets an unexpected error or leaks a thread or window."""
+    window = MainWindow(preferences)
+    window.resize(1024, 680)
+    window.show()
+    window.activateWindow()
+    errors = []
+    window.session.failed.connect(errors.append)
+    yield User(qtbot, window, monkeypatch)
+    window.close()
+    assert window.session.jobs.shut_down()
+    window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert [error.details for error in errors if isinstance(error, Unexpected)] == []
+    assert not [thread for thread in threading.enumerate() if thread.name == "galaxy-job"]
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
