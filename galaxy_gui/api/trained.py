@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from galaxy_gui import registry
@@ -18,7 +18,7 @@ from galaxy_gui.core.learner import Model
 from galaxy_gui.core.matching import matched
 from galaxy_gui.core.pipeline import PipelineModel
 from galaxy_gui.core.preparation import Preparation, needed_by, replayed
-from galaxy_gui.core.schema import Attribute, Schema
+from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.evaluation.testing import checked_scores
 from galaxy_gui.formats.archive import ArchiveFormat, read_archive, write_archive
@@ -27,7 +27,7 @@ from galaxy_gui.reports.rows import answer_columns, with_added
 if TYPE_CHECKING:
     import pandas as pd
 
-MODEL_FILE = ArchiveFormat("galaxy-model", 1, mark("model file"))
+MODEL_FILE = ArchiveFormat("galaxy-model", 1, mark("model file"), holds_rows=False)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -72,7 +72,13 @@ class Predictor(ABC):
         return frame
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_archive(path, MODEL_FILE, self)
+        # Files leave out identifiers' labels, so one that a step turns into an input must not count as one.
+        needed = needed_by(self.transforms, self._needs())
+        source = (
+            replace(each, role=Role.IGNORED) if each.role is Role.IDENTIFIER and each.name in needed else each
+            for each in self.source
+        )
+        write_archive(path, MODEL_FILE, replace(self, source=Schema(tuple(source))))
 
 
 @stored("trained-model")

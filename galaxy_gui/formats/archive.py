@@ -21,7 +21,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, LimitError, SpecError
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.schema import Kind, Schema
+from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.stored import STORED_NAMES, STORED_TYPES
 
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -35,15 +35,16 @@ _DAMAGE = (
 
 @dataclass(frozen=True)
 class ArchiveFormat:
-    """`title` is marked text, such as "model file"."""
+    """`title` is marked text, such as "model file". A format that holds no rows also leaves out people's names."""
 
     name: str
     version: int
     title: str
+    holds_rows: bool = True
 
 
 def write_archive(path: str | os.PathLike[str], form: ArchiveFormat, content: object) -> None:
-    encoder = _Encoder()
+    encoder = _Encoder(form.holds_rows)
     document = {"format": form.name, "version": form.version, "galaxy": __version__, "content": encoder.encode(content)}
     with writing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr(_DOCUMENT, json.dumps(document, allow_nan=False), zipfile.ZIP_DEFLATED, compresslevel=1)
@@ -82,7 +83,8 @@ class _UnknownType(Exception):
 class _Encoder:
     """Plain JSON stands for itself, with lists for tuples. Every object is tagged with what it is."""
 
-    def __init__(self) -> None:
+    def __init__(self, holds_rows: bool) -> None:
+        self._holds_rows = holds_rows
         self.arrays: list[Array] = []
         self._numbers: dict[object, int] = {}
 
@@ -106,9 +108,8 @@ class _Encoder:
         if isinstance(value, Dataset):
             state = value.__getstate__() | {"attributes": value.schema.attributes}
             return {"data": {name: self.encode(part) for name, part in state.items()}}
-        if isinstance(value, Schema):
-            # Apart from its data, a text column's values are of no use, and may be people's names.
-            value = Schema(tuple(replace(a, labels=()) if a.kind is Kind.TEXT else a for a in value))
+        if isinstance(value, Schema) and not self._holds_rows:
+            value = Schema(tuple(map(_anonymous, value)))
         parts = {field.name: self.encode(getattr(value, field.name)) for field in fields(value) if field.init}
         return {"type": STORED_NAMES[type(value)], "fields": parts}
 
@@ -119,6 +120,11 @@ class _Encoder:
             self._numbers[identity] = len(self.arrays)
             self.arrays.append(array)
         return self._numbers[identity]
+
+
+def _anonymous(attribute: Attribute) -> Attribute:
+    is_personal = attribute.kind is Kind.TEXT or (attribute.is_coded and attribute.role is Role.IDENTIFIER)
+    return replace(attribute, kind=Kind.TEXT, labels=()) if is_personal else attribute
 
 
 class _Decoder:

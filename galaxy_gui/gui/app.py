@@ -9,12 +9,13 @@ from types import TracebackType
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from galaxy_gui.gui.engine import load_engine
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.gui.warm_up import WarmUp
 from galaxy_gui.gui.window import MainWindow
 
 _COLLECT_MILLISECONDS = 1000
+_PAUSE_MILLISECONDS = 50
 # A worker in Python code hands the interpreter back this often, so painting does not crawl behind it.
 _SWITCH_SECONDS = 0.0005
 
@@ -25,6 +26,10 @@ def run_window(path: Path | None) -> int:
     app.setApplicationName("Galaxy")
     app.setDesktopFileName("galaxy")
     window = start(app, Preferences(QSettings()))
+    warm_up = WarmUp(window.session)
+    warm_up.announced.connect(window.status.background.setText)
+    # The pause lets the window paint before imports compete with it.
+    QTimer.singleShot(_PAUSE_MILLISECONDS, warm_up, warm_up.start)
     if path is not None:
         window.open_path(path)
     status = app.exec()
@@ -44,7 +49,6 @@ def start(app: QApplication, preferences: Preferences) -> MainWindow:
 
     sys.excepthook = report
     window.show()
-    QTimer.singleShot(0, window, lambda: window.session.jobs.start(window, load_engine, lambda _: gc.freeze()))
     return window
 
 

@@ -1,0 +1,135 @@
+"""Sets Galaxy up in a local environment and runs it. It needs only Python 3.11 or later.
+
+python packaging/launch.py [FILE]        open the window
+python packaging/launch.py COMMAND ...   run one of Galaxy's commands, such as info or classify
+python packaging/launch.py test ...      run the tests; further words go to pytest
+python packaging/launch.py lint          run ruff, mypy and import-linter
+python packaging/launch.py bench ...     run the benchmarks
+"""
+
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+
+# The libraries that Qt loads on Linux, and the Debian package of each.
+OFFSCREEN_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libX11.so.6": "libx11-6",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+X11_LIBRARIES = {
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+}
+FONT_PACKAGES = ["fonts-dejavu-core", "fonts-liberation"]
+
+
+def main(words: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Galaxy needs Python 3.11 or later.")
+    task = words[0] if words and words[0] in ("test", "lint", "bench") else ""
+    if sys.platform == "linux":
+        provide_system_libraries(on_screen=not task and "DISPLAY" in os.environ)
+    install(task)
+    if task == "lint":
+        checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+        return max(subprocess.call([SCRIPTS / tool, *options], cwd=ROOT) for tool, *options in checks)
+    if task == "test":
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *words[1:]], cwd=ROOT)
+    if task == "bench":
+        return subprocess.call([PYTHON, "-m", "benchmarks", *words[1:]], cwd=ROOT)
+    return subprocess.call([PYTHON, "-m", "galaxy_gui", *words])
+
+
+def install(extra: str) -> None:
+    """Does nothing if this extra is already installed for the present pyproject.toml and folder."""
+    stamp = ENVIRONMENT / f"installed-{extra or 'app'}"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing Galaxy into {ENVIRONMENT}. This takes a few minutes, once.", file=sys.stderr)
+    if not PYTHON.exists():
+        run_or_exit([sys.executable, "-m", "venv", "--without-pip", ENVIRONMENT])
+    if not has_module(PYTHON, "pip"):
+        add_pip()
+    target = f".[{extra}]" if extra else "."
+    run_or_exit([PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target])
+    stamp.write_text(wanted)
+
+
+def add_pip() -> None:
+    # Debian and Ubuntu keep ensurepip in a package of its own.
+    if not has_module(PYTHON, "ensurepip") and not provide_packages(["python3-venv"]):
+        sys.exit(1)
+    run_or_exit([PYTHON, "-m", "ensurepip"])
+
+
+def has_module(python: Path, name: str) -> bool:
+    return subprocess.run([python, "-c", f"import {name}"], capture_output=True).returncode == 0
+
+
+def run_or_exit(command: list[str | Path]) -> None:
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr) != 0:
+        sys.exit("Galaxy could not be installed. The lines above say why.")
+
+
+def provide_system_libraries(on_screen: bool) -> None:
+    needed = OFFSCREEN_LIBRARIES | (X11_LIBRARIES if on_screen else {})
+    absent = {library: package for library, package in needed.items() if not can_load(library)}
+    has_font = any(next(Path("/usr/share/fonts").rglob(pattern), None) for pattern in ("*.ttf", "*.otf", "*.ttc"))
+    if absent:
+        print("Qt needs these system libraries:", *absent, file=sys.stderr)
+    # Commands that draw nothing work without them, so a refusal is not the end.
+    provide_packages([*absent.values(), *([] if has_font else FONT_PACKAGES)])
+
+
+def can_load(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def provide_packages(packages: list[str]) -> bool:
+    """Install Debian packages if that needs no password. Otherwise print the line that does."""
+    if not packages:
+        return True
+    if shutil.which("apt-get") is None:
+        print("Install your system's equivalent of these Debian packages:", *packages, file=sys.stderr)
+        return False
+    as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    if not as_root or (
+        shutil.which("sudo") and subprocess.run([*as_root, "true"], capture_output=True).returncode == 0
+    ):
+        apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-y"]
+        subprocess.call([*apt, "update"], stdout=sys.stderr)
+        if subprocess.call([*apt, "install", "--no-install-recommends", *packages], stdout=sys.stderr) == 0:
+            return True
+    print("To install what is missing, run:\n  sudo apt-get install", *packages, file=sys.stderr)
+    return False
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,64 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from galaxy_gui.core.cells import date_text, exact_number, short_number
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.schema import Role
+from tests.helpers import table
+
+
+@pytest.fixture
+def data():
+    return table(x=[10, 20, None, 40], y=["a", "b", "a", None], weights=np.array([1, 2, 3, 4]))
+
+
+def test_columns_cannot_be_written(data):
+    for subset in (data, data.take([1])):
+        with pytest.raises(ValueError, match="read-only"):
+            subset.column("x")[0] = 1
+
+
+def test_rows_keep_their_ids_and_weights_through_takes(data):
+    inner = data.take([3, 1, 0]).take([1, 1, 0])
+    assert (inner.column("x").tolist(), inner.weights.tolist()) == ([20, 20, 40], [2, 2, 4])
+    assert inner.origin[0] is data
+    assert inner.origin[1].tolist() == inner.row_ids.tolist() == [1, 1, 3]
+    assert inner.positions_of(np.array([3, 1, 2, -4, 9])).tolist() == [2, 0, -1, -1, -1]
+
+
+def test_a_new_class_turns_the_old_one_into_an_input_and_shares_the_columns(data):
+    changed = data.replace(data.schema.with_role("x", Role.CLASS))
+    assert [attribute.role for attribute in changed.schema] == [Role.CLASS, Role.INPUT]
+    assert np.shares_memory(changed.column("x"), data.column("x"))
+
+
+def test_a_wrong_name_suggests_the_right_one():
+    with pytest.raises(DataError, match="Did you mean “height”"):
+        table(height=[1]).column("hieght")
+
+
+def test_it_can_be_sent_to_a_worker_process(data):
+    assert pickle.loads(pickle.dumps(data.take([2, 0]))).to_pandas().equals(data.take([2, 0]).to_pandas())
+
+
+def test_pandas_gets_categories_and_missing_values(data):
+    frame = data.to_pandas()
+    assert frame["y"].cat.categories.tolist() == ["a", "b"]
+    assert frame.isna().to_numpy().nonzero()[0].tolist() == [2, 3]
+
+
+def test_values_as_text():
+    assert [exact_number(value) for value in (3.0, -0.0, 0.1, 1e-12)] == ["3", "0", "0.1", "1e-12"]
+    assert [short_number(value) for value in (100, 2 / 3, 1.23456e-9, 1e9 + 0.1)] == [
+        "100",
+        "0.6667",
+        "1.235e-09",
+        "1000000000.1",
+    ]
+    assert [date_text(value) for value in (0, 86400 + 600, 0.25)] == [
+        "1970-01-01",
+        "1970-01-02 00:10:00",
+        "1970-01-01 00:00:00.25",
+    ]

@@ -1,0 +1,109 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QMenu
+
+import galaxy_gui as gx
+from galaxy_gui.gui.actions import COMMANDS
+from galaxy_gui.gui.tabs.main_tabs import TABS
+from tests.helpers import table
+
+
+def test_a_sample_opens_with_one_click(user):
+    samples = user.window.welcome.lists[0]
+    user.click(samples.viewport(), samples.visualItemRect(samples.item(0)).center())
+    assert "150 rows, 5 attributes" in user.sees()
+
+
+def test_a_dropped_file_opens_and_is_remembered(user, tmp_path, preferences):
+    gx.save(gx.sample("vote"), tmp_path / "votes.csv")
+    user.drop(tmp_path / "votes.csv")
+    assert (len(user.session.data), preferences.recent_files) == (435, [tmp_path / "votes.csv"])
+
+
+def test_a_table_is_pasted(user):
+    QGuiApplication.clipboard().setText("height\tkind\n1,5\ta\n2,5\tb\n")
+    user.trigger("paste")
+    assert user.session.data.column("height").tolist() == [1.5, 2.5]
+
+
+def test_a_broken_file_names_its_line_and_what_was_open_stays(user, tmp_path):
+    user.open_sample("iris")
+    (tmp_path / "broken.arff").write_text("@relation r\n@attribute x numeric\n@data\n1\noops\n")
+    user.will_pick_file(tmp_path / "broken.arff")
+    user.trigger("open")
+    assert "line 5" in user.window.notice.text.lower()
+    assert user.session.data.name == "iris"
+
+
+def test_choosing_the_class_can_be_undone_and_redone(user):
+    user.open_sample("iris")
+    user.choose(user.window.bars.class_box, "petalwidth")
+    assert user.session.data.schema.target.name == "petalwidth"
+    user.trigger("undo")
+    assert user.window.bars.class_box.currentText() == "class"
+    user.trigger("redo")
+    assert user.window.bars.class_box.currentText() == "petalwidth"
+
+
+def test_undo_brings_back_the_data_that_was_replaced(user):
+    user.open_sample("iris")
+    user.session.add_step("normalize")
+    user.wait()
+    user.open_sample("vote")
+    user.trigger("undo")
+    assert (user.session.data.name, [step.name for step in user.session.state.steps]) == ("iris", ["normalize"])
+
+
+def test_quick_changes_all_land_in_order(user):
+    user.open_sample("iris")
+    for name in ("sepallength", "sepalwidth", "petallength"):
+        user.session.add_step(f"remove attributes={name}")
+    user.wait()
+    assert user.session.data.schema.names == ("petalwidth", "class")
+
+
+def test_an_attribute_made_the_class_is_no_longer_filled_in_by_a_step(user):
+    user.open_sample("vote")
+    user.session.add_step("impute")
+    user.wait()
+    user.choose(user.window.bars.class_box, "crime")
+    assert user.session.data.missing("crime").sum() == gx.sample("vote").missing("crime").sum() > 0
+
+
+def test_the_data_is_saved_in_the_chosen_format(user, tmp_path):
+    user.open_sample("labor")
+    user.will_pick_file(tmp_path / "copy", "Excel workbook (*.xlsx)")
+    user.trigger("save-data")
+    assert len(gx.load(tmp_path / "copy.xlsx")) == 57
+
+
+def test_every_command_is_in_a_menu(user):
+    listed = {action for menu in user.window.menuBar().findChildren(QMenu) for action in menu.actions()}
+    assert [name for name in COMMANDS if user.window.bars.actions[name] not in listed] == []
+
+
+@pytest.mark.parametrize("title", [cls.title for cls in TABS])
+def test_a_tab_fits_the_small_window_and_names_its_controls(user, title):
+    user.open_data(table(**{"<b>long " * 60: ["x" * 500, "y"] * 6, "class & " * 50: ["<i>" * 99, "b"] * 6}))
+    user.go_to(title)
+    smallest = user.window.minimumSizeHint()
+    assert smallest.width() <= 1024
+    assert smallest.height() <= 680
+    for kind in (QComboBox, QAbstractSpinBox, QLineEdit, QAbstractButton):
+        for control in user.window.findChildren(kind):
+            is_part = isinstance(control.parent(), QComboBox | QAbstractSpinBox)
+            if control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus and not is_part:
+                assert control.accessibleName() or (kind is QAbstractButton and control.text())
+
+
+def test_the_theme_changes_charts_too(user):
+    user.open_sample("iris")
+    user.go_to("Classify")
+    user.run()
+    chart = user.turn_to_page("Model")
+    lightness = []
+    for theme in ("dark", "light"):
+        user.session.set_theme(theme)
+        lightness.append(chart.grab().toImage().pixelColor(2, 2).lightness())
+    assert lightness[0] < 80 < 200 < lightness[1]

@@ -1,0 +1,101 @@
+import json
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import galaxy_gui as gx
+from galaxy_gui import registry
+from galaxy_gui.cli.app import COMMANDS, run_command
+
+
+@pytest.fixture
+def galaxy(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        status = run_command(words)
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_info(galaxy):
+    assert "57 rows, 17 attributes" in galaxy("info", "sample:labor")[1]
+    assert json.loads(galaxy("info", "sample:labor", "--json")[1]) == gx.sample("labor").to_dict()
+
+
+def test_reading_flags_override_what_is_detected(galaxy, tmp_path):
+    (tmp_path / "d.csv").write_text("a;b\n1;x\n2;y\n")
+    assert json.loads(galaxy("info", "d.csv", "--header", "no", "--separator", ";", "--json")[1])["rows"] == 3
+
+
+def test_classify_prints_what_the_api_gives(galaxy):
+    words = (
+        "classify",
+        "sample:iris",
+        "--learner",
+        "J48 -M 5",
+        "--test",
+        "split:70",
+        "--seed",
+        "3",
+        "--ignore",
+        "petalwidth",
+    )
+    result = gx.evaluate(gx.load(gx.sample("iris"), ignore="petalwidth"), "c45 min_leaf=5", test="split:70", seed=3)
+    assert galaxy(*words) == (0, f"{result}\n", "")
+    assert json.loads(galaxy(*words, "--json")[1]) == result.to_dict()
+
+
+def test_filter_then_train_then_predict(galaxy):
+    galaxy("filter", "sample:iris", "--filter", "remove attributes=class", "--out", "new.csv")
+    galaxy("classify", "sample:iris", "--learner", "c45", "--filter", "standardize", "--save-model", "m.gxmodel")
+    assert galaxy("predict", "m.gxmodel", "new.csv", "--out", "answers.csv")[0] == 0
+    assert (pd.read_csv("answers.csv")["predicted"] == gx.sample("iris").to_pandas()["class"].astype(str)).sum() == 147
+
+
+def test_charts_need_no_display(tmp_path):
+    bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
+    words = ["classify", "sample:iris", "--learner", "c45", "--chart", "tree=t.svg", "--chart", "roc=r.png"]
+    subprocess.run(
+        [sys.executable, "-m", "galaxy_gui", *words], cwd=tmp_path, env=bare, check=True, capture_output=True
+    )
+    assert "petalwidth" in (tmp_path / "t.svg").read_text(encoding="utf-8")
+    assert (tmp_path / "r.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_algorithms(galaxy):
+    listing = galaxy("algorithms")[1]
+    assert all(f"\n{cls.name} " in listing for cls in registry.algorithms())
+    assert "confidence=0.25" in galaxy("algorithms", "J48")[1]
+    assert len(json.loads(galaxy("algorithms", "--json")[1])) == len(registry.algorithms())
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help(name, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        run_command([name, "--help"])
+    assert f"usage: galaxy {name}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("clasify", "x"), "Did you mean “classify”"),
+        (("info", "absent.csv"), "absent.csv"),
+        (("info", "sample:iris", "--jsno"), "Did you mean “--json”"),
+        (("classify", "sample:iris"), "--learner"),
+        (("classify", "sample:iris", "--learner", "id3"), "Discretize: --filter discretize"),
+        (("classify", "sample:cpu", "--learner", "c45"), "is numeric"),
+        (("classify", "sample:iris", "--learner", "c45", "--chart", "tree"), "KIND=FILE"),
+        (("classify", "sample:iris", "--learner", "c45", "--chart", "network=n.png"), "It has: confusion"),
+        (("predict", "absent.gxmodel", "sample:iris", "--out", "o.csv"), "absent.gxmodel"),
+    ],
+)
+def test_a_mistake_is_one_line_and_a_failing_status(galaxy, words, message):
+    status, _, error = galaxy(*words)
+    assert (status, error.count("\n")) == (1, 1)
+    assert message in error

@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import galaxy_gui as gx
+from galaxy_gui import registry
+from tests.helpers import mixed
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "c45 confidence=0.1 min_leaf=5",
+        "  C45   min-leaf=5 confidence=1e-1 ",
+        "J48 -C 0.1 -M 5",
+        "j48 -M 5 confidence='0.1'",
+        "weka.classifiers.trees.J48 -C 0.1 -M 5",
+    ],
+)
+def test_spellings_of_one_spec(spec):
+    algorithm = registry.parse(spec)
+    assert (algorithm.name, algorithm.settings()) == ("c45", {"confidence": "0.1", "min_leaf": "5"})
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("", "empty"),
+        ("c54", "Did you mean “c45”"),
+        ("weka.classifiers.trees.J49", "Did you mean “J48”"),
+        ("c45 min_laef=2", "Did you mean “min_leaf”"),
+        ("c45 pruning=reduced", "Did you mean “reduced-error”"),
+        ("c45 min_leaf", "min_leaf=VALUE"),
+        ("c45 min_leaf=two", "min_leaf must be"),
+        ("c45 confidence=7", "confidence must be"),
+        ("c45 pruning='none", "not closed"),
+        ("J48 -c 0.1", "Did you mean “-C”"),
+        ("J48 -M", "needs a value"),
+        ("discretize", "wrong kind"),
+    ],
+)
+def test_a_bad_spec_gets_its_reason(spec, message):
+    with pytest.raises(gx.GalaxyError, match=message):
+        gx.train(mixed(), spec)
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=3))
+def test_any_attribute_name_survives_a_spec(names):
+    step = registry.find("remove")[0](attributes=tuple(names))
+    assert registry.parse(step.spec) == step
+
+
+@given(st.sampled_from([cls.name for cls in registry.algorithms()]), st.text("abk=,;'\"\\ -.1eKnone", max_size=14))
+def test_any_text_is_a_spec_or_a_clear_error(name, text):
+    try:
+        algorithm = registry.parse(f"{name} {text}")
+    except gx.GalaxyError as error:
+        assert str(error)
+    else:
+        assert registry.parse(algorithm.spec) == algorithm
