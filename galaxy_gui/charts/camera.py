@@ -45,7 +45,8 @@ class MappedDrawing(Drawing):
     def set_window(self) -> None:
         size, area = self.size(), self.area
         fits = (area.width() / size.width(), area.height() / size.height())
-        self.scale = min(*fits, self.largest_fit) if self.is_fitted else max(self.scale, min(*fits, 1.0))
+        largest = 1.0 if self.on_paper else self.largest_fit
+        self.scale = min(*fits, largest) if self.is_fitted else max(self.scale, min(*fits, 1.0))
         across, down = (self.scale if self.on_paper else max(self.scale, min(fit, SKETCHY * 0.99)) for fit in fits)
         self.window = QRectF(0, 0, area.width() / across, area.height() / down)
         ends = zip(

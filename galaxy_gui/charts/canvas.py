@@ -33,6 +33,7 @@ class _Stage(pg.ViewBox):
         super().__init__(enableMenu=False, invertY=True, defaultPadding=0)
         self._drawing = drawing
         self._drag: Drag | None = None
+        self.only_pans = False
         self.setMouseEnabled(*drawing.zooms)
         self.sigRangeChangedManually.connect(self.lead)
 
@@ -41,6 +42,8 @@ class _Stage(pg.ViewBox):
         body = self._drawing.body
         self.setGeometry(body)
         self.setRange(mapping(self._drawing.area, self._drawing.window).mapRect(body), padding=0)
+        # pyqtgraph would wait for a paint of the box, which has nothing of its own to paint.
+        self.updateMatrix()
 
     def lead(self) -> None:
         seen, body, area = self.viewRect(), self._drawing.body, self._drawing.area
@@ -49,8 +52,7 @@ class _Stage(pg.ViewBox):
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         event.accept()
         if event.isStart():
-            plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
-            self._drag = self._drawing.grab(QPointF(event.buttonDownScenePos())) if plain else None
+            self._drag = None if self.only_pans else self._drawing.grab(QPointF(event.buttonDownScenePos()))
         if self._drag:
             self._drag(QPointF(event.scenePos()), event.isFinish())
         else:
@@ -85,6 +87,7 @@ class Canvas(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._follow()
+        self._stage.only_pans = event.button() != Qt.MouseButton.LeftButton or bool(event.modifiers())
         super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -38,10 +38,10 @@ def is_chart(view: views.View) -> bool:
     return type(view) in _DRAWINGS
 
 
-def make_drawing(view: views.View, theme: Theme) -> Drawing:
+def make_drawing(view: views.View, theme: Theme, on_paper: bool = False) -> Drawing:
     if not is_chart(view):
         raise GalaxyError(tr("“{title}” is not a chart.", title=view.title))
-    return _DRAWINGS[type(view)](view, theme)
+    return _DRAWINGS[type(view)](view, theme, on_paper)
 
 
 def make_chart(view: views.View, theme: Theme, parent: QWidget | None = None) -> Chart:

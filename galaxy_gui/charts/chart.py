@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Signal
@@ -78,7 +79,11 @@ class Chart(QWidget):
         QGuiApplication.clipboard().setImage(saving.to_image(self._for_paper()))
 
     def export(self, path: str | os.PathLike[str]) -> None:
-        saving.save(self._for_paper(), path)
+        self.export_job(path)()
+
+    def export_job(self, path: str | os.PathLike[str]) -> Callable[[], None]:
+        """The export of the chart as it is now, to run on any thread: a large one takes seconds."""
+        return partial(saving.save, self._for_paper(), path)
 
     def export_formats(self) -> list[tuple[str, str]]:
         """Pairs such as ("PNG image", ".png")."""

@@ -4,6 +4,7 @@ A drawing needs no widget. It paints on any QPainter, so the screen and every ex
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, Self
 
 from PySide6.QtCore import QMarginsF, QObject, QPointF, QRectF, QSizeF, Qt, Signal
@@ -19,6 +20,8 @@ Drag = Callable[[QPointF, bool], None]
 WHOLE = QRectF(0, 0, 1, 1)
 _MARGINS = QMarginsF(14, 10, 14, 8)
 _TITLE_ROW = 22
+# On a wider page, a legend at the far end of the title's row would be missed.
+_WIDEST_ROW = 1900
 _MOST_NAMES_IN_TIP = 100
 
 
@@ -38,10 +41,9 @@ class Drawing(QObject):
     zooms = (True, True)
     narrowest = 1e-6
 
-    def __init__(self, view: Any, theme: Theme) -> None:
+    def __init__(self, view: Any, theme: Theme, on_paper: bool = False) -> None:
         super().__init__()
-        self.view, self.theme = view, theme
-        self.on_paper = False
+        self.view, self.theme, self.on_paper = view, theme, on_paper
         self.window, self.area, self.body = QRectF(WHOLE), QRectF(WHOLE), QRectF()
         self._page = QRectF()
         self.prepare()
@@ -125,8 +127,7 @@ class Drawing(QObject):
         return mapping(self.area, self.window).map(at)
 
     def for_paper(self) -> Self:
-        copy = type(self)(self.view, LIGHT)
-        copy.on_paper = True
+        copy = type(self)(self.view, LIGHT, on_paper=True)
         copy.take_state(self)
         return copy
 
@@ -150,7 +151,7 @@ class Drawing(QObject):
         self._title_box = QRectF(left, inside.top(), width, _TITLE_ROW * len(self._title))
         self._legend = legend = Legend(self.keys(), width, 40 if self.on_paper else 2 + int(page.height() // 600))
         self._legend_box = QRectF(left, self._title_box.bottom() + 2, legend.width, legend.height)
-        if legend.height < _TITLE_ROW and TITLE.widest(self._title) + 28 + legend.width <= width:
+        if legend.height < _TITLE_ROW and TITLE.widest(self._title) + 28 + legend.width <= width < _WIDEST_ROW:
             self._legend_box.moveTopRight(inside.topRight() + QPointF(0, 2))
         self._caption = SMALL.wrap(self.view.caption, width, 12 if self.on_paper else 2)
         caption_height = SMALL.height * len(self._caption)
@@ -165,7 +166,9 @@ class Drawing(QObject):
         TITLE.draw_lines(painter, self._title_box, self._title, self.theme.text, LEFT)
         self._legend.paint(painter, self._legend_box.topLeft(), self.theme)
         SMALL.draw_lines(painter, self._caption_box, self._caption, self.theme.muted, LEFT)
-        with clipped(painter, self.body.adjusted(-_MARGINS.left(), -4, _MARGINS.right(), 3)):
+        # On paper everything fits, and Qt's SVG writer never comes back from a clip inside a clip.
+        bounds = self.body.adjusted(-_MARGINS.left(), -4, _MARGINS.right(), 3)
+        with nullcontext() if self.on_paper else clipped(painter, bounds):
             self.paint(painter)
 
     def paint_notice(self, painter: QPainter, text: str) -> None:

@@ -22,9 +22,7 @@ def _application() -> object:
 
 def _on_paper(view: View) -> Drawing:
     _application()
-    drawing = make_drawing(view, LIGHT)
-    drawing.on_paper = True
-    return drawing
+    return make_drawing(view, LIGHT, on_paper=True)
 
 
 def export_view(view: View, path: str | os.PathLike[str]) -> None:

@@ -89,7 +89,8 @@ def _layer(view: views.PlotView, layer: views.Layer) -> Iterator[Block]:
     elif isinstance(layer, views.Regions):
         limits = (view.x.limits or (0, 1), view.y.limits or (0, 1))
         middles = [
-            np.linspace(*ends, 2 * count + 1)[1::2] for ends, count in zip(limits, layer.values.shape, strict=True)
+            np.linspace(low, high, 2 * count + 1)[1::2]
+            for (low, high), count in zip(limits, layer.values.shape, strict=True)
         ]
         x, y = (grid.ravel() for grid in np.meshgrid(*middles, indexing="ij"))
         values = _named(layer.values.ravel(), layer.names) if layer.names else layer.values.ravel()

@@ -86,13 +86,13 @@ def to_image(drawing: Drawing) -> QImage:
     width, height = size.width(), size.height()
     largest = min(_LONGEST_SIDE / max(width, height), math.sqrt(_MOST_PIXELS / (width * height)))
     if largest < 0.8:
-        template = tr(
+        message = tr(
             "This chart is {width} by {height} pixels, too large for an image. Save it as SVG or PDF, or show less.",
             width=width,
             height=height,
         )
-        raise LimitError(template)
-    scale = min(_SHARPEST, max(largest / 2, min(largest, 1.0)))
+        raise LimitError(message)
+    scale = min(_SHARPEST, max(largest / 3, min(largest, 1.0)))
     picture = QImage(size * scale, QImage.Format.Format_RGB32)
     picture.fill(drawing.theme.surface)
     _render(drawing, picture, size, scale)

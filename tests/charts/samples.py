@@ -171,3 +171,24 @@ def graph(rules=30, items=None):
         describe=lambda rule: f"rule {rule}",
         select=pick,
     )
+
+
+def pixels(picture):
+    """A QImage as an array indexed [row, column, channel]."""
+    rgb = picture.convertToFormat(picture.Format.Format_RGBA8888)
+    return np.frombuffer(rgb.constBits(), np.uint8).reshape(rgb.height(), rgb.width(), 4)[..., :3].astype(int)
+
+
+EVERY_KIND = {
+    "tree": lambda: tree(12, words=AWKWARD),
+    "roc": roc,
+    "points": lambda: plot(clouds()),
+    "cloud": lambda: plot(clouds(5000)),
+    "bars": histogram,
+    "heatmap": lambda: heatmap(labels=AWKWARD),
+    "grid": grid,
+    "matrix": lambda: scatter_matrix(3, 40),
+    "network": lambda: network((10, 3, 2), inputs=AWKWARD),
+    "dendrogram": dendrogram,
+    "graph": lambda: graph(12, AWKWARD),
+}

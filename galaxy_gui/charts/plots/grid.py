@@ -122,8 +122,7 @@ class GridDrawing(Drawing):
     def plot(self, index: int) -> PlotDrawing:
         """The plot at an index, laid out where it now stands."""
         if index not in self._plots:
-            self._plots[index] = PlotDrawing(self.view.plots[index], self.theme)
-            self._plots[index].on_paper = self.on_paper
+            self._plots[index] = PlotDrawing(self.view.plots[index], self.theme, self.on_paper)
             self._plots[index].selected.connect(self.selected)
         plot = self._plots[index]
         if not self.body.isEmpty():

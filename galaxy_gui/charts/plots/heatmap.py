@@ -64,7 +64,9 @@ class HeatmapDrawing(Drawing):
         self.narrowest = min(1.0, 2 / max(rows, columns, 1))
         self.picked = None
         self._low, self._high = finite_range(values) or (0.0, 1.0)
-        self._row_totals = np.nansum(values, axis=1) if self.view.shading == "confusion" else np.ones(rows)
+        self._row_totals = (
+            values.sum(axis=1, where=np.isfinite(values)) if self.view.shading == "confusion" else np.ones(rows)
+        )
         self._tones = self._tones_of(values)
 
     def _shading(self) -> Shading:
@@ -83,7 +85,7 @@ class HeatmapDrawing(Drawing):
         """What to shade by. A confusion cell has its share of the row, raised so that a single mistake shows."""
         if self.view.shading != "confusion":
             return values
-        tones, (rows, columns) = np.zeros(values.shape), np.nonzero(values > 0)
+        tones, (rows, columns) = np.zeros(values.shape), np.nonzero((values > 0) & (values < np.inf))
         strengths = 0.1 + 0.9 * (values[rows, columns] / self._row_totals[rows]) ** 0.7
         tones[rows, columns] = np.where(rows == columns, strengths, -strengths)
         return tones

@@ -44,6 +44,8 @@ def keys_of(view: PlotView, theme: Theme) -> list[Key]:
 
 class PlotDrawing(Drawing):
     view: PlotView
+    x: Scale
+    y: Scale
     trim = Trim()
     handle: Handle | None = None
     _band: QRectF | None = None

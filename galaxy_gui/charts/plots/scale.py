@@ -72,7 +72,7 @@ class Scale:
             step = max(math.ceil((high - low) * room / pixels), 1)
             return [(at, self.axis.labels[at]) for at in range(begin + -begin % step, end, step)]
         if self.axis.logarithmic:
-            return _log_ticks(low, high, most)
+            return _log_ticks(max(low, -300), min(high, 300), most) if low < 300 and high > -300 else []
         if self.axis.dates and low > _FIRST_DATE and high < _LAST_DATE:
             return _date_ticks(low, high, pixels)
         return _number_ticks(low, high, most, self.whole_numbers)

@@ -15,7 +15,7 @@ from galaxy_gui.charts.tree.outline import Item, Opened, Outline
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.i18n import tr
 
-_WIDEST_EDGE, _THINNEST_EDGE = 15.0, 1.2
+_WIDEST_EDGE, _THINNEST_EDGE = 18.0, 1.2
 _BAR_HEIGHT = 6
 _HANDLE = Style(10, bold=True)
 _MEAN_SHADES = 32
@@ -107,7 +107,7 @@ class Cards:
         layout = self.layout
         parent, child = self.box(layout.parents[index]).center(), self.box(index).center()
         order = -1 if layout.sideways else 1
-        (start, top), (end, bottom) = parent.toTuple()[::order], child.toTuple()[::order]  # type: ignore[index]
+        (start, top), (end, bottom) = parent.toTuple()[::order], child.toTuple()[::order]
         start += self._ribbons[1][index]
         first, last = layout.bend_starts[index] + 1, layout.bends[index] + 1
         middle = (first + last) / 2

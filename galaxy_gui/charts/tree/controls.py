@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QToolButton
+from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QPushButton
 
 from galaxy_gui.charts.controls import Controls, show_number
 from galaxy_gui.charts.tree.drawing import TreeDrawing
@@ -32,10 +32,9 @@ class TreeControls(Controls):
         self._add_action(tr("Overview map"), self._show_map, checked=tree.shows_map)
         self.menu.addSeparator()
         self.whole = self._add_action(tr("Export the whole tree"), self._export_whole, checked=tree.exports_whole)
-        button = QToolButton()
+        button = QPushButton()
         button.setText(tr("View"))
         button.setAccessibleName(tr("Tree view options"))
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setMenu(self.menu)
         for widget in (button, self.search, self.matches):
             self.row.addWidget(widget)

@@ -42,7 +42,7 @@ class TreeDrawing(MappedDrawing):
     cards: Cards
 
     def prepare(self) -> None:
-        self.outline = Outline(self.view)
+        self.outline = Outline(self.view, 16 if self.on_paper else 3)
         self.picked: Item | None = None
         self.found: list[int] = []
         self._hovered: Item | None = None
@@ -93,7 +93,6 @@ class TreeDrawing(MappedDrawing):
             self.planner = Planner(self.outline, shown.planner.sideways, shown.planner.opened)
 
     def paper_body(self) -> QSizeF:
-        self.largest_fit = 1.0
         planner = self.planner or self._plan(_REPORT_ROOM)
         self._lay_out(planner, None)
         return self.size()

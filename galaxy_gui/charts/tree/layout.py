@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QSizeF
 
-from galaxy_gui.charts.text import SMALL, STRONG
+from galaxy_gui.charts.text import SMALL, STRONG, Style
 from galaxy_gui.charts.tree.outline import ALL, Item, Opened, Outline
 from galaxy_gui.core.arrays import Array, Floats
 
@@ -24,6 +24,7 @@ PADDING, FOOT, MARGIN = 6, 13, 2
 PAGE = 30
 _SHORTEST_BAR = 20
 _STUB = 5
+_WIDEST_TEXT = 160
 # Below this many levels an outline is one box, so a long chain takes linear time.
 _OUTLINE_LEVELS = 24
 _MOST_MISSES = 40
@@ -91,15 +92,11 @@ class Planner:
     def _card(self, item: Item) -> Card:
         if item not in self._cards:
             outline = self.outline
-            heading = outline.heading(item)
-            room = max(130 if self.sideways else 108, STRONG.longest_word(heading), STRONG.width(heading) / 2.6)
-            lines = STRONG.wrap(heading, min(math.ceil(room), 170), 3) or ("",)
+            lines = _lines(STRONG, outline.heading(item), 130 if self.sideways else 108, outline.most_lines) or ("",)
             note = outline.note(item)
             foot = SMALL.width(note) + (_SHORTEST_BAR + 4 if outline.weight(item) > 0 else 0)
             width, height = max(STRONG.widest(lines), foot) + 2 * PADDING, STRONG.height * len(lines) + FOOT + 6
-            text = outline.edge_text(item)
-            room = max(96 if self.sideways else 68, width, min(SMALL.longest_word(text), 150), SMALL.width(text) / 2.6)
-            label = SMALL.wrap(text, min(math.ceil(room), 160), 3)
+            label = _lines(SMALL, outline.edge_text(item), max(96 if self.sideways else 68, width), outline.most_lines)
             size = (SMALL.widest(label) + 6, SMALL.height * len(label) + 1) if label else (0, 0)
             self._cards[item] = Card(lines, note, round(width), height, label, *size)
         return self._cards[item]
@@ -222,6 +219,14 @@ class Planner:
     def _boxes(self, middle: Floats, breadth: Floats, front: Floats, back: Floats) -> Floats:
         low, high = middle - breadth / 2, middle + breadth / 2
         return np.column_stack([front, low, back, high] if self.sideways else [low, front, high, back])
+
+
+def _lines(style: Style, text: str, least_width: float, most: int) -> tuple[str, ...]:
+    """As narrow as it can be on three lines with no word broken, or else as wide as is allowed."""
+    for width in range(math.ceil(min(max(least_width, style.longest_word(text)), _WIDEST_TEXT)), _WIDEST_TEXT, 16):
+        if len(lines := style.wrap(text, width, 4)) <= 3:
+            return lines
+    return style.wrap(text, _WIDEST_TEXT, most)
 
 
 def _pack(outlines: list[tuple[list[float], list[float]]], gap: float) -> list[float]:

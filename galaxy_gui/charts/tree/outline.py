@@ -35,6 +35,8 @@ def rows_text(weight: float) -> str:
 @dataclass(eq=False)
 class Outline:
     view: TreeView
+    # For a name. On screen the rest is a hover away; on paper it would be lost.
+    most_lines: int = 3
 
     def __post_init__(self) -> None:
         self.parents: list[int] = [-1, *self.view.parents[1:].tolist()]
@@ -104,7 +106,11 @@ class Outline:
     def edge_text(self, item: Item) -> str:
         if self.is_rest(item) or (item.node == 0 and not item.members):
             return ""
-        return ", ".join(self._branch_text(node) for node in item.members[:_MOST_BRANCHES_IN_TIP] or (item.node,))
+        return self._listed(item.members or (item.node,))
+
+    def _listed(self, nodes: tuple[int, ...]) -> str:
+        names = [self._branch_text(node) for node in nodes[:_MOST_BRANCHES_IN_TIP]]
+        return ", ".join([*names, "…"] if len(nodes) > len(names) else names)
 
     def _branch_text(self, node: int) -> str:
         text = self.view.branches[node]
@@ -121,8 +127,7 @@ class Outline:
         """The path as a rule, and the rows that it covers."""
         tests = [self.test(node) for node in self.path(item.node)[1:]]
         if item.members:
-            names = [self._branch_text(node) for node in item.members[:_MOST_BRANCHES_IN_TIP]]
-            listed = ", ".join([*names, "…"] if len(item.members) > len(names) else names)
+            listed = self._listed(item.members)
             tests.append(tr("{name} is one of {values}", name=self.view.labels[item.node], values=listed))
         if len(tests) > _MOST_TESTS_IN_TIP:
             tests[2 : 2 - _MOST_TESTS_IN_TIP] = ["…"]
