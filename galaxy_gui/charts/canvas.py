@@ -6,7 +6,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from galaxy_gui.charts.drawing import Drag, Drawing, mapping
 from galaxy_gui.charts.text import BODY
@@ -105,8 +105,17 @@ class Canvas(pg.GraphicsView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._follow()
-        if not self._drawing.scroll(-event.angleDelta().y() * 0.6):
+        if self._is_scrolled_past() and not event.modifiers():
+            event.ignore()
+        elif not self._drawing.scroll(-event.angleDelta().y() * 0.6):
             super().wheelEvent(event)
+
+    def _is_scrolled_past(self) -> bool:
+        """In a page that scrolls, the wheel belongs to the page until the chart is clicked."""
+        page = self.parentWidget()
+        while page and not (isinstance(page, QScrollArea) and page.verticalScrollBar().maximum()):
+            page = page.parentWidget()
+        return page is not None and not self.hasFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._follow()

@@ -109,8 +109,10 @@ def test_hover_gives_the_path_as_a_rule(use):
         counts=np.array([[6, 4], [3, 4], [3, 0], [1, 3], [2, 1.0]]),
     )
     user = use(view)
-    expected = "If age <= 30\nand balance = <0\nthen kind = class 2\n\n"
+    expected = (
+        "If age <= 30\nand balance = <0\nthen kind = class 2\n\n"
         "Rows: 4 (40.0% of all)\nclass 2: 3 (75%)\nclass 1: 1 (25%)"
+    )
     assert user.drawing.tip(card(user, 3)) == expected
 
 

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from galaxy_gui.charts.ink import pen
@@ -11,9 +12,11 @@ from galaxy_gui.charts.plots.scale import Scale, Tick
 from galaxy_gui.charts.text import BODY, CENTRE, RIGHT, SMALL, TINY
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.views import Axis
 
 _TITLE_ROOM = 19
 _SLANT = 40
+_WHOLE_LABELS = 0.55
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,19 @@ class Trim:
     x_title: bool = True
     y_title: bool = True
     framed: bool = False
+    # The share of the box that an axis's labels may take.
+    label_share: float = 0.3
     left: float | None = None
     bottom: float | None = None
+
+
+ON_PAPER = Trim(label_share=_WHOLE_LABELS)
+
+
+def label_room(x: Axis, y: Axis) -> QSizeF:
+    """What an export adds to its size, so that labels are printed whole."""
+    left, below = (min(SMALL.widest(axis.labels[:200]), 400) for axis in (y, x))
+    return QSizeF(left, 0.7 * below)
 
 
 class Axes:
@@ -78,7 +92,7 @@ class Axes:
         style, trim, window, box = self._style, self._trim, self.window, self._box
         room = style.height if self.y.axis.labels else 26 if trim.small else 40
         ticks = self.y.ticks(window.top(), window.bottom(), max(self.area.height(), 12), room)
-        longest = 0.3 * box.width() if self.y.axis.labels else 150
+        longest = trim.label_share * box.width() if self.y.axis.labels else 150
         if trim.left is not None:
             longest = trim.left - 7 - _TITLE_ROOM * bool(self._y_title)
         self._y_ticks = [(value, style.elide(text, longest)) for value, text in ticks]
@@ -88,8 +102,11 @@ class Axes:
         self._x_ticks = self._label_ticks() if self.x.axis.labels else self._spaced_ticks()
         widest = style.widest([line for _, lines in self._x_ticks for line in lines])
         depth = style.height * max((len(lines) for _, lines in self._x_ticks), default=0)
-        if self._slant:
+        if self._slant and self._x_ticks:
             depth = round(depth * math.cos(math.radians(self._slant)) + widest * math.sin(math.radians(self._slant)))
+            first, (text,) = self._x_ticks[0]
+            overhang = style.width(text) * math.cos(math.radians(self._slant)) - 4
+            self._left = max(self._left, overhang - (float(self.x_pixels(first)) - self.area.left()))
         self._bottom = trim.bottom if trim.bottom is not None else depth + 7 + _TITLE_ROOM * bool(self._x_title)
         self._right = 4.0 if trim.small else 8.0
 
@@ -113,7 +130,7 @@ class Axes:
         positions = self.x_pixels([value for value, _ in ticks[:2]])  # type: ignore[arg-type]
         room = round(abs(positions[1] - positions[0]) if len(ticks) > 1 else self.area.width()) - 2
         longest_word = max((style.longest_word(text) for _, text in ticks), default=0)
-        if self._trim.bottom is not None or (self._trim.small and room > 24):
+        if self._trim.bottom is not None or (self._trim.small and self._trim.label_share < _WHOLE_LABELS and room > 44):
             return [(value, (style.elide(text, room),)) for value, text in ticks if room > 12]
         level = [(value, style.wrap(text, room - 4 * (room > 40), 2)) for value, text in ticks]
         if longest_word <= room - 4 * (room > 40) and not any(
@@ -121,8 +138,19 @@ class Axes:
         ):
             return level
         self._slant = _SLANT if room >= 1.35 * style.height else 90
-        longest = min(0.3 * self._box.height(), 170)
+        longest = self._trim.label_share * self._box.height() * (1.3 if self._slant == _SLANT else 1)
         return [(value, (style.elide(text, longest),)) for value, text in ticks]
+
+    def label_at(self, at: QPointF) -> str:
+        """The whole of the axis label under the pointer."""
+        area = self.area
+        if self.y.axis.labels and at.x() < area.left() and area.top() < at.y() < area.bottom():
+            scale, share = self.y, self.window.top() + self.window.height() * (at.y() - area.top()) / area.height()
+        elif self.x.axis.labels and at.y() > area.bottom() and area.left() < at.x() < area.right():
+            scale, share = self.x, self.window.left() + self.window.width() * (at.x() - area.left()) / area.width()
+        else:
+            return ""
+        return scale.text(float(scale.values(np.array(share))))
 
     def paint_grid(self, painter: QPainter, theme: Theme, upright: bool = True, level: bool = True) -> None:
         area = self.area

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -11,14 +12,14 @@ from PySide6.QtGui import QImage, QPainter
 from galaxy_gui.charts.drawing import Drag, Drawing
 from galaxy_gui.charts.ink import clipped, rounded
 from galaxy_gui.charts.legend import Key
-from galaxy_gui.charts.plots.axes import Trim
+from galaxy_gui.charts.plots.axes import ON_PAPER, Trim, label_room
 from galaxy_gui.charts.plots.plot import PlotDrawing, distinct_keys, keys_of
 from galaxy_gui.charts.text import CENTRE, STRONG
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import PlotGrid, Points
 
-_SMALLEST = QSizeF(158, 118)
+_SMALLEST, _SMALLEST_WITH_LABELS = QSizeF(158, 118), QSizeF(205, 160)
 _TITLE_ROW, _GUTTER, _SCROLLBAR = 16, 5, 9
 _MATRIX_LEFT, _MATRIX_BOTTOM = 54, 37
 _PLOTS_FOR_LEGEND = 24
@@ -41,6 +42,9 @@ class GridDrawing(Drawing):
         if self.enlarged is not None and self.enlarged >= len(self.view.plots):
             self.enlarged = None
         self._is_matrix = _is_matrix(self.view)
+        first = self.view.plots[:_PLOTS_FOR_LEGEND]
+        self._label_depth = max((label_room(plot.x, plot.y).height() for plot in first), default=0)
+        self._smallest = _SMALLEST_WITH_LABELS if self._label_depth > 30 else _SMALLEST
 
     def keys(self) -> Sequence[Key]:
         return distinct_keys([key for plot in self.view.plots[:_PLOTS_FOR_LEGEND] for key in keys_of(plot, self.theme)])
@@ -59,8 +63,8 @@ class GridDrawing(Drawing):
         if self.enlarged is not None or count <= 1:
             return super().paper_body()
         columns = self._paper_columns()
-        width = max(732 / columns, 130 if self._is_matrix else 205)
-        height = width * 0.88 if self._is_matrix else max(min(width * 0.8, 300), 165)
+        width = max(732 / columns, 130 if self._is_matrix else self._smallest.width() + 47)
+        height = width * 0.88 if self._is_matrix else max(min(width * 0.8, 300), 165 + min(self._label_depth, 120))
         return QSizeF(columns * width, math.ceil(count / columns) * height)
 
     def _paper_columns(self) -> int:
@@ -72,8 +76,8 @@ class GridDrawing(Drawing):
         if self.view.columns or self.on_paper:
             return self._paper_columns()
         count, width, height = max(len(self.view.plots), 1), self.body.width(), self.body.height()
-        most = max(int(width // _SMALLEST.width()), 1)
-        fitting = [n for n in range(1, most + 1) if math.ceil(count / n) * _SMALLEST.height() <= height]
+        most = max(int(width // self._smallest.width()), 1)
+        fitting = [n for n in range(1, most + 1) if math.ceil(count / n) * self._smallest.height() <= height]
         return max(fitting, key=lambda n: min(width / n / 1.5, height / math.ceil(count / n)), default=most)
 
     def arrange(self) -> None:
@@ -84,7 +88,7 @@ class GridDrawing(Drawing):
         self.area, self._columns = QRectF(self.body), self._choose_columns()
         rows = max(math.ceil(len(self.view.plots) / self._columns), 1)
         left, bottom = (_MATRIX_LEFT, _MATRIX_BOTTOM) if self._is_matrix else (0, 0)
-        height = max((self.body.height() - bottom) // rows, 20 if self._is_matrix else _SMALLEST.height())
+        height = max((self.body.height() - bottom) // rows, 20 if self._is_matrix else self._smallest.height())
         self._length = max(rows * height + bottom, self.body.height())
         width = self.body.width() - left - _SCROLLBAR * (self._length > self.body.height())
         self._cell = QSizeF(max(width // self._columns, 20), height)
@@ -110,14 +114,17 @@ class GridDrawing(Drawing):
 
     def _trim(self, index: int) -> Trim:
         view = self.view.plots[index]
+        plain = ON_PAPER if self.on_paper else Trim()
         if index == self.enlarged:
-            return Trim()
+            return plain
         if self._is_matrix:
             first, last = index % self._columns == 0, self._is_last_row(index)
             return Trim(True, last, first, framed=True, left=_MATRIX_LEFT * first + 2, bottom=_MATRIX_BOTTOM * last + 1)
         is_roomy = self._cell.width() > 200
         names_y = is_roomy or index % self._columns == 0 or view.y.title != self.view.plots[index - 1].y.title
-        return Trim(small=self._cell.width() < 320, x_title=view.x.title != self._plot_title(index), y_title=names_y)
+        return replace(
+            plain, small=self._cell.width() < 320, x_title=view.x.title != self._plot_title(index), y_title=names_y
+        )
 
     def plot(self, index: int) -> PlotDrawing:
         """The plot at an index, laid out where it now stands."""

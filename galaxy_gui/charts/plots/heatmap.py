@@ -22,7 +22,7 @@ from galaxy_gui.charts.ink import (
     text_on,
 )
 from galaxy_gui.charts.legend import Entry, Key
-from galaxy_gui.charts.plots.axes import Axes, Trim
+from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
 from galaxy_gui.charts.plots.marks import named_value
 from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.text import BODY, CENTRE, TINY, Style
@@ -99,12 +99,14 @@ class HeatmapDrawing(Drawing):
         rows, columns = self.view.values.shape
         width = columns * self.window.width() * (34 if columns > 8 else 84)
         height = rows * self.window.height() * (24 if rows > 8 else 56)
-        return QSizeF(min(max(width, 280), 1800) + 150, min(max(height, 180), 1500) + 90)
+        return QSizeF(min(max(width, 340), 1800) + 40, min(max(height, 180), 1500) + 50) + label_room(
+            self.x.axis, self.y.axis
+        )
 
     def arrange(self) -> None:
         rows, columns = self.view.values.shape
         largest = (_LARGEST_CELL[0] * max(columns, 2), _LARGEST_CELL[1] * max(rows, 2))
-        self.axes = Axes(self.x, self.y, self.window, self.body, Trim(), largest=largest)
+        self.axes = Axes(self.x, self.y, self.window, self.body, ON_PAPER if self.on_paper else Trim(), largest=largest)
         self.area = self.axes.area
 
     def cell_box(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
@@ -181,7 +183,7 @@ class HeatmapDrawing(Drawing):
     def hover(self, at: QPointF) -> str:
         cell = self._cell_at(at)
         if cell is None:
-            return ""
+            return self.axes.label_at(at)
         value, total = self.view.values[cell], self._row_totals[cell[0]]
         text = figure_text(value, self.view.style)
         if self.view.shading == "confusion" and total:

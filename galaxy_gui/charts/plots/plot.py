@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 from galaxy_gui.charts.drawing import WHOLE, Drag, Drawing
 from galaxy_gui.charts.ink import clipped, faded, pen, rounded
 from galaxy_gui.charts.legend import Entry, Key
-from galaxy_gui.charts.plots.axes import Axes, Trim
+from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
 from galaxy_gui.charts.plots.bars import BarMarks
 from galaxy_gui.charts.plots.lines import LineMarks
 from galaxy_gui.charts.plots.marks import GuideMarks, Marks, RegionMarks
@@ -46,7 +46,7 @@ class PlotDrawing(Drawing):
     view: PlotView
     x: Scale
     y: Scale
-    trim = Trim()
+    trim: Trim | None = None
     handle: Handle | None = None
     _band: QRectF | None = None
 
@@ -90,11 +90,13 @@ class PlotDrawing(Drawing):
             return QSizeF(470 + (_PANEL_ROOM if self.handle else 0), 450)
         rows = min(len(self.view.y.labels) * self.window.height(), 200)
         columns = min(len(self.view.x.labels) * self.window.width(), 100)
-        return QSizeF(max(732, 80 + 20 * columns), max(420, 50 + _LABEL_ROW * rows))
+        needed = QSizeF(max(560, 80 + 20 * columns), max(380, 50 + _LABEL_ROW * rows))
+        return (needed + label_room(self.view.x, self.view.y)).expandedTo(QSizeF(732, 420))
 
     def arrange(self) -> None:
         box = self.body.adjusted(0, 0, -_PANEL_ROOM if self.handle else 0, 0)
-        self.axes = Axes(self.x, self.y, self.window, box, self.trim, square=self.view.square)
+        trim = self.trim or (ON_PAPER if self.on_paper else Trim())
+        self.axes = Axes(self.x, self.y, self.window, box, trim, square=self.view.square)
         self.area = self.axes.area
 
     def paint(self, painter: QPainter) -> None:
@@ -117,7 +119,7 @@ class PlotDrawing(Drawing):
 
     def hover(self, at: QPointF) -> str:
         if not self.area.adjusted(-4, -4, 4, 4).contains(at):
-            return ""
+            return self.axes.label_at(at)
         found = [near for marks in reversed(self.marks) if (near := marks.nearest(at, self.axes))]
         return min(found, key=lambda near: near[0])[1] if found else ""
 

@@ -75,7 +75,9 @@ class Scale:
             return _log_ticks(max(low, -300), min(high, 300), most) if low < 300 and high > -300 else []
         if self.axis.dates and low > _FIRST_DATE and high < _LAST_DATE:
             return _date_ticks(low, high, pixels)
-        return _number_ticks(low, high, most, self.whole_numbers)
+        ticks = _number_ticks(low, high, most, self.whole_numbers)
+        # One tick alone gives no scale.
+        return ticks if len(ticks) > 1 else _number_ticks(low, high, 2.2 * most, self.whole_numbers)
 
 
 def _straighten(axis: Axis, values: Array) -> Array:
