@@ -1,0 +1,118 @@
+"""Transforms that work on one column at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import TypeAlias, TypeVar
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.filter import Transform
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.stored import stored
+
+Pair: TypeAlias = tuple[Attribute, Array]
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+MAX_NEW_CELLS = 250_000_000
+MAX_NEW_COLUMNS = 100_000
+_BLOCK_CELLS = 200_000
+_BLOCK_COLUMNS = 500
+
+
+def column_blocks(items: Sequence[Item], rows: int) -> list[Sequence[Item]]:
+    """Batches that are worth a task each: one long column, or many short ones."""
+    size = min(max(_BLOCK_CELLS // max(rows, 1), 1), _BLOCK_COLUMNS)
+    return [items[block] for block in blocks(len(items), size)]
+
+
+def each_column(work: Callable[[Item], Answer], items: Sequence[Item], rows: int) -> list[Answer]:
+    batches = parallel_map(lambda batch: [work(item) for item in batch], column_blocks(items, rows))
+    return list(chain.from_iterable(batches))
+
+
+def free_names(wanted: Iterable[str], taken: Container[str]) -> tuple[str, ...]:
+    """The names, with a number after any that is in use."""
+    given: dict[str, None] = {}
+    for name in wanted:
+        candidates = chain([name], (f"{name}_{number}" for number in count(2)))
+        given[next(other for other in candidates if other not in taken and other not in given)] = None
+    return tuple(given)
+
+
+def check_growth(columns: int, rows: int, advice: str) -> None:
+    if columns > MAX_NEW_COLUMNS or columns * rows > MAX_NEW_CELLS:
+        message = tr(
+            "This step would make {columns} columns of {rows} rows. The limits are {wide} columns and {cells} cells.",
+            columns=columns,
+            rows=rows,
+            wide=MAX_NEW_COLUMNS,
+            cells=MAX_NEW_CELLS,
+        )
+        raise LimitError(f"{message} {advice}")
+
+
+@stored("unchanged")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Unchanged(Transform):
+    def apply(self, data: Dataset) -> Dataset:
+        return data
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _ByColumn(Transform, ABC):
+    names: tuple[str, ...]
+
+    @abstractmethod
+    def _outputs(self, number: int, attribute: Attribute, column: Array) -> Sequence[Pair]: ...
+
+    def apply(self, data: Dataset) -> Dataset:
+        def convert(number: int) -> Sequence[Pair]:
+            index = data.schema.index(self.names[number])
+            return self._outputs(number, data.schema[index], data.column(index))
+
+        if not self.names:
+            return data
+        made = dict(zip(self.names, each_column(convert, range(len(self.names)), len(data)), strict=True))
+        parts = (made[a.name] if a.name in made else [(a, data.column(i))] for i, a in enumerate(data.schema))
+        return data.with_columns(chain.from_iterable(parts))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rewriting(_ByColumn, ABC):
+    """Each of `names` is replaced by one column of the same name."""
+
+    @abstractmethod
+    def rewrite(self, number: int, attribute: Attribute, column: Array) -> Pair:
+        """`number` is the column's place in `names`."""
+
+    def _outputs(self, number: int, attribute: Attribute, column: Array) -> Sequence[Pair]:
+        return [self.rewrite(number, attribute, column)]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Expanding(_ByColumn, ABC):
+    """Each of `names` is replaced by the attributes at its place in `made`."""
+
+    made: tuple[tuple[Attribute, ...], ...]
+
+    @abstractmethod
+    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterable[Array]: ...
+
+    def _outputs(self, number: int, attribute: Attribute, column: Array) -> Sequence[Pair]:
+        return list(zip(self.made[number], self.expand(number, attribute, column), strict=True))
+
+    def needs(self, outputs: frozenset[str]) -> frozenset[str]:
+        sources = {new.name: name for name, group in zip(self.names, self.made, strict=True) for new in group}
+        return frozenset(sources.get(output, output) for output in outputs)
+
+
+def new_attributes(groups: Sequence[Sequence[Attribute]], data: Dataset) -> tuple[tuple[Attribute, ...], ...]:
+    """The groups, under names that clash neither with each other nor with the data's."""
+    names = iter(free_names((attribute.name for group in groups for attribute in group), data.schema))
+    return tuple(tuple(Attribute(next(names), a.kind, a.labels, a.role) for a in group) for group in groups)

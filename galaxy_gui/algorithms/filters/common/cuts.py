@@ -1,0 +1,255 @@
+"""Finding where to cut numbers into intervals."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from galaxy_gui.algorithms.filters.common.columns import column_blocks
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
+from galaxy_gui.core.compiled import kernel, kernel_with
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.parallel import parallel_map
+
+Answer = TypeVar("Answer")
+# Past this many cuts, a binary search beats comparing with each.
+_FEW_CUTS = 24
+
+
+class EntropyCuts(NamedTuple):
+    """`best_gain` is that of the best single cut, whether or not it was worth making."""
+
+    cuts: Floats
+    best_gain: float
+
+
+def interval_codes(column: Floats, cuts: Floats, closed_left: bool = False) -> Codes:
+    codes = np.empty(len(column), np.int32)
+    if len(cuts) <= _FEW_CUTS:
+        _count_cuts_below(column, frozen(cuts, np.float64), closed_left, codes)
+    else:
+        codes[:] = np.where(np.isnan(column), -1, np.searchsorted(cuts, column, "right" if closed_left else "left"))
+    return codes
+
+
+def equal_frequency_cuts(data: Dataset, names: Sequence[str], bins: int) -> list[Floats]:
+    whole, weights, _ = _weighted_whole(data)
+    # Where every row counts once, the values alone will do, and sorting them is several times quicker.
+    plain = whole is data and not data.is_weighted
+
+    def cut(values: Floats, order: Codes) -> Floats:
+        cuts = np.empty(min(bins - 1, len(values)))
+        return cuts[: _even_cuts(values, order, weights, bins, cuts)]
+
+    return _each_sorted(cut, data, whole, names, with_order=not plain)
+
+
+def entropy_cuts(data: Dataset, names: Sequence[str], by_distinct_values: bool = False) -> list[EntropyCuts]:
+    """Fayyad and Irani's: halve at the cut that gains most, for as long as the gain pays for describing the cut.
+
+    That cost grows with the number of rows, or with `by_distinct_values` the number of places to cut at.
+    """
+    whole, weights, copies = _weighted_whole(data)
+    classes, class_count, stop = whole.target, len(data.schema.target.labels), jobs.stop_flag()
+    weights = frozen(np.where(classes < 0, 0, weights), np.float64)
+    table = np.arange(len(data) + 1.0)
+    table[1:] *= np.log2(table[1:])
+
+    def cut(values: Floats, order: Codes) -> EntropyCuts:
+        return EntropyCuts(
+            *_entropy_cuts(values, order, weights, copies, classes, class_count, by_distinct_values, table, stop)
+        )
+
+    return _each_sorted(cut, data, whole, names, with_order=True)
+
+
+def _weighted_whole(data: Dataset) -> tuple[Dataset, Floats, Codes]:
+    """The rows that a fold was taken from, with the weight and the number of copies that each has in the fold."""
+    whole, rows = data.origin
+    if len(data) * 4 < len(whole):
+        whole, rows = data, np.arange(len(data))
+    weights = np.bincount(rows, data.weights, len(whole))
+    return whole, frozen(weights, np.float64), frozen(np.bincount(rows, minlength=len(whole)), np.int32)
+
+
+def _each_sorted(
+    work: Callable[[Floats, Codes], Answer], data: Dataset, whole: Dataset, names: Sequence[str], with_order: bool
+) -> list[Answer]:
+    """`work` gets a column of `whole` in order, missing values last, and the row of each value. Folds sort once."""
+    shared = {} if whole is data else whole.derived(_sorted_blocks)
+
+    def run(block: Sequence[str]) -> list[Answer]:
+        found = shared.get(block) or _sorted(whole, block, with_order)
+        if whole is not data:
+            shared[block] = found
+        return [work(values, order) for values, order in zip(*found, strict=True)]
+
+    return list(chain.from_iterable(parallel_map(run, column_blocks(tuple(names), len(whole)))))
+
+
+def _sorted_blocks(whole: Dataset) -> dict[Sequence[str], tuple[Array, Array]]:
+    return {}
+
+
+def _sorted(data: Dataset, names: Sequence[str], with_order: bool) -> tuple[Array, Array]:
+    values = np.array([data.column(name) for name in names])
+    if not with_order:
+        values.sort(axis=1)
+        return values, np.zeros(values.shape, np.int32)
+    # numpy's quick argsort is not used where there are NaNs, so they go in as infinities and are moved last.
+    missing = np.isnan(values)
+    order = np.where(missing, np.inf, values).argsort(axis=1)
+    if missing.any() and np.isposinf(values).any():
+        order = values.argsort(axis=1)
+    return np.take_along_axis(values, order, axis=1), order.astype(np.int32)
+
+
+@kernel
+def _count_cuts_below(column: Floats, cuts: Floats, closed_left: bool, codes: Codes) -> None:
+    for start in range(0, len(column), 2048):
+        values, counts = column[start : start + 2048], codes[start : start + 2048]
+        for row in range(len(values)):
+            counts[row] = -1 if np.isnan(values[row]) else 0
+        for cut in cuts:
+            for row in range(len(values)):
+                counts[row] += values[row] >= cut if closed_left else values[row] > cut
+
+
+@kernel_with(inline="always")
+def _between(lower: float, upper: float) -> float:
+    middle = lower / 2 + upper / 2
+    return middle if middle < upper else lower
+
+
+@kernel
+def _even_cuts(values: Floats, order: Codes, weights: Floats, bins: int, cuts: Floats) -> int:
+    """Each interval ends at the gap between values that is nearest to an equal share of the weight still left."""
+    gaps, below = np.empty(len(values)), np.empty(len(values))
+    count, total, previous = 0, 0.0, np.nan
+    for position in range(len(values)):
+        value, weight = values[position], weights[order[position]]
+        if weight > 0 and not np.isnan(value):
+            if previous < value:
+                gaps[count], below[count] = _between(previous, value), total
+                count += 1
+            total, previous = total + weight, value
+    made, used, taken = 0, 0.0, -1
+    for gap in range(count):
+        share = (total - used) / (bins - made)
+        if below[gap] - used >= share and made < len(cuts):
+            earlier = gap - 1 > taken and share - (below[gap - 1] - used) < below[gap] - used - share
+            taken = gap - 1 if earlier else gap
+            cuts[made], used = gaps[taken], below[taken]
+            made += 1
+    if made < len(cuts) and taken < count - 1:
+        cuts[made] = gaps[count - 1]
+        made += 1
+    return made
+
+
+@kernel_with(inline="always")
+def _n_log_n(table: Floats, n: float) -> float:
+    whole = int(n)
+    if whole == n and 0 <= whole < len(table):
+        return table[whole]
+    return n * np.log2(n) if n > 0 else 0.0
+
+
+@kernel
+def _entropy(counts: Floats, table: Floats) -> tuple[float, int, float]:
+    """The total weight, how many classes are present, and their entropy in bits."""
+    total, present, terms = 0.0, 0, 0.0
+    for count in counts:
+        total, present, terms = total + count, present + (count > 0), terms + _n_log_n(table, count)
+    return total, present, (_n_log_n(table, total) - terms) / total
+
+
+@kernel
+def _tally(classes: Codes, weights: Floats, start: int, end: int, counts: Floats) -> None:
+    for code in range(len(counts)):
+        counts[code] = 0
+    for row in range(start, end):
+        counts[classes[row]] += weights[row]
+
+
+@kernel
+def _best_cut(
+    values: Floats, classes: Codes, weights: Floats, left: Floats, right: Floats, table: Floats
+) -> tuple[int, int]:
+    """How many rows lie before the first best cut (0 if none gains), and how many places there are to cut at.
+
+    `right` comes in with the class counts of all the rows.
+    """
+    total, terms = 0.0, 0.0
+    for code in range(len(right)):
+        left[code] = 0
+        total, terms = total + right[code], terms + _n_log_n(table, right[code])
+    best, places, passed = 0, 0, 0.0
+    least, slack = _n_log_n(table, total) - terms, 1e-12 * total
+    for row in range(len(values) - 1):
+        code, weight = classes[row], weights[row]
+        before = _n_log_n(table, left[code]) + _n_log_n(table, right[code])
+        left[code] += weight
+        right[code] -= weight
+        terms += _n_log_n(table, left[code]) + _n_log_n(table, right[code]) - before
+        passed += weight
+        if values[row] < values[row + 1]:
+            places += 1
+            bits = _n_log_n(table, passed) + _n_log_n(table, total - passed) - terms
+            if bits < least - slack:
+                best, least = row + 1, bits
+    return best, places
+
+
+@kernel
+def _entropy_cuts(
+    sorted_values: Floats,
+    order: Codes,
+    row_weights: Floats,
+    copies: Codes,
+    row_classes: Codes,
+    class_count: int,
+    by_distinct_values: bool,
+    table: Floats,
+    stop: Array,
+) -> tuple[Floats, float]:
+    size = len(order)
+    values, weights, classes = np.empty(size), np.empty(size), np.empty(size, np.int32)
+    rows_before, count = np.zeros(size + 1, np.int32), 0
+    for position in range(size):
+        row = order[position]
+        if row_weights[row] > 0 and not np.isnan(sorted_values[position]):
+            values[count], weights[count], classes[count] = sorted_values[position], row_weights[row], row_classes[row]
+            rows_before[count + 1] = rows_before[count] + copies[row]
+            count += 1
+    left, right = np.empty(class_count), np.empty(class_count)
+    # The ends of the parts still to be looked at, the leftmost on top, so that the cuts come out in order.
+    ends, cuts = np.empty(count + 1, np.int32), np.empty(count)
+    ends[0], waiting, start, made, best_gain = count, int(count > 0), 0, 0, 0.0
+    while waiting and not stop[0]:
+        end = int(ends[waiting - 1])
+        _tally(classes, weights, start, end, right)
+        total, present, entropy = _entropy(right, table)
+        before, places = _best_cut(values[start:end], classes[start:end], weights[start:end], left, right, table)
+        if before:
+            _tally(classes, weights, start, start + before, left)
+            _tally(classes, weights, start + before, end, right)
+            left_total, left_present, left_entropy = _entropy(left, table)
+            right_total, right_present, right_entropy = _entropy(right, table)
+            gain = entropy - (left_total * left_entropy + right_total * right_entropy) / total
+            if end - start == count:
+                best_gain = gain
+            choices = places if by_distinct_values else rows_before[end] - rows_before[start] - 1
+            naming = np.log2(3.0**present - 2) if present < 100 else present * np.log2(3.0)
+            saved = present * entropy - left_present * left_entropy - right_present * right_entropy
+            if gain > (np.log2(choices) + naming - saved) / total:
+                ends[waiting] = start + before
+                waiting += 1
+                continue
+        if end < count:
+            cuts[made] = _between(values[end - 1], values[end])
+            made += 1
+        start, waiting = end, waiting - 1
+    return cuts[:made].copy(), best_gain

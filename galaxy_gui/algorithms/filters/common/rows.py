@@ -1,0 +1,50 @@
+"""Steps that choose rows."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from galaxy_gui.algorithms.filters.common.columns import each_column
+from galaxy_gui.core.arrays import Floats, Mask, Rows
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.filter import Effect, Filter, Transform
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.stored import stored
+
+Seed = Annotated[int, Option(mark("Seed"), mark("The same seed draws the same rows."), minimum=0, advanced=True)]
+
+
+@stored("chosen-rows")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ChosenRows(Transform):
+    """Positions in the data that it was fitted on, and their new weights if they have any. Never replayed."""
+
+    rows: Rows
+    weights: Floats | None = None
+
+    def apply(self, data: Dataset) -> Dataset:
+        taken = data if np.array_equal(self.rows, np.arange(len(data))) else data.take(self.rows)
+        each_column(taken.column, range(len(taken.schema)), len(taken))
+        return taken.replace() if self.weights is None else taken.replace(weights=self.weights)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowFilter(Filter, ABC):
+    @property
+    def effect(self) -> Effect:
+        return Effect.ROWS
+
+    @abstractmethod
+    def kept(self, data: Dataset) -> Mask: ...
+
+    def fit(self, data: Dataset) -> Transform:
+        return ChosenRows(rows=np.flatnonzero(self.kept(data)))
+
+
+def check_row_number(number: int, data: Dataset) -> None:
+    if not len(data) or number > data.row_ids.max() + 1:
+        raise DataError(tr("The data has no row {number}.", number=number))

@@ -1,0 +1,168 @@
+"""Principal components."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from galaxy_gui.algorithms.filters.common.columns import Unchanged, each_column, free_names
+from galaxy_gui.algorithms.filters.common.moments import moments
+from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, LimitError
+from galaxy_gui.core.filter import Transform
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.schema import Attribute, Role
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotView, TableView, View
+
+# The eigenvectors come from one library call, which Stop cannot interrupt.
+MAX_SIDE = 2000
+_BLOCK_CELLS = 250_000
+_SHOWN_COMPONENTS = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pca(NumericFilter):
+    name = "pca"
+    title = mark("Principal components")
+    summary = mark("Replaces numeric inputs with a few uncorrelated mixtures that keep most of their variance.")
+    keywords = ("PrincipalComponents", "dimension", "reduce", "projection")
+    unsuitable = mark("{title} mixes numeric inputs, and “{name}” is not one.")
+    rank = 43
+
+    variance: Annotated[
+        float,
+        Option(
+            mark("Variance to keep"),
+            mark("Components are added until they hold this share of it."),
+            above=0,
+            maximum=1,
+            enabled_when={"components": (None,)},
+        ),
+    ] = 0.95
+    components: Annotated[
+        int | None, Option(mark("Components"), mark("A number of components, in place of a share."), minimum=1)
+    ] = None
+    standardize: Annotated[
+        bool, Option(mark("Standardize first"), mark("Otherwise the attributes with the largest numbers dominate."))
+    ] = True
+
+    def suits(self, attribute: Attribute) -> bool:
+        return not attribute.is_coded and attribute.role is not Role.CLASS
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        if not (names := self.chosen(data.schema)):
+            raise DataError(tr("Principal components need numeric inputs, and the data has none."))
+        if len(data) < 2:
+            raise DataError(tr("Principal components need at least 2 rows."))
+        if min(len(names), len(data)) > MAX_SIDE:
+            message = tr("Principal components take up to {limit} attributes, or up to {limit} rows.", limit=MAX_SIDE)
+            raise LimitError(message)
+
+    def fit(self, data: Dataset) -> Transform:
+        names, weights = self.chosen(data.schema), data.weights
+        if not names or not len(data):
+            return Unchanged()
+        found = each_column(lambda name: moments(data.column(name), weights), names, len(data))
+        means = np.array([column.mean for column in found])
+        spreads = np.array([(self.standardize and column.deviation) or 1.0 for column in found])
+        with jobs.stage(0, 0.9):
+            variances, axes = _axes(data, names, means, spreads)
+        shares = variances / (variances.sum() or 1)
+        enough = int(np.searchsorted(np.cumsum(shares), self.variance - 1e-12)) + 1
+        count = max(min(self.components or enough, int((shares > 1e-12).sum())), 1)
+        axes = axes[:count]
+        # An axis has no direction of its own. Its largest loading is made positive.
+        axes = axes * np.where(axes[np.arange(count), np.abs(axes).round(12).argmax(axis=1)] < 0, -1, 1)[:, None]
+        made = free_names((f"pc{number + 1}" for number in range(count)), data.schema)
+        return Projection(names=names, made=made, means=means, spreads=spreads, axes=axes, shares=shares[:count])
+
+
+def _centred(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats, rows: slice) -> Floats:
+    """A line for each attribute. Missing and infinite values count as the mean."""
+    values = np.array([data.column(name)[rows] for name in names])
+    values -= means[:, None]
+    values /= spreads[:, None]
+    np.copyto(values, 0, where=~np.isfinite(values))
+    return values
+
+
+def _row_blocks(data: Dataset, names: Sequence[str]) -> list[slice]:
+    return blocks(len(data), max(_BLOCK_CELLS // len(names), 256))
+
+
+def _axes(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats) -> tuple[Floats, Floats]:
+    """The sums of squares along the principal axes, largest first, and the axes as lines."""
+    roots = np.sqrt(data.weights)
+
+    def weighted(rows: slice) -> Floats:
+        values = _centred(data, names, means, spreads, rows)
+        return values * roots[rows] if data.is_weighted else values
+
+    if len(names) > len(data):
+        # With more attributes than rows, the rows' own products are the smaller matrix, with the same eigenvalues.
+        values = weighted(slice(None))
+        variances, mixtures = _eigen(values.T @ values)
+        axes = mixtures @ values.T
+        return variances, axes / np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1e-300)
+    products = np.zeros((len(names), len(names)))
+    for rows in _row_blocks(data, names):
+        jobs.checkpoint(rows.start / len(data))
+        values = weighted(rows)
+        products += values @ values.T
+    return _eigen(products)
+
+
+def _eigen(products: Floats) -> tuple[Floats, Floats]:
+    if not np.isfinite(products).all():
+        raise DataError(tr("The values are too large for principal components."))
+    variances, vectors = np.linalg.eigh(products)
+    return np.maximum(variances[::-1], 0), vectors.T[::-1]
+
+
+@stored("projection")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Projection(Transform):
+    names: tuple[str, ...]
+    made: tuple[str, ...]
+    means: Floats
+    spreads: Floats
+    axes: Floats
+    shares: Floats
+
+    def apply(self, data: Dataset) -> Dataset:
+        scores = np.empty((len(self.made), len(data)))
+
+        def project(rows: slice) -> None:
+            scores[:, rows] = self.axes @ _centred(data, self.names, self.means, self.spreads, rows)
+
+        parallel_map(project, _row_blocks(data, self.names))
+        mixed, place = set(self.names), data.schema.index(self.names[0])
+        pairs = [(a, data.column(a.name)) for a in data.schema if a.name not in mixed]
+        pairs[place:place] = zip(map(Attribute, self.made), scores, strict=True)
+        return data.with_columns(pairs)
+
+    def needs(self, outputs: frozenset[str]) -> frozenset[str]:
+        return outputs if outputs.isdisjoint(self.made) else outputs.difference(self.made).union(self.names)
+
+    def views(self) -> tuple[View, ...]:
+        places = np.arange(len(self.made), dtype=float)
+        layers = (
+            Bars(centres=places, heights=self.shares[None], names=(tr("Each"),), colours=(0,)),
+            Line(x=places, y=np.cumsum(self.shares), name=tr("Together"), colour=1, markers=True),
+        )
+        x, y = Axis(tr("Component"), labels=self.made), Axis(tr("Share of the variance"), limits=(0, 1))
+        loadings = [
+            Column(name, axis, ".3f") for name, axis in zip(self.made[:_SHOWN_COMPONENTS], self.axes, strict=False)
+        ]
+        return (
+            PlotView(key="variance", title=tr("Variance kept"), x=x, y=y, layers=layers),
+            TableView(key="loadings", title=tr("Loadings"), columns=(Column(tr("Attribute"), self.names), *loadings)),
+        )
