@@ -11,6 +11,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.covering import cover
 from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Bench, Criteria, Pruning, Walk
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_errors
+from galaxy_gui.algorithms.classify.trees.kernels.scoring import SUMS
 from galaxy_gui.algorithms.classify.trees.ranking import Training
 from galaxy_gui.algorithms.classify.trees.tree import Tree, preorder
 from galaxy_gui.core.arrays import Array, Floats, Rows
@@ -23,7 +24,9 @@ from galaxy_gui.core.schema import Schema
 COLLAPSE_SLACK = 1e-3
 MAX_COUNTS = 1 << 28
 _CELLS_BETWEEN_PAUSES = 10_000_000
-_TABLE_CELLS = 1 << 18
+_TABLE_CELLS = 1 << 19
+# To save memory, the topmost nodes of data larger than this keep no sorted lists.
+_LISTED_CELLS = 4_000_000
 
 
 def pruning_at(confidence: float, raising: bool) -> Pruning:
@@ -47,7 +50,8 @@ class Builder:
         self.rows, self.weights = rows, weights
         columns, count, classes = self.table.columns, len(rows), len(schema.target.labels)
         self.most_branches = int(min(columns["size"][~columns["numeric"]].max(initial=2), count))
-        room, nodes = 2 * count + 64, 1024
+        room, nodes, slots = 2 * count + 64, 1024, np.count_nonzero(columns["slot"] != NONE)
+        most_listed = min(count, max(count // 4, _LISTED_CELLS // max(slots, 1)))
         self.walk = Walk(
             rows=np.empty(room, np.uint32),
             weights=np.empty(room),
@@ -63,13 +67,13 @@ class Builder:
         )
         self.bench = Bench(
             candidates=np.zeros(len(columns), layout.CANDIDATE),
-            lists=np.empty((np.count_nonzero(columns["slot"] != NONE), room), np.int64),
+            lists=np.empty((slots, layout.LIST_ROOM * most_listed), np.int64),
             member=np.zeros(len(self.table.classes), np.uint8),
             row_weights=np.empty(len(self.table.classes)),
             cells=np.empty(min(8 * count + 64, _TABLE_CELLS)),
             kinds=np.empty(count, np.uint16),
             present=np.empty(classes + 1, np.uint16),
-            sums=np.empty((3, classes)),
+            sums=np.empty((SUMS, classes + 1)),
             xlogx=training.xlogx,
         )
         self.state = self.walk.state[0]
@@ -148,9 +152,9 @@ class Builder:
         self.state["tasks"], self.state["finished"] = 1, 0.0
         self.state["budget"] = 1 if one_step else _CELLS_BETWEEN_PAUSES
         while status := step():
-            checkpoint(self.state["finished"] / total)
+            checkpoint(min(float(self.state["finished"] / total), 1.0))
             if status == layout.MORE_ROWS:
-                self._make_room_for_rows()
+                self.walk = self.walk._replace(rows=_doubled(self.walk.rows), weights=_doubled(self.walk.weights))
             elif status == layout.MORE_NODES:
                 self._make_room_for_nodes()
             elif one_step:
@@ -158,15 +162,6 @@ class Builder:
             else:
                 self.state["budget"] = _CELLS_BETWEEN_PAUSES
         checkpoint()
-
-    def _make_room_for_rows(self) -> None:
-        walk, lists = self.walk, self.bench.lists
-        self.walk = walk._replace(rows=_doubled(walk.rows), weights=_doubled(walk.weights))
-        longer = np.empty((len(lists), len(self.walk.rows)), np.int64)
-        for slot, entries in enumerate(lists):
-            checkpoint()
-            longer[slot, : len(entries)] = entries
-        self.bench = self.bench._replace(lists=longer)
 
     def _make_room_for_nodes(self) -> None:
         walk = self.walk

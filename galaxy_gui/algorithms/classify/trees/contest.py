@@ -175,7 +175,10 @@ class Contest:
             emphasised=tuple(place for place, test in enumerate(tests) if test.column == self.winner),
         )
         if self.winner == NONE:
-            return Step(tr("Why this is a leaf"), tr("No test that is allowed here gains anything."), views=(table,))
+            text = tr("No test that is allowed here gains anything.")
+            if self.recipe.by_ratio and math.isnan(self.average) and self.tests[0].valid:
+                text = tr("Only attributes with very many labels are left, and C4.5 does not trust their gain alone.")
+            return Step(tr("Why this is a leaf"), text, views=(table,))
         return Step(tr("Why {test} wins", test=self._name(self.tests[0])), self._why_it_won(), views=(table,))
 
     def _why_it_won(self) -> str:
@@ -219,7 +222,7 @@ class Contest:
         if not test.valid:
             return tr("too few rows")
         if not self._competes(test):
-            return tr("gain below the average")
+            return tr("too many labels") if math.isnan(self.average) else tr("gain below the average")
         if self._is_tied(test):
             return tr("equal, but later")
         return tr("lower gain ratio") if self.recipe.by_ratio else tr("lower gain")

@@ -171,7 +171,7 @@ def majority(counts: Floats) -> Codes:
 
 def without_noise(scores: Floats) -> None:
     """Scores that are equal on paper must be equal here, or rounding would break ties and bend ROC curves."""
-    scores.round(12, out=scores)
+    scores.round(14, out=scores)
 
 
 def branches_taken(values: Array, threshold: float) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     CLASS_SHIFT,
+    LIST_ROOM,
     NONE,
     PLACE_MASK,
     RANK_SHIFT,
@@ -36,13 +37,23 @@ def is_settled(node: Record, criteria: Criteria) -> bool:
 
 
 @helper
-def inherit_lists(bench: Bench, rows: Array, task: Record, start: int) -> None:
-    """Put the sorted lists of a task's rows at `start`. A list that begins with NONE is not sorted yet."""
-    lists, member = bench.lists, bench.member
-    picks = task.last - task.first < _SORTING_COST * len(rows) and task.branch != NONE
+def _has_lists(lists: Rows, state: Record, begin: int, end: int) -> bool:
+    return (end - begin) * LIST_ROOM <= lists.shape[1] and end - state.base < lists.shape[1]
+
+
+@helper
+def inherit_lists(bench: Bench, state: Record, rows: Array, task: Record, start: int) -> None:
+    """Make the sorted lists of a task's rows, which are now at `start`. One that begins with NONE is not sorted yet."""
+    lists, member, inherited = bench.lists, bench.member, task.last - task.first
+    if inherited * LIST_ROOM > lists.shape[1]:
+        state.base = start
+    if not _has_lists(lists, state, start, start + len(rows)):
+        return
+    picks = task.branch != NONE and _has_lists(lists, state, task.first, task.last)
+    picks &= inherited < _SORTING_COST * len(rows)
     marked = False
     for slot in range(len(lists)):
-        source, target = lists[slot, task.first : task.last], lists[slot, start:]
+        source, target = lists[slot, task.first - state.base :][:inherited], lists[slot, start - state.base :]
         if not picks or source[0] == NONE:
             target[0] = NONE
             continue
@@ -110,13 +121,14 @@ def _score_columns(table: Table, walk: Walk, bench: Bench, criteria: Criteria, n
         for index in range(len(rows)):
             whole &= weights[index] == np.floor(weights[index])
             bench.row_weights[rows[index]] = weights[index]
+    has_lists, base = _has_lists(bench.lists, walk.state[0], begin, end), walk.state[0].base
     lookup = bench.xlogx if whole else bench.xlogx[:0]
     for index in range(len(table.columns)):
         if walk.stop[0]:
             return
         column, ranks, candidate = table.columns[index], table.ranks[index], bench.candidates[index]
-        has_list = column.slot != NONE
-        entries = bench.lists[column.slot, begin:end] if has_list else walk.entries[: len(rows)]
+        has_list = has_lists and column.slot != NONE
+        entries = bench.lists[column.slot, begin - base : end - base] if has_list else walk.entries[: len(rows)]
         cells = (column.size + 1) * len(present)
         if cells <= min(len(rows) * (1 if has_list else 8) + 64, len(bench.cells)):
             entries[0], entry_weights = NONE, bench.cells[:cells]

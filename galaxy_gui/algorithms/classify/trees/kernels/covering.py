@@ -64,7 +64,7 @@ def cover(
             recount(table.classes, walk.rows[begin:end], walk.weights[begin:end], walk.counts[index], node)
             node.source = index
             if not is_settled(node, criteria):
-                inherit_lists(bench, walk.rows[begin:end], task, begin)
+                inherit_lists(bench, state, walk.rows[begin:end], task, begin)
                 choose_test(table, walk, bench, criteria, index, begin, end)
             if node.column != NONE:
                 task.stage, task.end, first = _JUDGE, end if is_root else task.end, state.tasks

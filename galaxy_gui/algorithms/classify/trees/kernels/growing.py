@@ -36,13 +36,13 @@ def grow(table: Table, walk: Walk, bench: Bench, criteria: Criteria, most_branch
         recount(table.classes, rows, walk.weights[begin:end], walk.counts[index], node)
         state.budget -= end - begin
         if not is_settled(node, criteria):
-            inherit_lists(bench, rows, task, begin)
+            inherit_lists(bench, state, rows, task, begin)
             choose_test(table, walk, bench, criteria, index, begin, end)
         if node.column == NONE or walk.stop[0]:
             state.finished += node.weight
             continue
         first = state.tasks
-        # Picking from a list writes one entry past the end.
+        # Picking from a sorted list writes one entry past its end.
         branch_out(table, walk, index, begin, end, end + 1)
         adopt(walk.nodes, walk.tasks[first : state.tasks], state, index)
         _put_off_largest(walk.tasks[first : state.tasks + 1])

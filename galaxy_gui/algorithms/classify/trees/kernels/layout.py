@@ -25,6 +25,8 @@ CLASS_SHIFT, RANK_SHIFT = 26, 36
 PLACE_MASK = (1 << CLASS_SHIFT) - 1
 CLASS_MASK = (1 << RANK_SHIFT - CLASS_SHIFT) - 1
 RADIX_BITS = 11
+# The sorted lists are this many times as long as the largest node that keeps them, to hold its descendants' too.
+LIST_ROOM = 4
 
 KEPT, COLLAPSED, PRUNED, RAISED = range(4)
 
@@ -59,7 +61,7 @@ CANDIDATE = _record(
 # The errors expected of a test's node as a leaf, as it stands, and with its largest branch in its place.
 DECISION = _record(node="i4", source="i4", verdict="i4", weight="f8", errors="f8", leaf="f8", tree="f8", branch="f8")
 
-STATE = _record(tasks="i8", nodes="i8", decisions="i8", budget="i8", finished="f8", average="f8")
+STATE = _record(tasks="i8", nodes="i8", decisions="i8", budget="i8", base="i8", finished="f8", average="f8")
 
 
 class Criteria(NamedTuple):
@@ -105,7 +107,7 @@ class Walk(NamedTuple):
 
 
 class Bench(NamedTuple):
-    """Room for comparing tests. `lists` has sorted entries, at the positions that the node has in `Walk.rows`."""
+    """Room for comparing tests. `lists` has sorted entries, where the node has its rows less `state.base`."""
 
     candidates: Array
     lists: Rows

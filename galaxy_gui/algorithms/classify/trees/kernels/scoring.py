@@ -4,6 +4,7 @@ Entropies here are sums over rows, in bits: n log n, less the same for each clas
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -20,11 +21,24 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 from galaxy_gui.core.arrays import Array, Floats, Rows
 
 _MOST_LEAST = 25.0
+_LN2 = math.log(2)
+_STEEP = 1e30
+# More than what `xlogx` drops by taking tiny weights for 0.
+_ROUNDING = 1e-4
+
+# The rows of `sums`, which has a column for each class and one to spare.
+SUMS = 7
+_KNOWN, _LEFT, _TERMS, _CROSSED, _SLOPES, _CURVES, _STALE = range(SUMS)
+
+
+@helper
+def _log(weight: float) -> float:
+    return math.log2(weight) if weight >= TOLERANCE else 0.0
 
 
 @helper
 def xlogx(weight: float) -> float:
-    return weight * math.log2(weight) if weight >= TOLERANCE else 0.0
+    return weight * _log(weight)
 
 
 @helper
@@ -54,7 +68,7 @@ def score(
     candidate: Record,
 ) -> None:
     """Fill in `candidate`. `counts` and `total` are the node's, and `present` lists the classes that it holds."""
-    known, count, known_weight = sums[0], len(entries), total
+    known, count, known_weight = sums[_KNOWN], len(entries), total
     for label in present:
         known[label] = counts[label]
     while count and entries[count - 1] >> RANK_SHIFT == column.size:
@@ -96,36 +110,125 @@ def _best_cut(
     candidate: Record,
 ) -> tuple[float, float]:
     """The entropy that the first best cut saves, and the sum of its sides' n log n."""
-    known, left, terms = sums[0], sums[1], sums[2]
-    known_weight, least = candidate.known, candidate.least - TOLERANCE
-    within = 0.0
+    known_weight, margin, within = candidate.known, TOLERANCE * total, 0.0
     for label in present:
-        left[label], terms[label] = 0.0, _looked_up(known[label], lookup)
-        within += terms[label]
-    before = _looked_up(known_weight, lookup) - within
-    margin = TOLERANCE * total
-    to_beat, best_moved, best_index = before - margin, 0.0, 0
-    moved, cuts, previous = 0.0, 0, entries[0] >> RANK_SHIFT
+        sums[_LEFT, label], sums[_TERMS, label] = 0.0, _looked_up(sums[_KNOWN, label], lookup)
+        within += sums[_TERMS, label]
+    to_beat = _looked_up(known_weight, lookup) - within - margin
+    if len(lookup):
+        beaten, moved, index = _scan_whole(
+            entries, weights, sums, lookup, values, gap, within, to_beat, margin, candidate
+        )
+    else:
+        beaten, moved, index = _scan_parts(
+            entries, weights, sums, present, values, gap, within, to_beat, margin, candidate
+        )
+    candidate.low, candidate.high = entries[max(index - 1, 0)] >> RANK_SHIFT, entries[index] >> RANK_SHIFT
+    return to_beat - beaten, _looked_up(moved, lookup) + _looked_up(known_weight - moved, lookup)
+
+
+@helper
+def _are_apart(values: Floats, gap: float, previous: int, rank: int) -> bool:
+    return rank != previous if gap == 0.0 else values[previous] + gap < values[rank]
+
+
+@helper
+def _scan_whole(
+    entries: Rows,
+    weights: Floats,
+    sums: Floats,
+    lookup: Floats,
+    values: Floats,
+    gap: float,
+    within: float,
+    to_beat: float,
+    margin: float,
+    candidate: Record,
+) -> tuple[float, float, int]:
+    """Try every cut, from the table. Gives the new entropy to beat, and the best cut's left weight and next entry.
+
+    `within` is the sum of n log n over the classes of both sides. A cut must beat the best before it by `margin`.
+    """
+    known, left, terms = sums[_KNOWN], sums[_LEFT], sums[_TERMS]
+    moved, rest, least = np.uint64(0), np.uint64(candidate.known), np.uint64(math.ceil(candidate.least - TOLERANCE))
+    best_moved, best_index, cuts, previous = moved, 0, 0, entries[0] >> RANK_SHIFT
     for index in range(len(entries)):
         entry = entries[index]
-        rank = entry >> RANK_SHIFT
-        if rank != previous and moved >= least and (gap == 0.0 or values[previous] + gap < values[rank]):
-            if known_weight - moved < least:
-                break
-            cuts += 1
-            after = _looked_up(moved, lookup) + _looked_up(known_weight - moved, lookup) - within
+        if rest < least:
+            break
+        allowed = _are_apart(values, gap, previous, entry >> RANK_SHIFT) & (moved >= least)
+        cuts += allowed
+        after = lookup[moved] + lookup[rest] - within
+        if (after < to_beat) & allowed:
+            to_beat, best_moved, best_index = after - margin, moved, index
+        previous, label = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK
+        weight = np.uint32(_weight_of(entry, weights))
+        moved, rest, low = moved + weight, rest - weight, left[label] + _weight_of(entry, weights)
+        term = lookup[np.uint32(low)] + lookup[np.uint32(known[label] - low)]
+        within += term - terms[label]
+        left[label], terms[label] = low, term
+    candidate.cuts = cuts
+    return to_beat, float(best_moved), best_index
+
+
+@helper
+def _scan_parts(
+    entries: Rows,
+    weights: Floats,
+    sums: Floats,
+    present: Array,
+    values: Floats,
+    gap: float,
+    within: float,
+    to_beat: float,
+    margin: float,
+    candidate: Record,
+) -> tuple[float, float, int]:
+    """As `_scan_whole`, for fractional weights. Logarithms are slow, so it works out only the cuts that could win.
+
+    The `floor` under a cut's entropy is a second-order expansion about the last cut that was worked out, in the weight
+    of each class that has crossed since.
+    """
+    crossed, slopes, curves, stale = sums[_CROSSED], sums[_SLOPES], sums[_CURVES], sums[_STALE]
+    for label in present:
+        crossed[label], slopes[label], curves[label] = 0.0, 0.0, _STEEP
+    known_weight, least = candidate.known, candidate.least - TOLERANCE
+    best_moved, best_index, cuts, previous = 0.0, 0, 0, entries[0] >> RANK_SHIFT
+    moved, floor, slope, stale_count = 0.0, 0.0, 0.0, np.uint64(0)
+    for index in range(len(entries)):
+        entry = entries[index]
+        if known_weight - moved < least:
+            break
+        allowed = _are_apart(values, gap, previous, entry >> RANK_SHIFT) & (moved >= least)
+        cuts += allowed
+        if (floor < to_beat) & allowed:
+            for place in range(stale_count):
+                within += _catch_up(sums, np.uint32(stale[place]))
+            left_log, right_log = _log(moved), _log(known_weight - moved)
+            after = moved * left_log + (known_weight - moved) * right_log - within
+            floor, slope, stale_count = after - _ROUNDING, left_log - right_log, np.uint64(0)
             if after < to_beat:
                 to_beat, best_moved, best_index = after - margin, moved, index
-        previous = rank
-        label, weight = entry >> CLASS_SHIFT & CLASS_MASK, _weight_of(entry, weights)
+        previous, label, weight = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, _weight_of(entry, weights)
+        stale[stale_count] = label
+        stale_count += np.uint64(crossed[label] == 0.0) & np.uint64(weight > 0.0)
+        floor += weight * (slope + slopes[label] - curves[label] * (2 * crossed[label] + weight))
+        crossed[label] += weight
         moved += weight
-        left[label] += weight
-        term = _looked_up(left[label], lookup) + _looked_up(known[label] - left[label], lookup)
-        within += term - terms[label]
-        terms[label] = term
     candidate.cuts = cuts
-    candidate.low, candidate.high = entries[max(best_index - 1, 0)] >> RANK_SHIFT, entries[best_index] >> RANK_SHIFT
-    return before - margin - to_beat, _looked_up(best_moved, lookup) + _looked_up(known_weight - best_moved, lookup)
+    return to_beat, best_moved, best_index
+
+
+@helper
+def _catch_up(sums: Floats, label: Any) -> float:
+    """Move what has crossed of a class to the left, and give the change in its two n log n."""
+    left = sums[_LEFT, label] = sums[_LEFT, label] + sums[_CROSSED, label]
+    right, before = sums[_KNOWN, label] - left, sums[_TERMS, label]
+    left_log, right_log = _log(left), _log(right)
+    sums[_TERMS, label] = left * left_log + right * right_log
+    sums[_CROSSED, label], sums[_SLOPES, label] = 0.0, right_log - left_log
+    sums[_CURVES, label] = (right / 2 + left) / (left * right * _LN2) if min(left, right) >= TOLERANCE else _STEEP
+    return sums[_TERMS, label] - before
 
 
 @helper
@@ -133,7 +236,7 @@ def _by_label(
     entries: Rows, weights: Floats, present: Array, sums: Floats, lookup: Floats, candidate: Record
 ) -> tuple[float, float]:
     """The entropy that a branch for each label saves, and the sum of the branches' n log n."""
-    known, branch = sums[0], sums[1]
+    known, branch = sums[_KNOWN], sums[_LEFT]
     saved, branches, large, start = _looked_up(candidate.known, lookup), 0.0, 0, 0
     for label in present:
         branch[label] = 0.0
