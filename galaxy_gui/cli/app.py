@@ -19,6 +19,8 @@ COMMANDS = {
     "filter": mark("Apply steps to a data file and save the result."),
     "classify": mark("Train and test a learner on classes or numbers."),
     "predict": mark("Apply a saved model to a data file."),
+    "cluster": mark("Group the rows that are alike."),
+    "associate": mark("Find frequent itemsets and association rules."),
     "algorithms": mark("List the algorithms, or one algorithm's options."),
 }
 _MISTAKE, _INTERRUPTED = 1, 130

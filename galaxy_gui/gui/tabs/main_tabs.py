@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QTabWidget
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.style import icon
+from galaxy_gui.gui.tabs.associate import AssociateTab
 from galaxy_gui.gui.tabs.classify.tab import ClassifyTab
+from galaxy_gui.gui.tabs.cluster import ClusterTab
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.tabs.preprocess.tab import PreprocessTab
 from galaxy_gui.gui.tabs.tab import Tab
@@ -14,6 +16,8 @@ from galaxy_gui.gui.widgets.parts import column, panel
 TABS: tuple[type[Tab], ...] = (
     PreprocessTab,
     ClassifyTab,
+    ClusterTab,
+    AssociateTab,
 )
 
 

@@ -1,0 +1,86 @@
+"""Clusterers. Galaxy's times include scaling the rows and scoring the clusters; the Python peers' do not."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import galaxy_gui as gx
+from benchmarks import inputs, weka_peer
+from benchmarks.harness import Case, Job, Peer
+from benchmarks.suites.neighbours import cloud
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.dataset import Dataset
+
+_SIMPLE = "SimpleKMeans -N 10"
+
+
+def cases() -> Iterator[Case]:
+    yield Case("k-means, k=10, synth 100,000, from WEKA's start", _same_start)
+    yield Case("k-means, k=10, synth 100,000, 10 starts", _restarts)
+    yield Case("k-means, k=10, synth 1,000,000, 10 starts", lambda: (_job(inputs.synth(1_000_000), "kmeans k=10"), ()))
+    yield Case("k-means, k=10, flights", lambda: (_job(inputs.flights(), "kmeans k=10"), ()))
+    yield Case("k-medoids, k=10, synth 50,000", lambda: (_job(inputs.synth(50_000), "kmedoids k=10"), ()))
+    yield Case("EM, k=3, synth 100,000", _mixture)
+    yield Case("Ward's linkage, synth 10,000", _ward)
+    yield Case("DBSCAN, 200,000 by 2", _dbscan)
+
+
+def _job(data: Dataset, spec: str) -> Job:
+    return partial(gx.cluster, data, spec)
+
+
+def _scaled(data: Dataset) -> Array:
+    from sklearn.preprocessing import minmax_scale
+
+    return minmax_scale(inputs.as_arrays(data)[0])
+
+
+def _same_start() -> tuple[Job, Sequence[Peer]]:
+    from sklearn.cluster import KMeans
+
+    data = inputs.synth(100_000)
+    x, start = _scaled(data), gx.cluster(data, _SIMPLE).partition.model.start
+    peers = [
+        Peer(
+            f"scikit-learn ({method})", partial(KMeans(10, init=start, tol=0, max_iter=500, algorithm=method).fit, x), 1
+        )
+        for method in ("lloyd", "elkan")
+    ]
+    without_class = Dataset.of(data.items()[:-1], name=f"{data.name}-inputs")
+    weka = weka_peer.on_data(
+        inputs.as_file(without_class),
+        lambda rows: weka_peer.scheme(f"weka.clusterers.{_SIMPLE}").buildClusterer(rows),
+        with_class=False,
+    )
+    return _job(data, _SIMPLE), (*peers, Peer("WEKA", weka, 40))
+
+
+def _restarts() -> tuple[Job, Sequence[Peer]]:
+    from sklearn.cluster import KMeans
+
+    data = inputs.synth(100_000)
+    peer = partial(KMeans(10, n_init=10, random_state=0).fit, _scaled(data))
+    return _job(data, "kmeans k=10"), (Peer("scikit-learn", peer),)
+
+
+def _mixture() -> tuple[Job, Sequence[Peer]]:
+    from sklearn.mixture import GaussianMixture
+
+    from galaxy_gui.algorithms.cluster.mixture import TOLERANCE
+
+    data = inputs.synth(100_000)
+    peer = partial(GaussianMixture(3, tol=TOLERANCE, random_state=0).fit, _scaled(data))
+    return _job(data, "em"), (Peer("scikit-learn", peer),)
+
+
+def _ward() -> tuple[Job, Sequence[Peer]]:
+    from scipy.cluster.hierarchy import linkage
+
+    data = inputs.synth(10_000)
+    return _job(data, "hierarchical"), (Peer("scipy", partial(linkage, _scaled(data), "ward")),)
+
+
+def _dbscan() -> tuple[Job, Sequence[Peer]]:
+    from sklearn.cluster import DBSCAN
+
+    data = cloud(200_000, 2)
+    return _job(data, "dbscan eps=0.003"), (Peer("scikit-learn", partial(DBSCAN(0.003, n_jobs=-1).fit, _scaled(data))),)

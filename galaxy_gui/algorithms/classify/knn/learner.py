@@ -1,0 +1,159 @@
+"""k-NN keeps the training rows, and answers by the vote of those nearest to a new one."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.knn.picture import neighbourhood_plot
+from galaxy_gui.algorithms.classify.knn.voting import Ballot
+from galaxy_gui.algorithms.classify.knn.working import row_working
+from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
+from galaxy_gui.algorithms.distances.space import Distance, Normalize, Space, weka_distance
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note
+from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.schema import Role
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import View, Working
+
+
+def _no_window(text: str) -> dict[str, object]:
+    """The Explorer writes `-W 0` into every IBk line. It means that all rows are kept."""
+    if int(text):
+        raise ValueError(text)
+    return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class NearestNeighbours(Learner):
+    name = "knn"
+    title = mark("k nearest neighbours")
+    summary = mark("Answers by the vote, or the average, of the training rows that are most like the new one.")
+    keywords = ("k-nn", "1-nn", "lazy", "instance", "neighbors")
+    weka = (
+        WekaName(
+            "weka.classifiers.lazy.IBk",
+            values={"-K": "k", "-A": weka_distance, "-W": _no_window},
+            switches={"-I": {"weighting": "inverse"}, "-F": {"weighting": "similarity"}},
+        ),
+    )
+    capabilities = Capabilities(numeric_class=True)
+    in_course = True
+    rank = 60
+
+    k: Annotated[
+        int, Option(mark("Neighbours"), mark("How many rows vote. Rows tied with the last one vote too."), minimum=1)
+    ] = 1
+    distance: Distance = "euclidean"
+    normalize: Normalize = True
+    weighting: Annotated[
+        Literal["equal", "inverse", "similarity"],
+        Option(mark("Votes"), mark("Equal votes, or more for nearer rows: by 1 / distance, or by 1 − distance.")),
+    ] = "equal"
+    average: Annotated[
+        Literal["mean", "median"],
+        Option(
+            mark("Average"),
+            mark("For a numeric class. The mean has the least squared error, and the median the least absolute error."),
+            advanced=True,
+        ),
+    ] = "mean"
+
+    def _fit(self, data: Dataset) -> Model:
+        whole, rows = data.origin
+        kept = whole.derived(_learned_columns).take(rows[data.weights > 0] if data.is_weighted else rows)
+        notes: tuple[Note, ...] = ()
+        if self.k > len(kept):
+            notes = (Note(tr("k is {k}, which is more than there are training rows, so they all vote.", k=self.k)),)
+        return NeighbourModel(schema=data.schema, settings=self, rows=kept, notes=notes)
+
+
+def _learned_columns(data: Dataset) -> Dataset:
+    """Identifiers stay out of the model, and so out of its file."""
+    return data.with_columns(pair for pair in data.items() if pair[0].is_input or pair[0].role is Role.CLASS)
+
+
+@stored("knn")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class NeighbourModel(Model):
+    """Only the rows are stored. Whatever the kernels index by is built from them when first needed."""
+
+    settings: NearestNeighbours
+    rows: Dataset
+    _built: list[NeighbourIndex] = field(init=False, default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.settings, NearestNeighbours) and isinstance(self.rows, Dataset) and len(self.rows)):
+            raise ValueError("k-NN needs its options and some rows")
+        learned = tuple(a for a in self.schema if a.is_input or a.role is Role.CLASS)
+        if self.schema.class_index is None or self.rows.schema.attributes != learned:
+            raise ValueError("the rows have other columns than the model")
+        if self.rows.missing(self.schema.target.name).any():
+            raise ValueError("a row has no class")
+
+    @property
+    def _index(self) -> NeighbourIndex:
+        if not self._built:
+            names = tuple(attribute.name for attribute in self.rows.schema if attribute.role is Role.INPUT)
+            fitted = Space.fitted(self.rows, names, self.settings.distance, self.settings.normalize)
+            self._built.append(NeighbourIndex(*fitted))
+        return self._built[0]
+
+    @property
+    def _ballot(self) -> Ballot:
+        return Ballot(self.rows, self.settings.weighting, self.settings.average)
+
+    def scores(self, data: Dataset) -> Floats:
+        if not len(data):
+            target = self.schema.target
+            return np.empty((0, len(target.labels)) if target.is_categorical else 0)
+        return self._index.nearest(self._index.space.points(data), self.settings.k, self._ballot.answers)
+
+    def neighbours(self, row: Dataset) -> Neighbours:
+        """Of one row, nearest first."""
+        found: list[Neighbours] = []
+
+        def keep(neighbours: Neighbours) -> Floats:
+            found.append(neighbours)
+            return np.zeros(1)
+
+        self._index.nearest(self._index.space.points(row), self.settings.k, keep)
+        return found[0].ordered(found[0].distances.astype(np.float32))
+
+    def text(self) -> str:
+        settings = self.settings
+        votes = {
+            "equal": tr("Each neighbour has an equal vote."),
+            "inverse": tr("Votes are weighted by 1 / distance."),
+            "similarity": tr("Votes are weighted by 1 − distance."),
+        }
+        lines = [
+            tr_n(
+                "Answers by the nearest of {rows} training rows.",
+                "Answers by the {n} nearest of {rows} training rows.",
+                settings.k,
+                rows=len(self.rows),
+            ),
+            tr("The distance is Euclidean.") if settings.distance == "euclidean" else tr("The distance is Manhattan."),
+            tr("Numbers are scaled to their training range.") if settings.normalize else tr("Numbers are not scaled."),
+            votes[settings.weighting],
+        ]
+        if not self.schema.target.is_categorical:
+            is_mean = settings.average == "mean"
+            lines.append(tr("The answer is their mean.") if is_mean else tr("The answer is their median."))
+        return "\n".join(lines)
+
+    def facts(self) -> dict[str, Any]:
+        return {"k": self.settings.k, "rows": len(self.rows)}
+
+    def views(self, data: Dataset) -> tuple[View, ...]:
+        return (neighbourhood_plot(self._index, self.rows),) if self.schema.inputs else ()
+
+    def explain_row(self, row: Dataset) -> Working:
+        return row_working(self._index.space, self._ballot, row, self.neighbours(row), self.settings.k)

@@ -1,0 +1,189 @@
+"""DBSCAN: clusters are chains of rows in dense places, and the rest is noise."""
+
+import threading
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from galaxy_gui.algorithms.cluster.ground import Cloud, check_rows
+from galaxy_gui.algorithms.cluster.joining import Joins
+from galaxy_gui.algorithms.cluster.nearest_row import NearestRowModel
+from galaxy_gui.algorithms.distances.kernels import TIED
+from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
+from galaxy_gui.algorithms.distances.space import Distance, Normalize, weka_distance
+from galaxy_gui.core import jobs
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.arrays import Codes, Floats
+from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.clusterer import Clusterer, Partition
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import LimitError, Note
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Axis, Guide, Line, Page, PlotView, View
+
+# In a few dimensions the search skips nearly all pairs of rows. In more, it may have to measure them all.
+FEW_INPUTS, MAX_FLAT_ROWS, MAX_GAPS = 5, 5_000_000, 10**12
+MAX_LINKS = 3_000_000_000
+_CURVE_POINTS = 2000
+_PROBES = 64
+
+
+@stored("cluster-density")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DensityModel(NearestRowModel):
+    """`members` are the core rows. `curve` has the k-distances at even steps from the shortest to the longest."""
+
+    finds_noise = True
+
+    min_points: int
+    curve: Floats
+
+    def pages(self, data: Dataset) -> tuple[Page, ...]:
+        return (Page(key="k-distance", title=tr("k-distance"), build=lambda: (self._k_distance_plot(),)),)
+
+    def _k_distance_plot(self) -> View:
+        return PlotView(
+            key="k-distance",
+            title=tr("How far each row must reach to hold {count} rows", count=self.min_points),
+            caption=tr(
+                "Rows under the line are the cores of clusters. A good radius lies where the curve turns upward."
+            ),
+            x=Axis(tr("Rows, from the most crowded to the loneliest (%)")),
+            y=Axis(tr("Distance")),
+            layers=(
+                Line(x=np.linspace(0, 100, len(self.curve)), y=self.curve, colour=0, name=tr("k-distance")),
+                Guide(y=self.reach, name=tr("radius {value}", value=short_number(self.reach))),
+            ),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dbscan(Clusterer):
+    name = "dbscan"
+    title = mark("DBSCAN")
+    summary = mark("Follows dense regions of any shape, finds their number itself, and leaves lone rows as noise.")
+    keywords = ("density", "noise", "outliers")
+    weka = (
+        WekaName(
+            "weka.clusterers.DBSCAN",
+            defaults={"eps": 0.9, "min_points": 6},
+            values={"-E": "eps", "-M": "min_points", "-A": weka_distance},
+        ),
+    )
+    capabilities = Capabilities(needs_inputs=True, row_weights=False)
+    rank = 50
+
+    eps: Annotated[
+        float | None,
+        Option(
+            mark("Radius"),
+            mark("Rows this near are neighbours. With none, it is taken from the bend of the k-distance plot."),
+            minimum=0,
+        ),
+    ] = None
+    min_points: Annotated[
+        int,
+        Option(
+            mark("Rows in a core"),
+            mark("A row with this many within the radius, itself included, is a core of a cluster."),
+            minimum=1,
+            maximum=1000,
+        ),
+    ] = 5
+    distance: Distance = "euclidean"
+    normalize: Normalize = True
+
+    def _check_inputs(self, data: Dataset) -> None:
+        inputs = len(data.schema.inputs)
+        check_rows(tr(self.title), data, MAX_FLAT_ROWS if inputs <= FEW_INPUTS else int((MAX_GAPS / inputs) ** 0.5))
+        super()._check_inputs(data)
+
+    def _fit(self, data: Dataset) -> Partition:
+        cloud = Cloud.of(data, self.distance, self.normalize)
+        with jobs.stage(0, 0.5):
+            reaches = _k_distances(cloud, self.min_points)
+        curve = np.sort(reaches)[np.linspace(0, len(cloud) - 1, min(len(cloud), _CURVE_POINTS)).round().astype(int)]
+        radius = _bend(curve) if self.eps is None else self.eps
+        is_core = (reaches <= radius * TIED) & (len(cloud) >= self.min_points)
+        cores = cloud.take(np.flatnonzero(is_core))
+        firsts, which = cores.points.distinct()
+        cores = cores.take(firsts)
+        with jobs.stage(0.5, 0.9):
+            core_labels = _chained(cores, radius)
+        model = DensityModel(
+            schema=data.schema,
+            count=int(core_labels.max(initial=-1)) + 1,
+            ground=cloud.ground,
+            members=cores.points.matrix(),
+            labels=core_labels,
+            reach=radius,
+            min_points=self.min_points,
+            curve=curve,
+        )
+        labels = np.empty(len(cloud), np.int32)
+        labels[is_core] = core_labels[which]
+        with jobs.stage(0.9, 1):
+            labels[~is_core] = model.nearest_labels(cloud.points.take(np.flatnonzero(~is_core)))
+        return cloud.partition(model, labels, notes=self._remarks(model), facts={"eps": radius})
+
+    def _remarks(self, model: DensityModel) -> list[Note]:
+        texts = []
+        if self.eps is None:
+            radius = short_number(model.reach)
+            texts.append(tr("The radius, {value}, was taken from the bend of the k-distance plot.", value=radius))
+        if not model.count:
+            texts.append(tr("No row has enough neighbours, so all are noise. Raise eps, or lower min_points."))
+        elif model.count == 1:
+            texts.append(tr("The dense rows form one cluster. A smaller radius may part them."))
+        return [Note(text) for text in texts]
+
+
+def _index(cloud: Cloud) -> NeighbourIndex:
+    return NeighbourIndex(cloud.space, cloud.points.take(np.arange(len(cloud))))
+
+
+def _k_distances(cloud: Cloud, k: int) -> Floats:
+    def farthest(found: Neighbours) -> Floats:
+        distances = np.zeros(len(found.queries))
+        np.maximum.at(distances, found.owners, found.distances)
+        return distances
+
+    return _index(cloud).nearest(cloud.points, k, farthest)
+
+
+def _bend(curve: Floats) -> float:
+    """Where the rising curve lies farthest below the straight line between its ends, rounded up to three figures."""
+    radius = float(curve[(np.linspace(curve[0], curve[-1], len(curve)) - curve).argmax()])
+    if not radius:
+        return 0.0
+    unit = 10.0 ** (np.floor(np.log10(radius)) - 2)
+    return float(f"{np.ceil(radius / unit / TIED) * unit:.3g}")
+
+
+def _chained(cores: Cloud, radius: float) -> Codes:
+    """The cores' clusters. Links are joined as they are found, so they are never all held at once."""
+    everyone, joins, lock = np.arange(len(cores)), Joins(len(cores)), threading.Lock()
+    if not len(cores):
+        return np.empty(0, np.int32)
+    index, probes, counts = _index(cores), some_rows(len(cores), _PROBES), []
+    with jobs.stage(0, 0):
+        index.within(cores.points, probes, radius, lambda found: counts.append(len(found.rows)))
+    if sum(counts) / len(probes) * len(cores) > MAX_LINKS:
+        message = tr(
+            "With a radius of {value}, each row has about {count} neighbours, which is too many. Lower eps.",
+            value=short_number(radius),
+            count=sum(counts) // len(probes),
+        )
+        raise LimitError(message)
+
+    def link(found: Neighbours) -> None:
+        with lock:
+            joins.join(found.queries[found.owners], found.rows)
+
+    index.within(cores.points, everyone, radius, link)
+    return joins.numbered(everyone)

@@ -1,0 +1,171 @@
+"""What the clusterers share: k-NN's distances over rows whose missing values are filled in."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+
+from galaxy_gui.algorithms.cluster.tally import Tally, typical_values
+from galaxy_gui.algorithms.distances.points import Points
+from galaxy_gui.algorithms.distances.space import Space
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
+from galaxy_gui.core.clusterer import ClusterModel, Partition
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, Fix, LimitError, Note
+from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.stored import stored
+
+MAX_CLUSTERS = 1000
+_FARTHEST = 1e150
+_SAMPLE = 5000
+
+Seed: TypeAlias = Annotated[
+    int, Option(mark("Seed"), mark("The same seed gives the same clusters."), minimum=0, advanced=True)
+]
+MaxIterations: TypeAlias = Annotated[
+    int, Option(mark("Most iterations"), mark("Stop here even if the clusters still change."), minimum=1, advanced=True)
+]
+COUNT = Option(mark("Clusters"), mark("How many clusters to find."), minimum=1, maximum=MAX_CLUSTERS)
+
+
+@stored("cluster-ground")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ground:
+    """`fills` has each attribute's mean or mode, scaled as the space scales."""
+
+    schema: Schema
+    space: Space
+    fills: Floats
+
+    def __post_init__(self) -> None:
+        if self.space.names != self.schema.names or list(self.space.is_label) != [a.is_coded for a in self.schema]:
+            raise ValueError("the space has other attributes than the model")
+        self.check_points(self.fills[np.newaxis])
+
+    def check_points(self, matrix: Floats) -> None:
+        if matrix.ndim != 2 or matrix.shape[1] != len(self.schema) or not np.isfinite(matrix).all():
+            raise ValueError("points that do not fit the space")
+        codes, counts = matrix[:, self.space.is_label], [len(a.labels) or 1 for a in self.schema if a.is_coded]
+        if ((codes < 0) | (codes >= counts)).any():
+            raise ValueError("codes outside the labels")
+
+    def points(self, data: Dataset) -> Points:
+        points = _filled(self.space.points(data), self.fills)
+        if len(points) and max(points.blocks.max(), -points.blocks.min()) > _FARTHEST:
+            name = self.space.names[np.abs(points.blocks).max(axis=(0, 2)).argmax()]
+            raise DataError(tr("“{name}” has an infinite or huge value, which is near no cluster.", name=name))
+        return points
+
+    def rows(self, matrix: Floats) -> Dataset:
+        """Points as rows in the data's own units."""
+        values = self.space.original(matrix)
+        # An attribute without labels has nothing for a code to stand for.
+        values = np.where([a.is_coded and not a.labels for a in self.schema], -1, values)
+        return Dataset(self.schema, values.T)
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Training rows on their ground."""
+
+    ground: Ground
+    points: Points
+    weights: Floats
+    notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def of(cls, data: Dataset, distance: str = "euclidean", scaled: bool = True) -> "Cloud":
+        space, points = Space.fitted(data, data.schema.names, distance, scaled)
+        fills, notes = typical_values(data.schema, points, data.weights), []
+        if holed := int(points.holes.sum()):
+            text = tr_n(
+                "Missing values in {n} attribute were taken as its mean or most frequent label.",
+                "Missing values in {n} attributes were taken as each one's mean or most frequent label.",
+                holed,
+            )
+            notes.append(Note(text))
+        ground = Ground(schema=data.schema, space=space, fills=fills)
+        return cls(ground, _filled(points, fills), data.weights, tuple(notes))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def space(self) -> Space:
+        return self.ground.space
+
+    def take(self, rows: Array) -> "Cloud":
+        return Cloud(self.ground, self.points.take(rows), self.weights[rows], self.notes)
+
+    def tally(self, count: int) -> Tally:
+        return Tally(self.ground.schema, self.points, self.weights, count)
+
+    def possible(self, wanted: int) -> tuple[int, tuple[Note, ...]]:
+        """How many of the wanted clusters the rows allow, and why if not all."""
+        head = self.points.take(np.arange(min(len(self), 8 * wanted)))
+        if len(head.distinct()[0]) >= wanted or (count := len(self.points.distinct()[0])) >= wanted:
+            return wanted, ()
+        text = tr_n(
+            "All the rows are the same, so there is one cluster and not {wanted}.",
+            "There are only {n} different rows, so there are {n} clusters and not {wanted}.",
+            count,
+            wanted=wanted,
+        )
+        return count, (Note(text),)
+
+    def partition(
+        self, model: ClusterModel, labels: Codes, centres: Floats | None = None, notes: Any = (), **details: Any
+    ) -> Partition:
+        """The centres are the clusters' means and modes, unless given."""
+        tally = self.tally(model.count)
+        centres = tally.recount(labels).centres() if centres is None else centres
+        return Partition(
+            model=model,
+            labels=frozen(labels, np.int32),
+            centres=self.ground.rows(centres),
+            sse=tally.squared_error(labels, centres),
+            notes=(*self.notes, *notes),
+            **details,
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class GroundedModel(ClusterModel):
+    ground: Ground
+
+    def __post_init__(self) -> None:
+        if self.schema != self.ground.schema:
+            raise ValueError("the ground has other attributes than the model")
+
+    @property
+    def scaled(self) -> bool:
+        return self.ground.space.scaled
+
+    def distance_totals(self, data: Dataset, groups: Array, count: int) -> Floats:
+        points = self.ground.points(data)
+        return self.ground.space.totals(points, points, groups, count, data.weights)
+
+    def cloud(self, data: Dataset) -> Cloud:
+        return Cloud(self.ground, self.ground.points(data), data.weights)
+
+
+def check_rows(title: str, data: Dataset, limit: int) -> None:
+    if len(data) > limit:
+        message = tr(
+            "{title} can take at most {limit} such rows, and there are {count}. Take a sample, or use k-means.",
+            title=title,
+            limit=limit,
+            count=len(data),
+        )
+        raise LimitError(message, Fix(tr("Take a sample"), f"sample rows={min(limit, _SAMPLE)}"))
+
+
+def _filled(points: Points, fills: Floats) -> Points:
+    for column in np.flatnonzero(points.holes):
+        jobs.checkpoint()
+        values = points.blocks[:, column]
+        values[...] = np.where(np.isnan(values), fills[column], values)
+    return Points(points.blocks, len(points), np.zeros(points.width, bool))

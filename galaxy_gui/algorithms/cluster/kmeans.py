@@ -1,0 +1,129 @@
+"""k-means: each centre is the mean of its rows, or their median under the Manhattan distance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from galaxy_gui.algorithms.cluster.centre_working import Commentary, Members
+from galaxy_gui.algorithms.cluster.centres import CentreClusterer
+from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.rounds import Change, Mover
+from galaxy_gui.algorithms.distances.space import weka_distance
+from galaxy_gui.algorithms.distances.wording import MOST_TERMS, value_text
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.schema import Kind
+
+_ALWAYS_RECOUNTED = 4096
+_SHOWN_ATTRIBUTES = 4
+
+
+def _weka_init(text: str) -> dict[str, object]:
+    if text not in ("0", "1"):
+        raise ValueError(text)
+    return {"init": "random" if text == "0" else "k-means++"}
+
+
+def _no_effect(text: str) -> dict[str, object]:
+    float(text)
+    return {}
+
+
+# The Explorer writes these into every line. They set threads and canopies, which leave the clusters as they are.
+_IDLE_FLAGS = ("-num-slots", "-max-candidates", "-periodic-pruning", "-min-density", "-t1", "-t2")
+
+
+@dataclass(frozen=True, kw_only=True)
+class KMeans(CentreClusterer):
+    name = "kmeans"
+    title = mark("k-means")
+    summary = mark("Moves k centres to the means of the rows nearest to them, until nothing changes.")
+    keywords = ("centroid", "lloyd", "k-medians")
+    weka = (
+        WekaName(
+            "weka.clusterers.SimpleKMeans",
+            defaults={"k": 2, "init": "random", "restarts": 1},
+            values={"-N": "k", "-S": "seed", "-I": "max_iterations", "-A": weka_distance, "-init": _weka_init}
+            | dict.fromkeys(_IDLE_FLAGS, _no_effect),
+            switches={"-O": {}, "-V": {}, "-fast": {}},
+        ),
+    )
+    rank = 10
+    trial_rows = 25_000
+
+    @property
+    def _squares(self) -> bool:
+        return self.distance == "euclidean"
+
+    def _check_inputs(self, data: Dataset) -> None:
+        super()._check_inputs(data)
+        if data.is_weighted and not self._squares:
+            raise DataError(tr("k-means cannot use row weights with the Manhattan distance, and this data has them."))
+
+    def _mover(self, cloud: Cloud, count: int) -> Mover:
+        return _to_means(cloud, count) if self._squares else _to_medians(cloud, count)
+
+    @property
+    def _commentary(self) -> Commentary:
+        rule = tr("Each centre moves to the mean of its rows.")
+        if not self._squares:
+            rule = tr("Each centre moves to the median of its rows.")
+        return Commentary(tr("How k-means found the clusters"), rule, self._centre_formulas)
+
+    def _centre_formulas(self, members: Members) -> list[str]:
+        formulas = []
+        shown = members.cloud.ground.rows(members.cloud.points.matrix(members.rows[:MOST_TERMS]))
+        weights, more = members.cloud.weights[members.rows], ["…"] * (len(members.rows) > MOST_TERMS)
+        for attribute in shown.schema.attributes[:_SHOWN_ATTRIBUTES]:
+            values = [value_text(attribute, value) for value in shown.column(attribute.name)]
+            if (weights != 1).any():
+                values = [f"{short_number(w)} × {value}" for w, value in zip(weights, values, strict=False)]
+            if attribute.is_coded:
+                worked = tr("most frequent of {values}", values=", ".join(values + more))
+            elif not self._squares:
+                worked = tr("median of {values}", values=", ".join(values + more))
+            elif attribute.kind is Kind.DATE:
+                worked = tr("mean of {values}", values=", ".join(values + more))
+            else:
+                worked = f"({' + '.join(values + more)}) / {short_number(weights.sum())}".replace("+ -", "− ")
+            result = value_text(attribute, members.centre.column(attribute.name)[0])
+            formulas.append(f"{members.name}, {attribute.name}: {worked} = {result}")
+        return formulas
+
+
+def _to_means(cloud: Cloud, count: int) -> Mover:
+    tally = cloud.tally(count)
+
+    def move(centres: Floats, change: Change) -> Floats:
+        # Adding and taking away leaves rounding behind, so few rows, and the last round, are counted afresh.
+        if len(cloud) <= _ALWAYS_RECOUNTED or not 0 < len(change.rows) < len(cloud) // 4:
+            tally.recount(change.labels)
+        else:
+            tally.add(change.rows, change.left, -1.0)
+            tally.add(change.rows, change.labels[change.rows])
+        return tally.centres()
+
+    return move
+
+
+def _to_medians(cloud: Cloud, count: int) -> Mover:
+    to_modes, numbers = _to_means(cloud, count), np.flatnonzero(~cloud.space.is_label)
+
+    def move(centres: Floats, change: Change) -> Floats:
+        moved = np.where(cloud.space.is_label, to_modes(centres, change), centres)
+
+        def find(cluster: int) -> None:
+            members = cloud.points.take(np.flatnonzero(change.labels == cluster))
+            for first in range(0, len(numbers), step := max((1 << 20) // len(members), 1)):
+                part = numbers[first : first + step]
+                moved[cluster, part] = np.median(members.columns(part), axis=1)
+
+        parallel_map(find, change.touched())
+        return moved
+
+    return move

@@ -1,0 +1,118 @@
+"""Each cluster's means and modes, kept up to date as rows change cluster."""
+
+import numpy as np
+
+from galaxy_gui.algorithms.distances.lanes import LANES
+from galaxy_gui.algorithms.distances.points import Points
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
+from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.schema import Schema
+
+MAX_CELLS = 50_000_000
+_CELLS_A_TASK = 1 << 20
+
+
+class Tally:
+    """A cluster's row of sums has its weight, then a sum for each number and a count for each label."""
+
+    def __init__(self, schema: Schema, points: Points, weights: Floats, count: int) -> None:
+        self._points, self._weights = points, frozen(weights, np.float64)
+        self._is_label = frozen([attribute.is_coded for attribute in schema], np.bool_)
+        self._slots = frozen(np.cumsum([1, *(len(attribute.labels) or 1 for attribute in schema)]), np.int64)
+        if count * self._slots[-1] > MAX_CELLS:
+            message = tr(
+                "{clusters} clusters by {labels} labels are too many to count. Leave out attributes with many labels.",
+                clusters=count,
+                labels=self._slots[-1] - 1,
+            )
+            raise LimitError(message)
+        self._sums = np.zeros((count, self._slots[-1]))
+
+    def recount(self, labels: Array) -> "Tally":
+        """Rows with a label of -1 are in no cluster."""
+        self._sums[:] = 0
+        self.add(np.arange(len(labels)), labels)
+        return self
+
+    def add(self, rows: Rows, labels: Array, sign: float = 1.0) -> None:
+        picked, codes, values = frozen(rows, np.int64), frozen(labels, np.int32), self._points.blocks
+
+        def add_part(part: slice, sums: Floats) -> Floats:
+            _add(values, picked[part], codes[part], self._weights, sign, self._is_label, self._slots, sums)
+            return sums
+
+        # The parts do not depend on the number of threads, so neither does the rounding.
+        parts = blocks(len(rows), max(_CELLS_A_TASK, 64 * self._sums.size) // self._points.width + 1)
+        if len(parts) > 1:
+            self._sums += sum(parallel_map(lambda part: add_part(part, np.zeros(self._sums.shape)), parts))
+        else:
+            add_part(slice(None), self._sums)
+
+    def centres(self) -> Floats:
+        """The first of equally frequent labels is the mode."""
+        centres = self._sums[:, self._slots[:-1]] / np.where(self._sums[:, :1] > 0, self._sums[:, :1], 1.0)
+        for column in np.flatnonzero(self._is_label):
+            centres[:, column] = self._sums[:, self._slots[column] : self._slots[column + 1]].argmax(axis=1)
+        return centres
+
+    def squared_error(self, labels: Array, centres: Floats) -> float:
+        codes, middles = frozen(labels, np.int32), frozen(centres, np.float64)
+        return float(_squared_error(self._points.blocks, codes, self._weights, self._is_label, middles))
+
+
+def typical_values(schema: Schema, points: Points, weights: Floats) -> Floats:
+    """Each attribute's mean or mode over its known values, or 0 if it has none."""
+    sums = np.zeros((2, points.width, LANES))
+    _add_known(points.blocks, frozen(np.pad(weights, (0, -len(points) % LANES)), np.float64), sums)
+    totals, known = sums.sum(axis=2)
+    values = totals / np.where(known > 0, known, 1.0)
+    for column, attribute in enumerate(schema):
+        if attribute.is_coded:
+            jobs.checkpoint()
+            codes = np.nan_to_num(points.columns(np.array([column]))[0], nan=-1).astype(np.int64)
+            values[column] = np.bincount(codes + 1, weights, minlength=2)[1:].argmax()
+    return values
+
+
+@kernel
+def _add_known(values: Floats, weights: Floats, sums: Floats) -> None:
+    for block in range(len(values)):
+        for column in range(values.shape[1]):
+            for lane in range(LANES):
+                value, weight = values[block, column, lane], weights[np.uint64(block * LANES + lane)]
+                sums[0, column, lane] += weight * value if value == value else 0.0
+                sums[1, column, lane] += weight if value == value else 0.0
+
+
+@kernel
+def _add(
+    values: Floats, rows: Rows, labels: Codes, weights: Floats, sign: float, is_label: Array, slots: Rows, sums: Floats
+) -> None:
+    for position in range(len(rows)):
+        row, label = rows[position], labels[position]
+        if label >= 0:
+            weight, block = sign * weights[row], np.uint64(row // LANES)
+            sums[label, 0] += weight
+            for column in range(len(is_label)):
+                value = values[block, column, row % LANES]
+                if is_label[column]:
+                    sums[label, np.uint64(slots[column] + int(value))] += weight
+                else:
+                    sums[label, np.uint64(slots[column])] += weight * value
+
+
+@kernel
+def _squared_error(values: Floats, labels: Codes, weights: Floats, is_label: Array, centres: Floats) -> float:
+    total = 0.0
+    for row in range(len(labels)):
+        if labels[row] >= 0:
+            error = 0.0
+            for column in range(len(is_label)):
+                gap = values[row // LANES, column, row % LANES] - centres[labels[row], column]
+                error += min(gap * gap, 1.0) if is_label[column] else gap * gap
+            total += weights[row] * error
+    return total

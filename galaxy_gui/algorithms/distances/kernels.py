@@ -1,0 +1,251 @@
+"""The one distance formula, and every loop that runs it.
+
+Points lie in blocks, indexed [block, attribute, lane]. A "sum" adds up the attributes' gaps, squared for the
+Euclidean distance, whose root is taken last. After editing lanes.py, touch this file to renew numba's cache.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from galaxy_gui.algorithms.distances.lanes import (
+    LANES,
+    Lanes,
+    absolute,
+    at_most,
+    cell,
+    differ,
+    known_or,
+    larger,
+    load,
+    lowest,
+    root,
+    smaller,
+    spread,
+    store,
+    where_less,
+)
+from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
+from galaxy_gui.core.compiled import kernel_with
+
+NUMBER, NUMBER_WITH_HOLES, LABEL = 0, 1, 2
+# Sums this close are tied. Rounding alone would part 0.3 - 0.2 from 0.2 - 0.1.
+TIED = 1 + 1e-9
+
+# Nothing here allocates, and counting references to the arrays would cost more than the arithmetic.
+_kernel = kernel_with(_nrt=False)
+_inlined = kernel_with(_nrt=False, forceinline=True)
+_lowest_bit: Any = trailing_zeros
+
+
+class Metric(NamedTuple):
+    """For each attribute, its kind and the ends of its range."""
+
+    kinds: Array
+    lows: Floats
+    highs: Floats
+    squared: bool
+
+
+class Tree(NamedTuple):
+    """The node over blocks `first` to `last` parts them in the middle, by `columns` and `cuts` at that position.
+
+    `boxes` has each node's lowest and highest values: block b's at 2b, and those of the node parted at m at 2m - 1.
+    """
+
+    blocks: Floats
+    size: int
+    boxes: Floats
+    columns: Codes
+    cuts: Floats
+
+
+class Hits(NamedTuple):
+    queries: Codes
+    rows: Codes
+    sums: Floats
+
+
+@_inlined
+def _block_sums(blocks: Floats, block: int, points: Floats, point: int, metric: Metric) -> Lanes:
+    """From one point to each of a block's."""
+    width = len(metric.kinds)
+    here, there = block * width * LANES, point // LANES * width * LANES + point % LANES
+    total = spread(0.0)
+    for column in range(width):
+        values, value = load(blocks, here + column * LANES), cell(points, there + column * LANES)
+        kind = cell(metric.kinds, column)
+        if kind == NUMBER:
+            gap = values - value
+        elif kind == LABEL:
+            gap = differ(values, value)
+        else:
+            # A missing number is as far away as its range allows.
+            low, high = cell(metric.lows, column), cell(metric.highs, column)
+            if value == value:
+                gap = known_or(values - value, max(value - low, high - value))
+            else:
+                gap = known_or(larger(values - low, high - values), high - low)
+        total = total + (gap * gap if metric.squared else absolute(gap))
+    return total
+
+
+@_inlined
+def _box_sums(blocks: Floats, block: int, boxes: Floats, node: int, metric: Metric) -> Lanes:
+    """No point in the node's box is nearer than this to each of a block's."""
+    width = len(metric.kinds)
+    total = spread(0.0)
+    for column in range(width):
+        values = load(blocks, (block * width + column) * LANES)
+        low, high = cell(boxes, 2 * node * width + column), cell(boxes, (2 * node + 1) * width + column)
+        gap = values - larger(low, smaller(high, values))
+        kind = cell(metric.kinds, column)
+        if kind == LABEL:
+            gap = differ(gap, 0.0)
+        elif kind == NUMBER_WITH_HOLES:
+            gap = known_or(gap, (cell(metric.highs, column) - cell(metric.lows, column)) / 2)
+        total = total + (gap * gap if metric.squared else absolute(gap))
+    return total
+
+
+@_kernel
+def add_distances(
+    blocks: Floats, first: int, last: int, others: Floats, groups: Codes, weights: Floats, metric: Metric, out: Floats
+) -> None:
+    """Add each of the others' weighted distance to `out[its group, point]`."""
+    for block in range(first, last):
+        for other in range(len(groups)):
+            sums = _block_sums(blocks, block, others, other, metric)
+            position = groups[other] * out.shape[1] + block * LANES
+            store(out, position, load(out, position) + weights[other] * (root(sums) if metric.squared else sums))
+
+
+@_kernel
+def find_nearest(
+    blocks: Floats,
+    first: int,
+    last: int,
+    centres: Floats,
+    count: int,
+    metric: Metric,
+    leads: Floats,
+    nearest: Codes,
+    sums: Floats,
+) -> None:
+    """Each point's first nearest centre. A block is skipped while its lead, the narrowest win in it, is over 0."""
+    for block in range(first, last):
+        if leads[block] > 0:
+            continue
+        best, second, winner = spread(np.inf), spread(np.inf), spread(0.0)
+        for centre in range(count):
+            found = _block_sums(blocks, block, centres, centre, metric)
+            winner = where_less(found, best, centre, winner)
+            second, best = smaller(larger(found, best), second), smaller(found, best)
+        store(nearest, block * LANES, winner)
+        store(sums, block * LANES, best)
+        leads[block] = lowest(root(second) - TIED * root(best) if metric.squared else second - TIED * best)
+
+
+@_inlined
+def _replace_largest(heaps: Floats, lane: int, value: float) -> None:
+    size, position = heaps.shape[1], 0
+    heap = lane * size
+    while 2 * position + 1 < size:
+        child = 2 * position + 1
+        child += cell(heaps, heap + min(child + 1, size - 1)) > cell(heaps, heap + child)
+        if cell(heaps, heap + child) <= value:
+            break
+        heaps[lane, position], position = cell(heaps, heap + child), child
+    heaps[lane, position] = value
+
+
+@_inlined
+def _scan(
+    tree: Tree,
+    block: int,
+    queries: Floats,
+    query: int,
+    metric: Metric,
+    heaps: Floats,
+    limits: Floats,
+    hits: Hits,
+    used: int,
+) -> int:
+    """Note the block's points within the query's limit, which shrinks to the k-th smallest sum so far."""
+    lane, sums = query % LANES, _block_sums(tree.blocks, block, queries, query, metric)
+    near = at_most(sums, limits[lane]) & ((1 << min(tree.size - block * LANES, LANES)) - 1)
+    if near:
+        start = used
+        store(hits.sums, start, sums)
+        while near:
+            position = _lowest_bit(near)
+            near &= near - 1
+            found = hits.sums[start + position]
+            if found <= limits[lane]:
+                hits.queries[used], hits.rows[used], hits.sums[used] = query, block * LANES + position, found
+                used += 1
+                if heaps.shape[1] and found < heaps[lane, 0]:
+                    _replace_largest(heaps, lane, found)
+                    limits[lane] = heaps[lane, 0] * TIED
+    return used
+
+
+@_kernel
+def search(
+    tree: Tree,
+    queries: Floats,
+    homes: Rows,
+    first: int,
+    last: int,
+    metric: Metric,
+    limit: float,
+    heaps: Floats,
+    limits: Floats,
+    stack: Rows,
+    hits: Hits,
+    stop: Array,
+) -> tuple[int, int]:
+    """The neighbours of queries `first` to `last`: the k nearest and their ties, or with k = 0 all within `limit`.
+
+    k is the width of `heaps`. A block of queries walks the tree together, each starting from its home block.
+    It returns the first query left undone, which is before `last` if `hits` filled up, and the number of hits.
+    """
+    kept = int(np.int64(0))  # A bare 0 would have `_scan` compiled twice.
+    while first < last:
+        block = first // LANES
+        end, used, depth = min(last, (block + 1) * LANES), kept, 1
+        for lane in range(LANES):
+            limits[lane] = limit if first <= block * LANES + lane < end else -1.0
+            for slot in range(heaps.shape[1]):
+                heaps[lane, slot] = np.inf
+        if used + LANES * LANES > len(hits.sums):
+            return first, kept
+        for query in range(first, end):
+            used = _scan(tree, homes[query], queries, query, metric, heaps, limits, hits, used)
+        guide = (first + end) // 2 % LANES
+        stack[0, 0], stack[0, 1] = 0, len(tree.blocks)
+        while depth:
+            depth -= 1
+            low, high = stack[depth, 0], stack[depth, 1]
+            middle = (low + high) // 2
+            node = 2 * middle - (high - low > 1)
+            near = at_most(_box_sums(queries, block, tree.boxes, node, metric), load(limits, 0))
+            if near and high - low > 1:
+                right_first = int(queries[block, tree.columns[middle], guide] >= tree.cuts[middle])
+                stack[depth + 1 - right_first, 0], stack[depth + 1 - right_first, 1] = low, middle
+                stack[depth + right_first, 0], stack[depth + right_first, 1] = middle, high
+                depth += 2
+                continue
+            if stop[0] or used + LANES * LANES > len(hits.sums):
+                return first, kept
+            while near:
+                query = block * LANES + _lowest_bit(near)
+                near &= near - 1
+                if homes[query] != low:
+                    used = _scan(tree, low, queries, query, metric, heaps, limits, hits, used)
+        for hit in range(kept, used):
+            hits.queries[kept], hits.rows[kept], hits.sums[kept] = hits.queries[hit], hits.rows[hit], hits.sums[hit]
+            kept += hits.sums[hit] <= limits[hits.queries[hit] % LANES]
+        first = end
+    return first, kept

@@ -1,0 +1,191 @@
+"""How far apart rows are: which attributes count, how they are scaled, and by which formula."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, TypeAlias
+
+import numpy as np
+
+from galaxy_gui.algorithms.distances import kernels
+from galaxy_gui.algorithms.distances.lanes import LANES
+from galaxy_gui.algorithms.distances.points import Points
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, frozen
+from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.stored import stored
+
+Distance: TypeAlias = Annotated[
+    Literal["euclidean", "manhattan"],
+    Option(mark("Distance"), mark("Euclidean is the straight line. Manhattan adds up the attributes' differences.")),
+]
+Normalize: TypeAlias = Annotated[
+    bool,
+    Option(mark("Scale to 0–1"), mark("Divide each number by its range, so that large units do not drown the rest.")),
+]
+
+# Squares of wider ranges would overflow.
+_WIDEST = 1e140
+# Gaps a task: enough to be worth another thread, and few enough to stop soon.
+_LEAST_WORK, _MOST_WORK = 4_000_000, 200_000_000
+
+
+def weka_distance(text: str) -> dict[str, object]:
+    """Options from WEKA's name for a distance, which may come wrapped in that of a neighbour search."""
+    words = [word.rpartition(".")[2] for word in text.replace('"', " ").replace("\\", " ").split()]
+    known = {"EuclideanDistance", "ManhattanDistance", "LinearNNSearch", "KDTree", "-A", "-D", "-R", "first-last"}
+    if not words or not set(words) <= known:
+        raise ValueError(text)
+    return {"distance": "manhattan" if "ManhattanDistance" in words else "euclidean", "normalize": "-D" not in words}
+
+
+@stored("distance-space")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Space:
+    """`lows` and `highs` are the training rows' ranges. Labels differ by 0 or 1."""
+
+    names: tuple[str, ...]
+    is_label: Mask
+    lows: Floats
+    highs: Floats
+    euclidean: bool
+    scaled: bool
+
+    def __post_init__(self) -> None:
+        shapes = {np.shape(part) for part in (self.is_label, self.lows, self.highs)}
+        if shapes != {(len(self.names),)} or self.is_label.dtype != bool:
+            raise ValueError("a space's parts differ in length")
+
+    @classmethod
+    def fitted(cls, data: Dataset, names: tuple[str, ...], distance: str, scaled: bool) -> tuple["Space", Points]:
+        """The space of these rows, and the rows in it."""
+        points = Points.read(data, names)
+        ends = np.full((2, len(names), LANES), np.nan)
+        _find_ends(points.blocks, ends)
+        lows, highs = np.nan_to_num(np.fmin.reduce(ends[0], axis=1)), np.nan_to_num(np.fmax.reduce(ends[1], axis=1))
+        half_ranges = highs / 2 - lows / 2
+        if half_ranges.max(initial=0) > (np.finfo(float).max / 2 if scaled else _WIDEST):
+            name = names[half_ranges.argmax()]
+            raise DataError(tr("The values of “{name}” lie too far apart to measure distances by.", name=name))
+        attributes = {attribute.name: attribute for attribute in data.schema}
+        is_label = np.array([attributes[name].is_coded for name in names], bool)
+        space = cls(
+            names=names, is_label=is_label, lows=lows, highs=highs, euclidean=distance == "euclidean", scaled=scaled
+        )
+        return space, space._rescaled(points)
+
+    def points(self, data: Dataset) -> Points:
+        return self._rescaled(Points.read(data, self.names))
+
+    def _rescaled(self, points: Points) -> Points:
+        if self.scaled:
+            ranges = frozen(self.highs - self.lows, np.float64)
+            _rescale(points.blocks, frozen(self.is_label, np.bool_), frozen(self.lows, np.float64), ranges)
+        return points
+
+    def original(self, matrix: Floats) -> Floats:
+        """Points, one a row, in the data's own units, without the dust that scaling there and back leaves."""
+        if not self.scaled:
+            return matrix
+        values = matrix * (self.highs - self.lows) + self.lows
+        size = np.maximum(np.abs(self.lows), np.abs(self.highs)).clip(1e-200)
+        unit = 10.0 ** (14 - np.ceil(np.log10(size)))
+        return np.where(self.is_label, matrix, np.round(values * unit) / unit + 0.0)
+
+    def metric(self, *sides: Points) -> kernels.Metric:
+        holes = np.logical_or.reduce([side.holes for side in sides])
+        kinds = np.where(self.is_label, kernels.LABEL, np.where(holes, kernels.NUMBER_WITH_HOLES, kernels.NUMBER))
+        lows, highs = (np.zeros(len(kinds)), np.ones(len(kinds))) if self.scaled else (self.lows, self.highs)
+        return kernels.Metric(
+            frozen(kinds, np.uint8), frozen(lows, np.float64), frozen(highs, np.float64), bool(self.euclidean)
+        )
+
+    def from_sums(self, sums: Floats) -> Floats:
+        return np.sqrt(sums) if self.euclidean else sums
+
+    def totals(self, points: Points, others: Points, groups: Array, count: int, weights: Floats) -> Floats:
+        """The weighted sum of distances from each point to each group of the others, indexed [group, point]."""
+        out, metric = np.zeros((count, len(points.blocks) * LANES)), self.metric(points, others)
+        codes, factors = frozen(groups, np.int32), frozen(weights, np.float64)
+        _by_blocks(
+            points,
+            len(others),
+            lambda a, b: kernels.add_distances(points.blocks, a, b, others.blocks, codes, factors, metric, out),
+        )
+        return out[:, : len(points)]
+
+    def distances(self, points: Points, others: Points) -> Floats:
+        """Indexed [other, point]."""
+        return self.totals(points, others, np.arange(len(others)), len(others), np.ones(len(others)))
+
+    def gaps(self, points: Points, others: Points, column: int) -> Floats:
+        """What one attribute adds to `distances`, before any squaring."""
+        part = slice(column, column + 1)
+        line = replace(
+            self, names=self.names[part], is_label=self.is_label[part], lows=self.lows[part], highs=self.highs[part]
+        )
+        return line.distances(*(Points(p.blocks[:, part].copy(), p.size, p.holes[part]) for p in (points, others)))
+
+    def nearest(self, points: Points, centres: Points) -> tuple[Codes, Floats]:
+        """Each point's nearest centre, the first on a tie, and its distance."""
+        tracker = NearestCentres(self, points)
+        return tracker.assign(centres), self.from_sums(tracker.sums[: len(points)])
+
+
+class NearestCentres:
+    """Assigns the same points again and again, passing over those that the centres' moves cannot have changed."""
+
+    def __init__(self, space: Space, points: Points) -> None:
+        self._space, self._points = space, points
+        self._leads = np.zeros(len(points.blocks))
+        self._nearest = np.zeros(len(points.blocks) * LANES, np.int32)
+        self.sums = np.empty(len(self._nearest))
+
+    def moved(self, distances: Floats) -> None:
+        """Say how far each centre has moved. A lead can shrink by no more than the two longest moves."""
+        self._leads -= np.sort(distances)[-2:].sum() * kernels.TIED
+
+    def assign(self, centres: Points) -> Codes:
+        """The answer is overwritten by the next call."""
+        points, metric = self._points, self._space.metric(self._points, centres)
+        rest = (centres.blocks, len(centres), metric, self._leads, self._nearest, self.sums)
+        _by_blocks(points, len(centres), lambda first, last: kernels.find_nearest(points.blocks, first, last, *rest))
+        return self._nearest[: len(points)]
+
+
+def _by_blocks(points: Points, others: int, run: Callable[[int, int], None]) -> None:
+    work = points.blocks.size * others
+    tasks = min(work // _LEAST_WORK, max(2 * WORKERS, work // _MOST_WORK))
+    if tasks < 2:
+        jobs.checkpoint()
+        run(0, len(points.blocks))
+    else:
+        parallel_map(
+            lambda part: run(part.start, part.stop), blocks(len(points.blocks), -(-len(points.blocks) // tasks))
+        )
+
+
+@kernel
+def _find_ends(values: Floats, ends: Floats) -> None:
+    for block in range(len(values)):
+        for column in range(values.shape[1]):
+            for lane in range(LANES):
+                value, low, high = values[block, column, lane], ends[0, column, lane], ends[1, column, lane]
+                ends[0, column, lane] = value if (value < low) | (low != low) else low
+                ends[1, column, lane] = value if (value > high) | (high != high) else high
+
+
+@kernel
+def _rescale(values: Floats, is_label: Mask, lows: Floats, ranges: Floats) -> None:
+    for block in range(len(values)):
+        for column in range(values.shape[1]):
+            if not is_label[column]:
+                # A constant attribute tells no rows apart, so every value of it becomes 0.
+                low, span = lows[column], ranges[column]
+                for lane in range(LANES):
+                    value = values[block, column, lane]
+                    values[block, column, lane] = (value - low) / span if (span > 0) | (value != value) else 0.0

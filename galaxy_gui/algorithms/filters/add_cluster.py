@@ -1,0 +1,71 @@
+"""Each row's cluster as a new attribute."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from galaxy_gui.algorithms.cluster.kmeans import KMeans
+from galaxy_gui.algorithms.filters.common.columns import Unchanged, free_names
+from galaxy_gui.core.clusterer import Clusterer, ClusterModel
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.filter import Effect, Filter, Transform
+from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.matching import matched
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.schema import Role
+from galaxy_gui.core.stored import stored
+
+_FIRST_CLUSTERER = KMeans()
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddCluster(Filter):
+    name = "add-cluster"
+    title = mark("Add clusters")
+    summary = mark("Clusters the rows, and adds each row's cluster as an attribute.")
+    keywords = ("AddCluster", "segment", "kmeans", "assignment")
+    rank = 44
+
+    clusterer: Annotated[
+        Clusterer,
+        Option(
+            mark("Clusterer"),
+            mark("The class takes part only with use_class=yes, and then learners ignore the new attribute."),
+        ),
+    ] = _FIRST_CLUSTERER
+
+    @property
+    def effect(self) -> Effect:
+        return Effect.LEARNED
+
+    @property
+    def _clusterer(self) -> Clusterer:
+        """Clusters that have seen the class would give it away to a learner, so by default they do not see it."""
+        return self.clusterer if self.clusterer.use_class == "yes" else replace(self.clusterer, use_class="no")
+
+    def check(self, data: Dataset) -> None:
+        self._clusterer.check(data)
+
+    def fit(self, data: Dataset) -> Transform:
+        if not len(data) or not len(self._clusterer.inputs(data).schema):
+            return Unchanged()
+        model = self._clusterer.fit(data).model
+        saw_class = data.schema.class_index is not None and data.schema.target.name in model.schema
+        (name,) = free_names(["cluster"], data.schema)
+        return ClusterColumn(model=model, name=name, role=Role.IGNORED if saw_class else Role.INPUT)
+
+
+@stored("cluster-column")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ClusterColumn(Transform):
+    model: ClusterModel
+    name: str
+    role: Role
+
+    def apply(self, data: Dataset) -> Dataset:
+        attribute, codes = self.model.column(
+            self.model.assign(matched(data, self.model.schema, frozenset())), self.name
+        )
+        return data.with_columns([*data.items(), (replace(attribute, role=self.role), codes)])
+
+    def needs(self, outputs: frozenset[str]) -> frozenset[str]:
+        return (outputs - {self.name}).union(self.model.schema.names) if self.name in outputs else outputs

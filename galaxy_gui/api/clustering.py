@@ -1,0 +1,224 @@
+"""Finding clusters."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from galaxy_gui.algorithms.filters.add_cluster import AddCluster
+from galaxy_gui.api.data import Source, Steps, as_steps, load
+from galaxy_gui.api.result import Result
+from galaxy_gui.api.trained import Predictor
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Codes
+from galaxy_gui.core.capabilities import MAX_CLASSES
+from galaxy_gui.core.cells import cell_text
+from galaxy_gui.core.clusterer import Clusterer, ClusterModel, Partition
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note, SpecError
+from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.matching import listed
+from galaxy_gui.core.preparation import Preparation, prepare
+from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Figure, Page, RowsView, View, Working
+from galaxy_gui.evaluation.agreement import Agreement, agreement
+from galaxy_gui.evaluation.silhouette import Silhouettes, silhouettes
+from galaxy_gui.registry import resolve
+from galaxy_gui.reports.clusters import quality
+from galaxy_gui.reports.clusters.figures import cluster_figures
+from galaxy_gui.reports.clusters.plot import cluster_page
+from galaxy_gui.reports.clusters.profile import Profile, cluster_sizes
+from galaxy_gui.reports.plain import aligned, view_text
+from galaxy_gui.reports.rows import with_added
+
+
+def cluster(data: Source, clusterer: str | Clusterer = "kmeans", *, filters: Steps = ()) -> "Clustering":
+    """Group the rows. A class of labels is left out and compared with the clusters; a numeric class takes part."""
+    algorithm, steps = resolve(clusterer, Clusterer), as_steps(filters)
+    with jobs.stage(0, 0.05, tr("Preparing the data")):
+        # No rows are held back for a test, so there are none for a step to leak.
+        preparation = replace(prepare(load(data), steps, fit_once=True), fit_once=False)
+    algorithm.check(preparation.shown)
+    with jobs.stage(0.05, 0.95, tr("Clustering")):
+        partition = algorithm.fit(preparation.shown)
+    with jobs.stage(0.95, 1, tr("Scoring")):
+        return _scored(algorithm, preparation, partition)
+
+
+def _scored(algorithm: Clusterer, preparation: Preparation, partition: Partition) -> "Clustering":
+    data, model = preparation.shown, partition.model
+    found, compared, notes = silhouettes(model, data, partition.labels), None, [*data.notes, *partition.notes]
+    target = None if data.schema.class_index is None else data.schema.target
+    if target is not None and target.name in model.schema:
+        if algorithm.use_class != "yes":
+            text = tr(
+                "The class, “{name}”, is numeric, so it is an input. use_class=no leaves it out.", name=target.name
+            )
+            notes.append(Note(text))
+    elif target and target.is_categorical and max(len(target.labels), model.count) <= MAX_CLASSES:
+        compared = agreement(data, partition.labels, model.count)
+    if found.is_sampled:
+        notes.append(Note(tr("Silhouettes were worked out on a sample of {count} rows.", count=len(found.rows))))
+    return Clustering(
+        algorithm=algorithm,
+        preparation=preparation,
+        notes=tuple(notes),
+        partition=partition,
+        silhouettes=found,
+        agreement=compared,
+    )
+
+
+def _answer_columns(model: ClusterModel, rows: Dataset, labels: Codes) -> list[tuple[Attribute, Array]]:
+    columns = [model.column(labels)]
+    if (memberships := model.memberships(rows)) is not None:
+        columns += [(Attribute(f"p({name})"), memberships[:, number]) for number, name in enumerate(model.names)]
+    return columns
+
+
+@stored("trained-clusterer")
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class TrainedClusterer(Predictor):
+    """Answers with `cluster`, then p(cluster) for each if the method has probabilities."""
+
+    model: ClusterModel
+
+    def __str__(self) -> str:
+        return tr_n(
+            "{method}: {n} cluster, by {names}.",
+            "{method}: {n} clusters, by {names}.",
+            self.model.count,
+            method=tr(self.algorithm.title),
+            names=listed(self.model.schema.names),
+        )
+
+    def _needs(self) -> frozenset[str]:
+        return frozenset(self.model.schema.names)
+
+    def _answers(self, rows: Dataset) -> Iterable[tuple[Attribute, Array]]:
+        return _answer_columns(self.model, rows, self.model.assign(rows))
+
+
+@stored("clustering")
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Clustering(Result):
+    algorithm: Clusterer
+    partition: Partition
+    silhouettes: Silhouettes
+    agreement: Agreement | None
+
+    @property
+    def labels(self) -> Codes:
+        """Each row's cluster, from 0; -1 is noise."""
+        return self.partition.labels
+
+    @property
+    def model(self) -> TrainedClusterer:
+        preparation = self.preparation
+        return TrainedClusterer(
+            algorithm=self.algorithm,
+            steps=preparation.steps,
+            source=preparation.source,
+            transforms=preparation.settled,
+            model=self.partition.model,
+        )
+
+    @property
+    def predictor(self) -> Predictor:
+        return self.model
+
+    @property
+    def _data(self) -> Dataset:
+        return self.preparation.shown
+
+    def with_count(self, count: int) -> "Clustering":
+        """The same run with another number of clusters. A hierarchy is only cut anew."""
+        algorithm = self.algorithm.with_count(count)
+        if algorithm is None:
+            raise SpecError(tr("{title} finds the number of clusters itself.", title=tr(self.algorithm.title)))
+        partition = algorithm.regroup(self.partition, self._data) or algorithm.fit(self._data)
+        return _scored(algorithm, self.preparation, partition)
+
+    def as_step(self) -> Filter:
+        """The step that adds these clusters to the data as a column."""
+        schema = self._data.schema
+        used_class = schema.class_index is not None and schema.target.name in self.partition.model.schema
+        return AddCluster(clusterer=replace(self.algorithm, use_class="yes") if used_class else self.algorithm)
+
+    @cached_property
+    def _all_figures(self) -> tuple[tuple[Figure, ...], tuple[Figure, ...]]:
+        return cluster_figures(self.partition, self.silhouettes, self.agreement)
+
+    def headline(self) -> tuple[Figure, ...]:
+        return self._all_figures[0]
+
+    def compared_figures(self) -> tuple[Figure, ...]:
+        return (*self._all_figures[0], *self._all_figures[1])
+
+    def rows(self) -> RowsView:
+        added = _answer_columns(self.partition.model, self._data, self.labels)
+        return RowsView(key="rows", title=tr("Rows"), data=with_added(self._data, added), added=len(added))
+
+    def working(self) -> tuple[Working, ...]:
+        working = self.algorithm.explain(self.partition, self._data)
+        return () if working is None else (working,)
+
+    def _pages(self) -> Sequence[Page]:
+        partition, data, compared = self.partition, self._data, self.agreement
+        pages = [cluster_page(partition, data, compared is not None), *partition.model.pages(data)]
+        if partition.model.count:
+            pages.append(Page(key="centres", title=tr("Centres"), build=self._centre_views, stacked=True))
+        if compared is not None:
+            table = quality.classes_table
+            pages.append(Page(key="classes", title=tr("Classes"), build=lambda: (table(compared, partition, data),)))
+        if self.silhouettes.mean is not None:
+            plot, names = quality.silhouette_plot, partition.model.names
+            pages.append(
+                Page(key="silhouettes", title=tr("Silhouettes"), build=lambda: (plot(self.silhouettes, names),))
+            )
+        if self.algorithm.with_count(1) is not None:
+            sweep = quality.sweep_views
+            pages.append(Page(key="sweep", title=tr("Choose k"), build=lambda: sweep(self.algorithm, partition, data)))
+        if self.algorithm.shows_working:
+            pages.append(Page(key="working", title=tr("Working"), build=self.working))
+        return (*pages, Page(key="rows", title=tr("Rows"), build=lambda: (self.rows(),)))
+
+    def _centre_views(self) -> tuple[View, ...]:
+        profile = Profile(self.partition, self._data)
+        by_cluster = self.silhouettes.by_cluster(self.partition.model.count)
+        return profile.overview(by_cluster), profile.centres(), profile.heatmap()
+
+    def _sections(self) -> Sequence[tuple[str, str]]:
+        parts = [(tr("Summary"), aligned([(figure.label, figure.text) for figure in self.compared_figures()]))]
+        views = list(self._centre_views()[:2]) if self.partition.model.count else []
+        if self.agreement is not None:
+            views.append(quality.classes_table(self.agreement, self.partition, self._data))
+        return parts + [(view.title, f"{view_text(view)}\n\n{view.caption}".rstrip()) for view in views]
+
+    def _figures(self) -> dict[str, Any]:
+        partition, (*sizes, noise) = self.partition, cluster_sizes(self.partition, self._data).tolist()
+        columns = [
+            values.tolist() if attribute.kind is Kind.NUMERIC else [cell_text(attribute, value) for value in values]
+            for attribute, values in partition.centres.items()
+        ]
+        figures = {
+            "attributes": list(partition.model.schema.names),
+            "sizes": sizes,
+            "noise": noise,
+            "centres": [list(centre) for centre in zip(*columns, strict=True)],
+            "sse": partition.sse,
+            "iterations": partition.iterations,
+            "silhouette": self.silhouettes.mean,
+            **partition.facts,
+        }
+        if (compared := self.agreement) is not None:
+            labels = self._data.schema.target.labels
+            figures["classes_to_clusters"] = {
+                "classes": list(labels),
+                "counts": compared.counts[:, : len(sizes)].tolist(),
+                "paired": [labels[code] if code >= 0 else None for code in compared.classes],
+                "accuracy": compared.right / compared.total,
+            }
+        return figures

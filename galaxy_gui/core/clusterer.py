@@ -1,0 +1,166 @@
+"""Clusterers, which group rows with no class to guide them, and the models that they make."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+
+from galaxy_gui.core.algorithm import Algorithm, Family
+from galaxy_gui.core.arrays import Array, Codes, Floats
+from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, Note
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.options import Option, Picks
+from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Page, Working
+
+NOISE = -1
+
+
+def cluster_name(number: int) -> str:
+    """It is data, so it is never translated."""
+    return f"cluster{number + 1}"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ClusterModel(ABC):
+    """Immutable, and marked `@stored`. The data that its methods take has at least the columns of `schema`."""
+
+    # Whether it leaves some rows in no cluster.
+    finds_noise: ClassVar[bool] = False
+
+    schema: Schema
+    count: int
+
+    @abstractmethod
+    def assign(self, data: Dataset) -> Codes:
+        """Each row's cluster, from 0, or NOISE."""
+
+    @abstractmethod
+    def distance_totals(self, data: Dataset, groups: Array, count: int) -> Floats:
+        """The weighted sum of distances from each row to the rows of each group, indexed [group, row]."""
+
+    @property
+    @abstractmethod
+    def scaled(self) -> bool:
+        """Whether distances count each number as a share of its range."""
+
+    def memberships(self, data: Dataset) -> Floats | None:
+        """Each row's probability of being in each cluster, if the model has such a thing."""
+        return None
+
+    def pages(self, data: Dataset) -> tuple[Page, ...]:
+        """The method's own pictures. `data` holds the training rows."""
+        return ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(cluster_name, range(self.count)))
+
+    def column(self, labels: Codes, name: str = "cluster") -> tuple[Attribute, Array]:
+        names = (*self.names, "noise") if self.finds_noise else self.names
+        return Attribute(name, Kind.NOMINAL, names), np.where(labels == NOISE, self.count, labels)
+
+
+@stored("partition")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Partition:
+    """The training rows' clusters. `centres` has a row for each, in the data's own units.
+
+    `sse` adds up the squared Euclidean distances, scaled as the model scales, from rows to their centres.
+    `facts` holds the method's own figures, by their JSON keys.
+    """
+
+    model: ClusterModel
+    labels: Codes
+    centres: Dataset
+    sse: float
+    iterations: int | None = None
+    facts: dict[str, float] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+
+    def __post_init__(self) -> None:
+        in_range = self.labels.min(initial=0) >= NOISE and self.labels.max(initial=NOISE) < self.model.count
+        if not in_range or self.labels.ndim != 1 or len(self.centres) != self.model.count:
+            raise ValueError("rows in clusters that the model lacks")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clusterer(Algorithm, ABC):
+    family = Family.CLUSTERER
+    capabilities: ClassVar[Capabilities] = Capabilities(needs_inputs=True)
+
+    ignore: Annotated[
+        tuple[str, ...],
+        Option(mark("Leave out"), mark("Attributes that take no part."), advanced=True, picks=Picks.ATTRIBUTE),
+    ] = ()
+    use_class: Annotated[
+        Literal["if-numeric", "yes", "no"],
+        Option(
+            mark("Class as an input"),
+            mark("A class of labels that is left out is compared with the clusters afterwards."),
+            advanced=True,
+        ),
+    ] = "if-numeric"
+
+    def inputs(self, data: Dataset) -> Dataset:
+        """Only the columns that take part."""
+
+        def takes_part(attribute: Attribute) -> bool:
+            if attribute.role is not Role.CLASS or attribute.kind is Kind.TEXT:
+                return attribute.is_input
+            return self.use_class == "yes" or (self.use_class == "if-numeric" and not attribute.is_coded)
+
+        return data.with_columns(
+            (attribute if attribute.is_input else replace(attribute, role=Role.INPUT), data.column(index))
+            for index, attribute in enumerate(data.schema)
+            if takes_part(attribute) and attribute.name not in self.ignore
+        )
+
+    def check(self, data: Dataset) -> None:
+        for name in self.ignore:
+            data.schema.index(name)
+        # Asked of the data itself, since the answer is remembered there; `fit` also looks at a class that takes part.
+        if self.ignore or not data.schema.inputs:
+            data = self.inputs(data)
+        self._check_inputs(data)
+
+    def _check_inputs(self, data: Dataset) -> None:
+        self.capabilities.check_inputs(tr(self.title), data)
+        if data.is_weighted and not data.weights.any():
+            raise DataError(tr("Every row has a weight of 0."))
+
+    def fit(self, data: Dataset) -> Partition:
+        inputs = self.inputs(data)
+        self._check_inputs(inputs)
+        rows = weighty(inputs)
+        partition = self._fit(rows)
+        return partition if rows is inputs else replace(partition, labels=partition.model.assign(inputs))
+
+    @abstractmethod
+    def _fit(self, data: Dataset) -> Partition:
+        """Every column of `data` is an input, it has at least one row, and no weight is 0."""
+
+    def with_count(self, count: int) -> "Clusterer | None":
+        """The same method, asked for this many clusters; or None if it cannot be asked."""
+        return None
+
+    def regroup(self, partition: Partition, data: Dataset) -> Partition | None:
+        """What `fit` would give, if that can be had cheaply from a partition of `data` into another count."""
+        return None
+
+    def explain(self, partition: Partition, data: Dataset) -> Working | None:
+        """How the partition came from `data`."""
+        return None
+
+    @property
+    def shows_working(self) -> bool:
+        return type(self).explain is not Clusterer.explain
+
+
+def weighty(data: Dataset) -> Dataset:
+    """The rows whose weight is not 0."""
+    return data.take(np.flatnonzero(data.weights)) if data.is_weighted and not data.weights.all() else data

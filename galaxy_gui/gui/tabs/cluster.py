@@ -1,0 +1,77 @@
+"""The Cluster tab."""
+
+from collections.abc import Callable
+from functools import partial
+
+from galaxy_gui.api.clustering import Clustering, cluster
+from galaxy_gui.api.result import Result
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.clusterer import Clusterer
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.tabs.learning.tab import LearningTab
+from galaxy_gui.gui.widgets.parts import button
+from galaxy_gui.workspace.runs import Run
+from galaxy_gui.workspace.state import DataState
+
+
+class ClusterTab(LearningTab):
+    key = "cluster"
+    title = mark("Cluster")
+    icon_name = "circles-three"
+    family = Clusterer
+    first_spec = "kmeans"
+    invitation = mark("Press Start to group the rows that are alike.\nThe clusters and their centres will appear here.")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._cutting = Latest(session.jobs, self)
+        self.add_button = button(tr("Add as column"), self.add_column)
+        self.buttons.addWidget(self.add_button)
+        self.run_list.chosen.connect(self.check)
+        self.result_pane.pages.changed.connect(self._recut)
+
+    def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
+        assert isinstance(algorithm, Clusterer)
+        return partial(cluster, state.source, algorithm, filters=state.steps)
+
+    def check(self) -> None:
+        super().check()
+        obstacle = self._column_obstacle()
+        self.add_button.setVisible(not self.is_running)
+        self.add_button.setEnabled(not obstacle)
+        self.add_button.setToolTip(obstacle or tr("Add each row's cluster to the data, as a step that can be undone."))
+
+    def add_column(self) -> None:
+        if (result := self._shown) is not None and not self._column_obstacle():
+            self.session.add_step(result.as_step())
+
+    @property
+    def _shown(self) -> Clustering | None:
+        results = self.result_pane.results
+        return results[0] if len(results) == 1 and isinstance(results[0], Clustering) else None
+
+    def _column_obstacle(self) -> str:
+        if (result := self._shown) is None:
+            return tr("Select one run first.")
+        state, made_with = self.session.state, result.preparation
+        if state.steps == (*made_with.steps, result.as_step()):
+            return tr("These clusters have been added to the data.")
+        if state.steps != made_with.steps or state.source.schema is not made_with.source:
+            return tr("The data has changed since this run. Press Start again first.")
+        return ""
+
+    def _recut(self, count: int) -> None:
+        """The dendrogram's cut was dragged."""
+        if (result := self._shown) is not None:
+            done = partial(self._replace, self.run_list.selected_runs[0])
+            self._cutting.start(partial(result.with_count, count), done, title=tr("Cutting the tree"))
+
+    def _replace(self, run: Run, result: Clustering) -> None:
+        if self.editor.algorithm == run.result.algorithm:
+            self.editor.set_algorithm(result.algorithm)
+        run.result = result
+        self.session.runs_changed.emit()
+        if self.result_pane.results and self.result_pane.results[0] is not result:
+            self.run_list.chosen.emit()

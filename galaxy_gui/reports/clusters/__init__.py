@@ -1,0 +1,1 @@
+"""Clusters as tables, charts and text."""

@@ -1,0 +1,137 @@
+"""The centres in the data's own units, and what sets each cluster apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from galaxy_gui.algorithms.distances.wording import value_text
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.clusterer import Partition
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.views import Axis, Column, HeatmapView, Selection, TableView, View
+
+_MOST_COLUMNS = 30
+_MOST_SHADED_ATTRIBUTES = 20
+_MOST_TRAITS = 3
+# In standard deviations. A smaller difference is not worth a mention.
+_NOTABLE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class _Contrast:
+    """One attribute: its mean or mode over all rows, and each cluster's departure in standard deviations.
+
+    For labels, that is the departure in the share of the cluster's most over-represented label, `marks`.
+    """
+
+    attribute: Attribute
+    overall: float
+    effects: Floats
+    marks: Array | None = None
+
+    def trait(self, cluster: int) -> str:
+        name = self.attribute.name
+        if self.marks is not None:
+            return f"{name} = {self.attribute.labels[self.marks[cluster]]}"
+        return tr("high {name}", name=name) if self.effects[cluster] > 0 else tr("low {name}", name=name)
+
+
+def cluster_sizes(partition: Partition, data: Dataset) -> Array:
+    """Noise comes last. Weighted rows count by their weights."""
+    slots = partition.model.count + 1
+    return np.bincount(partition.labels % slots, data.weights if data.is_weighted else None, slots)
+
+
+class Profile:
+    def __init__(self, partition: Partition, data: Dataset) -> None:
+        self._partition, self._data, self._names = partition, data, partition.model.names
+        groups, weights, self._contrasts = partition.labels + np.int64(1), data.weights, []
+        for position, attribute in enumerate(partition.model.schema):
+            jobs.checkpoint(position / len(partition.model.schema))
+            known = ~data.missing(attribute.name)
+            rows = slice(None) if known.all() else known
+            contrast = _label_contrast if attribute.is_coded else _number_contrast
+            values = data.column(attribute.name)[rows]
+            self._contrasts.append(contrast(attribute, values, groups[rows], weights[rows], len(self._names) + 1))
+        self._effects = np.array([contrast.effects for contrast in self._contrasts])
+
+    def traits(self, cluster: int) -> str:
+        strengths = np.abs(self._effects[:, cluster])
+        strongest = np.argsort(-strengths, kind="stable")[:_MOST_TRAITS]
+        traits = [self._contrasts[position].trait(cluster) for position in strongest if strengths[position] >= _NOTABLE]
+        return ", ".join(traits) or tr("nothing stands out")
+
+    def overview(self, silhouettes: Floats) -> TableView:
+        sizes, labels = cluster_sizes(self._partition, self._data), self._partition.labels
+        columns = (
+            Column(tr("Cluster"), self._names),
+            Column(tr("Rows"), sizes[:-1]),
+            Column(tr("Share"), sizes[:-1] / sizes.sum(), ".1%"),
+            Column(tr("Silhouette"), silhouettes, ".3f"),
+            Column(tr("What sets it apart"), [self.traits(number) for number in range(len(self._names))], is_text=True),
+        )
+        return TableView(
+            key="sizes",
+            title=tr("Clusters"),
+            columns=columns,
+            select=lambda number: Selection(self._names[number], self._data.row_ids[labels == number]),
+        )
+
+    def centres(self) -> TableView:
+        pairs = self._partition.centres.items()
+        columns = (
+            Column(tr("Attribute"), [attribute.name for attribute, _ in pairs]),
+            Column(tr("All rows"), [value_text(c.attribute, c.overall) for c in self._contrasts], is_text=False),
+            *(
+                Column(name, [value_text(attribute, values[number]) for attribute, values in pairs], is_text=False)
+                for number, name in enumerate(self._names[:_MOST_COLUMNS])
+            ),
+        )
+        caption = tr("The first {count} clusters are shown.", count=_MOST_COLUMNS) * (len(self._names) > _MOST_COLUMNS)
+        return TableView(key="centres", title=tr("Centres, in the data's own units"), caption=caption, columns=columns)
+
+    def heatmap(self) -> View:
+        effects = self._effects[:, :_MOST_COLUMNS]
+        shown = np.sort(np.argsort(-np.abs(effects).max(axis=1), kind="stable")[:_MOST_SHADED_ATTRIBUTES])
+        caption = tr("How far each cluster's mean lies from that of all rows, in standard deviations.")
+        if any(self._contrasts[position].marks is not None for position in shown):
+            caption += " " + tr("For labels it is the share of the label that stands out most.")
+        if len(shown) < len(effects):
+            caption += " " + tr("The {count} attributes that differ most are shown.", count=len(shown))
+        return HeatmapView(
+            key="profile",
+            title=tr("How the clusters differ"),
+            caption=caption,
+            rows=Axis(tr("Attribute"), labels=tuple(self._contrasts[position].attribute.name for position in shown)),
+            columns=Axis(tr("Cluster"), labels=self._names[:_MOST_COLUMNS]),
+            values=effects[shown],
+            shading="diverging",
+            style="+.1f",
+        )
+
+
+def _number_contrast(attribute: Attribute, values: Array, groups: Array, weights: Floats, slots: int) -> _Contrast:
+    if not weights.any():
+        return _Contrast(attribute, np.nan, np.zeros(slots - 1))
+    # Measured from one of the values, so that a constant column has no spread at all.
+    gaps = values - values[0]
+    shift = np.average(gaps, weights=weights)
+    gaps = (gaps - shift) / (np.abs(gaps).max() or 1.0)
+    deviation, sizes = np.average(gaps * gaps, weights=weights) ** 0.5, np.bincount(groups, weights, slots)
+    means = np.bincount(groups, weights * gaps, slots) / np.where(sizes > 0, sizes, 1.0)
+    return _Contrast(attribute, values[0] + shift, means[1:] / (deviation or 1.0))
+
+
+def _label_contrast(attribute: Attribute, codes: Array, groups: Array, weights: Floats, slots: int) -> _Contrast:
+    if not weights.any():
+        return _Contrast(attribute, -1, np.zeros(slots - 1))
+    count = len(attribute.labels)
+    table = np.bincount(groups * count + codes, weights, slots * count).reshape(slots, count)
+    overall, sizes = table.sum(axis=0) / table.sum(), table[1:].sum(axis=1, keepdims=True)
+    excess = np.where(sizes > 0, table[1:] / np.where(sizes > 0, sizes, 1.0) - overall, 0.0)
+    marks = excess.argmax(axis=1)
+    deviations = np.sqrt((overall * (1 - overall)).clip(0))[marks]
+    return _Contrast(attribute, overall.argmax(), excess.max(axis=1) / np.where(deviations > 0, deviations, 1.0), marks)
