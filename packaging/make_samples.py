@@ -62,6 +62,15 @@ def course_tables() -> dict[str, list[Pair]]:
             numbers("y", [0, 1, 2, 3, 4, 5, 6]),
         ],
         "baskets": [labels(item, " ".join(str(int(item in each)) for each in baskets), "0 1") for item in "ABCD"],
+        "temperatures": [
+            numbers(name, [-3, 10.2, 14.9, 15, 25.5, 29.9, 30]) for name in ("measured", "rounded", "band")
+        ],
+        "screening": [labels("patient", "healthy " * 99 + "ill", role=Role.CLASS)],
+        "two-points": [*map(numbers, "xyz", ([0, 3], [-2, 2], [6, 5])), labels("class", "A B", role=Role.CLASS)],
+        "neuron": [
+            *map(numbers, ("x1", "x2", "x3"), ([8, 1], [-2, 0], [1, 2])),
+            (Attribute("y", role=Role.CLASS), np.array([3, 0])),
+        ],
         "and": gate("0 0 0 1"),
         "or": gate("0 1 1 1"),
         "xor": gate("0 1 1 0"),

@@ -1,21 +1,22 @@
 """The result of testing a learner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+import galaxy_gui as gx
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.learner import Learner
-from galaxy_gui.core.pipeline import Pipeline, with_steps
+from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.pipeline import Pipeline, PipelineModel, with_steps
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Choice, Figure, Page, RowsView, TextView, View
+from galaxy_gui.core.views import Choice, Figure, Page, RowsView, TextView, View, Working
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import ClassScores, NumberScores
 from galaxy_gui.evaluation.splits import TestPlan
@@ -24,6 +25,7 @@ from galaxy_gui.reports.curves import curves_page
 from galaxy_gui.reports.fit_plots import fit_plots
 from galaxy_gui.reports.rows import prediction_rows
 from galaxy_gui.reports.score_text import score_sections
+from galaxy_gui.reports.score_working import confusion_working, error_working
 
 
 @stored("evaluation")
@@ -45,6 +47,39 @@ class Evaluation(Result):
         return (
             learner.training_rows(self.preparation.data)[1] if isinstance(learner, Pipeline) else self.preparation.data
         )
+
+    @cached_property
+    def model_of_own_rows(self) -> Model:
+        """The model with those of its steps that `preparation.data` has yet to go through."""
+        remaining = self.model.transforms[len(self.preparation.settled) :]
+        if not self.preparation.refitted:
+            return self.model.model
+        return PipelineModel(schema=self.preparation.data.schema, transforms=remaining, inner=self.model.model)
+
+    def explain_model(self) -> Working | None:
+        return self.model.model.explain(self.training_rows)
+
+    def explain_scores(self) -> Working:
+        if isinstance(self.scores, NumberScores):
+            return error_working(self.scores, self.predictions)
+        return confusion_working(self.scores.confusion, self.predictions.target.labels)
+
+    def working(self) -> tuple[Working, ...]:
+        """Of the model, of its answer for the first row, and of the scores."""
+        row = self.model_of_own_rows.explain_row(self.preparation.data.take([0]))
+        first = None if row is None else replace(row, title=tr("The first row: {title}", title=row.title))
+        return tuple(filter(None, (self.explain_model(), first, self.explain_scores())))
+
+    def view(self, key: str) -> View:
+        """Also "boundary", "importance", "learning-curve" and "sweep:OPTION", which take further fits."""
+        kind, _, option = key.partition(":")
+        studies = {
+            "boundary": lambda: gx.decision_regions(self),
+            "importance": lambda: gx.importance(self).chart,
+            "learning-curve": lambda: gx.learning_curve(self).chart,
+            "sweep": lambda: gx.sweep(self, option).chart,
+        }
+        return studies[kind]() if kind in studies else super().view(key)
 
     @property
     def _losses(self) -> Floats | None:

@@ -20,6 +20,7 @@ from galaxy_gui.core.pipeline import PipelineModel
 from galaxy_gui.core.preparation import Preparation, needed_by, replayed
 from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Working
 from galaxy_gui.evaluation.testing import checked_scores
 from galaxy_gui.formats.archive import ArchiveFormat, read_archive, write_archive
 from galaxy_gui.reports.rows import answer_columns, with_added
@@ -59,8 +60,16 @@ class Predictor(ABC):
     def predict_rows(self, data: Source) -> Dataset:
         """The rows as given, with the answers added. Its notes say what had to count as missing."""
         given = self.read(data)
+        rows = self._prepared(given)
+        return with_added(given, self._answers(rows)).with_notes(*rows.notes)
+
+    def _prepared(self, given: Dataset) -> Dataset:
         rows = matched(given, self.source, needed_by(self.transforms, self._needs()))
-        return with_added(given, self._answers(replayed(self.transforms, rows))).with_notes(*rows.notes)
+        return replayed(self.transforms, rows).replace(notes=rows.notes)
+
+    def explain(self, data: Source, most: int = 5) -> tuple[Working, ...]:
+        """How the first rows get their answers, if the model can show it."""
+        return ()
 
     def predict(self, data: Source) -> "pd.DataFrame":
         """The input columns, then the answers. `attrs["notes"]` says what had to count as missing."""
@@ -101,6 +110,16 @@ class TrainedModel(Predictor):
 
     def to_dict(self) -> dict[str, Any]:
         return {"text": self.model.text(), **self.model.facts()}
+
+    def explain(self, data: Source, most: int = 5) -> tuple[Working, ...]:
+        given = self.read(data)
+        rows = self._prepared(given.take(range(min(most, len(given)))))
+        workings = (self.model.explain_row(rows.take([row])) for row in range(len(rows)))
+        return tuple(
+            replace(working, title=tr("Row {number}: {title}", number=row + 1, title=working.title))
+            for row, working in enumerate(workings)
+            if working is not None
+        )
 
     def _needs(self) -> frozenset[str]:
         return self.model.needs()

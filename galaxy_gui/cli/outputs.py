@@ -61,9 +61,9 @@ def draw_charts(arguments: Namespace, view_of: Callable[[str], View]) -> None:
 
 
 def show_result(result: "Result", arguments: Namespace) -> None:
-    from galaxy_gui.reports.plain import sections, view_text
+    from galaxy_gui.reports.plain import workings_text
 
-    working = sections(*((view.title, view_text(view)) for view in result.working())) if arguments.explain else ""
+    working = workings_text(result.working()) if arguments.explain else ""
     if arguments.json:
         print_json(result.to_dict() | ({"working": working} if arguments.explain else {}))
     else:

@@ -10,6 +10,7 @@ from galaxy_gui.cli.progress import watched
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.reports.description import size_text
+from galaxy_gui.reports.plain import workings_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,18 +18,20 @@ def configure(parser: ArgumentParser) -> None:
     add_file(parser)
     parser.add_argument("--out", metavar="FILE", required=True, help=tr("where to save the rows with their answers"))
     add_json(parser)
+    parser.add_argument("--explain", action="store_true", help=tr("also show the working for the first rows"))
 
 
 def run(arguments: Namespace) -> None:
-    def work() -> Dataset:
+    def work() -> tuple[Dataset, str]:
         model = load_model(arguments.model)
-        rows = model.predict_rows(model.read(source_of(arguments.file), **reading_options(arguments)))
+        given = model.read(source_of(arguments.file), **reading_options(arguments))
+        rows = model.predict_rows(given)
         save(rows, arguments.out)
-        return rows
+        return rows, workings_text(model.explain(given)) if arguments.explain else ""
 
-    answered = watched(work)
+    answered, working = watched(work)
     if arguments.json:
-        print_json(answered.to_dict())
+        print_json(answered.to_dict() | ({"working": working} if arguments.explain else {}))
     else:
         print_notes(answered.notes)
-        print(f"{arguments.out}: {size_text(answered)}")
+        print(f"{arguments.out}: {size_text(answered)}\n\n{working}".rstrip())

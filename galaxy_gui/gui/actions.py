@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 
 from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.gui.handing_in import copy_command, copy_python, make_report
 from galaxy_gui.gui.style import icon
+from galaxy_gui.gui.teaching.menu import paint
 
 if TYPE_CHECKING:
     from galaxy_gui.gui.tabs.learning.tab import LearningTab
@@ -51,7 +53,12 @@ COMMANDS = {
     "open": Command(mark("Open…"), lambda w: w.ask_to_open(), "folder-open", Key.Open),
     "paste": Command(mark("Paste a table as data"), lambda w: w.paste_data(), "clipboard-text", Key.Paste),
     "load-model": Command(mark("Load a model…"), lambda w: w.ask_for_model(), "cube"),
-    "save-data": Command(mark("Save the data as…"), lambda w: w.save_data(), "table", Key.SaveAs, _has_data),
+    "save": Command(mark("Save"), lambda w: w.keeper.save(), "floppy-disk", Key.Save, _has_data),
+    "save-as": Command(mark("Save the project as…"), lambda w: w.keeper.save_as(), "", "Ctrl+Shift+S", _has_data),
+    "save-data": Command(mark("Save the data as…"), lambda w: w.save_data(), "table", enabled=_has_data),
+    "report": Command(mark("Make a report…"), make_report, "file-text", "Ctrl+R", lambda w: w.session.runs.all),
+    "copy-python": Command(mark("Copy the run as Python"), copy_python, "code", enabled=_HAS_RUN),
+    "copy-command": Command(mark("Copy the run as a command"), copy_command, "terminal-window", enabled=_HAS_RUN),
     "export-view": Command(
         mark("Export this view…"), _on_view(lambda view: view.export()), "export", "Ctrl+E", _has_view
     ),
@@ -88,13 +95,28 @@ COMMANDS = {
     "save-model": Command(
         mark("Save the model…"), _on_tab(lambda tab: tab.result_pane.save_model()), "floppy-disk", "", _HAS_MODEL
     ),
+    "paint": Command(mark("Make or paint data…"), lambda w: w.when_ready(partial(paint, w)), "paint-brush"),
     "about": Command(mark("About Galaxy"), lambda w: w.show_about()),
 }
 
 # A dash is a separator. Names that are not commands are menus that the window fills.
 MENUS = {
-    mark("&File"): ("open", "recent", "samples", "load-model", "-", "save-data", "export-view", "-", "quit"),
-    mark("&Edit"): ("undo", "redo", "-", "copy-view", "paste"),
+    mark("&File"): (
+        "open",
+        "recent",
+        "samples",
+        "load-model",
+        "-",
+        "save",
+        "save-as",
+        "-",
+        "report",
+        "save-data",
+        "export-view",
+        "-",
+        "quit",
+    ),
+    mark("&Edit"): ("undo", "redo", "-", "copy-view", "copy-python", "copy-command", "paste"),
     mark("&View"): ("tabs", "theme"),
     mark("&Run"): (
         "choose",
@@ -109,9 +131,10 @@ MENUS = {
         "predict",
         "save-model",
     ),
+    mark("&Lessons"): ("lessons", "-", "paint"),
     mark("&Help"): ("about",),
 }
-EXPORTS = ("export-view", "save-data", "save-model")
+EXPORTS = ("report", "export-view", "save-data", "save-model", "-", "copy-python", "copy-command")
 
 
 def make_actions(window: "MainWindow") -> dict[str, QAction]:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.formats.samples import samples
 from galaxy_gui.gui.actions import COMMANDS, EXPORTS, MENUS, make_actions
+from galaxy_gui.gui.teaching.menu import topic_menus
 from galaxy_gui.gui.widgets.parts import ElidedLabel, combo_box, label, literal, panel, row, tool_button
 from galaxy_gui.reports.description import size_text
 
@@ -59,6 +60,9 @@ class Bars(QObject):
         for name in names:
             if name == "-":
                 menu.addSeparator()
+            elif name == "lessons":
+                for topic in topic_menus(self._window):
+                    menu.addMenu(topic)
             elif name in self.menus:
                 menu.addMenu(self.menus[name])
             else:
@@ -70,7 +74,7 @@ class Bars(QObject):
         bar.setObjectName("toolbar")
         bar.toggleViewAction().setVisible(False)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bar.addAction(self.actions["open"])
+        bar.addActions([self.actions["open"], self.actions["save"]])
         bar.addWidget(_menu_button(tr("Samples"), "flask", self.menus["samples"]))
         bar.addSeparator()
         bar.addActions([self.actions["undo"], self.actions["redo"]])
@@ -92,6 +96,8 @@ class Bars(QObject):
             for sample in members:
                 action = menu.addAction(literal(tr(sample.title)), partial(self._session.open_sample, sample.name))
                 action.setToolTip(tr(sample.summary))
+        menu.addSeparator()
+        menu.addAction(self.actions["paint"])
         return menu
 
     def _theme_menu(self) -> QMenu:

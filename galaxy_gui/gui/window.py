@@ -1,5 +1,6 @@
 """The main window. It shows at once; the tabs and the engine behind them arrive with the first data."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -10,10 +11,12 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from galaxy_gui import __version__, formats
 from galaxy_gui.core.errors import DataError, Fix, GalaxyError
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.gui import file_dialogs
 from galaxy_gui.gui.bars import Bars
 from galaxy_gui.gui.engine import load_engine
+from galaxy_gui.gui.keeping import PROJECT_FORMAT, Keeper
+from galaxy_gui.gui.layout_memory import LayoutMemory
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.status import StatusBar
@@ -33,15 +36,18 @@ class MainWindow(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.session: Session = Session(self, preferences)
+        self.keeper: Keeper = Keeper(self, self.session)
         self.tabs: MainTabs | None = None
         self.setWindowTitle("Galaxy")
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
         self.notice, self.welcome = NoticeBar(self._apply_fix), Welcome(self.session, self.ask_to_open, self.open_path)
-        self.notice.setContentsMargins(8, 6, 8, 0)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
-        layout = column(self.notice, spacing=0)
+        self.lesson_bar = NoticeBar()
+        self.lesson_bar.setContentsMargins(self.notice.contentsMargins())
+        self.session.opened.connect(self.lesson_bar.dismiss)
+        layout = column(self.notice, self.lesson_bar, spacing=0)
         layout.addWidget(self._stack, 1)
         self.setCentralWidget(panel(layout))
         self.status = StatusBar(self.session)
@@ -66,20 +72,34 @@ class MainWindow(QMainWindow):
         assert self.tabs is not None
         return cast("ClassifyTab", self.tabs.turn_to("classify"))
 
+    def when_ready(self, act: Callable[[], object]) -> None:
+        """For an action that needs the engine, which may still be loading."""
+        self.session.jobs.start(self, load_engine, lambda _: act())
+
+    def add_notice(self, notice: NoticeBar) -> None:
+        notice.setContentsMargins(8, 6, 8, 0)
+        self._layout.insertWidget(0, notice)
+
     def open_path(self, path: Path) -> None:
-        if path.suffix.lower() in file_dialogs.MODEL_FORMAT.extensions:
-            self.session.jobs.start(self, load_engine, lambda _: self._open_model(path))
+        if path.suffix.lower() in PROJECT_FORMAT.extensions:
+            self.keeper.open(path)
+        elif path.suffix.lower() in file_dialogs.MODEL_FORMAT.extensions:
+            self.when_ready(partial(self._open_model, path))
         else:
             self.session.open_file(path)
 
     def ask_to_open(self) -> None:
-        if (path := file_dialogs.ask_data_file(self, self.session.preferences, tr("Open"))) is not None:
+        forms = (*formats.READABLE, PROJECT_FORMAT)
+        everything = formats.Format(mark("Data and projects"), tuple(end for form in forms for end in form.extensions))
+        if (
+            path := file_dialogs.ask_to_open(self, self.session.preferences, tr("Open"), (everything, *forms))
+        ) is not None:
             self.open_path(path)
 
     def ask_for_model(self) -> None:
         forms = (file_dialogs.MODEL_FORMAT,)
         if (path := file_dialogs.ask_to_open(self, self.session.preferences, tr("Load a model"), forms)) is not None:
-            self.session.jobs.start(self, load_engine, lambda _: self._open_model(path))
+            self.when_ready(partial(self._open_model, path))
 
     def paste_data(self) -> None:
         content = QGuiApplication.clipboard().mimeData()
@@ -122,7 +142,6 @@ class MainWindow(QMainWindow):
 
     def _show_data(self) -> None:
         self.notice.dismiss()
-        self.setWindowTitle(f"{self.session.data.name} – Galaxy")
         if self.tabs is None:
             from galaxy_gui.gui.tabs.main_tabs import TABS, MainTabs
 
@@ -131,6 +150,10 @@ class MainWindow(QMainWindow):
             self.tabs.currentChanged.connect(self.bars.enable_actions)
             for cls in TABS:
                 self.bars.add_tab(tr(cls.title), partial(self.tabs.turn_to, cls.key))
+            memory = LayoutMemory(self.tabs, self.session.preferences)
+            # Notes on how a file was read are on the first tab, and must be seen.
+            if not self.session.data.notes or self.session.runs.all:
+                memory.turn_to_last_tab()
 
     def _show_error(self, error: GalaxyError) -> None:
         self.notice.show_error(error)

@@ -148,6 +148,10 @@ def _threshold(
         return None
     points, code, classes = curves[0].sweep, curves[0].code, curves[0].scored.target.labels
     x, y = place(points)
+    called = curves[0].scored.predicted == code
+    lowest_called = curves[0].scored.scores[called, code].min(initial=np.inf)
+    is_a_cutoff = ((curves[0].scored.scores[:, code] >= lowest_called) == called).all()
+    own = int(np.count_nonzero(points.cutoffs > lowest_called)) - first
     return Threshold(
         x=x[first:],
         y=y[first:],
@@ -158,4 +162,5 @@ def _threshold(
         negatives=points.negatives,
         positive_name=classes[code],
         negative_name=classes[1 - code] if len(classes) == 2 else tr("other"),
+        start=own if is_a_cutoff and own >= 0 else None,
     )

@@ -53,6 +53,10 @@ def view_text(view: View) -> str:
     return ""
 
 
+def workings_text(workings: Iterable[Working]) -> str:
+    return sections(*((working.title, _working_text(working)) for working in workings))
+
+
 def _working_text(working: Working) -> str:
     blocks = [fill(working.caption, _WIDTH)]
     for step in working.steps:

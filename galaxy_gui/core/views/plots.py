@@ -99,6 +99,8 @@ class Threshold:
     negatives: float
     positive_name: str
     negative_name: str
+    # The point at which the model itself decides, if one is.
+    start: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -28,6 +28,9 @@ class Tab(QWidget):
     def show_data(self) -> None:
         """Bring the tab up to date with `session.state`."""
 
+    def turn_to(self, page: str) -> None:
+        """Show the page with this key, now or when there is one."""
+
     def catch_up(self) -> None:
         if self._is_stale:
             self._is_stale = False

@@ -1,6 +1,6 @@
 """A chart, with Fit, Copy and Export."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -49,21 +49,18 @@ class ChartDisplay(Display):
         return [tool_button(tr("Fit"), "corners-out", self.chart.fit), *super().buttons(show_text)]
 
     def copy(self) -> None:
-        self._attempt(self.chart.copy, tr("Copied the chart."))
+        try:
+            self.chart.copy()
+        except GalaxyError as error:
+            self.session.failed.emit(error)
+        else:
+            self.session.said.emit(tr("Copied the chart."))
 
     def formats(self) -> Sequence[Format]:
         return [Format(label, (extension,)) for label, extension in self.chart.export_formats()]
 
     def save(self, path: Path, form: Format) -> None:
-        self._attempt(partial(self.chart.export, path), tr("Saved {name}.", name=path.name))
-
-    def _attempt(self, draw: Callable[[], object], success: str) -> None:
-        try:
-            draw()
-        except GalaxyError as error:
-            self.session.failed.emit(error)
-        else:
-            self.session.said.emit(success)
+        self.session.save(path, self.chart.export_job(path))
 
     def _explain(self, node: int) -> None:
         if isinstance(self.view, TreeView) and self.view.explain is not None:

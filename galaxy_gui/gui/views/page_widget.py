@@ -31,7 +31,10 @@ _PATIENCE_MILLISECONDS = 150
 
 
 class PageWidget(QWidget):
-    """Views are built in a worker. The user's choices carry over to the next page that offers the same ones."""
+    """Views are built in a worker. The user's choices carry over to the next page that offers the same ones.
+
+    `leading` widgets go first in the bar.
+    """
 
     selected = Signal(object)
     explained = Signal(object)
@@ -39,7 +42,7 @@ class PageWidget(QWidget):
     # The views are in place.
     shown = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *leading: QWidget) -> None:
         super().__init__()
         self._session, self._building = session, Latest(session.jobs, self)
         self.page: Page | None = None
@@ -50,11 +53,12 @@ class PageWidget(QWidget):
         self._chooser = combo_box(tr("View"), 12)
         self._chooser.activated.connect(self._choose_view)
         self._choices, self._controls, self._buttons, self._body = row(), row(), row(spacing=0), column(spacing=4)
-        self._bar = panel(row(self._chooser, self._choices, self._controls, STRETCH, self._buttons))
+        self._bar = panel(row(*leading, self._chooser, self._choices, self._controls, STRETCH, self._buttons))
         # A crowded bar must squeeze its controls rather than widen the window.
         self._bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         layout = column(self._bar, spacing=4)
-        layout.addLayout(self._body, 1)
+        self._beside = row(self._body, spacing=10)
+        layout.addLayout(self._beside, 1)
         self.setLayout(layout)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._patience.timeout.connect(partial(self.show_message, tr("Working on it…")))
@@ -64,6 +68,10 @@ class PageWidget(QWidget):
     def display(self) -> Display | None:
         """The one that Export and Copy in the menus act on."""
         return self.displays[0] if self.displays else None
+
+    def set_side(self, widget: QWidget) -> None:
+        """Put a widget to the left of the views."""
+        self._beside.insertWidget(0, widget)
 
     def show_page(self, page: Page | None, in_place: bool = False) -> None:
         """`in_place` keeps the chart and its zoom if the new page has the same view."""

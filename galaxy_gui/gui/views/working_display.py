@@ -41,6 +41,10 @@ class WorkingDisplay(PlainDisplay):
     def controls(self) -> QWidget | None:
         return self._controls if self._working.playable else None
 
+    @property
+    def is_complete(self) -> bool:
+        return not self._builder.isActive()
+
     def stacked_height(self) -> int:
         return 420
 

@@ -17,6 +17,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -100,14 +103,27 @@ def tool_button(text: str, icon_name: str, clicked: Callable[[], object], show_t
     return made
 
 
+class _ElidedComboBox(QComboBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter, option = QStylePainter(self), QStyleOptionComboBox()
+        self.initStyleOption(option)
+        room = self.width() - 28 - (0 if option.currentIcon.isNull() else self.iconSize().width())
+        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideRight, room)
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        super().showPopup()
+
+
 def combo_box(name: str, characters: int = 10) -> QComboBox:
     """As wide as `characters`, whatever it holds. Its list is wider."""
-    made = QComboBox()
+    made = _ElidedComboBox()
     made.setAccessibleName(name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(characters)
     made.setMaxVisibleItems(20)
-    made.view().setMinimumWidth(200)
     return made
 
 

@@ -1,6 +1,6 @@
 """Training and testing learners, for classes and for numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from galaxy_gui import registry
@@ -12,8 +12,13 @@ from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.tabs.classify.boundary_page import MOST_SIDE_BY_SIDE, BoundaryPage
+from galaxy_gui.gui.tabs.classify.memory import Memory
 from galaxy_gui.gui.tabs.classify.plan_panel import PlanPanel
+from galaxy_gui.gui.tabs.classify.studies_page import StudiesPage
+from galaxy_gui.gui.tabs.classify.working_page import WorkingPage
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
+from galaxy_gui.gui.views.pages_widget import CustomPage
 from galaxy_gui.gui.widgets.parts import button
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
@@ -30,9 +35,10 @@ class ClassifyTab(LearningTab):
     invitation = mark("Press Start to train the learner and test it.\nIts scores, model and curves will appear here.")
 
     def __init__(self, session: Session) -> None:
-        plan_panel = PlanPanel(session)
+        plan_panel, self.memory = PlanPanel(session), Memory()
         super().__init__(session, plan_panel)
         self.plan_panel, self._predicts_classes = plan_panel, True
+        session.opened.connect(self.memory.forget_row)
         self.run_all_button = button(tr("Run all"), self.run_all)
         self.run_all_button.setToolTip(tr("Run every learner of the course that suits the data, and rank them."))
         self.buttons.addWidget(self.run_all_button)
@@ -44,6 +50,23 @@ class ClassifyTab(LearningTab):
         return partial(
             evaluate, state.source, algorithm, test=test, seed=seed, filters=state.steps, fit_once=state.fit_once
         )
+
+    def custom_pages(self, names: Sequence[str], results: Sequence[Result]) -> Sequence[CustomPage]:
+        tests = [result for result in results if isinstance(result, Evaluation)]
+        pages = []
+        has_plane = all(len(test.preparation.shown.schema.inputs) > 1 for test in tests)
+        if has_plane and len(tests) <= MOST_SIDE_BY_SIDE and len({test.predictions.target for test in tests}) == 1:
+            pages.append(
+                CustomPage("boundary", tr("Boundary"), partial(BoundaryPage, self.session, names, tests, self.memory))
+            )
+        if len(tests) == 1:
+            pages.append(
+                CustomPage("working", tr("Working"), partial(WorkingPage, self.session, tests[0], self.memory))
+            )
+            pages.append(
+                CustomPage("studies", tr("Studies"), partial(StudiesPage, self.session, tests[0], self.memory))
+            )
+        return pages
 
     def refusal(self) -> GalaxyError | None:
         return super().refusal() or self._plan_refusal()

@@ -17,7 +17,9 @@ from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, clear, column, la
 class ResultPane(QWidget):
     """`custom_pages` gives the tab's own pages for the results shown, which go before the text report."""
 
-    def __init__(self, session: Session, custom_pages: Callable[[Sequence[Result]], Sequence[CustomPage]]) -> None:
+    def __init__(
+        self, session: Session, custom_pages: Callable[[Sequence[str], Sequence[Result]], Sequence[CustomPage]]
+    ) -> None:
         super().__init__()
         self._session, self._custom_pages = session, custom_pages
         self.results: Sequence[Result] = ()
@@ -41,7 +43,7 @@ class ResultPane(QWidget):
 
     def show_results(self, names: Sequence[str], results: Sequence[Result]) -> None:
         self._reset(results)
-        first, custom = results[0], self._custom_pages(results)
+        first, custom = results[0], self._custom_pages(names, results)
         if len(results) > 1:
             self._figures.addWidget(label(tr_n("{n} run compared", "{n} runs compared", len(results)), "figure"))
             self.pages.show_pages([*type(first).comparison(names, results), *custom])

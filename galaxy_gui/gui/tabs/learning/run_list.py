@@ -96,7 +96,8 @@ class RunList(QTreeWidget):
         names = self._session.runs.names(self._family)
         if names == self.names:
             return
-        selected, arrived = self.selected_runs, [run for run in names if run not in self.names]
+        selected, restored = self.selected_runs, self._session.runs.restored
+        arrived = [run for run in names if run not in self.names and run.number not in restored]
         self.names, self.runs = names, list(reversed(names))
         with QSignalBlocker(self):
             self.clear()

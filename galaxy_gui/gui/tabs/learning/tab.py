@@ -2,6 +2,9 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
@@ -64,13 +67,13 @@ class LearningTab(Tab):
         self.run_list.chosen.connect(self._show_selection)
         self.run_list.recalled.connect(self.recall)
         session.jobs.changed.connect(self._show_preview)
-        self._show_selection()
+        self.run_list.select(self.run_list.runs[:1])
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
         """The work for a thread. Read the widgets now: what is returned must not touch them."""
         raise NotImplementedError
 
-    def custom_pages(self, results: Sequence[Result]) -> Sequence[CustomPage]:
+    def custom_pages(self, names: Sequence[str], results: Sequence[Result]) -> Sequence[CustomPage]:
         return ()
 
     def refusal(self) -> GalaxyError | None:
@@ -87,6 +90,9 @@ class LearningTab(Tab):
     @property
     def is_running(self) -> bool:
         return self._running.is_running
+
+    def turn_to(self, page: str) -> None:
+        self.result_pane.pages.turn_to(page)
 
     def show_data(self) -> None:
         self.editor.set_data(self.session.data)
@@ -110,15 +116,16 @@ class LearningTab(Tab):
         """One after another. If one fails, the others still run."""
         work = [(algorithm, self.job(self.session.state, algorithm)) for algorithm in algorithms]
         title = tr("Running {name}", name=", ".join(algorithm.name for algorithm in algorithms))
-        self._running.start(lambda: _run_each(work), self._finished, title=title, ended=self._ended)
+        finished = partial(self._finished, replace(self.session.state, stages=()), _test_file(work[0][1]))
+        self._running.start(lambda: _run_each(work), finished, title=title, ended=self._ended)
         self.check()
         if not self.result_pane.results:
             self.result_pane.show_message(title + "…")
 
-    def _finished(self, outcomes: list[_Outcome]) -> None:
+    def _finished(self, state: DataState, test_file: Path | None, outcomes: list[_Outcome]) -> None:
         for algorithm, outcome, seconds in outcomes:
             if isinstance(outcome, Result):
-                self.session.runs.add(outcome, seconds)
+                self.session.runs.add(outcome, seconds, state=state, test_file=test_file)
             else:
                 named = GalaxyError(f"{tr(algorithm.title)}: {outcome}", outcome.fix)
                 self.session.failed.emit(named if len(outcomes) > 1 else outcome)
@@ -140,6 +147,12 @@ class LearningTab(Tab):
         if task is not None and self.is_running and isinstance(task.job.preview, tuple | list) and self.isVisible():
             views, task.job.preview = task.job.preview, None
             self.result_pane.show_preview(views)
+
+
+def _test_file(job: Callable[[], Result]) -> Path | None:
+    """A result keeps a test file's rows but not its path, which a script of the run needs."""
+    test = job.keywords.get("test") if isinstance(job, partial) else None
+    return test.resolve() if isinstance(test, Path) else None
 
 
 def _run_each(work: list[tuple[Algorithm, Callable[[], Result]]]) -> list[_Outcome]:

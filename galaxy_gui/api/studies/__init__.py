@@ -1,0 +1,1 @@
+"""Ways to see how a learner behaves, beyond one test."""

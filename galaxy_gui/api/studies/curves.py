@@ -1,0 +1,92 @@
+"""Training and held-out scores, as an option or the number of training rows grows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.studies.ranges import numeric_options, trial_values
+from galaxy_gui.api.studies.study import Study
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.errors import DataError, GalaxyError, SpecError, Stopped, suggestion
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.pipeline import with_steps
+from galaxy_gui.core.views import Axis, Column, Guide, Layer, Line, PlotView, TableView
+from galaxy_gui.evaluation.studies import MOST_SCORED_ROWS, Bench
+
+_SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
+_WIDE_RANGE = 30
+
+
+def bench_of(result: Evaluation) -> Bench:
+    return Bench.dealt(result.preparation.data, result.preparation.shown, result.plan)
+
+
+def method_text(bench: Bench) -> str:
+    text = tr("By {folds}-fold cross-validation.", folds=len(bench.parts))
+    sampled = tr("Each fold is scored on at most {rows} rows.", rows=MOST_SCORED_ROWS)
+    return f"{text} {sampled}" if bench.is_sampled else text
+
+
+def sweep(result: Evaluation, option: str, values: Sequence[float] | None = None) -> Study:
+    """Test the run's learner at each value of a numeric option. A gap between the two scores is overfitting."""
+    fields = {field.name: field for field in numeric_options(result.algorithm)}
+    if option not in fields:
+        message = tr("{algorithm} has no numeric option “{option}”.", algorithm=result.algorithm.name, option=option)
+        raise SpecError(message + suggestion(option, fields))
+    field, current, bench = fields[option], getattr(result.algorithm, option), bench_of(result)
+    tried = trial_values(field, current) if values is None else sorted({field.checked(value) for value in values})
+    if not tried:
+        raise SpecError(tr("Give at least one value of {option} to try.", option=option))
+
+    def scores_at(value: float) -> tuple[float, float]:
+        return bench.train_and_test(with_steps(replace(result.algorithm, **{option: value}), result.preparation))
+
+    label = tr(field.option.label)
+    axis = Axis(label, logarithmic=tried[0] > 0 and tried[-1] >= _WIDE_RANGE * tried[0])
+    marks = (Guide(x=current, name=tr("this run")),) if current is not None and tried[0] <= current <= tried[-1] else ()
+    title = tr("Sweep: {option}", option=label)
+    return _study("sweep", title, axis, np.array(tried, float), _each(scores_at, tried), bench, marks)
+
+
+def learning_curve(result: Evaluation) -> Study:
+    """Test the run's learner on more and more training rows."""
+    bench, learner = bench_of(result), with_steps(result.algorithm, result.preparation)
+    rows = np.mean([len(train) for train, _ in bench.parts])
+    shares = {max(1, round(share * rows)): share for share in _SHARES}
+    scores = _each(lambda share: bench.train_and_test(learner, share), list(shares.values()))
+    sizes = np.array(list(shares), float)
+    return _study("learning-curve", tr("Learning curve"), Axis(tr("Training rows")), sizes, scores, bench, ())
+
+
+def _each(test: Callable[[float], tuple[float, float]], values: Sequence[float]) -> tuple[Floats, str]:
+    """The pairs of scores, with gaps where the learner fails; and the first reason for that."""
+    scores, reasons = np.full((len(values), 2), np.nan), []
+    for position, value in enumerate(values):
+        try:
+            with jobs.stage(position / len(values), (position + 1) / len(values)):
+                scores[position] = test(value)
+        except Stopped:
+            raise
+        except GalaxyError as error:
+            reasons.append(str(error))
+    if len(reasons) == len(values):
+        raise DataError(reasons[-1])
+    return scores, tr("There is a gap where the learner failed: {reason}", reason=reasons[0]) if reasons else ""
+
+
+def _study(
+    key: str, title: str, x: Axis, places: Floats, outcome: tuple[Floats, str], bench: Bench, marks: tuple[Layer, ...]
+) -> Study:
+    (scores, remark), is_accuracy = outcome, bench.truth.schema.target.is_categorical
+    measure = tr("Accuracy") if is_accuracy else tr("Root mean squared error")
+    names = (tr("On training rows"), tr("Cross-validated"))
+    lines = (Line(x=places, y=scores[:, i], name=names[i], colour=1 - i, markers=True) for i in (0, 1))
+    caption = f"{method_text(bench)} {remark}".strip()
+    columns = (Column(x.title, places), *(Column(names[i], scores[:, i], ".1%" if is_accuracy else "") for i in (0, 1)))
+    return Study(
+        PlotView(key=key, title=title, caption=caption, x=x, y=Axis(measure), layers=(*marks, *lines)),
+        TableView(key=f"{key}-table", title=tr("As a table"), caption=f"{measure}. {caption}", columns=columns),
+    )

@@ -1,0 +1,68 @@
+"""Which attributes a model leans on."""
+
+import numpy as np
+
+from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.studies.curves import bench_of, method_text
+from galaxy_gui.api.studies.study import Study
+from galaxy_gui.core.errors import DataError, LimitError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.pipeline import with_steps
+from galaxy_gui.core.schema import Role
+from galaxy_gui.core.views import Axis, Bars, Column, PlotView, TableView
+
+MAX_ATTRIBUTES = 1000
+_MOST_BARS = 20
+
+
+def importance(result: Evaluation) -> Study:
+    """Permutation importance: how much worse the score on held-out rows gets when an attribute is shuffled."""
+    bench = bench_of(result)
+    schema, target = bench.data.schema, bench.truth.schema.target
+    used = result.model_of_own_rows.needs()
+    columns = [
+        index
+        for index, attribute in enumerate(schema)
+        if attribute.name != target.name
+        and attribute.role is not Role.CLASS
+        and (attribute.is_input or attribute.name in used)
+    ]
+    if not columns:
+        raise DataError(tr("The data has no input attributes."))
+    if len(columns) > MAX_ATTRIBUTES:
+        message = tr(
+            "Importance takes at most {limit} attributes. Remove some, or rank them in Preprocess.",
+            limit=MAX_ATTRIBUTES,
+        )
+        raise LimitError(message)
+    harm = bench.harm_of_shuffling(with_steps(result.algorithm, result.preparation), columns)
+    order = np.argsort(-harm.mean(axis=1), kind="stable")
+    names, means, spreads = [schema[columns[i]].name for i in order], harm.mean(axis=1)[order], harm.std(axis=1)[order]
+    measure = tr("Accuracy lost when shuffled") if target.is_categorical else tr("Error added when shuffled")
+    caption = method_text(bench) + " " + tr("Attributes that stand in for each other can all score low.")
+    top = slice(_MOST_BARS)
+    bars = Bars(
+        centres=np.arange(len(names[top]), dtype=float),
+        heights=means[np.newaxis, top],
+        colours=(0,),
+        horizontal=True,
+        errors=spreads[top],
+    )
+    cut = (
+        " " + tr("The chart has the first {count}; the table has all.", count=_MOST_BARS)
+        if len(names) > _MOST_BARS
+        else ""
+    )
+    y = Axis(tr("Attribute"), labels=tuple(names[top]), inverted=True)
+    listed = (Column(tr("Attribute"), names), Column(measure, means), Column(tr("Deviation over shuffles"), spreads))
+    return Study(
+        PlotView(
+            key="importance",
+            title=tr("Attribute importance"),
+            caption=caption + cut,
+            x=Axis(measure),
+            y=y,
+            layers=(bars,),
+        ),
+        TableView(key="importance-table", title=tr("As a table"), caption=caption, columns=listed),
+    )

@@ -1,0 +1,30 @@
+"""Values worth trying for a numeric option."""
+
+import numpy as np
+
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.options import OptionField
+
+
+def numeric_options(algorithm: Algorithm) -> list[OptionField]:
+    """Those that apply as the algorithm is set, the main ones first."""
+    values = algorithm.values()
+    fields = (f for f in algorithm.options() if f.item in (int, float) and not f.depth and f.is_enabled(values))
+    return sorted(fields, key=lambda field: (field.name == "seed", field.option.advanced))
+
+
+def trial_values(field: OptionField, current: float | None, count: int = 10) -> list[float]:
+    """Ascending, allowed, and with the present value among them."""
+    option, centre = field.option, abs(current or 0)
+    low = next((bound for bound in (option.minimum, option.above) if bound is not None), 0)
+    high = next((bound for bound in (option.maximum, option.below) if bound is not None), None)
+    if field.item is int:
+        top = max(50, 4 * centre)
+        values = np.round(np.geomspace(max(low, 1), top if high is None else min(high, top), count))
+    elif high is not None and high <= max(100, 10 * centre):
+        values = np.linspace(low, high, count + 1)
+    else:
+        values = np.geomspace((centre or 0.1) / 30, (centre or 0.1) * 30, count)
+    rounded = values if field.item is int else [float(f"{value:.2g}") for value in values]
+    candidates = {*rounded, low, *([] if current is None else [current])}
+    return sorted(field.item(value) for value in candidates if option.allows(value))

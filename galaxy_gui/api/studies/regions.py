@@ -1,0 +1,169 @@
+"""What a model answers across the plane of two attributes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.learner import Learner, Model, labelled
+from galaxy_gui.core.matching import missing_column
+from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.views import Axis, PlotView, Points, Regions
+from galaxy_gui.evaluation.testing import checked_scores
+
+_CELLS = (200, 150)
+_MOST_VALUES = 20_000_000
+_MOST_POINTS = 3000
+_MARGIN, _JITTER = 0.08, 0.3
+
+
+def best_pair(data: Dataset) -> tuple[str, str]:
+    """The two inputs that tell most about the class, numbers before categories, in the data's order."""
+    inputs = data.schema.inputs
+    if len(inputs) < 2:
+        raise DataError(tr("Decision regions need two input attributes."))
+    rows = labelled(data.take(_spread_rows(len(data))))
+    ranked = sorted(inputs, key=lambda index: (data.schema[index].is_coded, -_association(rows, index)))
+    first, second = sorted(ranked[:2])
+    return data.schema[first].name, data.schema[second].name
+
+
+def decision_regions(
+    result: Evaluation,
+    x: str | None = None,
+    y: str | None = None,
+    *,
+    learner: Learner | None = None,
+    refit: bool = True,
+) -> PlotView:
+    """`x` and `y` name inputs as the steps leave them; without both, Galaxy picks. `learner` stands in for the run's.
+
+    With `refit`, a model is fitted on these two attributes alone, so the picture is true of the points on it.
+    Otherwise the model has all attributes, and the others are held at their median or most frequent value.
+    """
+    data = result.training_rows
+    if x is None or y is None:
+        x, y = best_pair(data)
+    for name in (x, y):
+        if not data.schema[name].is_input:
+            raise DataError(tr("“{name}” is not an input of this model.", name=name))
+    if x == y:
+        raise DataError(tr("Choose two different attributes."))
+    others, algorithm = len(data.schema.inputs) - 2, learner or result.algorithm
+    if refit and others:
+        data = data.with_columns(pair for pair in data.items() if pair[0].name in (x, y, data.schema.target.name))
+    with jobs.without_previews(), jobs.stage(0, 0.6):
+        is_the_runs = data is result.training_rows and algorithm == result.algorithm
+        model = result.model.model if is_the_runs else algorithm.fit(data)
+    axes = _axis(data, x), _axis(data, y)
+    with jobs.stage(0.6, 1):
+        regions = _regions(model, data, axes)
+    title = tr("Decision regions: {learner}", learner=algorithm.spec)
+    caption = _caption(others, refit, len(data))
+    return PlotView(
+        key="boundary", title=title, caption=caption, x=axes[0], y=axes[1], layers=(regions, _points(data, x, y))
+    )
+
+
+def _spread_rows(count: int) -> Array:
+    return (
+        np.arange(count)
+        if count <= _MOST_POINTS
+        else np.random.default_rng(0).choice(count, _MOST_POINTS, replace=False)
+    )
+
+
+def _association(data: Dataset, index: int) -> float:
+    """The share of variance that the class explains, which is enough to pick a first view."""
+    values, classes = data.column(index).astype(float), data.target.astype(float)
+    known = np.isfinite(values) & ~data.missing(index)
+    values, classes = values[known], classes[known]
+    if len(values) < 2 or not np.ptp(values) or not np.ptp(classes):
+        return 0.0
+    if not data.schema.target.is_categorical:
+        return float(np.corrcoef(values, classes)[0, 1] ** 2)
+    groups = np.unique(classes, return_inverse=True)[1]
+    centred = values - values.mean()
+    return float((np.bincount(groups, centred) ** 2 / np.bincount(groups)).sum() / (centred @ centred))
+
+
+def _axis(data: Dataset, name: str) -> Axis:
+    attribute, column = data.schema[name], data.column(name)
+    if attribute.is_categorical:
+        return Axis(name, (-0.5, max(len(attribute.labels), 1) - 0.5), attribute.labels)
+    finite = column[np.isfinite(column)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+    margin = _MARGIN * (high - low) or abs(low) / 2 or 1.0
+    return Axis(name, (low - margin, high + margin), dates=attribute.kind is Kind.DATE)
+
+
+def _centres(attribute: Attribute, axis: Axis, cells: int) -> Array:
+    assert axis.limits is not None
+    if attribute.is_categorical:
+        count = len(attribute.labels)
+        return np.linspace(0, count - 1, min(count, cells)).round() if count else np.array([-1])
+    return axis.limits[0] + (np.arange(cells) + 0.5) / cells * (axis.limits[1] - axis.limits[0])
+
+
+def _typical(data: Dataset, index: int) -> float:
+    attribute, known = data.schema[index], data.column(index)[~data.missing(index)]
+    if not attribute.is_input or not len(known):
+        return float(missing_column(attribute, 1)[0])
+    return float(np.bincount(known).argmax() if attribute.is_coded else np.median(known))
+
+
+def _regions(model: Model, data: Dataset, axes: tuple[Axis, Axis]) -> Regions:
+    target = data.schema.target
+    # Very wide data, or very many classes, get a coarser grid.
+    fineness = min(1.0, np.sqrt(_MOST_VALUES / (np.prod(_CELLS) * (len(data.schema) + len(target.labels)))))
+    centres = [
+        _centres(data.schema[a.title], a, round(cells * fineness)) for a, cells in zip(axes, _CELLS, strict=True)
+    ]
+    plane = dict(zip((axis.title for axis in axes), np.meshgrid(*centres, indexing="ij"), strict=True))
+    shape = (len(centres[0]), len(centres[1]))
+    columns = (
+        plane[attribute.name].ravel() if attribute.name in plane else np.full(np.prod(shape), _typical(data, index))
+        for index, attribute in enumerate(data.schema)
+    )
+    scores = checked_scores(model, Dataset(data.schema, columns))
+    answers = model.decide(scores).reshape(shape)
+    if not target.is_categorical:
+        return Regions(values=answers)
+    strength = np.take_along_axis(scores, answers.reshape(-1, 1), axis=1).reshape(shape)
+    return Regions(values=answers, names=target.labels, strength=strength)
+
+
+def _points(data: Dataset, x: str, y: str) -> Points:
+    rows, random = data.take(_spread_rows(len(data))), np.random.default_rng(0)
+
+    def places(name: str) -> Array:
+        if not rows.schema[name].is_coded:
+            return rows.column(name)
+        return np.where(rows.missing(name), np.nan, rows.column(name) + random.uniform(-_JITTER, _JITTER, len(rows)))
+
+    points, target = Points(x=places(x), y=places(y), row_ids=rows.row_ids), rows.schema.target
+    if target.is_categorical:
+        return replace(points, groups=rows.target, group_names=target.labels)
+    return replace(points, shades=rows.target, shade_title=target.name)
+
+
+def _caption(others: int, refit: bool, rows: int) -> str:
+    if not others:
+        text = ""
+    elif refit:
+        text = tr_n(
+            "Fitted anew on these two attributes; the other one is left out.",
+            "Fitted anew on these two attributes; the other {n} are left out.",
+            others,
+        )
+    else:
+        text = tr(
+            "The other attributes are held at their median or most frequent value, so points may lie off their colour."
+        )
+    sampled = tr("{shown} of the {rows} rows are drawn.", shown=_MOST_POINTS, rows=rows) if rows > _MOST_POINTS else ""
+    return f"{text} {sampled}".strip()

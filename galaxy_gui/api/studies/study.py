@@ -1,0 +1,25 @@
+"""What a study gives back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from galaxy_gui.core.views import TableView, View
+from galaxy_gui.reports.plain import table_text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    """A chart and its numbers. It prints as the table."""
+
+    chart: View
+    table: TableView
+
+    def __repr__(self) -> str:
+        return "\n\n".join(filter(None, (self.chart.title, table_text(self.table), self.chart.caption)))
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        return {column.heading: list(column.values) for column in self.table.columns}
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        return (self.chart, self.table)

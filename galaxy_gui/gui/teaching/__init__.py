@@ -1,0 +1,1 @@
+"""Lessons, and made-up data to learn on."""
