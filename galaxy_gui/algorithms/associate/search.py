@@ -1,0 +1,151 @@
+"""Mining at one support, and choosing the support."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from galaxy_gui.algorithms.associate.budget import LIMIT, MODEST, Budget, Overflow
+from galaxy_gui.algorithms.associate.itemsets import Lattice
+from galaxy_gui.algorithms.associate.rules import Criteria, best_rules
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Codes
+from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.rule_miner import Items
+
+USEFUL_RULES = 50
+USEFUL_LIFT = 1.25
+_LADDER = (
+    1,
+    0.9,
+    0.8,
+    0.7,
+    0.6,
+    *(float(f"{lead}e-{power}") for power in range(1, 8) for lead in (5, 4, 3, 2, 1.5, 1)),
+)
+_FIRST_USEFUL = 0.5
+_SAMPLE_ROWS = 8192
+_SIZE_CAPS = (4, 3, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Mined:
+    """`table` has one rule more than was asked for, if there is one. `size_cap` is a limit that Galaxy chose."""
+
+    support: float
+    lattice: Lattice
+    table: Codes
+    size_cap: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Search:
+    data: Dataset
+    items: Items
+    criteria: Criteria
+    max_size: int | None
+    max_rules: int | None
+
+    def at(self, support: float) -> Mined:
+        return self._or_refusal(support, self._rows_for(support))
+
+    def stepping_down(self, step: float, lowest: float) -> Mined:
+        """WEKA's search, with its arithmetic: support falls by repeated subtraction, and is rounded to whole rows."""
+        rows = len(self.data)
+        lowest, support, tried = max(lowest, 1 / rows), 1.0, 0
+        while True:
+            support = max(support - step, lowest)
+            share = support * rows
+            # For class rules it rounds up instead, and so asks for one more row after the least slip.
+            rounding = 0.5 if self.criteria.concludable is None else 0 if share.is_integer() else 1.000001
+            if (count := max(1, int(share + rounding))) != tried:
+                mined, tried = self._or_refusal(round(support, 12), count), count
+            if support == lowest or len(mined.table) >= (self.max_rules or math.inf):
+                return replace(mined, support=round(support, 12))
+
+    def useful(self) -> Mined:
+        """The highest support that gives enough rules of some lift. If itemsets multiply first, they are kept short."""
+        criteria = replace(self.criteria, min_lift=max(self.criteria.min_lift, USEFUL_LIFT))
+        probe = replace(self, criteria=criteria, max_rules=USEFUL_RULES - 1)
+        caps = [cap for cap in _SIZE_CAPS if cap < (self.max_size or math.inf) and cap >= criteria.min_items]
+        # Rules that rest on a handful of rows are mostly chance.
+        least = min(max(2, len(self.data) // 20), 10, len(self.data))
+        supports = list(self._rungs(_FIRST_USEFUL, least)) or [1.0]
+        chosen, cap, position = supports[0], self.max_size, 0
+        while position < len(supports):
+            try:
+                with jobs.stage(position / len(supports), (position + 1) / len(supports)):
+                    found = probe._mine(supports[position], self._rows_for(supports[position]), MODEST)
+            except Overflow:
+                if not caps:
+                    break
+                probe = replace(probe, max_size=caps.pop(0))
+                continue
+            chosen, cap, position = found.support, probe.max_size, position + 1
+            if len(found.table) >= USEFUL_RULES:
+                break
+        cap = cap if position else probe.max_size
+        with jobs.stage(1, 1):
+            return replace(replace(self, max_size=cap).at(chosen), size_cap=None if cap == self.max_size else cap)
+
+    def _rows_for(self, support: float) -> int:
+        """The fewest rows whose share reaches the support. Multiplying would slip: 0.07 × 100 is over 7."""
+        rows = len(self.data)
+        near = math.ceil(support * rows)
+        return next(count for count in (near - 1, near, near + 1) if count and count / rows >= support)
+
+    def _rungs(self, highest: float, least_rows: int) -> Iterator[float]:
+        """Round supports, falling, each for fewer rows than the one before."""
+        previous = 0
+        for support in _LADDER:
+            count = self._rows_for(support)
+            if support <= highest and count != previous and count >= least_rows:
+                previous = count
+                yield float(support)
+
+    def _mine(self, support: float, count: int, budget: Budget) -> Mined:
+        with jobs.stage(0, 0.6):
+            lattice = Lattice(self.data, self.items, count, budget).grow(self.max_size)
+        with jobs.stage(0.6, 1):
+            most = None if self.max_rules is None else self.max_rules + 1
+            return Mined(support, lattice, best_rules(lattice, self.criteria, most, budget))
+
+    def _rehearse(self, support: float) -> None:
+        """Many rows make an explosion slow to find, so look for it in a sample first, with a wide margin."""
+        if len(self.data) > 8 * _SAMPLE_ROWS:
+            sample = self.data.take(np.random.default_rng(0).choice(len(self.data), _SAMPLE_ROWS, replace=False))
+            expected = support * _SAMPLE_ROWS
+            count = math.ceil(expected + 3 * math.sqrt(expected)) + 3
+            budget = replace(LIMIT, words=2 * LIMIT.words * _SAMPLE_ROWS / len(self.data))
+            with jobs.stage(0, 0):
+                Lattice(sample, self.items, count, budget).grow(self.max_size)
+
+    def _or_refusal(self, support: float, count: int) -> Mined:
+        try:
+            self._rehearse(support)
+            return self._mine(support, count, LIMIT)
+        except Overflow as overflow:
+            message = tr("At a support of {support}, {reason}.", support=exact_number(support), reason=overflow)
+        workable = self._workable(count)
+        if workable is None:
+            raise LimitError(message + " " + tr("Keep itemsets short, as with max_items=2, or remove attributes."))
+        advice = tr(
+            "Use min_support={support}, which works, or keep itemsets short, as with max_items=3.",
+            support=exact_number(workable),
+        )
+        raise LimitError(f"{message} {advice}")
+
+    def _workable(self, refused_count: int) -> float | None:
+        """The lowest round support that is quickly mined."""
+        workable = None
+        for support in self._rungs(1, refused_count + 1):
+            try:
+                self._mine(support, self._rows_for(support), MODEST)
+            except Overflow:
+                break
+            workable = support
+        return workable

@@ -1,0 +1,39 @@
+import pandas as pd
+from PySide6.QtWidgets import QLineEdit
+
+
+def test_rules_from_numeric_data_take_three_clicks(user):
+    user.open_sample("cpu")
+    tab = user.go_to("Associate")
+    assert not tab.start_button.isEnabled()
+    user.press("Discretize")
+    result = user.run()
+    assert user.clicks == 3
+    assert tab.display.table.table_model.rowCount() == len(result.rules) > 10
+
+
+def test_a_rule_shows_its_rows_and_every_page_opens(user):
+    user.open_sample("baskets")
+    tab = user.go_to("Associate")
+    user.run("apriori min_support=0.3 min_confidence=0.7")
+    table = tab.display.table
+    user.click(table.viewport(), table.visualRect(table.table_model.index(6, 0)).center())
+    drawer = tab.result_pane.pages.drawer
+    assert drawer.title.text() == "C → A"
+    assert drawer.page.display.view.data.row_ids.tolist() == [1, 3, 4]
+    keys = [user.turn_to_page(title).view.key for title in ("Itemsets", "Network", "Scatter", "Working")]
+    assert keys == ["itemsets", "rules", "scatter", "working"]
+    user.qtbot.waitUntil(lambda: "Kept: 7 of 14." in user.sees())
+
+
+def test_search_narrows_the_table_and_export_has_every_rule(user, tmp_path):
+    user.open_sample("vote")
+    tab = user.go_to("Associate")
+    result = user.run("apriori min_support=0.3 max_rules=none")
+    search = next(line for line in tab.result_pane.findChildren(QLineEdit) if line.isVisible())
+    user.type_into(search, "-> republican")
+    concluding = sum("Class=republican" in rule["then"] for rule in result.to_dict()["rules"])
+    assert tab.display.table.table_model.rowCount() == concluding > 0
+    user.will_pick_file(tmp_path / "rules.csv")
+    user.trigger("export-view")
+    assert len(pd.read_csv(tmp_path / "rules.csv")) == len(result.rules) > 1000
