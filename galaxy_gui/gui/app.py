@@ -4,13 +4,13 @@ import gc
 import os
 import sys
 from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
-from galaxy_gui.gui.jobs import Unexpected
+from galaxy_gui.gui.error_log import catch_errors, log_to
 from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.gui.safeguard import Safeguard
 from galaxy_gui.gui.warm_up import WarmUp
 from galaxy_gui.gui.window import MainWindow
 
@@ -25,7 +25,11 @@ def run_window(path: Path | None) -> int:
     app.setOrganizationName("Galaxy")
     app.setApplicationName("Galaxy")
     app.setDesktopFileName("galaxy")
-    window = start(app, Preferences(QSettings()))
+    home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+    log_to(home)
+    preferences = Preferences(QSettings())
+    window = start(app, preferences)
+    Safeguard(window, home / "recovery")
     warm_up = WarmUp(window.session)
     warm_up.announced.connect(window.status.background.setText)
     # The pause lets the window paint before imports compete with it.
@@ -33,6 +37,7 @@ def run_window(path: Path | None) -> int:
     if path is not None:
         window.open_path(path)
     status = app.exec()
+    preferences.flush()
     if not window.session.jobs.shut_down(patience=1):
         # A library call that cannot be interrupted must not keep a closed program alive.
         os._exit(status)
@@ -43,11 +48,7 @@ def start(app: QApplication, preferences: Preferences) -> MainWindow:
     sys.setswitchinterval(_SWITCH_SECONDS)
     _collect_garbage_from_a_timer(app)
     window = MainWindow(preferences)
-
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        window.session.failed.emit(Unexpected(error))
-
-    sys.excepthook = report
+    catch_errors(window.session.failed.emit)
     window.show()
     return window
 

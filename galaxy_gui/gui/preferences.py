@@ -24,6 +24,9 @@ class Preferences:
     def set_layout(self, key: str, value: QByteArray) -> None:
         self._settings.setValue(f"layout/{key}", value)
 
+    def flush(self) -> None:
+        self._settings.sync()
+
     @property
     def theme(self) -> str:
         return self.text("theme", "system")

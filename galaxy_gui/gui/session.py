@@ -1,7 +1,7 @@
 """Binds the workspace to Qt: every change to the open data goes through here, in a worker, and is announced."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from galaxy_gui.gui.jobs import JobRunner, Task
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.style import apply_theme, theme_named
 from galaxy_gui.workspace.history import History
-from galaxy_gui.workspace.runs import Runs
+from galaxy_gui.workspace.runs import Run, Runs
 from galaxy_gui.workspace.state import DataState, Origin
 
 
@@ -82,7 +82,7 @@ class Session(QObject):
         self._unopened = origin
 
     def open_sample(self, name: str) -> None:
-        self.open(tr("Opening {name}", name=name), lambda: DataState(source=load_sample(name)))
+        self.open(tr("Opening {name}", name=name), lambda: DataState(source=load_sample(name), sample=name))
 
     def open(self, title: str, read: Callable[[], DataState], then: Callable[[], object] | None = None) -> None:
         """What is open stays open unless `read` succeeds."""
@@ -104,6 +104,17 @@ class Session(QObject):
 
         self._drop_changes()
         self._task = self.jobs.start(self, work, done, title=title, ended=self._start_next)
+
+    def restore(self, state: DataState, runs: Iterable[Run]) -> None:
+        """A project takes the place of all that is open."""
+        self._drop_changes()
+        self.jobs.stop_titled()
+        self.history, self._unopened = History(), None
+        self.history.push(state)
+        self.runs.restore(runs)
+        self.opened.emit()
+        self.data_changed.emit()
+        self.runs_changed.emit()
 
     def change(self, title: str, make: Callable[[DataState], DataState]) -> None:
         """Changes run one at a time, each on the state that the one before left. A failure changes nothing."""

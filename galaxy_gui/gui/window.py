@@ -45,11 +45,12 @@ class MainWindow(QMainWindow):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
         self.lesson_bar = NoticeBar()
-        self.lesson_bar.setContentsMargins(self.notice.contentsMargins())
         self.session.opened.connect(self.lesson_bar.dismiss)
-        layout = column(self.notice, self.lesson_bar, spacing=0)
-        layout.addWidget(self._stack, 1)
-        self.setCentralWidget(panel(layout))
+        self._layout = column(spacing=0)
+        self._layout.addWidget(self._stack, 1)
+        self.add_notice(self.lesson_bar)
+        self.add_notice(self.notice)
+        self.setCentralWidget(panel(self._layout))
         self.status = StatusBar(self.session)
         self.setStatusBar(self.status)
         self.session.data_changed.connect(self._show_data)
@@ -91,9 +92,7 @@ class MainWindow(QMainWindow):
     def ask_to_open(self) -> None:
         forms = (*formats.READABLE, PROJECT_FORMAT)
         everything = formats.Format(mark("Data and projects"), tuple(end for form in forms for end in form.extensions))
-        if (
-            path := file_dialogs.ask_to_open(self, self.session.preferences, tr("Open"), (everything, *forms))
-        ) is not None:
+        if path := file_dialogs.ask_to_open(self, self.session.preferences, tr("Open"), (everything, *forms)):
             self.open_path(path)
 
     def ask_for_model(self) -> None:

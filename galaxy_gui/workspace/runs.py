@@ -2,36 +2,47 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from galaxy_gui.core.algorithm import Family
 
 if TYPE_CHECKING:
     from galaxy_gui.api.result import Result
+    from galaxy_gui.workspace.state import DataState
 
 
 @dataclass(eq=False)
 class Run:
-    """`title` is the user's own name for it, if any."""
+    """`title` is the user's own name for it, if any. `state` and `test_file` say where its rows came from."""
 
     number: int
     result: "Result"
     seconds: float
     title: str = ""
+    state: "DataState | None" = None
+    test_file: Path | None = None
 
 
 class Runs:
     def __init__(self) -> None:
         self.all: list[Run] = []
+        self.restored: frozenset[int] = frozenset()
         self._last_number = 0
 
     def of(self, family: Family) -> list[Run]:
         return [run for run in self.all if run.result.algorithm.family is family]
 
-    def add(self, result: "Result", seconds: float, title: str = "") -> Run:
+    def add(self, result: "Result", seconds: float, title: str = "", **origin: Any) -> Run:
         self._last_number += 1
-        self.all.append(Run(self._last_number, result, seconds, title))
+        self.all.append(Run(self._last_number, result, seconds, title, **origin))
         return self.all[-1]
+
+    def restore(self, runs: Iterable[Run]) -> None:
+        """A project's runs take the place of the present ones."""
+        self.all = list(runs)
+        self.restored = frozenset(run.number for run in self.all)
+        self._last_number = max(self.restored, default=0)
 
     def remove(self, runs: Iterable[Run]) -> None:
         gone = set(runs)
@@ -49,9 +60,15 @@ class Runs:
             for run in namesakes:
                 names[run] = ", ".join([names[run], *filter(None, (labels[run].get(key) for key in differing))])
         names |= {run: run.title for run in runs if run.title}
-        for namesakes in _namesakes(names):
-            names |= {run: f"{names[run]} #{run.number}" for run in namesakes}
-        return names
+        return _numbered(names)
+
+    def all_names(self) -> dict[Run, str]:
+        """Family by family."""
+        return _numbered({run: name for family in Family for run, name in self.names(family).items()})
+
+
+def _numbered(names: dict[Run, str]) -> dict[Run, str]:
+    return names | {run: f"{names[run]} #{run.number}" for namesakes in _namesakes(names) for run in namesakes}
 
 
 def _namesakes(names: dict[Run, str]) -> list[list[Run]]:

@@ -38,6 +38,7 @@ class DataState:
     source: Dataset
     origin: Origin | None = None
     reading: formats.Reading | None = None
+    sample: str = ""
     stages: tuple[Stage, ...] = ()
     fit_once: bool = False
 

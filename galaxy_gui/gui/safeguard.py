@@ -1,0 +1,129 @@
+"""Keeps unsaved work from being lost: asks before closing, copies the work aside, and offers it back after a crash."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+
+from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.formats.snapshots import Snapshots
+from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.recovery import Slot
+from galaxy_gui.gui.widgets.notice import NoticeBar
+
+if TYPE_CHECKING:
+    from galaxy_gui.gui.window import MainWindow
+    from galaxy_gui.workspace.project import Project
+
+_PAUSE_MILLISECONDS = 2000
+
+
+class Safeguard(QObject):
+    """`root` holds a folder for each Galaxy that has unsaved work."""
+
+    def __init__(self, window: "MainWindow", root: Path, pause: int = _PAUSE_MILLISECONDS) -> None:
+        super().__init__(window)
+        self._window, self._keeper, self._root = window, window.keeper, root
+        self._copying = Latest(window.session.jobs, self)
+        self._own: tuple[Slot, Snapshots] | None = None
+        self._offered: Slot | None = None
+        # Recovered work stays where it was until it has been copied anew, or saved.
+        self._recovered: list[Slot] = []
+        self._may_close = self._has_warned = False
+        self._timer = QTimer(self, interval=pause, singleShot=True)
+        self._timer.timeout.connect(self._copy)
+        self.notice = NoticeBar()
+        window.add_notice(self.notice)
+        self._keeper.changed.connect(self._copy_soon)
+        window.installEventFilter(self)
+        self._offer()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Close:
+            return False
+        if self._keeper.is_unsaved and not self._may_close:
+            event.ignore()
+            self._keeper.settle(self._close)
+            return True
+        self._timer.stop()
+        self._copying.stop()
+        self._forget()
+        if self._offered is not None:
+            self._offered.release()
+        return False
+
+    def _close(self) -> None:
+        self._may_close = True
+        # Qt passes over a close that is asked for while it handles one.
+        QTimer.singleShot(0, self._window, self._window.close)
+
+    def _copy_soon(self) -> None:
+        if not self._keeper.is_unsaved and not self._copying.is_running:
+            self._forget()
+        elif not self._timer.isActive():
+            self._timer.start()
+
+    def _copy(self) -> None:
+        if self._copying.is_running or not self._keeper.is_unsaved:
+            self._copy_soon()
+            return
+        from galaxy_gui.workspace.project import PROJECT_FILE
+
+        if self._own is None:
+            try:
+                slot = Slot.new(self._root)
+            except GalaxyError as error:
+                self._warn(error)
+                return
+            self._own = slot, Snapshots(slot.folder, PROJECT_FILE)
+        write = partial(self._own[1].write, self._keeper.project().content())
+        self._copying.start(write, lambda _: self._drop_recovered(), failed=self._warn)
+
+    def _forget(self) -> None:
+        self._drop_recovered()
+        if self._own is not None:
+            self._own[0].delete()
+            self._own = None
+
+    def _drop_recovered(self) -> None:
+        while self._recovered:
+            self._recovered.pop().delete()
+
+    def _warn(self, error: GalaxyError) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            message = tr(
+                "Galaxy cannot keep a copy of your work against a crash, so save it often. {reason}", reason=error
+            )
+            self.notice.say(message, "warning")
+
+    def _offer(self) -> None:
+        self.notice.dismiss()
+        slot = self._offered = Slot.abandoned(self._root)
+        if slot is not None:
+            when = f"{slot.saved_at:%Y-%m-%d %H:%M}"
+            offers = [
+                (tr("Recover it"), partial(self._recover, slot)),
+                (tr("Discard it"), partial(self._discard, slot)),
+            ]
+            self.notice.say(tr("Galaxy closed with unsaved work from {when}.", when=when), "warning", offers)
+
+    def _recover(self, slot: Slot) -> None:
+        folder = slot.folder
+
+        def read() -> "Project":
+            from galaxy_gui.workspace.project import recover_project
+
+            return recover_project(folder)
+
+        def recovered() -> None:
+            self._recovered.append(slot)
+            self._offer()
+
+        self._keeper.take_up(tr("Recovering your work"), read, recovered)
+
+    def _discard(self, slot: Slot) -> None:
+        slot.delete()
+        self._offer()
