@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from galaxy_gui.charts.controls import Controls, show_number
@@ -12,7 +12,7 @@ from galaxy_gui.charts.drawing import Drag, Drawing
 from galaxy_gui.charts.ink import NO_PEN, clipped, faded, layer_colour, pen, rounded
 from galaxy_gui.charts.legend import Entry, Key
 from galaxy_gui.charts.numbers import leaf_name
-from galaxy_gui.charts.plots.axes import Axes, Trim
+from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
 from galaxy_gui.charts.plots.marks import named_value
 from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.text import STRONG
@@ -25,6 +25,7 @@ from galaxy_gui.core.views import Axis, DendrogramView, Selection
 _ALL_UP_TO, _TOP_TIPS, _MOST_TIPS = 160, 32, 2000
 _MOST_IN_LEGEND = 200
 _GRIP = 84
+_MOST_NAMED = 80
 
 
 class DendrogramDrawing(Drawing):
@@ -116,8 +117,14 @@ class DendrogramDrawing(Drawing):
         names = (tr("Cluster {number} ({rows})", number=number + 1, rows=size) for number, size in enumerate(sizes))
         return [Entry(name, class_colour(number)) for number, name in enumerate(names)]
 
+    def paper_body(self) -> QSizeF:
+        width = _GRIP + 60 + 14 * min(len(self._tips) * self.window.width(), _MOST_NAMED)
+        return QSizeF(max(width, 732), 420) + label_room(self.x.axis, self.y.axis)
+
     def arrange(self) -> None:
-        self.axes = Axes(self.x, self.y, self.window, self.body.adjusted(0, 0, -_GRIP, 0), Trim())
+        self.axes = Axes(
+            self.x, self.y, self.window, self.body.adjusted(0, 0, -_GRIP, 0), ON_PAPER if self.on_paper else Trim()
+        )
         self.area = self.axes.area
 
     def cut_y(self) -> float:

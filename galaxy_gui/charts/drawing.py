@@ -11,7 +11,7 @@ from PySide6.QtCore import QMarginsF, QObject, QPointF, QRectF, QSizeF, Qt, Sign
 from PySide6.QtGui import QColor, QPainter, QTransform
 
 from galaxy_gui.charts.ink import clipped
-from galaxy_gui.charts.legend import Key, Legend
+from galaxy_gui.charts.legend import ROW, Key, Legend
 from galaxy_gui.charts.text import BODY, CENTRE, LEFT, SMALL, TITLE
 from galaxy_gui.charts.theme import LIGHT, Theme
 
@@ -22,6 +22,8 @@ _MARGINS = QMarginsF(14, 10, 14, 8)
 _TITLE_ROW = 22
 # On a wider page, a legend at the far end of the title's row would be missed.
 _WIDEST_ROW = 1900
+_NARROWEST_LEGEND = 170
+_MOST_TRIES = 6
 _MOST_NAMES_IN_TIP = 100
 
 
@@ -91,6 +93,10 @@ class Drawing(QObject):
         """The room that the marks need in an export."""
         return QSizeF(732, 440)
 
+    def spare_width(self) -> float:
+        """How much of the body's width the marks have no use for."""
+        return 0.0
+
     def take_state(self, shown: Self) -> None:
         """Copy what the user has set on screen, for an export."""
         self.window = QRectF(shown.window)
@@ -134,9 +140,12 @@ class Drawing(QObject):
     def paper_size(self) -> QSizeF:
         body = self.paper_body()
         heading = min(TITLE.width(self.view.title) + 1, 732)
-        size = QSizeF(max(body.width(), heading, 420), 1e6).grownBy(_MARGINS)
-        self._frame(QRectF(QPointF(), size))
-        return QSizeF(size.width(), size.height() - self.body.height() + body.height())
+        size = QSizeF(max(body.width(), heading, 420), body.height() + _TITLE_ROW + 6).grownBy(_MARGINS)
+        # The frame's own height shows only once it is laid out.
+        for _ in range(_MOST_TRIES):
+            self._frame(QRectF(QPointF(), size))
+            size.setHeight(size.height() + body.height() - self.body.height())
+        return size
 
     def place(self, page: QRectF) -> None:
         if page != self._page:
@@ -149,15 +158,28 @@ class Drawing(QObject):
         left, width = inside.left(), max(inside.width(), 40.0)
         self._title = TITLE.wrap(self.view.title, width, 4 if self.on_paper else 1)
         self._title_box = QRectF(left, inside.top(), width, _TITLE_ROW * len(self._title))
-        self._legend = legend = Legend(self.keys(), width, 40 if self.on_paper else 2 + int(page.height() // 600))
-        self._legend_box = QRectF(left, self._title_box.bottom() + 2, legend.width, legend.height)
-        if legend.height < _TITLE_ROW and TITLE.widest(self._title) + 28 + legend.width <= width < _WIDEST_ROW:
-            self._legend_box.moveTopRight(inside.topRight() + QPointF(0, 2))
         self._caption = SMALL.wrap(self.view.caption, width, 12 if self.on_paper else 2)
         caption_height = SMALL.height * len(self._caption)
         self._caption_box = QRectF(left, inside.bottom() - caption_height, width, caption_height)
-        top = max(self._title_box.bottom(), self._legend_box.bottom()) + 6
-        self.body = QRectF(left, top, width, max(self._caption_box.top() - 4 * bool(self._caption) - top, 40.0))
+        top, bottom = self._title_box.bottom(), self._caption_box.top() - 4 * bool(self._caption)
+        self.body = QRectF(left, top + 6, width, max(bottom - top - 6, 40.0))
+        self._place_legend()
+
+    def _place_legend(self) -> None:
+        """On the title's row if it fits; else beside a body that leaves room there, or in rows above it."""
+        keys, body = self.keys(), self.body
+        self._legend = legend = Legend(keys, body.width(), 40 if self.on_paper else 2 + int(body.height() // 560))
+        self._legend_box = QRectF(body.left(), body.top() - 4, legend.width, legend.height)
+        beside = self.spare_width()
+        if legend.height < _TITLE_ROW and TITLE.widest(self._title) + 28 + legend.width <= body.width() < _WIDEST_ROW:
+            self._legend_box.moveTopRight(self._title_box.topRight() + QPointF(0, 2))
+        elif beside >= _NARROWEST_LEGEND:
+            self._legend = legend = Legend(keys, beside, int(body.height() // ROW), in_columns=True)
+            self._legend_box = QRectF(body.right() - beside, body.top() + 4, legend.width, legend.height)
+            self._legend_box.translate((beside - legend.width) / 4, 0)
+            body.setRight(self._legend_box.left() - 12)
+        elif keys:
+            body.setTop(min(self._legend_box.bottom() + 6, body.bottom() - 40))
 
     def render(self, painter: QPainter, page: QRectF) -> None:
         self.place(page)

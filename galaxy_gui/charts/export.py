@@ -15,19 +15,19 @@ from galaxy_gui.core.views import View
 
 
 @cache
-def _application() -> object:
+def application() -> object:
     """Fonts need an application, and the cache keeps it alive."""
     return QApplication.instance() or QApplication(["galaxy", "-platform", "offscreen"])
 
 
-def _on_paper(view: View) -> Drawing:
-    _application()
+def on_paper(view: View) -> Drawing:
+    application()
     return make_drawing(view, LIGHT, on_paper=True)
 
 
 def export_view(view: View, path: str | os.PathLike[str]) -> None:
     """The extension chooses the format. A tree is drawn whole."""
-    drawing = _on_paper(view)
+    drawing = on_paper(view)
     if isinstance(drawing, TreeDrawing):
         drawing.exports_whole = True
     saving.save(drawing, path)
@@ -35,9 +35,9 @@ def export_view(view: View, path: str | os.PathLike[str]) -> None:
 
 def svg_text(view: View) -> str:
     """For a report: a tree is folded to what stays legible on a page."""
-    return saving.to_svg(_on_paper(view))
+    return saving.to_svg(on_paper(view))
 
 
 def image(view: View) -> QImage:
     """The same picture as `svg_text`."""
-    return saving.to_image(_on_paper(view))
+    return saving.to_image(on_paper(view))

@@ -15,6 +15,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views.tables import figure_text
 
 ROW = 18
+_MOST_MEASURED = 200
 _GAP, _RAMP, _LONGEST_NAME = 12, 96, 320
 _SWATCH_WIDTHS = {"box": 14, "dot": 13, "diamond": 17, "line": 25, "none": 0}
 
@@ -54,18 +55,19 @@ def _name(key: Key) -> str:
 class Legend:
     """Keys that find no room in `most_rows` are counted at the end, and named in `hidden`."""
 
-    def __init__(self, keys: Sequence[Key], width: float, most_rows: int) -> None:
-        self._longest = min(_LONGEST_NAME, max(width - 110, 30))
+    def __init__(self, keys: Sequence[Key], width: float, most_rows: int, in_columns: bool = False) -> None:
+        self._longest = min(_LONGEST_NAME, max(width - (30 if in_columns else 110), 30))
         self._placed: list[tuple[Key, float, int]] = []
         self.hidden: list[str] = []
         self.width = x = 0.0
         row = 0
+        self.column = max(map(self._width, keys[:_MOST_MEASURED]), default=0) if in_columns else 0
         for index, key in enumerate(keys):
-            needed = self._width(key)
+            needed = max(self._width(key), self.column)
             if x and x + needed > width and row + 1 < most_rows:
                 x, row = 0.0, row + 1
             count_room = 70 if row + 1 == most_rows and index + 1 < len(keys) else 0
-            if x and x + needed + count_room > width:
+            if (x or row) and count_room + x + needed > width and row + 1 == most_rows:
                 self.hidden = [_name(rest) for rest in keys[index:]]
                 key = Entry(tr("+{count} more", count=len(self.hidden)), shape="none")
                 needed = self._width(key)

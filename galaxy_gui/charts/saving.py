@@ -6,7 +6,8 @@ import re
 import zlib
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF, QUuid
+import numpy as np
+from PySide6.QtCore import QBuffer, QHashSeed, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF, QUuid
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -94,7 +95,8 @@ def to_image(drawing: Drawing) -> QImage:
         raise LimitError(message)
     scale = min(_SHARPEST, max(largest / 3, min(largest, 1.0)))
     picture = QImage(size * scale, QImage.Format.Format_RGB32)
-    picture.fill(drawing.theme.surface)
+    # Unlike QImage.fill, numpy lets other threads run while hundreds of megabytes are first touched.
+    np.frombuffer(picture.bits(), np.uint8)[:] = 255
     _render(drawing, picture, size, scale)
     dots_per_metre = round(scale * _DOTS_PER_INCH / 0.0254)
     picture.setDotsPerMeterX(dots_per_metre)
@@ -129,6 +131,8 @@ def _tidy_svg(text: str) -> str:
 def _to_pdf(drawing: Drawing) -> bytes:
     size, buffer = _size(drawing), _open_buffer()
     scale = min(1.0, _LONGEST_PAGE / max(size.width(), size.height()))
+    # Qt writes its fonts in the order of a hash table, which is seeded at random.
+    QHashSeed.setDeterministicGlobalSeed()
     writer = QPdfWriter(buffer)
     writer.setResolution(_DOTS_PER_INCH)
     points = QSizeF(size) * scale * 72 / _DOTS_PER_INCH
@@ -138,6 +142,7 @@ def _to_pdf(drawing: Drawing) -> bytes:
     writer.setTitle(one_line(drawing.view.title))
     writer.setDocumentId(QUuid())
     _render(drawing, writer, size, scale)
+    QHashSeed.resetRandomGlobalSeed()
     # Blanks of the same length take the dates out and leave the file's offsets true.
     dates = rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:\w+Date="[^"]*"'
     return re.sub(dates, lambda date: b" " * len(date[0]), bytes(buffer.data().data()))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from threading import get_ident
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
@@ -27,8 +28,7 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text[:_LONGEST])
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     size: int
     bold: bool = False
 
@@ -56,7 +56,7 @@ class Style:
 
     def draw(self, painter: QPainter, x: float, y: float, text: str, colour: QColor | str, align: float = LEFT) -> None:
         """`y` is the middle of the line."""
-        painter.setFont(_font(self))
+        painter.setFont(_typeface(self, get_ident())[0])
         painter.setPen(QColor(colour))
         painter.drawText(QPointF(x - align * self.width(text), y + 0.35 * self.size), one_line(text))
 
@@ -85,22 +85,33 @@ TINY = Style(10)
 
 
 @cache
-def _font(style: Style) -> QFont:
+def _typeface(style: Style, _thread: int) -> tuple[QFont, QFontMetricsF]:
+    """One for each thread, since Qt's fonts cannot be shared between them."""
     font = QFont(family())
     font.setPixelSize(style.size)
+    font.setKerning(False)
+    font.setFeature(QFont.Tag("liga"), 0)
     font.setBold(style.bold)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    return font
+    return font, QFontMetricsF(font)
 
 
 def _metrics(style: Style) -> QFontMetricsF:
-    return QFontMetricsF(_font(style))
+    return _typeface(style, get_ident())[1]
 
 
 @lru_cache(maxsize=50_000)
 def _width(style: Style, text: str) -> float:
+    """Without kerning, ASCII text is as wide as its letters, and adding those up is many times quicker."""
+    if len(text) > 1 and text.isascii():
+        return sum(map(_ascii_widths(style).__getitem__, text[:_LONGEST].encode()))
     return _metrics(style).horizontalAdvance(one_line(text))
+
+
+@cache
+def _ascii_widths(style: Style) -> list[float]:
+    return [_width(style, chr(code)) for code in range(128)]
 
 
 @lru_cache(maxsize=50_000)

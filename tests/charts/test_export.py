@@ -129,5 +129,11 @@ def test_refusals_say_why_and_leave_the_old_file(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("tree.png", "old")]
 
 
+def test_long_labels_are_printed_whole():
+    labels = tuple(f"{name} of a rather long and descriptive kind" for name in samples.names("class", 12))
+    tree = samples.tree(8, words=[" ".join(labels[:3])])
+    assert all("…" not in svg_text(view) for view in (samples.heatmap(labels=labels), tree))
+
+
 def test_a_report_gets_a_large_tree_folded_to_a_page():
     assert max(image(samples.tree(4000)).size().toTuple()) < 2600

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QScrollArea
 
 from galaxy_gui.charts.ink import channels
 from galaxy_gui.charts.plots.scale import Scale
@@ -124,6 +125,33 @@ def test_the_threshold_moves_its_matrix(use):
     assert (user.drawing.handle.cutoff, user.drawing.handle.matrix()) == (0.9, [[20, 20], [3, 57]])
 
 
+def test_the_threshold_opens_where_the_model_decides(use):
+    view = samples.roc()
+    assert use(replace(view, threshold=replace(view.threshold, start=3))).drawing.handle.cutoff == 0.3
+
+
+def test_a_square_plot_lists_all_its_curves_beside_it(use):
+    lines = [Line(x=np.arange(2.0), y=np.arange(2.0), name=name) for name in samples.names("curve", 26)]
+    user = use(samples.plot(*lines, square=True))
+    assert user.drawing.area.height() > 340
+    assert user.drawing.tip(QPointF(user.drawing.body.right() + 30, 60)) == ""
+
+
+def test_the_wheel_scrolls_a_page_until_the_chart_is_clicked(use, qtbot):
+    user, page = use(samples.walk()), QScrollArea()
+    page.setWidget(user.chart)
+    page.resize(720, 200)
+    with qtbot.waitActive(page):
+        page.show()
+    page.setFocus()
+    user.wheel(QPointF(300, 100), 1)
+    assert user.drawing.window.width() == 1
+    user.click(QPointF(300, 100))
+    user.wheel(QPointF(300, 100), 1)
+    assert user.drawing.window.width() < 1
+    page.takeWidget()
+
+
 def test_a_hundred_classes_leave_room_for_the_data(use):
     user = use(samples.plot(samples.clouds(1000, 100)))
     assert user.drawing.area.height() > 300
@@ -164,7 +192,7 @@ def test_a_grid_scrolls_picks_and_enlarges(use):
 
 
 def test_a_scatter_matrix_lines_its_plots_up(use):
-    grid = use(samples.scatter_matrix(3)).drawing
-    areas = [grid.plot(index).area for index in range(9)]
+    user = use(samples.scatter_matrix(3))
+    areas = [user.drawing.plot(index).area for index in range(9)]
     assert len({area.size().toTuple() for area in areas}) == 1
     assert len({area.left() for area in areas}) == len({area.top() for area in areas}) == 3

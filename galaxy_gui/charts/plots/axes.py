@@ -114,7 +114,7 @@ class Axes:
         return self.x.ticks(self.window.left(), self.window.right(), max(self.area.width(), 12), room)
 
     def _spaced_ticks(self) -> list[tuple[float, tuple[str, ...]]]:
-        ticks = self._x_range(32 if self._trim.small else 56)
+        ticks = self._x_range(32 if self._trim.small else 44)
         room = self._style.widest([text for _, text in ticks]) + 10
         kept, last = [], -math.inf
         for value, text in self._x_range(room) if room * len(ticks) > self.area.width() else ticks:

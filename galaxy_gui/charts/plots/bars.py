@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from galaxy_gui.charts.ink import NO_PEN, layer_colour, pen, rounded
+from galaxy_gui.charts.ink import NO_PEN, layer_colour, pen, rounded, text_on
 from galaxy_gui.charts.legend import Entry, Key
 from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import Marks, named_value
+from galaxy_gui.charts.text import RIGHT, TINY
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import short_number
@@ -91,10 +92,28 @@ class BarMarks(Marks):
             painter.drawRects(self._boxes(sides[:, shown[drawn]], ends[:, series, drawn]))
         if self.layer.errors is not None:
             self._paint_errors(painter, axes, sides, shown[np.isfinite(self.layer.errors[shown])], theme)
+        elif len(heights) == 1 and self._stands_alone():
+            self._paint_values(painter, self._boxes(sides[:, shown], ends[:, 0]), heights[0], theme)
         if self.picked is not None:
             tops = self._length_pixels(axes, np.append(self._tops[:, self.picked], 0))
             box = self._boxes(sides[:, [self.picked]], tops[:, None])[0]
             rounded(painter, box, 1, None, pen(theme.text, 2))
+
+    def _stands_alone(self) -> bool:
+        """Level bars of a ranking, with no other bars beside them."""
+        return self.layer.horizontal and sum(isinstance(layer, Bars) for layer in self.view.layers) == 1
+
+    def _paint_values(self, painter: QPainter, boxes: list[QRectF], values: Floats, theme: Theme) -> None:
+        """Inside the right end of a bar that is long enough, and after it otherwise."""
+        inside = text_on(QColor(self._colour(0, theme)))
+        for box, value in zip(boxes, values.tolist(), strict=True):
+            text, y = f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}", box.center().y()
+            if box.height() < TINY.size:
+                return
+            if TINY.width(text) + 10 <= box.width():
+                TINY.draw(painter, box.right() - 5, y, text, inside, RIGHT)
+            else:
+                TINY.draw(painter, box.right() + 5, y, text, theme.muted)
 
     def _paint_errors(self, painter: QPainter, axes: Axes, sides: Floats, shown: Array, theme: Theme) -> None:
         lows, highs = self._length_pixels(axes, self._whiskers()[:, shown]).tolist()

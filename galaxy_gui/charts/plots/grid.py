@@ -29,7 +29,7 @@ _SECONDS_A_PAINT = 0.06
 
 
 class GridDrawing(Drawing):
-    """Only the plots in view are made, and each is kept as a picture."""
+    """Only the plots in view are drawn, and each is kept as a picture."""
 
     view: PlotGrid
     enlarged: int | None = None
@@ -39,6 +39,7 @@ class GridDrawing(Drawing):
         self._plots: dict[int, PlotDrawing] = {}
         self._pictures: dict[int, QImage] = {}
         self._pictured: object = None
+        self._touched: int | None = None
         if self.enlarged is not None and self.enlarged >= len(self.view.plots):
             self.enlarged = None
         self._is_matrix = _is_matrix(self.view)
@@ -129,6 +130,8 @@ class GridDrawing(Drawing):
     def plot(self, index: int) -> PlotDrawing:
         """The plot at an index, laid out where it now stands."""
         if index not in self._plots:
+            # A plot of a million points holds megabytes, so only those in use are kept.
+            self._plots = {at: plot for at, plot in self._plots.items() if at in (self.enlarged, self._touched)}
             self._plots[index] = PlotDrawing(self.view.plots[index], self.theme, self.on_paper)
             self._plots[index].selected.connect(self.selected)
         plot = self._plots[index]
@@ -173,8 +176,7 @@ class GridDrawing(Drawing):
         sharpness, shown = painter.deviceTransform().m11(), self._in_view()
         if self._pictured != (self._cell, self._columns, sharpness):
             self._pictured, self._pictures = (self._cell, self._columns, sharpness), {}
-        if len(self._plots) > _MOST_KEPT + len(shown):
-            self._plots = {index: plot for index, plot in self._plots.items() if index in shown}
+        if len(self._pictures) > _MOST_KEPT + len(shown):
             self._pictures = {index: picture for index, picture in self._pictures.items() if index in shown}
         deadline = time.perf_counter() + _SECONDS_A_PAINT
         for index in shown:
@@ -204,7 +206,11 @@ class GridDrawing(Drawing):
         return next(inside, None) if self.body.contains(at) else None
 
     def _touch(self, index: int) -> None:
-        self._pictures.pop(index, None)
+        """The user has changed this plot, which ends a selection in another."""
+        if self._touched is not None and self._touched != index:
+            self._plots.pop(self._touched, None)
+        self._pictures = {at: picture for at, picture in self._pictures.items() if at not in (index, self._touched)}
+        self._touched = index
         self.redrawn.emit()
 
     def hover(self, at: QPointF) -> str:

@@ -1,6 +1,8 @@
 """A plot: layers of marks on a pair of axes."""
 
+import math
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Self
 
@@ -10,7 +12,7 @@ from PySide6.QtGui import QPainter
 
 from galaxy_gui.charts.drawing import WHOLE, Drag, Drawing
 from galaxy_gui.charts.ink import clipped, faded, pen, rounded
-from galaxy_gui.charts.legend import Entry, Key
+from galaxy_gui.charts.legend import Entry, Key, Legend
 from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
 from galaxy_gui.charts.plots.bars import BarMarks
 from galaxy_gui.charts.plots.lines import LineMarks
@@ -54,8 +56,7 @@ class PlotDrawing(Drawing):
         view = self.view
         self._listed = [_MARKS[type(layer)](layer, view) for layer in view.layers]
         self.marks = sorted(self._listed, key=lambda marks: marks.level)
-        curve, before = view.threshold, self.handle
-        self.handle = Handle(curve, before.cutoff if before else 0.5) if curve and len(curve.cutoffs) else None
+        self.handle = Handle(view.threshold) if view.threshold and len(view.threshold.cutoffs) else None
         self._lengths = {layer.horizontal for layer in view.layers if isinstance(layer, Bars)}
         if self.window == WHOLE:
             self._measure()
@@ -80,18 +81,25 @@ class PlotDrawing(Drawing):
 
     def take_state(self, shown: Self) -> None:
         super().take_state(shown)
-        self.x, self.y, self.handle = shown.x, shown.y, shown.handle
+        self.x, self.y, self.handle = shown.x, shown.y, copy(shown.handle)
 
     def keys(self) -> Sequence[Key]:
         return distinct_keys([key for marks in self._listed for key in marks.keys(self.theme)])
 
     def paper_body(self) -> QSizeF:
         if self.view.square:
-            return QSizeF(470 + (_PANEL_ROOM if self.handle else 0), 450)
+            count = len(self.keys())
+            legend = (
+                0 if count <= 2 else math.ceil(count / 24) * (Legend(self.keys(), 1e3, count, True).column + 12) + 16
+            )
+            return QSizeF(474 + (_PANEL_ROOM if self.handle else min(legend, 900)), 450)
         rows = min(len(self.view.y.labels) * self.window.height(), 200)
         columns = min(len(self.view.x.labels) * self.window.width(), 100)
         needed = QSizeF(max(560, 80 + 20 * columns), max(380, 50 + _LABEL_ROW * rows))
         return (needed + label_room(self.view.x, self.view.y)).expandedTo(QSizeF(732, 420))
+
+    def spare_width(self) -> float:
+        return self.body.width() - self.body.height() - 24 if self.view.square and not self.handle else 0.0
 
     def arrange(self) -> None:
         box = self.body.adjusted(0, 0, -_PANEL_ROOM if self.handle else 0, 0)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from galaxy_gui.charts.ink import NO_PEN, Shading, channels, layer_colour, pen, raster
+from galaxy_gui.charts.ink import NO_PEN, Shading, channels, layer_colour, pen
 from galaxy_gui.charts.legend import Entry, Key, class_entries, paint_diamond
 from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import REACH, Marks, named_value, point_text
@@ -19,6 +19,7 @@ from galaxy_gui.core.views import Points, Regions, Selection
 
 _SHADES = 64
 _MOST_SHAPES = 2500
+_MOST_PIXELS = 1_400_000
 _CODE_BITS = 16
 
 
@@ -92,6 +93,7 @@ class PointMarks(Marks):
 
     def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
         sharpness = painter.deviceTransform().m11() if painter.paintEngine().type().name == "Raster" else 2.5
+        sharpness = min(sharpness, (_MOST_PIXELS / (axes.area.width() * axes.area.height())) ** 0.5)
         wanted = (axes.x, axes.y, axes.window, axes.area, theme, sharpness)
         box = axes.area.adjusted(-4, -4, 4, 4)
         if self._image is None or self._image[0] != wanted:
@@ -104,6 +106,7 @@ class PointMarks(Marks):
                 self._paint_shapes(painter, x, y, np.flatnonzero(inside), radius, theme)
                 return
             self._image = wanted, self._binned(x, y, inside, box, radius, sharpness, theme)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(box, self._image[1])
 
     def _paint_shapes(self, painter: QPainter, x: Array, y: Array, shown: Array, radius: float, theme: Theme) -> None:
@@ -135,12 +138,16 @@ class PointMarks(Marks):
         winners = _spread(winners.reshape(height, width), radius * sharpness, np.maximum)
         counts = _spread(counts.reshape(height, width), radius * sharpness, np.add)
         most = max(int(counts.max()), 2)
-        opacity = np.append(0, 0.55 + 0.45 * np.log(np.arange(1, most + 1)) / np.log(most)).astype(np.float32)[counts]
+        strengths = np.append(0, 140 + 115 * np.log(np.arange(1, most + 1)) / np.log(most)).astype(np.uint32)
+        opacity = strengths.take(counts)
         if self.picked is not None:
-            chosen = np.zeros(width * height, np.int32)
-            chosen[cells[self.picked[shown]]] = 1
-            opacity *= 0.25 + 0.75 * _spread(chosen.reshape(height, width), radius * sharpness, np.maximum)
-        return raster(self._palette(theme).take(winners & ((1 << _CODE_BITS) - 1), axis=0), opacity)
+            chosen = np.zeros(width * height, bool)
+            chosen[cells[self.picked[shown]]] = True
+            opacity[~_spread(chosen.reshape(height, width), radius * sharpness, np.logical_or)] >>= 2
+        palette = self._palette(theme).astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
+        pixels = palette.take(winners & ((1 << _CODE_BITS) - 1)) | opacity << 24
+        picture = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32)
+        return picture.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
     def _point_at(self, at: QPointF, axes: Axes) -> tuple[float, int] | None:
         x, y = self._pixels(axes)

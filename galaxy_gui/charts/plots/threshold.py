@@ -20,11 +20,13 @@ _COUNT = Style(14, bold=True)
 
 
 class Handle:
-    def __init__(self, curve: Threshold, cutoff: float = 0.5) -> None:
-        """Starts at the point that calls the same rows positive as `cutoff` does."""
+    def __init__(self, curve: Threshold) -> None:
+        """Starts where the model itself decides, or else at the lowest score of at least a half."""
         self.curve = curve
-        above = np.where(curve.cutoffs >= cutoff, curve.cutoffs, np.nan)
+        above = np.where(curve.cutoffs >= 0.5, curve.cutoffs, np.nan)
         self.index = int(np.argmax(curve.cutoffs) if np.isnan(above).all() else np.argmax(above == np.nanmin(above)))
+        if curve.start is not None:
+            self.index = curve.start
 
     @property
     def cutoff(self) -> float:

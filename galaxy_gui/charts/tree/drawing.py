@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QTransform
 from galaxy_gui.charts.camera import SKETCHY, MappedDrawing
 from galaxy_gui.charts.legend import Key, class_entries
 from galaxy_gui.charts.tree.cards import Cards, mean_shading
-from galaxy_gui.charts.tree.layout import LARGEST_FIT, LEGIBLE, PAGE, Planner, fitted, whole
+from galaxy_gui.charts.tree.layout import LARGEST_FIT, PAGE, Planner, fitted, whole
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Selection, TreeView
@@ -40,6 +40,7 @@ class TreeDrawing(MappedDrawing):
     sideways: bool | None = None
     planner: Planner | None = None
     cards: Cards
+    _was_sideways = False
 
     def prepare(self) -> None:
         self.outline = Outline(self.view, 16 if self.on_paper else 3)
@@ -66,14 +67,10 @@ class TreeDrawing(MappedDrawing):
         if self.depth is None:
             return fitted(self.outline, room, self.sideways)
         opened = self.outline.to_depth(self.depth, ALL if self.depth >= self.outline.depth else PAGE)
-        if self.sideways is not None:
-            return Planner(self.outline, self.sideways, opened)
-        upright, sideways = Planner(self.outline, False, opened), Planner(self.outline, True, opened)
-        is_better = LEGIBLE > upright.scale_in(room) < sideways.scale_in(room) / 1.2
-        return sideways if is_better else upright
+        return Planner(self.outline, self._was_sideways if self.sideways is None else self.sideways, opened)
 
     def _lay_out(self, planner: Planner, room: QSizeF | None) -> None:
-        self.planner = planner
+        self.planner, self._was_sideways = planner, planner.sideways
         self.cards = Cards(self.outline, planner.layout(room), planner.opened, self.on_paper)
         self.forget_map()
         self.rearranged.emit()

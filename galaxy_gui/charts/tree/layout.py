@@ -223,6 +223,8 @@ class Planner:
 
 def _lines(style: Style, text: str, least_width: float, most: int) -> tuple[str, ...]:
     """As narrow as it can be on three lines with no word broken, or else as wide as is allowed."""
+    if style.width(text) <= least_width:
+        return (text,) if text else ()
     for width in range(math.ceil(min(max(least_width, style.longest_word(text)), _WIDEST_TEXT)), _WIDEST_TEXT, 16):
         if len(lines := style.wrap(text, width, 4)) <= 3:
             return lines
