@@ -38,7 +38,7 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     if stated:
         request.note(tr("The line that names the separator was passed over."))
     sniffed = clevercsv.Sniffer().sniff(sample, [separator] if separator else _candidates(sample, extension))
-    separator = separator or _separator(sniffed.delimiter if sniffed else "", sample, extension)
+    separator = separator or _separator((sniffed and sniffed.delimiter) or "", sample, extension)
     quote = request.options.quote
     if quote is None:
         quote = "'" if sniffed and sniffed.quotechar == "'" else '"'

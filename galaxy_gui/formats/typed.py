@@ -21,7 +21,7 @@ from galaxy_gui.formats.grid.columns import Column, read_columns
 from galaxy_gui.formats.grid.remarks import remark_on
 from galaxy_gui.formats.grid.roles import with_guessed_roles
 from galaxy_gui.formats.lines import column_texts
-from galaxy_gui.formats.naming import listed, quoted, unique_names
+from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
 
 if TYPE_CHECKING:
@@ -69,26 +69,21 @@ def read_arrow(
     """Text goes by the rules of a text file. Other columns keep their types."""
     names = unique_names(names, request)
     columns: dict[str, Column] = {}
-    texts, unread = {}, []
+    texts = {}
     for name, array in zip(names, arrays, strict=True):
         checkpoint()
-        try:
-            if (pair := typed_column(name, array)) is None:
-                texts[name] = pa.chunked_array(map(tidied, _in_blocks(array.cast(pa.string()))), pa.string())
-            else:
-                columns[name] = Column(*pair, is_guessed=request.expected(name) is None)
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            unread.append(name)
-    if unread:
-        request.note(tr("{names} cannot be read as numbers, dates or text.", names=listed(unread, quoted)), doubt=True)
+        if (pair := typed_column(name, array)) is None:
+            texts[name] = pa.chunked_array(map(_as_text, _in_blocks(array)), pa.string())
+        else:
+            columns[name] = Column(*pair, is_guessed=request.expected(name) is None)
     if not columns and not texts:
         raise FileError(tr("It has no columns."))
     for column in columns.values():
         column.attribute, column.values = as_expected(column.attribute, column.values, request)
     columns |= {column.name: column for column in _from_texts(texts, {}, request)}
-    for name in (names[position] for position in identifiers if names[position] in columns):
+    for name in (names[position] for position in identifiers):
         columns[name].attribute = replace(columns[name].attribute, role=Role.IDENTIFIER)
-    return with_guessed_roles([columns[name] for name in names if name in columns], request)
+    return with_guessed_roles([columns[name] for name in names], request)
 
 
 def typed_column(name: str, array: pa.ChunkedArray) -> tuple[Attribute, Array] | None:
@@ -96,8 +91,8 @@ def typed_column(name: str, array: pa.ChunkedArray) -> tuple[Attribute, Array] |
     kind = array.type
     if pa.types.is_dictionary(kind):
         whole = array.unify_dictionaries().combine_chunks()
-        labels = tuple(as_list(whole.dictionary.cast(pa.string())))
-        if len(set(labels)) < len(labels) or whole.dictionary.null_count:
+        labels = tuple(as_list(_as_text(whole.dictionary)))
+        if len(set(labels) - {None}) < len(labels):
             return None
         attribute = Attribute(name, Kind.ORDINAL if kind.ordered else Kind.NOMINAL, labels)
         return attribute, as_numpy(whole.indices.cast(pa.int32()).fill_null(-1))
@@ -133,6 +128,15 @@ def _from_texts(texts: dict[str, pa.ChunkedArray], decimals: dict[int, str], req
     columns = read_columns(Grid(list(texts.values()), lines, decimals=decimals), list(texts), request)
     remark_on(columns, lines, request)
     return columns
+
+
+def _as_text(values: pa.Array) -> pa.Array:
+    checkpoint()
+    try:
+        return tidied(values.cast(pa.string()))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        # Lists, records and raw bytes.
+        return pa.array([None if value is None else str(value) for value in values.to_pylist()], pa.string())
 
 
 def _in_blocks(array: pa.ChunkedArray) -> list[pa.Array]:

@@ -120,7 +120,7 @@ def _grid(sheet: CalamineSheet, request: Request) -> Grid:
         checkpoint(done / (sheet.end[0] + 1))
         parts.append([column.texts(cells) for column, cells in zip(columns, zip(*block, strict=True), strict=True)])
         done += len(block)
-    cells, decimals = stacked(parts), {}
+    cells, decimals = stacked(parts), dict[int, str]()
     for position, column in enumerate(columns):
         if column.has_fractions:
             decimals[position] = (request.options.decimal or ",") if column.has_typed_commas else "."

@@ -76,7 +76,7 @@ class RowReader:
     def any_rows(self, text: memoryview) -> Block:
         dense: list[list[str]] = []
         sparse: dict[int, dict[int, str]] = defaultdict(dict)
-        dense_rows, lines, weights = [], [], {}
+        dense_rows, lines, weights = [], list[int](), {}
         for line, written in enumerate(str(text, "utf-8").split("\n")):
             tokens, _ = split(written)
             if not tokens:

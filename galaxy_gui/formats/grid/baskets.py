@@ -34,10 +34,10 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
     if extension == ".basket":
         return True
     rows = grid.rows(0, max(20_000 // len(grid.columns), 5))
-    if _heads_items(rows):
-        rows = rows[1:]
-    elif _stands_apart(rows):
+    skipped = int(_heads_items(rows))
+    if not skipped and _stands_apart(rows):
         return False
+    rows = rows[skipped:]
     lines = [[cell for cell in row if cell is not None] for row in rows]
     is_set = [
         None not in row[: len(line)] and len(set(line)) == len(line) for row, line in zip(rows, lines, strict=True)
@@ -49,7 +49,7 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
         for place, item in enumerate(line):
             places[item].add(place)
     sizes = Counter(map(len, lines))
-    is_ragged = grid.lengths is not None and len(set(grid.lengths[1 : len(rows) + 1])) > 1
+    is_ragged = grid.lengths is not None and len(set(grid.lengths[skipped : skipped + len(rows)])) > 1
     if all(item.isdecimal() for item in places):
         is_sorted = all(line == sorted(line, key=lambda item: (len(item), item)) for line in lines)
         if extension == ".dat" and is_sorted and len(lines) > 10 and min(sizes) > 4:
@@ -58,10 +58,10 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
             return False
     elif 5 * sum(is_figure(item) for line in lines[:50] for item in line) > sum(map(len, lines[:50])):
         return False
-    if max(sizes.values()) > 0.8 * len(lines) or len(places) <= max(sizes) < 4:
+    if max(sizes.values()) > 0.8 * len(lines) or (len(places) <= max(sizes) < 4 and not is_ragged):
         return False
     wandering = np.mean([len(places[item]) > 1 for line in lines for item in line])
-    return bool(wandering >= 0.3 or (is_ragged and len(sizes) > 3 and max(sizes.values()) < 0.5 * len(lines)))
+    return bool(wandering >= 0.3 or (is_ragged and len(sizes) > 2 and max(sizes.values()) < 0.5 * len(lines)))
 
 
 def _heads_items(rows: Sequence[Row]) -> bool:
@@ -85,7 +85,7 @@ def read_baskets(grid: Grid, request: Request) -> Dataset:
     if has_header is None and (has_header := _heads_items(grid.rows(0, 200))):
         request.note(tr("The first row is read as a header."), Fix(tr("Read it as data"), reading={"header": False}))
     request.found["header"] = has_header
-    grid = grid.between(int(has_header))
+    grid = grid.between(1 if has_header else 0)
     rows = np.concatenate([np.flatnonzero(is_filled(cells)) for cells in grid.columns])
     items = pa.chunked_array([chunk.drop_null() for cells in grid.columns for chunk in cells.chunks], pa.string())
     return Dataset.of(_item_columns(rows, items, len(grid), request))

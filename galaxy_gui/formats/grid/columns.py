@@ -13,7 +13,15 @@ from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.formats.grid.cells import Grid, spread
 from galaxy_gui.formats.grid.dates import Dates, is_date, read_dates
 from galaxy_gui.formats.grid.labels import Labels
-from galaxy_gui.formats.grid.numbers import NO_NUMBER, Parsed, are_codes, is_number, likelier_mark, readings
+from galaxy_gui.formats.grid.numbers import (
+    NO_NUMBER,
+    Parsed,
+    are_codes,
+    is_number,
+    likelier_mark,
+    read_numbers,
+    readings,
+)
 from galaxy_gui.formats.settings import Request
 
 LEAST_SHARE = 0.95
@@ -44,7 +52,7 @@ class Column:
 def read_columns(grid: Grid, attributes: Sequence[Attribute | str], request: Request) -> list[Column]:
     """`attributes` has a name where the type is to be guessed, and an Attribute where the file declares it."""
     readers = [
-        _ColumnReader(cells, attribute, grid.decimals.get(position, request.options.decimal), request)
+        _ColumnReader(cells, attribute, grid.decimals.get(position), request)
         for position, (cells, attribute) in enumerate(zip(grid.columns, attributes, strict=True))
     ]
     with stage(0, 0.7):
@@ -72,7 +80,11 @@ class _ColumnReader:
         if self._expected is not None:
             self.is_numeric = self._expected.kind is Kind.NUMERIC
         if self.is_numeric or (self._expected is None and 2 * sum(map(is_number, self._sample)) >= len(self._sample)):
-            self.numbers = readings(self._cells, self._sample, self._mark)
+            if self._mark is None:
+                self.numbers = readings(self._cells, self._sample, self._request.options.decimal)
+            else:
+                # Numbers that were stored as numbers say nothing of how the file's author types them.
+                self.numbers = {"": read_numbers(self._cells, self._mark)}
             best = next(iter(self.numbers.values()))
             self.is_numeric |= best.share >= LEAST_SHARE and self._may_be_numbers(best)
 

@@ -52,7 +52,7 @@ class Labels:
 
     @property
     def _mostly_occur_once(self) -> bool:
-        return 2 * len(self.labels) > max(np.count_nonzero(self.codes >= 0), 2)
+        return 2 * len(self.labels) > max(int(np.count_nonzero(self.codes >= 0)), 2)
 
     def normalize(self) -> None:
         """Labels that look the same become the same."""

@@ -38,7 +38,7 @@ def names_of(columns: Sequence[Column]) -> str:
 
 def _decimal_marks(numeric: Sequence[Column], request: Request) -> None:
     marks = Counter(column.mark for column in numeric if column.mark)
-    mark = request.options.decimal or max(marks, key=marks.__getitem__, default=".")
+    mark = request.options.decimal or ("," if marks[","] > marks["."] else ".")
     if numeric or request.options.decimal:
         request.found["decimal"] = mark
     if doubtful := [column for column in numeric if column.mark_is_doubtful]:

@@ -17,7 +17,9 @@ from galaxy_gui.formats.naming import quoted, with_roles
 from galaxy_gui.formats.settings import Request
 
 _ID = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|ident\w*|unnamed: 0)|.*[a-z](Id|ID)")
-_COUNTER = re.compile(r"(?i)(.*[\W_])?(l\.?p|nr|no|num|number|numer|row|rownames|index|idx|obs)\.?([\W_].*)?|#|.*id")
+_COUNTER = re.compile(
+    r"(?i)(.*[\W_])?(l\.?p|nr|no|num|number|numer|row|rownames|index|idx|obs)\.?([\W_].*)?|#|(user|cust\w*|passenger|patient|record|order|item)id"
+)
 _FEW_CLASSES = 12
 # In so few rows, the class itself may well differ in each.
 _FEW_ROWS = 5

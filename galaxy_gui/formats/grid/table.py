@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr, tr_n
@@ -53,7 +54,7 @@ def _named_columns(grid: Grid, request: Request) -> tuple[list[str], Grid]:
     grid = _with_row_names(grid)
     header, body = split_header(grid, request)
     if grid.lengths is not None:
-        width = int(grid.lengths[0] if header else np.bincount(grid.lengths).argmax())
+        width = int(grid.lengths[0] if header else _usual_length(grid.lengths))
         _refuse_long_rows(body, width)
     names = header or [None] * len(grid.columns)
     kept = [at for at, cells in enumerate(body.columns) if names[at] or cells.null_count < len(body)]
@@ -71,6 +72,11 @@ def _named_columns(grid: Grid, request: Request) -> tuple[list[str], Grid]:
         )
         request.note(text)
     return unique_names(_cleaned([names[at] for at in kept]), request), body.only(kept)
+
+
+def _usual_length(lengths: Rows) -> int:
+    counts = np.bincount(lengths)
+    return int(np.flatnonzero(counts == counts.max())[-1])
 
 
 def _with_row_names(grid: Grid) -> Grid:

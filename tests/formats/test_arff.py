@@ -1,0 +1,126 @@
+import contextlib
+import gzip
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from galaxy_gui import formats
+from galaxy_gui.core.errors import FileError, GalaxyError
+from galaxy_gui.formats.arff import reader
+from galaxy_gui.formats.arff.java_dates import DatePattern
+from tests.formats.files import assert_same, cells, parsed, saved
+
+HEAD = "@relation r\n@attribute x numeric\n@attribute c {b,a,'?','x y'}\n@data\n"
+FULL = r"""% a comment
+@RELATION 'every thing'
+@Attribute "a b" REAL [0, 10]
+@attribute c{z, 'it\'s', Z} % order and case are kept
+@attribute s string
+@attribute d date "dd/MM/yyyy HH:mm"
+@DATA
+1.5,,z	"two\nlines, 100%"  '31/12/1999 23:59'
+
+?, 'it\'s', '?', ? {2.5} % weighted
+{1 Z, 2 word}
+{0 1e3}, {0.5}
+"""
+
+
+@pytest.fixture(params=["general", "fast"])
+def either_path(request, monkeypatch):
+    if request.param == "fast":
+        monkeypatch.setattr(reader, "FAST_PATH_BYTES", 0)
+        monkeypatch.setattr(reader, "BLOCK_BYTES", 1)
+
+
+def test_every_part_of_the_format(either_path):
+    data = parsed(FULL)
+    assert cells(data) == {
+        "a b": [1.5, None, 0, 1000],
+        "c": ["z", "it's", "Z", "z"],
+        "s": ["two\nlines, 100%", "?", "word", ""],
+        "d": ["1999-12-31 23:59:00", None, "1970-01-01", "1970-01-01"],
+    }
+    assert data.schema["c"].labels == ("z", "it's", "Z")
+    assert data.weights.tolist() == [1, 2.5, 1, 0.5]
+
+
+def test_a_quoted_question_mark_is_a_label(either_path):
+    assert cells(parsed(HEAD + "1,?\n ?, '?'\r\n3,'x y'\n%4,a\n")) == {"x": [1, None, 3], "c": [None, "?", "x y"]}
+
+
+def test_the_class_is_the_last_attribute_that_is_not_a_string():
+    data = parsed("@relation r\n@attribute c {0,1}\n@attribute s string\n@data\n")
+    assert (data.schema.target.name, len(data)) == ("c", 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (HEAD + "1,a\n2,a,3\n", "Line 6: the number of values is 3"),
+        (HEAD + "1\n", "Line 5: the number of values is 1"),
+        (HEAD + "1,a\n\n1,A\n", "Line 7: “A” is not a label of “c”. Did you mean “a”"),
+        (HEAD + "1_0,a\n", "Line 5: “1_0” in “x” is not a number"),
+        (HEAD + "{2 a}\n", "Line 5: “2” is repeated or is no"),
+        (HEAD + "1,a,{-1}\n", "Line 5: the weight"),
+        ("@relation r\n@attribute bag relational\n", "Line 2: “bag” is relational"),
+        ("@relation r\n@attribute x numerc\n", "Did you mean “numeric”"),
+        ("@relation r\n@attribute x {a,b\n", "no closing brace"),
+        ("@relation r\n@attribute x date\n@data\n2020-02-30T00:00:00\n", "Line 4: .* is not a date"),
+        ("@relation r\n@attribute x real\n", "no @data"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(either_path, text, words):
+    with pytest.raises(FileError, match=words):
+        parsed(text)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "seconds"),
+    [
+        ("yyyyMMddHHmmss", "19700102000001", 86_401),
+        ("d MMM yy h:mm a", "1 Jan 70 12:30 AM", 1800),
+        ("EEE, MMMM d, yyyy 'at' K a", "Thu, January 1, 1970 at 1 PM", 13 * 3600),
+        ("yyyy-MM-dd'T'HH:mm:ss.SSSXXX", "1970-01-01T00:00:00.250-01:30", 5400.25),
+        ("yyyy-DDD", "1970-032", 31 * 86_400),
+    ],
+)
+def test_java_date_patterns(pattern, text, seconds):
+    assert DatePattern(pattern).seconds(text) == seconds
+
+
+@pytest.mark.parametrize("pack", [lambda text: text.encode("utf-8-sig"), lambda text: gzip.compress(text.encode())])
+def test_content_decides_whatever_the_name(tmp_path, pack):
+    assert_same(formats.read(saved(tmp_path, pack(FULL.replace("\n", "\r\n")), "x.TXT")).data, parsed(FULL))
+
+
+def test_both_paths_agree_on_classic_files(shared, monkeypatch):
+    for name in ("anneal", "credit-g", "soybean", "labor", "ReutersCorn-test"):
+        general = formats.read(shared / "data" / "arff" / f"{name}.arff").data
+        with monkeypatch.context() as patch:
+            patch.setattr(reader, "FAST_PATH_BYTES", 0)
+            patch.setattr(reader, "BLOCK_BYTES", 5000)
+            assert_same(formats.read(shared / "data" / "arff" / f"{name}.arff").data, general)
+
+
+def test_a_sample_opens_without_the_heavy_libraries():
+    code = (
+        "import sys; from galaxy_gui.formats.samples import load_sample; load_sample('credit-g');"
+        "print({'pandas', 'pyarrow', 'numba'} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.tuples(st.integers(0, len(FULL)), st.integers(0, 4), st.text("{}'\"\\%?, \n\r\0@é²0a-", max_size=3)))
+)
+def test_a_damaged_file_raises_only_galaxy_errors(edits):
+    text = FULL
+    for start, length, inserted in edits[:3]:
+        text = text[:start] + inserted + text[start + length :]
+    with contextlib.suppress(GalaxyError):
+        assert len(cells(parsed(text)))

@@ -1,0 +1,193 @@
+"""Finding the table in a text file."""
+
+import contextlib
+import csv
+import gzip
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from galaxy_gui import formats
+from galaxy_gui.core.errors import FileError, GalaxyError
+from galaxy_gui.formats import delimited
+from tests.formats.files import assert_same, cells, note_on, parsed, saved
+
+CLEAN = "miasto,waga,klasa\nŁódź,60.5,tak\nPoznań,82.1,nie\nŚwinoujście,77,tak\nŁódź,1.25,nie\n"
+POLISH = CLEAN.replace(",", ";").replace(".", ",")
+FORMS = {
+    "decimal comma": POLISH,
+    "tabs in a .csv": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "aligned": CLEAN.replace(",", "   "),
+    "comma and space": CLEAN.replace(",", ", "),
+    "cp1250": POLISH.encode("cp1250"),
+    "iso-8859-2": CLEAN.encode("iso-8859-2"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.strip(),
+    "ctrl-z": CLEAN + "\x1a",
+    "all quoted": '"' + CLEAN.strip().replace(",", '","').replace("\n", '"\n"') + '"',
+    "spaces before quotes": CLEAN.replace("tak", ' "tak"').replace("nie", ' "nie"'),
+}
+SURROUNDED = {
+    "sep line": "sep=;\r\n" + POLISH,
+    "title": "Wyniki badania\n\n" + POLISH,
+    "padded title": "Wyniki;;\n;;\n" + POLISH + ";;\nŹródło: GUS;;\n",
+    "title with commas": "Report, made in 2024, by Ann\n\n" + CLEAN,
+    "comments": "# made by a, b, c\n# today\n" + CLEAN,
+    "blank rows": "\n\n" + CLEAN.replace("nie\n", "nie\n\n"),
+    "trailing separator": POLISH.replace("\n", ";\n"),
+    "leading column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
+    "units": CLEAN.replace("klasa\n", "klasa\n,[kg],\n"),
+    "total": CLEAN + "Razem,220.85,\n",
+    "repeated header": CLEAN.replace("Świno", "miasto,waga,klasa\nŚwino"),
+    "quoted lines": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_table(tmp_path, form):
+    data = formats.read(saved(tmp_path, FORMS[form], "Data.CSV")).data
+    assert_same(data, parsed(CLEAN))
+    assert (data.name, data.notes) == ("Data", ())
+    assert cells(data)["waga"] == [60.5, 82.1, 77, 1.25]
+
+
+@pytest.mark.parametrize("form", SURROUNDED)
+def test_what_surrounds_the_table_is_passed_over_with_a_note(form):
+    data = parsed(SURROUNDED[form])
+    assert_same(data, parsed(CLEAN))
+    assert data.notes
+
+
+def test_what_was_passed_over_can_be_had_back():
+    text = SURROUNDED["total"]
+    assert cells(parsed(text, **note_on(parsed(text), "Razem").fix.reading))["miasto"][-1] == "Razem"
+
+
+@pytest.mark.parametrize(
+    "text", ["a,b,c\nAnn,,\nBob,3,x\nCid,4,y\n", "a,b,c\n1,2,x\n3,4,y\n5,,\n", "a,b\nx,1\ny,2\nx,\n"]
+)
+def test_rows_with_gaps_are_not_taken_for_notes(text):
+    assert len(parsed(text)) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "doubt"),
+    [
+        ("5.1,3,a\n4.9,2,b\n4,2,b\n", ("column1", "column2", "column3"), False),
+        ("1955,1956\n242,284\n233,277\n", ("1955", "1956"), True),
+        ("0,1,2\n.5,.1,.2\n.6,.3,.1\n", ("0", "1", "2"), True),
+        ("sky,play\nsun,no\nsun,yes\n", ("sky", "play"), True),
+        ("sun,no\nsun,yes\nrain,no\n", ("column1", "column2"), True),
+    ],
+)
+def test_a_guess_about_the_header_is_named_and_can_be_turned(text, names, doubt):
+    data = parsed(text)
+    assert (data.schema.names, data.notes[0].doubt) == (names, doubt)
+    assert abs(len(parsed(text, **data.notes[0].fix.reading)) - len(data)) == 1
+
+
+def test_repeated_names_get_a_free_suffix():
+    assert parsed("x,x,x_2,,y\n1,2,3,4,5\n").schema.names == ("x", "x_3", "x_2", "column4", "y")
+
+
+@pytest.mark.parametrize("text", ['"","a","b"\n"1",5,"x"\n"2",6,"x"\n', '"a" "b"\n"1" 5 "x"\n"2" 6 "x"\n'])
+def test_row_names_from_r_are_an_identifier(text):
+    data = parsed(text)
+    assert (cells(data), data.schema[0].role) == ({"id": [1, 2], "a": [5, 6], "b": ["x", "x"]}, "identifier")
+
+
+@pytest.mark.parametrize(("text", "values"), [("x\n1,5\n2\n", [1.5, 2]), ("x\nAnn Lee\nBo Wu\n", ["Ann Lee", "Bo Wu"])])
+def test_one_column(text, values):
+    assert cells(parsed(text)) == {"x": values}
+
+
+def test_a_short_row_is_padded_and_named():
+    data = parsed('a,b,c\n1,"two\nlines",x\n3,y\n5,y,x\n')
+    assert cells(data)["c"] == ["x", None, "x"]
+    assert note_on(data, "Line 4 is short")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('a,b\n1,"two\nlines"\n3,y,z\n5,y\n', "Line 4 has 3 cells"),
+        ("sep=;\na;b\n1;2\n3;4;5\n", "Line 4 has 3 cells"),
+        ('a,b,c\n1,x,2\n3,y,"4\n5,z,6\n', "quote on line 3 is never closed"),
+        ("\n \n", "empty"),
+        ('[{"a": 1}]', "JSON"),
+    ],
+)
+def test_refusals(text, words):
+    with pytest.raises(FileError, match=words):
+        parsed(text)
+
+
+def test_a_stray_quote_that_swallows_rows_is_a_doubt():
+    text = 'a,b,c\n1,"x,2\n3,y",4\n5,z,6\n'
+    assert len(parsed(text, **note_on(parsed(text), "runs on").fix.reading)) == 3
+
+
+def test_tab_separated_text_may_have_unpaired_quotes():
+    assert cells(parsed('n\ts\n1\t"Free entry\n2\tok\n'))["s"] == ['"Free entry', "ok"]
+
+
+def test_single_quotes_with_escapes():
+    assert cells(parsed("n,s\n1,'it\\'s, so'\n2,'a b'\n3,c\n"))["s"] == ["it's, so", "a b", "c"]
+
+
+@pytest.mark.parametrize("flags", ["\t\tclass\tmeta", "\t\t\t"])
+def test_orange_header(flags):
+    data = parsed(f"a\tb\tc\tn\nc\tlow very\\ high\td\ts\n{flags}\n1\tvery high\t1\tx\n2\t?\t0\ty\n")
+    assert cells(data) == {"a": [1, 2], "b": ["very high", None], "c": ["1", "0"], "n": ["x", "y"]}
+    assert (data.schema["b"].labels, data.schema.target.name) == (("low", "very high"), "c")
+
+
+@given(st.lists(st.text('ab",\n ', max_size=6).map(lambda text: f"x{text}y"), min_size=1, max_size=12))
+def test_blocks_may_be_cut_anywhere(labels):
+    text = io.StringIO()
+    csv.writer(text).writerows([("n", "s"), *enumerate(labels)])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "BLOCK_BYTES", 1)
+        # The unpaired inch mark makes the count of quotes misleading.
+        data = parsed(text.getvalue().replace("n,s", 'n",s'), separator=",", quote='"', layout="table")
+    assert cells(data)["s"] == labels
+
+
+PIECES = [
+    *",,;;\t\n\n\n\r \"'\\|?-#%",
+    "1",
+    "2,5",
+    "0.5",
+    "007",
+    "1e999",
+    "a",
+    "é",
+    "NA",
+    "01/02/2024",
+    "c",
+    "class",
+    "\x01",
+]
+OPTIONS = {
+    "header": st.booleans(),
+    "layout": st.sampled_from(["table", "baskets", "pairs"]),
+    "first_row": st.integers(1, 3),
+}
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.fixed_dictionaries({}, optional=OPTIONS))
+def test_any_text_gives_data_or_a_galaxy_error(text, options):
+    with contextlib.suppress(GalaxyError):
+        data = parsed(text, **options)
+        assert len(cells(data))
+        for note in data.notes:
+            if note.fix:
+                parsed(text, **options | dict(note.fix.reading))

@@ -1,0 +1,162 @@
+"""The rules for numbers, dates, labels and roles."""
+
+import math
+
+import pytest
+
+from galaxy_gui import formats
+from tests.formats.files import cells, note_on, parsed
+
+
+def column(*values, **options):
+    return parsed("v;k\n" + "".join(f"{value};a\n" for value in values), **options)
+
+
+@pytest.mark.parametrize(
+    ("written", "numbers"),
+    [
+        (["60,5", "1 234,5", "7"], [60.5, 1234.5, 7]),
+        (["1.234,5", "1.000"], [1234.5, 1000]),
+        (["1,234.5", "1,000"], [1234.5, 1000]),
+        (["0.900", "1.000", "0.85"], [0.9, 1, 0.85]),
+        (["12%", "0,7 %"], [0.12, 0.007]),
+        (["1e-3", "+2", "−4", ".5", "-inf"], [0.001, 2, -4, 0.5, -math.inf]),
+        (["$1,200.50", "(3.25)", "4.5-", "-$2"], [1200.5, -3.25, -4.5, -2]),
+        (["1\u00a0200,50 zł", "3 zł"], [1200.5, 3]),
+        (["1", "", "?", "NA", "N/A", "NaN", "null", ".", "-", "brak", "#DIV/0!"], [1] + [None] * 10),
+    ],
+)
+def test_numbers_as_people_write_them(written, numbers):
+    data = column(*written)
+    assert cells(data)["v"] == numbers
+    assert not any(note.doubt for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ('v,k\n"2,146",a\n152,a\n', 2146, 2.146),
+        ("v;k\n2,146;a\n152;a\n", 2146, 2.146),
+        ("v;k\n2,146;a\n3;a\n", 2.146, 2146),
+    ],
+)
+def test_a_column_that_fits_both_marks_is_a_doubt(text, first, second):
+    data = parsed(text)
+    (note,) = data.notes
+    other = parsed(text, **note.fix.reading)
+    assert (note.doubt, cells(data)["v"][0], cells(other)["v"][0], other.notes) == (True, first, second, ())
+
+
+def test_another_column_settles_the_mark():
+    assert cells(parsed("a;b\n1.500;0,5\n2.250;1,25\n")) == {"a": [1500, 2250], "b": [0.5, 1.25]}
+
+
+def test_a_late_decimal_comma_is_seen():
+    assert cells(column(*range(3000), "60,5", 1))["v"][-2] == 60.5
+
+
+def test_strays_are_named_in_a_column_that_stays_numeric():
+    data = column(*range(19), "2.3_")
+    assert cells(data)["v"][-2:] == [18, None]
+    fix = note_on(data, "“2.3_” in row 21").fix
+    assert cells(column(*range(19), "2.3_", **fix.reading))["v"][-1] == "2.3_"
+
+
+def test_more_strays_make_labels_with_an_offer():
+    data = column(*range(9), "ten")
+    assert (data.schema["v"].kind, data.schema["v"].role) == ("nominal", "input")
+    assert cells(column(*range(9), "ten", **note_on(data, "mostly numbers").fix.reading))["v"][-2:] == [8, None]
+
+
+@pytest.mark.parametrize("codes", [["007", "12", "12"], ["9007199254740993", "1", "1"], ["None", "-", "-"]])
+def test_codes_stay_as_written(codes):
+    assert cells(column(*codes))["v"] == codes
+
+
+def test_missing_labels():
+    data = column("None", "NA", "nan", "?", "A", "A")
+    assert cells(data)["v"] == ["None", None, None, None, "A", "A"]
+    assert cells(column("NA", "A", "?", **note_on(data, "“NA”").fix.reading))["v"] == ["NA", "A", None]
+
+
+@pytest.mark.parametrize(
+    ("written", "labels"),
+    [
+        (["yes", " Yes ", "Yes", "no", "NO"], ("Yes", "no")),
+        (["AA", "Aa", "aa", "AA"], ("AA", "Aa", "aa")),
+        (["AaBb", "AABB", "aabb", "aabb"], ("AaBb", "AABB", "aabb")),
+        (["Kraków", "Krako\u0301w", "a\u00a0b", "a b"], ("Kraków", "a b")),
+    ],
+)
+def test_spellings_of_one_label(written, labels):
+    assert column(*written).schema["v"].labels == labels
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2024-03-14",
+        "2024/3/14",
+        "14.03.2024",
+        "14/03/24",
+        "3/14/2024",
+        "14 Mar 2024",
+        "March 14, 2024",
+        "14 marca 2024",
+    ],
+)
+def test_dates(written):
+    data = column(written, "NA")
+    assert (data.schema["v"].kind, cells(data)["v"], data.notes) == ("date", ["2024-03-14", None], ())
+
+
+def test_times_and_zones():
+    data = column("2024-03-14T10:00:00.25Z", "2024-03-14 10:00-01:30", "3/14/2024 12:05 AM")
+    assert cells(data)["v"] == ["2024-03-14 10:00:00.25", "2024-03-14 11:30:00", "2024-03-14 00:05:00"]
+
+
+def test_date_order_is_settled_by_column_or_is_a_doubt():
+    text = "a;b;c\n13/01/2024;01/13/2024;01/02/2024\n01/02/2024;01/02/2024;01/02/2024\n"
+    data = parsed(text)
+    assert [values[1] for values in cells(data).values()] == ["2024-02-01", "2024-01-02", "2024-02-01"]
+    note = note_on(data, "“c” fit either order")
+    assert note.doubt
+    assert [values[1] for values in cells(parsed(text, **note.fix.reading)).values()] == [
+        "2024-02-01",
+        "2024-01-02",
+        "2024-01-02",
+    ]
+
+
+def test_a_day_that_does_not_exist_is_a_stray():
+    data = column(*["2023-02-28"] * 19, "2023-02-29")
+    assert cells(data)["v"][-1] is None
+    assert note_on(data, "“2023-02-29” in row 21")
+
+
+def test_day_numbers_are_offered_as_dates():
+    text = "date,k\n45365,a\n20240315,a\n"
+    fix = note_on(parsed(text), "may hold dates").fix
+    assert cells(parsed(text, **fix.reading))["date"] == ["2024-03-14", "2024-03-15"]
+
+
+def test_identifiers_and_free_text_are_not_the_class():
+    rows = [f"{n},{n},{n % 3}.5,{'xy'[n % 2]},user{n},this is the review with number {n}\n" for n in range(8)]
+    schema = parsed("Lp.,paid,x,c,user,review\n" + "".join(rows)).schema
+    assert [attribute.role for attribute in schema] == ["identifier", "input", "input", "class", "identifier", "input"]
+    assert schema["review"].kind == "text"
+
+
+def test_a_class_of_two_numbers_is_nominal(tmp_path):
+    assert parsed("x,c\n1,1.0\n2,0\n3,1\n").schema.target.labels == ("0", "1")
+    path = tmp_path / "data.csv"
+    path.write_text("c,x\n1,1.5\n0,2\n1,3\n")
+    target = formats.read(path, target="c").data.schema.target
+    assert (target.name, target.labels) == ("c", ("0", "1"))
+
+
+def test_a_class_of_a_few_whole_numbers_is_one_click_from_nominal():
+    text = "x,c\n1,10\n2,2\n3,1\n4,2\n"
+    data = parsed(text)
+    assert data.schema.target.kind == "numeric"
+    assert parsed(text, **note_on(data, "a few whole numbers").fix.reading).schema.target.labels == ("1", "2", "10")
