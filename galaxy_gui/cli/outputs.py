@@ -34,6 +34,7 @@ def add_result_outputs(parser: ArgumentParser) -> None:
     add_json(parser)
     add_charts(parser)
     parser.add_argument("--explain", action="store_true", help=tr("also show the working"))
+    parser.add_argument("--report", metavar="FILE", help=tr("write a report to hand in, as HTML or PDF"))
 
 
 def _chart_request(text: str) -> tuple[str, Path]:
@@ -69,3 +70,7 @@ def show_result(result: "Result", arguments: Namespace) -> None:
     else:
         print(f"{result}\n\n{working}".rstrip())
     draw_charts(arguments, result.view)
+    if arguments.report:
+        from galaxy_gui.charts.report import report
+
+        report(result, arguments.report, working=arguments.explain)

@@ -1,0 +1,148 @@
+"""What a report of some results says, and in which order."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from typing import TypeAlias
+
+from galaxy_gui import __version__
+from galaxy_gui.api.result import Result
+from galaxy_gui.core import jobs
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, GalaxyError, Stopped
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.preparation import Preparation
+from galaxy_gui.core.spec_text import field_text
+from galaxy_gui.core.views import Column, Page, TableView, TextView, View, Working
+from galaxy_gui.reports.comparison import distinguishing_names
+from galaxy_gui.reports.description import _values_text, size_text
+from galaxy_gui.reports.document.blocks import Block, Document, Headline
+from galaxy_gui.reports.document.fitting import MOST_ROWS, cut, facts, heading, paragraph, table_blocks, view_blocks
+
+Results: TypeAlias = Result | Iterable[Result] | Mapping[str, Result]
+# These repeat the other pages, or are asked for apart.
+_PAGES_LEFT_OUT = ("text", "working")
+_MOST_ALTERNATIVES = 2
+_MOST_NOTES = 10
+
+
+def document_of(results: Results, title: str = "", working: bool = False) -> Document:
+    """The data, then the comparison of runs of one kind, then each run."""
+    named = _named(results)
+    sections: list[tuple[str, Iterable[Block]]] = [*_data_sections(named), *_comparisons(named)]
+    sections += [(name, _run_blocks(result, working)) for name, result in named.items()]
+    blocks: list[Block] = []
+    for number, (name, content) in enumerate(sections):
+        with jobs.stage(number / len(sections), (number + 1) / len(sections)):
+            blocks += [heading(1, f"{number + 1}. {name}"), *content]
+    byline = tr("Made with Galaxy {version} on {date}", version=__version__, date=date.today().isoformat())
+    return Document(cut(title or next(iter(named.values())).preparation.shown.name), byline, tuple(blocks))
+
+
+def _named(results: Results) -> dict[str, Result]:
+    given = (
+        list(results.values() if isinstance(results, Mapping) else results)
+        if isinstance(results, Iterable)
+        else [results]
+    )
+    if not given or not all(isinstance(result, Result) for result in given):
+        raise DataError(tr("A report takes one or more results of evaluate, cluster or associate."))
+    if isinstance(results, Mapping):
+        return {str(name): result for name, result in results.items()}
+    names = distinguishing_names([result.algorithm for result in given])
+    numbered = (name if names.count(name) == 1 else f"{name} #{number}" for number, name in enumerate(names, 1))
+    return dict(zip(numbered, given, strict=True))
+
+
+def _data_sections(named: Mapping[str, Result]) -> Iterator[tuple[str, Iterable[Block]]]:
+    """One for each data set with its steps."""
+    users: dict[object, list[str]] = {}
+    for name, result in named.items():
+        made = result.preparation
+        users.setdefault((made.shown.name, len(made.shown), made.shown.schema, made.steps), []).append(name)
+    for names in users.values():
+        preparation = named[names[0]].preparation
+        title = tr("Data: {name}", name=preparation.shown.name)
+        yield title, _data_blocks(preparation, names if len(users) > 1 else ())
+
+
+def _data_blocks(preparation: Preparation, users: Sequence[str]) -> Iterator[Block]:
+    data, steps = preparation.shown, preparation.steps
+    yield facts(
+        {tr("Size after the steps") if steps else tr("Size"): size_text(data)}
+        | ({} if steps else {tr("Steps"): tr("none")})
+        | ({tr("Used by"): "; ".join(users)} if users else {})
+    )
+    yield from _notes(data.notes)
+    if steps:
+        columns = (
+            Column(tr("Step"), [f"{number}. {tr(step.title)}" for number, step in enumerate(steps, 1)], is_text=True),
+            Column(tr("Settings"), [step.spec for step in steps], is_text=True),
+        )
+        yield from table_blocks(TableView(key="steps", title=tr("Steps, in order"), columns=columns))
+    yield from table_blocks(_attribute_table(data), len(data.schema))
+
+
+def _attribute_table(data: Dataset) -> TableView:
+    shown = data.schema.attributes[:MOST_ROWS]
+    columns = (
+        Column(tr("Attribute"), [each.name for each in shown], is_text=True),
+        Column(tr("Type"), [tr(each.kind) for each in shown]),
+        Column(tr("Role"), [tr(each.role) for each in shown]),
+        Column(tr("Missing"), [int(data.missing(each.name).sum()) for each in shown]),
+        Column(tr("Values"), [_values_text(data, index) for index in range(len(shown))], is_text=True),
+    )
+    return TableView(key="attributes", title=tr("Attributes"), columns=columns)
+
+
+def _notes(notes: Sequence[object]) -> Iterator[Block]:
+    yield from (paragraph(str(note), is_note=True) for note in notes[:_MOST_NOTES])
+    if len(notes) > _MOST_NOTES:
+        yield paragraph(tr_n("{n} more note", "{n} more notes", len(notes) - _MOST_NOTES), is_note=True)
+
+
+def _comparisons(named: Mapping[str, Result]) -> Iterator[tuple[str, Iterable[Block]]]:
+    kinds: dict[type[Result], list[str]] = {}
+    for name, result in named.items():
+        kinds.setdefault(type(result), []).append(name)
+    for kind, names in kinds.items():
+        if len(names) > 1:
+            title = tr_n("{n} run compared", "{n} runs compared", len(names))
+            yield title, _page_blocks(kind.comparison(names, [named[name] for name in names]))
+
+
+def _run_blocks(result: Result, working: bool) -> Iterator[Block]:
+    algorithm, values = result.algorithm, result.algorithm.values()
+    settings = (
+        f"{each.name}={field_text(each, values[each.name])}" for each in algorithm.options() if each.is_enabled(values)
+    )
+    yield facts(
+        {tr("Algorithm"): tr(algorithm.title), tr("Settings"): " ".join([algorithm.name, *settings])} | result.setting()
+    )
+    yield Headline(result.headline())
+    yield from _notes([note for note in result.notes if note not in result.preparation.shown.notes])
+    yield from _page_blocks(result.pages())
+    for view in result.working() if working else ():
+        yield from view_blocks(view)
+
+
+def _page_blocks(pages: Sequence[Page]) -> Iterator[Block]:
+    for page in pages:
+        if page.key not in _PAGES_LEFT_OUT and (blocks := _content(page)):
+            yield from (heading(2, page.title), *blocks)
+
+
+def _content(page: Page) -> list[Block]:
+    """A page that cannot be made says why, and the rest of the report stands."""
+    try:
+        views = [view for view in page.views() if not isinstance(view, Working)]
+    except Stopped:
+        raise
+    except GalaxyError as error:
+        return [paragraph(str(error), is_note=True)]
+    return [block for view in (views if page.stacked else _best_of(views)) for block in view_blocks(view)]
+
+
+def _best_of(alternatives: Sequence[View]) -> list[View]:
+    """The first few, and the text, which is exact where a picture may be folded."""
+    others = [view for view in alternatives if not isinstance(view, TextView)]
+    return [*others[:_MOST_ALTERNATIVES], *(view for view in alternatives if isinstance(view, TextView))]

@@ -1,0 +1,1 @@
+"""A report on A4 pages, with its charts as vectors."""

@@ -1,0 +1,233 @@
+"""A report's blocks as strips of the page's width, none of which is ever split. Sizes are in pixels."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from textwrap import wrap
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from galaxy_gui.charts.export import on_paper
+from galaxy_gui.charts.text import LEFT, RIGHT, SMALL, STRONG, Style
+from galaxy_gui.charts.theme import LIGHT
+from galaxy_gui.reports.document.blocks import Block, Document, Heading, Headline, Listing, Paragraph, Picture, Table
+
+WIDTH, HEIGHT = 670.0, 985.0
+_TITLE, _FIGURE, _TEXT = Style(26, bold=True), Style(19, bold=True), Style(12)
+_CELL, _MARKED_CELL = Style(11), Style(11, bold=True)
+# The style, colour and room above of each level.
+_HEADINGS = {
+    1: (Style(18, bold=True), LIGHT.text, 28),
+    2: (Style(14, bold=True), LIGHT.accent, 18),
+    3: (STRONG, LIGHT.text, 14),
+}
+_TINT, _MARK = "#f1f4f9", "#e7eefc"
+_FIXED_FAMILIES = ("Consolas", "Liberation Mono", "DejaVu Sans Mono", "Menlo")
+_PADDING, _LEADING = 6.0, 1.35
+_NARROWEST_TABLE, _WIDEST_UNFOLDED, _NAME_COLUMN = 300.0, 110.0, 130.0
+# A run of up to this many rows or lines stays on one page; a longer one never leaves under three on a page.
+_MOST_KEPT_TOGETHER, _FEWEST_ALONE = 14, 3
+_TALLEST_PICTURE = HEIGHT - 110
+# Charts are drawn for a wider page. At this scale their text matches the tables', and two fit on a page.
+_PICTURE_SCALE = 0.84
+_MOST_LINES = 60
+
+
+@dataclass(frozen=True)
+class Strip:
+    """`paint` draws from (0, 0). If the strip starts a page, `above` is dropped and `header` comes first."""
+
+    height: float
+    paint: Callable[[QPainter], None]
+    above: float = 0
+    keeps_next: bool = False
+    header: "Strip | None" = None
+
+
+def title_strips(document: Document) -> Iterator[Strip]:
+    yield _words(document.title, _TITLE, LIGHT.text)
+    yield _words(document.byline, _TEXT, LIGHT.muted)
+
+
+def block_strips(block: Block) -> list[Strip]:
+    match block:
+        case Heading():
+            return _heading(block)
+        case Paragraph(is_note=True):
+            return [replace(_words(block.text, SMALL, LIGHT.text, _TINT), above=6)]
+        case Paragraph():
+            return [replace(_words(block.text, _TEXT, LIGHT.text), above=4)]
+        case Headline():
+            return [_headline(block)]
+        case Table():
+            return _framed(block, _table(block) if block.headings else _facts(block))
+        case Listing():
+            return _framed(block, _listing(block))
+        case Picture():
+            return [_picture(block)]
+
+
+def _lines(text: str, style: Style, width: float) -> list[str]:
+    return [line for part in text.split("\n") for line in style.wrap(part, width, _MOST_LINES)][:_MOST_LINES] or [""]
+
+
+def _draw_lines(
+    painter: QPainter, at: QPointF, lines: Sequence[str], style: Style, colour: str, align: float = LEFT
+) -> None:
+    for number, line in enumerate(lines):
+        style.draw(painter, at.x(), at.y() + (number + 0.5) * style.size * _LEADING, line, colour, align)
+
+
+def _fill(painter: QPainter, left: float, top: float, width: float, height: float, colour: str) -> None:
+    painter.fillRect(QRectF(left, top, width, height), QColor(colour))
+
+
+def _words(text: str, style: Style, colour: str, ground: str = "") -> Strip:
+    inset = _PADDING if ground else 0.0
+    lines = _lines(text, style, WIDTH - 2 * inset)
+    height = len(lines) * style.size * _LEADING + 2 * inset
+
+    def paint(painter: QPainter) -> None:
+        if ground:
+            _fill(painter, 0, 0, WIDTH, height, ground)
+        _draw_lines(painter, QPointF(inset, inset), lines, style, colour)
+
+    return Strip(height, paint)
+
+
+def _heading(heading: Heading) -> list[Strip]:
+    style, colour, above = _HEADINGS[heading.level]
+    words = replace(_words(heading.text, style, colour), above=above, keeps_next=True)
+    rule = Strip(6, lambda painter: _fill(painter, 0, 2, WIDTH, 1.5, LIGHT.accent), keeps_next=True)
+    return [words, rule] if heading.level == 1 else [words]
+
+
+def _headline(headline: Headline) -> Strip:
+    width = (WIDTH - 14) / max(len(headline.figures), 1)
+    height = 68 if any(figure.remark for figure in headline.figures) else 54
+
+    def paint(painter: QPainter) -> None:
+        _fill(painter, 0, 0, WIDTH, height, _TINT)
+        for number, figure in enumerate(headline.figures):
+            parts = ((figure.label, SMALL, 15), (figure.text, _FIGURE, 35), (figure.remark, SMALL, 54))
+            for text, style, middle in parts:
+                colour = LIGHT.text if style is _FIGURE else LIGHT.muted
+                style.draw(painter, 14 + number * width, middle, style.elide(text, width - 8), colour)
+
+    return Strip(height, paint, above=12)
+
+
+def _framed(block: Table | Listing, body: list[Strip]) -> list[Strip]:
+    """With its title and caption, which stay on the page of their rows."""
+    last = len(body) - 1
+    free = range(_FEWEST_ALONE, last - _FEWEST_ALONE + 1) if len(body) > _MOST_KEPT_TOGETHER else ()
+    strips = [
+        replace(strip, above=4 * (n == 0), keeps_next=bool(block.caption) if n == last else n not in free)
+        for n, strip in enumerate(body)
+    ]
+    if block.title:
+        strips.insert(0, replace(_words(block.title, STRONG, LIGHT.text), above=12, keeps_next=True))
+    if block.caption:
+        strips.append(replace(_words(block.caption, SMALL, LIGHT.muted), above=4))
+    return strips
+
+
+def _facts(table: Table) -> list[Strip]:
+    def strip(name: str, value: str) -> Strip:
+        names, values = _lines(name, _TEXT, _NAME_COLUMN - 10), _lines(value, _TEXT, WIDTH - _NAME_COLUMN)
+
+        def paint(painter: QPainter) -> None:
+            _draw_lines(painter, QPointF(0, 1), names, _TEXT, LIGHT.muted)
+            _draw_lines(painter, QPointF(_NAME_COLUMN, 1), values, _TEXT, LIGHT.text)
+
+        return Strip(max(len(names), len(values)) * _TEXT.size * _LEADING + 2, paint)
+
+    return [strip(*row) for row in table.rows]
+
+
+def _table(table: Table) -> list[Strip]:
+    widths = _column_widths(table)
+    header = _row(table, widths, None)
+    return [header, *(replace(_row(table, widths, number), header=header) for number in range(len(table.rows)))]
+
+
+def _cell_style(table: Table, row: int | None, column: int) -> Style:
+    return _MARKED_CELL if row is None or (row, column) in table.marked else _CELL
+
+
+def _column_widths(table: Table) -> list[float]:
+    """Each column gets the least that it can be read in, and the rest goes to those that would fold."""
+    wanted, least = [], []
+    for column, heading in enumerate(table.headings):
+        cells = max((_cell_style(table, n, column).width(row[column]) for n, row in enumerate(table.rows)), default=0)
+        wanted.append(max(cells, _MARKED_CELL.width(heading)) + 2 * _PADDING + 1)
+        least.append(min(max(cells, _MARKED_CELL.longest_word(heading)), _WIDEST_UNFOLDED) + 2 * _PADDING + 1)
+    if sum(wanted) <= WIDTH:
+        return [width + max(0.0, _NARROWEST_TABLE - sum(wanted)) / len(wanted) for width in wanted]
+    if sum(least) >= WIDTH:
+        return [width * WIDTH / sum(least) for width in least]
+    share = (WIDTH - sum(least)) / (sum(wanted) - sum(least))
+    return [low + share * (high - low) for low, high in zip(least, wanted, strict=True)]
+
+
+def _row(table: Table, widths: list[float], row: int | None) -> Strip:
+    """None is the row of headings."""
+    texts = table.headings if row is None else table.rows[row]
+    styles = [_cell_style(table, row, column) for column in range(len(texts))]
+    cells = [
+        _lines(text, style, width - 2 * _PADDING) for text, style, width in zip(texts, styles, widths, strict=True)
+    ]
+    height = max(map(len, cells)) * _CELL.size * _LEADING + 4
+
+    def paint(painter: QPainter) -> None:
+        left = 0.0
+        for column, (lines, style, width) in enumerate(zip(cells, styles, widths, strict=True)):
+            if (row, column) in table.marked:
+                _fill(painter, left, 0, width, height, _MARK)
+            x, align = (left + _PADDING, LEFT) if table.from_left[column] else (left + width - _PADDING, RIGHT)
+            _draw_lines(painter, QPointF(x, 2), lines, style, LIGHT.text, align)
+            left += width
+        if row is None:
+            _fill(painter, 0, -1, left, 1, LIGHT.text)
+        is_edge = row in (None, len(table.rows) - 1)
+        _fill(painter, 0, height - 0.7, left, 0.7, LIGHT.text if is_edge else LIGHT.grid)
+
+    return Strip(height, paint)
+
+
+def _listing(listing: Listing) -> list[Strip]:
+    font = QFont(list(_FIXED_FAMILIES))
+    font.setStyleHint(QFont.StyleHint.Monospace)
+    font.setPixelSize(10)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    metrics, room = QFontMetricsF(font), WIDTH - 2 * _PADDING
+    longest = int(room / metrics.horizontalAdvance("0"))
+
+    def folded(line: str) -> list[str]:
+        # Chinese letters, for one, are wider than the rest.
+        width = min(longest, int(len(line) * room / max(metrics.horizontalAdvance(line), 1)))
+        return [line] if len(line) <= width else wrap(line, width, subsequent_indent="    ")
+
+    def paint(line: str, height: float, painter: QPainter) -> None:
+        # The overlap keeps viewers from showing a seam between lines.
+        _fill(painter, 0, 0, WIDTH, height + 1, _TINT)
+        painter.setFont(font)
+        painter.setPen(QColor(LIGHT.text))
+        painter.drawText(QPointF(_PADDING, 10), line)
+
+    edge = Strip(4, partial(paint, "", 4))
+    return [edge, *(Strip(14, partial(paint, part, 14)) for line in listing.lines for part in folded(line)), edge]
+
+
+def _picture(picture: Picture) -> Strip:
+    drawing = on_paper(picture.view)
+    size = drawing.paper_size()
+    scale = min(_PICTURE_SCALE, WIDTH / size.width(), _TALLEST_PICTURE / size.height())
+
+    def paint(painter: QPainter) -> None:
+        painter.translate((WIDTH - scale * size.width()) / 2, 0)
+        painter.scale(scale, scale)
+        drawing.render(painter, QRectF(QPointF(), size))
+
+    return Strip(scale * size.height(), paint, above=8)

@@ -1,0 +1,26 @@
+"""Writes a report, with its charts, as HTML or PDF."""
+
+import os
+from pathlib import Path
+
+from galaxy_gui.api.reporting import Results, document_of
+from galaxy_gui.charts.export import application, svg_text
+from galaxy_gui.charts.pdf.pages import pdf_bytes
+from galaxy_gui.core import jobs
+from galaxy_gui.core.errors import FileError
+from galaxy_gui.core.files import writing
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.reports.document.web_page import html_text
+
+
+def report(results: Results, path: str | os.PathLike[str], *, title: str = "", working: bool = False) -> None:
+    """Write one result, a list of them, or a dict of them by name, as the .html or .pdf file that `path` names."""
+    extension = Path(path).suffix.lower()
+    if extension not in (".html", ".htm", ".pdf"):
+        raise FileError(tr("Cannot write a report as {path}. End the name with .html or .pdf.", path=path))
+    application()
+    with writing(path) as scratch:
+        with jobs.stage(0, 0.5, tr("Gathering the results")):
+            document = document_of(results, title, working)
+        with jobs.stage(0.5, 1, tr("Drawing")):
+            scratch.write_bytes(pdf_bytes(document) if extension == ".pdf" else html_text(document, svg_text).encode())

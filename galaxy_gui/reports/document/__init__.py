@@ -1,0 +1,1 @@
+"""A report to hand in: its blocks, how views become blocks, and the blocks as HTML."""

@@ -1,0 +1,35 @@
+"""A report as one HTML file that needs no other."""
+
+from base64 import b64encode
+from collections.abc import Callable
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from galaxy_gui.core import jobs
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.locations import RESOURCES
+from galaxy_gui.core.views import View
+from galaxy_gui.reports.copying import _FORMULA
+from galaxy_gui.reports.document.blocks import Document, Heading, Picture
+
+
+def html_text(document: Document, draw: Callable[[View], str]) -> str:
+    """`draw` gives a chart as SVG. As images, charts can be saved from the page and cannot affect it."""
+    charts = [block.view for block in document.blocks if isinstance(block, Picture)]
+    images = {}
+    for done, view in enumerate(charts):
+        jobs.checkpoint(done / len(charts))
+        images[view] = b64encode(draw(view).encode()).decode()
+    environment = Environment(
+        loader=FileSystemLoader(RESOURCES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.tests["formula"] = _FORMULA.match
+    sections = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]
+    return environment.get_template("report.html").render(
+        document=document, images=images, sections=sections, contents=tr("Contents")
+    )
