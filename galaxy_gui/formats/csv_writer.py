@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import MISSING_TEXT
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.export import exported, marked_rows
 from galaxy_gui.formats.grid.numbers import is_number
@@ -26,9 +27,14 @@ def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> No
 
     def texts(attribute: Attribute, values: Array) -> Texts:
         plain = column_texts(replace(attribute, labels=tuple(map(cell, attribute.labels))), values, decimal)
+        is_padded = (
+            (separator, decimal) != (",", ".") and attribute.kind is Kind.NUMERIC and _look_like_thousands(values)
+        )
 
         def written(rows: slice) -> pa.Array:
             cells = plain(rows)
+            if is_padded:
+                cells = pc.replace_substring_regex(cells, r"([.,]\d+)$", r"\10")
             if not attribute.is_coded and separator not in ";\t|" and (separator != "," or decimal == ","):
                 cells = pc.binary_join_element_wise('"', cells, '"', "")
             return pc.if_else(marked[rows], cells.fill_null(MISSING_TEXT), cells) if marked[rows].any() else cells
@@ -40,6 +46,13 @@ def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> No
     head = mark + separator.join(cell(attribute.name) for attribute, _ in columns) + ending
     missing = MISSING_TEXT if separator == " " else ""
     write_lines(path, head, [texts(*column) for column in columns], len(marked), separator, missing, ending)
+
+
+def _look_like_thousands(values: Floats) -> bool:
+    """Whether every fraction is like 1,234. Written as 1,2340, it can be read in only one way."""
+    fractions = np.abs(values[np.isfinite(values) & (values != np.floor(values))])
+    has_three_places = (fractions.round(3) == fractions) & (fractions.round(2) != fractions)
+    return bool(len(fractions) and np.all(has_three_places & (fractions > 1) & (fractions < 1000)))
 
 
 def _quoting(separator: str, alone: bool) -> Callable[[str], str]:

@@ -41,7 +41,7 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     separator = separator or _separator((sniffed and sniffed.delimiter) or "", sample, extension)
     quote = request.options.quote
     if quote is None:
-        quote = "'" if sniffed and sniffed.quotechar == "'" else '"'
+        quote = "'" if sniffed and sniffed.quotechar == "'" and _prefers_single_quotes(sample, separator) else '"'
     # WEKA writes 'it\'s'.
     escapes = bool(quote) and "\\" + quote in sample and (quote == "'" or bool(sniffed and sniffed.escapechar == "\\"))
     request.found |= {"separator": separator, "quote": quote}
@@ -59,12 +59,19 @@ def _separator(sniffed: str, sample: str, extension: str) -> str:
     first, *rest = [line.strip() for line in sample.splitlines() if line.strip()] or [""]
     if sniffed == "\t" and _is_aligned([first, *rest]):
         return " "
-    is_one_column = (sniffed == " " and extension != ".dat" and " " not in first) or (
-        sniffed == "," and "," not in first and all(is_number(line, ",") or line in NO_NUMBER for line in rest)
+    unquoted = re.sub('"[^"]*"', "x", first)
+    is_one_column = (sniffed == " " and extension != ".dat" and " " not in unquoted) or (
+        sniffed == "," and "," not in unquoted and all(is_number(line, ",") or line in NO_NUMBER for line in rest)
     )
     if sniffed and not is_one_column:
         return sniffed
-    return next((mark for mark in ",;\t|" if mark not in sample), ",")
+    return max(",;\t|", key=lambda mark: (unquoted.count(mark), mark not in sample))
+
+
+def _prefers_single_quotes(sample: str, separator: str) -> bool:
+    """Whether single quotes open more cells than double ones do. Elsewhere they are apostrophes."""
+    opening = re.findall(f"(?:^|{re.escape(separator)}) ?(['\"])", sample, re.MULTILINE)
+    return opening.count("'") > opening.count('"')
 
 
 def _is_aligned(lines: list[str]) -> bool:

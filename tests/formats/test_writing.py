@@ -102,6 +102,12 @@ def test_csv_for_excel(tmp_path):
     assert (tmp_path / "a.csv").read_bytes() == b'\xef\xbb\xbfweight;x;c\r\n1;1,5;" =1+1"\r\n0,5;;"a;b"\r\n'
 
 
+def test_a_fraction_is_not_read_back_as_thousands(tmp_path):
+    formats.write(table(x=[1.234, 500, 600]), tmp_path / "a.csv", decimal=",")
+    data = formats.read(tmp_path / "a.csv").data
+    assert (cells(data), data.notes) == ({"x": [1.234, 500, 600]}, ())
+
+
 def test_a_result_table_keeps_every_digit_and_runs_no_formula(tmp_path):
     columns = (
         Column("rule", np.arange(2), describe=lambda row: f"=A{row}"),

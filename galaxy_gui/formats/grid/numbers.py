@@ -135,8 +135,9 @@ def likelier_mark(point: Floats, comma: Floats, separator: str | None) -> str:
     fractions = "." if abs(point[differs][0]) < abs(comma[differs][0]) else ","
     bare = np.abs(point[point == comma])
     small = np.minimum(np.abs(point[differs]), np.abs(comma[differs]))
-    # Beside 152, it is more likely two thousand than two.
-    return _OTHER[fractions] if len(bare) and np.median(bare) > 20 * np.median(small) else fractions
+    # Beside 152, it is more likely two thousand than two. Beside 2146, thousands are evidently not marked.
+    marks_thousands = len(bare) and bare.max() < 1000 and np.median(bare) > 20 * np.median(small)
+    return _OTHER[fractions] if marks_thousands else fractions
 
 
 def are_codes(cells: pa.ChunkedArray, values: Floats) -> bool:
