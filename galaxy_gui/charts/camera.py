@@ -1,10 +1,13 @@
 """Zooming and panning over a diagram that has a size of its own, with an overview map."""
 
+from typing import Any
+
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from galaxy_gui.charts.drawing import Drag, Drawing, mapping
 from galaxy_gui.charts.ink import faded, pen, rounded
+from galaxy_gui.charts.text import LEGIBLE
 
 # Below this scale text cannot be read, and a diagram may be stretched to fill the pane.
 SKETCHY = 0.4
@@ -19,6 +22,7 @@ class MappedDrawing(Drawing):
     shows_map = True
     is_fitted = True
     scale = 1.0
+    _is_squeezed = False
     _centre = QPointF()
     _map: tuple[object, QImage] | None = None
 
@@ -28,8 +32,33 @@ class MappedDrawing(Drawing):
     def sketch(self, painter: QPainter, to_pixels: QTransform, window: QRectF) -> None:
         raise NotImplementedError
 
+    def lay_out(self, room: QSizeF) -> None:
+        raise NotImplementedError
+
+    def picked_box(self) -> QRectF | None:
+        raise NotImplementedError
+
+    def arrange(self) -> None:
+        """A pick opens its rows, which shrinks the pane. The diagram must not be rearranged under the user's hand."""
+        room, picked = self.body.size(), self.picked_box()
+        holds_still = room != self.area.size() and (picked is not None or self._is_squeezed)
+        self.area = QRectF(self.body)
+        if not holds_still:
+            self.lay_out(room)
+        elif self.is_fitted or self._is_squeezed:
+            scale = min(room.width() / self.size().width(), room.height() / self.size().height())
+            self.is_fitted = scale >= min(LEGIBLE, self.scale)
+            self._is_squeezed = not self.is_fitted
+        self.set_window()
+        if holds_still and picked is not None:
+            self.bring_into_view(picked)
+
+    def set_view(self, view: Any) -> None:
+        self._is_squeezed = False
+        super().set_view(view)
+
     def fit(self) -> None:
-        self.is_fitted = True
+        self.is_fitted, self._is_squeezed = True, False
         self.refresh()
 
     def look(self, window: QRectF) -> None:
@@ -80,7 +109,10 @@ class MappedDrawing(Drawing):
         sees_all = self.window.adjusted(-1, -1, 1, 1).contains(QRectF(QPointF(), self.size()))
         if sees_all or not self.shows_map or self.area.height() < 2 * _MAP.height():
             return None
-        return QRectF(QPointF(self.area.right() - _MAP.width(), self.area.bottom() - _MAP.height()), _MAP)
+        box, picked = QRectF(self.area.bottomRight() - QPointF(_MAP.width(), _MAP.height()), _MAP), self.picked_box()
+        if picked is not None and box.intersects(self.to_pixels().mapRect(picked)):
+            box.moveLeft(self.area.left())
+        return box
 
     def on_map(self, at: QPointF) -> bool:
         box = self.map_box()

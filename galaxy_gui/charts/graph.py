@@ -96,15 +96,16 @@ class GraphDrawing(MappedDrawing):
         self.wanted = self._count_for(_REPORT_HEIGHT)
         return QSizeF(_WIDTH, max(1.25 * self._needed_height(self.wanted), 220))
 
-    def arrange(self) -> None:
-        self.area = QRectF(self.body)
-        if self._placed_for != (self.area.size(), self.wanted):
-            self._placed_for = self.area.size(), self.wanted
-            self.shown = self._count_for(self.area.height())
-            self._size = self.area.size().expandedTo(QSizeF(420, self._needed_height(self.shown)))
+    def picked_box(self) -> QRectF | None:
+        return self.boxes.get(self.picked) if self.picked else None
+
+    def lay_out(self, room: QSizeF) -> None:
+        if self._placed_for != (room, self.wanted):
+            self._placed_for = room, self.wanted
+            self.shown = self._count_for(room.height())
+            self._size = room.expandedTo(QSizeF(420, self._needed_height(self.shown)))
             self._place()
             self.forget_map()
-        self.set_window()
 
     def _radii(self) -> Floats:
         """Areas in proportion to the sizes."""

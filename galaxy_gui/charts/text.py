@@ -12,6 +12,8 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
 # These share their letter widths, so an SVG file keeps its layout on another machine.
 FAMILIES = ("Arial", "Liberation Sans", "Helvetica", "Arimo")
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+# Body text shrunk by this much is about ten pixels high.
+LEGIBLE = 0.86
 _LONGEST = 1000
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _WORD = re.compile(r"[^ _/,-]*(?:[ _/,-]+|$)")

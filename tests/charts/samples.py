@@ -1,5 +1,6 @@
 """Made-up views of every type, for tests and benchmarks."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -75,6 +76,11 @@ def clouds(rows=300, classes=3, seed=0):
     groups = np.sort(random.integers(0, classes, rows))
     x, y = (random.normal(size=(classes, 2))[groups] * 2 + random.normal(size=(rows, 2))).T.copy()
     return views.Points(x=x, y=y, groups=groups, group_names=names("class", classes), row_ids=np.arange(rows) + 100)
+
+
+def dated():
+    points = clouds(4000)
+    return plot(replace(points, x=1.6e9 + 1e7 * points.x), x=Axis("day", dates=True))
 
 
 def histogram(seed=0, classes=3, bins=14, title="width"):

@@ -77,3 +77,6 @@ def test_a_rule_shows_its_text_and_its_rows(use):
     assert user.drawing.tip(at) == "rule 5"
     user.click(at)
     assert user.selected[0].row_ids.tolist() == [5]
+    user.chart.resize(690, 170)
+    user.look()
+    assert user.drawing.window.contains(user.drawing.boxes[RULE, 5])

@@ -73,14 +73,14 @@ def test_a_zoomed_export_is_clipped_to_its_axes(use, tmp_path):
 def test_files_depend_on_no_screen_theme_or_thread(use, tmp_path):
     script = (
         "import sys; from galaxy_gui.charts.export import export_view; from tests.charts import samples\n"
-        "for path in sys.argv[1:]: export_view(samples.plot(samples.clouds(4000)), path)"
+        "for path in sys.argv[1:]: export_view(samples.dated(), path)"
     )
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
     paths = [tmp_path / f"bare.{extension}" for extension in PICTURES]
     scaled = environment | {"QT_SCALE_FACTOR": "2", "QT_FONT_DPI": "144"}
     subprocess.run([sys.executable, "-c", script, *paths], env=scaled, cwd=Path(__file__).parents[2], check=True)
-    chart = use(samples.plot(samples.clouds(4000)), theme=DARK, size=(500, 600)).chart
+    chart = use(samples.dated(), theme=DARK, size=(500, 600)).chart
     for path in paths:
         with ThreadPoolExecutor(1) as pool:
             pool.submit(chart.export_job(path.with_stem("shown"))).result()

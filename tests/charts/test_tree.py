@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 
 import galaxy_gui as gx
+from galaxy_gui.charts.text import LEGIBLE
 from galaxy_gui.charts.tree.cards import Cards
-from galaxy_gui.charts.tree.layout import LEGIBLE, Planner, fitted
+from galaxy_gui.charts.tree.layout import Planner, fitted
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
 from tests.charts import samples
 
@@ -99,6 +100,18 @@ def test_a_click_picks_and_the_button_folds(use):
     user.click(button(user, Item(1)))
     assert len(user.drawing.cards.layout.items) == 5
     assert len(user.selected) == 1
+
+
+def test_a_picked_node_stays_in_view_while_the_pane_shrinks(use):
+    user = use(samples.tree(300, empty=0))
+    items, scale = user.drawing.cards.layout.items, user.drawing.scale
+    user.click(card(user, items[-1].node))
+    for height in (200, 440):
+        user.chart.resize(690, height)
+        user.look()
+        assert (user.drawing.cards.layout.items, user.drawing.scale) == (items, scale)
+        assert user.drawing.area.contains(card(user, items[-1].node))
+    assert user.drawing.is_fitted
 
 
 def test_hover_gives_the_path_as_a_rule(use):

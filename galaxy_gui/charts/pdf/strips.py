@@ -31,7 +31,7 @@ _MOST_KEPT_TOGETHER, _FEWEST_ALONE = 14, 3
 _TALLEST_PICTURE = HEIGHT - 110
 # Charts are drawn for a wider page. At this scale their text matches the tables', and two fit on a page.
 _PICTURE_SCALE = 0.84
-_MOST_LINES = 60
+_MOST_LINES = 40
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,10 @@ def block_strips(block: Block) -> list[Strip]:
             return [replace(_words(block.text, _TEXT, LIGHT.text), above=4)]
         case Headline():
             return [_headline(block)]
+        case Table(headings=()):
+            return [replace(strip, keeps_next=True) for strip in _framed(block, _facts(block))]
         case Table():
-            return _framed(block, _table(block) if block.headings else _facts(block))
+            return _framed(block, _table(block))
         case Listing():
             return _framed(block, _listing(block))
         case Picture():
@@ -69,7 +71,14 @@ def block_strips(block: Block) -> list[Strip]:
 
 
 def _lines(text: str, style: Style, width: float) -> list[str]:
-    return [line for part in text.split("\n") for line in style.wrap(part, width, _MOST_LINES)][:_MOST_LINES] or [""]
+    """Broken at spaces, and inside a word only if it is too long for a line."""
+    lines: list[str] = []
+    for word in text.replace("\n", " ").split(" "):
+        if lines and style.width(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += style.wrap(word, width, _MOST_LINES)
+    return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]
 
 
 def _draw_lines(
@@ -162,7 +171,7 @@ def _column_widths(table: Table) -> list[float]:
     for column, heading in enumerate(table.headings):
         cells = max((_cell_style(table, n, column).width(row[column]) for n, row in enumerate(table.rows)), default=0)
         wanted.append(max(cells, _MARKED_CELL.width(heading)) + 2 * _PADDING + 1)
-        least.append(min(max(cells, _MARKED_CELL.longest_word(heading)), _WIDEST_UNFOLDED) + 2 * _PADDING + 1)
+        least.append(min(max(cells, _MARKED_CELL.widest(heading.split())), _WIDEST_UNFOLDED) + 2 * _PADDING + 1)
     if sum(wanted) <= WIDTH:
         return [width + max(0.0, _NARROWEST_TABLE - sum(wanted)) / len(wanted) for width in wanted]
     if sum(least) >= WIDTH:
@@ -178,7 +187,7 @@ def _row(table: Table, widths: list[float], row: int | None) -> Strip:
     cells = [
         _lines(text, style, width - 2 * _PADDING) for text, style, width in zip(texts, styles, widths, strict=True)
     ]
-    height = max(map(len, cells)) * _CELL.size * _LEADING + 4
+    height = max(1, *map(len, cells)) * _CELL.size * _LEADING + 4
 
     def paint(painter: QPainter) -> None:
         left = 0.0

@@ -16,6 +16,7 @@ from galaxy_gui.charts.plots.axes import ON_PAPER, Trim, label_room
 from galaxy_gui.charts.plots.plot import PlotDrawing, distinct_keys, keys_of
 from galaxy_gui.charts.text import CENTRE, STRONG
 from galaxy_gui.charts.theme import Theme
+from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import PlotGrid, Points
 
@@ -161,6 +162,7 @@ class GridDrawing(Drawing):
             self.paint_notice(painter, tr("No values to show"))
         elif self.on_paper or self.enlarged is not None:
             for index in self._in_view():
+                jobs.checkpoint()
                 self._paint_plot(painter, index)
         else:
             with clipped(painter, self.body):

@@ -114,7 +114,7 @@ class PointMarks(Marks):
         palette = self._palette(theme).tolist()
         dimmed = np.zeros(len(shown), bool) if self.picked is None else ~self.picked[shown]
         over_regions = any(isinstance(layer, Regions) for layer in self.view.layers)
-        edge = pen(theme.surface if not over_regions or not self._shading else theme.text, 0.6)
+        edge = pen(theme.text if over_regions else theme.surface, 0.6)
         painter.setPen(edge if radius > 2.5 else NO_PEN)
         columns = (x[shown].tolist(), y[shown].tolist(), self._codes[shown].tolist(), dimmed.tolist())
         for across, down, code, dim in zip(*columns, strict=True):

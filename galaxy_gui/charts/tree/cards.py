@@ -12,6 +12,7 @@ from galaxy_gui.charts.text import CENTRE, RIGHT, SMALL, STRONG, Style
 from galaxy_gui.charts.theme import Theme, class_colour
 from galaxy_gui.charts.tree.layout import FOOT, PADDING, Layout
 from galaxy_gui.charts.tree.outline import Item, Opened, Outline
+from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.i18n import tr
 
@@ -144,6 +145,7 @@ class Cards:
                 ring = theme.accent if index == picked else theme.warning
                 rounded(painter, self.box(index).adjusted(-2, -2, 2, 2), 7, faded(ring, 0.3), pen(ring, 1.8))
             self._paint_card(painter, index, theme)
+            jobs.checkpoint()
             self._paint_handle(painter, index, theme)
 
     def _paint_card(self, painter: QPainter, index: int, theme: Theme) -> None:

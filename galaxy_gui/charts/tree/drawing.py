@@ -69,20 +69,21 @@ class TreeDrawing(MappedDrawing):
         opened = self.outline.to_depth(self.depth, ALL if self.depth >= self.outline.depth else PAGE)
         return Planner(self.outline, self._was_sideways if self.sideways is None else self.sideways, opened)
 
-    def _lay_out(self, planner: Planner, room: QSizeF | None) -> None:
+    def _adopt(self, planner: Planner, room: QSizeF | None) -> None:
         self.planner, self._was_sideways = planner, planner.sideways
         self.cards = Cards(self.outline, planner.layout(room), planner.opened, self.on_paper)
         self.forget_map()
         self.rearranged.emit()
 
-    def arrange(self) -> None:
-        self.area = QRectF(self.body)
-        room = self.area.size()
+    def lay_out(self, room: QSizeF) -> None:
         if not self.on_paper and (self.planner is None or (self.is_fitted and room != self._room)):
             follows_pane = self.depth is None and not self._is_hand_folded
-            self._lay_out(self._plan(room) if self.planner is None or follows_pane else self.planner, room)
+            self._adopt(self._plan(room) if self.planner is None or follows_pane else self.planner, room)
             self._room = room
-        self.set_window()
+
+    def picked_box(self) -> QRectF | None:
+        is_shown = self.planner and self.picked in self.cards.index
+        return self.cards.box(self.cards.index[self.picked]) if self.picked and is_shown else None
 
     def take_state(self, shown: Self) -> None:
         self.exports_whole, self.sideways = shown.exports_whole, shown.sideways
@@ -91,7 +92,7 @@ class TreeDrawing(MappedDrawing):
 
     def paper_body(self) -> QSizeF:
         planner = self.planner or self._plan(_REPORT_ROOM)
-        self._lay_out(planner, None)
+        self._adopt(planner, None)
         return self.size()
 
     def set_depth(self, depth: int | None) -> None:
@@ -130,7 +131,7 @@ class TreeDrawing(MappedDrawing):
         room = self.area.size()
         self._is_hand_folded = True
         self.is_fitted = self.is_fitted and planner.scale_in(room) >= min(_STILL_READABLE, self.scale)
-        self._lay_out(planner, room if self.is_fitted else None)
+        self._adopt(planner, room if self.is_fitted else None)
         self.set_window()
         self.redrawn.emit()
         return self.is_fitted

@@ -12,12 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QSizeF
 
-from galaxy_gui.charts.text import SMALL, STRONG, Style
+from galaxy_gui.charts.text import LEGIBLE, SMALL, STRONG, Style
 from galaxy_gui.charts.tree.outline import ALL, Item, Opened, Outline
 from galaxy_gui.core.arrays import Array, Floats
 
-# Text shrunk by this much is about ten pixels high.
-LEGIBLE = 0.86
 LARGEST_FIT = 1.3
 PADDING, FOOT, MARGIN = 6, 13, 2
 # A wide split shows this many branches at first.
