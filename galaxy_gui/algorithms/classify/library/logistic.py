@@ -1,0 +1,114 @@
+"""Logistic regression."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, Task
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Column, TableView, View
+
+_ITERATIONS = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Logistic(LibraryLearner):
+    name = "logistic"
+    title = mark("Logistic regression")
+    summary = mark("A linear classifier whose answers are well-founded probabilities.")
+    keywords = ("logit", "odds", "softmax", "maximum entropy")
+    weka = (
+        WekaName(
+            "weka.classifiers.functions.Logistic",
+            defaults={"ridge": 1e-8},
+            values={
+                "-R": "ridge",
+                "-M": lambda text: {"max_iterations": _ITERATIONS if int(text) < 0 else int(text)},
+                "-num-decimal-places": lambda _: {},
+            },
+        ),
+    )
+    capabilities = Capabilities()
+    rank = 70
+
+    ridge: Annotated[
+        float,
+        Option(mark("Ridge"), mark("A penalty on the squares of the coefficients of standardised inputs."), minimum=0),
+    ] = 0.5
+    max_iterations: Annotated[
+        int,
+        Option(
+            mark("Most iterations"),
+            mark("The search gives up after this many."),
+            minimum=1,
+            maximum=10**9,
+            advanced=True,
+        ),
+    ] = _ITERATIONS
+
+    def _estimator(self, task: Task) -> Any:
+        from sklearn.linear_model import LogisticRegression
+
+        return LogisticRegression(C=0.5 / self.ridge if self.ridge else np.inf, max_iter=self.max_iterations)
+
+    def _seconds(self, task: Task) -> float:
+        return 3e-8 * task.rows * (task.width + 20) * (task.classes - 1)
+
+    def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
+        slopes = live.coef_.T / model.encoding.scales[:, np.newaxis]
+        parts = {name: getattr(model, name) for name in model.__dataclass_fields__}
+        if live.n_iter_.max() >= self.max_iterations:
+            text = tr(
+                "Logistic regression had not settled after {count} iterations. Raise the ridge.",
+                count=self.max_iterations,
+            )
+            parts["notes"] += (Note(text, doubt=True),)
+        return LogisticModel(
+            **parts, coefficients=np.vstack([slopes, live.intercept_ - model.encoding.centres @ slopes])
+        )
+
+
+@stored("logistic")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LogisticModel(LibraryModel):
+    """`coefficients` are in the attributes' own units, by [column, class], with the intercepts last."""
+
+    coefficients: Floats
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.coefficients.shape != (len(self.encoding) + 1, len(self._labels)):
+            raise ValueError("coefficients that do not fit the attributes")
+
+    @property
+    def _labels(self) -> list[str]:
+        return [self.schema.target.labels[code] for code in self.classes[len(self.classes) == 2 :]]
+
+    def _table(self) -> TableView:
+        columns = [Column(tr("Term"), [*self.encoding.names(self.schema), tr("(intercept)")])]
+        columns += map(Column, self._labels, self.coefficients.T)
+        caption = tr(
+            "Each class's score is a sum of coefficient × value. Its probability is in proportion to exp(score)."
+        )
+        if len(self._labels) == 1:
+            columns.append(Column(tr("Odds ratio"), np.exp(self.coefficients[:, 0].clip(max=700))))
+            caption = tr("The sum of coefficient × value is the log of the odds of “{label}”.", label=self._labels[0])
+        return TableView(key="coefficients", title=tr("Coefficients"), caption=caption, columns=tuple(columns))
+
+    def text(self) -> str:
+        table = self._table()
+        rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
+        grid = showing.grid_text([[column.heading for column in table.columns], *rows])
+        return "\n\n".join([tr(self.title), grid, table.caption])
+
+    def views(self, data: Dataset) -> tuple[View, ...]:
+        return (self._table(),)

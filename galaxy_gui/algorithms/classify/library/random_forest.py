@@ -1,0 +1,74 @@
+"""A random forest, for classes and numbers."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, MaxDepth, MinLeaf, Seed, Task
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.options import Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomForest(LibraryLearner):
+    name = "random-forest"
+    title = mark("Random forest")
+    summary = mark("Averages many trees, each grown on its own sample of rows and attributes. Strong without tuning.")
+    keywords = ("ensemble", "bagging", "trees")
+    weka = (
+        WekaName(
+            "weka.classifiers.trees.RandomForest",
+            values={
+                "-I": "trees",
+                "-S": "seed",
+                "-K": lambda text: {"tried": int(text) or None},
+                "-M": lambda text: {"min_leaf": round(float(text))},
+                "-depth": lambda text: {"max_depth": int(text) or None},
+                "-num-slots": lambda _: {},
+            },
+        ),
+    )
+    grows_trees = single_precision = True
+    rank = 80
+
+    trees: Annotated[int, Option(mark("Trees"), mark("More are steadier, and slower."), minimum=1, maximum=100_000)] = (
+        100
+    )
+    max_depth: MaxDepth = None
+    min_leaf: MinLeaf = 1
+    tried: Annotated[
+        int | None,
+        Option(
+            mark("Columns tried at a node"),
+            mark("With none, the square root of their number for classes, and a third for a numeric class."),
+            minimum=1,
+            advanced=True,
+        ),
+    ] = None
+    seed: Seed = 1
+
+    def _tried(self, task: Task) -> int:
+        return min(self.tried or max(int(task.width**0.5 if task.classes else task.width / 3), 1), task.width)
+
+    def _estimator(self, task: Task) -> Any:
+        from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+
+        return (RandomForestClassifier if task.classes else RandomForestRegressor)(
+            self.trees,
+            max_depth=self.max_depth,
+            min_samples_leaf=self.min_leaf,
+            max_features=self._tried(task),
+            random_state=self.seed,
+        )
+
+    def _seconds(self, task: Task) -> float:
+        return self.trees * (1e-3 + 7e-7 * task.rows * self._tried(task))
+
+    def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
+        trees = [member.tree_ for member in live.estimators_]
+        leaves = sum(tree.node_count + 1 for tree in trees) // 2
+        remark = tr_n("{n} tree.", "{n} trees.", self.trees) + " " + tr("Leaves in all: {leaves}.", leaves=leaves)
+        gains = np.sum([tree.compute_feature_importances(normalize=False) for tree in trees], axis=0)
+        return replace(model, figures={"trees": self.trees, "leaves": leaves}, remark=remark, importances=gains)

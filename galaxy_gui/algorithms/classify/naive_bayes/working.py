@@ -1,0 +1,165 @@
+"""Naive Bayes at the board: counts, factors and their product."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.naive_bayes.estimates import LEAST_DENSITY, Estimate, LabelCounts, Product, factors
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.views import Column, Step, TableView, Working
+
+if TYPE_CHECKING:
+    from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayesModel
+
+_MOST_CLASSES = 10
+_LARGEST_DENOMINATOR = 10_000
+
+
+def of_model(model: "NaiveBayesModel") -> Working:
+    labels, shown = model.schema.target.labels, model.by_input()[: showing.MOST_STEPS]
+    priors = (f"P({label}) = {_quotient(model.classes, code, 0)}" for code, label in enumerate(labels))
+    text = tr("A class's prior is its share of the training rows.")
+    if laplace := model.classes.laplace:
+        smoothing = tr("Laplace smoothing adds {k} to every count, here and below.", k=short_number(laplace))
+        text = showing.sentences(text, smoothing)
+    steps = [Step(tr("Priors"), text, showing.bounded(priors, len(labels)))]
+    steps += [_estimate_step(model.schema[index], estimate, labels) for index, estimate in shown]
+    return Working(
+        key="working",
+        title=tr("What naive Bayes counted"),
+        caption=showing.sentences(
+            showing.shown_part(
+                len(shown), len(model.estimates), tr("The first {shown} of {total} attributes are shown.")
+            ),
+            showing.shown_part(_MOST_CLASSES, len(labels), tr("The first {shown} of {total} classes are shown.")),
+        ),
+        steps=tuple(steps),
+        answer=tuple(model.prior),
+    )
+
+
+def _estimate_step(attribute: Attribute, estimate: Estimate, classes: tuple[str, ...]) -> Step:
+    classes = classes[:_MOST_CLASSES]
+    if isinstance(estimate, LabelCounts):
+        labels = attribute.labels[: showing.MOST_LINES]
+        text = showing.sentences(
+            tr("The share of each label within each class. Rows where it is missing are not counted."),
+            showing.shown_part(
+                len(labels), len(attribute.labels), tr("The first {shown} of {total} labels are shown.")
+            ),
+        )
+        cells = [[_quotient(estimate, label, code) for label in range(len(labels))] for code in range(len(classes))]
+        columns = (Column(attribute.name, labels), *map(Column, classes, cells))
+    else:
+        text = tr(
+            "A normal curve for each class. Values are first rounded to steps of {step}, the mean gap between "
+            "distinct values, and a deviation is at least a sixth of a step.",
+            step=short_number(estimate.step),
+        )
+        columns = (
+            Column(tr("Class"), classes),
+            Column(tr("Rows"), estimate.weights[: len(classes)]),
+            Column(tr("Mean μ"), estimate.means[: len(classes)]),
+            Column(tr("Deviation σ"), estimate.deviations[: len(classes)]),
+        )
+    return Step(attribute.name, text, views=(TableView(key="counts", title="", columns=columns),))
+
+
+def _quotient(counts: LabelCounts, label: int, code: int) -> str:
+    count, total = counts.counts[label, code], counts.counts[:, code].sum()
+    k, labels, result = (
+        short_number(counts.laplace),
+        len(counts.counts),
+        short_number(counts.probabilities[label, code]),
+    )
+    if counts.laplace:
+        return f"({short_number(count)} + {k}) / ({short_number(total)} + {labels} × {k}) = {result}"
+    return f"{short_number(count)}/{short_number(total)} = {result}" if total else f"1/{labels} = {result}"
+
+
+def of_row(model: "NaiveBayesModel", row: Dataset) -> Working:
+    labels, product = model.schema.target.labels, model.product(row, slice(0, 1))
+    scores = product.shares(model.prior)[0]
+    known = [(index, estimate) for index, estimate in model.by_input() if not row.missing(index)[0]]
+    codes = sorted(np.argsort(-scores, kind="stable")[:_MOST_CLASSES].tolist())
+    steps = [_class_step(model, row, known, code, product) for code in codes]
+    if product.digits.any():
+        products = [_exactly(product, code) for code in range(len(labels))]
+        total = showing.chain([_product_text(value) for value in products])
+        text = tr("Each product is divided by the sum of them all. The largest wins.")
+        formulas = tuple(
+            f"P({labels[code]}) = {_product_text(products[code])} / ({total}) = {_with_fraction(scores[code])}"
+            for code in codes
+        )
+    else:
+        text = tr("Every product is 0, so the priors decide. Laplace smoothing would prevent this.")
+        formulas = tuple(f"P({labels[code]}) = {short_number(scores[code])}" for code in codes)
+    steps.append(showing.answer_step(model.schema.target, float(scores.argmax()), text, formulas))
+    has_numbers = any(not isinstance(estimate, LabelCounts) for _, estimate in known)
+    density = tr(
+        "A number's factor is a density: the area under the class's normal curve over the step that holds the "
+        "value, divided by the step. Φ is the standard normal distribution function."
+    )
+    caption = showing.sentences(
+        tr("For each class, its prior is multiplied by a factor for each attribute."),
+        tr("Missing values give no factor.") if len(known) < len(model.estimates) else "",
+        density if has_numbers else "",
+        showing.shown_part(len(codes), len(labels), tr("The likeliest {shown} of {total} classes are shown.")),
+    )
+    return Working(
+        key="row", title=tr("How naive Bayes answers"), caption=caption, steps=tuple(steps), answer=tuple(scores)
+    )
+
+
+def _class_step(
+    model: "NaiveBayesModel", row: Dataset, known: list[tuple[int, Estimate]], code: int, product: Product
+) -> Step:
+    labels = model.schema.target.labels
+    values = [factors(estimate, row.column(index), len(labels))[0, code] for index, estimate in known]
+    lines = (
+        f"P({row.schema[index].name} = {showing.value_text(row, index)} | {labels[code]}) = "
+        + _factor_text(estimate, row.column(index)[0], code, value)
+        for (index, estimate), value in zip(known, values, strict=True)
+    )
+    result = _exactly(product, code)
+    multiplied = showing.chain([short_number(value) for value in (model.prior[code], *values)], "×")
+    formulas = (
+        f"P({labels[code]}) = {_quotient(model.classes, code, 0)}",
+        *showing.bounded(lines, len(known)),
+        f"{multiplied} = {_with_fraction(float(result)) if 1e-6 < result < 1 else _product_text(result)}",
+    )
+    return Step(f"{model.schema.target.name} = {labels[code]}", formulas=formulas)
+
+
+def _factor_text(estimate: Estimate, value: float, code: int, factor: float) -> str:
+    if isinstance(estimate, LabelCounts):
+        return _quotient(estimate, int(value), code)
+    if factor <= LEAST_DENSITY:
+        return tr("{least}, the least allowed", least=short_number(factor))
+    centre = np.rint(value / estimate.step) * estimate.step
+    high, low = (short_number(centre + side * estimate.step / 2) for side in (1, -1))
+    standard = f"− {showing.operand(estimate.means[code])}) / {short_number(estimate.deviations[code])})"
+    return f"[Φ(({high} {standard} − Φ(({low} {standard}] / {short_number(estimate.step)} = {short_number(factor)}"
+
+
+def _exactly(product: Product, code: int) -> Decimal:
+    """A product of many factors may be too small for a float."""
+    return Decimal(product.digits[0, code]) * Decimal(2) ** int(product.shifts[0, code])
+
+
+def _product_text(value: Decimal) -> str:
+    return short_number(float(value)) if not value or 1e-300 < value < 1e300 else f"{value:.3e}"
+
+
+def _with_fraction(value: float) -> str:
+    """Also as a simple fraction, where it is one."""
+    fraction = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+    is_simple = fraction.denominator > 1 and math.isclose(fraction, value, rel_tol=1e-14)
+    return f"{fraction} = {short_number(value)}" if is_simple else short_number(value)

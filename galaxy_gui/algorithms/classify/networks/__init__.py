@@ -1,0 +1,1 @@
+"""The single neuron and the multilayer perceptron."""

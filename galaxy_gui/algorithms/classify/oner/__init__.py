@@ -1,0 +1,1 @@
+"""OneR: one rule on one attribute."""

@@ -1,0 +1,53 @@
+"""A class as numbers to fit, and fitted numbers as class probabilities."""
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.showing import answer_step, share_formulas
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.views import Step
+
+
+def output_names(target: Attribute) -> tuple[str, ...]:
+    """One output for a number, one for the second of two classes, and otherwise one for each class."""
+    if not target.is_categorical:
+        return (target.name,)
+    return tuple(f"{target.name} = {label}" for label in target.labels[len(target.labels) == 2 :])
+
+
+def wanted_outputs(target: Attribute, column: Array) -> Floats:
+    """Indexed [row, output]. An output is 1 on the rows of its class, and 0 on the rest."""
+    if not target.is_categorical:
+        return column[:, np.newaxis]
+    return (column[:, np.newaxis] == np.arange(len(target.labels) == 2, len(target.labels))).astype(np.float64)
+
+
+def as_scores(target: Attribute, outputs: Floats) -> Floats:
+    if not target.is_categorical:
+        return outputs[:, 0]
+    if len(target.labels) == 2:
+        second = outputs.clip(0, 1)
+        return np.hstack([1 - second, second])
+    amounts = outputs.clip(0)
+    silent = ~amounts.any(axis=1)
+    amounts[silent] = outputs[silent] == outputs[silent].max(axis=1, keepdims=True)
+    return amounts / amounts.sum(axis=1, keepdims=True)
+
+
+def outputs_step(target: Attribute, outputs: Floats, scores: Floats) -> Step:
+    """How one row's outputs became its class."""
+    if len(target.labels) == 2:
+        first, second = target.labels
+        text = tr("The output, kept between 0 and 1, stands for “{label}”, which wins above 0.5.", label=second)
+        formulas: tuple[str, ...] = (
+            f"P({second}) = {short_number(scores[1])}",
+            f"P({first}) = 1 − {short_number(scores[1])} = {short_number(scores[0])}",
+        )
+    elif (outputs > 0).any():
+        text = tr("The largest output wins. Outputs below 0 count as 0, and each is divided by their sum.")
+        formulas = share_formulas(target.labels, outputs.clip(0), scores)
+    else:
+        text, formulas = tr("No output is above 0, so the largest ones share the probability equally."), ()
+    return answer_step(target, float(scores.argmax()), text, formulas)

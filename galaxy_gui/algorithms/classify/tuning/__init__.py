@@ -1,0 +1,1 @@
+"""Choosing a learner's options inside its training rows."""

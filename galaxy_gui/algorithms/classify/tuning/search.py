@@ -1,0 +1,61 @@
+"""The settings that a search tries."""
+
+import math
+from itertools import product
+from typing import Any
+
+from galaxy_gui.core.errors import LimitError, SpecError, suggestion
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.learner import Learner
+from galaxy_gui.core.spec_text import parse_value, split_outside_quotes, words
+
+MAX_SETTINGS = 1000
+_FACTORS = (0.25, 0.5, 1, 2, 4, 8, 16)
+
+
+def settings_of(learner: Learner, search: str) -> list[dict[str, Any]]:
+    """Every combination of the values in a text such as "k=1,3,5 normalize=true,false". The last varies fastest."""
+    grid = dict(_searched(learner, word) for word in words(search)) or _suggested(learner)
+    if math.prod(map(len, grid.values())) > MAX_SETTINGS:
+        raise _too_many()
+    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+
+
+def _searched(learner: Learner, word: str) -> tuple[str, list[Any]]:
+    name, _, listing = word.partition("=")
+    options = {option.name: option for option in learner.options() if option.item in (int, float, bool, str)}
+    if (option := options.get(name.replace("-", "_"))) is None:
+        message = tr("{algorithm} has no option “{option}” to tune.", algorithm=learner.name, option=name)
+        raise SpecError(message + suggestion(name, options))
+    if not listing:
+        raise SpecError(tr("Give the values to try, as in {option}=1,2,3.", option=name))
+    values: list[Any] = []
+    for text in split_outside_quotes(listing, ",".__eq__):
+        low, dots, high = text.partition("..")
+        if dots and option.item is int and not option.depth:
+            first, last = (parse_value(option, end, str) for end in (low, high))
+            if first is None or last is None or last < first:
+                raise option.refusal(text)
+            if last - first >= MAX_SETTINGS:
+                raise _too_many()
+            values += range(first, last + 1)
+        else:
+            values.append(parse_value(option, text, str))
+    return option.name, list(dict.fromkeys(values))
+
+
+def _suggested(learner: Learner) -> dict[str, list[Any]]:
+    """Multiples of the first numeric option that is in use."""
+    values = learner.values()
+    for option in learner.options():
+        is_number = option.item in (int, float) and not option.depth and not option.option.advanced
+        if is_number and values[option.name] and option.is_enabled(values):
+            multiples = dict.fromkeys(option.item(values[option.name] * factor) for factor in _FACTORS)
+            return {option.name: [value for value in multiples if option.option.allows(value)]}
+    raise SpecError(
+        tr('Say which options of {algorithm} to tune, as in search="OPTION=1,2,3".', algorithm=learner.name)
+    )
+
+
+def _too_many() -> LimitError:
+    return LimitError(tr("A search may try at most {limit} settings. Give fewer values.", limit=MAX_SETTINGS))

@@ -1,0 +1,55 @@
+import os
+import subprocess
+import sys
+import threading
+import time
+from functools import partial
+
+import pytest
+
+from galaxy_gui.algorithms import stoppable
+from galaxy_gui.core.errors import LimitError, Stopped
+from galaxy_gui.core.jobs import Job
+
+
+def test_a_worker_is_another_process_and_is_used_again():
+    first = stoppable.in_process(os.getpid)
+    assert first != os.getpid()
+    assert first in {stoppable.in_process(os.getpid) for _ in range(stoppable._idle.qsize())}
+
+
+def test_printing_and_errors_do_not_upset_a_worker():
+    assert stoppable.in_process(partial(os.write, 1, b"noise")) == 5
+    with pytest.raises(ValueError, match="seven"):
+        stoppable.in_process(partial(int, "seven"))
+
+
+def test_a_worker_that_dies_is_reported_and_replaced():
+    with pytest.raises(LimitError, match="memory"):
+        stoppable.in_process(partial(os._exit, 3))
+    assert stoppable.in_process(partial(abs, -2)) == 2
+
+
+def test_stop_kills_the_worker(monkeypatch):
+    worker, job = stoppable._free_worker(), Job()
+    monkeypatch.setattr(stoppable, "_free_worker", lambda: worker)
+    threading.Timer(0.1, job.stop).start()
+    with job.running(), pytest.raises(Stopped):
+        stoppable.in_process(partial(time.sleep, 600))
+    assert worker.process.returncode is not None
+
+
+def test_stop_leaves_a_thread_behind():
+    job, release = Job(), threading.Event()
+    with job.running(), pytest.raises(Stopped):
+        stoppable.in_thread(lambda: (job.stop(), release.wait()))
+    release.set()
+
+
+def test_a_script_without_a_main_guard_runs_once(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import os\nfrom galaxy_gui.algorithms import stoppable\nprint('top')\nstoppable.in_process(os.getpid)\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60, check=True)
+    assert (done.stdout, done.stderr) == ("top\n", "")
