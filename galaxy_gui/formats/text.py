@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import io
 import re
 import zlib
 from pathlib import Path
@@ -22,25 +21,20 @@ _NOT_PLAIN = re.compile(rb"[\x00\x80-\xff]")
 
 
 def file_bytes(path: Path) -> Buffer:
-    try:
-        path = path.expanduser()
-        limits.check_size(path.stat().st_size, limits.MAX_BYTES)
-        content = path.read_bytes()
-    except (OSError, ValueError, RuntimeError) as error:
-        raise FileError(f"{getattr(error, 'strerror', None) or error}.") from error
-    return _unzipped(content) if content.startswith(_GZIP) else content
-
-
-def _unzipped(packed: bytes) -> Buffer:
+    """The file's content, unpacked if it is gzipped."""
     content = bytearray()
     try:
-        with gzip.open(io.BytesIO(packed)) as file:
+        limits.check_size(path.expanduser().stat().st_size, limits.MAX_BYTES)
+        with path.expanduser().open("rb") as raw:
+            file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
             while piece := file.read(_STEP):
                 checkpoint()
                 content += piece
                 limits.check_size(len(content), limits.MAX_BYTES)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise FileError(tr("The gzip archive is damaged or cut short.")) from error
+    except (OSError, ValueError, RuntimeError) as error:
+        raise FileError(f"{getattr(error, 'strerror', None) or error}.") from error
     return content
 
 

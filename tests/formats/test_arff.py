@@ -52,6 +52,10 @@ def test_a_quoted_question_mark_is_a_label(either_path):
     assert cells(parsed(HEAD + "1,?\n ?, '?'\r\n3,'x y'\n%4,a\n")) == {"x": [1, None, 3], "c": [None, "?", "x y"]}
 
 
+def test_weights_after_plain_rows(either_path):
+    assert parsed(HEAD + "1,a,{2}\n2,b, { 0.5 }\n3,a\n").weights.tolist() == [2, 0.5, 1]
+
+
 def test_the_class_is_the_last_attribute_that_is_not_a_string():
     data = parsed("@relation r\n@attribute c {0,1}\n@attribute s string\n@data\n")
     assert (data.schema.target.name, len(data)) == ("c", 0)

@@ -45,33 +45,34 @@ class RowReader:
         return [{label: code for code, label in enumerate(attribute.labels)} for attribute in self._attributes]
 
     def plain_rows(self, text: memoryview) -> Block | None:
-        """The fast path: one value between each two commas, and nothing else. None if the rows are not so."""
+        """The fast path: one value between each two commas, then perhaps a weight. None if the rows are not so."""
         import pyarrow as pa
         from pyarrow import csv
 
         coded = pa.dictionary(pa.int32(), pa.string())
         types = {str(index): pa.float64() if self._is_number(index) else coded for index in range(len(self._codes))}
-        columns = {}
+        is_weighted = bytes(text[-4:]).rstrip().endswith(b"}")
+        columns, weights = {}, None
         try:
             table = csv.read_csv(
                 pa.BufferReader(pa.py_buffer(text)),
-                csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(text) + 1),
+                csv.ReadOptions(
+                    column_names=[*types, *["weight"] * is_weighted], use_threads=False, block_size=len(text) + 1
+                ),
                 csv.ParseOptions(quote_char=False),
-                csv.ConvertOptions(column_types=types, null_values=[MISSING, " " + MISSING]),
+                csv.ConvertOptions(column_types=types | {"weight": coded}, null_values=[MISSING, " " + MISSING]),
             )
             for index, chunks in enumerate(table.columns):
                 column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
-                if self._is_number(index):
+                if index == len(types):
+                    weights = np.array([*map(_braced_weight, column.dictionary.to_pylist())])[column.indices.to_numpy()]
+                elif self._is_number(index):
                     columns[index] = column.to_numpy(zero_copy_only=False)
-                    continue
-                matches = [ONE_VALUE.fullmatch(cell) for cell in column.dictionary.to_pylist()]
-                if not all(matches):
-                    return None
-                values = self._values(index, [match[1] for match in matches if match])
-                columns[index] = values[column.indices.to_numpy()]
+                else:
+                    columns[index] = self._values(index, column.dictionary.to_pylist())[column.indices.to_numpy()]
         except (pa.ArrowInvalid, BadLine):
             return None
-        return Block(table.num_rows, columns)
+        return Block(table.num_rows, columns, weights=weights)
 
     def any_rows(self, text: memoryview) -> Block:
         dense: list[list[str]] = []
@@ -141,7 +142,10 @@ class RowReader:
                 raise BadRow(lines[rows[tokens.index(token)]], problem) from None
         return np.fromiter(map(distinct.__getitem__, tokens), self.dtype(index), len(tokens))
 
-    def _values(self, index: int, tokens: list[str]) -> Array:
+    def _values(self, index: int, cells: list[str]) -> Array:
+        tokens = [match[1] for match in map(ONE_VALUE.fullmatch, cells) if match]
+        if len(tokens) < len(cells):
+            raise BadLine
         return np.array([self._value(index, token) for token in tokens], self.dtype(index))
 
     def dtype(self, index: int) -> type:
@@ -183,6 +187,11 @@ def _number(text: str) -> float:
     if "_" in text:
         raise ValueError(text)
     return float(text[:-1] if text[-1:] in "fFdD" and text[-2:-1].isdigit() else text)
+
+
+def _braced_weight(cell: str) -> float:
+    text = cell.strip()
+    return _weight(text[1:-1] if len(text) > 2 and text[0] + text[-1] == "{}" else MISSING)
 
 
 def _weight(token: str) -> float:

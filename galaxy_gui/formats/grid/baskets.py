@@ -13,6 +13,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.grid.bounds import is_figure
@@ -181,8 +182,10 @@ def _item_columns(rows: Array, cells: pa.ChunkedArray, count: int, request: Requ
     limits.check_shape(count, len(items.labels))
     if not items.labels:
         raise FileError(tr("It holds no items."))
-    known = items.codes >= 0
     table = np.zeros((len(items.labels), count), np.int32)
-    table[items.codes[known], rows[known]] = 1
+    for block in blocks(len(rows), 50_000):
+        checkpoint()
+        known = items.codes[block] >= 0
+        table[items.codes[block][known], rows[block][known]] = 1
     order = sorted(enumerate(items.labels), key=lambda item: (len(item[1]) * item[1].isdecimal(), item[1].casefold()))
     return [(_item(name), table[code]) for code, name in order]

@@ -50,6 +50,9 @@ class ImportPanel(QWidget):
             title = tr(options[name].label)
             control = self.controls[name] = self._control(name, title)
             control.setToolTip(tooltip(tr(options[name].help)))
+            # In a narrow pane the controls give way. They also share one height.
+            control.setMinimumWidth(56)
+            control.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
             self._cells[name] = panel(column(label(title, "muted"), control, spacing=2))
         self.reset_button = tool_button(tr("Detect again"), "arrow-counter-clockwise", lambda: self._emit({}))
         self._reset_cell = panel(column(STRETCH, self.reset_button))
