@@ -1,12 +1,14 @@
 """What a report of some results says, and in which order."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import TypeAlias
 
 from galaxy_gui import __version__
 from galaxy_gui.api.result import Result
 from galaxy_gui.core import jobs
+from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr, tr_n
@@ -14,14 +16,15 @@ from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.core.spec_text import field_text
 from galaxy_gui.core.views import Column, Page, TableView, TextView, View, Working
 from galaxy_gui.reports.comparison import distinguishing_names
-from galaxy_gui.reports.description import _values_text, size_text
-from galaxy_gui.reports.document.blocks import Block, Document, Headline
+from galaxy_gui.reports.description import size_text, values_text
+from galaxy_gui.reports.document.blocks import Block, Document, Headline, Table
 from galaxy_gui.reports.document.fitting import MOST_ROWS, cut, facts, heading, paragraph, table_blocks, view_blocks
 
 Results: TypeAlias = Result | Iterable[Result] | Mapping[str, Result]
 # These repeat the other pages, or are asked for apart.
 _PAGES_LEFT_OUT = ("text", "working")
 _MOST_ALTERNATIVES = 2
+_LONGEST_ALTERNATIVE = 30
 _MOST_NOTES = 10
 
 
@@ -39,11 +42,10 @@ def document_of(results: Results, title: str = "", working: bool = False) -> Doc
 
 
 def _named(results: Results) -> dict[str, Result]:
-    given = (
-        list(results.values() if isinstance(results, Mapping) else results)
-        if isinstance(results, Iterable)
-        else [results]
-    )
+    if isinstance(results, Mapping):
+        given = list(results.values())
+    else:
+        given = list(results) if isinstance(results, Iterable) else [results]
     if not given or not all(isinstance(result, Result) for result in given):
         raise DataError(tr("A report takes one or more results of evaluate, cluster or associate."))
     if isinstance(results, Mapping):
@@ -89,7 +91,7 @@ def _attribute_table(data: Dataset) -> TableView:
         Column(tr("Type"), [tr(each.kind) for each in shown]),
         Column(tr("Role"), [tr(each.role) for each in shown]),
         Column(tr("Missing"), [int(data.missing(each.name).sum()) for each in shown]),
-        Column(tr("Values"), [_values_text(data, index) for index in range(len(shown))], is_text=True),
+        Column(tr("Values"), [values_text(data, index) for index in range(len(shown))], is_text=True),
     )
     return TableView(key="attributes", title=tr("Attributes"), columns=columns)
 
@@ -101,28 +103,35 @@ def _notes(notes: Sequence[object]) -> Iterator[Block]:
 
 
 def _comparisons(named: Mapping[str, Result]) -> Iterator[tuple[str, Iterable[Block]]]:
-    kinds: dict[type[Result], list[str]] = {}
+    """Of runs that are scored by the same measure."""
+    kinds: dict[tuple[type[Result], str], list[str]] = {}
     for name, result in named.items():
-        kinds.setdefault(type(result), []).append(name)
-    for kind, names in kinds.items():
+        kinds.setdefault((type(result), result.headline()[0].label), []).append(name)
+    for (kind, _), names in kinds.items():
         if len(names) > 1:
-            title = tr_n("{n} run compared", "{n} runs compared", len(names))
+            title = tr_n("Comparison of {n} run", "Comparison of {n} runs", len(names))
             yield title, _page_blocks(kind.comparison(names, [named[name] for name in names]))
 
 
 def _run_blocks(result: Result, working: bool) -> Iterator[Block]:
-    algorithm, values = result.algorithm, result.algorithm.values()
-    settings = (
-        f"{each.name}={field_text(each, values[each.name])}" for each in algorithm.options() if each.is_enabled(values)
-    )
-    yield facts(
-        {tr("Algorithm"): tr(algorithm.title), tr("Settings"): " ".join([algorithm.name, *settings])} | result.setting()
-    )
+    algorithm = result.algorithm
+    yield facts({tr("Algorithm"): tr(algorithm.title), tr("Settings"): _settings(algorithm)} | result.setting())
     yield Headline(result.headline())
     yield from _notes([note for note in result.notes if note not in result.preparation.shown.notes])
     yield from _page_blocks(result.pages())
     for view in result.working() if working else ():
         yield from view_blocks(view)
+
+
+def _settings(algorithm: Algorithm) -> str:
+    """A spec with the defaults too, seeds among them, but without the options that are unset or have no effect."""
+    values, changed = algorithm.values(), algorithm.settings()
+    shown = (
+        option
+        for option in algorithm.options()
+        if option.is_enabled(values) and (option.name in changed or values[option.name] not in (None, (), ""))
+    )
+    return " ".join([algorithm.name, *(f"{each.name}={field_text(each, values[each.name])}" for each in shown)])
 
 
 def _page_blocks(pages: Sequence[Page]) -> Iterator[Block]:
@@ -139,10 +148,18 @@ def _content(page: Page) -> list[Block]:
         raise
     except GalaxyError as error:
         return [paragraph(str(error), is_note=True)]
-    return [block for view in (views if page.stacked else _best_of(views)) for block in view_blocks(view)]
+    blocks = [block for view in (views if page.stacked else _best_of(views)) for block in view_blocks(view)]
+    return [
+        replace(each, title="") if isinstance(each, Table) and each.title == page.title else each for each in blocks
+    ]
 
 
 def _best_of(alternatives: Sequence[View]) -> list[View]:
-    """The first few, and the text, which is exact where a picture may be folded."""
-    others = [view for view in alternatives if not isinstance(view, TextView)]
-    return [*others[:_MOST_ALTERNATIVES], *(view for view in alternatives if isinstance(view, TextView))]
+    """The first. The others say the same another way, so they come only if they are short."""
+    others = [view for view in alternatives[1:_MOST_ALTERNATIVES] if not isinstance(view, TextView)]
+    others += [view for view in alternatives[1:] if isinstance(view, TextView)]
+    return [*alternatives[:1], *(view for view in others if _length(view) <= _LONGEST_ALTERNATIVE)]
+
+
+def _length(view: View) -> int:
+    return view.text.count("\n") if isinstance(view, TextView) else len(view) if isinstance(view, TableView) else 0

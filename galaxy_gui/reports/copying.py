@@ -15,7 +15,7 @@ from galaxy_gui.core.views import TableView
 
 MAX_COPIED_CELLS = 2_000_000
 _MOST_HTML_CELLS = 100_000
-_FORMULA = re.compile(r"[=@]|[+-](?![\d.,e+-]*%?$|inf$)")
+FORMULA = re.compile(r"[=@]|[+-](?![\d.,e+-]*%?$|inf$)")
 # Excel reads this style as "the cell is text".
 _AS_TEXT = " style='mso-number-format:\"\\@\"'"
 
@@ -40,14 +40,14 @@ def copied_cells(view: TableView, rows: Array, columns: Sequence[int], headed: b
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     # In plain text, only a leading space keeps a spreadsheet from running a cell as a formula.
-    writer.writerows([" " + cell if _FORMULA.match(cell) else cell for cell in line] for line in lines)
+    writer.writerows([" " + cell if FORMULA.match(cell) else cell for cell in line] for line in lines)
     page = _html(lines, headed) if len(rows) * len(columns) <= _MOST_HTML_CELLS else ""
     return Copied(len(rows), text.getvalue().removesuffix("\n"), page)
 
 
 def _html(lines: list[list[str]], headed: bool) -> str:
     def cells(line: list[str], tag: str) -> str:
-        return "".join(f"<{tag}{_AS_TEXT if _FORMULA.match(c) else ''}>{html.escape(c)}</{tag}>" for c in line)
+        return "".join(f"<{tag}{_AS_TEXT if FORMULA.match(c) else ''}>{html.escape(c)}</{tag}>" for c in line)
 
     body = "".join(f"<tr>{cells(line, 'th' if headed and not n else 'td')}</tr>" for n, line in enumerate(lines))
     return f'<meta charset="utf-8"><table border="1" style="border-collapse: collapse">{body}</table>'

@@ -19,12 +19,12 @@ def data_text(data: Dataset) -> str:
     lines = [(tr("Attribute"), tr("Type"), tr("Role"), tr("Missing"), tr("Values"))]
     for index, attribute in enumerate(data.schema):
         missing = str(data.missing(index).sum())
-        lines.append((attribute.name, tr(attribute.kind), tr(attribute.role), missing, _values_text(data, index)))
+        lines.append((attribute.name, tr(attribute.kind), tr(attribute.role), missing, values_text(data, index)))
     notes = "\n".join(tr("Note: {text}", text=note) for note in data.notes)
     return f"{data.name}: {size_text(data)}\n\n{aligned(lines, flush_left=(0, 1, 2, 4))}\n\n{notes}".rstrip()
 
 
-def _values_text(data: Dataset, index: int) -> str:
+def values_text(data: Dataset, index: int) -> str:
     attribute = data.schema[index]
     if attribute.kind is Kind.TEXT:
         return tr_n("{n} distinct text", "{n} distinct texts", len(attribute.labels))

@@ -252,7 +252,7 @@ LESSONS = (
         ),
         sample="kmeans-points",
         tab="cluster",
-        specs=("kmeans k=2 normalize=false init=typed centres=1,1;2.5,2.5",),
+        specs=("kmeans k=2 normalize=false centres=1,1;2.5,2.5",),
     ),
     Lesson(
         key="kmedoids",
@@ -264,7 +264,7 @@ LESSONS = (
         ),
         sample="kmeans-points",
         tab="cluster",
-        specs=("kmedoids k=2 normalize=false distance=manhattan init=typed centres=0,0;2,2",),
+        specs=("kmedoids k=2 normalize=false distance=manhattan centres=0,0;2,2",),
     ),
     Lesson(
         key="apriori",
@@ -321,10 +321,10 @@ LESSONS = (
         title=mark("Backpropagation and early stopping"),
         text=mark(
             "The weights change after every row. A share of the rows is held back, and training stops once the error "
-            "on them keeps rising. The list above the diagram has the loss curves; Working shows one update."
+            "on them keeps rising. Working shows one update for any row."
         ),
         sample="diabetes",
-        specs=("mlp hidden=6 validation=0.25",),
+        specs=("mlp hidden=6 validation=25",),
         test="cv:10",
         page="model",
     ),
@@ -372,11 +372,12 @@ LESSONS = (
         topic=STATISTICS,
         title=mark("Mean or median"),
         text=mark(
-            "The neighbours' mean is the best answer under squared loss and their median under absolute loss. On real "
-            "data a few extreme rows can upset that: compare the two kinds of error."
+            "Loan amounts are skewed, so their mean and median differ. Answering with the neighbours' mean gives the "
+            "smaller squared error, and with their median the smaller absolute error."
         ),
-        sample="cpu",
-        specs=("knn k=9 average=mean", "knn k=9 average=median"),
+        sample="credit-g",
+        steps=("set-role attributes=credit_amount role=class",),
+        specs=("knn k=25 average=mean", "knn k=25 average=median"),
         test="cv:10",
         page="summary",
     ),

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSplitter, QWidget
 
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Choice, Page, View
+from galaxy_gui.core.views import Choice, NetworkView, Page, PlotView, View
 from galaxy_gui.gui.jobs import Latest
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.catalog import make_card, make_display
@@ -174,9 +174,19 @@ class PageWidget(QWidget):
             self.show_message(tr("There is nothing to show here."))
         elif stacked:
             self._show_stacked(views)
-        elif not (in_place and self.display is not None and self.display.update_view(views[position])):
+        elif not (in_place and self._update(views[position])):
             self._show_alone(views[position])
         self.shown.emit()
+
+    def _with_companion(self, view: View) -> list[View]:
+        """A network is read beside the plot of its training."""
+        plots = [other for other in self.views if isinstance(other, PlotView) and isinstance(view, NetworkView)]
+        return [view, *plots[:1]]
+
+    def _update(self, view: View) -> bool:
+        wanted = self._with_companion(view)
+        pairs = zip(self.displays, wanted, strict=True)
+        return len(wanted) == len(self.displays) and all(display.update_view(new) for display, new in pairs)
 
     def _choose_view(self, position: int) -> None:
         self._preferred_view[self._key] = self.views[position].key
@@ -192,7 +202,12 @@ class PageWidget(QWidget):
             self._buttons.addWidget(each)
         if view.caption and not display.is_titled:
             self._body.addWidget(label(view.caption, "muted", wrap=True))
-        self._body.addWidget(display, 1)
+        beside = QSplitter(childrenCollapsible=False)
+        beside.addWidget(display)
+        for other in self._with_companion(view)[1:]:
+            beside.addWidget(self._adopt(make_display(self._session, other)))
+            beside.setSizes([6400, 3600])
+        self._body.addWidget(beside, 1)
 
     def _show_stacked(self, views: Sequence[View]) -> None:
         self._empty()

@@ -15,7 +15,7 @@ from galaxy_gui.reports.copying import Copied, copied_cells
 from galaxy_gui.reports.row_tables import matching_rows, sorted_rows
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 30, 60
-_PADDING, _WIDEST = 16, 520
+_PADDING, _WIDEST = 18, 520
 
 
 class _Header(QHeaderView):
@@ -36,7 +36,7 @@ class _Header(QHeaderView):
             painter.drawLine(rect.bottomLeft(), rect.bottomRight())
             if self.sorted_by is not None and self.sorted_by[0] == section:
                 text = ("↓" if self.sorted_by[1] else "↑") + text
-        inside = rect.adjusted(3, 0, -4, 0)
+        inside = rect.adjusted(7, 0, -7, 0)
         painter.setPen(palette.color(QPalette.ColorRole.PlaceholderText))
         painter.drawText(
             inside, alignment, self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, inside.width())

@@ -9,7 +9,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.locations import RESOURCES
 from galaxy_gui.core.views import View
-from galaxy_gui.reports.copying import _FORMULA
+from galaxy_gui.reports.copying import FORMULA
 from galaxy_gui.reports.document.blocks import Document, Heading, Picture
 
 
@@ -28,7 +28,7 @@ def html_text(document: Document, draw: Callable[[View], str]) -> str:
         lstrip_blocks=True,
     )
     environment.filters["kind"] = lambda block: type(block).__name__
-    environment.tests["formula"] = _FORMULA.match
+    environment.tests["formula"] = FORMULA.match
     sections = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]
     return environment.get_template("report.html").render(
         document=document, images=images, sections=sections, contents=tr("Contents")

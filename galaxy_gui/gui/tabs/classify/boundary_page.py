@@ -72,12 +72,12 @@ class BoundaryPage(QWidget):
         self._tuning.setVisible(bool(self._fields))
         self.refit.toggled.connect(self._choose_axes)
         self.option.currentIndexChanged.connect(self._choose_option)
-        self.slider.valueChanged.connect(lambda: self._draw(in_place=True))
+        self.slider.valueChanged.connect(lambda: self.redraw(in_place=True))
         self._choose_option()
 
     def _choose_axes(self) -> None:
         self._memory.plane = self.x_box.currentText(), self.y_box.currentText()
-        self._draw(in_place=False)
+        self.redraw(in_place=False)
 
     def _choose_option(self) -> None:
         if self._fields:
@@ -87,9 +87,9 @@ class BoundaryPage(QWidget):
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, len(self._values) - 1)
                 self.slider.setValue(self._values.index(current))
-        self._draw(in_place=True)
+        self.redraw(in_place=True)
 
-    def _draw(self, in_place: bool) -> None:
+    def redraw(self, in_place: bool) -> None:
         names, results, refit = self._names, self._results, self.refit.isChecked()
         x, y, changes = self.x_box.currentText(), self.y_box.currentText(), {}
         if self._fields:
