@@ -50,7 +50,7 @@ class Builder:
         self.rows, self.weights = rows, weights
         columns, count, classes = self.table.columns, len(rows), len(schema.target.labels)
         self.most_branches = int(min(columns["size"][~columns["numeric"]].max(initial=2), count))
-        room, nodes, slots = 2 * count + 64, 1024, np.count_nonzero(columns["slot"] != NONE)
+        room, nodes, slots = 2 * count + 64, 1024, int(columns["slot"].max(initial=NONE)) + 1
         most_listed = min(count, max(count // 4, _LISTED_CELLS // max(slots, 1)))
         self.walk = Walk(
             rows=np.empty(room, np.uint32),

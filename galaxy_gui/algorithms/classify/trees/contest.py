@@ -147,6 +147,8 @@ class Contest:
         terms = [f"{short_number(row.sum())}/{known} × {entropy(row):.4f}" for row in counts[: _MOST_TERMS + 1]]
         gain = f"{entropy(counts.sum(axis=0)):.4f} − ({_joined(terms, ' + ')})"
         formulas = [f"{tr('Gain')} = {f'{known}/{total} × ({gain})' if unknown else gain} = {test.plain_gain:.4f}"]
+        if unknown:
+            formulas.insert(0, f"{tr('Entropy of the rows with a value')} = {_entropy_formula(counts.sum(axis=0))}")
         if test.cuts > 1 and self.recipe.mdl_correction:
             corrected = f"{test.plain_gain:.4f} − log₂({test.cuts})/{total} = {test.gain:.4f}"
             formulas.append(f"{tr('Gain, less the cost of choosing a cut')} = {corrected}")

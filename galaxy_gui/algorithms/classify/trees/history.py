@@ -22,8 +22,8 @@ from galaxy_gui.core.views import Column, Step, TableView, Working
 
 _MOST_NODES = 6
 _MOST_DECISIONS = 50
-# How many candidates get their formulas: at a node that was asked for, and at one that is only on the way.
-_IN_FULL, _IN_BRIEF = 8, 3
+# How many candidates get their formulas: at a node that was asked for, and at each node of the whole tree's working.
+_IN_FULL, _IN_BRIEF = 8, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class History:
         """The root and the next heaviest tests, then all that was cut back."""
         tests = np.flatnonzero(self.fitted.attributes != NONE)
         shown = np.union1d(tests[np.argsort(-self.fitted.weights[tests], kind="stable")[:_MOST_NODES]], [0])
-        choices = [self._choice(int(node), _IN_BRIEF if node else _IN_FULL) for node in shown]
+        choices = [self._choice(int(node), _IN_BRIEF) for node in shown]
         steps = [step for own, _ in choices for step in own]
         decisions = self._replay.decisions
         if self.recipe.by_ratio:

@@ -157,7 +157,7 @@ def _scan_whole(
         if rest < least:
             break
         allowed = _are_apart(values, gap, previous, entry >> RANK_SHIFT) & (moved >= least)
-        cuts += allowed
+        cuts += int(allowed)
         after = lookup[moved] + lookup[rest] - within
         if (after < to_beat) & allowed:
             to_beat, best_moved, best_index = after - margin, moved, index
