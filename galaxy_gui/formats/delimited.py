@@ -93,7 +93,7 @@ def _has_quoted_lines(grid: Grid) -> bool:
 def _spans(text: Buffer, dialect: Dialect) -> list[slice]:
     """Blocks of lines, cut where the quotes so far are paired if such a place is near."""
     quote, spans, start = dialect.quote.encode(), [], dialect.start
-    for span in line_blocks(text, start, BLOCK_BYTES):
+    for span in line_blocks(text, slice(start, len(text)), BLOCK_BYTES):
         stop = span.stop
         if stop <= start:
             continue

@@ -90,11 +90,11 @@ def with_plain_ends(text: Buffer) -> Buffer:
     return text.replace(b"\r", b"\n") if head.count(b"\r") > 2 * head.count(b"\n") else text
 
 
-def line_blocks(text: Buffer, start: int, size: int) -> list[slice]:
+def line_blocks(text: Buffer, within: slice, size: int) -> list[slice]:
     """Runs of whole lines, each of about this many bytes."""
-    found = []
-    while start < len(text):
-        end = text.find(b"\n", start + size) + 1 or len(text)
+    found, start = [], within.start
+    while start < within.stop:
+        end = text.find(b"\n", start + size, within.stop) + 1 or within.stop
         found.append(slice(start, end))
         start = end
     return found

@@ -106,7 +106,8 @@ def test_both_paths_agree_on_classic_files(shared, monkeypatch):
         general = formats.read(shared / "data" / "arff" / f"{name}.arff").data
         with monkeypatch.context() as patch:
             patch.setattr(reader, "FAST_PATH_BYTES", 0)
-            patch.setattr(reader, "BLOCK_BYTES", 5000)
+            patch.setattr(reader, "BLOCK_BYTES", 20_000)
+            patch.setattr(reader, "_SMALLEST_BLOCK", 3000)
             assert_same(formats.read(shared / "data" / "arff" / f"{name}.arff").data, general)
 
 

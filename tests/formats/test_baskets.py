@@ -42,6 +42,11 @@ def test_pairs(header, options):
     assert list(cells(data).items())[1:] == list(cells(load_sample("baskets")).items())
 
 
+def test_a_table_whose_last_cells_are_optional_stays_a_table():
+    lines = [",".join(f"{column}{row % 7}" for column in "abcd"[: 2 + row % 3]) for row in range(2, 40)]
+    assert formats.read_text("# a comment\n" + "\n".join(lines), "t").settings.layout == "table"
+
+
 def test_a_table_of_ones_and_zeros():
     table = parsed(TICKS)
     assert cells(table) == cells(load_sample("baskets"))

@@ -40,6 +40,7 @@ SURROUNDED = {
     "padded title": "Wyniki;;\n;;\n" + POLISH + ";;\nŹródło: GUS;;\n",
     "title with commas": "Report, made in 2024, by Ann\n\n" + CLEAN,
     "comments": "# made by a, b, c\n# today\n" + CLEAN,
+    "inner comment": CLEAN.replace("Świno", "# second day\nŚwino"),
     "blank rows": "\n\n" + CLEAN.replace("nie\n", "nie\n\n"),
     "trailing separator": POLISH.replace("\n", ";\n"),
     "leading column": "".join(f",{line}\n" for line in CLEAN.splitlines()),

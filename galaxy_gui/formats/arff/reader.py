@@ -1,12 +1,13 @@
 """An ARFF file as a data set."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.jobs import stage
+from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.formats import limits
@@ -18,21 +19,29 @@ from galaxy_gui.formats.text import Buffer, line_blocks
 
 # A smaller file is read before pyarrow could be imported.
 FAST_PATH_BYTES = 1 << 20
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 22
+_SMALLEST_BLOCK = 1 << 19
 
 
 def read_arff(text: Buffer, request: Request) -> Dataset:
     header = read_header(text)
     reader, view = RowReader(header), memoryview(text)
 
-    def read_block(lines: slice) -> Block:
+    def read_block(lines: slice, size: int) -> list[Block]:
+        checkpoint()
+        if len(text) > FAST_PATH_BYTES and (plain := reader.plain_rows(view[lines])):
+            return [plain]
+        if size > _SMALLEST_BLOCK:
+            # Often it is only a comment that is not plain, so the lines around it get another chance.
+            return [part for some in line_blocks(text, lines, size // 8) for part in read_block(some, size // 8)]
         try:
-            return (len(text) > FAST_PATH_BYTES and reader.plain_rows(view[lines])) or reader.any_rows(view[lines])
+            return [reader.any_rows(view[lines])]
         except BadRow as bad:
             raise bad.problem.at(text.count(b"\n", 0, lines.start) + bad.line + 1) from None
 
     with stage(0, 0.9):
-        parts = parallel_map(read_block, line_blocks(text, header.end, BLOCK_BYTES))
+        spans = line_blocks(text, slice(header.end, len(text)), BLOCK_BYTES)
+        parts = [part for found in parallel_map(partial(read_block, size=BLOCK_BYTES), spans) for part in found]
     limits.check_shape(sum(part.length for part in parts), len(header.attributes))
     names = unique_names([attribute.name for attribute in header.attributes], request)
 

@@ -16,7 +16,7 @@ from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.formats import limits
-from galaxy_gui.formats.grid.bounds import is_figure
+from galaxy_gui.formats.grid.bounds import is_comment, is_figure
 from galaxy_gui.formats.grid.cells import Grid, Row, as_numpy, encoded, is_filled
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.labels import Labels
@@ -24,6 +24,7 @@ from galaxy_gui.formats.grid.remarks import remark_on_labels
 from galaxy_gui.formats.naming import quoted, unique_names
 from galaxy_gui.formats.settings import Request
 
+_MOST_LOOKED_AT = 5000
 _RECEIPT = re.compile(r"(?i)receipt|transa[ck]|basket|invoice|order|paragon|koszyk|^tid$")
 _ITEM = re.compile(r"(?i)item|produ[ck]t|article|description|towar|artyku")
 _PRESENT = pa.array(["1", "1.0", "t", "true", "y", "yes", "tak", "x"])
@@ -35,6 +36,8 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
     if extension == ".basket":
         return True
     rows = grid.rows(0, max(20_000 // len(grid.columns), 5))
+    if not (rows := [row for row in rows if not is_comment(row[0])]):
+        return False
     skipped = int(_heads_items(rows))
     if not skipped and _stands_apart(rows):
         return False
@@ -50,7 +53,7 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
         for place, item in enumerate(line):
             places[item].add(place)
     sizes = Counter(map(len, lines))
-    is_ragged = grid.lengths is not None and len(set(grid.lengths[skipped : skipped + len(rows)])) > 1
+    is_ragged = grid.lengths is not None and len(set(grid.lengths[skipped:_MOST_LOOKED_AT])) > 1
     if all(item.isdecimal() for item in places):
         is_sorted = all(line == sorted(line, key=lambda item: (len(item), item)) for line in lines)
         if extension == ".dat" and is_sorted and len(lines) > 10 and min(sizes) > 4:
@@ -62,7 +65,11 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
     if max(sizes.values()) > 0.8 * len(lines) or (len(places) <= max(sizes) < 4 and not is_ragged):
         return False
     wandering = np.mean([len(places[item]) > 1 for line in lines for item in line])
-    return bool(wandering >= 0.3 or (is_ragged and len(sizes) > 2 and max(sizes.values()) < 0.5 * len(lines)))
+    # In a few baskets, or among very many items, few have the chance to come twice.
+    may_not_wander = len(lines) < 20 or wandering > 0.05
+    return bool(
+        wandering >= 0.3 or (is_ragged and may_not_wander and len(sizes) > 2 and max(sizes.values()) < 0.5 * len(lines))
+    )
 
 
 def _heads_items(rows: Sequence[Row]) -> bool:

@@ -75,7 +75,18 @@ def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
         request.note(text, fix, doubt=not after_gap[stop])
     if len(gaps := np.flatnonzero(after_gap[start + 1 : stop]) + start + 1):
         request.note(tr("Blank rows were passed over before these rows: {rows}.", rows=listed(grid.lines[gaps])))
-    return grid.between(start, stop) if stop - start < len(grid) else grid
+    return _without_comments(grid.between(start, stop) if stop - start < len(grid) else grid, request)
+
+
+def _without_comments(grid: Grid, request: Request) -> Grid:
+    """Short lines within the table that start with #."""
+    if grid.lengths is None or not np.any(is_short := grid.lengths < grid.lengths[0]):
+        return grid
+    comments = is_short & as_numpy(pc.match_substring_regex(grid.columns[0], r"^#(\D|$)").fill_null(False))
+    if not comments.any():
+        return grid
+    request.note(tr("Comments were passed over in these rows: {rows}.", rows=listed(grid.lines[comments])))
+    return grid.where(~comments)
 
 
 def below_titles(grid: Grid, after_gap: Mask, request: Request) -> Grid:
@@ -83,7 +94,7 @@ def below_titles(grid: Grid, after_gap: Mask, request: Request) -> Grid:
     start = 0
     if request.options.first_row is None:
         opening = grid.columns[0][: min(_MOST_TITLES, len(grid) - 1)].to_pylist()
-        start = len(list(takewhile(_is_comment, opening)))
+        start = len(list(takewhile(is_comment, opening)))
         if start == 0 and after_gap[1:2].any() and not after_gap[2:].any() and not _recurs_anywhere(grid):
             start = 1
     _note_start(grid, start, request)
@@ -95,7 +106,7 @@ def _recurs_anywhere(grid: Grid) -> bool:
     return any(pc.index(cells[1:], cell).as_py() >= 0 for cells in grid.columns)
 
 
-def _is_comment(cell: str | None) -> bool:
+def is_comment(cell: str | None) -> bool:
     return (cell or "").startswith(("#", "%", "//", "@"))
 
 
@@ -157,7 +168,7 @@ class _Bounds:
         return bool(self._filled[position] < self._full and self._filled[position] <= max(self._full // 2, 1))
 
     def _is_comment(self, position: int) -> bool:
-        return _is_comment(self._grid.columns[0][position].as_py())
+        return is_comment(self._grid.columns[0][position].as_py())
 
     def start(self) -> int:
         reach = min(_MOST_TITLES, len(self._grid) - 1)
