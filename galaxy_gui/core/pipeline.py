@@ -10,7 +10,6 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.matching import missing_column
 from galaxy_gui.core.preparation import REPLAYED, Preparation, needed_by, replayed
 from galaxy_gui.core.schema import Attribute, Role
 from galaxy_gui.core.stored import stored
@@ -30,6 +29,9 @@ class Pipeline(Learner):
     @property
     def uses_row_order(self) -> bool:
         return self.learner.uses_row_order
+
+    def check(self, data: Dataset) -> None:
+        self.learner.check(self.preparation.shown)
 
     def fit(self, data: Dataset) -> Model:
         # The inner learner checks the rows, and drops those without a class, once the steps have run.
@@ -53,8 +55,29 @@ class Pipeline(Learner):
                 transforms.append(transform)
         # A refitted step may cut or scale the class its own way. The thing to predict is the same in all folds.
         shown = self.preparation.shown
-        classes = shown.target[shown.positions_of(data.row_ids)]
-        return tuple(transforms), _with_class(data, shown.schema.target, classes)
+        target, classes = shown.schema.target, shown.target[shown.positions_of(data.row_ids)]
+        if target in data.schema.attributes and np.array_equal(data.target, classes, equal_nan=True):
+            return tuple(transforms), data
+        pinned = PinnedClass(for_inputs=tuple(transforms), for_class=self.preparation.to_shown, class_name=target.name)
+        return (pinned,), _with_class(data, target, classes)
+
+
+@stored("pinned-class")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PinnedClass(Transform):
+    """Inputs as the refitted steps make them, beside the class as the steps made it on all rows."""
+
+    for_inputs: tuple[Transform, ...]
+    for_class: tuple[Transform, ...]
+    class_name: str
+
+    def apply(self, data: Dataset) -> Dataset:
+        shown = replayed(self.for_class, data)
+        return _with_class(replayed(self.for_inputs, data), shown.schema.target, shown.target)
+
+    def needs(self, outputs: frozenset[str]) -> frozenset[str]:
+        own = outputs & {self.class_name}
+        return needed_by(self.for_inputs, outputs - own) | needed_by(self.for_class, own)
 
 
 @stored("pipeline")
@@ -65,10 +88,7 @@ class PipelineModel(Model):
 
     def prepared(self, data: Dataset) -> Dataset:
         """The rows as the inner model takes them."""
-        data, target = replayed(self.transforms, data), self.inner.schema.target
-        if target.name in data.schema and data.schema[target.name] == target:
-            return data
-        return _with_class(data, target, missing_column(target, len(data)))
+        return replayed(self.transforms, data)
 
     def scores(self, data: Dataset) -> Floats:
         return self.inner.scores(self.prepared(data))

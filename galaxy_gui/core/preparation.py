@@ -44,7 +44,7 @@ class Preparation:
     """`data` has been through the `settled` steps only. `shown` is the same rows after the `refitted` ones too.
 
     Tests deal and score by `shown`'s class, and hand `data`'s rows to the learner, so no fold sees a
-    value that was worked out with the help of its test rows.
+    value that was worked out with the help of its test rows. `to_shown` are the transforms that made `shown`.
     """
 
     source: Schema
@@ -54,6 +54,7 @@ class Preparation:
     refitted: tuple[Filter, ...]
     data: Dataset
     shown: Dataset
+    to_shown: tuple[Transform, ...] = ()
 
 
 def prepare(source: Dataset, steps: tuple[Filter, ...], fit_once: bool = False) -> Preparation:
@@ -63,12 +64,16 @@ def prepare(source: Dataset, steps: tuple[Filter, ...], fit_once: bool = False) 
     with jobs.stage(0, 0.5):
         early = run_steps(steps[:first], source)
     data = shown = early[-1].data if early else source
+    to_shown = []
     with jobs.stage(0.5, 1):
         for step in steps[first:]:
             if step.effect is Effect.TRAINING:
                 step.check(shown)
-            else:
-                shown = run_step(step, shown).data
+                continue
+            stage = run_step(step, shown)
+            shown = stage.data
+            if step.effect in REPLAYED:
+                to_shown.append(stage.transform)
     if any(step.effect is Effect.ROWS for step in steps[first:]):
         data = data.take(data.positions_of(shown.row_ids))
     return Preparation(
@@ -79,6 +84,7 @@ def prepare(source: Dataset, steps: tuple[Filter, ...], fit_once: bool = False) 
         refitted=tuple(step for step in steps[first:] if step.effect is not Effect.ROWS),
         data=data,
         shown=shown,
+        to_shown=tuple(to_shown),
     )
 
 

@@ -29,7 +29,8 @@ class Remove(AttributeFilter):
         return Effect.FIXED
 
     def _is_default(self, attribute: Attribute) -> bool:
-        return attribute.role is not Role.CLASS
+        # Keeping only named attributes spares the class. Keeping by position does not, as in WEKA.
+        return attribute.role is not Role.CLASS or bool(self.positions)
 
     def check(self, data: Dataset) -> None:
         super().check(data)

@@ -21,7 +21,7 @@ from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.stored import stored
 
-_BLOCK_ROWS = 5000
+_BLOCK_ROWS = 20_000
 _BETWEEN_WORDS = r"[^\pL\pM\pN]+"
 
 
@@ -88,10 +88,14 @@ def _words(attribute: Attribute, column: Codes) -> _Words:
     import pyarrow.compute as pc
 
     texts = pa.array([attribute.labels[code] if code >= 0 else "" for code in column.tolist()], pa.large_string())
-    lists = pc.split_pattern_regex(pc.utf8_lower(texts), _BETWEEN_WORDS)
-    coded = pc.list_flatten(lists).dictionary_encode()
-    rows = pc.list_parent_indices(lists).to_numpy()
-    return _Words(coded.dictionary.to_pylist(), rows, coded.indices.to_numpy().astype(np.int64))
+    # The pattern is slow, so it is run only on the distinct pieces that lie between spaces.
+    pieces_by_row = pc.ascii_split_whitespace(texts)
+    pieces = pieces_by_row.flatten().dictionary_encode()
+    words_by_piece = pc.split_pattern_regex(pc.utf8_lower(pieces.dictionary), _BETWEEN_WORDS)
+    words = words_by_piece.flatten().dictionary_encode()
+    codes = pa.ListArray.from_arrays(words_by_piece.offsets, words.indices).take(pieces.indices)
+    rows = pc.list_parent_indices(pieces_by_row).take(pc.list_parent_indices(codes))
+    return _Words(words.dictionary.to_pylist(), rows.to_numpy(), codes.flatten().to_numpy().astype(np.int64))
 
 
 @stored("word-counting")

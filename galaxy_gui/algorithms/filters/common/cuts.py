@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.columns import column_blocks
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
-from galaxy_gui.core.compiled import kernel, kernel_with
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import parallel_map
 
@@ -54,7 +54,7 @@ def entropy_cuts(data: Dataset, names: Sequence[str], by_distinct_values: bool =
     whole, weights, copies = _weighted_whole(data)
     classes, class_count, stop = whole.target, len(data.schema.target.labels), jobs.stop_flag()
     weights = frozen(np.where(classes < 0, 0, weights), np.float64)
-    table = np.arange(len(data) + 1.0)
+    table = np.arange(0.0 if data.is_weighted else len(data) + 1.0)
     table[1:] *= np.log2(table[1:])
 
     def cut(values: Floats, order: Codes) -> EntropyCuts:
@@ -117,7 +117,7 @@ def _count_cuts_below(column: Floats, cuts: Floats, closed_left: bool, codes: Co
                 counts[row] += values[row] >= cut if closed_left else values[row] > cut
 
 
-@kernel_with(inline="always")
+@kernel
 def _between(lower: float, upper: float) -> float:
     middle = lower / 2 + upper / 2
     return middle if middle < upper else lower
@@ -149,21 +149,18 @@ def _even_cuts(values: Floats, order: Codes, weights: Floats, bins: int, cuts: F
     return made
 
 
-@kernel_with(inline="always")
-def _n_log_n(table: Floats, n: float) -> float:
-    whole = int(n)
-    if whole == n and 0 <= whole < len(table):
-        return table[whole]
+@kernel
+def _n_log_n(n: float) -> float:
     return n * np.log2(n) if n > 0 else 0.0
 
 
 @kernel
-def _entropy(counts: Floats, table: Floats) -> tuple[float, int, float]:
+def _entropy(counts: Floats) -> tuple[float, int, float]:
     """The total weight, how many classes are present, and their entropy in bits."""
     total, present, terms = 0.0, 0, 0.0
     for count in counts:
-        total, present, terms = total + count, present + (count > 0), terms + _n_log_n(table, count)
-    return total, present, (_n_log_n(table, total) - terms) / total
+        total, present, terms = total + count, present + (count > 0), terms + _n_log_n(count)
+    return total, present, (_n_log_n(total) - terms) / total
 
 
 @kernel
@@ -180,24 +177,25 @@ def _best_cut(
 ) -> tuple[int, int]:
     """How many rows lie before the first best cut (0 if none gains), and how many places there are to cut at.
 
-    `right` comes in with the class counts of all the rows.
+    `right` comes in with the class counts of all the rows. `table` has n log n, or nothing if rows have weights.
     """
-    total, terms = 0.0, 0.0
+    total, terms, class_terms = 0.0, 0.0, np.empty(len(right))
     for code in range(len(right)):
-        left[code] = 0
-        total, terms = total + right[code], terms + _n_log_n(table, right[code])
+        left[code], class_terms[code] = 0, _n_log_n(right[code])
+        total, terms = total + right[code], terms + class_terms[code]
     best, places, passed = 0, 0, 0.0
-    least, slack = _n_log_n(table, total) - terms, 1e-12 * total
+    least, slack = _n_log_n(total) - terms, 1e-12 * total
     for row in range(len(values) - 1):
         code, weight = classes[row], weights[row]
-        before = _n_log_n(table, left[code]) + _n_log_n(table, right[code])
-        left[code] += weight
-        right[code] -= weight
-        terms += _n_log_n(table, left[code]) + _n_log_n(table, right[code]) - before
+        a, b = left[code] + weight, right[code] - weight
+        own = table[int(a)] + table[int(b)] if len(table) else _n_log_n(a) + _n_log_n(b)
+        terms += own - class_terms[code]
+        left[code], right[code], class_terms[code] = a, b, own
         passed += weight
         if values[row] < values[row + 1]:
             places += 1
-            bits = _n_log_n(table, passed) + _n_log_n(table, total - passed) - terms
+            a, b = passed, total - passed
+            bits = (table[int(a)] + table[int(b)] if len(table) else _n_log_n(a) + _n_log_n(b)) - terms
             if bits < least - slack:
                 best, least = row + 1, bits
     return best, places
@@ -231,13 +229,13 @@ def _entropy_cuts(
     while waiting and not stop[0]:
         end = int(ends[waiting - 1])
         _tally(classes, weights, start, end, right)
-        total, present, entropy = _entropy(right, table)
+        total, present, entropy = _entropy(right)
         before, places = _best_cut(values[start:end], classes[start:end], weights[start:end], left, right, table)
         if before:
             _tally(classes, weights, start, start + before, left)
             _tally(classes, weights, start + before, end, right)
-            left_total, left_present, left_entropy = _entropy(left, table)
-            right_total, right_present, right_entropy = _entropy(right, table)
+            left_total, left_present, left_entropy = _entropy(left)
+            right_total, right_present, right_entropy = _entropy(right)
             gain = entropy - (left_total * left_entropy + right_total * right_entropy) / total
             if end - start == count:
                 best_gain = gain

@@ -17,7 +17,7 @@ _MOST_SUGGESTED = 2000
 
 
 def converted(attribute: Attribute, column: Array, wanted: Attribute, grows: bool = False) -> Pair:
-    """The column as the `wanted` attribute of the same name holds it. What does not fit is missing, unless it `grows`."""
+    """The column as `wanted`, of the same name, holds it. What does not fit is missing, unless it `grows`."""
     growing = frozenset([wanted.name] if grows else [])
     return matched(Dataset([attribute], [column]), Schema((wanted,)), frozenset(), growing).items()[0]
 
