@@ -1,12 +1,12 @@
 """A calculation laid out step by step, either as one page or played a step at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Step, View, Working
+from galaxy_gui.core.views import PlotView, Step, View, Working
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.views.display import Display
@@ -81,14 +81,21 @@ class WorkingDisplay(PlainDisplay):
             self._page.addWidget(widget)
 
     def _widgets(self, step: Step) -> Iterator[QWidget]:
+        # While it plays, the plot is what the eye follows, so the sums must not push it out of sight.
+        leading = [view for view in step.views[:1] if self._working.playable and isinstance(view, PlotView)]
         for text, look in ((step.heading, "heading"), (step.text, ""), ("\n".join(step.formulas), "formula")):
+            if look == "formula":
+                yield from self._cards(leading)
             if text:
                 words = label(text, look, wrap=True)
                 words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
                 if look == "formula":
                     words.setFont(fixed_font(self.font().pointSizeF()))
                 yield words
-        for view in step.views:
+        yield from self._cards(step.views[len(leading) :])
+
+    def _cards(self, views: Sequence[View]) -> Iterator[QWidget]:
+        for view in views:
             card, display = self._embed(view)
             display.selected.connect(self.selected)
             yield card
