@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import entry_points
@@ -12,9 +13,11 @@ from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.errors import SpecError, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.options import OptionField
-from galaxy_gui.core.spec_text import parse_value, unquoted, words
+from galaxy_gui.core.spec_text import parse_value, quoted, unquoted, words
 
 ENTRY_POINT_GROUP = "galaxy_gui.algorithms"
+# Flags of every WEKA scheme that change no result, and whether each takes a value.
+_IDLE_FLAGS = {"-batch-size": True, "-num-decimal-places": True, "-output-debug-info": False}
 Wanted = TypeVar("Wanted", bound=Algorithm)
 
 
@@ -22,9 +25,21 @@ Wanted = TypeVar("Wanted", bound=Algorithm)
 def _by_name() -> dict[str, type[Algorithm]]:
     modules = pkgutil.walk_packages(built_in.__path__, built_in.__name__ + ".")
     found = [member for module in modules for member in vars(importlib.import_module(module.name)).values()]
-    found += [entry.load() for entry in entry_points(group=ENTRY_POINT_GROUP)]
-    named = {cls for cls in found if isinstance(cls, type) and issubclass(cls, Algorithm) and "name" in vars(cls)}
-    return {cls.name: cls for cls in sorted(named, key=lambda cls: (cls.rank, cls.name))}
+    named = {cls.name: cls for cls in found if _is_algorithm(cls)}
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        # Another package's fault must not take Galaxy down with it.
+        try:
+            added = entry.load()
+            if not _is_algorithm(added) or named.setdefault(added.name, added) is not added:
+                raise TypeError("it is not an algorithm with a name of its own")
+        except Exception as error:
+            message = tr("The add-on {name} is passed over: {reason}", name=entry.value, reason=error)
+            warnings.warn(message, stacklevel=1)
+    return {cls.name: cls for cls in sorted(named.values(), key=lambda cls: (cls.rank, cls.name))}
+
+
+def _is_algorithm(member: object) -> bool:
+    return isinstance(member, type) and issubclass(member, Algorithm) and "name" in vars(member)
 
 
 def algorithms(family: Family | None = None) -> tuple[type[Algorithm], ...]:
@@ -54,7 +69,7 @@ def _weka_names() -> Iterator[tuple[type[Algorithm], WekaName]]:
 
 def parse(spec: str) -> Algorithm:
     """`c45 min_leaf=5`, or WEKA's `J48 -M 5`."""
-    remaining = iter(words(spec))
+    remaining = iter(_with_nested_flags(words(spec)))
     name = next(remaining, None)
     if name is None:
         raise SpecError(tr("The spec is empty. Give an algorithm's name, such as c45."))
@@ -74,6 +89,14 @@ def parse(spec: str) -> Algorithm:
             raise SpecError(tr("Give {option} a value, as in {option}=VALUE.", option=key))
         values[key] = parse_value(options[key], text, parse)
     return cls(**values)
+
+
+def _with_nested_flags(listed: list[str]) -> list[str]:
+    """In WEKA, whatever follows `--` belongs to the learner that -W names."""
+    if "--" not in listed or "-W" not in listed[: listed.index("--") - 1]:
+        return listed
+    end, named = listed.index("--"), listed.index("-W") + 1
+    return [*listed[:named], quoted(" ".join([listed[named], *listed[end + 1 :]])), *listed[named + 1 : end]]
 
 
 def resolve(spec: str | Algorithm, wanted: type[Wanted]) -> Wanted:
@@ -97,6 +120,10 @@ def _flag_values(
 ) -> Mapping[str, object]:
     if flag in weka.switches:
         return weka.switches[flag]
+    if flag in _IDLE_FLAGS and flag not in weka.values:
+        if _IDLE_FLAGS[flag]:
+            next(remaining, None)
+        return {}
     if flag not in weka.values:
         known = dict.fromkeys([*weka.values, *weka.switches])
         message = tr("Galaxy does not know the flag {flag} of {name}.", flag=flag, name=weka.short)

@@ -15,6 +15,7 @@ from tests.helpers import mixed
         "J48 -C 0.1 -M 5",
         "j48 -M 5 confidence='0.1'",
         "weka.classifiers.trees.J48 -C 0.1 -M 5",
+        "J48 -C 0.1 -batch-size 50 -M 5 -output-debug-info",
     ],
 )
 def test_spellings_of_one_spec(spec):
@@ -42,6 +43,11 @@ def test_spellings_of_one_spec(spec):
 def test_a_bad_spec_gets_its_reason(spec, message):
     with pytest.raises(gx.GalaxyError, match=message):
         gx.train(mixed(), spec)
+
+
+def test_flags_after_two_dashes_go_to_the_inner_learner():
+    wrapper = registry.parse("CostSensitiveClassifier -M -S 1 -W weka.classifiers.trees.J48 -- -C 0.1 -M 5")
+    assert wrapper.learner == registry.parse("c45 confidence=0.1 min_leaf=5")
 
 
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=3))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.gui.handing_in import copy_command, copy_python, make_report
+from galaxy_gui.gui.manual import show_manual
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.teaching.menu import paint
 
@@ -32,6 +33,10 @@ class Command:
 
 def _has_data(window: "MainWindow") -> bool:
     return window.session.has_data
+
+
+def _has_steps(window: "MainWindow") -> bool:
+    return window.session.has_data and bool(window.session.state.stages)
 
 
 def _has_view(window: "MainWindow") -> bool:
@@ -70,6 +75,13 @@ COMMANDS = {
         mark("Redo"), lambda w: w.session.redo(), "arrow-u-up-right", Key.Redo, lambda w: w.session.history.can_redo
     ),
     "copy-view": Command(mark("Copy this view"), _on_view(lambda view: view.copy()), "copy", "Ctrl+Shift+C", _has_view),
+    "add-step": Command(
+        mark("Add a step…"), lambda w: w.preprocess_tab().steps.choose(), "plus", "Ctrl+Shift+A", _has_data
+    ),
+    "edit-step": Command(mark("Edit the step"), lambda w: w.preprocess_tab().steps.edit.trigger(), enabled=_has_steps),
+    "remove-step": Command(
+        mark("Remove the step"), lambda w: w.preprocess_tab().steps.remove.trigger(), enabled=_has_steps
+    ),
     "choose": Command(
         mark("Choose the algorithm…"),
         _on_tab(lambda tab: tab.editor.picker.open()),
@@ -81,6 +93,7 @@ COMMANDS = {
     "run-all": Command(
         mark("Run all course learners"), lambda w: w.classify_tab().run_all(), "", "Ctrl+Shift+Return", _has_data
     ),
+    "compare": Command(mark("Compare learners…"), lambda w: w.classify_tab().compare(), "scales", "", _has_data),
     "stop": Command(
         mark("Stop"), lambda w: w.session.jobs.stop_titled(), "stop", "Esc", lambda w: w.session.jobs.titled
     ),
@@ -96,6 +109,11 @@ COMMANDS = {
         mark("Save the model…"), _on_tab(lambda tab: tab.result_pane.save_model()), "floppy-disk", "", _HAS_MODEL
     ),
     "paint": Command(mark("Make or paint data…"), lambda w: w.when_ready(partial(paint, w)), "paint-brush"),
+    "help": Command(
+        mark("Help on this tab"), lambda w: show_manual(w, w.tabs.current.key if w.tabs else "tour"), "question", "F1"
+    ),
+    "tour": Command(mark("A tour of Galaxy"), lambda w: show_manual(w, "tour")),
+    "weka": Command(mark("Coming from WEKA"), lambda w: show_manual(w, "weka")),
     "about": Command(mark("About Galaxy"), lambda w: w.show_about()),
 }
 
@@ -117,11 +135,13 @@ MENUS = {
         "quit",
     ),
     mark("&Edit"): ("undo", "redo", "-", "copy-view", "copy-python", "copy-command", "paste"),
+    mark("&Steps"): ("add-step", "edit-step", "remove-step"),
     mark("&View"): ("tabs", "theme"),
     mark("&Run"): (
         "choose",
         "start",
         "run-all",
+        "compare",
         "stop",
         "-",
         "recall",
@@ -132,7 +152,7 @@ MENUS = {
         "save-model",
     ),
     mark("&Lessons"): ("lessons", "-", "paint"),
-    mark("&Help"): ("about",),
+    mark("&Help"): ("help", "tour", "weka", "-", "about"),
 }
 EXPORTS = ("report", "export-view", "save-data", "save-model", "-", "copy-python", "copy-command")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from textwrap import fill
 from typing import Any
 
-from galaxy_gui.core.algorithm import Algorithm, Family
+from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import OptionField
 from galaxy_gui.core.spec_text import field_text, value_text
@@ -31,9 +31,42 @@ def algorithm_text(cls: type[Algorithm]) -> str:
         meaning = fill(option_help(field), 100, initial_indent="    ", subsequent_indent="    ")
         parts.append(f"{field.name}={field_text(field, field.default)}\n{meaning}")
     for weka in cls.weka:
-        flags = " ".join([*(f"[{flag} …]" for flag in weka.values), *(f"[{flag}]" for flag in weka.switches)])
-        parts.append(tr("WEKA's spelling: {spec}", spec=f"{weka.path} {flags}".strip()))
+        parts.append(tr("WEKA's spelling: {spec}", spec=_weka_usage(weka)))
     return "\n\n".join(parts)
+
+
+def _weka_usage(weka: WekaName) -> str:
+    values = (f"[{flag} {meaning if isinstance(meaning, str) else '…'}]" for flag, meaning in weka.values.items())
+    return " ".join([weka.path, *values, *(f"[{flag}]" for flag in weka.switches)])
+
+
+def reference_markdown(algorithms: Sequence[type[Algorithm]]) -> str:
+    """The manual's page, in English."""
+    blocks = [
+        "# Algorithm reference",
+        "<!-- Written by packaging/make_reference.py. Edit the declarations instead. -->",
+    ]
+    for family, title in FAMILY_TITLES.items():
+        blocks.append(f"## {title}")
+        for cls in (cls for cls in algorithms if cls.family is family):
+            blocks += [f"### {cls.title}: `{cls.name}`", cls.summary]
+            rows = [
+                (f"`{f.name}`", _code(field_text(f, f.default)), option_help(f).replace("|", r"\|"))
+                for f in cls.options()
+            ]
+            if rows:
+                lines = [("Option", "Default", "Meaning"), ("---",) * 3, *rows]
+                blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
+            for weka in cls.weka:
+                meaning = cls(**weka.defaults).spec
+                blocks.append(
+                    f"WEKA: `{_weka_usage(weka)}`" + (f", starting from `{meaning}`" if weka.defaults else "")
+                )
+    return "\n\n".join(blocks) + "\n"
+
+
+def _code(text: str) -> str:
+    return f"`{text}`" if text else ""
 
 
 def option_help(field: OptionField) -> str:

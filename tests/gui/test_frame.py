@@ -1,10 +1,11 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QMenu
 
 import galaxy_gui as gx
 from galaxy_gui.gui.actions import COMMANDS
+from galaxy_gui.gui.manual import Manual
 from galaxy_gui.gui.tabs.main_tabs import TABS
 from tests.helpers import table
 
@@ -107,3 +108,15 @@ def test_the_theme_changes_charts_too(user):
         user.session.set_theme(theme)
         lightness.append(chart.grab().toImage().pixelColor(2, 2).lightness())
     assert lightness[0] < 80 < 200 < lightness[1]
+
+
+def test_f1_opens_the_page_of_the_current_tab_and_links_work(user):
+    user.open_sample("iris")
+    for cls in TABS:
+        user.go_to(cls.title)
+        user.trigger("help")
+        manual = user.window.findChild(Manual)
+        assert manual.browser.toPlainText().startswith(cls.title)
+    manual.browser.anchorClicked.emit(QUrl("weka.md"))
+    assert manual.browser.toPlainText().startswith("Coming from WEKA")
+    assert user.window.bars.actions["help"].shortcut().toString() == "F1"

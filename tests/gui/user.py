@@ -97,10 +97,11 @@ class User:
         self.window.dropEvent(QDropEvent(QPointF(300, 300), Qt.DropAction.CopyAction, content, *held))
         self.wait()
 
-    def will_pick_file(self, path, kind=""):
-        """The answer to the next file dialogs."""
-        for dialog in ("getOpenFileName", "getSaveFileName"):
-            self._monkeypatch.setattr(QFileDialog, dialog, lambda *arguments: (str(path), kind))
+    def will_pick_file(self, path, kind="", saved=None):
+        """The answer to the next file dialogs; with `saved`, another one for saving."""
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *arguments: (str(path), kind))
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *arguments: ([str(path)], kind))
+        self._monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *arguments: (str(saved or path), kind))
 
     def trigger(self, command):
         self.window.bars.enable_actions()

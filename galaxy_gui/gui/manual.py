@@ -1,0 +1,75 @@
+"""The manual, read offline in a window of its own."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QImage, QTextDocument, QTextTable
+from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.locations import DOCS
+from galaxy_gui.gui.widgets.parts import column, panel, row
+
+_PICTURE_WIDTH = 680
+# The rest follow by name.
+_FIRST_PAGES = ("tour", "data-files", "preprocess", "classify", "cluster", "associate", "lessons", "weka")
+
+
+def show_manual(parent: QWidget, page: str) -> None:
+    manual = parent.findChild(Manual) or Manual(parent)
+    manual.turn_to(page)
+    manual.show()
+    manual.activateWindow()
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        content = super().loadResource(kind, name)
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return content
+        picture = QImage.fromData(content)
+        # Declared sharper rather than shrunk, so that it keeps its detail on a fine screen.
+        ratio = self.devicePixelRatio()
+        picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
+
+class Manual(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Galaxy's manual"))
+        self._pages = list(dict.fromkeys([*_FIRST_PAGES, *sorted(path.stem for path in DOCS.glob("*.md"))]))
+        self.contents, self.browser = QListWidget(), _Browser()
+        self.contents.setAccessibleName(tr("Pages"))
+        self.contents.setFixedWidth(200)
+        for page in self._pages:
+            self.contents.addItem((DOCS / f"{page}.md").read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
+        self.browser.setOpenLinks(False)
+        self.browser.document().setDocumentMargin(14)
+        self.setLayout(
+            row(*(panel(column(part, margin=6), "card") for part in (self.contents, self.browser)), margin=8)
+        )
+        self.contents.currentRowChanged.connect(self._show)
+        self.browser.anchorClicked.connect(self._follow)
+        self.resize(990, 660)
+
+    def turn_to(self, page: str) -> None:
+        self.contents.setCurrentRow(self._pages.index(page))
+
+    def _follow(self, link: QUrl) -> None:
+        page = link.path().removesuffix(".md")
+        if page in self._pages:
+            self.turn_to(page)
+        elif link.scheme() == "https":
+            QDesktopServices.openUrl(link)
+
+    def _show(self, position: int) -> None:
+        self.browser.setSource(QUrl.fromLocalFile(DOCS / f"{self._pages[position]}.md"))
+        for frame in self.browser.document().rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                look = frame.format()
+                look.setCellPadding(4)
+                look.setBorderBrush(self.palette().mid())
+                look.setTopMargin(6)
+                look.setBottomMargin(10)
+                frame.setFormat(look)

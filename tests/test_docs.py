@@ -1,0 +1,90 @@
+"""The manual's examples run, its links lead somewhere, and its reference is current."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import galaxy_gui as gx
+from galaxy_gui import registry
+from galaxy_gui.cli.app import COMMANDS, run_command
+from galaxy_gui.core.locations import DOCS
+from galaxy_gui.reports.reference import reference_markdown
+
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+ADDING = DOCS / "adding-algorithms.md"
+
+
+def blocks(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def commands(text):
+    lines = (
+        shlex.split(line, comments=True)
+        for line in text.replace("\\\n", " ").splitlines()
+        if line.startswith("galaxy ")
+    )
+    # A cluster's address is only an example. tests/api has a real one.
+    return [words[1:] for words in lines if words[1] in COMMANDS and "--scheduler" not in words]
+
+
+def has_examples(page):
+    return page != ADDING and any(language == "python" or commands(text) for language, text in blocks(page))
+
+
+@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.stem)
+def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    for name in ("credit-g", "iris", "glass", "vote", "diabetes", "supermarket"):
+        if f"{name}.arff" in page.read_text(encoding="utf-8"):
+            gx.save(gx.sample(name), f"{name}.arff")
+    names = {"gx": gx}
+    for language, text in blocks(page):
+        if language == "python":
+            exec(text, names)
+        for words in commands(text):
+            assert run_command(words) == 0, capsys.readouterr().err
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_reference_is_current():
+    written = (DOCS / "algorithms.md").read_text(encoding="utf-8")
+    assert written == reference_markdown(registry.algorithms()), "run packaging/make_reference.py"
+
+
+def test_another_package_adds_the_documented_learner(tmp_path):
+    example = dict(blocks(ADDING))
+    (tmp_path / "nearest_mean.py").write_text(example["python"], encoding="utf-8")
+    # What pip would write for that pyproject.toml, and a broken neighbour.
+    record = tmp_path / "nearest_mean-1.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Name: nearest-mean\nVersion: 1\n")
+    declared = example["toml"].replace("project.entry-points.", "").replace('"', "")
+    (record / "entry_points.txt").write_text(declared + "broken = absent_module:Thing\n")
+    script = """
+import galaxy_gui as gx
+from sklearn.neighbors import NearestCentroid
+iris = gx.sample("iris").to_pandas()
+gx.train(iris, "nearest-mean power=2").save("m.gxmodel")
+expected = NearestCentroid().fit(iris.iloc[:, :4], iris["class"]).predict(iris.iloc[:, :4])
+assert gx.load_model("m.gxmodel").predict(iris)["predicted"].tolist() == expected.tolist()
+"""
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "absent_module:Thing is passed over" in done.stderr
