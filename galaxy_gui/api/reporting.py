@@ -63,14 +63,15 @@ def _data_sections(named: Mapping[str, Result]) -> Iterator[tuple[str, Iterable[
         users.setdefault((made.shown.name, len(made.shown), made.shown.schema, made.steps), []).append(name)
     for names in users.values():
         preparation = named[names[0]].preparation
-        title = tr("Data: {name}", name=preparation.shown.name)
+        name = preparation.shown.name
+        title = tr("Data: {name}, after its steps", name=name) if preparation.steps else tr("Data: {name}", name=name)
         yield title, _data_blocks(preparation, names if len(users) > 1 else ())
 
 
 def _data_blocks(preparation: Preparation, users: Sequence[str]) -> Iterator[Block]:
     data, steps = preparation.shown, preparation.steps
     yield facts(
-        {tr("Size after the steps") if steps else tr("Size"): size_text(data)}
+        {tr("Size"): size_text(data)}
         | ({} if steps else {tr("Steps"): tr("none")})
         | ({tr("Used by"): "; ".join(users)} if users else {})
     )
@@ -78,7 +79,7 @@ def _data_blocks(preparation: Preparation, users: Sequence[str]) -> Iterator[Blo
     if steps:
         columns = (
             Column(tr("Step"), [f"{number}. {tr(step.title)}" for number, step in enumerate(steps, 1)], is_text=True),
-            Column(tr("Settings"), [step.spec for step in steps], is_text=True),
+            Column(tr("Settings"), [_settings(step) for step in steps], is_text=True),
         )
         yield from table_blocks(TableView(key="steps", title=tr("Steps, in order"), columns=columns))
     yield from table_blocks(_attribute_table(data), len(data.schema))

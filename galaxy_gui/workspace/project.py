@@ -45,7 +45,8 @@ class Project:
         """By the names that the window gives them."""
         runs = Runs()
         runs.restore(self.runs)
-        return {name: run.result for run, name in runs.all_names().items()}
+        names = runs.all_names()
+        return {names[run]: run.result for run in self.runs}
 
     def content(self) -> object:
         """What a file holds."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import HeatmapView, RowsView, TableView, TextView, View, Working
+from galaxy_gui.core.views import HeatmapView, RowsView, TableView, TextView, TreeView, View, Working
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.reports.document.blocks import Block, Heading, Listing, Paragraph, Picture, Table
 from galaxy_gui.reports.row_tables import rows_table
@@ -16,10 +16,11 @@ _MOST_DATA_ROWS, _MOST_DATA_COLUMNS = 10, 8
 _MOST_COLUMNS = 24
 _MOST_LINES = 60
 _MOST_STEPS = 30
+_MOST_NODES_NEVER_FOLDED = 15
 _MOST_CLASSES_AS_TABLE = 8
 _LONGEST_CELL, _LONGEST_TEXT = 300, 990
 # In characters: a page's width, the gap between columns, and the width at which a cell of words may be folded.
-_PAGE, _GAP, _FOLD = 100, 3, 18
+_PAGE, _GAP, _FOLD = 106, 2, 18
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
@@ -53,6 +54,14 @@ def view_blocks(view: View) -> Iterator[Block]:
             yield from _working_blocks(view)
         case HeatmapView() if view.shading == "confusion" and max(view.values.shape) <= _MOST_CLASSES_AS_TABLE:
             yield from _side_by_side(_confusion_table(view))
+        case TreeView() if len(view.parents) > _MOST_NODES_NEVER_FOLDED:
+            yield Picture(view)
+            folded = tr_n(
+                "The tree has {n} node. A number after a plus sign counts the nodes folded away to fit the page.",
+                "The tree has {n} nodes. A number after a plus sign counts the nodes folded away to fit the page.",
+                len(view.parents),
+            )
+            yield paragraph(folded, is_note=True)
         case _:
             yield Picture(view)
 
@@ -125,7 +134,7 @@ def _least_width(table: Table, column: int) -> int:
 
 def _listing(lines: Sequence[str], title: str = "", caption: str = "") -> Listing:
     left_out = tr_n("The first {shown} of {n} line.", "The first {shown} of {n} lines.", len(lines), shown=_MOST_LINES)
-    shown = tuple(cut(line.expandtabs()) for line in lines[:_MOST_LINES])
+    shown = tuple(cut(line.expandtabs(), _LONGEST_TEXT) for line in lines[:_MOST_LINES])
     return Listing(shown, cut(title), _caption([caption, left_out if len(lines) > _MOST_LINES else ""]))
 
 

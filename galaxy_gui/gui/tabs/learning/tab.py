@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from galaxy_gui import registry
@@ -67,7 +68,7 @@ class LearningTab(Tab):
         self.run_list.chosen.connect(self._show_selection)
         self.run_list.recalled.connect(self.recall)
         session.jobs.changed.connect(self._show_preview)
-        self.run_list.select(self.run_list.runs[:1])
+        self.result_pane.show_message(tr(self.invitation))
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
         """The work for a thread. Read the widgets now: what is returned must not touch them."""
@@ -97,6 +98,12 @@ class LearningTab(Tab):
     def show_data(self) -> None:
         self.editor.set_data(self.session.data)
         self.check()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A tab may be born with a project's runs. Showing one starts a job, which must wait until the tab is built."""
+        super().showEvent(event)
+        if self.run_list.selected_runs and not (self.result_pane.results or self.is_running):
+            self._show_selection()
 
     def check(self) -> None:
         refusal = self.refusal()

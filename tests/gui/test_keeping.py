@@ -1,0 +1,248 @@
+import logging
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMessageBox
+
+import galaxy_gui as gx
+from galaxy_gui.gui.error_log import catch_errors, log_to
+from galaxy_gui.gui.recovery import Slot
+from galaxy_gui.gui.safeguard import Safeguard
+from galaxy_gui.gui.window import MainWindow
+from tests.gui.user import User
+
+Button = QMessageBox.StandardButton
+OTHER_GALAXY = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+from galaxy_gui.gui.app import start
+from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.gui.safeguard import Safeguard
+
+app, root = QApplication([]), Path(sys.argv[1])
+window = start(app, Preferences(QSettings(sys.argv[2], QSettings.Format.IniFormat)))
+Safeguard(window, root, pause=0)
+window.session.failed.connect(lambda error: print(error, flush=True))
+window.session.opened.connect(lambda: window.session.add_step("remove attributes=sepalwidth"))
+window.session.data_changed.connect(lambda: window.session.state.steps and window.classify_tab().start())
+window.session.open_sample("iris")
+while not any('"project-run"' in path.read_text() for path in root.glob("*/content.json")):
+    app.processEvents()
+print("copied", flush=True)
+sys.stdin.read()
+"""
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the user will press in the next questions. A question that finds none here fails the test."""
+    waiting = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: waiting.pop(0))
+    return waiting
+
+
+@pytest.fixture
+def root(tmp_path):
+    return tmp_path / "recovery"
+
+
+@pytest.fixture
+def guard(user, root, answers):
+    yield Safeguard(user.window, root, pause=0)
+    assert answers == []
+    answers.append(Button.Discard)
+    user.window.close()
+    user.wait()
+
+
+def work(user, sample="weather.nominal"):
+    user.open_sample(sample)
+    user.go_to("Classify")
+    return user.run("zeror")
+
+
+def shown_title(user):
+    return user.window.windowHandle().title()
+
+
+def test_saving_and_the_title(user, tmp_path):
+    user.open_sample("weather.nominal")
+    assert shown_title(user) == "weather.nominal – Galaxy"
+    user.go_to("Classify")
+    user.run("zeror")
+    assert shown_title(user) == "weather.nominal* – Galaxy"
+    user.will_pick_file(tmp_path / "lab")
+    user.trigger("save")
+    assert shown_title(user) == "lab.gxproject – Galaxy"
+    user.session.choose_class("windy")
+    user.wait()
+    assert user.window.isWindowModified()
+    user.trigger("undo")
+    assert not user.window.isWindowModified()
+    user.run("oner")
+    user.will_pick_file(tmp_path / "never asked")
+    user.trigger("save")
+    assert list(gx.load_project(tmp_path / "lab.gxproject").results) == ["zeror", "oner"]
+
+
+def test_other_data_is_never_saved_over_a_project(user, tmp_path):
+    work(user)
+    user.will_pick_file(tmp_path / "first")
+    user.trigger("save")
+    user.open_sample("iris")
+    assert not user.window.isWindowModified()
+    user.will_pick_file(tmp_path / "second")
+    user.trigger("save")
+    assert [gx.load_project(path).data.name for path in sorted(tmp_path.glob("*.gxproject"))] == [
+        "weather.nominal",
+        "iris",
+    ]
+
+
+def test_a_project_opens_with_the_runs_of_every_tab_and_asks_before_it_replaces_work(user, answers, tmp_path):
+    data, path = gx.sample("weather.nominal"), tmp_path / "lab.GXPROJECT"
+    results = [gx.evaluate(data, "zeror"), gx.evaluate(data, "c45"), gx.cluster(data), gx.associate(data)]
+    gx.save_project(path, data, results, filters="impute")
+    own = work(user, "iris")
+    answers.append(Button.Cancel)
+    user.drop(path)
+    assert [run.result for run in user.session.runs.all] == [own]
+    answers.append(Button.Discard)
+    user.will_pick_file(path)
+    user.trigger("open")
+    for title, result in zip(("Classify", "Cluster", "Associate"), results[1:], strict=True):
+        assert [str(shown) for shown in user.go_to(title).result_pane.results] == [str(result)]
+    assert [step.name for step in user.session.state.steps] == ["impute"]
+    assert (user.session.preferences.recent_files, user.window.isWindowModified()) == ([path], False)
+
+
+def test_reopening_the_project_after_saving_it_gives_what_was_saved(user, answers, tmp_path):
+    work(user)
+    user.will_pick_file(tmp_path / "lab")
+    user.trigger("save")
+    user.run("oner")
+    answers.append(Button.Save)
+    user.drop(tmp_path / "lab.gxproject")
+    assert (len(user.session.runs.all), user.window.isWindowModified()) == (2, False)
+
+
+def test_a_damaged_project_leaves_the_work_open(user, answers, tmp_path):
+    work(user)
+    (tmp_path / "bad.gxproject").write_text("no zip")
+    user.drop(tmp_path / "bad.gxproject")
+    assert "bad.gxproject is damaged" in user.sees()
+    assert len(user.session.runs.all) == 1
+
+
+def test_opening_data_is_not_work(user, guard, root):
+    user.open_sample("iris")
+    assert user.window.close()
+    assert not root.exists()
+
+
+def test_closing_waits_for_a_save_that_succeeds(user, guard, answers, root, tmp_path):
+    work(user)
+    user.wait()
+    assert list(root.glob("*/content.json"))
+    for answer, place in ((Button.Cancel, ""), (Button.Save, ""), (Button.Save, tmp_path / "absent" / "lab")):
+        answers.append(answer)
+        user.will_pick_file(place)
+        user.window.close()
+        user.wait()
+        assert user.window.isVisible()
+    assert "Cannot write" in user.sees()
+    answers.append(Button.Save)
+    user.will_pick_file(tmp_path / "lab")
+    user.window.close()
+    user.qtbot.waitUntil(user.window.isHidden)
+    assert list(gx.load_project(tmp_path / "lab.gxproject").results) == ["zeror"]
+    assert not list(root.iterdir())
+
+
+def test_work_comes_back_after_a_kill_but_not_while_its_galaxy_runs(user, answers, root, tmp_path):
+    command = [sys.executable, "-c", OTHER_GALAXY, root, tmp_path / "other.ini"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as other:
+        try:
+            assert other.stdout.readline() == "copied\n"
+            assert Slot.abandoned(root) is None
+        finally:
+            other.kill()
+    (crashed,) = root.glob("*/")
+    Safeguard(user.window, root, pause=0)
+    assert Slot.abandoned(root) is None
+    user.press("Recover it")
+    user.qtbot.waitUntil(lambda: not crashed.exists())
+    expected = gx.evaluate(gx.sample("iris"), "c45", filters="remove attributes=sepalwidth")
+    assert str(user.go_to("Classify").result_pane.results[0]) == str(expected)
+    assert user.window.isWindowModified()
+    assert len(list(root.glob("*/content.json"))) == 1
+    answers.append(Button.Discard)
+    user.window.close()
+    user.qtbot.waitUntil(user.window.isHidden)
+    assert not list(root.iterdir())
+
+
+def test_an_offer_stays_until_it_is_discarded(user, root):
+    (root / "crashed").mkdir(parents=True)
+    (root / "crashed" / "content.json").write_text("{")
+    Safeguard(user.window, root)
+    user.press("Recover it")
+    assert "is damaged" in user.sees()
+    user.open_sample("iris")
+    user.press("Discard it")
+    assert "unsaved work" not in user.sees()
+    assert not list(root.iterdir())
+
+
+def test_the_user_is_told_if_no_copy_can_be_kept(user, guard, root):
+    root.write_text("a file in the folder's place")
+    work(user)
+    user.qtbot.waitUntil(lambda: "save it often" in user.sees())
+
+
+def test_the_tab_and_its_splitter_are_as_they_were_left(user, preferences, monkeypatch):
+    user.open_sample("iris")
+    splitter = user.go_to("Classify").splitter
+    splitter.moveSplitter(400, 1)
+    again = User(user.qtbot, MainWindow(preferences), monkeypatch)
+    again.window.resize(user.window.size())
+    again.window.show()
+    again.open_sample("vote")
+    assert again.tab.splitter.sizes() == splitter.sizes()
+    again.window.close()
+    again.window.deleteLater()
+
+
+@pytest.mark.qt_no_exception_capture
+def test_errors_of_any_thread_are_shown_and_logged(qtbot, preferences, monkeypatch, tmp_path):
+    def fail(text):
+        raise KeyError(text)
+
+    for owner, name in ((sys, "excepthook"), (threading, "excepthook")):
+        monkeypatch.setattr(owner, name, getattr(owner, name))
+    monkeypatch.setattr(logging.getLogger("galaxy_gui"), "handlers", [])
+    user = User(qtbot, MainWindow(preferences), monkeypatch)
+    qtbot.addWidget(user.window)
+    user.window.show()
+    log_to(tmp_path)
+    catch_errors(user.session.failed.emit)
+    starts = {
+        "in a slot": lambda text: QTimer.singleShot(0, lambda: fail(text)),
+        "in a thread": lambda text: threading.Thread(target=fail, args=[text]).start(),
+        "in a job": lambda text: user.session.jobs.start(user.window, lambda: fail(text), print),
+    }
+    for text, start in starts.items():
+        user.window.notice.dismiss()
+        start(text)
+        qtbot.waitUntil(lambda: "Your work is still open" in user.sees())
+        user.press("Copy details")
+        assert f"KeyError: '{text}'" in QGuiApplication.clipboard().text()
+        assert f"KeyError: '{text}'" in Path(tmp_path / "galaxy.log").read_text(encoding="utf-8")
+    logging.getLogger("galaxy_gui").handlers[0].close()

@@ -1,0 +1,117 @@
+"""Remakes the samples of the stored formats: python -m tests.stored.remake
+
+Do so only before a format is released. After that, its samples stand for the files that users have.
+"""
+
+import json
+import re
+import sys
+import zipfile
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import galaxy_gui as gx
+from galaxy_gui import registry
+from galaxy_gui.core.algorithm import Family
+from galaxy_gui.core.errors import Fix, Note
+from galaxy_gui.core.stored import STORED_TYPES
+from galaxy_gui.workspace.project import Project
+from galaxy_gui.workspace.runs import Run
+from galaxy_gui.workspace.state import DataState
+
+sample = cache(gx.sample)
+FOLDER = Path(__file__).parent / "version-1"
+ENTRIES = {Family.LEARNER: "evaluate", Family.CLUSTERER: "cluster", Family.RULE_MINER: "associate"}
+# Each algorithm runs on the first of these that suits it.
+SAMPLES = ("weather.numeric", "weather.nominal", "cpu")
+# Options that keep a model small, or that an algorithm cannot do without.
+OPTIONS = {
+    "random-forest": "trees=2",
+    "boosting": "rounds=2",
+    "mlp": "epochs=20",
+    "tune": 'search="min_leaf=1,2" folds=2',
+    "apriori": "min_support=0.25",
+    "dbscan": "min_points=2",
+}
+STEPS = (
+    ("edit-cell row=1 attribute=humidity value=80", "round", "rename attribute=windy to=wind", "impute"),
+    (
+        "order-labels attribute=outlook labels=rainy,overcast,sunny",
+        "merge-labels attribute=outlook labels=rainy,overcast into=grey",
+    ),
+    (
+        "set-role attributes=windy role=ignored",
+        "set-type attributes=humidity type=numeric scale=ratio",
+        "remove attributes=outlook",
+    ),
+    ("delete-rows rows=2", "binary", "one-hot", "normalize", "pca", "add-cluster", "select top=2", "balance"),
+    ("set-type attributes=outlook type=text", "word-counts", "set-type attributes=humidity type=date", "date-parts"),
+)
+# Types that live only while a learner is being tested.
+NEVER_WRITTEN = {"pipeline", "pinned-class", "chosen-rows", "unchanged"}
+
+
+def results():
+    weather = gx.sample("weather.numeric")
+    noted = weather.with_notes(Note("A note with a fix.", Fix("Fix it", step="impute")))
+    yield "iris", gx.evaluate(gx.sample("iris"), "c45")
+    yield "cuts", gx.evaluate(noted, "naive-bayes", filters="discretize", test="split:66")
+    for number, steps in enumerate(STEPS):
+        yield f"steps {number}", gx.evaluate(weather, "naive-bayes", filters=steps, test="train")
+    samples = [gx.sample(name).take(range(14)).replace() for name in SAMPLES]
+    for cls in registry.algorithms():
+        if cls.family in ENTRIES:
+            algorithm = registry.parse(f"{cls.name} {OPTIONS.get(cls.name, '')}")
+            data = next(data for data in samples if algorithm.refusal(data) is None)
+            yield cls.name, getattr(gx, ENTRIES[cls.family])(data, algorithm)
+
+
+def outcome(result):
+    """Numbers only, since wording may change."""
+    found = {"headline": [figure.value for figure in result.headline()]}
+    if result.predictor is not None:
+        found["answers"] = answers(result.predictor, result.preparation.source)
+    return json.loads(json.dumps(found, default=float))
+
+
+def answers(predictor, schema):
+    """For the first rows of the sample that the model was trained on."""
+    rows = next(data for data in map(sample, ("iris", *SAMPLES)) if data.schema == schema).take(range(8))
+    return [value for column in predictor.predict_rows(rows).columns[len(schema) :] for value in column.tolist()]
+
+
+def types_in(path):
+    with zipfile.ZipFile(path) as archive:
+        return set(re.findall(r'"(?:type|enum)": "([^"]+)"', archive.read("content.json").decode()))
+
+
+def squeeze(path):
+    """Arrays this small are mostly header."""
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+
+
+def main():
+    FOLDER.mkdir(exist_ok=True)
+    named = dict(results())
+    iris = DataState(source=gx.sample("iris"), sample="iris")
+    runs = [Run(number, result, 0.0, name) for number, (name, result) in enumerate(named.items(), 1)]
+    runs[0] = replace(runs[0], state=iris)
+    Project(iris.with_step("discretize"), tuple(runs)).save(FOLDER / "everything.gxproject")
+    named["cuts"].predictor.save(FOLDER / "cuts.gxmodel")
+    named["kmeans"].predictor.save(FOLDER / "kmeans.gxmodel")
+    expected = {name: outcome(result) for name, result in named.items()}
+    (FOLDER / "expected.json").write_text(json.dumps(expected) + "\n", encoding="utf-8")
+    archives = list(FOLDER.glob("*.gx*"))
+    for path in archives:
+        squeeze(path)
+    if lacking := set(STORED_TYPES) - NEVER_WRITTEN - set().union(*map(types_in, archives)):
+        sys.exit(f"No sample holds: {', '.join(sorted(lacking))}. Add a run that does to {Path(__file__).name}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,19 @@
+"""packaging/check_install.py installs the wheel and runs it. That is slow, so here only its contents are checked."""
+
+import zipfile
+from pathlib import Path
+
+from hatchling.builders.wheel import WheelBuilder
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def test_the_wheel_holds_all_code_and_resources_and_nothing_else(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+    code = [*ROOT.glob("galaxy_gui/**/*.py"), ROOT / "galaxy_gui" / "py.typed"]
+    resources = [path for path in ROOT.glob("resources/**/*") if path.is_file()]
+    assert packed == {path.relative_to(ROOT).as_posix() for path in code} | {
+        f"galaxy_gui/{path.relative_to(ROOT).as_posix()}" for path in resources
+    }
