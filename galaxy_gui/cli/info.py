@@ -4,14 +4,23 @@ from argparse import ArgumentParser, Namespace
 
 from galaxy_gui.api.data import apply_filters
 from galaxy_gui.cli.inputs import add_data, open_data
-from galaxy_gui.cli.outputs import add_json, print_json
+from galaxy_gui.cli.outputs import add_charts, add_json, draw_charts, print_json
 from galaxy_gui.cli.progress import watched
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.reports.description import data_text
 
 
 def configure(parser: ArgumentParser) -> None:
     add_data(parser)
     add_json(parser)
+    add_charts(parser)
+    parser.add_argument(
+        "--attribute",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help=tr("the attribute of the chart histogram; repeated, the x, y and colour of scatter"),
+    )
 
 
 def run(arguments: Namespace) -> None:
@@ -20,3 +29,7 @@ def run(arguments: Namespace) -> None:
         print_json(data.to_dict())
     else:
         print(data_text(data))
+    if arguments.chart:
+        from galaxy_gui.reports.data import data_view
+
+        draw_charts(arguments, lambda kind: watched(lambda: data_view(data, kind, arguments.attribute)))

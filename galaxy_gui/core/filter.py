@@ -50,5 +50,10 @@ class Filter(Algorithm, ABC):
     @abstractmethod
     def effect(self) -> Effect: ...
 
+    @property
+    def is_editable(self) -> bool:
+        """Whether a person can read and change its options."""
+        return True
+
     @abstractmethod
     def fit(self, data: Dataset) -> Transform: ...

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from galaxy_gui.gui.tabs.classify.tab import ClassifyTab
     from galaxy_gui.gui.tabs.learning.tab import LearningTab
     from galaxy_gui.gui.tabs.main_tabs import MainTabs
+    from galaxy_gui.gui.tabs.preprocess.tab import PreprocessTab
     from galaxy_gui.gui.views.display import Display
 
 
@@ -67,6 +68,11 @@ class MainWindow(QMainWindow):
     @property
     def learning_tab(self) -> "LearningTab | None":
         return self.tabs.learning if self.tabs else None
+
+    def preprocess_tab(self) -> "PreprocessTab":
+        """Turns to it."""
+        assert self.tabs is not None
+        return cast("PreprocessTab", self.tabs.turn_to("preprocess"))
 
     def classify_tab(self) -> "ClassifyTab":
         """Turns to it."""

@@ -59,9 +59,13 @@ class DeleteRows(RowFilter):
     def count(self) -> int:
         return int((self._edges[1::2] - self._edges[::2]).sum())
 
+    @property
+    def is_editable(self) -> bool:
+        return not self.rows.startswith(_PACKED)
+
     def settings(self) -> dict[str, str]:
         """A bitmap is of no use to a reader, so only `full_spec` has it."""
-        return {"rows": f'"{self.count} selected"'} if self.rows.startswith(_PACKED) else super().settings()
+        return super().settings() if self.is_editable else {"rows": f'"{self.count} selected"'}
 
     def check(self, data: Dataset) -> None:
         if not self.count:

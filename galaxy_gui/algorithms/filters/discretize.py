@@ -26,7 +26,7 @@ from galaxy_gui.core.stored import stored
 
 _TYPED = {"method": ("cuts",)}
 # WEKA writes this flag into every configuration line. It only shapes WEKA's labels.
-_PRECISION = {"-precision": lambda text: {}}
+_PRECISION: dict[str, object] = {"-precision": lambda text: {}}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -30,13 +30,13 @@ class Rename(Filter):
 
     def check(self, data: Dataset) -> None:
         named_attribute(self, self.attribute, data)
-        if not self.to.strip():
+        if not self.to.strip() or self.to == self.attribute:
             raise DataError(tr("Give “{name}” a new name.", name=self.attribute))
-        if self.to in data.schema and self.to != self.attribute:
+        if self.to in data.schema:
             raise DataError(tr("There is already an attribute named “{name}”.", name=self.to))
 
     def fit(self, data: Dataset) -> Transform:
-        if self.attribute not in data.schema or self.attribute == self.to:
+        if self.attribute not in data.schema:
             return Unchanged()
         # A fold may have kept a column of that name which all the rows together did not.
         displaced = {self.to: free_names([self.to], data.schema)[0]} if self.to in data.schema else {}

@@ -39,8 +39,9 @@ class OptionsForm(QWidget):
         return any(editor.field.option.advanced for editor in self.editors.values())
 
     def algorithm(self) -> Algorithm:
-        """Raises a SpecError if an option's value will not do."""
-        return self._cls(**{name: editor.value() for name, editor in self.editors.items()})
+        """Raises a SpecError if an option's value will not do. Options that do not apply keep their defaults."""
+        values = {name: editor.value() for name, editor in self.editors.items()}
+        return self._cls(**{name: values[name] for name, each in self.editors.items() if each.field.is_enabled(values)})
 
     def set_algorithm(self, algorithm: Algorithm) -> None:
         if type(algorithm) is not self._cls:

@@ -41,6 +41,9 @@ class TableModel(QAbstractTableModel):
     def source_row(self, row: int) -> int:
         return row if self.order is None else int(self.order[row])
 
+    def row_number(self, row: int) -> int:
+        return self.source_row(row) + 1
+
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.view if self.order is None else self.order)
 
@@ -60,7 +63,7 @@ class TableModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation is Qt.Orientation.Vertical:
-            return str(self.source_row(section) + 1) if role == _DISPLAY and section < self.rowCount() else None
+            return str(self.row_number(section)) if role == _DISPLAY and section < self.rowCount() else None
         if not 0 <= section < len(self.view.columns):
             return None
         column = self.view.columns[section]

@@ -20,11 +20,13 @@ _TALLEST = 520
 
 
 class TableDisplay(Display):
+    model_type: type[TableModel] = TableModel
+
     def __init__(self, session: Session, view: TableView | RowsView) -> None:
         super().__init__(session, view)
         self._content = view.data if isinstance(view, RowsView) else view
         shown = rows_table(view) if isinstance(view, RowsView) else view
-        self.table = Table(session, TableModel(shown), numbered=isinstance(view, RowsView))
+        self.table = Table(session, self.model_type(shown), numbered=isinstance(view, RowsView))
         self.table.picked.connect(self._pick)
         self.setLayout(column(self.table))
 

@@ -73,7 +73,7 @@ class Table(QTableView):
         self.clicked.connect(self._pick)
         self._arranging, self._search = Latest(session.jobs, self), ""
         self.setAccessibleName(model.view.title)
-        self._size_columns()
+        self.size_columns()
 
     @property
     def view(self) -> TableView:
@@ -90,7 +90,7 @@ class Table(QTableView):
             self.horizontalScrollBar().setValue(place[1])
         else:
             self._header.sorted_by = None
-            self._size_columns()
+            self.size_columns()
         self._arranging.stop()
         if self._header.sorted_by is not None or self._search:
             self._arrange()
@@ -175,7 +175,7 @@ class Table(QTableView):
         self.table_model.show(self.view, order)
         self.rearranged.emit()
 
-    def _size_columns(self) -> None:
+    def size_columns(self) -> None:
         view, metrics = self.view, self.fontMetrics()
         rows = {*range(min(len(view), _MEASURED_ROWS)), *view.emphasised[:5], *range(len(view))[-1:]}
         for number, column in enumerate(view.columns[:_MEASURED_COLUMNS]):

@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.filters.common.classes import check_classes, has_clas
 from galaxy_gui.algorithms.filters.common.columns import each_column
 from galaxy_gui.algorithms.filters.common.cuts import entropy_cuts, interval_codes
 from galaxy_gui.algorithms.filters.common.moments import moments
-from galaxy_gui.core.arrays import Codes, Floats, frozen
+from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
@@ -83,7 +83,7 @@ def _correlations(data: Dataset, names: Sequence[str]) -> list[float]:
         column = data.column(name)
         return np.where(np.isfinite(column), column - moments(column, weights).mean, 0)
 
-    classes = data.target if target.is_categorical else centred(target.name)
+    classes: Array = data.target if target.is_categorical else centred(target.name)
 
     def score(name: str) -> float:
         attribute = data.schema[name]

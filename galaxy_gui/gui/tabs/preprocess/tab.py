@@ -1,13 +1,31 @@
 """Seeing the data and changing it."""
 
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from galaxy_gui.api.data import as_steps
+from galaxy_gui.api.result import rows_of
+from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.views import Page, RowsView
+from galaxy_gui.core.views import Page, RowsView, Selection
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.tabs.preprocess.attribute_list import AttributeList
+from galaxy_gui.gui.tabs.preprocess.pages import AttributePage, DataPage, RankingPage
+from galaxy_gui.gui.tabs.preprocess.rows_page import RowsPage
+from galaxy_gui.gui.tabs.preprocess.steps_pane import StepsPane
 from galaxy_gui.gui.tabs.tab import Tab
 from galaxy_gui.gui.views.display import Display
-from galaxy_gui.gui.views.pages_widget import PagesWidget
+from galaxy_gui.gui.views.pages_widget import CustomPage, PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import column, panel
+from galaxy_gui.reports.data import data_pages
+from galaxy_gui.workspace.history import History
+from galaxy_gui.workspace.state import DataState
+
+_SIDE_WIDTH, _NARROWEST_SIDE = 380, 320
+_HEIGHTS, _EDITOR_HEIGHT = [360, 180], 320
 
 
 class PreprocessTab(Tab):
@@ -18,14 +36,103 @@ class PreprocessTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.notes, self.pages = NoticeBar(session.apply_fix), PagesWidget(session)
-        self.setLayout(column(self.notes, panel(column(self.pages, margin=8), "card"), margin=8))
+        self.attributes = AttributeList(session)
+        self.steps = StepsPane(session, self.attributes.selected)
+        self._shown: DataState | None = None
+        self._shown_notes: list[Note] = []
+        self._is_new, self._heights = True, _HEIGHTS
+        self._side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        self._side.addWidget(panel(column(self.attributes, margin=8), "card"))
+        self._side.addWidget(panel(column(self.steps, margin=8), "card"))
+        self._side.setSizes(_HEIGHTS)
+        self._side.setMinimumWidth(_NARROWEST_SIDE)
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
+        splitter.addWidget(self._side)
+        splitter.addWidget(panel(column(self.pages, margin=8), "card"))
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([_SIDE_WIDTH, 600])
+        layout = column(self.notes, margin=8)
+        layout.addWidget(splitter, 1)
+        self.setLayout(layout)
+        self.attributes.picked.connect(self._show_attribute)
+        self.attributes.drafted.connect(self.steps.draft)
+        self.attributes.labels_wanted.connect(self.steps.arrange_labels)
+        self.steps.editing.connect(self._make_room)
+        session.opened.connect(self._start_afresh)
 
     @property
     def display(self) -> Display | None:
-        return self.pages.display
+        return self.pages.custom.display if isinstance(self.pages.custom, DataPage) else self.pages.display
 
     def show_data(self) -> None:
-        data = self.session.data
-        self.notes.show_notes(data.notes)
-        rows = RowsView(key="rows", title=tr("Rows"), data=data)
-        self.pages.show_pages([Page(key="rows", title=rows.title, build=lambda: (rows,))])
+        state, is_new = self.session.state, self._is_new
+        self._is_new = False
+        self._show_notes(state)
+        self.steps.show_state(state)
+        if self._shown is None or is_new or state.data is not self._shown.data:
+            self.attributes.show_data(state.data, is_new)
+            self._show_pages(state, is_new)
+        elif isinstance(self.pages.custom, RowsPage):
+            self.pages.custom.show_reading()
+        self._shown = state
+
+    def _start_afresh(self) -> None:
+        self._is_new, self._shown_notes = True, []
+        self.notes.dismiss()
+
+    def _show_notes(self, state: DataState) -> None:
+        """A note that was dismissed stays so, and one whose fix is among the steps goes."""
+        fixes = {note.fix.step: as_steps(note.fix.step)[0] for note in state.data.notes if note.fix and note.fix.step}
+        notes = [note for note in state.data.notes if not (note.fix and fixes.get(note.fix.step or "") in state.steps)]
+        if notes != self._shown_notes:
+            self._shown_notes = notes
+            self.notes.show_notes(notes)
+
+    def _show_pages(self, state: DataState, is_new: bool) -> None:
+        one, *charts, ranking = data_pages(state.data)
+        pages = [
+            CustomPage(one.key, one.title, lambda: AttributePage(self.session, lambda: self.attributes.current)),
+            CustomPage("rows", tr("Rows"), partial(RowsPage, self.session)),
+            *charts,
+            CustomPage(ranking.key, ranking.title, partial(RankingPage, self.session)),
+            *_step_pages(state),
+        ]
+        is_alike = [page.title for page in pages] == [page.title for page in self.pages.pages]
+        if is_alike and not is_new and isinstance(self.pages.custom, DataPage):
+            # The page stays, so that it keeps its sort, its place and the keyboard's focus.
+            self.pages.pages = pages
+            self.pages.drawer.close_drawer()
+            self.pages.custom.show_data()
+            return
+        if is_new:
+            # How a file was read is the first thing to check, unless the file declares it all.
+            was_detected = state.reading is not None and state.reading.settings.header is not None
+            self.pages.pages = ()
+            self.pages.turn_to("rows" if was_detected else one.key)
+        self.pages.show_pages(pages, partial(_selected_rows, self.session.history))
+
+    def _show_attribute(self) -> None:
+        if isinstance(self.pages.custom, AttributePage):
+            self.pages.drawer.close_drawer()
+            self.pages.custom.show_data()
+        else:
+            self.pages.turn_to("histogram")
+
+    def _make_room(self, is_editing: bool) -> None:
+        upper, lower = self._side.sizes()
+        if is_editing:
+            self._heights, wanted = [upper, lower], max(lower, _EDITOR_HEIGHT)
+            self._side.setSizes([upper + lower - wanted, wanted])
+        else:
+            self._side.setSizes(self._heights)
+
+
+def _step_pages(state: DataState) -> list[Page]:
+    """The pictures of the last step that has any, such as the variance that principal components keep."""
+    found = next((views for stage in reversed(state.stages) if (views := stage.transform.views())), None)
+    return [] if found is None else [Page(key="step", title=tr("Step"), build=lambda: found)]
+
+
+def _selected_rows(history: History, selection: Selection) -> RowsView:
+    assert history.state is not None
+    return rows_of(history.state.data, selection)

@@ -1,0 +1,136 @@
+"""Making a step: by its options, or by moving labels about."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QListWidget, QListWidgetItem, QWidget
+
+from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
+from galaxy_gui.algorithms.filters.merge_labels import MergeLabels
+from galaxy_gui.algorithms.filters.order_labels import OrderLabels
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.matching import listed
+from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
+from galaxy_gui.gui.forms.fields import TextEditor
+from galaxy_gui.gui.tabs.preprocess.commands import command, command_button
+from galaxy_gui.gui.widgets.notice import NoticeBar
+from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, row
+
+_MOST_LABELS = 2000
+
+
+class PaneEditor(QWidget):
+    """Enter applies, and Escape cancels."""
+
+    accepted = Signal(object)
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.apply = button(tr("Apply"), self._accept, primary=True)
+        self.cancel = button(tr("Cancel"), self.closed.emit)
+
+    def step(self) -> Filter:
+        raise NotImplementedError
+
+    def take_focus(self) -> None:
+        raise NotImplementedError
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape or (event.key() == Qt.Key.Key_Return and self.cancel.hasFocus()):
+            self.closed.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.apply.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _accept(self) -> None:
+        self.accepted.emit(self.step())
+        self.closed.emit()
+
+
+class StepEditor(PaneEditor):
+    """`data` is what the step will get."""
+
+    def __init__(self, step: Filter, data: Dataset) -> None:
+        super().__init__()
+        self._data, self.options = data, AlgorithmEditor(Filter, step)
+        self.options.set_data(data, show_refusals=False)
+        self._reach, self._obstacle = ElidedLabel(look="muted"), NoticeBar(closable=False)
+        buttons = row(self._reach, STRETCH, self.cancel, self.apply)
+        self.setLayout(column(self.options, self._obstacle, buttons))
+        self.options.changed.connect(self._check)
+        self._check()
+
+    def step(self) -> Filter:
+        assert isinstance(self.options.algorithm, Filter)
+        return self.options.algorithm
+
+    def take_focus(self) -> None:
+        """A step that lacks something, or that names one attribute, is waiting for text."""
+        lines = [e.line for e in self.options.form.editors.values() if isinstance(e, TextEditor) and e.isVisible()]
+        if lines and not isinstance(self.step(), AttributeFilter):
+            lines[-1].setFocus()
+            lines[-1].selectAll()
+        else:
+            (self.apply if self.apply.isEnabled() else self.options.picker).setFocus()
+
+    def _check(self) -> None:
+        step = self.step()
+        refusal = self.options.error or step.refusal(self._data)
+        problem, reach = str(refusal or "")[:300], ""
+        if isinstance(step, AttributeFilter) and not problem:
+            names = step.chosen(self._data.schema)
+            reach = tr_n("On {n} attribute: {names}", "On {n} attributes: {names}", len(names), names=listed(names))
+            problem = "" if names else tr("No input suits this step.")
+        self._reach.setText("" if problem else reach)
+        if problem:
+            self._obstacle.say(problem)
+        else:
+            self._obstacle.dismiss()
+        self.apply.setEnabled(not problem)
+
+
+class LabelEditor(PaneEditor):
+    # A step for the user to finish.
+    drafted = Signal(object)
+
+    def __init__(self, attribute: Attribute) -> None:
+        super().__init__()
+        self._name = attribute.name
+        self.list = QListWidget(accessibleName=tr("Labels"), uniformItemSizes=True)
+        self.list.addItems(attribute.labels[:_MOST_LABELS])
+        self.list.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.up = command(self.list, tr("Move up"), "arrow-up", "Alt+Up", lambda: self._move(-1))
+        self.down = command(self.list, tr("Move down"), "arrow-down", "Alt+Down", lambda: self._move(1))
+        self.merge = command(self.list, tr("Merge or rename"), "arrows-in-line-vertical", "F2", self._merge)
+        self.ordinal = QCheckBox(tr("The order has a meaning"))
+        self.ordinal.setChecked(attribute.kind is Kind.ORDINAL or attribute.role is not Role.CLASS)
+        heading = ElidedLabel(tr("Labels of {name}", name=attribute.name), "heading")
+        tools = row(heading, STRETCH, *(command_button(a, a is self.merge) for a in self.list.actions()), spacing=1)
+        self.setLayout(column(tools, self.list, row(self.ordinal, STRETCH, self.cancel, self.apply)))
+        self.list.setCurrentRow(0)
+
+    def step(self) -> Filter:
+        labels = tuple(item.text() for item in self._items())
+        return OrderLabels(attribute=self._name, labels=labels, ordinal=self.ordinal.isChecked())
+
+    def take_focus(self) -> None:
+        self.list.setFocus()
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.list.item(position) for position in range(self.list.count())]
+
+    def _move(self, by: int) -> None:
+        position = self.list.currentRow()
+        if position >= 0 and 0 <= position + by < self.list.count():
+            self.list.insertItem(position + by, self.list.takeItem(position))
+            self.list.clearSelection()
+            self.list.setCurrentRow(position + by)
+
+    def _merge(self) -> None:
+        labels = tuple(item.text() for item in self._items() if item.isSelected())
+        self.drafted.emit(MergeLabels(attribute=self._name, labels=labels, into="+".join(labels)))

@@ -1,0 +1,65 @@
+"""Attributes against each other, a point for each row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.cells import cell_text
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.schema import Kind
+from galaxy_gui.core.views import Axis, PlotGrid, PlotView, Points
+
+_MATRIX_ROWS = 2000
+_REACH, _SAMPLED_FOR_STEP = 0.3, 10_000
+
+
+def scatter(data: Dataset, x: str, y: str, colour: str | None, jitter: bool = False) -> PlotView:
+    """Rows with one label are always spread about it. `jitter` does the same for repeated numbers."""
+    random = np.random.default_rng(0)
+    across, up = (_places(data, name, jitter, random) for name in (x, y))
+    points = Points(x=across, y=up, row_ids=data.row_ids, describe=lambda row: _row_text(data, row, (x, y, colour)))
+    if colour is not None and data.schema[colour].is_coded:
+        points = replace(points, groups=data.column(colour), group_names=data.schema[colour].labels)
+    elif colour is not None:
+        points = replace(points, shades=data.column(colour), shade_title=colour)
+    caption = ""
+    if hidden := len(data) - int(np.count_nonzero(np.isfinite(across) & np.isfinite(up))):
+        caption = tr_n("{n} row has no value to draw.", "{n} rows have no value to draw.", hidden)
+    title = tr("{y} against {x}", x=x, y=y)
+    return PlotView(key="scatter", title=title, caption=caption, x=_axis(data, x), y=_axis(data, y), layers=(points,))
+
+
+def scatter_matrix(data: Dataset, names: Sequence[str], colour: str | None, jitter: bool = False) -> PlotGrid:
+    shown, caption = data, ""
+    if len(data) > _MATRIX_ROWS:
+        shown = data.take(np.sort(np.random.default_rng(0).choice(len(data), _MATRIX_ROWS, replace=False)))
+        caption = tr("A random {shown} of the {count} rows.", shown=_MATRIX_ROWS, count=len(data))
+    plots = tuple(scatter(shown, x, y, colour, jitter) for y in names for x in names)
+    title = tr("Scatter matrix of {name}", name=data.name)
+    return PlotGrid(key="matrix", title=title, caption=caption, plots=plots, columns=len(names))
+
+
+def _axis(data: Dataset, name: str) -> Axis:
+    return Axis(name, labels=data.schema[name].labels, dates=data.schema[name].kind is Kind.DATE)
+
+
+def _places(data: Dataset, name: str, jitter: bool, random: np.random.Generator) -> Floats:
+    column = data.column(name)
+    if data.schema[name].is_coded:
+        return np.where(column < 0, np.nan, column + random.uniform(-_REACH, _REACH, len(column)))
+    if not jitter:
+        return column
+    some = column[:: len(column) // _SAMPLED_FOR_STEP + 1]
+    gaps = np.diff(np.unique(some[np.isfinite(some)]))
+    step = max(np.median(gaps), gaps.sum() / 100) if len(gaps) else 1
+    return column + step * random.uniform(-_REACH, _REACH, len(column))
+
+
+def _row_text(data: Dataset, row: int, names: Sequence[str | None]) -> str:
+    """The row's own values, which jitter has not moved."""
+    shown = (name for name in dict.fromkeys(names) if name is not None)
+    lines = (f"{name}: {cell_text(data.schema[name], data.column(name)[row])}" for name in shown)
+    return "\n".join([tr("Row {number}", number=data.row_ids[row] + 1), *lines])
