@@ -52,6 +52,16 @@ def test_a_box_selects_the_points_in_it(use):
     assert user.drawing.tip(user.point(3, 6)) == "width: 3\nheight: 6"
 
 
+def test_a_jittered_point_tells_its_true_value(use):
+    user = use(samples.plot(Points(x=np.array([2.13]), y=np.array([5.0]), describe=lambda point: "width: 2")))
+    assert user.drawing.tip(user.point(2.13, 5)) == "width: 2\nheight: 5"
+
+
+def test_a_curve_tells_its_nearest_point(use):
+    user = use(samples.roc())
+    assert user.drawing.tip(user.point(0.6, 0.96)) == "ill\nFP rate: 0.5\nTP rate: 0.95"
+
+
 def test_a_bar_gives_its_counts_and_its_rows(use):
     bars = Bars(
         centres=np.array([1, 3.0]), heights=np.array([[1, 2], [3, 4.0]]), width=2, names=("a", "b"), select=samples.pick

@@ -90,7 +90,7 @@ class Axes:
 
     def _choose_ticks(self) -> None:
         style, trim, window, box = self._style, self._trim, self.window, self._box
-        room = style.height if self.y.axis.labels else 26 if trim.small else 40
+        room = style.height if self.y.axis.labels else 26 if trim.small else 32
         ticks = self.y.ticks(window.top(), window.bottom(), max(self.area.height(), 12), room)
         longest = trim.label_share * box.width() if self.y.axis.labels else 150
         if trim.left is not None:
@@ -131,7 +131,8 @@ class Axes:
         room = round(abs(positions[1] - positions[0]) if len(ticks) > 1 else self.area.width()) - 2
         longest_word = max((style.longest_word(text) for _, text in ticks), default=0)
         if self._trim.bottom is not None or (self._trim.small and self._trim.label_share < _WHOLE_LABELS and room > 44):
-            return [(value, (style.elide(text, room),)) for value, text in ticks if room > 12]
+            is_legible = room > 30 or style.widest(text for _, text in ticks) <= room
+            return [(value, (style.elide(text, room),)) for value, text in ticks if is_legible]
         level = [(value, style.wrap(text, room - 4 * (room > 40), 2)) for value, text in ticks]
         if longest_word <= room - 4 * (room > 40) and not any(
             line.endswith("…") for _, lines in level for line in lines
@@ -170,15 +171,18 @@ class Axes:
         area, style, titles = self.area, self._style, self._title_style
         for value, text in self._y_ticks if self._trim.y_text else ():
             colour = theme.text if self.y.axis.labels else theme.muted
-            style.draw(painter, area.left() - 6, float(self.y_pixels(value)), text, colour, RIGHT)
+            y = min(float(self.y_pixels(value)), self._box.bottom() - style.size / 2)
+            style.draw(painter, area.left() - 6, y, text, colour, RIGHT)
         for value, lines in self._x_ticks if self._trim.x_text else ():
             self._paint_x_tick(painter, float(self.x_pixels(value)), lines, theme)
         if self._x_title:
             title = titles.elide(self._x_title, area.width() + 8 if self._trim.small else self.outline.width())
             titles.draw(painter, area.center().x(), self.outline.bottom() - 8, title, theme.text, CENTRE)
         if self._y_title:
-            at = QPointF(self.outline.left() + 7, area.center().y())
-            titles.draw_turned(painter, at, -90, titles.elide(self._y_title, area.height() + 12), theme.text, CENTRE)
+            at, overhang = QPointF(self.outline.left() + 7, area.center().y()), 2 if self._trim.framed else 12
+            titles.draw_turned(
+                painter, at, -90, titles.elide(self._y_title, area.height() + overhang), theme.text, CENTRE
+            )
 
     def _paint_x_tick(self, painter: QPainter, x: float, lines: tuple[str, ...], theme: Theme) -> None:
         style, top = self._style, self.area.bottom() + 5

@@ -85,6 +85,8 @@ class BarMarks(Marks):
         sides = np.where(wide, np.rint(sides) + np.array([[0], [-1]]), np.floor(sides))
         tops, heights = self._tops[:, shown], self._heights[:, shown]
         ends = np.stack([self._length_pixels(axes, tops - heights), self._length_pixels(axes, tops)])
+        # Whole pixels leave no seams between pieces. Near zero they would hide a short bar.
+        ends = np.where(np.abs(ends - ends[0, :1]) > 3, np.rint(ends), ends)
         painter.setPen(NO_PEN)
         for series in np.flatnonzero(heights.any(axis=1)).tolist():
             drawn = np.flatnonzero(heights[series])

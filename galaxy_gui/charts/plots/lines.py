@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from galaxy_gui.charts.ink import faded, layer_colour, pen
 from galaxy_gui.charts.legend import Entry, Key
 from galaxy_gui.charts.plots.axes import Axes
-from galaxy_gui.charts.plots.marks import REACH, Marks, point_text
+from galaxy_gui.charts.plots.marks import REACH, Marks, named_value
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.views import Line
@@ -88,7 +88,9 @@ class LineMarks(Marks):
         if distance > REACH:
             return None
         index = np.nanargmin((axes.x_pixels(self.layer.x) - at.x()) ** 2 + (axes.y_pixels(self.layer.y) - at.y()) ** 2)
-        return distance, point_text(axes, self.layer.name, self.layer.x[index], self.layer.y[index])
+        values = ((axes.x, self.layer.x[index]), (axes.y, self.layer.y[index]))
+        lines = [self.layer.name, *(named_value(scale.axis.title, scale.text(value)) for scale, value in values)]
+        return distance, "\n".join(filter(None, lines))
 
 
 def _column_extremes(x: Floats, values: Floats, axes: Axes) -> tuple[Floats, Floats]:

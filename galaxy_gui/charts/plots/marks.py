@@ -49,11 +49,6 @@ def named_value(name: str, value: str) -> str:
     return f"{name}: {value}" if name else value
 
 
-def point_text(axes: Axes, heading: str, x: float, y: float) -> str:
-    lines = [named_value(scale.axis.title, scale.text(value)) for scale, value in ((axes.x, x), (axes.y, y))]
-    return "\n".join([heading, *lines] if heading else lines)
-
-
 class GuideMarks(Marks):
     layer: Guide
     level = 3

@@ -120,7 +120,7 @@ class PlotDrawing(Drawing):
             self.paint_notice(painter, tr("No values to show"))
         if self.handle:
             self.handle.paint(painter, axes, theme)
-            beside = QRectF(axes.outline.right() + 20, self.area.top(), PANEL_WIDTH, self.area.height())
+            beside = QRectF(axes.outline.right() + 20, self.body.top(), PANEL_WIDTH, self.body.height())
             self.handle.paint_panel(painter, beside, theme, with_hint=not self.on_paper)
         if self._band:
             rounded(painter, self._band, 0, faded(theme.accent, 0.12), pen(theme.accent))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from galaxy_gui.charts.ink import NO_PEN, Shading, channels, layer_colour, pen
 from galaxy_gui.charts.legend import Entry, Key, class_entries, paint_diamond
 from galaxy_gui.charts.plots.axes import Axes
-from galaxy_gui.charts.plots.marks import REACH, Marks, named_value, point_text
+from galaxy_gui.charts.plots.marks import REACH, Marks, named_value
 from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Mask
@@ -160,13 +160,17 @@ class PointMarks(Marks):
         if found is None:
             return None
         distance, point = found
-        lines = [layer.describe(point) if layer.describe else layer.name]
+        told = layer.describe(point) if layer.describe else layer.name
+        lines = told.split("\n") if told else []
         if layer.groups is not None and 0 <= layer.groups[point] < len(layer.group_names):
-            lines.append(layer.group_names[layer.groups[point]])
+            group = layer.group_names[layer.groups[point]]
+            lines += [] if any(line.endswith(group) for line in lines) else [group]
+        values = [(axes.x.axis.title, axes.x.text(layer.x[point])), (axes.y.axis.title, axes.y.text(layer.y[point]))]
         if layer.shades is not None:
-            lines.append(named_value(layer.shade_title, short_number(layer.shades[point])))
-        heading = "\n".join(dict.fromkeys(filter(None, lines)))
-        return distance / 2, point_text(axes, heading, layer.x[point], layer.y[point])
+            values.append((layer.shade_title, short_number(layer.shades[point])))
+        # The description has the last word on a value, since jitter may have moved the point.
+        lines += [named_value(name, text) for name, text in values if f"\n{name}: " not in f"\n{told}"]
+        return distance / 2, "\n".join(lines)
 
     def pick(self, at: QPointF, axes: Axes) -> Selection | None:
         """Every row at the spot, since equal rows lie on top of each other."""

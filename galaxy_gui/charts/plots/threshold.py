@@ -15,7 +15,7 @@ from galaxy_gui.core.views.tables import figure_text
 
 PANEL_WIDTH = 216
 _CELL_WIDTH, _CELL_HEIGHT = 68, 44
-_PANEL_HEIGHT = 270
+_PANEL_HEIGHT = 280
 _COUNT = Style(14, bold=True)
 
 
@@ -90,8 +90,8 @@ class Handle:
             (tr("Precision"), hits, hits + alarms),
         )
         for row, (name, part, whole) in enumerate(shares):
-            y = top + 186 + 21 * row
-            if y + 6 < beside.bottom() + 36:
+            y = top + 180 + 20 * row
+            if y + 4 < beside.bottom():
                 BODY.draw(painter, left, y, name, theme.muted)
                 STRONG.draw(painter, right, y, figure_text(part / whole if whole else None, ".1%"), theme.text, RIGHT)
 
