@@ -25,6 +25,11 @@ def cluster_name(number: int) -> str:
     return f"cluster{number + 1}"
 
 
+def stand_in_note(name: str) -> Note:
+    """On data whose class was ignored. Nobody chose the attribute that took its place, so clusterers still use it."""
+    return Note(tr("“{name}” is the class now, since the earlier class is ignored.", name=name))
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ClusterModel(ABC):
     """Immutable, and marked `@stored`. The data that its methods take has at least the columns of `schema`."""
@@ -112,7 +117,9 @@ class Clusterer(Algorithm, ABC):
         def takes_part(attribute: Attribute) -> bool:
             if attribute.role is not Role.CLASS or attribute.kind is Kind.TEXT:
                 return attribute.is_input
-            return self.use_class == "yes" or (self.use_class == "if-numeric" and not attribute.is_coded)
+            if self.use_class == "if-numeric":
+                return not attribute.is_coded or stand_in_note(attribute.name) in data.notes
+            return self.use_class == "yes"
 
         return data.with_columns(
             (attribute if attribute.is_input else replace(attribute, role=Role.INPUT), data.column(index))

@@ -34,7 +34,7 @@ def agreement(data: Dataset, labels: Codes, count: int) -> Agreement | None:
     """None if no row has a class."""
     known, shape = data.target >= 0, (len(data.schema.target.labels), count + 1)
     cells = data.target[known].astype(np.int64) * shape[1] + labels[known] % shape[1]
-    counts = np.bincount(cells, data.weights[known], shape[0] * shape[1]).reshape(shape)
+    counts = np.bincount(cells, data.weights[known], shape[0] * shape[1]).reshape(shape).astype(float)
     return Agreement(counts=counts, classes=_paired(counts[:, :count])) if counts.any() else None
 
 

@@ -113,7 +113,7 @@ class _Board:
             formulas += self._moves(turn)
         title = tr("New centres") if turn.changed else tr("Final centres")
         views = (
-            self._plot(turn.labels, heading),
+            self._plot(turn.labels, tr("The clusters, and the trails of their centres")),
             self._distance_table(turn),
             self._centre_table(turn.after, title, np.bincount(turn.labels)),
         )
@@ -144,7 +144,7 @@ class _Board:
         centres = Placed.of(turn.before[:_MOST_LISTED_CLUSTERS])
         distances = self._cloud.space.distances(self._cloud.points.take(self._listed), centres)
         columns = (
-            Column(tr("Row"), [self._row_name(row) for row in self._listed]),
+            Column(tr("Row"), [self._row_name(row) for row in self._listed.tolist()]),
             *(
                 Column(tr("To {centre}", centre=cluster_name(number)), values)
                 for number, values in enumerate(distances)
@@ -170,7 +170,7 @@ class _Board:
 
     def _plot(self, labels: Array | None, title: str) -> PlotView:
         clusters = np.arange(len(self.trails))
-        names, groups = tuple(map(cluster_name, clusters)), None if labels is None else labels[self._drawn]
+        names, groups = tuple(map(cluster_name, clusters.tolist())), None if labels is None else labels[self._drawn]
         rows = Points(
             x=self._x,
             y=self._y,
@@ -180,7 +180,7 @@ class _Board:
             describe=lambda position: self._row_name(self._drawn[position]),
         )
         trails: list[Layer] = [
-            Line(x=x, y=y, colour=colour, markers=True) for colour, (x, y) in enumerate(self.trails[:_MOST_STEPS])
+            Line(x=x, y=y, colour=colour, dashed=True) for colour, (x, y) in enumerate(self.trails[:_MOST_STEPS])
         ]
         x, y = self.trails[:, :, -1].T
         centres = Points(x=x, y=y, groups=clusters, group_names=names, prominent=True, describe=cluster_name)

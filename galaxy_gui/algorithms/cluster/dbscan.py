@@ -31,6 +31,8 @@ FEW_INPUTS, MAX_FLAT_ROWS, MAX_GAPS = 5, 5_000_000, 10**12
 MAX_LINKS = 3_000_000_000
 _CURVE_POINTS = 2000
 _PROBES = 64
+# At the bend itself, chance gaps break even clusters into crumbs. A ball with this much more room bridges them.
+_ROOM = 3
 
 
 @stored("cluster-density")
@@ -50,9 +52,7 @@ class DensityModel(NearestRowModel):
         return PlotView(
             key="k-distance",
             title=tr("How far each row must reach to hold {count} rows", count=self.min_points),
-            caption=tr(
-                "Rows under the line are the cores of clusters. A good radius lies where the curve turns upward."
-            ),
+            caption=tr("Rows under the line are the cores of clusters. A good radius lies just past the bend."),
             x=Axis(tr("Rows, from the most crowded to the loneliest (%)")),
             y=Axis(tr("Distance")),
             layers=(
@@ -82,7 +82,7 @@ class Dbscan(Clusterer):
         float | None,
         Option(
             mark("Radius"),
-            mark("Rows this near are neighbours. With none, it is taken from the bend of the k-distance plot."),
+            mark("Rows this near are neighbours. With none, it is set a little above the bend of the k-distance plot."),
             minimum=0,
         ),
     ] = None
@@ -108,7 +108,7 @@ class Dbscan(Clusterer):
         with jobs.stage(0, 0.5):
             reaches = _k_distances(cloud, self.min_points)
         curve = np.sort(reaches)[np.linspace(0, len(cloud) - 1, min(len(cloud), _CURVE_POINTS)).round().astype(int)]
-        radius = _bend(curve) if self.eps is None else self.eps
+        radius = _radius(curve, cloud.points.width) if self.eps is None else self.eps
         is_core = (reaches <= radius * TIED) & (len(cloud) >= self.min_points)
         cores = cloud.take(np.flatnonzero(is_core))
         firsts, which = cores.points.distinct()
@@ -135,7 +135,9 @@ class Dbscan(Clusterer):
         texts = []
         if self.eps is None:
             radius = short_number(model.reach)
-            texts.append(tr("The radius, {value}, was taken from the bend of the k-distance plot.", value=radius))
+            texts.append(
+                tr("The radius, {value}, was set a little above the bend of the k-distance plot.", value=radius)
+            )
         if not model.count:
             texts.append(tr("No row has enough neighbours, so all are noise. Raise eps, or lower min_points."))
         elif model.count == 1:
@@ -156,9 +158,10 @@ def _k_distances(cloud: Cloud, k: int) -> Floats:
     return _index(cloud).nearest(cloud.points, k, farthest)
 
 
-def _bend(curve: Floats) -> float:
-    """Where the rising curve lies farthest below the straight line between its ends, rounded up to three figures."""
-    radius = float(curve[(np.linspace(curve[0], curve[-1], len(curve)) - curve).argmax()])
+def _radius(curve: Floats, dimensions: int) -> float:
+    """From the bend, where the curve lies farthest below the line between its ends. Rounded up to three figures."""
+    bend = curve[(np.linspace(curve[0], curve[-1], len(curve)) - curve).argmax()]
+    radius = float(bend * _ROOM ** (1 / dimensions))
     if not radius:
         return 0.0
     unit = 10.0 ** (np.floor(np.log10(radius)) - 2)

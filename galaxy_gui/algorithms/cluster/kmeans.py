@@ -48,8 +48,14 @@ class KMeans(CentreClusterer):
         WekaName(
             "weka.clusterers.SimpleKMeans",
             defaults={"k": 2, "init": "random", "restarts": 1},
-            values={"-N": "k", "-S": "seed", "-I": "max_iterations", "-A": weka_distance, "-init": _weka_init}
-            | dict.fromkeys(_IDLE_FLAGS, _no_effect),
+            values={
+                "-N": "k",
+                "-S": "seed",
+                "-I": "max_iterations",
+                "-A": weka_distance,
+                "-init": _weka_init,
+                **dict.fromkeys(_IDLE_FLAGS, _no_effect),
+            },
             switches={"-O": {}, "-V": {}, "-fast": {}},
         ),
     )

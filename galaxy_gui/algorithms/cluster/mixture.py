@@ -117,7 +117,8 @@ class Mixture:
             sums: list[Array] = []
             for rows in parts:
                 jobs.checkpoint()
-                moments = self._moments(part := _part(cloud, rows), *judge(part))
+                part = _part(cloud, rows)
+                moments = self._moments(part, *judge(part))
                 sums = [a + b for a, b in zip(sums, moments, strict=True)] if sums else moments
             return sums
 

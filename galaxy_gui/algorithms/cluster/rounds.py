@@ -10,7 +10,7 @@ from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import NearestCentres
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Codes, Floats, Mask, Rows
+from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows
 
 # Nobody knows how many rounds are to come, so progress closes this much of the gap with each.
 _PACE = 0.04
@@ -24,7 +24,7 @@ class Change:
     rows: Rows
     left: Codes
 
-    def touched(self) -> Codes:
+    def touched(self) -> Array:
         return np.flatnonzero(np.bincount(np.concatenate([self.left[self.left >= 0], self.labels[self.rows]])))
 
 
@@ -48,12 +48,12 @@ class Round:
 
 def rounds(cloud: Cloud, start: Floats, mover: Callable[[Cloud, int], Mover], most: int) -> Iterator[Round]:
     """Until no row changes cluster. A centre that is left without rows is dropped, as in WEKA."""
-    centres, placed = start, Points.of(start)
+    centres = start
     tracker, move = NearestCentres(cloud.space, cloud.points), mover(cloud, len(start))
     labels, sizes = np.full(len(cloud), -1, np.int32), np.zeros(len(start) + 1, np.int64)
     for number in range(most):
         with jobs.stage(1 - (1 - _PACE) ** number, 1 - (1 - _PACE) ** (number + 1)):
-            nearest = tracker.assign(placed)
+            nearest = tracker.assign(Points.of(centres))
             rows = np.flatnonzero(nearest != labels)
             change, joined = Change(labels, rows, labels[rows]), nearest[rows]
             labels[rows] = joined
@@ -64,10 +64,7 @@ def rounds(cloud: Cloud, start: Floats, mover: Callable[[Cloud, int], Mover], mo
                 tracker, move = NearestCentres(cloud.space, cloud.points), mover(cloud, int(kept.sum()))
                 change = Change(labels, np.arange(len(labels)), np.full(len(labels), -1, np.int32))
             after = move(centres[kept], change)
-            moved = Points.of(after)
-            if kept.all():
-                tracker.moved(cloud.space.distances(moved, placed).diagonal())
         yield Round(centres, kept, labels, len(rows), after)
         if not len(rows):
             return
-        centres, placed = after, moved
+        centres = after

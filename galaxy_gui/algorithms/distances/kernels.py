@@ -19,7 +19,7 @@ from galaxy_gui.algorithms.distances.lanes import (
     known_or,
     larger,
     load,
-    lowest,
+    prefetch,
     root,
     smaller,
     spread,
@@ -32,20 +32,25 @@ from galaxy_gui.core.compiled import kernel_with
 NUMBER, NUMBER_WITH_HOLES, LABEL = 0, 1, 2
 # Sums this close are tied. Rounding alone would part 0.3 - 0.2 from 0.2 - 0.1.
 TIED = 1 + 1e-9
+# Picking more points than this out of a block costs more than measuring all of it.
+_MOST_PICKED = 13
 
 # Nothing here allocates, and counting references to the arrays would cost more than the arithmetic.
 _kernel = kernel_with(_nrt=False)
 _inlined = kernel_with(_nrt=False, forceinline=True)
 _lowest_bit: Any = trailing_zeros
+# Given a bare 0, a kernel is compiled once more, for that constant.
+_ZERO: Any = np.int64(0)
 
 
 class Metric(NamedTuple):
-    """For each attribute, its kind and the ends of its range."""
+    """For each attribute, its kind and the ends of its range. `plain` is squared, with every kind a NUMBER."""
 
     kinds: Array
     lows: Floats
     highs: Floats
     squared: bool
+    plain: bool
 
 
 class Tree(NamedTuple):
@@ -61,6 +66,23 @@ class Tree(NamedTuple):
     cuts: Floats
 
 
+class Verdicts(NamedTuple):
+    """Each point's nearest centre, the distance to it when last measured, and at least how far it leads the next."""
+
+    nearest: Codes
+    distances: Floats
+    leads: Floats
+
+
+class Tray(NamedTuple):
+    """Where single points are gathered until they fill a block. `source` has them one a row, to be quick to pick."""
+
+    source: Floats
+    points: Rows
+    block: Floats
+    verdicts: Verdicts
+
+
 class Hits(NamedTuple):
     queries: Codes
     rows: Codes
@@ -73,6 +95,12 @@ def _block_sums(blocks: Floats, block: int, points: Floats, point: int, metric: 
     width = len(metric.kinds)
     here, there = block * width * LANES, point // LANES * width * LANES + point % LANES
     total = spread(0.0)
+    if metric.plain:
+        # The commonest case runs twice as fast without the branches below.
+        for step in range(0, width * LANES, LANES):
+            gap = load(blocks, here + step) - cell(points, there + step)
+            total = total + gap * gap
+        return total
     for column in range(width):
         values, value = load(blocks, here + column * LANES), cell(points, there + column * LANES)
         kind = cell(metric.kinds, column)
@@ -122,6 +150,34 @@ def add_distances(
 
 
 @_kernel
+def _judge(blocks: Floats, block: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
+    best, second, winner = spread(np.inf), spread(np.inf), spread(0.0)
+    for centre in range(count):
+        found = _block_sums(blocks, block, centres, centre, metric)
+        winner = where_less(found, best, centre, winner)
+        second, best = smaller(larger(found, best), second), smaller(found, best)
+    if metric.squared:
+        second, best = root(second), root(best)
+    store(verdicts.nearest, block * LANES, winner)
+    store(verdicts.distances, block * LANES, best)
+    store(verdicts.leads, block * LANES, second - TIED * best)
+
+
+@_kernel
+def _judge_tray(tray: Tray, held: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
+    width = len(metric.kinds)
+    for slot in range(held):
+        start = tray.points[slot] * width
+        for column in range(width):
+            tray.block[0, column, slot] = cell(tray.source, start + column)
+    if held:
+        _judge(tray.block, _ZERO, centres, count, metric, tray.verdicts)
+    for slot in range(held):
+        point = tray.points[slot]
+        verdicts.nearest[point], verdicts.leads[point] = tray.verdicts.nearest[slot], tray.verdicts.leads[slot]
+
+
+@_kernel
 def find_nearest(
     blocks: Floats,
     first: int,
@@ -129,22 +185,38 @@ def find_nearest(
     centres: Floats,
     count: int,
     metric: Metric,
-    leads: Floats,
-    nearest: Codes,
-    sums: Floats,
+    shrink: float,
+    verdicts: Verdicts,
+    tray: Tray,
 ) -> None:
-    """Each point's first nearest centre. A block is skipped while its lead, the narrowest win in it, is over 0."""
+    """Shrink every lead, and find the first nearest centre of the points whose lead is gone."""
+    width, held = len(metric.kinds), _ZERO
     for block in range(first, last):
-        if leads[block] > 0:
-            continue
-        best, second, winner = spread(np.inf), spread(np.inf), spread(0.0)
-        for centre in range(count):
-            found = _block_sums(blocks, block, centres, centre, metric)
-            winner = where_less(found, best, centre, winner)
-            second, best = smaller(larger(found, best), second), smaller(found, best)
-        store(nearest, block * LANES, winner)
-        store(sums, block * LANES, best)
-        leads[block] = lowest(root(second) - TIED * root(best) if metric.squared else second - TIED * best)
+        leads = load(verdicts.leads, block * LANES) - shrink
+        store(verdicts.leads, block * LANES, leads)
+        doubtful = at_most(leads, 0.0)
+        if _bit_count(doubtful) > _MOST_PICKED:
+            _judge(blocks, block, centres, count, metric, verdicts)
+            doubtful = 0
+        while doubtful:
+            tray.points[held] = block * LANES + _lowest_bit(doubtful)
+            for column in range(0, min(width, 32) + 7, 8):
+                prefetch(tray.source, tray.points[held] * width + column)
+            doubtful &= doubtful - 1
+            held += 1
+            if held == LANES:
+                _judge_tray(tray, held, centres, count, metric, verdicts)
+                held = 0
+    _judge_tray(tray, held, centres, count, metric, verdicts)
+
+
+@_inlined
+def _bit_count(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
 
 
 @_inlined
@@ -211,7 +283,7 @@ def search(
     k is the width of `heaps`. A block of queries walks the tree together, each starting from its home block.
     It returns the first query left undone, which is before `last` if `hits` filled up, and the number of hits.
     """
-    kept = int(np.int64(0))  # A bare 0 would have `_scan` compiled twice.
+    kept = _ZERO
     while first < last:
         block = first // LANES
         end, used, depth = min(last, (block + 1) * LANES), kept, 1

@@ -64,8 +64,8 @@ def _overload(function: Callable[..., Any], instruction: str) -> None:
         lower_builtin(function, *operands)(_lowering(lambda builder, a, b: getattr(builder, instruction)(a, b)))
 
 
-def _call(builder: Any, name: str, vector: Any, result: Any = _VECTOR) -> Any:
-    kind = ir.FunctionType(result, [_VECTOR])
+def _call(builder: Any, name: str, vector: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f64"), [vector])
 
 
@@ -87,7 +87,6 @@ _overload(operator.mul, "fmul")
 spread = _operation(lambda builder, a: a)
 absolute = _operation(lambda builder, a: _call(builder, "fabs", a))
 root = _operation(lambda builder, a: _call(builder, "sqrt", a))
-lowest = _operation(lambda builder, a: _call(builder, "vector.reduce.fmin", a, ir.DoubleType()), types.float64)
 where_less = _operation(_where_less)
 # These two give their second operand where either is NaN.
 smaller = _operation(lambda builder, a, b: _where_less(builder, a, b, a, b))
@@ -133,7 +132,20 @@ def _cell(typing: Any, array: Any, position: Any) -> Any:
     return array.dtype(array, types.int64), lower
 
 
+@intrinsic
+def _prefetch(typing: Any, array: Any, position: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        # For reading, into the nearest cache, as data.
+        how = [ir.IntType(32)(flag) for flag in (0, 3, 1)]
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in how)])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, *how])
+
+    return types.none(array, types.int64), lower
+
+
 # These take a position in a contiguous array as if it were flat. `cell` reads one number.
 load: Any = _load
 store: Any = _store
 cell: Any = _cell
+prefetch: Any = _prefetch

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -60,6 +61,11 @@ class Points:
         """One row a point."""
         rows = np.arange(self.size) if rows is None else rows
         return self.blocks[rows // LANES, :, rows % LANES]
+
+    @cached_property
+    def by_row(self) -> Floats:
+        """A lasting copy with one row a point, the padding included."""
+        return np.ascontiguousarray(self.blocks.transpose(0, 2, 1)).reshape(-1, self.width)
 
     def columns(self, chosen: Array) -> Floats:
         """One row an attribute."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
@@ -97,12 +98,19 @@ class Space:
         return np.where(self.is_label, matrix, np.round(values * unit) / unit + 0.0)
 
     def metric(self, *sides: Points) -> kernels.Metric:
-        holes = np.logical_or.reduce([side.holes for side in sides])
-        kinds = np.where(self.is_label, kernels.LABEL, np.where(holes, kernels.NUMBER_WITH_HOLES, kernels.NUMBER))
+        metric = self._complete_metric
+        for side in sides:
+            if side.holes.any():
+                kinds = np.where(side.holes & ~self.is_label, kernels.NUMBER_WITH_HOLES, metric.kinds)
+                metric = metric._replace(kinds=frozen(kinds, np.uint8), plain=False)
+        return metric
+
+    @cached_property
+    def _complete_metric(self) -> kernels.Metric:
+        kinds = frozen(np.where(self.is_label, kernels.LABEL, kernels.NUMBER), np.uint8)
         lows, highs = (np.zeros(len(kinds)), np.ones(len(kinds))) if self.scaled else (self.lows, self.highs)
-        return kernels.Metric(
-            frozen(kinds, np.uint8), frozen(lows, np.float64), frozen(highs, np.float64), bool(self.euclidean)
-        )
+        squared, plain = bool(self.euclidean), bool(self.euclidean and not self.is_label.any())
+        return kernels.Metric(kinds, frozen(lows, np.float64), frozen(highs, np.float64), squared, plain)
 
     def from_sums(self, sums: Floats) -> Floats:
         return np.sqrt(sums) if self.euclidean else sums
@@ -133,28 +141,43 @@ class Space:
     def nearest(self, points: Points, centres: Points) -> tuple[Codes, Floats]:
         """Each point's nearest centre, the first on a tie, and its distance."""
         tracker = NearestCentres(self, points)
-        return tracker.assign(centres), self.from_sums(tracker.sums[: len(points)])
+        return tracker.assign(centres), tracker.verdicts.distances[: len(points)]
 
 
 class NearestCentres:
     """Assigns the same points again and again, passing over those that the centres' moves cannot have changed."""
 
     def __init__(self, space: Space, points: Points) -> None:
-        self._space, self._points = space, points
-        self._leads = np.zeros(len(points.blocks))
-        self._nearest = np.zeros(len(points.blocks) * LANES, np.int32)
-        self.sums = np.empty(len(self._nearest))
-
-    def moved(self, distances: Floats) -> None:
-        """Say how far each centre has moved. A lead can shrink by no more than the two longest moves."""
-        self._leads -= np.sort(distances)[-2:].sum() * kernels.TIED
+        self._space, self._points, self._metric = space, points, space.metric(points)
+        self._centres: Points | None = None
+        self.verdicts = _verdicts(len(points.blocks) * LANES)
 
     def assign(self, centres: Points) -> Codes:
-        """The answer is overwritten by the next call."""
-        points, metric = self._points, self._space.metric(self._points, centres)
-        rest = (centres.blocks, len(centres), metric, self._leads, self._nearest, self.sums)
-        _by_blocks(points, len(centres), lambda first, last: kernels.find_nearest(points.blocks, first, last, *rest))
-        return self._nearest[: len(points)]
+        """There are as many centres each time, with nothing missing. The answer is overwritten by the next call."""
+        blocks, count = self._points.blocks, len(centres)
+        # A lead can shrink by no more than the two longest moves.
+        shrink = (
+            0.0
+            if self._centres is None
+            else np.sort(self._space.distances(centres, self._centres).diagonal())[-2:].sum()
+        )
+
+        # The first call measures whole blocks, and it may be the only one.
+        source = np.empty((0, 0)) if self._centres is None else self._points.by_row
+
+        def run(first: int, last: int) -> None:
+            tray = kernels.Tray(source, np.empty(LANES, np.int64), np.zeros((1, *blocks.shape[1:])), _verdicts(LANES))
+            kernels.find_nearest(
+                blocks, first, last, centres.blocks, count, self._metric, shrink * kernels.TIED, self.verdicts, tray
+            )
+
+        _by_blocks(self._points, count, run)
+        self._centres = centres
+        return self.verdicts.nearest[: len(self._points)]
+
+
+def _verdicts(count: int) -> kernels.Verdicts:
+    return kernels.Verdicts(np.zeros(count, np.int32), np.empty(count), np.zeros(count))
 
 
 def _by_blocks(points: Points, others: int, run: Callable[[int, int], None]) -> None:

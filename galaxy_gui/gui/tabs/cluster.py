@@ -1,6 +1,7 @@
 """The Cluster tab."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from galaxy_gui.api.clustering import Clustering, cluster
@@ -69,9 +70,10 @@ class ClusterTab(LearningTab):
             self._cutting.start(partial(result.with_count, count), done, title=tr("Cutting the tree"))
 
     def _replace(self, run: Run, result: Clustering) -> None:
+        runs, fresh = self.session.runs, replace(run, result=result)
         if self.editor.algorithm == run.result.algorithm:
             self.editor.set_algorithm(result.algorithm)
-        run.result = result
+        runs.all = [fresh if each is run else each for each in runs.all]
         self.session.runs_changed.emit()
-        if self.result_pane.results and self.result_pane.results[0] is not result:
-            self.run_list.chosen.emit()
+        if fresh in runs.all and self.run_list.selected_runs != [fresh]:
+            self.run_list.select([fresh])

@@ -104,7 +104,7 @@ def _sweep_views(counts: Floats, errors: Floats, means: Floats, present: int, sa
     )
     caption = " ".join([*captions, sampled]).strip()
     return (
-        PlotGrid(key="elbow", title=tr("How many clusters?"), caption=caption, plots=plots, columns=2),
+        PlotGrid(key="elbow", title=tr("Sweep: how many clusters?"), caption=caption, plots=plots, columns=2),
         TableView(key="sweep", title=tr("As a table"), caption=sampled, columns=columns, emphasised=best),
     )
 

@@ -41,7 +41,7 @@ def neighbourhood_plot(index: NeighbourIndex, rows: Dataset) -> PlotView:
         caption += " " + tr("Lines are drawn for a sample of {count} rows.", count=len(starts))
     return PlotView(
         key="neighbours",
-        title=tr("The training rows and their nearest neighbours"),
+        title=tr("Neighbours: each training row and the one nearest to it"),
         caption=caption,
         x=projection.axis(across),
         y=projection.axis(up),

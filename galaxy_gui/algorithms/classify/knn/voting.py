@@ -41,7 +41,7 @@ class Ballot:
         """Each class's votes, one row a query."""
         classes = len(self.rows.schema.target.labels)
         cells = found.owners.astype(np.int64) * classes + self.rows.target[found.rows]
-        return np.bincount(cells, self.votes(found), len(found.queries) * classes).reshape(-1, classes)
+        return np.bincount(cells, self.votes(found), len(found.queries) * classes).reshape(-1, classes).astype(float)
 
     def answers(self, found: Neighbours) -> Floats:
         is_categorical = self.rows.schema.target.is_categorical

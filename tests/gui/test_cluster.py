@@ -1,0 +1,73 @@
+from PySide6.QtCore import QPoint, Qt
+
+
+def test_three_clusters_are_plotted_in_two_clicks_and_every_page_opens(user):
+    user.open_sample("iris")
+    tab = user.go_to("Cluster")
+    result = user.run()
+    assert (user.clicks, tab.display.view.key, sorted(result.to_dict()["sizes"])) == (2, "clusters", [39, 50, 61])
+    titles = ("Centres", "Classes", "Silhouettes", "Choose k", "Rows")
+    assert [user.turn_to_page(title).view.key for title in titles] == [
+        "sizes",
+        "classes",
+        "silhouettes",
+        "elbow",
+        "rows",
+    ]
+
+
+def test_the_courses_iterations_can_be_stepped_through(user):
+    user.open_sample("kmeans-points")
+    user.go_to("Cluster")
+    user.run("kmeans centres=1,1;2.5,2.5")
+    user.turn_to_page("Working")
+    for expected in (
+        "(2 + 2 + 4 + 5 + 6) / 5 = 3.8",
+        "(2 + 4 + 5 + 6) / 4 = 4.25",
+        "(4 + 5 + 6) / 3 = 5",
+        "work is done",
+    ):
+        user.press("Step")
+        assert expected in user.sees()
+    user.press("Back")
+    assert "Iteration 3" in user.sees()
+
+
+def test_dragging_the_cut_regroups_the_run(user):
+    user.open_sample("iris")
+    tab = user.go_to("Cluster")
+    user.run("hierarchical")
+    chart = user.turn_to_page("Dendrogram").chart
+    chart.grab()
+    drawing, canvas = chart.drawing, chart.canvas.viewport()
+    x, left = round(drawing.area.center().x()), Qt.MouseButton.LeftButton
+    start, end = QPoint(x, round(drawing.cut_y())), QPoint(x, round(float(drawing.axes.y_pixels(5.0))))
+    user.qtbot.mousePress(canvas, left, pos=start)
+    for at in ((start + end) / 2, end):
+        # pyqtgraph drops moves that come less than 10 ms apart.
+        user.qtbot.wait(15)
+        user.qtbot.mouseMove(canvas, at)
+    user.qtbot.mouseRelease(canvas, left, pos=end)
+    user.wait()
+    (run,) = tab.run_list.runs
+    assert run.result.to_dict()["sizes"] == [50, 100]
+    assert tab.result_pane.results[0] is run.result
+    assert (tab.editor.algorithm.k, tab.run_list.names[run], tab.display.view.key) == (
+        2,
+        "hierarchical k=2",
+        "dendrogram",
+    )
+
+
+def test_the_clusters_become_a_column_by_a_step_that_can_be_undone(user):
+    user.open_sample("cpu")
+    tab = user.go_to("Cluster")
+    assert not tab.add_button.isEnabled()
+    result = user.run()
+    user.press("Add as column")
+    assert user.session.data.column("cluster").tolist() == result.labels.tolist()
+    assert not tab.add_button.isEnabled()
+    user.session.undo()
+    assert tab.add_button.isEnabled()
+    user.open_sample("iris")
+    assert "The data has changed" in tab.add_button.toolTip()
