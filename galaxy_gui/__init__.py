@@ -14,6 +14,7 @@ _HOMES = {
     "bias_and_variance": "api.studies.simulations",
     "decision_regions": "api.studies.regions",
     "cluster": "api.clustering",
+    "compare": "api.compare.running",
     "evaluate": "api.supervised",
     "export_view": "charts.export",
     "generate": "api.shapes",

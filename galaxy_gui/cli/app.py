@@ -21,6 +21,7 @@ COMMANDS = {
     "predict": mark("Apply a saved model to a data file."),
     "cluster": mark("Group the rows that are alike."),
     "associate": mark("Find frequent itemsets and association rules."),
+    "compare": mark("Compare learners over data sets, with tests of significance."),
     "algorithms": mark("List the algorithms, or one algorithm's options."),
 }
 _MISTAKE, _INTERRUPTED = 1, 130

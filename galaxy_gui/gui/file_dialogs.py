@@ -15,13 +15,18 @@ MODEL_FORMAT = Format(mark("Galaxy model"), (".gxmodel",))
 
 
 def ask_data_file(parent: QWidget, preferences: Preferences, title: str) -> Path | None:
-    everything = Format(mark("Data files"), tuple(extension for form in READABLE for extension in form.extensions))
-    return ask_to_open(parent, preferences, title, (everything, *READABLE))
+    return ask_to_open(parent, preferences, title, _data_formats())
+
+
+def ask_data_files(parent: QWidget, preferences: Preferences, title: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(preferences.folder), _opening_filters(_data_formats()))
+    if names:
+        preferences.folder = Path(names[0]).parent
+    return [Path(name) for name in names]
 
 
 def ask_to_open(parent: QWidget, preferences: Preferences, title: str, forms: Sequence[Format]) -> Path | None:
-    filters = [*map(_filter_text, forms), tr("All files") + " (*)"]
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(preferences.folder), ";;".join(filters))
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(preferences.folder), _opening_filters(forms))
     if not name:
         return None
     preferences.folder = Path(name).parent
@@ -49,6 +54,15 @@ def ask_to_save(
     if path.exists() and ask(parent, question, buttons.Yes | buttons.No) != buttons.Yes:
         return None
     return path, form
+
+
+def _data_formats() -> tuple[Format, ...]:
+    everything = Format(mark("Data files"), tuple(extension for form in READABLE for extension in form.extensions))
+    return everything, *READABLE
+
+
+def _opening_filters(forms: Sequence[Format]) -> str:
+    return ";;".join([*map(_filter_text, forms), tr("All files") + " (*)"])
 
 
 def _filter_text(form: Format) -> str:

@@ -30,7 +30,7 @@ def rule_table(rules: Rules, data: Dataset) -> TableView:
     sets = rules.itemsets
 
     def side(heading: str, itemsets: Codes) -> Column:
-        return Column(heading, itemsets, describe=lambda rule: sets.text(itemsets[rule]))
+        return Column(heading, itemsets, is_text=True, describe=lambda rule: sets.text(itemsets[rule]))
 
     def search(text: str) -> Array:
         condition, *conclusion = _ARROW.split(text, maxsplit=1)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSpinBox,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -124,6 +125,14 @@ def combo_box(name: str, characters: int = 10) -> QComboBox:
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(characters)
     made.setMaxVisibleItems(20)
+    return made
+
+
+def spin_box(name: str, lowest: int, highest: int, value: int) -> QSpinBox:
+    made = QSpinBox(minimum=lowest, maximum=highest, value=value)
+    made.setAccessibleName(name)
+    made.setMinimumWidth(60)
+    made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return made
 
 

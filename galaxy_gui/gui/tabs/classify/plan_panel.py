@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.gui.file_dialogs import ask_data_file
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.widgets.parts import button, column, combo_box, label, literal, panel, row, tooltip
+from galaxy_gui.gui.widgets.parts import button, column, combo_box, label, literal, panel, row, spin_box, tooltip
 
 _METHODS = {
     "cv": mark("Cross-validation"),
@@ -80,10 +80,7 @@ class PlanPanel(QWidget):
             self.changed.emit()
 
     def _spin_box(self, name: str, lowest: int, highest: int, value: int) -> QSpinBox:
-        box = QSpinBox(minimum=lowest, maximum=highest, value=value)
-        box.setAccessibleName(name)
-        box.setMinimumWidth(60)
-        box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        box = spin_box(name, lowest, highest, value)
         box.valueChanged.connect(self.changed)
         return box
 

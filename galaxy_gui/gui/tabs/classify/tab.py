@@ -11,6 +11,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner
+from galaxy_gui.gui.compare.window import CompareWindow
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.boundary_page import MOST_SIDE_BY_SIDE, BoundaryPage
 from galaxy_gui.gui.tabs.classify.memory import Memory
@@ -42,6 +43,10 @@ class ClassifyTab(LearningTab):
         self.run_all_button = button(tr("Run all"), self.run_all)
         self.run_all_button.setToolTip(tr("Run every learner of the course that suits the data, and rank them."))
         self.buttons.addWidget(self.run_all_button)
+        self.compare_window: CompareWindow | None = None
+        self.compare_button = button(tr("Compare…"), self.compare)
+        self.compare_button.setToolTip(tr("Compare learners over several data sets, with tests of significance."))
+        self.buttons.addWidget(self.compare_button)
         plan_panel.changed.connect(self.check)
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
@@ -99,6 +104,16 @@ class ClassifyTab(LearningTab):
             self.run(learners)
         else:
             self.session.failed.emit(self.refusal() or GalaxyError(tr("No learner suits this data.")))
+
+    def compare(self) -> None:
+        """The window first opens with the learners that have been run, or else with the course's."""
+        if self.compare_window is None:
+            tried = list(dict.fromkeys(run.result.algorithm for run in reversed(self.run_list.runs)))
+            learners = tried if len(tried) > 1 else dict.fromkeys([*course_learners(self.session.data), *tried])
+            self.compare_window = CompareWindow(self, self.session, list(learners), lambda: self.editor.algorithm)
+        self.compare_window.show()
+        self.compare_window.raise_()
+        self.compare_window.activateWindow()
 
     def _plan_refusal(self) -> GalaxyError | None:
         try:

@@ -1,0 +1,1 @@
+"""Comparing learners over many data sets, on one machine or a cluster."""

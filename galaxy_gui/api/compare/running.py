@@ -1,0 +1,234 @@
+"""Data sets by learners by repeated cross-validation."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from galaxy_gui.api.compare.cluster import run_on_cluster
+from galaxy_gui.api.compare.comparison import Comparison
+from galaxy_gui.api.compare.store import Store, code_version, data_version, default_folder, digest
+from galaxy_gui.api.compare.tasks import Task, run_locally
+from galaxy_gui.api.data import Source, Steps, as_steps, load
+from galaxy_gui.core import jobs
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, GalaxyError, Note, SpecError, Stopped
+from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.learner import Learner
+from galaxy_gui.core.preparation import Preparation, prepare
+from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named
+from galaxy_gui.evaluation.splits import TestPlan
+from galaxy_gui.registry import resolve
+from galaxy_gui.reports.comparison import distinguishing_names
+
+MAX_REPEATS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class WithSteps:
+    """A data set with steps of its own, which come before those that all share."""
+
+    data: Source
+    steps: tuple[Filter, ...] = ()
+
+
+def compare(
+    data: "Source | Iterable[Source | WithSteps]",
+    learners: str | Learner | Iterable[str | Learner],
+    *,
+    repeats: int = 10,
+    folds: int = 10,
+    filters: Steps = (),
+    measure: str | None = None,
+    baseline: str | Learner | None = None,
+    alpha: float = 0.05,
+    scheduler: str | None = None,
+    cache: bool | str | os.PathLike[str] = True,
+) -> Comparison:
+    """Cross-validate every learner on every data set, on the same folds, and test each against the baseline.
+
+    The baseline is the first learner unless given, and the measure is accuracy, or RMSE if every class is numeric.
+    Finished cells are kept in `cache`, a folder, so that a comparison resumes. `scheduler` is dask's address.
+    """
+    _check_settings(repeats, folds, alpha)
+    algorithms, base = _learners(learners, baseline)
+    with jobs.stage(0, 0.05, tr("Preparing the data")):
+        lines = _lines(data, as_steps(filters))
+    numbers_only = not any(line.has_classes for line in lines)
+    measure = measure or ("rmse" if numbers_only else "accuracy")
+    store = Store(default_folder() if cache is True else Path(cache).expanduser() if cache else None)
+    grid = _Grid(lines, algorithms, int(folds), int(repeats), measure_named(measure), store)
+    reused = sum(not cell.failure for cell in grid.cells.values())
+    with jobs.stage(0.05, 1, tr("Comparing")), jobs.without_previews():
+        grid.fill(scheduler)
+    experiment = Experiment(
+        data_sets=_unique([line.name or tr("data") for line in lines]),
+        learners=_unique(distinguishing_names(algorithms)),
+        cells=tuple(tuple(grid.cells[line, place] for place in range(len(algorithms))) for line in range(len(lines))),
+        folds=int(folds),
+        repeats=int(repeats),
+        measure=measure,
+        baseline=base,
+        alpha=float(alpha),
+    )
+    if all(cell.failure for cell in grid.cells.values()):
+        raise DataError(tr("Every cell failed. {first}", first=_failures(experiment)[0]))
+    return Comparison(experiment=experiment, notes=_notes(experiment, lines, store), reused=reused)
+
+
+@dataclass(frozen=True, eq=False)
+class _Line:
+    """A data set, ready for testing unless its steps refused it."""
+
+    name: str
+    version: str
+    preparation: Preparation | None
+    failure: str = ""
+
+    @property
+    def has_classes(self) -> bool:
+        schema = self.preparation.shown.schema if self.preparation else None
+        return schema is not None and schema.class_index is not None and schema.target.is_categorical
+
+
+class _Grid:
+    """The cells, which are refused, read from the store, or put together from their repeats as those arrive."""
+
+    def __init__(
+        self, lines: list[_Line], learners: list[Learner], folds: int, repeats: int, measure: Measure, store: Store
+    ) -> None:
+        self._repeats, self._store, self._lock = repeats, store, Lock()
+        self._preparations = {number: line.preparation for number, line in enumerate(lines) if line.preparation}
+        self._arrived: dict[tuple[int, int], dict[int, Cell]] = defaultdict(dict)
+        self._keys: dict[tuple[int, int], str] = {}
+        self._tasks: list[Task] = []
+        self.cells: dict[tuple[int, int], Cell] = {}
+        for number, line in enumerate(lines):
+            for position, learner in enumerate(learners):
+                jobs.checkpoint()
+                place = number, position
+                key = digest([line.version, learner.full_spec, code_version(learner), folds, repeats, measure.quick])
+                if (cell := _refusal(line, learner, folds, measure) or store.read(key)) is not None:
+                    self.cells[place] = cell
+                    continue
+                self._keys[place] = key
+                self._tasks += [
+                    Task(place=place, learner=learner, folds=folds, repeat=repeat, quick=measure.quick)
+                    for repeat in range(1, repeats + 1)
+                ]
+
+    def fill(self, scheduler: str | None) -> None:
+        if scheduler and self._tasks:
+            run_on_cluster(scheduler, self._tasks, self._preparations, self._receive)
+        else:
+            run_locally(self._tasks, self._preparations, self._receive)
+
+    def _receive(self, task: Task, part: Cell) -> None:
+        with self._lock:
+            arrived = self._arrived[task.place]
+            arrived[task.repeat] = part
+            if len(arrived) < self._repeats:
+                return
+        parts = [arrived[repeat] for repeat in sorted(arrived)]
+        cell = next((each for each in parts if each.failure), None)
+        if cell is None:
+            cell = Cell({name: [value for each in parts for value in each.scores[name]] for name in part.scores})
+            self._store.write(self._keys[task.place], cell)
+        self.cells[task.place] = cell
+
+
+def _refusal(line: _Line, learner: Learner, folds: int, measure: Measure) -> Cell | None:
+    if line.preparation is None:
+        return Cell(failure=line.failure)
+    shown = line.preparation.shown
+    try:
+        measure.check(shown.schema.target)
+        learner.check(shown)
+        TestPlan("cv", folds).check(len(shown))
+    except GalaxyError as error:
+        return Cell(failure=str(error))
+    return None
+
+
+def _check_settings(repeats: Any, folds: Any, alpha: Any) -> None:
+    if not isinstance(repeats, Integral) or not 1 <= int(repeats) <= MAX_REPEATS:
+        message = tr(
+            "Repeats must be a whole number from 1 to {limit}, not “{value}”.", limit=MAX_REPEATS, value=repeats
+        )
+        raise SpecError(message)
+    if not isinstance(folds, Integral) or int(folds) < 2:
+        raise SpecError(tr("Folds must be a whole number of 2 or more, not “{value}”.", value=folds))
+    if not isinstance(alpha, Real) or not 1e-6 <= float(alpha) <= 0.5:
+        raise SpecError(tr("The significance level must lie from 0.000001 to 0.5, not at “{value}”.", value=alpha))
+
+
+def _learners(given: Any, baseline: str | Learner | None) -> tuple[list[Learner], int]:
+    """A baseline that is not among the learners joins them, in front."""
+    learners = [resolve(spec, Learner) for spec in _listed(given)]
+    if not learners:
+        raise SpecError(tr("Give at least one learner to compare."))
+    base = learners[0] if baseline is None else resolve(baseline, Learner)
+    learners = learners if base in learners else [base, *learners]
+    return learners, learners.index(base)
+
+
+def _lines(given: Any, shared: tuple[Filter, ...]) -> list[_Line]:
+    entries = [entry if isinstance(entry, WithSteps) else WithSteps(entry) for entry in _listed(given)]
+    if not entries:
+        raise DataError(tr("Give at least one data set to compare on."))
+    lines = []
+    for position, entry in enumerate(entries):
+        with jobs.stage(position / len(entries), (position + 1) / len(entries)):
+            lines.append(_line(load(entry.data), entry.steps + shared))
+    return lines
+
+
+def _line(data: Dataset, steps: tuple[Filter, ...]) -> _Line:
+    version = digest([data_version(data), code_version(*steps), *(step.full_spec for step in steps)])
+    try:
+        return _Line(data.name, version, prepare(data, steps))
+    except Stopped:
+        raise
+    except GalaxyError as error:
+        return _Line(data.name, version, None, str(error))
+
+
+def _listed(given: Any) -> list[Any]:
+    """Text and DataFrames can be iterated over, and yet stand for one thing."""
+    is_many = isinstance(given, Iterable) and not isinstance(given, str) and not hasattr(given, "columns")
+    return list(given) if is_many else [given]
+
+
+def _unique(names: Sequence[str]) -> tuple[str, ...]:
+    taken: list[str] = []
+    for name in names:
+        choices = (name if number == 1 else f"{name} ({number})" for number in range(1, len(taken) + 2))
+        taken.append(next(choice for choice in choices if choice not in taken))
+    return tuple(taken)
+
+
+def _failures(experiment: Experiment) -> list[str]:
+    """One sentence for the learners that fail on a data set for the same reason."""
+    texts = []
+    for data, cells in zip(experiment.data_sets, experiment.cells, strict=True):
+        for reason in dict.fromkeys(cell.failure for cell in cells if cell.failure):
+            names = ", ".join(
+                name for name, cell in zip(experiment.learners, cells, strict=True) if cell.failure == reason
+            )
+            texts.append(tr("{learners} on {data}: {reason}", learners=names, data=data, reason=reason))
+    return texts
+
+
+def _notes(experiment: Experiment, lines: list[_Line], store: Store) -> tuple[Note, ...]:
+    notes = [Note(text, doubt=True) for text in _failures(experiment)]
+    for name, line in zip(experiment.data_sets, lines, strict=True):
+        doubts = [note for note in line.preparation.shown.notes if note.doubt] if line.preparation else []
+        notes += [Note(f"{name}: {doubt}") for doubt in doubts]
+    if store.trouble:
+        notes.append(Note(tr("Finished cells could not be kept on disk. {reason}", reason=store.trouble)))
+    return tuple(notes)

@@ -1,0 +1,182 @@
+"""Scores fold by fold, for data sets by learners, and what follows from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.errors import DataError, SpecError, suggestion
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.schema import Attribute
+from galaxy_gui.evaluation import significance
+from galaxy_gui.evaluation.confusion import Confusion
+from galaxy_gui.evaluation.predictions import Predictions
+from galaxy_gui.evaluation.scores import score
+
+FoldScores: TypeAlias = dict[str, list[float]]
+Verdict: TypeAlias = Literal["win", "tie", "loss"]
+VERDICTS: tuple[Verdict, ...] = ("win", "tie", "loss")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measure:
+    """`read` takes a Confusion if the measure is `quick`, and else the full scores, which take longer."""
+
+    title: str
+    read: Callable[[Any], float]
+    style: str = ".3f"
+    for_classes: bool = True
+    for_numbers: bool = False
+    lower_wins: bool = False
+    quick: bool = False
+
+    def suits(self, target: Attribute) -> bool:
+        return self.for_classes if target.is_categorical else self.for_numbers
+
+    def check(self, target: Attribute) -> None:
+        if not self.suits(target):
+            message = (
+                tr("{measure} is for numbers, and the class, “{name}”, holds categories.")
+                if target.is_categorical
+                else tr("{measure} is for categories, and the class, “{name}”, is numeric.")
+            )
+            raise DataError(message.format(measure=tr(self.title), name=target.name))
+
+
+MEASURES = {
+    "accuracy": Measure(title=mark("Accuracy"), read=lambda matrix: matrix.accuracy, style=".2%", quick=True),
+    "kappa": Measure(title=mark("Kappa"), read=lambda matrix: matrix.kappa, quick=True),
+    # A class that is never predicted scores 0. Were it undefined, a learner's worst folds would not count.
+    "f1": Measure(title=mark("F-measure"), read=lambda m: m.weighted_mean(np.nan_to_num(m.f1)), quick=True),
+    "roc_area": Measure(title=mark("ROC area"), read=lambda scores: scores.roc_area),
+    "rmse": Measure(title=mark("RMSE"), read=lambda s: s.errors.rmse, style="#.4g", for_numbers=True, lower_wins=True),
+    "mae": Measure(title=mark("MAE"), read=lambda s: s.errors.mae, style="#.4g", for_numbers=True, lower_wins=True),
+    "correlation": Measure(
+        title=mark("Correlation"), read=lambda s: s.correlation, for_classes=False, for_numbers=True
+    ),
+}
+
+
+def measure_named(name: str) -> Measure:
+    if name not in MEASURES:
+        message = tr("There is no measure “{name}”. Choose from: {names}.", name=name, names=", ".join(MEASURES))
+        raise SpecError(message + suggestion(str(name), MEASURES))
+    return MEASURES[name]
+
+
+def fold_scores(predictions: Predictions, quick: bool) -> FoldScores:
+    """Every measure that suits the class, or only the quick ones. NaN stands for undefined."""
+    target, scored, folds = predictions.target, predictions.scored(), len(predictions.priors)
+    wanted = {name: each for name, each in MEASURES.items() if each.suits(target) and (each.quick or not quick)}
+    found: FoldScores = {name: [np.nan] * folds for name in wanted}
+    for fold in range(folds):
+        rows = scored.folds == fold
+        if not (weights := scored.weights[rows]).any():
+            continue
+        full = None if quick else score(scored.where(rows))
+        classes = len(target.labels)
+        matrix = Confusion.count(scored.actual[rows], scored.predicted[rows], weights, classes) if classes else None
+        for name, measure in wanted.items():
+            found[name][fold] = float(measure.read(matrix if measure.quick else full))
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One learner on one data set: each measure's score in every fold of every repeat, or why there is none."""
+
+    scores: FoldScores = field(default_factory=dict)
+    failure: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """A cell under one measure. The baseline's own cells, and those that cannot be tested, have no verdict."""
+
+    data: str
+    learner: str
+    scores: list[float]
+    mean: float
+    deviation: float
+    test: significance.PairedTest | None
+    verdict: Verdict | None
+    failure: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ranking:
+    """Over the data sets on which every learner listed has a score. Best first."""
+
+    mean_ranks: dict[str, float]
+    data_sets: int
+    critical_difference: float
+    friedman_p: float
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Experiment:
+    """`cells` is indexed [data set][learner], and `baseline` is a position in `learners`."""
+
+    data_sets: tuple[str, ...]
+    learners: tuple[str, ...]
+    cells: tuple[tuple[Cell, ...], ...]
+    folds: int
+    repeats: int
+    measure: str
+    baseline: int
+    alpha: float
+
+    @property
+    def measures(self) -> list[str]:
+        """Those that the cells can be read by."""
+        held = {name for line in self.cells for cell in line for name in cell.scores}
+        return [name for name in MEASURES if name in held]
+
+    @cached_property
+    def findings(self) -> list[list[Finding]]:
+        return [[self._finding(line, place) for place in range(len(self.learners))] for line in range(len(self.cells))]
+
+    def record(self, learner: int) -> dict[Verdict, int]:
+        """Against the baseline."""
+        return {verdict: sum(line[learner].verdict == verdict for line in self.findings) for verdict in VERDICTS}
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        means = np.array([[finding.mean for finding in line] for line in self.findings])
+        ranked = np.flatnonzero(np.isfinite(means).any(axis=0))
+        means = means[np.isfinite(means[:, ranked]).all(axis=1)][:, ranked]
+        if len(ranked) < 2 or not len(means):
+            return None
+        table = significance.ranks(-means if MEASURES[self.measure].lower_wins else means)
+        mean_ranks = table.mean(axis=0)
+        return Ranking(
+            mean_ranks={self.learners[ranked[i]]: float(mean_ranks[i]) for i in mean_ranks.argsort(kind="stable")},
+            data_sets=len(table),
+            critical_difference=significance.critical_difference(len(ranked), len(table), self.alpha),
+            friedman_p=significance.friedman_p(table),
+        )
+
+    def _finding(self, line: int, learner: int) -> Finding:
+        own, baseline = (self._scores(self.cells[line][place]) for place in (learner, self.baseline))
+        test = None if learner == self.baseline else significance.corrected_t_test(own, baseline, self.folds)
+        verdict: Verdict | None = None
+        if test is not None and not np.isnan(test.p):
+            is_better = (test.difference < 0) == MEASURES[self.measure].lower_wins
+            verdict = "tie" if test.p > self.alpha else "win" if is_better else "loss"
+        mean, deviation = significance.mean_and_deviation(own)
+        return Finding(
+            data=self.data_sets[line],
+            learner=self.learners[learner],
+            scores=self.cells[line][learner].scores.get(self.measure, []),
+            mean=mean,
+            deviation=deviation,
+            test=test if verdict else None,
+            verdict=verdict,
+            failure=self.cells[line][learner].failure,
+        )
+
+    def _scores(self, cell: Cell) -> Floats:
+        return np.array(cell.scores.get(self.measure, [np.nan] * self.folds * self.repeats))

@@ -1,0 +1,1 @@
+"""The window that compares learners over many data sets."""

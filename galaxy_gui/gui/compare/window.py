@@ -1,0 +1,180 @@
+"""Setting up a comparison, running it and reading it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSplitter, QWidget
+
+from galaxy_gui.api.compare.comparison import EXPORT_FORMATS, Comparison
+from galaxy_gui.api.compare.running import MAX_REPEATS, compare
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.errors import SpecError
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.learner import Learner
+from galaxy_gui.evaluation.experiment import MEASURES
+from galaxy_gui.gui.compare.lists import DataList, LearnerList
+from galaxy_gui.gui.file_dialogs import ask_to_save
+from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.views.pages_widget import PagesWidget
+from galaxy_gui.gui.widgets.notice import NoticeBar
+from galaxy_gui.gui.widgets.parts import STRETCH, button, column, combo_box, label, panel, row, spin_box
+from galaxy_gui.registry import resolve
+
+_SIDE_WIDTH = 270
+_STEPS = 1000
+
+
+class CompareWindow(QWidget):
+    """Closing it stops the work and hides it, so that it opens again as it was left."""
+
+    def __init__(
+        self, parent: QWidget, session: Session, learners: Sequence[Algorithm], in_form: Callable[[], Algorithm]
+    ) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle(tr("Compare learners"))
+        self._session, self._running = session, Latest(session.jobs, self)
+        self.result: Comparison | None = None
+        self.data, self.learners = DataList(session), LearnerList(in_form)
+        self.data.add_open_data()
+        for learner in learners:
+            self.learners.add(learner)
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
+        splitter.addWidget(self._make_side())
+        splitter.addWidget(self._make_results())
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([_SIDE_WIDTH, 700])
+        self.setLayout(column(splitter, margin=8))
+        self.data.changed.connect(self._check)
+        self.learners.changed.connect(self._check)
+        self.measure.activated.connect(self._choose_measure)
+        self.baseline.activated.connect(self._choose_baseline)
+        session.jobs.changed.connect(self._show_progress)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.start_button.click)
+        QShortcut(QKeySequence("Esc"), self, self._running.stop)
+        QShortcut(QKeySequence("Ctrl+E"), self, self.export)
+        self.pages.main.show_message(tr("Add data sets and learners, then press Start.\nAll get the same folds."))
+        self._check()
+        self.resize(parent.window().size())
+
+    def start(self) -> None:
+        specs, baseline = self.learners.specs, self.baseline.currentData()
+        work = partial(
+            compare,
+            self.data.entries,
+            specs,
+            repeats=self.repeats.value(),
+            folds=self.folds.value(),
+            measure=self.measure.currentData(),
+            baseline=baseline if baseline in specs else None,
+            scheduler=self.scheduler.text().strip() or None,
+        )
+        self.notes.dismiss()
+        title, done = tr("Comparing learners"), partial(self._finished, specs)
+        self._running.start(work, done, title=title, failed=self.notes.show_error, ended=self._ended)
+        self._check()
+
+    def export(self) -> None:
+        if (result := self.result) is not None and (
+            chosen := ask_to_save(self, self._session.preferences, "comparison", EXPORT_FORMATS)
+        ):
+            work, saved = partial(result.save, chosen[0], **dict(chosen[1].options)), chosen[0].name
+            self._session.jobs.start(
+                self, work, lambda _: self.notes.say(tr("Saved {name}.", name=saved)), failed=self.notes.show_error
+            )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._running.stop()
+        super().closeEvent(event)
+
+    def _make_side(self) -> QWidget:
+        self.repeats, self.folds = spin_box(tr("Repeats"), 1, MAX_REPEATS, 10), spin_box(tr("Folds"), 2, 1_000_000, 10)
+        self.measure = combo_box(tr("Measure"))
+        self.measure.addItem(tr("Automatic"), None)
+        for name, measure in MEASURES.items():
+            self.measure.addItem(tr(measure.title), name)
+        self.scheduler = QLineEdit(placeholderText=tr("none: this computer"))
+        self.scheduler.setToolTip(tr("The address of a dask scheduler that you trust, such as tcp://127.0.0.1:8786."))
+        form = QFormLayout()
+        form.addRow(tr("Repeats"), row(self.repeats, label(tr("Folds")), self.folds))
+        form.addRow(tr("Measure"), self.measure)
+        form.addRow(tr("Scheduler"), self.scheduler)
+        self.obstacle = NoticeBar(narrow=True, closable=False)
+        self.start_button = button(tr("Start"), self.start, "play-fill", primary=True)
+        self.stop_button = button(tr("Stop"), self._running.stop, "stop-fill")
+        self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.progress.setAccessibleName(tr("Progress"))
+        actions = row(self.start_button, self.progress, self.stop_button)
+        side = panel(column(self.data, self.learners, form, self.obstacle, actions, margin=8), "card")
+        side.setMinimumWidth(_SIDE_WIDTH)
+        return side
+
+    def _make_results(self) -> QWidget:
+        self.baseline, self._title = combo_box(tr("Baseline"), 16), label(look="figure")
+        save = button(tr("Save the results…"), self.export, "floppy-disk")
+        save.setToolTip(tr("As CSV, an Excel workbook, Markdown or LaTeX"))
+        self._heading = panel(row(self._title, STRETCH, label(tr("Baseline"), "muted"), self.baseline, save))
+        self._heading.hide()
+        self.notes, self.pages = NoticeBar(), PagesWidget(self._session)
+        layout = column(self._heading, self.notes, margin=8, spacing=4)
+        layout.addWidget(self.pages, 1)
+        return panel(layout, "card")
+
+    def _refusal(self) -> str:
+        if not self.data.entries or not self.learners.specs:
+            return tr("Add at least one data set and one learner.")
+        try:
+            for spec in self.learners.specs:
+                resolve(spec, Learner)
+        except SpecError as error:
+            return str(error)
+        return ""
+
+    def _check(self) -> None:
+        refusal, is_running = self._refusal(), self._running.is_running
+        if refusal:
+            self.obstacle.say(refusal, "warning")
+        else:
+            self.obstacle.dismiss()
+        self.start_button.setEnabled(not refusal and not is_running)
+        self.start_button.setVisible(not is_running)
+        self.progress.setVisible(is_running)
+        self.stop_button.setVisible(is_running)
+
+    def _show_progress(self) -> None:
+        if self._running.task is not None:
+            self.progress.setValue(round(_STEPS * self._running.task.job.fraction))
+
+    def _ended(self) -> None:
+        if self._running.task is not None and self._running.task.job.is_stopped:
+            self.notes.say(tr("Stopped. Finished cells are kept, so Start goes on from here."))
+        self._check()
+
+    def _finished(self, specs: list[str], result: Comparison) -> None:
+        self.baseline.clear()
+        for name, spec in zip(result.experiment.learners, specs, strict=True):
+            self.baseline.addItem(name, spec)
+        self.baseline.setCurrentIndex(result.experiment.baseline)
+        self.notes.show_notes(result.notes)
+        self._show(result)
+
+    def _show(self, result: Comparison) -> None:
+        self.result = result
+        self._title.setText(tr(MEASURES[result.experiment.measure].title))
+        self._heading.show()
+        self.pages.show_pages(result.pages())
+
+    def _choose_baseline(self, position: int) -> None:
+        if self.result is not None:
+            self._show(self.result.read_by(baseline=position))
+
+    def _choose_measure(self) -> None:
+        if self.result is None:
+            return
+        measures = self.result.experiment.measures
+        if (name := self.measure.currentData() or ("accuracy" if "accuracy" in measures else "rmse")) in measures:
+            self._show(self.result.read_by(measure=name))
+        else:
+            self.notes.say(tr("Press Start to work out this measure."))

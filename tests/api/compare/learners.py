@@ -1,0 +1,29 @@
+"""A learner that misbehaves on request. Workers import it too."""
+
+import os
+import signal
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from galaxy_gui.algorithms.classify.zeror import ZeroR
+from galaxy_gui.core.options import Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Saboteur(ZeroR):
+    name = "saboteur"
+    broken_at: Annotated[int, Option("Rows", "Fails on fewer training rows than this.")] = 0
+    fuse: Annotated[str, Option("Fuse", "The process that removes this file is killed.")] = ""
+
+    def _fit(self, data):
+        if len(data) < self.broken_at:
+            raise ZeroDivisionError("boom")
+        if self.fuse:
+            try:
+                Path(self.fuse).unlink()
+            except FileNotFoundError:
+                pass
+            else:
+                os.kill(os.getpid(), signal.SIGKILL)
+        return super()._fit(data)

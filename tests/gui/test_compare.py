@@ -1,0 +1,69 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+import galaxy_gui as gx
+from galaxy_gui.gui.widgets.popup import SearchPopup
+
+
+@pytest.fixture
+def window(user, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    user.open_sample("iris")
+    user.session.add_step("discretize")
+    user.wait()
+    tab = user.go_to("Classify")
+    user.run("zeror")
+    user.run("c45")
+    user.press("Compare…")
+    tab.compare_window.repeats.setValue(2)
+    yield tab.compare_window
+    tab.compare_window.close()
+
+
+def pick(user, window, words):
+    popup = next(popup for popup in window.findChildren(SearchPopup) if popup.isVisible())
+    user.qtbot.keyClicks(popup.search, words)
+    user.qtbot.keyClick(popup.search, Qt.Key.Key_Return)
+
+
+def test_setting_up_reading_and_saving_a_comparison(user, window, tmp_path, monkeypatch):
+    gx.save(gx.sample("vote"), tmp_path / "vote.arff")
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *given: ([str(tmp_path / "vote.arff")], ""))
+    user.press("Files…", window)
+    user.press("Sample", window)
+    pick(user, window, "glass")
+    user.press("Add", window)
+    pick(user, window, "NaiveBayes")
+    user.click(window.start_button)
+    figures = window.result.to_dict()
+    assert (len(figures["data_sets"]), figures["learners"]) == (3, ["zeror", "c45", "naive-bayes"])
+    alone = gx.compare(gx.sample("iris"), ["zeror", "c45"], repeats=2, filters="discretize", cache=False)
+    assert figures["cells"][:2] == alone.to_dict()["cells"]
+    user.choose(window.baseline, "c45")
+    user.choose(window.measure, "Kappa")
+    assert window.pages.display.view.title == "Kappa"
+    assert window.pages.display.view.columns[1].values[3] == "0/0/3"
+    user.click_tab(window.pages.tabs, "Ranks")
+    assert window.pages.display.view.key == "ranks"
+    user.will_pick_file(tmp_path / "table.tex")
+    user.press("Save the results…", window)
+    assert "0/0/3 & baseline" in (tmp_path / "table.tex").read_text()
+
+
+def test_start_says_why_it_is_disabled(user, window):
+    window.learners.list.item(1).setText("c54")
+    assert not window.start_button.isEnabled()
+    assert "Did you mean “c45”" in user.sees(window)
+    window.learners.list.selectAll()
+    user.click(window.learners.remove)
+    assert "at least one" in user.sees(window)
+
+
+def test_stop(user, window):
+    window.repeats.setValue(1000)
+    user.click(window.start_button, wait=False)
+    user.click(window.stop_button)
+    assert window.result is None
+    assert "Finished cells are kept" in user.sees(window)
+    assert window.start_button.isEnabled()
