@@ -48,12 +48,12 @@ class Part:
 class Encoder:
     """Plain JSON stands for itself, with lists for tuples. Every object is tagged with what it is.
 
-    A value that is among the `earlier` parts keeps its number, and new parts are numbered after them.
+    A value that is among the `earlier` parts keeps its number, and new parts are numbered from `next_number`.
     """
 
-    def __init__(self, holds_rows: bool, earlier: Mapping[Hashable, Part] | None = None) -> None:
+    def __init__(self, holds_rows: bool, earlier: Mapping[Hashable, Part] | None = None, next_number: int = 0) -> None:
         self._holds_rows, self._earlier = holds_rows, earlier or {}
-        self._next_number = max((part.number for part in self._earlier.values()), default=-1) + 1
+        self._next_number = next_number
         self.parts: dict[Hashable, Part] = {}
         # Each object is kept beside its number, so that no other can take its id.
         self._shared: dict[int, tuple[int, object]] = {}
