@@ -55,8 +55,6 @@ def with_roles(data: Dataset, target: str | None, ignore: str | Iterable[str]) -
         raise DataError(tr("“{name}” cannot be both the class and ignored.", name=target))
     for name in ignored:
         schema = schema.with_role(str(name), Role.IGNORED)
-    if target is None and schema.class_index is None and data.schema.class_index is not None and schema.inputs:
-        target = schema[schema.inputs[-1]].name
     if target is not None:
         schema = schema.with_role(str(target), Role.CLASS)
     return data if schema is data.schema else data.replace(schema)

@@ -9,7 +9,7 @@ from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
-from galaxy_gui.core.filter import Effect
+from galaxy_gui.core.filter import Effect, Filter
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.matching import listed, matched
@@ -83,9 +83,23 @@ def _plan(test: Source, seed: int) -> TestPlan:
 def _checked(data: Source, learner: str | Learner, filters: Steps, fit_once: bool) -> tuple[Learner, Preparation]:
     algorithm, steps = resolve(learner, Learner), as_steps(filters)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
-        preparation = prepare(load(data), steps, fit_once)
+        preparation = prepare_with_class(load(data), steps, fit_once)
     algorithm.check(preparation.shown)
     return algorithm, preparation
+
+
+def prepare_with_class(data: Dataset, steps: tuple[Filter, ...], fit_once: bool) -> Preparation:
+    """If there is no class, as when the last column is ignored, the last input takes its place."""
+    preparation = prepare(data, steps, fit_once)
+    if (
+        preparation.shown.schema.class_index is not None
+        or data.schema.class_index is not None
+        or not data.schema.inputs
+    ):
+        return preparation
+    name = data.schema[data.schema.inputs[-1]].name
+    note = Note(tr("No class was chosen, so the last input, “{name}”, is the class.", name=name))
+    return prepare(load(data, target=name).with_notes(note), steps, fit_once)
 
 
 def _fit_on_all(algorithm: Learner, preparation: Preparation) -> Model:

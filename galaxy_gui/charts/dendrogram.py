@@ -19,6 +19,7 @@ from galaxy_gui.charts.text import STRONG
 from galaxy_gui.charts.theme import class_colour
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.clusterer import cluster_name
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Axis, DendrogramView, Selection
 
@@ -114,7 +115,7 @@ class DendrogramDrawing(Drawing):
 
     def keys(self) -> Sequence[Key]:
         sizes = self._sizes[self._cluster_roots[self._numbers.argsort()]][:_MOST_IN_LEGEND].tolist()
-        names = (tr("Cluster {number} ({rows})", number=number + 1, rows=size) for number, size in enumerate(sizes))
+        names = (f"{cluster_name(number)} ({size})" for number, size in enumerate(sizes))
         return [Entry(name, class_colour(number)) for number, name in enumerate(names)]
 
     def paper_body(self) -> QSizeF:
@@ -203,7 +204,7 @@ class DendrogramDrawing(Drawing):
         if node >= self.leaves:
             lines.append(named_value(self.view.height_title, short_number(self._heights[node])))
         if (cluster := self.cluster_of(node)) is not None:
-            lines.append(tr("Cluster {number}", number=cluster + 1))
+            lines.append(cluster_name(cluster))
         return "\n".join(lines)
 
     def cursor(self, at: QPointF) -> Qt.CursorShape:

@@ -47,6 +47,6 @@ def test_target_and_ignore():
         for attribute in gx.load(iris, target="sepallength", ignore=["petalwidth"]).to_dict()["attributes"]
     ]
     assert roles == ["class", "input", "input", "ignored", "input"]
-    assert gx.load(iris, ignore="class").schema.target.name == "petalwidth"
+    assert gx.evaluate(gx.load(iris, ignore="class"), "zeror").predictions.target.name == "petalwidth"
     with pytest.raises(gx.GalaxyError, match="Did you mean “petalwidth”"):
         gx.load(iris, target="petal_width")

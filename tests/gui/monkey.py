@@ -1,0 +1,242 @@
+"""Does seeded random things to the real window, also in the middle of runs, and checks it after each."""
+
+import gc
+import random
+import threading
+import time
+from collections import deque
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSpinBox,
+    QTabBar,
+    QWidget,
+)
+
+import galaxy_gui as gx
+from galaxy_gui import registry
+from galaxy_gui.charts.canvas import Canvas
+from galaxy_gui.core.algorithm import Family
+from galaxy_gui.gui.jobs import Unexpected
+from galaxy_gui.gui.tabs.learning.tab import LearningTab
+from galaxy_gui.gui.teaching.lessons import open_lesson
+from galaxy_gui.workspace.lessons import LESSONS
+from galaxy_gui.workspace.state import DataState
+from tests.contract.awkward import awkward_data
+
+SAMPLES = ("iris", "labor", "weather.nominal", "cpu", "play-tennis", "baskets", "vote", "glass", "kmeans-points")
+TYPED = ("", "0", "1", "3", "-1", "0,5", "1e9", "abc", "<b>x", "?", "1,2;3,4", "c45", "none", "'")
+KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Delete)
+# These wait for an answer in a loop of their own, or end the test's window.
+LEFT_ALONE = {"quit", "about"}
+MOST_RUNS = 12
+SECONDS_TO_STOP = 120
+
+
+class Monkey:
+    def __init__(self, user, seed, folder):
+        self.user, self.window, self.session = user, user.window, user.session
+        self.random, self.folder = random.Random(seed), folder
+        self.trail, self.errors = deque(maxlen=25), []
+        self.datasets = [*awkward_data().values(), *awkward_data(numeric_class=True).values()]
+        gx.save(gx.sample("labor"), folder / "labor.csv")
+        (folder / "broken.arff").write_text("@relation r\n@attribute x numeric\n@data\nx\n")
+        self.session.failed.connect(self.errors.append)
+        self.moves = {
+            self.open: 3,
+            self.step: 3,
+            self.choose_class: 2,
+            self.switch_tab: 6,
+            self.start: 10,
+            self.command: 10,
+            self.press: 12,
+            self.turn_page: 14,
+            self.pick_from_box: 8,
+            self.click_in_view: 14,
+            self.type_text: 5,
+            self.slide: 2,
+            self.lesson: 0.7,
+            self.switch_theme: 0.2,
+            self.resize: 0.5,
+            self.close_extra_window: 4,
+            self.pause: 10,
+        }
+
+    def play(self, count):
+        for number in range(count):
+            (move,) = self.random.choices(list(self.moves), list(self.moves.values()))
+            self.pick_files()
+            self.trail.append(move.__name__)
+            detail = move() if self.session.has_data else self.open()
+            self.trail[-1] += f" {detail}"
+            self.user.qtbot.wait(1)
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            self.check()
+            if number % 100 == 99:
+                self.rest()
+
+    def rest(self):
+        """Stop everything, and see that it does stop."""
+        deadline = time.monotonic() + SECONDS_TO_STOP
+        while not self.session.jobs.is_idle:
+            self.session.jobs.stop_titled()
+            self.user.qtbot.wait(5)
+            assert time.monotonic() < deadline, f"work goes on after Stop: {list(self.trail)}"
+        self.session.runs.remove(self.session.runs.all[:-MOST_RUNS])
+        self.session.runs_changed.emit()
+        gc.collect()
+
+    def check(self):
+        faults = [error.details for error in self.errors if isinstance(error, Unexpected)]
+        self.errors.clear()
+        assert not faults, "\n".join([*self.trail, *faults])
+        if not self.session.has_data:
+            return
+        assert self.window.bars.data_name.text() == self.session.data.name
+        tab = self.window.tabs.current
+        if isinstance(tab, LearningTab) and not tab.result_pane.is_previewing:
+            shown = [run.result for run in tab.run_list.selected_runs]
+            assert list(tab.result_pane.results) == shown, list(self.trail)
+            assert all(run in self.session.runs.all for run in tab.run_list.runs)
+
+    def pick_files(self):
+        extension = self.random.choice(("", ".csv", ".png", ".svg", ".arff", ".gxproject", ".gxmodel"))
+        saved = self.random.choice([self.folder / f"out{extension}", self.folder / "absent" / "out"])
+        self.user.will_pick_file(self.random.choice(sorted(self.folder.iterdir())), saved=saved)
+
+    def widget(self, kind):
+        """One that the user could reach: a popup takes all input while it is open."""
+        within = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
+        found = [each for each in within.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        return self.random.choice(found) if found else None
+
+    def open(self):
+        match self.random.randrange(4):
+            case 0:
+                data = self.random.choice(self.datasets)
+                self.session.open("Opening", lambda: DataState(source=data))
+                return data
+            case 1:
+                path = self.random.choice(sorted(self.folder.iterdir()))
+                self.window.open_path(path)
+                return path.name
+        name = self.random.choice(SAMPLES)
+        self.session.open_sample(name)
+        return name
+
+    def step(self):
+        cls, name = (
+            self.random.choice(registry.algorithms(Family.FILTER)),
+            self.random.choice(self.session.data.schema.names),
+        )
+        options = {field.name for field in cls.options()}
+        named = {"attributes": (name,), "attribute": name} if self.random.random() < 0.6 else {}
+        step = cls(**{key: value for key, value in named.items() if key in options})
+        self.session.add_step(step)
+        return step
+
+    def choose_class(self):
+        box = self.window.bars.class_box
+        box.activated.emit(position := self.random.randrange(box.count()))
+        return position
+
+    def switch_tab(self):
+        self.window.tabs.setCurrentIndex(position := self.random.randrange(self.window.tabs.count()))
+        return position
+
+    def start(self):
+        if (tab := self.window.learning_tab) is None:
+            return None
+        if self.random.random() < 0.7:
+            tab.editor.set_algorithm(self.random.choice(registry.algorithms(tab.family.family))())
+        tab.start()
+        return tab.editor.algorithm
+
+    def command(self):
+        self.window.bars.enable_actions()
+        name = self.random.choice(sorted(set(self.window.bars.actions) - LEFT_ALONE))
+        self.trail[-1] += f" {name}"
+        self.window.bars.actions[name].trigger()
+
+    def press(self):
+        button = self.widget(QAbstractButton)
+        if button is not None and not getattr(button, "menu", lambda: None)():
+            self.trail[-1] += f" {button.text()}"
+            button.click()
+
+    def turn_page(self):
+        if (bar := self.widget(QTabBar)) is not None and bar.count():
+            bar.setCurrentIndex(position := self.random.randrange(bar.count()))
+            return bar.tabText(position)
+        return None
+
+    def pick_from_box(self):
+        if (box := self.widget(QComboBox)) is not None and box.count():
+            position = self.random.randrange(box.count())
+            self.trail[-1] += f" {box.accessibleName()}: {box.itemText(position)[:40]}"
+            box.setCurrentIndex(position)
+            box.activated.emit(position)
+
+    def click_in_view(self):
+        if (view := self.widget(self.random.choice((Canvas, QAbstractItemView)))) is not None:
+            target = view.viewport() if hasattr(view, "viewport") else view
+            place = QPoint(
+                self.random.randrange(max(target.width(), 1)), self.random.randrange(max(target.height(), 1))
+            )
+            self.trail[-1] += f" {type(view).__name__} {view.accessibleName()[:40]}"
+            if self.random.random() < 0.7:
+                self.user.qtbot.mouseClick(target, Qt.MouseButton.LeftButton, pos=place)
+            else:
+                self.user.qtbot.keyClick(view, self.random.choice(KEYS))
+
+    def type_text(self):
+        if (line := self.widget(QLineEdit)) is not None and not isinstance(line.parent(), QSpinBox):
+            text = self.random.choice(TYPED)
+            self.trail[-1] += f" {line.accessibleName()}: {text}"
+            line.selectAll()
+            self.user.qtbot.keyClick(line, Qt.Key.Key_Backspace)
+            self.user.qtbot.keyClicks(line, text)
+            self.user.qtbot.keyClick(line, Qt.Key.Key_Return)
+
+    def slide(self):
+        if (control := self.widget(self.random.choice((QAbstractSlider, QSpinBox)))) is not None:
+            control.setValue(
+                value := self.random.randint(
+                    max(control.minimum(), 0), max(0, min(control.maximum(), control.minimum() + 30), control.minimum())
+                )
+            )
+            return control.accessibleName(), value
+        return None
+
+    def lesson(self):
+        open_lesson(self.window, lesson := self.random.choice(LESSONS))
+        return lesson.key
+
+    def switch_theme(self):
+        self.session.set_theme(self.random.choice(("light", "dark")))
+
+    def resize(self):
+        self.window.resize(self.random.randint(900, 1500), self.random.randint(600, 900))
+
+    def close_extra_window(self):
+        for other in self.window.findChildren(QWidget):
+            if other.isWindow() and other.isVisible():
+                other.close()
+
+    def pause(self):
+        self.user.qtbot.wait(self.random.choice((5, 20, 60)))
+
+
+def footprint():
+    """Counts that must not creep upward."""
+    return {
+        "widgets": len(QApplication.allWidgets()),
+        "threads": threading.active_count(),
+        "objects": len(gc.get_objects()),
+    }
