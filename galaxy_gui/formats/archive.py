@@ -4,7 +4,7 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +16,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import FileError, LimitError, SpecError
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.formats.stored_values import Decoder, Encoder, UnknownType
+from galaxy_gui.formats.stored_values import Decoder, Encoder, Part, UnknownType
 
 MAX_UNPACKED_BYTES = 16 * 2**30
 MAX_DOCUMENT_BYTES = 2**30
@@ -47,13 +47,17 @@ def write_archive(path: str | os.PathLike[str], form: ArchiveFormat, content: ob
     with writing(path) as scratch:
         with zipfile.ZipFile(scratch, "w") as archive:
             archive.writestr(DOCUMENT, document, zipfile.ZIP_DEFLATED, compresslevel=1)
-            for done, part in enumerate(encoder.parts.values()):
-                jobs.checkpoint(done / len(encoder.parts))
-                with archive.open(part.name, "w", force_zip64=True) as member:
-                    part.write(member)
+            write_parts(archive, encoder.parts.values())
         # A file that could not be opened again must not replace one that can.
         if scratch.stat().st_size + len(document) > MAX_UNPACKED_BYTES or len(document) > MAX_DOCUMENT_BYTES:
             raise LimitError(tr("{path} would be larger than Galaxy can open. Keep fewer runs or rows.", path=path))
+
+
+def write_parts(archive: zipfile.ZipFile, parts: Collection[Part]) -> None:
+    for done, part in enumerate(parts):
+        jobs.checkpoint(done / len(parts))
+        with archive.open(part.name, "w", force_zip64=True) as member:
+            part.write(member)
 
 
 def read_archive(path: str | os.PathLike[str], form: ArchiveFormat, parse: Callable[[str], Algorithm]) -> Any:

@@ -34,12 +34,14 @@ class ReportDialog(QDialog):
         self.title, self.listing = QLineEdit(title), QListWidget()
         self.title.setAccessibleName(tr("Title"))
         self.listing.setAccessibleName(tr("Runs"))
+        self.listing.setSpacing(3)
         self.items = {run: QListWidgetItem(name, self.listing) for run, name in names.items()}
         for run, item in self.items.items():
             item.setCheckState(Qt.CheckState.Checked if run in ticked else Qt.CheckState.Unchecked)
         self.working = QCheckBox(tr("Show the working"))
         buttons = QDialogButtonBox()
         self.save = buttons.addButton(tr("Save as PDF or HTML…"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.save.setProperty("look", "primary")
         buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)

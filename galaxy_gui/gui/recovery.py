@@ -2,8 +2,10 @@
 
 import secrets
 import shutil
+import threading
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile
@@ -54,5 +56,6 @@ class Slot:
         # The document goes first, so that a folder half deleted is never offered.
         with suppress(OSError):
             (self.folder / DOCUMENT).unlink()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        # Large files are slow to delete. Python waits for this thread before it exits.
+        threading.Thread(target=partial(shutil.rmtree, self.folder, ignore_errors=True), daemon=False).start()
         self.release()

@@ -25,7 +25,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     hiddenimports=own_modules + library_modules,
     datas=[
-        (str(ROOT / "resources"), "galaxy_gui/resources"),
+        *((str(ROOT / folder), f"galaxy_gui/{folder}") for folder in ("resources", "docs")),
         *collect_data_files("chardet"),
         *(item for package in ("numba", "scikit-learn", "skops") for item in copy_metadata(package)),
     ],

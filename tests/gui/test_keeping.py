@@ -163,7 +163,7 @@ def test_closing_waits_for_a_save_that_succeeds(user, guard, answers, root, tmp_
     user.window.close()
     user.qtbot.waitUntil(user.window.isHidden)
     assert list(gx.load_project(tmp_path / "lab.gxproject").results) == ["zeror"]
-    assert not list(root.iterdir())
+    user.qtbot.waitUntil(lambda: not list(root.iterdir()))
 
 
 def test_work_comes_back_after_a_kill_but_not_while_its_galaxy_runs(user, answers, root, tmp_path):
@@ -186,7 +186,7 @@ def test_work_comes_back_after_a_kill_but_not_while_its_galaxy_runs(user, answer
     answers.append(Button.Discard)
     user.window.close()
     user.qtbot.waitUntil(user.window.isHidden)
-    assert not list(root.iterdir())
+    user.qtbot.waitUntil(lambda: not list(root.iterdir()))
 
 
 def test_an_offer_stays_until_it_is_discarded(user, root):
@@ -198,7 +198,7 @@ def test_an_offer_stays_until_it_is_discarded(user, root):
     user.open_sample("iris")
     user.press("Discard it")
     assert "unsaved work" not in user.sees()
-    assert not list(root.iterdir())
+    user.qtbot.waitUntil(lambda: not list(root.iterdir()))
 
 
 def test_the_user_is_told_if_no_copy_can_be_kept(user, guard, root):

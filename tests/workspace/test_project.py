@@ -120,6 +120,7 @@ def test_a_snapshot_writes_only_what_is_new_and_drops_what_is_gone(tmp_path):
     run = Run(1, gx.evaluate(state.source, "zeror"), 0.0, state=state)
     snapshots.write(Project(state, (run,)).content())
     assert files().items() > of_the_data.items()
+    assert b"".join(path.read_bytes() for path in tmp_path.iterdir()).count(state.source.column("x0").tobytes()) == 1
     assert str(recover_project(tmp_path).runs[0].result) == str(run.result)
     snapshots.write(Project(state).content())
     assert files() == of_the_data
