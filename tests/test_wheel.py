@@ -13,7 +13,7 @@ def test_the_wheel_holds_all_code_and_resources_and_nothing_else(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
     code = [*ROOT.glob("galaxy_gui/**/*.py"), ROOT / "galaxy_gui" / "py.typed"]
-    resources = [path for path in ROOT.glob("resources/**/*") if path.is_file()]
+    resources = [path for folder in ("resources", "docs") for path in (ROOT / folder).rglob("*") if path.is_file()]
     assert packed == {path.relative_to(ROOT).as_posix() for path in code} | {
         f"galaxy_gui/{path.relative_to(ROOT).as_posix()}" for path in resources
     }
