@@ -1,5 +1,6 @@
 # PyInstaller's recipe. Run it through packaging/build_bundle.py, which passes it the icon.
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
@@ -9,21 +10,23 @@ from galaxy_gui import __version__
 ROOT = Path(SPECPATH).parents[1]
 ICON = sys.argv[1] if sys.platform != "linux" else None
 
-# Algorithms, commands, file formats and scikit-learn's estimators are all imported by name, which PyInstaller cannot see.
-own_modules = [
-    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-    for path in (ROOT / "galaxy_gui").rglob("*.py")
-]
-library_modules = [
-    module
-    for package in ("sklearn", "skops.io", "chardet")
-    for module in collect_submodules(package, lambda name: not {"tests", "conftest"} & set(name.split(".")))
-]
+
+def modules_in(package):
+    """By their files, since collect_submodules passes over a folder that has no __init__.py, as one in skops."""
+    folder = Path(find_spec(package).origin).parent
+    names = [(package, *path.relative_to(folder).with_suffix("").parts) for path in folder.rglob("*.py")]
+    return [".".join(name).removesuffix(".__init__") for name in names if "tests" not in name]
+
+
+# Algorithms, commands, file formats and estimators are all imported by name, which PyInstaller cannot see.
+hidden = [*modules_in("galaxy_gui"), *modules_in("skops.io")]
+for package in ("sklearn", "chardet"):
+    hidden += collect_submodules(package, lambda name: not {"tests", "conftest", "torch"} & set(name.split(".")))
 
 analysis = Analysis(
     [str(Path(SPECPATH) / "start.py")],
     pathex=[str(ROOT)],
-    hiddenimports=own_modules + library_modules,
+    hiddenimports=hidden,
     datas=[
         *((str(ROOT / folder), f"galaxy_gui/{folder}") for folder in ("resources", "docs")),
         *collect_data_files("chardet"),
