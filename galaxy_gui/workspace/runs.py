@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from galaxy_gui.core.algorithm import Family
+from galaxy_gui.core.i18n import tr
 
 if TYPE_CHECKING:
     from galaxy_gui.api.result import Result
@@ -22,6 +23,20 @@ class Run:
     title: str = ""
     state: "DataState | None" = None
     test_file: Path | None = None
+
+    def difference_from(self, state: "DataState") -> str:
+        """A sentence, if the run was not made on this data as it now stands."""
+        made = self.result.preparation
+        if made.shown.name != state.source.name:
+            return tr("This run was made on “{name}”, not on the data that is open now.", name=made.shown.name)
+        same_source = made.source == state.source.schema and (
+            self.state is None or len(self.state.source) == len(state.source)
+        )
+        return (
+            ""
+            if same_source and made.steps == state.steps
+            else tr("The data, its class or its steps have changed since this run.")
+        )
 
 
 class Runs:

@@ -108,6 +108,7 @@ def test_a_run_keeps_its_data_and_can_be_recalled_renamed_and_deleted(user, tab)
     user.run("zeror")
     tick(user, 0)
     tick(user, 1)
+    assert "This run was made on “credit-g”" in user.sees()
     assert len(cells(user.turn_to_page("Predictions"), 0)) == 1000
     user.trigger("recall")
     assert tab.editor.spec.text() == "c45 min_leaf=9"
@@ -118,6 +119,21 @@ def test_a_run_keeps_its_data_and_can_be_recalled_renamed_and_deleted(user, tab)
     user.qtbot.waitUntil(lambda: user.session.runs.all[0].title == "<mine>")
     user.trigger("delete-run")
     assert [run.result.algorithm.name for run in user.session.runs.all] == ["zeror"]
+
+
+def test_a_run_says_when_the_steps_have_changed_under_it(user, tab):
+    user.run()
+    user.session.add_step("normalize")
+    user.wait()
+    assert "have changed since this run" in user.sees()
+    user.trigger("undo")
+    assert "have changed" not in user.sees()
+
+
+def test_a_doubt_about_a_new_file_is_brought_into_sight(user, tab, tmp_path):
+    (tmp_path / "years.csv").write_text("1955;1956\n242;284\n233;277\n")
+    user.drop(tmp_path / "years.csv")
+    assert next(note.text for note in user.session.data.notes if note.doubt) in user.sees()
 
 
 def test_a_confusion_cell_shows_its_rows_ready_to_export(user, tab, tmp_path):

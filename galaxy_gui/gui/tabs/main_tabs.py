@@ -34,6 +34,7 @@ class MainTabs(QTabWidget):
         for cls, layout in zip(TABS, self._layouts, strict=True):
             self.addTab(panel(layout), icon(cls.icon_name), tr(cls.title))
         self.currentChanged.connect(self._tab_at)
+        session.opened.connect(self._show_doubts)
         self._tab_at(0)
 
     @property
@@ -47,6 +48,10 @@ class MainTabs(QTabWidget):
     def turn_to(self, key: str) -> Tab:
         self.setCurrentIndex([cls.key for cls in TABS].index(key))
         return self.current
+
+    def _show_doubts(self) -> None:
+        if any(note.doubt for note in self._session.data.notes):
+            self.setCurrentIndex(0)
 
     def _tab_at(self, position: int) -> Tab:
         if position not in self._built:

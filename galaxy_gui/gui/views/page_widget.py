@@ -53,7 +53,8 @@ class PageWidget(QWidget):
         self._chooser = combo_box(tr("View"), 12)
         self._chooser.activated.connect(self._choose_view)
         self._choices, self._controls, self._buttons, self._body = row(), row(), row(spacing=0), column(spacing=4)
-        self._bar = panel(row(*leading, self._chooser, self._choices, self._controls, STRETCH, self._buttons))
+        self._trailing = row(self._buttons, spacing=0)
+        self._bar = panel(row(*leading, self._chooser, self._choices, self._controls, STRETCH, self._trailing))
         # A crowded bar must squeeze its controls rather than widen the window.
         self._bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         layout = column(self._bar, spacing=4)
@@ -68,6 +69,10 @@ class PageWidget(QWidget):
     def display(self) -> Display | None:
         """The one that Export and Copy in the menus act on."""
         return self.displays[0] if self.displays else None
+
+    def add_trailing(self, *widgets: QWidget) -> None:
+        for widget in widgets:
+            self._trailing.addWidget(widget)
 
     def set_side(self, widget: QWidget) -> None:
         """Put a widget to the left of the views."""

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Page, RowsView, Selection, Working
+from galaxy_gui.core.views import Page, RowsView, Selection
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.display import Display
+from galaxy_gui.gui.views.drawer import Drawer
 from galaxy_gui.gui.views.page_widget import PageWidget
-from galaxy_gui.gui.widgets.parts import ElidedLabel, column, discard, literal, panel, row, tool_button
+from galaxy_gui.gui.widgets.parts import column, discard
+from galaxy_gui.gui.widgets.tab_bar import set_tabs, tab_bar
 
 _DRAWER_SHARE = 0.42
 
@@ -25,21 +27,6 @@ class CustomPage:
     make: Callable[[], QWidget]
 
 
-def tab_bar(name: str) -> QTabBar:
-    bar = QTabBar(expanding=False, usesScrollButtons=True)
-    bar.setAccessibleName(name)
-    return bar
-
-
-def set_tabs(bar: QTabBar, titles: Sequence[str], current: int) -> None:
-    with QSignalBlocker(bar):
-        while bar.count():
-            bar.removeTab(0)
-        for title in titles:
-            bar.addTab(literal(title))
-        bar.setCurrentIndex(current)
-
-
 class PagesWidget(QWidget):
     changed = Signal(object)
 
@@ -48,7 +35,7 @@ class PagesWidget(QWidget):
         self.pages: Sequence[Page | CustomPage] = ()
         self._rows_of: Callable[[Selection], RowsView] | None = None
         self._wanted = ""
-        self.tabs, self.main, self.drawer = tab_bar(tr("Views")), PageWidget(session), _Drawer(session)
+        self.tabs, self.main, self.drawer = tab_bar(tr("Views")), PageWidget(session), Drawer(session)
         self.custom: QWidget | None = None
         self._stack = QStackedWidget()
         self._stack.addWidget(self.main)
@@ -61,6 +48,7 @@ class PagesWidget(QWidget):
         self.tabs.currentChanged.connect(self._choose)
         self._listen_to(self.main)
         self.drawer.hide()
+        self.drawer.enlarged.connect(self._stack.setHidden)
 
     @property
     def key(self) -> str:
@@ -121,41 +109,3 @@ class PagesWidget(QWidget):
             self.drawer.show()
             self._splitter.setSizes([round(height * (1 - _DRAWER_SHARE)), round(height * _DRAWER_SHARE)])
         self.drawer.show_rows(selection.title, lambda: rows_of(selection))
-
-
-class _Drawer(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._pages: list[Page] = []
-        self._wanted = 0
-        self.title, self.tabs, self.page = ElidedLabel(look="heading"), tab_bar(tr("Details")), PageWidget(session)
-        self.tabs.setUsesScrollButtons(False)
-        heading = row(self.tabs, self.title, tool_button(tr("Close"), "x", self.close_drawer))
-        heading.setStretchFactor(self.title, 1)
-        self.setLayout(column(panel(column(heading, self.page, margin=4, spacing=2), "card")))
-        self.tabs.currentChanged.connect(self._choose)
-
-    def show_rows(self, title: str, build: Callable[[], RowsView]) -> None:
-        self.title.setText(title.replace("\n", " "))
-        self._pages = [Page(key="rows", title=tr("Rows"), build=lambda: (build(),))]
-        self._refresh()
-
-    def add_working(self, build: Callable[[], Working]) -> None:
-        """For the mark whose rows are shown."""
-        self._pages[1:] = [Page(key="working", title=tr("Working"), build=lambda: (build(),))]
-        self._refresh()
-
-    def close_drawer(self) -> None:
-        self._pages = []
-        self.page.show_page(None)
-        self.hide()
-
-    def _refresh(self) -> None:
-        current = min(self._wanted, len(self._pages) - 1)
-        set_tabs(self.tabs, [page.title for page in self._pages], current)
-        if self.page.page is not self._pages[current]:
-            self.page.show_page(self._pages[current])
-
-    def _choose(self, position: int) -> None:
-        self._wanted = position
-        self.page.show_page(self._pages[position])

@@ -8,7 +8,7 @@ from galaxy_gui.gui.widgets.parts import column
 
 _SEARCHED_TEXT = Qt.ItemDataRole.UserRole + 1
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-_WIDTH, _HEIGHT = 440, 440
+_WIDTH, _HEIGHT = 600, 460
 
 
 class SearchPopup(QFrame):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from galaxy_gui import registry
 from galaxy_gui.api.evaluation import Evaluation
@@ -72,6 +73,11 @@ class ClassifyTab(LearningTab):
                 CustomPage("studies", tr("Studies"), partial(StudiesPage, self.session, tests[0], self.memory))
             )
         return pages
+
+    @property
+    def test_file(self) -> Path | None:
+        test = self.plan_panel.test
+        return test.resolve() if isinstance(test, Path) else None
 
     def refusal(self) -> GalaxyError | None:
         return super().refusal() or self._plan_refusal()

@@ -32,9 +32,16 @@ class ResultPane(QWidget):
         self._headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._headline.setContentsMargins(8, 0, 0, 0)
         self.notes, self.pages = NoticeBar(), PagesWidget(session)
-        layout = column(self._headline, self.notes, margin=8, spacing=2)
+        self._remark = ElidedLabel(look="warning")
+        self._remark.setContentsMargins(8, 0, 0, 0)
+        layout = column(self._remark, self._headline, self.notes, margin=8, spacing=2)
         layout.addWidget(self.pages, 1)
         self.setLayout(column(panel(layout, "card")))
+
+    def set_remark(self, text: str) -> None:
+        """A line above the headline."""
+        self._remark.setText(text)
+        self._remark.setVisible(bool(text))
 
     def show_message(self, text: str) -> None:
         self._reset(())
@@ -77,6 +84,7 @@ class ResultPane(QWidget):
         self.results, self.figures, self.is_previewing = results, (), False
         clear(self._figures)
         self.notes.dismiss()
+        self.set_remark("")
         self._headline.setVisible(bool(results))
         for each in (self.predict, self.save):
             each.setVisible(len(results) == 1 and results[0].predictor is not None)

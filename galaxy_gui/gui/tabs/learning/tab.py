@@ -89,6 +89,11 @@ class LearningTab(Tab):
         return self.result_pane.pages.display
 
     @property
+    def test_file(self) -> Path | None:
+        """A result keeps a test file's rows but not its path, which a script of the run needs."""
+        return None
+
+    @property
     def is_running(self) -> bool:
         return self._running.is_running
 
@@ -97,6 +102,7 @@ class LearningTab(Tab):
 
     def show_data(self) -> None:
         self.editor.set_data(self.session.data)
+        self._mark_other_data()
         self.check()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -123,7 +129,7 @@ class LearningTab(Tab):
         """One after another. If one fails, the others still run."""
         work = [(algorithm, self.job(self.session.state, algorithm)) for algorithm in algorithms]
         title = tr("Running {name}", name=", ".join(algorithm.name for algorithm in algorithms))
-        finished = partial(self._finished, replace(self.session.state, stages=()), _test_file(work[0][1]))
+        finished = partial(self._finished, replace(self.session.state, stages=()), self.test_file)
         self._running.start(lambda: _run_each(work), finished, title=title, ended=self._ended)
         self.check()
         if not self.result_pane.results:
@@ -148,18 +154,18 @@ class LearningTab(Tab):
             self.result_pane.show_results([self.run_list.names[run] for run in runs], [run.result for run in runs])
         else:
             self.result_pane.show_message(tr("Select a run to see it.") if self.run_list.runs else tr(self.invitation))
+        self._mark_other_data()
+
+    def _mark_other_data(self) -> None:
+        runs = self.run_list.selected_runs
+        remark = runs[0].difference_from(self.session.state) if len(runs) == 1 and self.result_pane.results else ""
+        self.result_pane.set_remark(remark)
 
     def _show_preview(self) -> None:
         task = self._running.task
         if task is not None and self.is_running and isinstance(task.job.preview, tuple | list) and self.isVisible():
             views, task.job.preview = task.job.preview, None
             self.result_pane.show_preview(views)
-
-
-def _test_file(job: Callable[[], Result]) -> Path | None:
-    """A result keeps a test file's rows but not its path, which a script of the run needs."""
-    test = job.keywords.get("test") if isinstance(job, partial) else None
-    return test.resolve() if isinstance(test, Path) else None
 
 
 def _run_each(work: list[tuple[Algorithm, Callable[[], Result]]]) -> list[_Outcome]:
