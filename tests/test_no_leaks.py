@@ -90,8 +90,7 @@ def test_no_fold_is_fitted_on_its_test_rows(steps, data):
     ids = result.tested.row_ids[result.predictions.rows]
     tested = [set(ids[result.predictions.folds == fold].tolist()) for fold in range(3)]
     assert [sum(not (rows & test) for rows in spy.seen) for test in tested] == [1, 1, 1]
-    unbalanced = [step for step in steps if not step.startswith("balance")]
-    assert len(ids) == len(gx.apply_filters(data, unbalanced))
+    assert len(ids) == len(set(ids))
 
 
 @pytest.mark.parametrize(
@@ -122,6 +121,17 @@ def test_a_scaled_class_means_the_same_in_a_test_file_as_in_training():
     result = gx.evaluate(line, "linear", filters=steps, test=table(x=[19.0, 0], y=[19.0, 0]))
     np.testing.assert_allclose(result.predictions.actual, [1, 0])
     np.testing.assert_allclose(result.predictions.predicted, [1, 0], atol=1e-6)
+
+
+def test_a_step_after_balancing_may_name_what_the_window_showed():
+    data = table(x=np.arange(20.0), y=["a"] * 16 + ["b"] * 4)
+    steps = ["balance", "discretize bins=2"]
+    assert gx.apply_filters(data, steps).schema[0].labels[0] == "<= 15.5"
+    result = gx.evaluate(
+        data, LEARNER, filters=[*steps, 'merge-labels attribute=x labels="<= 15.5" into=low'], test="cv:2"
+    )
+    assert result.model.model.schema[0].labels == result.tested.schema[0].labels == ("low", "> 15.5")
+    assert len(result.tested) == 20
 
 
 def test_an_edit_passes_new_rows_by():

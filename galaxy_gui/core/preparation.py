@@ -63,17 +63,9 @@ def prepare(source: Dataset, steps: tuple[Filter, ...], fit_once: bool = False) 
     first = len(steps) if fit_once else next(per_fold, len(steps))
     with jobs.stage(0, 0.5):
         early = run_steps(steps[:first], source)
-    data = shown = early[-1].data if early else source
-    to_shown = []
+    data = early[-1].data if early else source
     with jobs.stage(0.5, 1):
-        for step in steps[first:]:
-            if step.effect is Effect.TRAINING:
-                step.check(shown)
-                continue
-            stage = run_step(step, shown)
-            shown = stage.data
-            if step.effect in REPLAYED:
-                to_shown.append(stage.transform)
+        shown, to_shown = _without_balancing(steps[first:], data)
     if any(step.effect is Effect.ROWS for step in steps[first:]):
         data = data.take(data.positions_of(shown.row_ids))
     return Preparation(
@@ -84,8 +76,27 @@ def prepare(source: Dataset, steps: tuple[Filter, ...], fit_once: bool = False) 
         refitted=tuple(step for step in steps[first:] if step.effect is not Effect.ROWS),
         data=data,
         shown=shown,
-        to_shown=tuple(to_shown),
+        to_shown=to_shown,
     )
+
+
+def _without_balancing(steps: tuple[Filter, ...], data: Dataset) -> tuple[Dataset, tuple[Transform, ...]]:
+    """The rows to test on, and the transforms that made them.
+
+    Each step is still fitted on the balanced rows, so it makes the columns and labels that the next one names.
+    """
+    balanced, transforms = data, []
+    for step in steps:
+        stage = run_step(step, balanced)
+        if step.effect in REPLAYED:
+            transforms.append(stage.transform)
+        if step.effect is not Effect.TRAINING:
+            if data is balanced:
+                data = stage.data
+            else:
+                data = (stage.transform if step.effect in REPLAYED else step.fit(data)).apply(data)
+        balanced = stage.data
+    return data, tuple(transforms)
 
 
 def replayed(transforms: Iterable[Transform], data: Dataset) -> Dataset:

@@ -158,7 +158,10 @@ class Projection(Transform):
             Bars(centres=places, heights=self.shares[None], names=(tr("Each"),), colours=(0,)),
             Line(x=places, y=np.cumsum(self.shares), name=tr("Together"), colour=1, markers=True),
         )
-        x, y = Axis(tr("Component"), labels=self.made), Axis(tr("Share of the variance"), limits=(0, 1))
+        x, y = (
+            Axis(tr("Component"), labels=tuple(str(at + 1) for at in range(len(places)))),
+            Axis(tr("Share of the variance"), limits=(0, 1)),
+        )
         loadings = [
             Column(name, axis, ".3f") for name, axis in zip(self.made[:_SHOWN_COMPONENTS], self.axes, strict=False)
         ]

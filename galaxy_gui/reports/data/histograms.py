@@ -16,7 +16,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.views import Axis, Bars, PlotGrid, PlotView, Selection
-from galaxy_gui.reports.data.summary import label_weights
+from galaxy_gui.reports.data.summary import date_unit, label_weights
 
 MOST_COLOURS = 30
 _MOST_LABELS, _MOST_BINS = 30, 24
@@ -90,7 +90,8 @@ def _number_bins(data: Dataset, name: str) -> _Bins:
     found = moments(column, data.weights)
     is_whole = np.array_equal(column, np.floor(column), equal_nan=True)
     wanted = min(max(round(math.sqrt(len(data)) * 1.3), 6), _MOST_BINS)
-    edges = _edges(found.low, found.high, wanted, is_whole)
+    unit = date_unit(found.low, found.high) if attribute.kind is Kind.DATE else 1
+    edges = _edges(found.low / unit, found.high / unit, wanted, is_whole and unit == 1) * unit
 
     def of_rows() -> Array:
         return np.where(np.isinf(column), -1, interval_codes(column, edges[1:-1], closed_left=True))

@@ -7,7 +7,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Axis, Bars, Column, PlotView, TableView
 
-_MOST_BARS = 25
+_MOST_BARS = 18
 
 
 def ranking_views(data: Dataset, measure: str) -> tuple[PlotView, TableView]:
@@ -15,10 +15,13 @@ def ranking_views(data: Dataset, measure: str) -> tuple[PlotView, TableView]:
     ranking = rank(data, measure)
     names, heading = ranking.names[:_MOST_BARS], tr(MEASURES[ranking.measure])
     count = len(ranking.names)
+    caption = tr("The best {shown} of {count} inputs.", shown=len(names), count=count) if count > len(names) else ""
+    if not ranking.scores.any():
+        caption = tr("Every input scores 0: alone, none tells the classes apart. A missing value counts for nothing.")
     chart = PlotView(
         key="ranking",
         title=tr("Ranking: what each input says about {name}", name=data.schema.target.name),
-        caption=tr("The best {shown} of {count} inputs.", shown=len(names), count=count) if count > len(names) else "",
+        caption=caption,
         x=Axis(heading),
         y=Axis("", labels=names, inverted=True),
         layers=(

@@ -1,6 +1,5 @@
 """Attributes in figures."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,21 +13,40 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.views import Column, TableView
 
+_DAY = 86_400
+
 
 class Counts(NamedTuple):
     """For each attribute. NaN stands for a figure that is not known yet."""
 
     missing_shares: Floats
     distinct: Floats
+    data: Dataset | None = None
 
     @classmethod
-    def of(cls, data: Dataset) -> "Counts":
-        counts = np.array(each_column(partial(_counts, data), data.schema.names, len(data)), float).reshape(-1, 2)
-        return cls(counts[:, 0] / max(len(data), 1), counts[:, 1])
+    def of(cls, data: Dataset, earlier: "Counts") -> "Counts":
+        """Columns that the `earlier` data shares with this are not counted again."""
+        columns = () if earlier.data is None else earlier.data.columns
+        known = dict(
+            zip(map(_identity, columns), zip(earlier.missing_shares, earlier.distinct, strict=True), strict=False)
+        )
+
+        def count(name: str) -> tuple[float, float]:
+            if (identity := _identity(data.column(name))) in known:
+                return known[identity]
+            missing, distinct = _counts(data, name)
+            return missing / max(len(data), 1), distinct
+
+        counts = np.array(each_column(count, data.schema.names, len(data)), float).reshape(-1, 2)
+        return cls(counts[:, 0], counts[:, 1], data)
 
     @classmethod
     def unknown(cls, schema: Schema) -> "Counts":
         return cls(np.full(len(schema), np.nan), np.full(len(schema), np.nan))
+
+
+def _identity(column: Array) -> tuple[int, int]:
+    return column.ctypes.data, len(column)
 
 
 def _counts(data: Dataset, name: str) -> tuple[int, int]:
@@ -63,7 +81,12 @@ def attribute_table(schema: Schema, counts: Counts) -> TableView:
     return TableView(key="attributes", title=tr("Attributes"), columns=columns, emphasised=emphasised, search=search)
 
 
-def label_weights(data: Dataset, name: str) -> Floats:
+def date_unit(low: float, high: float) -> int:
+    """The seconds in the finest unit that is worth showing over this span."""
+    return _DAY if high - low > 20 * _DAY else 1
+
+
+def label_weights(data: Dataset, name: str) -> Array:
     return np.bincount(data.column(name) + 1, data.weights, len(data.schema[name].labels) + 1)[1:]
 
 
@@ -104,6 +127,7 @@ def _number_lines(attribute: Attribute, column: Floats, weights: Floats) -> dict
     titles = (tr("Minimum"), tr("Lower quartile"), tr("Median"), tr("Upper quartile"), tr("Maximum"), tr("Mean"))
     values = dict(zip(titles, (found.low, *quartiles, found.high, found.mean), strict=True))
     if attribute.kind is Kind.DATE:
-        return infinite | {title: date_text(round(value)) for title, value in values.items()}
+        unit = date_unit(found.low, found.high)
+        return infinite | {title: date_text(value // unit * unit) for title, value in values.items()}
     values |= {tr("Std. deviation"): found.deviation} if found.weight > 1 else {}
     return infinite | {title: short_number(value) for title, value in values.items()}

@@ -38,7 +38,8 @@ def check_number(attribute: Attribute, text: str) -> None:
 def check_labels(attribute: Attribute, labels: Sequence[str]) -> None:
     if not attribute.is_coded:
         raise DataError(tr("“{name}” has no labels: it holds numbers or dates.", name=attribute.name))
-    known = set(attribute.labels)
+    # Free text can have a million labels, which are quicker to scan once than to put in a set.
+    known = set(attribute.labels) if len(labels) > 3 else attribute.labels
     for label in labels:
         if label not in known:
             message = tr("“{name}” has no label “{label}”.", name=attribute.name, label=label)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
@@ -23,7 +24,7 @@ from galaxy_gui.gui.widgets.parts import column, row
 from galaxy_gui.gui.widgets.table import Table
 from galaxy_gui.reports.data.summary import Counts, attribute_table
 
-_PADDING = 15
+_PADDING = 16
 # Five columns share a narrow pane.
 _FONT_SCALE = 0.92
 
@@ -41,14 +42,14 @@ class AttributeList(QWidget):
         self.current: str | None = None
         self._selected: tuple[str, ...] = ()
         self._is_restoring = False
-        self._model = TableModel(attribute_table(self._schema, Counts.unknown(self._schema)))
+        self._counts = Counts.unknown(self._schema)
+        self._model = TableModel(attribute_table(self._schema, self._counts))
         self.table = Table(session, self._model)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.table.setAlternatingRowColors(False)
         font = self.table.font()
         font.setPointSizeF(QFontInfo(font).pointSizeF() * _FONT_SCALE)
         self.table.setFont(font)
-        self.table.horizontalHeader().setFont(font)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.search = QLineEdit(clearButtonEnabled=True, placeholderText=tr("Search"))
@@ -78,7 +79,8 @@ class AttributeList(QWidget):
             self._show_counts(Counts.unknown(schema))
         if is_new:
             self.search.clear()
-        self._counting.start(partial(Counts.of, data), self._show_counts)
+            self.table.scrollToTop()
+        self._counting.start(partial(Counts.of, data, self._counts), self._show_counts)
 
     def _make_commands(self) -> None:
         types = {tr(kind): partial(self._set_type, kind, None) for kind in Kind}
@@ -97,12 +99,14 @@ class AttributeList(QWidget):
         return action
 
     def _show_counts(self, counts: Counts) -> None:
+        self._counts = counts if counts.data is not None else self._counts
         view = attribute_table(self._schema, counts)
         self.table.set_view(view)
         widths = self.table.fontMetrics().horizontalAdvance
         for number, each in enumerate(view.columns[1:], start=1):
             texts = set(each.values) if each.is_text else {"100%", each.text(int(np.argmax(each.values)))}
-            self.table.setColumnWidth(number, max(map(widths, [each.heading, *texts])) + _PADDING)
+            heading = self.table.horizontalHeader().fontMetrics().horizontalAdvance(each.heading)
+            self.table.setColumnWidth(number, max([heading, *map(widths, texts)]) + _PADDING)
 
     def _restore_selection(self) -> None:
         """The model forgets it whenever the list is sorted, searched or counted."""
@@ -142,12 +146,13 @@ class AttributeList(QWidget):
         if role is Role.CLASS and len(names) == 1:
             self._session.choose_class(names[0])
         elif names:
-            self._session.add_step(SetRole(attributes=names, role=role.value))
+            self._session.add_step(SetRole(attributes=names, role=cast(Any, role.value)))
 
     def _set_type(self, kind: Kind, scale: Scale | None) -> None:
         names = tuple(n for n in self.selected() if (self._schema[n].kind, self._schema[n].scale) != (kind, scale))
         if names:
-            self._session.add_step(SetType(attributes=names, type=kind.value, scale=scale.value if scale else None))
+            options: dict[str, Any] = {"type": kind.value, "scale": scale.value if scale else None}
+            self._session.add_step(SetType(attributes=names, **options))
 
     def _arrange_labels(self) -> None:
         self.labels_wanted.emit(self.selected()[0])

@@ -56,12 +56,16 @@ class StepEditor(PaneEditor):
 
     def __init__(self, step: Filter, data: Dataset) -> None:
         super().__init__()
-        self._data, self.options = data, AlgorithmEditor(Filter, step)
-        self.options.set_data(data, show_refusals=False)
+        self.options = AlgorithmEditor(Filter, step)
         self._reach, self._obstacle = ElidedLabel(look="muted"), NoticeBar(closable=False)
         buttons = row(self._reach, STRETCH, self.cancel, self.apply)
         self.setLayout(column(self.options, self._obstacle, buttons))
         self.options.changed.connect(self._check)
+        self.set_data(data)
+
+    def set_data(self, data: Dataset) -> None:
+        self._data = data
+        self.options.set_data(data, show_refusals=False)
         self._check()
 
     def step(self) -> Filter:
@@ -69,7 +73,7 @@ class StepEditor(PaneEditor):
         return self.options.algorithm
 
     def take_focus(self) -> None:
-        """A step that lacks something, or that names one attribute, is waiting for text."""
+        """A step about one attribute waits for text, such as a new name. The others are ready to apply."""
         lines = [e.line for e in self.options.form.editors.values() if isinstance(e, TextEditor) and e.isVisible()]
         if lines and not isinstance(self.step(), AttributeFilter):
             lines[-1].setFocus()
@@ -100,7 +104,8 @@ class LabelEditor(PaneEditor):
     def __init__(self, attribute: Attribute) -> None:
         super().__init__()
         self._name = attribute.name
-        self.list = QListWidget(accessibleName=tr("Labels"), uniformItemSizes=True)
+        self.list = QListWidget()
+        self.list.setAccessibleName(tr("Labels"))
         self.list.addItems(attribute.labels[:_MOST_LABELS])
         self.list.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)

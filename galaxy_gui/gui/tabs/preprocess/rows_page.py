@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QToolButton, QWidget
 
 from galaxy_gui.algorithms.filters.delete_rows import DeleteRows
 from galaxy_gui.algorithms.filters.edit_cell import EditCell
@@ -121,6 +121,8 @@ class RowsPage(DataPage):
         super().__init__()
         self._session = session
         self.settings, self.rows = ImportPanel(), _EditableRows(session, self._view())
+        # Many settings must squeeze each other rather than widen the window.
+        self.settings.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.settings.changed.connect(session.reread)
         bar = row(*filter(None, [self.rows.controls()]), STRETCH, *self.rows.buttons(show_text=True), spacing=0)
         layout = column(self.settings, bar, spacing=4)

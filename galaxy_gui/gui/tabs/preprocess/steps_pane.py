@@ -31,9 +31,11 @@ class StepsPane(QWidget):
         super().__init__()
         self._session, self._selected_attributes = session, selected_attributes
         self.editor: PaneEditor | None = None
+        self._draft: StepEditor | None = None
         self._state: DataState | None = None
         self.add_button = button(tr("Add a step"), self.choose, "plus", primary=True)
-        self.list = QListWidget(accessibleName=tr("Steps"), uniformItemSizes=True)
+        self.list = QListWidget()
+        self.list.setAccessibleName(tr("Steps"))
         self.list.setItemDelegate(TwoLineDelegate(self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.edit = command(self.list, tr("Edit the step"), "pencil-simple", "Return", self._edit)
@@ -60,7 +62,10 @@ class StepsPane(QWidget):
 
     def show_state(self, state: DataState) -> None:
         before, self._state = self._state, state
-        if before is not state:
+        if self._draft is not None and before is not None and before.source is state.source:
+            # A slow step may finish while the next is being written.
+            self._draft.set_data(state.data)
+        elif before is not state:
             self._close_editor()
         steps, place = state.steps, self.list.currentRow()
         self.list.clear()
@@ -82,7 +87,9 @@ class StepsPane(QWidget):
         self.draft(_aimed(cls(), self._selected_attributes(), self._session.data.schema))
 
     def draft(self, step: Filter) -> None:
-        self._open_editor(StepEditor(step, self._session.data), self._session.add_step)
+        editor = StepEditor(step, self._session.data)
+        self._open_editor(editor, self._session.add_step)
+        self._draft = editor
 
     def arrange_labels(self, name: str) -> None:
         editor = LabelEditor(self._session.data.schema[name])
@@ -121,10 +128,10 @@ class StepsPane(QWidget):
         if self.editor is None:
             return
         self._listing.show()
-        if self.editor.isAncestorOf(QApplication.focusWidget()):
+        if (focused := QApplication.focusWidget()) is not None and self.editor.isAncestorOf(focused):
             self.add_button.setFocus()
         discard(self.editor)
-        self.editor = None
+        self.editor = self._draft = None
         self.editing.emit(False)
 
 

@@ -90,7 +90,7 @@ class PreprocessTab(Tab):
 
     def _show_pages(self, state: DataState, is_new: bool) -> None:
         one, *charts, ranking = data_pages(state.data)
-        pages = [
+        pages: list[Page | CustomPage] = [
             CustomPage(one.key, one.title, lambda: AttributePage(self.session, lambda: self.attributes.current)),
             CustomPage("rows", tr("Rows"), partial(RowsPage, self.session)),
             *charts,
