@@ -13,7 +13,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes
 from galaxy_gui.core.capabilities import MAX_CLASSES
 from galaxy_gui.core.cells import cell_text
-from galaxy_gui.core.clusterer import Clusterer, ClusterModel, Partition, stand_in_note
+from galaxy_gui.core.clusterer import Clusterer, ClusterModel, Partition
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.filter import Filter
@@ -52,11 +52,11 @@ def _scored(algorithm: Clusterer, preparation: Preparation, partition: Partition
     found, compared, notes = silhouettes(model, data, partition.labels), None, [*data.notes, *partition.notes]
     target = None if data.schema.class_index is None else data.schema.target
     if target is not None and target.name in model.schema:
-        if algorithm.use_class != "yes" and stand_in_note(target.name) not in data.notes:
+        if algorithm.use_class != "yes":
             text = tr(
                 "The class, “{name}”, is numeric, so it is an input. use_class=no leaves it out.", name=target.name
             )
-            notes.append(Note(text))
+            notes.insert(0, Note(text))
     elif target and target.is_categorical and max(len(target.labels), model.count) <= MAX_CLASSES:
         compared = agreement(data, partition.labels, model.count)
     if found.is_sampled:

@@ -12,7 +12,7 @@ from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.options import Option, Picks
+from galaxy_gui.core.options import Option, OptionField, Picks
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Page, Working
@@ -23,11 +23,6 @@ NOISE = -1
 def cluster_name(number: int) -> str:
     """It is data, so it is never translated."""
     return f"cluster{number + 1}"
-
-
-def stand_in_note(name: str) -> Note:
-    """On data whose class was ignored. Nobody chose the attribute that took its place, so clusterers still use it."""
-    return Note(tr("“{name}” is the class now, since the earlier class is ignored.", name=name))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -100,7 +95,7 @@ class Clusterer(Algorithm, ABC):
 
     ignore: Annotated[
         tuple[str, ...],
-        Option(mark("Leave out"), mark("Attributes that take no part."), advanced=True, picks=Picks.ATTRIBUTE),
+        Option(mark("Leave out"), mark("Attributes that take no part."), picks=Picks.ATTRIBUTE),
     ] = ()
     use_class: Annotated[
         Literal["if-numeric", "yes", "no"],
@@ -111,15 +106,18 @@ class Clusterer(Algorithm, ABC):
         ),
     ] = "if-numeric"
 
+    @classmethod
+    def options(cls) -> tuple[OptionField, ...]:
+        """The method's own come first, in forms and in the names of runs."""
+        return tuple(sorted(super().options(), key=lambda option: option.name in Clusterer.__dataclass_fields__))
+
     def inputs(self, data: Dataset) -> Dataset:
         """Only the columns that take part."""
 
         def takes_part(attribute: Attribute) -> bool:
             if attribute.role is not Role.CLASS or attribute.kind is Kind.TEXT:
                 return attribute.is_input
-            if self.use_class == "if-numeric":
-                return not attribute.is_coded or stand_in_note(attribute.name) in data.notes
-            return self.use_class == "yes"
+            return self.use_class == "yes" or (self.use_class == "if-numeric" and not attribute.is_coded)
 
         return data.with_columns(
             (attribute if attribute.is_input else replace(attribute, role=Role.INPUT), data.column(index))

@@ -8,8 +8,10 @@ from sklearn.metrics import silhouette_samples
 from sklearn.preprocessing import minmax_scale
 
 import galaxy_gui as gx
+from galaxy_gui import registry
 from galaxy_gui.cli.app import run_command
 from galaxy_gui.core.schema import Role
+from galaxy_gui.formats.archive import ArchiveFormat, read_archive, write_archive
 from galaxy_gui.reports.plain import view_text
 from tests.algorithms.brute_force import distances
 from tests.helpers import mixed, table
@@ -107,6 +109,13 @@ def test_the_added_column_is_fitted_without_the_test_rows():
     learned = gx.train(IRIS.take(range(50, 150)), "oner", filters=['add-cluster clusterer="kmeans k=2"'])
     alone = gx.cluster(IRIS.take(range(50, 150)), "kmeans k=2").model
     np.testing.assert_array_equal(learned.transforms[0].apply(IRIS).column("cluster"), alone.model.assign(IRIS))
+
+
+@pytest.mark.parametrize("spec", ["kmedoids", "em", "hierarchical", "dbscan"])
+def test_a_result_survives_in_a_file(spec, tmp_path):
+    result, form = gx.cluster(IRIS, spec), ArchiveFormat("test", 1, "test")
+    write_archive(tmp_path / "result", form, result)
+    assert str(read_archive(tmp_path / "result", form, registry.parse)) == str(result)
 
 
 def test_the_command_saves_rows_a_chart_and_a_model_for_new_files(tmp_path, monkeypatch, capsys):

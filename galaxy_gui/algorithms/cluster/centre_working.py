@@ -113,7 +113,7 @@ class _Board:
             formulas += self._moves(turn)
         title = tr("New centres") if turn.changed else tr("Final centres")
         views = (
-            self._plot(turn.labels, tr("The clusters, and the trails of their centres")),
+            self._plot(turn.labels, tr("Clusters, and their centres' trails")),
             self._distance_table(turn),
             self._centre_table(turn.after, title, np.bincount(turn.labels)),
         )

@@ -96,7 +96,9 @@ class ExpectationMaximisation(Clusterer):
     def _fit(self, data: Dataset) -> Partition:
         cloud = Cloud.of(data)
         trial = cloud.take(some_rows(len(cloud), _TRIAL_ROWS, self.seed)) if len(cloud) > 2 * _TRIAL_ROWS else cloud
-        most, notes = trial.possible(self.k or _MOST_CHOSEN)
+        most, notes = cloud.possible(self.k or _MOST_CHOSEN)
+        if trial.possible(most)[0] < most:
+            trial = cloud
         counts, fits = [most] if self.k else range(1, most + 1), []
         with jobs.stage(0, 1 if trial is cloud else 0.4):
             for position, count in enumerate(counts):
@@ -113,7 +115,7 @@ class ExpectationMaximisation(Clusterer):
 
     def _from_kmeans(self, cloud: Cloud, count: int) -> MixtureFit:
         numbers = int((~cloud.space.is_label).sum())
-        # All counts that compete get the same shape, so the number of clusters decides nothing here unless it is given.
+        # Counts that compete must all get the same shape.
         has_rows = numbers <= _FULL_NUMBERS and len(cloud) >= _FULL_ROWS_A_NUMBER * numbers * (self.k or 3)
         is_full = self.covariance == "full" or (self.covariance == "auto" and has_rows)
         with jobs.stage(0, 0.3):

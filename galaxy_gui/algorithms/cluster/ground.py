@@ -155,7 +155,7 @@ class GroundedModel(ClusterModel):
 def check_rows(title: str, data: Dataset, limit: int) -> None:
     if len(data) > limit:
         message = tr(
-            "{title} can take at most {limit} such rows, and there are {count}. Take a sample, or use k-means.",
+            "{title} can take at most {limit} rows of this data, which has {count}. Take a sample, or use k-means.",
             title=title,
             limit=limit,
             count=len(data),

@@ -29,9 +29,12 @@ class Neighbours:
     rows: Rows
     distances: Floats
 
-    def ordered(self, keys: Array) -> "Neighbours":
-        """By query, then by these keys, then by row, so that the order owes nothing to the search."""
-        order = np.lexsort((self.rows, keys, self.owners))
+    def ordered(self, keys: Array | None = None) -> "Neighbours":
+        """By query, then by any keys, then by row, so that the order owes nothing to the search."""
+        if keys is None:
+            order = np.argsort(self.owners.astype(np.int64) << 32 | self.rows)
+        else:
+            order = np.lexsort((self.rows, keys, self.owners))
         return Neighbours(self.queries, self.owners[order], self.rows[order], self.distances[order])
 
 

@@ -65,7 +65,11 @@ class Points:
     @cached_property
     def by_row(self) -> Floats:
         """A lasting copy with one row a point, the padding included."""
-        return np.ascontiguousarray(self.blocks.transpose(0, 2, 1)).reshape(-1, self.width)
+        rows = np.empty((len(self.blocks), LANES, self.width))
+        for part in slices(len(rows), _CELLS_AT_ONCE // rows[0].size + 1):
+            jobs.checkpoint()
+            rows[part] = self.blocks[part].transpose(0, 2, 1)
+        return rows.reshape(-1, self.width)
 
     def columns(self, chosen: Array) -> Floats:
         """One row an attribute."""

@@ -79,8 +79,17 @@ class Projection:
             attribute = self._data.schema[self._names[direction - COMPONENTS]]
             return Axis(attribute.name, labels=attribute.labels, dates=attribute.kind is Kind.DATE)
         share = self._components[2][direction]
-        title = tr("Principal component {number} ({share} of the variance)", number=direction + 1, share=f"{share:.0%}")
+        title = tr("Component {number} ({share} of the variance)", number=direction + 1, share=f"{share:.0%}")
         return Axis(title if share > 1e-12 else "")
+
+    def caption(self, x: int, y: int) -> str:
+        """For a plot made with `scatter`."""
+        sentences = []
+        if min(x, y) < COMPONENTS <= len(self._names):
+            sentences.append(tr("Components are the directions in which the rows spread most (PCA)."))
+        if self.axis(x).labels or self.axis(y).labels:
+            sentences.append(tr("Rows with the same label are scattered a little, so that they can be seen."))
+        return " ".join(sentences)
 
     def place(self, data: Dataset, x: int, y: int) -> tuple[Floats, Floats]:
         scores = self._scores(data) if min(x, y) < COMPONENTS else np.empty(0)

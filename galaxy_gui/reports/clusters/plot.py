@@ -32,10 +32,9 @@ def cluster_page(partition: Partition, data: Dataset, compared_with_class: bool)
         if not model.finds_noise and model.count <= _MOST_CENTRES:
             layers.append(_centres(partition, projection, x, y, coloured=not by_class))
         title = tr("Classes, and the clusters' centres") if by_class else tr("Clusters")
-        axes = {"x": projection.axis(x), "y": projection.axis(y)}
-        caption = tr("Rows with the same label are scattered a little, so that they can be seen.")
-        caption *= any(axis.labels for axis in axes.values())
-        return (PlotView(key="clusters", title=title, caption=caption, x=axes["x"], y=axes["y"], layers=tuple(layers)),)
+        across_axis, up_axis = projection.axis(x), projection.axis(y)
+        caption = projection.caption(x, y)
+        return (PlotView(key="clusters", title=title, caption=caption, x=across_axis, y=up_axis, layers=tuple(layers)),)
 
     across, up = projection.best
     choices = [Choice("x", tr("Across"), projection.titles, across), Choice("y", tr("Up"), projection.titles, up)]

@@ -27,7 +27,7 @@ from galaxy_gui.evaluation.agreement import Agreement
 from galaxy_gui.evaluation.silhouette import Silhouettes, sample_size, silhouettes
 
 _MOST_DRAWN_CLUSTERS = 50
-_USUAL_SWEEP, _MOST_SWEPT = 10, 15
+_USUAL_SWEEP, _LARGEST_SWEPT, _MOST_SWEPT = 10, 100, 15
 
 
 def sample_text(count: int) -> str:
@@ -62,7 +62,8 @@ def silhouette_plot(found: Silhouettes, names: tuple[str, ...]) -> View:
 def sweep_views(algorithm: Clusterer, partition: Partition, data: Dataset) -> tuple[View, ...]:
     """The same method for each number of clusters."""
     sample, present = data.take(some_rows(len(data), sample_size(partition.model))), partition.model.count
-    wanted = np.unique(np.linspace(1, max(_USUAL_SWEEP, min(present + 3, 100)), _MOST_SWEPT).round().astype(int))
+    steps = np.linspace(1, np.clip(present + 3, _USUAL_SWEEP, _LARGEST_SWEPT), _MOST_SWEPT).round().astype(int)
+    wanted = np.union1d(steps, [min(present, _LARGEST_SWEPT)])
 
     def fitted(count: int, like: Partition | None) -> Partition:
         other = algorithm.with_count(count)
@@ -111,11 +112,10 @@ def _sweep_views(counts: Floats, errors: Floats, means: Floats, present: int, sa
 
 def classes_table(found: Agreement, partition: Partition, data: Dataset) -> HeatmapView:
     target, count = data.schema.target, partition.model.count
-    names = [
-        name if code < 0 else f"{name} → {target.labels[code]}"
-        for name, code in zip(partition.model.names, found.classes, strict=True)
-    ]
-    names += [tr("noise")] * partition.model.finds_noise
+    names = [*partition.model.names, *[tr("noise")] * partition.model.finds_noise]
+    classes = list(target.labels)
+    for cluster in np.flatnonzero(found.classes >= 0):
+        classes[found.classes[cluster]] += f" ← {names[cluster]}"
 
     def select(code: int, cluster: int) -> Selection:
         chosen = (data.target == code) & (partition.labels == (cluster if cluster < count else NOISE))
@@ -125,8 +125,8 @@ def classes_table(found: Agreement, partition: Partition, data: Dataset) -> Heat
         key="classes",
         title=tr("Classes to clusters"),
         caption=disagreement_text(found),
-        rows=Axis(target.name, labels=target.labels),
-        columns=Axis(tr("Cluster, and the class paired with it"), labels=tuple(names)),
+        rows=Axis(target.name, labels=tuple(classes)),
+        columns=Axis(tr("Cluster"), labels=tuple(names)),
         values=found.counts[:, : len(names)],
         shading="sequential",
         select=select,

@@ -123,6 +123,11 @@ def test_the_working_reaches_the_very_answer(options, classes):
     np.testing.assert_array_equal(np.ravel(answers), np.ravel(model.scores(data.take(range(70, 80)))))
 
 
+def test_the_working_of_the_model_lists_the_ranges():
+    data = gx.sample("knn-points")
+    assert view_text(fit(data).explain(data)).splitlines()[-1].split() == ["x", "1", "12", "11"]
+
+
 def test_the_picture_links_each_row_to_its_nearest_other():
     data = gx.sample("knn-points")
     same, other, _ = fit(data).views(data)[0].layers
@@ -164,6 +169,11 @@ def test_a_damaged_model_is_refused():
 def test_identifiers_stay_out_of_the_model():
     data = gx.load(gx.sample("students"))
     assert len(fit(data).rows.schema) == len(data.schema) - 1
+
+
+def test_an_infinite_new_value_is_equally_far_from_every_row():
+    data = table(x=[0, 1, 2], y=[1, 2, 6])
+    assert fit(data, "weighting=inverse").scores(asking(data, x=np.inf)).tolist() == [3]
 
 
 def test_values_too_far_apart_get_a_reason():

@@ -76,8 +76,9 @@ def test_the_working_is_bounded_and_says_so():
 
 def test_it_gives_wekas_clusters(shared):
     for name, entry in weka_reference(shared).items():
+        data = gx.load(shared / "data" / "arff" / name)
         expected = entry["kmeans_k3_seed10_without_class"]
-        found = gx.cluster(shared / "data" / "arff" / name, "SimpleKMeans -N 3 use_class=no").to_dict()
+        found = gx.cluster(gx.load(data, ignore=data.schema.target.name), "SimpleKMeans -N 3").to_dict()
         assert (found["sizes"], found["sse"]) == (expected["sizes"], pytest.approx(expected["sse"], rel=1e-12)), name
 
 

@@ -80,7 +80,7 @@ def test_dbscan_finds_scikit_learns_cores_and_noise(distance, eps, least):
 
 
 def test_dbscan_finds_a_radius_that_parts_rings():
-    angles, radii = np.linspace(0, 12 * np.pi, 600), np.arange(600) % 2 + np.random.default_rng(0).normal(1, 0.03, 600)
+    angles, radii = np.linspace(0, 2 * np.pi, 600), np.arange(600) % 2 + np.random.default_rng(0).normal(1, 0.03, 600)
     result = gx.cluster(table(x=radii * np.cos(angles), y=radii * np.sin(angles), ring=["in", "out"] * 300), "dbscan")
     assert result.to_dict()["classes_to_clusters"]["accuracy"] > 0.95
     assert result.view("k-distance").layers[1].y == result.to_dict()["eps"]

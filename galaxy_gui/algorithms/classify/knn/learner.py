@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.knn.picture import neighbourhood_plot
 from galaxy_gui.algorithms.classify.knn.voting import Ballot
-from galaxy_gui.algorithms.classify.knn.working import row_working
+from galaxy_gui.algorithms.classify.knn.working import model_working, row_working
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, Space, weka_distance
 from galaxy_gui.core.algorithm import WekaName
@@ -154,6 +154,9 @@ class NeighbourModel(Model):
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         return (neighbourhood_plot(self._index, self.rows),) if self.schema.inputs else ()
+
+    def explain(self, data: Dataset) -> Working:
+        return model_working(self._index.space, self.rows)
 
     def explain_row(self, row: Dataset) -> Working:
         return row_working(self._index.space, self._ballot, row, self.neighbours(row), self.settings.k)

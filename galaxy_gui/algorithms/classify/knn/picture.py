@@ -42,7 +42,7 @@ def neighbourhood_plot(index: NeighbourIndex, rows: Dataset) -> PlotView:
     return PlotView(
         key="neighbours",
         title=tr("Neighbours: each training row and the one nearest to it"),
-        caption=caption,
+        caption=f"{caption} {projection.caption(across, up)}".strip(),
         x=projection.axis(across),
         y=projection.axis(up),
         layers=layers,

@@ -45,9 +45,11 @@ class Ballot:
 
     def answers(self, found: Neighbours) -> Floats:
         is_categorical = self.rows.schema.target.is_categorical
-        if not is_categorical or self.weighting != "equal" or self.rows.is_weighted:
-            # Sums of fractions depend on their order, and a row must get the same answer in any batch.
+        if not is_categorical and self.average == "median":
             found = found.ordered(self.rows.target[found.rows])
+        elif not is_categorical or self.weighting != "equal" or self.rows.is_weighted:
+            # Sums of fractions depend on their order, and a row must get the same answer in any batch.
+            found = found.ordered()
         if is_categorical:
             tallies = self.tallies(found) + self.head_start
             return tallies / tallies.sum(axis=1, keepdims=True)

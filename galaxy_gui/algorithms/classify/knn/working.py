@@ -16,6 +16,22 @@ from galaxy_gui.core.views import Column, Selection, Step, TableView, Working
 _MOST_SHOWN = 25
 
 
+def model_working(space: Space, rows: Dataset) -> Working:
+    text = tr("k-NN only keeps the training rows. Its work comes when it is asked about a row.")
+    steps = [Step(tr("Keep the rows"), text), Step(tr("Measure distances"), rules_text(space))]
+    if space.scaled and (numbers := np.flatnonzero(~space.is_label)).size:
+        attributes = [rows.schema[space.names[column]] for column in numbers]
+        columns = (
+            Column(tr("Attribute"), [attribute.name for attribute in attributes]),
+            Column(tr("Lowest"), list(map(value_text, attributes, space.lows[numbers]))),
+            Column(tr("Highest"), list(map(value_text, attributes, space.highs[numbers]))),
+            Column(tr("Range"), (space.highs - space.lows)[numbers]),
+        )
+        text = tr("They come from the training rows alone, so an answer never depends on the other rows asked.")
+        steps.append(Step(tr("The ranges"), text, views=(TableView(key="ranges", title="", columns=columns),)))
+    return Working(key="working", title=tr("What k-NN learns"), steps=tuple(steps))
+
+
 def row_working(space: Space, ballot: Ballot, row: Dataset, found: Neighbours, k: int) -> Working:
     """`found` has the row's neighbours, nearest first."""
     answer, votes = np.ravel(ballot.answers(found)), ballot.votes(found)
