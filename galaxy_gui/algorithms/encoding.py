@@ -24,6 +24,7 @@ NUMBER = -1
 MAX_CELLS = 500_000_000
 _BLOCK_CELLS = 2**17
 _SPACING_SAMPLE = 4096
+_FINEST_SPACING = 1e-25
 
 
 @stored("encoding")
@@ -144,7 +145,10 @@ def number_scaling(column: Floats, weights: Floats | None, scaling: Scaling) -> 
             return mean, mean, reach * float(np.average((unit - unit_mean) ** 2, weights=weights)) ** 0.5
         case "spacing":
             distinct = np.unique(np.append(column[:: len(column) // _SPACING_SAMPLE + 1], (low, high)))
-            return mean, float(distinct[(len(distinct) - 1) // 2]), float(np.diff(distinct).min())
+            # Only an offset is taken off, and a few stray values do not hide one.
+            strays = len(distinct) // 20
+            offset = float(np.clip(0, distinct[strays], distinct[-1 - strays]))
+            return mean, offset, max(float(np.diff(distinct).min()), reach * _FINEST_SPACING)
     return mean, mean if scaling == "centre" else 0.0, 1.0
 
 

@@ -26,7 +26,7 @@ def test_only_the_commonest_labels_get_columns():
 def test_scaling_does_not_depend_on_unit_or_offset(unit, offset):
     x = np.array([0.0, 1, 2, 9])
     data = table(x=x * unit + offset, y=x)
-    for scaling, expected in {"range": x / 4.5 - 1, "standard": (x - 3) / x.std(), "spacing": x - 1}.items():
+    for scaling, expected in {"range": x / 4.5 - 1, "standard": (x - 3) / x.std(), "spacing": x}.items():
         np.testing.assert_allclose(Encoding.of(data, scaling).matrix(data)[:, 0], expected, atol=1e-12)
 
 

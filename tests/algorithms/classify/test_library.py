@@ -51,7 +51,15 @@ def test_weights_are_heeded(spec):
 
 
 @pytest.mark.parametrize(
-    "x", [np.arange(20) * 1e-12, np.arange(20) / 10 + 1e9, [*range(19), 1e12]], ids=["tiny", "offset", "outlier"]
+    "x",
+    [
+        np.arange(20) * 1e-12,
+        np.arange(20) / 10 + 1e9,
+        [*range(19), 1e12],
+        [0, 1e-300, *range(18)],
+        np.logspace(-12, 6, 20),
+    ],
+    ids=["tiny", "offset", "outlier", "near 0", "many sizes"],
 )
 def test_trees_split_values_that_float32_would_merge(x):
     data = table(x=x, y=[1e9] * 10 + [1e9 + 1] * 10)

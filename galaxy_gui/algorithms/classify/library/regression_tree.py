@@ -1,5 +1,6 @@
 """A tree whose leaves answer with a mean."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -91,8 +92,10 @@ class RegressionTreeModel(LibraryModel):
         if np.isinf(self.cuts[parent]):
             return tr("is known") if is_left else tr("is missing")
         if code == NUMBER:
+            scale = self.encoding.scales[column]
             # The cut was found in float32, so its last figures are noise.
-            cut = float(f"{self.cuts[parent]:.7g}") * self.encoding.scales[column] + self.encoding.centres[column]
+            places = -math.ceil(math.log10(max(abs(self.cuts[parent]), 1) * scale * 2e-7))
+            cut = round(float(self.cuts[parent] * scale + self.encoding.centres[column]), places)
             return f"{'<=' if is_left else '>'} {showing.number_text(attribute, cut)}"
         if len(attribute.labels) == 2:
             return f"= {attribute.labels[0 if is_left else 1]}"

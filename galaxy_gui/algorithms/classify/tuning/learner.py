@@ -39,7 +39,7 @@ class Tune(Learner):
 
     learner: Annotated[
         Learner, Option(mark("Learner"), mark("The learner to tune, with the options that stay fixed."))
-    ] = C45()
+    ] = _DEFAULT
     search: Annotated[
         str,
         Option(
