@@ -6,6 +6,7 @@ from datetime import date
 from typing import TypeAlias
 
 from galaxy_gui import __version__
+from galaxy_gui.api.compare.comparison import Comparison
 from galaxy_gui.api.result import Result
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import Algorithm
@@ -20,7 +21,7 @@ from galaxy_gui.reports.description import size_text, values_text
 from galaxy_gui.reports.document.blocks import Block, Document, Headline, Table
 from galaxy_gui.reports.document.fitting import MOST_ROWS, cut, facts, heading, paragraph, table_blocks, view_blocks
 
-Results: TypeAlias = Result | Iterable[Result] | Mapping[str, Result]
+Results: TypeAlias = Result | Iterable[Result] | Mapping[str, Result] | Comparison
 # These repeat the other pages, or are asked for apart.
 _PAGES_LEFT_OUT = ("text", "working")
 _MOST_ALTERNATIVES = 2
@@ -30,18 +31,21 @@ _MOST_NOTES = 10
 
 def document_of(results: Results, title: str = "", working: bool = False) -> Document:
     """The data, then the comparison of runs of one kind, then each run."""
+    byline = tr("Made with Galaxy {version} on {date}", version=__version__, date=date.today().isoformat())
+    if isinstance(results, Comparison):
+        content = (*_notes(results.notes), *_page_blocks(results.pages()))
+        return Document(cut(title or tr("Learners compared")), byline, content)
     named = _named(results)
     sections: list[tuple[str, Iterable[Block]]] = [*_data_sections(named), *_comparisons(named)]
     sections += [(name, _run_blocks(result, working)) for name, result in named.items()]
     blocks: list[Block] = []
-    for number, (name, content) in enumerate(sections):
+    for number, (name, section) in enumerate(sections):
         with jobs.stage(number / len(sections), (number + 1) / len(sections)):
-            blocks += [heading(1, f"{number + 1}. {name}"), *content]
-    byline = tr("Made with Galaxy {version} on {date}", version=__version__, date=date.today().isoformat())
+            blocks += [heading(1, f"{number + 1}. {name}"), *section]
     return Document(cut(title or next(iter(named.values())).preparation.shown.name), byline, tuple(blocks))
 
 
-def _named(results: Results) -> dict[str, Result]:
+def _named(results: Result | Iterable[Result] | Mapping[str, Result]) -> dict[str, Result]:
     if isinstance(results, Mapping):
         given = list(results.values())
     else:
@@ -60,7 +64,8 @@ def _data_sections(named: Mapping[str, Result]) -> Iterator[tuple[str, Iterable[
     users: dict[object, list[str]] = {}
     for name, result in named.items():
         made = result.preparation
-        users.setdefault((made.shown.name, len(made.shown), made.shown.schema, made.steps), []).append(name)
+        described = tuple(tuple(column.values) for column in _attribute_table(made.shown).columns)
+        users.setdefault((made.shown.name, size_text(made.shown), made.steps, described), []).append(name)
     for names in users.values():
         preparation = named[names[0]].preparation
         name = preparation.shown.name

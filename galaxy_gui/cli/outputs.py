@@ -12,6 +12,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import View
 
 if TYPE_CHECKING:
+    from galaxy_gui.api.reporting import Results
     from galaxy_gui.api.result import Result
 
 
@@ -34,6 +35,10 @@ def add_result_outputs(parser: ArgumentParser) -> None:
     add_json(parser)
     add_charts(parser)
     parser.add_argument("--explain", action="store_true", help=tr("also show the working"))
+    add_report(parser)
+
+
+def add_report(parser: ArgumentParser) -> None:
     parser.add_argument("--report", metavar="FILE", help=tr("write a report to hand in, as HTML or PDF"))
 
 
@@ -70,7 +75,11 @@ def show_result(result: "Result", arguments: Namespace) -> None:
     else:
         print(f"{result}\n\n{working}".rstrip())
     draw_charts(arguments, result.view)
+    write_report(arguments, result, arguments.explain)
+
+
+def write_report(arguments: Namespace, results: "Results", working: bool = False) -> None:
     if arguments.report:
         from galaxy_gui.charts.report import report
 
-        report(result, arguments.report, working=arguments.explain)
+        report(results, arguments.report, working=working)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from galaxy_gui import __version__
 from galaxy_gui.core.errors import GalaxyError, Stopped
 from galaxy_gui.gui.jobs import Unexpected
 
@@ -22,7 +23,7 @@ def log_to(folder: Path) -> None:
         handler = RotatingFileHandler(
             folder / "galaxy.log", "a", _LARGEST_LOG, _OLDER_LOGS, "utf-8", delay=True, errors="backslashreplace"
         )
-        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        handler.setFormatter(logging.Formatter(f"%(asctime)s Galaxy {__version__} on {sys.platform}: %(message)s"))
         logging.getLogger("galaxy_gui").addHandler(handler)
 
 

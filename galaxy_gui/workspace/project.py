@@ -126,7 +126,7 @@ class _StoredSource:
             return cls(data=state.source, sample=state.sample)
         return cls(
             data=state.source,
-            path=origin.path and str(origin.path),
+            path=_text(origin.path),
             text=origin.text,
             overrides=origin.overrides,
             as_read=read.data,
@@ -155,14 +155,14 @@ class _StoredRun:
 
     @classmethod
     def of(cls, run: Run) -> "_StoredRun":
-        source = run.state and _StoredSource.of(run.state)
-        return cls(run.number, run.title, run.seconds, run.result, source, run.test_file and str(run.test_file))
+        source = None if run.state is None else _StoredSource.of(run.state)
+        return cls(run.number, run.title, run.seconds, run.result, source, _text(run.test_file))
 
     def restored(self) -> Run:
         _require(self.result, Result)
         # The run list shows these at once, where a fault would no longer be put down to the file.
         self.result.headline(), self.result.setting()
-        state = self.source and self.source.state()
+        state = None if self.source is None else self.source.state()
         return Run(int(self.number), self.result, float(self.seconds), str(self.title), state, _path(self.test_file))
 
 
@@ -173,6 +173,10 @@ class _StoredProject:
     steps: tuple[Filter, ...]
     fit_once: bool
     runs: tuple[_StoredRun, ...]
+
+
+def _text(path: Path | None) -> str | None:
+    return None if path is None else str(path)
 
 
 def _path(text: str | None) -> Path | None:

@@ -1,8 +1,8 @@
 """A run as a Python script or a command that gives the same result."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -100,10 +100,17 @@ def _command(recipe: _Recipe) -> str:
     words += _flag("learner", recipe.spec)
     for name, value in recipe.arguments.items():
         words += _flag(f"{name}-file" if isinstance(value, Path) else name, None if value is True else str(value))
-    command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    command = " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, words))
     if len(command.encode(errors="replace")) > _LONGEST_COMMAND:
         raise LimitError(tr("This run's steps are too long for a command. Copy it as Python instead."))
     return command
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Unlike subprocess.list2cmdline, this also shields what cmd.exe acts on, such as & and <."""
+    if re.fullmatch(r"[\w:=./\\-]+", word):
+        return word
+    return '"' + re.sub(r'\\+(?="|\Z)', r"\g<0>\g<0>", word).replace('"', '""') + '"'
 
 
 def _flag(name: str, text: str | None) -> list[str]:

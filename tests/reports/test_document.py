@@ -92,6 +92,11 @@ def test_the_working_comes_only_if_wanted(results):
     assert titles
 
 
+def test_data_sets_that_only_look_alike_are_each_described():
+    document = document_of([gx.evaluate(mixed(seed=seed), "zeror") for seed in (1, 2, 2)])
+    assert sum(isinstance(block, Heading) and "Data:" in block.text for block in document.blocks) == 2
+
+
 def test_awkward_names_stay_text_and_on_the_page(tmp_path):
     labels = [MARKUP, "=1+1", "W" * 400, "長い名前" * 30, "a\x00b\nc"]
     data = table(**{MARKUP: labels * 4, "N" * 2000: np.arange(20), "y": labels * 4})
@@ -134,6 +139,11 @@ def test_a_large_run_makes_a_small_report(tmp_path):
 def test_commands_write_reports(command, spec, tmp_path):
     assert run_command([command, "sample:weather.nominal", "--learner", spec, "--report", str(tmp_path / "r.pdf")]) == 0
     assert f"2. {spec}" in "".join(pdf_texts(tmp_path / "r.pdf"))
+
+
+def test_a_comparison_of_learners_makes_a_report(tmp_path):
+    gx.report(gx.compare(gx.sample("iris"), ["zeror", "oner"], repeats=2, cache=False), tmp_path / "r.pdf")
+    assert re.search(r"zeror.*oner.*iris\s+33\.3", pdf_texts(tmp_path / "r.pdf")[0], re.DOTALL)
 
 
 def test_mistakes_get_their_reason(results, tmp_path):
