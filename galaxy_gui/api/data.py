@@ -23,7 +23,8 @@ Steps: TypeAlias = str | Filter | Iterable[str | Filter]
 
 def load(source: Source, *, target: str | None = None, ignore: str | Iterable[str] = (), **options: Any) -> Dataset:
     """Open a file or a DataFrame. The class is the last column unless `target` names another."""
-    data = source if isinstance(source, Dataset) else formats.read(source, **options).data
+    target = None if target is None else str(target)
+    data = source if isinstance(source, Dataset) else formats.read(source, target=target, **options).data
     return with_roles(data, target, ignore)
 
 
@@ -56,5 +57,5 @@ def with_roles(data: Dataset, target: str | None, ignore: str | Iterable[str]) -
     for name in ignored:
         schema = schema.with_role(str(name), Role.IGNORED)
     if target is not None:
-        schema = schema.with_role(str(target), Role.CLASS)
+        schema = schema.with_role(target, Role.CLASS)
     return data if schema is data.schema else data.replace(schema)

@@ -55,7 +55,7 @@ def source_of(file: str) -> str | Dataset:
 def open_data(arguments: Namespace, file: str | None = None) -> Dataset:
     """Before any steps."""
     with jobs.stage(0, 0.1, tr("Reading")):
-        data = load(source_of(file or arguments.file), **reading_options(arguments))
+        data = load(source_of(file or arguments.file), target=arguments.target, **reading_options(arguments))
     # A list with commas is taken too, unless a column has that very name.
     ignored = [name for text in arguments.ignore for name in ([text] if text in data.schema else text.split(","))]
     return load(data, target=arguments.target, ignore=ignored)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from galaxy_gui import formats
 from galaxy_gui.api.data import as_steps
 from galaxy_gui.core.dataset import Dataset
@@ -12,7 +14,7 @@ from galaxy_gui.core.errors import DataError, GalaxyError, Stopped
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.preparation import Stage, run_steps
-from galaxy_gui.core.schema import Role
+from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.spec_text import quoted
 
 
@@ -73,7 +75,13 @@ class DataState:
         """If it can be, the class is set before the steps, so that they treat it as the class and leave it alone."""
         if name is None:
             return self._with_role(self.data.schema.target.name, Role.INPUT)
-        return self._with_role(name, Role.CLASS)
+        state = self._with_role(name, Role.CLASS)
+        # As on opening, a class of two values is taken for labels unless the file or the user has said otherwise.
+        is_guessed = self.reading is not None and self.reading.settings.header is not None
+        is_typed = self.reading is not None and any(pair[0] == name for pair in self.reading.settings.types or ())
+        if is_guessed and not is_typed and state.data.schema[name].kind is Kind.NUMERIC and _has_two_values(state.data):
+            return state.with_step(f"set-type attributes={quoted(name)} type=nominal")
+        return state
 
     def _with_role(self, name: str, role: Role) -> "DataState":
         try:
@@ -103,3 +111,7 @@ class DataState:
 
     def _from_source(self, source: Dataset) -> "DataState":
         return replace(self, source=source, stages=()).with_steps(self.steps)
+
+
+def _has_two_values(data: Dataset) -> bool:
+    return len(np.unique(data.target[~np.isnan(data.target)])) == 2

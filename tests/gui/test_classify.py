@@ -1,3 +1,4 @@
+import json
 import threading
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 
 import galaxy_gui as gx
 from galaxy_gui.algorithms.classify.zeror import ZeroR
+from galaxy_gui.cli.app import run_command
 from galaxy_gui.core import jobs
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.model_window import ModelWindow
@@ -225,3 +227,15 @@ def test_a_fault_in_a_learner_leaves_the_work_open(user, tab):
     assert isinstance(errors[0], Unexpected)
     assert "ZeroDivisionError" in errors[0].details
     assert "70.5%" in user.sees()
+
+
+def test_a_class_of_two_numbers_is_labels_wherever_it_is_chosen(user, tmp_path, capsys):
+    path = tmp_path / "d.csv"
+    path.write_text("survived,fare\n" + "".join(f"{int(n % 3 == 0)},{n % 3 * 10 + n / 10}\n" for n in range(30)))
+    user.drop(path)
+    user.choose(user.window.bars.class_box, "survived")
+    user.go_to("Classify")
+    run_command(["classify", str(path), "--target", "survived", "--learner", "c45", "--json"])
+    by_api = gx.evaluate(gx.load(path, target="survived"), "c45")
+    for figures in (user.run().to_dict(), json.loads(capsys.readouterr().out), by_api.to_dict()):
+        assert (figures["classes"], figures["confusion"]) == (["0", "1"], by_api.to_dict()["confusion"])
