@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 from galaxy_gui.algorithms.associate.budget import Budget, Overflow
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Rows
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.compiled import kernel, kernel_with
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import parallel_map
@@ -25,6 +25,9 @@ _JOINS_PER_BLOCK = 50_000
 # Joining and pruning a candidate takes about as long as intersecting this many words.
 _WORDS_PER_JOIN = 100
 _BLOCKS_TO_FORECAST = 24
+# A word that is picked out by its position costs about this many that are read in a run.
+_SPARSE_COST = 4
+_WORDS_WORTH_COMPACTING = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +155,19 @@ class Lattice:
         return total > 0
 
 
+def like_rows_together(data: Dataset, items: Items) -> Dataset:
+    """Sorted by the first attributes. An itemset's rows then fill few words, and the other words are skipped."""
+    key, room = np.zeros(len(data), np.int64), 2**62
+    for index in np.unique(items.attributes).tolist():
+        jobs.checkpoint()
+        radix = len(data.schema[index].labels) + 2
+        if (room := room // radix) == 0:
+            break
+        key *= radix
+        key += data.column(index) if data.schema[index].is_coded else data.column(index) == 1
+    return data.take(np.argsort(key))
+
+
 def _bitsets(data: Dataset, items: Items, chosen: Rows) -> Array:
     words = -(-len(data) // 64)
     if len(chosen) * words * 8 > _MAX_BITSET_BYTES:
@@ -190,10 +206,10 @@ def _join(
 ) -> tuple[int, int]:
     """Extend the sets from `first` on, whose subsets are `links`. Gives the number of new sets, and the words read."""
     size, width = links.shape[1], bits.shape[1]
-    prefixes, held = np.empty((size, width), np.int64), np.zeros(size, np.int64)
-    path, occupied = np.empty(size, np.int64), np.empty(width, np.int64)
+    prefixes, places = np.empty((size, width), np.int64), np.empty((size, width), np.uint32)
+    path, held, lengths = np.empty(size, np.int64), np.zeros(size, np.int64), np.empty(size, np.int64)
     cursors, ends = np.empty(size, np.int64), np.empty(size, np.int64)
-    found = words = used = 0
+    found = words = 0
     for left in range(first, first + len(links)):
         for position in range(size - 1):
             subset = links[left - first, position]
@@ -214,13 +230,12 @@ def _join(
                     break
             if count == 0:
                 if held[size - 1] != left:
-                    words += _intersect(left, parents, lasts, bits, bits_of, path, held, prefixes)
-                    used = _list_occupied(prefixes, occupied) if counts[left] * 8 < width else width
-                line = bits_of[item]
-                if used < width:
-                    for word in range(used):
-                        count += _popcount(prefixes[size - 1, occupied[word]] & bits[line, occupied[word]])
-                    words += used * 8
+                    words += _intersect(left, parents, lasts, bits, bits_of, path, held, prefixes, places, lengths)
+                line, length = bits_of[item], lengths[size - 1]
+                if length < width:
+                    for word in range(length):
+                        count += _popcount(prefixes[size - 1, word] & bits[line, places[size - 1, word]])
+                    words += length * _SPARSE_COST
                 else:
                     for word in range(width):
                         count += _popcount(prefixes[size - 1, word] & bits[line, word])
@@ -234,30 +249,59 @@ def _join(
     return found, words
 
 
-@kernel
+# Counting references to its arrays would take as long as its work.
+@kernel_with(_nrt=False)
 def _intersect(
-    itemset: int, parents: Codes, lasts: Codes, bits: Array, bits_of: Codes, path: Rows, held: Rows, prefixes: Array
+    itemset: int,
+    parents: Codes,
+    lasts: Codes,
+    bits: Array,
+    bits_of: Codes,
+    path: Rows,
+    held: Rows,
+    prefixes: Array,
+    places: Array,
+    lengths: Rows,
 ) -> int:
-    """Leave the rows of the set's first d + 1 items in `prefixes[d]`, keeping those that the set before shared."""
+    """Leave the rows of the set's first d + 1 items in `prefixes[d]`, keeping those that the set before shared.
+
+    If few of its words have a row, only those `lengths[d]` words are kept, with their positions in `places[d]`.
+    """
     for depth in range(len(path) - 1, -1, -1):
         path[depth] = itemset
         itemset = parents[itemset]
-    words = 0
+    words, width = 0, bits.shape[1]
     for depth in range(len(path)):
-        if held[depth] != path[depth]:
-            held[depth] = path[depth]
-            own, target = bits[bits_of[lasts[path[depth]]]], prefixes[depth]
-            above = prefixes[depth - 1] if depth else own
-            for word in range(len(own)):
-                target[word] = above[word] & own[word]
-            words += len(own)
+        if held[depth] == path[depth]:
+            continue
+        held[depth], line, length = path[depth], bits_of[lasts[path[depth]]], 0
+        if depth and lengths[depth - 1] < width:
+            for word in range(lengths[depth - 1]):
+                place = places[depth - 1, word]
+                both = prefixes[depth - 1, word] & bits[line, place]
+                prefixes[depth, length], places[depth, length] = both, place
+                length += both != 0
+            words, lengths[depth] = words + lengths[depth - 1] * _SPARSE_COST, length
+            continue
+        own, target = bits[line], prefixes[depth]
+        above = prefixes[depth - 1] if depth else own
+        for word in range(width):
+            target[word] = above[word] & own[word]
+        words += width
+        lengths[depth] = _compact(target, places[depth]) if width > _WORDS_WORTH_COMPACTING else width
     return words
 
 
 @kernel
-def _list_occupied(prefixes: Array, occupied: Rows) -> int:
-    used = 0
-    for word in range(prefixes.shape[1]):
-        occupied[used] = word
-        used += prefixes[len(prefixes) - 1, word] != 0
-    return used
+def _compact(words: Array, places: Array) -> int:
+    """Drop the empty words, if they are most. Gives the number left."""
+    length = 0
+    for word in range(len(words)):
+        length += words[word] != 0
+    if length * _SPARSE_COST >= len(words):
+        return len(words)
+    length = 0
+    for word in range(len(words)):
+        places[length], words[length] = word, words[word]
+        length += words[length] != 0
+    return length

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from galaxy_gui.algorithms.associate.budget import LIMIT, MODEST, Budget, Overflow
-from galaxy_gui.algorithms.associate.itemsets import Lattice
+from galaxy_gui.algorithms.associate.itemsets import Lattice, like_rows_together
 from galaxy_gui.algorithms.associate.rules import Criteria, best_rules
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Codes
@@ -29,6 +29,7 @@ _LADDER = (
 )
 _FIRST_USEFUL = 0.5
 _SAMPLE_ROWS = 8192
+_SETS_WORTH_SORTING = 10_000
 _SIZE_CAPS = (4, 3, 2)
 
 
@@ -114,20 +115,22 @@ class Search:
             most = None if self.max_rules is None else self.max_rules + 1
             return Mined(support, lattice, best_rules(lattice, self.criteria, most, budget))
 
-    def _rehearse(self, support: float) -> None:
-        """Many rows make an explosion slow to find, so look for it in a sample first, with a wide margin."""
-        if len(self.data) > 8 * _SAMPLE_ROWS:
-            sample = self.data.take(np.random.default_rng(0).choice(len(self.data), _SAMPLE_ROWS, replace=False))
-            expected = support * _SAMPLE_ROWS
-            count = math.ceil(expected + 3 * math.sqrt(expected)) + 3
-            budget = replace(LIMIT, words=2 * LIMIT.words * _SAMPLE_ROWS / len(self.data))
-            with jobs.stage(0, 0):
-                Lattice(sample, self.items, count, budget).grow(self.max_size)
+    def _rehearse(self, support: float) -> int:
+        """Many rows make an explosion slow to find, so mine a sample first. Counts the surely frequent sets."""
+        if len(self.data) <= 8 * _SAMPLE_ROWS:
+            return 0
+        sample = self.data.take(np.random.default_rng(0).choice(len(self.data), _SAMPLE_ROWS, replace=False))
+        expected = support * _SAMPLE_ROWS
+        count = math.ceil(expected + 3 * math.sqrt(expected)) + 3
+        budget = replace(LIMIT, words=2 * LIMIT.words * _SAMPLE_ROWS / len(self.data))
+        with jobs.stage(0, 0):
+            return Lattice(sample, self.items, count, budget).grow(self.max_size).starts[-1]
 
     def _or_refusal(self, support: float, count: int) -> Mined:
         try:
-            self._rehearse(support)
-            return self._mine(support, count, LIMIT)
+            is_heavy = self._rehearse(support) > _SETS_WORTH_SORTING
+            search = replace(self, data=like_rows_together(self.data, self.items)) if is_heavy else self
+            return search._mine(support, count, LIMIT)
         except Overflow as overflow:
             message = tr("At a support of {support}, {reason}.", support=exact_number(support), reason=overflow)
         workable = self._workable(count)

@@ -131,7 +131,7 @@ def test_the_best_rules_are_the_first_of_all_however_the_work_is_cut(measure, mo
 
 
 def test_rare_itemsets_in_many_rows_are_counted_right():
-    present = np.random.default_rng(0).random((6, 20_000)) < 0.1
+    present = np.random.default_rng(0).random((6, 20_000)) < np.c_[[0.05, 0.05, 0.5, 0.5, 0.1, 0.5]]
     found = Apriori(min_support=0.00005).mine(table(target=None, **dict(zip("012345", present * 1.0, strict=True))))
     subsets = (some for size in range(1, 7) for some in combinations(range(6), size))
     counts = {frozenset(map(str, some)): present[list(some)].all(axis=0).sum() for some in subsets}
@@ -211,6 +211,7 @@ def test_many_rows_are_refused_from_a_sample_and_mined_in_full(monkeypatch):
     data, sizes, lattice = mixed(2000, 0, 8), [], itemsets.Lattice
     whole = supports(Apriori(min_support=0.1).mine(data))
     monkeypatch.setattr(search, "_SAMPLE_ROWS", 200)
+    monkeypatch.setattr(search, "_SETS_WORTH_SORTING", 1)
     assert supports(Apriori(min_support=0.1).mine(data)) == whole
     monkeypatch.setattr(search, "LIMIT", Budget(itemsets=500, words=1e9, rules=1000, trials=1e9))
     monkeypatch.setattr(search, "Lattice", lambda *given: sizes.append((len(given[0]), given[2])) or lattice(*given))
