@@ -1,6 +1,8 @@
 """Ten times ten folds of five learners over the classic data sets, against WEKA."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
 from typing import Any
 
 import galaxy_gui as gx
@@ -32,8 +34,8 @@ def _build() -> tuple[Job, list[Peer]]:
 
 
 def _cross_validate(data: Any) -> None:
-    """The Experimenter's folds, without its bookkeeping."""
-    for command in _COMMANDS:
-        for seed in range(1, _REPEATS + 1):
+    """The Experimenter's folds, without its bookkeeping. WEKA's OneR fails on some sets, which saves it time."""
+    for command, seed in product(_COMMANDS, range(1, _REPEATS + 1)):
+        with suppress(weka_peer.java("java.lang.Exception")):
             evaluation = weka_peer.java("weka.classifiers.Evaluation")(data)
             evaluation.crossValidateModel(weka_peer.scheme(command), data, 10, weka_peer.java("java.util.Random")(seed))

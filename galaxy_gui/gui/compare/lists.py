@@ -68,7 +68,7 @@ class DataList(_Listing):
             tr("Data sets"),
             (tr("Files…"), "folder-open", self._add_files),
             (tr("Sample"), "flask", self._choose_sample),
-            (tr("Open data"), "table", self.add_open_data),
+            (tr("Current"), "table", self.add_open_data),
         )
         self._session = session
 

@@ -23,7 +23,7 @@ from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import STRETCH, button, column, combo_box, label, panel, row, spin_box
 from galaxy_gui.registry import resolve
 
-_SIDE_WIDTH = 270
+_SIDE_WIDTH = 260
 _STEPS = 1000
 
 
