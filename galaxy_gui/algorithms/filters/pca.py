@@ -9,6 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.columns import Unchanged, each_column, free_names
 from galaxy_gui.algorithms.filters.common.moments import moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
+from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
@@ -21,7 +22,7 @@ from galaxy_gui.core.schema import Attribute, Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotView, TableView, View
 
-# The eigenvectors come from one library call, which Stop cannot interrupt.
+# Finding the eigenvectors takes time with the cube of this.
 MAX_SIDE = 2000
 _BLOCK_CELLS = 250_000
 _SHOWN_COMPONENTS = 20
@@ -123,7 +124,7 @@ def _axes(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats) -
 def _eigen(products: Floats) -> tuple[Floats, Floats]:
     if not np.isfinite(products).all():
         raise DataError(tr("The values are too large for principal components."))
-    variances, vectors = np.linalg.eigh(products)
+    variances, vectors = in_thread(lambda: np.linalg.eigh(products))
     return np.maximum(variances[::-1], 0), vectors.T[::-1]
 
 
