@@ -6,7 +6,7 @@ from functools import partial
 from galaxy_gui.api.compare.comparison import check_export
 from galaxy_gui.api.compare.running import compare
 from galaxy_gui.cli.inputs import add_data, open_data
-from galaxy_gui.cli.outputs import add_charts, add_json, draw_charts, print_json
+from galaxy_gui.cli.outputs import add_charts, add_json, add_report, draw_charts, print_json, write_report
 from galaxy_gui.cli.progress import watched
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.evaluation.experiment import MEASURES
@@ -34,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     add_json(parser)
     add_charts(parser)
+    add_report(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -50,3 +51,4 @@ def run(arguments: Namespace) -> None:
     for path in arguments.out:
         watched(partial(result.save, path))
     draw_charts(arguments, result.view)
+    write_report(arguments, result)

@@ -14,13 +14,14 @@ from galaxy_gui.api.compare.comparison import Comparison
 from galaxy_gui.api.compare.store import Store, code_version, data_version, default_folder, digest
 from galaxy_gui.api.compare.tasks import Task, run_locally
 from galaxy_gui.api.data import Source, Steps, as_steps, load
+from galaxy_gui.api.supervised import prepare_with_class
 from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, Note, SpecError, Stopped
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.core.preparation import Preparation, prepare
+from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.registry import resolve
@@ -89,6 +90,7 @@ class _Line:
     version: str
     preparation: Preparation | None
     failure: str = ""
+    notes: tuple[Note, ...] = ()
 
     @property
     def has_classes(self) -> bool:
@@ -191,11 +193,14 @@ def _lines(given: Any, shared: tuple[Filter, ...]) -> list[_Line]:
 def _line(data: Dataset, steps: tuple[Filter, ...]) -> _Line:
     version = digest([data_version(data), code_version(*steps), *(step.full_spec for step in steps)])
     try:
-        return _Line(data.name, version, prepare(data, steps))
+        preparation = prepare_with_class(data, steps, fit_once=False)
     except Stopped:
         raise
     except GalaxyError as error:
         return _Line(data.name, version, None, str(error))
+    # Of the notes on how a file was read, only doubts are worth repeating for every data set.
+    notes = tuple(note for note in preparation.shown.notes if note.doubt or note not in data.notes)
+    return _Line(data.name, version, preparation, notes=notes)
 
 
 def _listed(given: Any) -> list[Any]:
@@ -227,8 +232,7 @@ def _failures(experiment: Experiment) -> list[str]:
 def _notes(experiment: Experiment, lines: list[_Line], store: Store) -> tuple[Note, ...]:
     notes = [Note(text, doubt=True) for text in _failures(experiment)]
     for name, line in zip(experiment.data_sets, lines, strict=True):
-        doubts = [note for note in line.preparation.shown.notes if note.doubt] if line.preparation else []
-        notes += [Note(f"{name}: {doubt}") for doubt in doubts]
+        notes += [Note(f"{name}: {note}") for note in line.notes]
     if store.trouble:
         notes.append(Note(tr("Finished cells could not be kept on disk. {reason}", reason=store.trouble)))
     return tuple(notes)

@@ -20,7 +20,7 @@ from galaxy_gui.core.files import writing
 from galaxy_gui.core.locations import PACKAGE
 from galaxy_gui.evaluation.experiment import Cell
 
-_ENGINE = ("core", "algorithms", "evaluation", "api/compare")
+_ENGINE = ("core", "algorithms", "evaluation", "api")
 _LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn")
 
 

@@ -66,6 +66,12 @@ def test_records_ranks_and_the_chart(result):
         result.read_by("roc_area")
 
 
+def test_with_the_class_ignored_the_column_before_it_is_predicted():
+    ignored, chosen = gx.load(mixed(), ignore="y"), gx.load(mixed(), ignore="y", target="c1")
+    assert quick(ignored).to_dict()["cells"] == quick(chosen).to_dict()["cells"]
+    assert "“c1”, is the class" in str(quick(ignored))
+
+
 def test_a_lower_error_wins():
     figures = quick(mixed(classes=0), "linear", baseline="zeror").to_dict()
     assert (figures["measure"], figures["learners"]) == ("rmse", ["zeror", "linear"])
@@ -177,6 +183,6 @@ def test_the_command_gives_what_the_api_gives(result, tmp_path, capsys, monkeypa
     words += [word for spec in LEARNERS for word in ("--learner", spec)]
     assert run_command([*words, "--out", "table.doc"]) == 1
     assert not (tmp_path / "kept").exists()
-    assert run_command([*words, "--json", "--out", "table.md", "--chart", "ranks=ranks.png"]) == 0
+    assert run_command([*words, "--json", "--out", "table.md", "--chart", "ranks=ranks.png", "--report", "r.html"]) == 0
     assert json.loads(capsys.readouterr().out) == result.to_dict()
-    assert {path.name for path in tmp_path.iterdir()} == {"kept", "table.md", "ranks.png"}
+    assert {path.name for path in tmp_path.iterdir()} == {"kept", "table.md", "ranks.png", "r.html"}
