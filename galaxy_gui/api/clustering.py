@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from galaxy_gui.algorithms.filters.add_cluster import AddCluster
@@ -17,7 +16,7 @@ from galaxy_gui.core.clusterer import Clusterer, ClusterModel, Partition
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.filter import Filter
-from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.i18n import cached_wording, tr, tr_n
 from galaxy_gui.core.matching import listed
 from galaxy_gui.core.preparation import Preparation, prepare
 from galaxy_gui.core.schema import Attribute, Kind
@@ -147,7 +146,8 @@ class Clustering(Result):
         used_class = schema.class_index is not None and schema.target.name in self.partition.model.schema
         return AddCluster(clusterer=replace(self.algorithm, use_class="yes") if used_class else self.algorithm)
 
-    @cached_property
+    @property
+    @cached_wording
     def _all_figures(self) -> tuple[tuple[Figure, ...], tuple[Figure, ...]]:
         return cluster_figures(self.partition, self.silhouettes, self.agreement)
 

@@ -3,6 +3,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import linear_sum_assignment
 from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_samples
 from sklearn.preprocessing import minmax_scale
@@ -11,6 +14,7 @@ import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.cli.app import run_command
 from galaxy_gui.core.schema import Role
+from galaxy_gui.evaluation.agreement import agreement
 from galaxy_gui.formats.archive import ArchiveFormat, read_archive, write_archive
 from galaxy_gui.reports.plain import view_text
 from tests.algorithms.brute_force import distances
@@ -35,6 +39,15 @@ def test_no_two_clusters_get_the_same_class():
     data = table(x=[0, 0, 0, 5, 5, 5, 9, 9], y=list("aaaaabaa"))
     compared = gx.cluster(data, "kmeans centres=0;5;9").to_dict()["classes_to_clusters"]
     assert (compared["paired"], compared["accuracy"]) == (["a", "b", None], 0.5)
+
+
+@given(classes=st.integers(1, 9), clusters=st.integers(1, 9), rows=st.integers(1, 200), seed=st.integers(0, 99))
+def test_the_pairing_is_as_good_as_scipys(classes, clusters, rows, seed):
+    labels = np.random.default_rng(seed).integers(-1, clusters, rows)
+    found = agreement(mixed(rows, classes=classes, seed=seed), labels, clusters)
+    counts = found.counts[:, :clusters]
+    assert found.right == counts[linear_sum_assignment(counts, maximize=True)].sum()
+    assert np.bincount(found.classes + 1)[1:].max(initial=0) <= 1
 
 
 def test_which_attributes_take_part():

@@ -122,7 +122,8 @@ class _Board:
     def _row_name(self, row: int) -> str:
         if self._identifier is None:
             return tr("Row {number}", number=self._data.row_ids[row] + 1)
-        return cell_text(self._identifier, self._data.column(self._identifier.name)[row])
+        text = cell_text(self._identifier, self._data.column(self._identifier.name)[row])
+        return text if self._identifier.is_coded else f"{self._identifier.name} {text}"
 
     def _first_distances(self, turn: Round) -> list[str]:
         ground = self._cloud.ground

@@ -12,9 +12,9 @@ MOST_TERMS = 8
 
 
 def value_text(attribute: Attribute, value: float) -> str:
-    if attribute.kind is not Kind.NUMERIC:
-        return cell_text(attribute, value)
-    return MISSING_TEXT if math.isnan(value) else short_number(value)
+    if math.isnan(value):
+        return MISSING_TEXT
+    return short_number(value) if attribute.kind is Kind.NUMERIC else cell_text(attribute, round(value))
 
 
 def rules_text(space: Space) -> str:

@@ -8,7 +8,7 @@ from galaxy_gui.api.clustering import Clustering, cluster
 from galaxy_gui.api.result import Result
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.clusterer import Clusterer
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import mark, mark_as, tr
 from galaxy_gui.gui.jobs import Latest
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
@@ -19,7 +19,7 @@ from galaxy_gui.workspace.state import DataState
 
 class ClusterTab(LearningTab):
     key = "cluster"
-    title = mark("Cluster")
+    title = mark_as("tab", "Cluster")
     icon_name = "circles-three"
     family = Clusterer
     first_spec = "kmeans"
