@@ -10,7 +10,7 @@ from benchmarks.harness import Case, Job, Peer
 from galaxy_gui.core.dataset import Dataset
 
 # Galaxy may take 1.2 times as long as the library.
-_LIBRARY_FLOOR = 1 / 1.2
+_LIBRARY_FLOOR = 0.84
 
 
 def cases() -> Iterator[Case]:

@@ -9,7 +9,7 @@ from galaxy_gui.core.cells import cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.views import Axis, Bars, PlotView, Step
+from galaxy_gui.core.views import Axis, Bars, PlotView, Step, TableView
 
 MOST_STEPS = 30
 MOST_LINES = 40
@@ -47,6 +47,11 @@ def grid_text(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
     return "\n".join("  ".join(line).rstrip() for line in lines)
+
+
+def table_text(table: TableView) -> str:
+    rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
+    return grid_text([[column.heading for column in table.columns], *rows])
 
 
 def value_text(row: Dataset, index: int) -> str:

@@ -19,7 +19,8 @@ def test_every_figure_of_every_set_and_test(shared, learner):
             ours = gx.evaluate(data, learner, test=test).to_dict()
             ours["roc_area"] = [figures["roc_area"] for figures in ours.get("per_class", ())]
             if learner == "zeror" and ours.get("correlation", 0) is None:
-                ours["correlation"] = 0  # WEKA prints 0 for the undefined correlation of a constant.
+                # A constant's correlation is undefined. WEKA prints 0, give or take its rounding.
+                assert abs(entry[key].pop("correlation")) < 1e-6
             for measure, theirs in entry[key].items():
                 pair = np.array(ours[measure], float), np.array(theirs, float)
                 np.testing.assert_allclose(*pair, rtol=1e-7, atol=1e-9, err_msg=f"{name} {test} {measure}")
@@ -34,4 +35,4 @@ def test_wekas_name_for_least_squares_brings_its_attribute_selection():
 
 def test_the_network_is_as_good_on_iris():
     scores = [gx.evaluate(gx.sample("iris"), f"mlp seed={seed}").to_dict()["accuracy"] for seed in range(4)]
-    assert np.mean(scores) >= 0.973 - 0.01
+    assert np.mean(scores) >= 0.96

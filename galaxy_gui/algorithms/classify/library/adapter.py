@@ -1,6 +1,5 @@
 """Labels, scaling, weights, missing values and Stop, for any scikit-learn estimator."""
 
-import warnings
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -124,10 +123,8 @@ class LibraryLearner(Learner):
 
     def _fitted(self, task: Task, rows: Array, wanted: Array, weights: Floats | None, threads: int) -> tuple[Any, str]:
         live = self._estimator(task)
-        # Learners report a lack of convergence in a note, and a class with few rows is no mistake.
-        warnings.filterwarnings("ignore", category=import_module("sklearn.exceptions").ConvergenceWarning)
-        warnings.filterwarnings("ignore", "The number of unique classes is greater")
         if self.grows_trees:
+            # Boosting cannot bin a column that has no values.
             rows[:, np.isnan(np.fmin.reduce(rows))] = 0
         is_forest = hasattr(live, "bootstrap")
         if is_forest:

@@ -1,7 +1,6 @@
 """A fitted scikit-learn estimator, which files hold as skops bytes."""
 
 import time
-import warnings
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -46,10 +45,10 @@ class Estimator:
 
     def __getattr__(self, name: str) -> Array:
         if name == "probe":
-            return _probed(self.live, self.width)
-        if name == "packed":
-            return in_thread(self._pack)
-        raise AttributeError(name)
+            self.probe = _probed(self.live, self.width)
+        elif name == "packed":
+            self.packed = in_thread(self._pack)
+        return object.__getattribute__(self, name)
 
     def _pack(self) -> Array:
         import skops.io
@@ -73,10 +72,7 @@ class Estimator:
 
     def _unpack(self) -> Any:
         import skops.io
-        from sklearn.exceptions import InconsistentVersionWarning
 
-        # The probe settles whether another version will do.
-        warnings.filterwarnings("ignore", category=InconsistentVersionWarning)
         live = skops.io.loads(self.packed.tobytes(), trusted=list(TRUSTED_TYPES))
         vet(live, self.width)
         np.testing.assert_allclose(_probed(live, self.width), self.probe, rtol=1e-6, atol=1e-9)
@@ -87,13 +83,12 @@ class Estimator:
         live, parts, start, size = self.live, [], 0, 1024
         if hasattr(live, "support_vectors_"):
             size = int(np.clip(2e7 // max(live.support_vectors_.size, 1), 1, size))
-        with thread_pools().limit(limits=1, user_api="openmp"):
-            while start < len(rows):
-                jobs.checkpoint(start / len(rows))
-                began = time.thread_time()
-                parts.append(_outputs(live, rows[start : start + size]))
-                start += size
-                size *= 2 if time.thread_time() - began < _CALL_SECONDS else 1
+        while start < len(rows):
+            jobs.checkpoint(start / len(rows))
+            began = time.thread_time()
+            parts.append(_outputs(live, rows[start : start + size]))
+            start += size
+            size *= 2 if time.thread_time() - began < _CALL_SECONDS else 1
         return np.concatenate(parts)
 
 
@@ -106,6 +101,11 @@ def thread_pools() -> Any:
 
 
 def _outputs(live: Any, rows: Array) -> Floats:
+    with thread_pools().limit(limits=1, user_api="openmp"):
+        return _asked(live, rows)
+
+
+def _asked(live: Any, rows: Array) -> Floats:
     if not hasattr(live, "classes_"):
         return live.predict(rows)[:, np.newaxis]
     if hasattr(live, "predict_proba"):

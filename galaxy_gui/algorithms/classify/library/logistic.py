@@ -7,6 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, Task
+from galaxy_gui.algorithms.classify.linear.least_squares import Ridge
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
@@ -40,10 +41,7 @@ class Logistic(LibraryLearner):
     capabilities = Capabilities()
     rank = 70
 
-    ridge: Annotated[
-        float,
-        Option(mark("Ridge"), mark("A penalty on the squares of the coefficients of standardised inputs."), minimum=0),
-    ] = 0.5
+    ridge: Ridge = 0.5
     max_iterations: Annotated[
         int,
         Option(
@@ -65,7 +63,7 @@ class Logistic(LibraryLearner):
 
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         slopes = live.coef_.T / model.encoding.scales[:, np.newaxis]
-        parts = {name: getattr(model, name) for name in model.__dataclass_fields__}
+        parts = dict(vars(model))
         if live.n_iter_.max() >= self.max_iterations:
             text = tr(
                 "Logistic regression had not settled after {count} iterations. Raise the ridge.",
@@ -106,9 +104,7 @@ class LogisticModel(LibraryModel):
 
     def text(self) -> str:
         table = self._table()
-        rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
-        grid = showing.grid_text([[column.heading for column in table.columns], *rows])
-        return "\n\n".join([tr(self.title), grid, table.caption])
+        return "\n\n".join([tr(self.title), showing.table_text(table), table.caption])
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         return (self._table(),)

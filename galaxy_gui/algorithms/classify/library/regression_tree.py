@@ -43,7 +43,7 @@ class RegressionTree(LibraryLearner):
         return 1e-6 * task.rows * task.width
 
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
-        tree, parts = live.tree_, {name: getattr(model, name) for name in model.__dataclass_fields__}
+        tree, parts = live.tree_, dict(vars(model))
         inner, parents = np.flatnonzero(tree.children_left >= 0), np.full(tree.node_count, -1)
         parents[tree.children_left[inner]] = parents[tree.children_right[inner]] = inner
         parts["figures"] = {"leaves": int(tree.n_leaves), "size": int(tree.node_count)}

@@ -23,6 +23,11 @@ MAX_RANK = 5000
 # Past this many multiplications, one decomposition takes longer than Stop may.
 _LONG_DECOMPOSITION = 5e7
 
+Ridge = Annotated[
+    float,
+    Option(mark("Ridge"), mark("A penalty on the squares of the coefficients of standardised inputs."), minimum=0),
+]
+
 
 def _selection(code: str) -> dict[str, str]:
     return {"selection": ("m5", "none", "greedy")[("0", "1", "2").index(code)]}
@@ -46,10 +51,7 @@ class LeastSquares(Learner):
     in_course = True
     rank = 55
 
-    ridge: Annotated[
-        float,
-        Option(mark("Ridge"), mark("A penalty on the squares of the coefficients of standardised inputs."), minimum=0),
-    ] = 0.0
+    ridge: Ridge = 0.0
     selection: Annotated[
         Selection,
         Option(

@@ -121,9 +121,7 @@ class LinearModel(Model):
     def text(self) -> str:
         parts = [tr("Least squares")]
         for output in self._shown_outputs:
-            columns = self._table(output).columns
-            rows = [[column.text(row) for column in columns] for row in range(len(self.terms) + 1)]
-            parts += ["\n    ".join(self._equation(output)), showing.grid_text([[c.heading for c in columns], *rows])]
+            parts += ["\n    ".join(self._equation(output)), showing.table_text(self._table(output))]
         return "\n\n".join(filter(None, [*parts, self._remarks()]))
 
     def _table(self, output: int) -> TableView:

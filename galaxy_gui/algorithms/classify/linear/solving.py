@@ -169,7 +169,7 @@ def _boiled_down(data: Dataset, encoding: Encoding, wanted: Floats) -> Floats:
     """R of the QR decomposition of the weighted rows, with the outputs as last columns."""
     roots, width = np.sqrt(data.weights), len(encoding) + wanted.shape[1]
 
-    def triangle(part: slice) -> Floats:
+    def of_part(part: slice) -> Floats:
         top = np.empty((0, width))
         for block in blocks(part.stop - part.start, max(2**16 // width, 4 * width)):
             jobs.checkpoint(block.start / (part.stop - part.start))
@@ -178,14 +178,18 @@ def _boiled_down(data: Dataset, encoding: Encoding, wanted: Floats) -> Floats:
             stack[: len(top)], fresh = top, stack[len(top) :]
             fresh[:, : len(encoding)], fresh[:, len(encoding) :] = encoding.block(data, rows), wanted[rows]
             fresh *= roots[rows, np.newaxis]
-            top = np.linalg.qr(stack, mode="r")
+            top = _triangle(stack)
         return top
 
-    first, *others = parallel_map(triangle, blocks(len(data), _PART_ROWS))
+    first, *others = parallel_map(of_part, blocks(len(data), _PART_ROWS))
     for other in others:
         jobs.checkpoint()
-        first = np.linalg.qr(np.vstack([first, other]), mode="r")
+        first = _triangle(np.vstack([first, other]))
     return first
+
+
+def _triangle(rows: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
 def _mean_by_label(data: Dataset, source: int, wanted: Floats) -> Floats:

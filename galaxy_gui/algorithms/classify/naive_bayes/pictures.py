@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, NormalCurves, factors
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import short_number
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import mark_as, tr
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotGrid, PlotView, TableView, View
 
@@ -47,7 +47,7 @@ def _lines(model: "NaiveBayesModel", as_counts: bool) -> Iterator[tuple[str, str
             yield attribute.name, tr("deviation"), estimate.deviations
             if as_counts:
                 yield attribute.name, tr("rows"), estimate.weights
-                yield attribute.name, tr("step"), np.full(len(estimate.means), estimate.step)
+                yield attribute.name, tr(mark_as("rounding", "step")), np.full(len(estimate.means), estimate.step)
 
 
 def views(model: "NaiveBayesModel") -> tuple[View, ...]:

@@ -50,9 +50,7 @@ class TunedModel(WrappingModel):
 
     def text(self) -> str:
         table = self._table()
-        rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
-        grid = showing.grid_text([[column.heading for column in table.columns], *rows])
-        return "\n\n".join([table.title, grid, self.inner.text()])
+        return "\n\n".join([table.title, showing.table_text(table), self.inner.text()])
 
     def _table(self) -> TableView:
         columns = [
