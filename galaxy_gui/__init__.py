@@ -27,6 +27,7 @@ _HOMES = {
     "report": "charts.report",
     "sample": "api.data",
     "save": "api.data",
+    "set_language": "core.i18n",
     "sweep": "api.studies.curves",
     "save_project": "workspace.project",
     "train": "api.supervised",

@@ -11,7 +11,7 @@ from galaxy_gui.api.trained import Predictor
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError, suggestion
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.core.views import Figure, Page, RowsView, Selection, TextView, View, Working
 from galaxy_gui.reports.comparison import score_table
@@ -124,6 +124,7 @@ class Result(ABC):
         notes = "\n".join(f"- {note}" for note in self.notes)
         return sections((tr("Run information"), run), (tr("Notes"), notes), *self._sections())
 
+    @in_english()
     def to_dict(self) -> dict[str, Any]:
         return {
             "learner": self.algorithm.spec,

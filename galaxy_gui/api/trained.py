@@ -13,7 +13,7 @@ from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.filter import Filter, Transform
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import in_english, mark, tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.matching import matched
 from galaxy_gui.core.pipeline import PipelineModel
@@ -108,6 +108,7 @@ class TrainedModel(Predictor):
     def __str__(self) -> str:
         return self.model.text()
 
+    @in_english()
     def to_dict(self) -> dict[str, Any]:
         return {"text": self.model.text(), **self.model.facts()}
 

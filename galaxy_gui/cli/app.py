@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import locale
 import os
 import shlex
 import sys
@@ -11,7 +12,7 @@ from typing import NoReturn
 
 from galaxy_gui import __version__
 from galaxy_gui.core.errors import GalaxyError, SpecError, Stopped, suggestion
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import ENGLISH, language_of, mark, set_language, tr
 
 # Each is a module here with `configure(parser)` and `run(arguments)`. Only the one that is used gets imported.
 COMMANDS = {
@@ -36,6 +37,7 @@ def run_command(words: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    set_language(ENGLISH if "--json" in words else _language())
     try:
         _dispatch(words)
         sys.stdout.flush()
@@ -51,6 +53,12 @@ def run_command(words: Sequence[str]) -> int:
         # The reader, such as `head`, has had enough. Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _language() -> str:
+    """GALAXY_LANGUAGE, or else the system's, by the variables that gettext reads. Windows sets none of them."""
+    names = ("GALAXY_LANGUAGE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+    return language_of(next(filter(None, map(os.environ.get, names)), locale.getlocale()[0] or ""))
 
 
 def _dispatch(words: Sequence[str]) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, frozen
 from galaxy_gui.core.errors import Note
+from galaxy_gui.core.i18n import in_english
 from galaxy_gui.core.schema import Attribute, Schema
 
 if TYPE_CHECKING:
@@ -166,6 +167,7 @@ class Dataset:
     def with_notes(self, *notes: Note) -> "Dataset":
         return self.replace(notes=self.notes + notes) if notes else self
 
+    @in_english()
     def to_dict(self) -> dict[str, Any]:
         attributes = [
             {

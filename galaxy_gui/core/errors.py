@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import retranslated, tr
 from galaxy_gui.core.stored import stored
 
 
@@ -28,7 +28,7 @@ class Note:
     doubt: bool = False
 
     def __str__(self) -> str:
-        return self.text
+        return retranslated(self.text)
 
 
 class GalaxyError(Exception):

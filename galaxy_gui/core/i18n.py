@@ -1,8 +1,71 @@
 """Marks text for translation, and translates it. Templates are literals with {named} fields."""
 
 import gettext
+import io
+import locale
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
+from typing import Any, TypeVar
 
-_catalog: gettext.NullTranslations = gettext.NullTranslations()
+from galaxy_gui.core.locations import RESOURCES
+
+T = TypeVar("T")
+
+ENGLISH = "en"
+# Each is named in itself. All but English have a catalogue.
+LANGUAGES = {ENGLISH: "English", "pl": "Polski"}
+CATALOGUES = RESOURCES / "translations"
+
+_chosen = ENGLISH
+_borrowed: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+class _Translated(str):
+    """Text that remembers what it was made from, so that it can be said again in another language."""
+
+    source: Callable[[], str]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+class _InContext(str):
+    context: str
+
+
+def language() -> str:
+    return _borrowed.get() or _chosen
+
+
+def set_language(code: str) -> None:
+    """Choose the language of messages, reports and charts, such as "pl". Data, specs and JSON stay the same."""
+    global _chosen
+    if code not in LANGUAGES:
+        from galaxy_gui.core.errors import SpecError
+
+        raise SpecError(
+            tr("There is no language “{name}”. Use one of {choices}.", name=code, choices=", ".join(LANGUAGES))
+        )
+    _chosen = code
+
+
+def language_of(locale_name: str) -> str:
+    """The language for a name such as pl_PL.UTF-8, pl-PL or Polish_Poland. It is English if there is no translation."""
+    code = locale.normalize(re.split(r"[^A-Za-z]", locale_name)[0]).partition("_")[0]
+    return code if code in LANGUAGES else ENGLISH
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For text that programs read. Other threads are not affected. It also serves as a decorator."""
+    token = _borrowed.set(ENGLISH)
+    try:
+        yield
+    finally:
+        _borrowed.reset(token)
 
 
 def mark(template: str) -> str:
@@ -10,11 +73,58 @@ def mark(template: str) -> str:
     return template
 
 
+def mark_as(context: str, template: str) -> str:
+    """`mark` for English that has another meaning elsewhere. The context tells translators which one this is."""
+    marked = _InContext(template)
+    marked.context = context
+    return marked
+
+
 def tr(template: str, /, **fields: object) -> str:
-    text = _catalog.gettext(template) if template else template
-    return text.format(**fields) if fields else text
+    catalogue = _catalogue(language())
+    if isinstance(template, _InContext):
+        text = catalogue.pgettext(template.context, template)
+    else:
+        text = catalogue.gettext(template) if template else template
+    return _filled(text, fields, lambda: tr(template, **fields))
 
 
 def tr_n(singular: str, plural: str, n: int, /, **fields: object) -> str:
     """The form that suits the count, which the templates call {n}."""
-    return _catalog.ngettext(singular, plural, n).format(n=n, **fields)
+    text = _catalogue(language()).ngettext(singular, plural, int(n))
+    return _filled(text, {"n": n, **fields}, lambda: tr_n(singular, plural, n, **fields))
+
+
+def retranslated(text: T) -> T | str:
+    """What `tr` gave earlier, in the present language. Anything else, such as joined texts, stays as it is."""
+    return text.source() if isinstance(text, _Translated) else text
+
+
+def cached_wording(method: Callable[[Any], T]) -> Callable[[Any], T]:
+    """Goes under @property, in place of `cached_property`, for a value that holds translated text."""
+
+    @wraps(method)
+    def cached(owner: Any) -> T:
+        key = f"{method.__name__} in {language()}"
+        if key not in vars(owner):
+            vars(owner)[key] = method(owner)
+        return vars(owner)[key]
+
+    return cached
+
+
+def _filled(text: str, fields: dict[str, object], source: Callable[[], str]) -> str:
+    filled = _Translated(
+        text.format(**{name: retranslated(value) for name, value in fields.items()}) if fields else text
+    )
+    filled.source = source
+    return filled
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    if code == ENGLISH:
+        return gettext.NullTranslations()
+    import polib
+
+    return gettext.GNUTranslations(io.BytesIO(polib.pofile(CATALOGUES / f"{code}.po", encoding="utf-8").to_binary()))

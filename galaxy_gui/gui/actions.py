@@ -136,7 +136,7 @@ MENUS = {
     ),
     mark("&Edit"): ("undo", "redo", "-", "copy-view", "copy-python", "copy-command", "paste"),
     mark("&Steps"): ("add-step", "edit-step", "remove-step"),
-    mark("&View"): ("tabs", "theme"),
+    mark("&View"): ("tabs", "theme", "language"),
     mark("&Run"): (
         "choose",
         "start",

@@ -31,7 +31,7 @@ def run_window(path: Path | None) -> int:
     window = start(app, preferences)
     Safeguard(window, home / "recovery")
     warm_up = WarmUp(window.session)
-    warm_up.announced.connect(window.status.background.setText)
+    warm_up.announced.connect(lambda text: window.status.background.setText(text))
     # The pause lets the window paint before imports compete with it.
     QTimer.singleShot(_PAUSE_MILLISECONDS, warm_up, warm_up.start)
     if path is not None:

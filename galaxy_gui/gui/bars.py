@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton
 
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.formats.samples import samples
@@ -32,6 +32,7 @@ class Bars(QObject):
             "samples": self._samples_menu(),
             "tabs": QMenu(tr("Tab"), window),
             "theme": self._theme_menu(),
+            "language": window.language.menu(window),
         }
         self.menus["recent"].aboutToShow.connect(self._list_recent)
         for title, names in MENUS.items():
@@ -45,6 +46,15 @@ class Bars(QObject):
             signal.connect(self.enable_actions)
         self._session.data_changed.connect(self._show_data)
         self._class_part.setEnabled(False)
+        if self._session.has_data:
+            self._show_data()
+
+    def discard(self) -> None:
+        """Take the menus, the toolbar and their shortcuts off the window."""
+        self._window.setMenuBar(QMenuBar())
+        for child in (*self._window.children(), self):
+            if child is self or isinstance(child, QAction | QMenu | QToolBar):
+                child.deleteLater()
 
     def enable_actions(self) -> None:
         for name, action in self.actions.items():
@@ -77,7 +87,12 @@ class Bars(QObject):
         bar.addActions([self.actions["open"], self.actions["save"]])
         bar.addWidget(_menu_button(tr("Samples"), "flask", self.menus["samples"]))
         bar.addSeparator()
-        bar.addActions([self.actions["undo"], self.actions["redo"]])
+        for name in ("undo", "redo"):
+            bar.addAction(self.actions[name])
+            # Their icons say enough, and in a longer language the data's name needs the room.
+            cast(QToolButton, bar.widgetForAction(self.actions[name])).setToolButtonStyle(
+                Qt.ToolButtonStyle.ToolButtonIconOnly
+            )
         bar.addSeparator()
         bar.addWidget(self._class_part)
         bar.addSeparator()

@@ -16,6 +16,7 @@ from galaxy_gui.gui import file_dialogs
 from galaxy_gui.gui.bars import Bars
 from galaxy_gui.gui.engine import load_engine
 from galaxy_gui.gui.keeping import PROJECT_FORMAT, Keeper
+from galaxy_gui.gui.language import LanguageSwitch, apply_language
 from galaxy_gui.gui.layout_memory import LayoutMemory
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.session import Session
@@ -23,7 +24,7 @@ from galaxy_gui.gui.status import StatusBar
 from galaxy_gui.gui.style import app_icon
 from galaxy_gui.gui.welcome import Welcome
 from galaxy_gui.gui.widgets.notice import NoticeBar
-from galaxy_gui.gui.widgets.parts import column, panel
+from galaxy_gui.gui.widgets.parts import column, discard, panel
 
 if TYPE_CHECKING:
     from galaxy_gui.gui.tabs.classify.tab import ClassifyTab
@@ -36,8 +37,10 @@ if TYPE_CHECKING:
 class MainWindow(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
+        apply_language(preferences)
         self.session: Session = Session(self, preferences)
         self.keeper: Keeper = Keeper(self, self.session)
+        self.language = LanguageSwitch(self.session, self._rebuild)
         self.tabs: MainTabs | None = None
         self.setWindowTitle("Galaxy")
         self.setWindowIcon(app_icon())
@@ -144,6 +147,24 @@ class MainWindow(QMainWindow):
         from galaxy_gui.gui.model_window import open_model
 
         open_model(self, self.session, path)
+
+    def _rebuild(self) -> None:
+        """In the present language. The work lives in the session, and the new tabs take over the old ones' choices."""
+        self.lesson_bar.dismiss()
+        self.notice.dismiss()
+        self.bars.discard()
+        self.bars, self.status = Bars(self), StatusBar(self.session)
+        self.setStatusBar(self.status)
+        old_welcome, old_tabs = self.welcome, self.tabs
+        self.welcome, self.tabs = Welcome(self.session, self.ask_to_open, self.open_path), None
+        self._stack.setCurrentIndex(self._stack.addWidget(self.welcome))
+        discard(old_welcome)
+        if old_tabs is not None:
+            self._show_data()
+            assert self.tabs is not None
+            self.tabs.take_over(old_tabs)
+            discard(old_tabs)
+        self.bars.enable_actions()
 
     def _show_data(self) -> None:
         self.notice.dismiss()

@@ -30,7 +30,7 @@ class Origin:
         options: dict[str, Any] = dict(self.overrides)
         if self.path is not None:
             return formats.read(self.path, **options)
-        return formats.read_text(self.text or "", tr("clipboard"), **options)
+        return formats.read_text(self.text or "", "clipboard", **options)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

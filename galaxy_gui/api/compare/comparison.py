@@ -8,7 +8,7 @@ from typing import Any
 
 from galaxy_gui.core.errors import FileError, Note, SpecError
 from galaxy_gui.core.files import writing
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import in_english, mark, tr
 from galaxy_gui.core.views import Page, TextView, View
 from galaxy_gui.evaluation.experiment import Experiment, measure_named
 from galaxy_gui.formats import TABLE_FORMATS, Format, write_table
@@ -57,6 +57,7 @@ class Comparison:
         position = experiment.baseline if baseline is None else baseline
         return replace(self, experiment=replace(experiment, measure=measure or experiment.measure, baseline=position))
 
+    @in_english()
     def to_dict(self) -> dict[str, Any]:
         return report.experiment_dict(self.experiment) | {"notes": [str(note) for note in self.notes]}
 

@@ -68,7 +68,7 @@ def compare(
     with jobs.stage(0.05, 1, tr("Comparing")), jobs.without_previews():
         grid.fill(scheduler)
     experiment = Experiment(
-        data_sets=_unique([line.name or tr("data") for line in lines]),
+        data_sets=_unique([line.name or "data" for line in lines]),
         learners=_unique(distinguishing_names(algorithms)),
         cells=tuple(tuple(grid.cells[line, place] for place in range(len(algorithms))) for line in range(len(lines))),
         folds=int(folds),

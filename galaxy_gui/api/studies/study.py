@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from galaxy_gui.core.i18n import in_english, retranslated
 from galaxy_gui.core.views import TableView, View
 from galaxy_gui.reports.plain import table_text
 
@@ -17,8 +18,9 @@ class Study:
     def __repr__(self) -> str:
         return "\n\n".join(filter(None, (self.chart.title, table_text(self.table), self.chart.caption)))
 
+    @in_english()
     def to_dict(self) -> dict[str, list[Any]]:
-        return {column.heading: list(column.values) for column in self.table.columns}
+        return {retranslated(column.heading): list(column.values) for column in self.table.columns}
 
     @property
     def views(self) -> tuple[View, ...]:

@@ -53,6 +53,12 @@ class MainTabs(QTabWidget):
         if any(note.doubt for note in self._session.data.notes):
             self.setCurrentIndex(0)
 
+    def take_over(self, old: "MainTabs") -> None:
+        """Carry on from the tabs that these replace."""
+        for position, tab in old._built.items():
+            self._tab_at(position).take_over(tab)
+        self.setCurrentIndex(old.currentIndex())
+
     def _tab_at(self, position: int) -> Tab:
         if position not in self._built:
             self._built[position] = TABS[position](self._session)

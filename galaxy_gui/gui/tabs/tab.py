@@ -1,5 +1,7 @@
 """What the window asks of each of its tabs."""
 
+from typing import Self
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -30,6 +32,9 @@ class Tab(QWidget):
 
     def turn_to(self, page: str) -> None:
         """Show the page with this key, now or when there is one."""
+
+    def take_over(self, old: Self) -> None:
+        """Keep what the user chose in the tab that this one replaces, when the language changes."""
 
     def catch_up(self) -> None:
         if self._is_stale:

@@ -89,6 +89,6 @@ class PaintWindow(QWidget):
 
     def _use(self) -> None:
         classes = None if self.is_regression.isChecked() else self.canvas.classes
-        data = plane_data(self.canvas.points, classes, tr("painted"))
+        data = plane_data(self.canvas.points, classes, "painted")
         self._session.open(tr("Opening {name}", name=data.name), lambda: DataState(source=data))
         self.close()

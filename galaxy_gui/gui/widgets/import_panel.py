@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
 
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import mark, mark_as, tr
 from galaxy_gui.core.options import option_fields
 from galaxy_gui.formats import Reading, ReadOptions
 from galaxy_gui.formats.settings import ENCODINGS
@@ -20,7 +20,7 @@ _CHOICES: dict[str, Choices] = {
     "separator": [
         (",", mark("Comma")),
         (";", mark("Semicolon")),
-        ("\t", mark("Tab")),
+        ("\t", mark_as("separator", "Tab")),
         ("|", mark("Bar")),
         (" ", mark("Spaces")),
     ],

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from galaxy_gui.core.errors import Fix, GalaxyError, Note
-from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.i18n import retranslated, tr, tr_n
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.widgets.parts import STRETCH, button, clear, column, label, panel, row, scrolling, tool_button
@@ -60,7 +60,7 @@ class NoticeBar(QWidget):
         self.say(first.text, _level(first), offers)
 
     def _show_all(self, notes: Sequence[Note]) -> None:
-        lines = (self._line(note.text, _level(note), self._offers(note.fix), note is notes[0]) for note in notes[:100])
+        lines = (self._line(str(note), _level(note), self._offers(note.fix), note is notes[0]) for note in notes[:100])
         area = scrolling(panel(column(*lines, STRETCH, spacing=4)))
         area.setFixedHeight(min(_TALLEST_LIST, 44 * len(notes)))
         self._show("\n".join(map(str, notes)), area)
@@ -73,7 +73,9 @@ class NoticeBar(QWidget):
         self.show()
 
     def _offers(self, fix: Fix | None) -> list[Offer]:
-        return [] if fix is None or self._apply_fix is None else [(fix.label, partial(self._apply_fix, fix))]
+        return (
+            [] if fix is None or self._apply_fix is None else [(retranslated(fix.label), partial(self._apply_fix, fix))]
+        )
 
     def _line(self, text: str, level: Level, offers: Sequence[Offer], closable: bool) -> QWidget:
         sign = label()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import language, tr
 from galaxy_gui.core.locations import RESOURCES
 from galaxy_gui.core.views import View
 from galaxy_gui.reports.copying import FORMULA
@@ -31,5 +31,5 @@ def html_text(document: Document, draw: Callable[[View], str]) -> str:
     environment.tests["formula"] = FORMULA.match
     sections = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]
     return environment.get_template("report.html").render(
-        document=document, images=images, sections=sections, contents=tr("Contents")
+        document=document, images=images, sections=sections, contents=tr("Contents"), language=language()
     )

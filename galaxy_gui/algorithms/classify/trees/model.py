@@ -1,7 +1,6 @@
 """The model that ID3 and C4.5 make."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.classify.trees.wording import Wording, underlined
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import cached_wording, tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
@@ -71,7 +70,8 @@ class TreeModel(Model):
     def _history(self, data: Dataset) -> History:
         return History(self.recipe, self.tree, self._outline, data)
 
-    @cached_property
+    @property
+    @cached_wording
     def _outline(self) -> Outline:
         if not self.recipe.by_ratio:
             title = tr("ID3 tree")

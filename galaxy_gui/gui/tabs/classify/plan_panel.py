@@ -74,10 +74,13 @@ class PlanPanel(QWidget):
 
     def choose_file(self) -> None:
         if (path := ask_data_file(self, self._session.preferences, tr("Choose the test file"))) is not None:
-            self.file = path
-            self.file_button.setText(literal(path.name))
-            self.file_button.setToolTip(tooltip(str(path)))
-            self.changed.emit()
+            self.set_file(path)
+
+    def set_file(self, path: Path) -> None:
+        self.file = path
+        self.file_button.setText(literal(path.name))
+        self.file_button.setToolTip(tooltip(str(path)))
+        self.changed.emit()
 
     def _spin_box(self, name: str, lowest: int, highest: int, value: int) -> QSpinBox:
         box = spin_box(name, lowest, highest, value)

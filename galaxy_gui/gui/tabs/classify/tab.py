@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 from galaxy_gui import registry
 from galaxy_gui.api.evaluation import Evaluation
@@ -93,6 +94,16 @@ class ClassifyTab(LearningTab):
         super().recall(run)
         if isinstance(run.result, Evaluation):
             self.plan_panel.set_plan(run.result.plan)
+
+    def take_over(self, old: Self) -> None:
+        vars(self.memory).update(vars(old.memory))
+        self.plan_panel.set_plan(old.plan_panel.plan)
+        if old.plan_panel.file is not None:
+            self.plan_panel.set_file(old.plan_panel.file)
+        super().take_over(old)
+        if old.compare_window is not None and old.compare_window.isVisible():
+            old.compare_window.setParent(self, old.compare_window.windowFlags())
+            old.compare_window.show()
 
     def show_data(self) -> None:
         schema = self.session.data.schema

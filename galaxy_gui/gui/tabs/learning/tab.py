@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -99,6 +99,12 @@ class LearningTab(Tab):
 
     def turn_to(self, page: str) -> None:
         self.result_pane.pages.turn_to(page)
+
+    def take_over(self, old: Self) -> None:
+        self.catch_up()
+        self.editor.set_algorithm(old.editor.algorithm)
+        self.turn_to(old.result_pane.pages.key)
+        self.run_list.select(old.run_list.selected_runs)
 
     def show_data(self) -> None:
         self.editor.set_data(self.session.data)

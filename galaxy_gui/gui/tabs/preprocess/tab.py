@@ -1,6 +1,7 @@
 """Seeing the data and changing it."""
 
 from functools import partial
+from typing import Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
@@ -87,6 +88,10 @@ class PreprocessTab(Tab):
         if notes != self._shown_notes:
             self._shown_notes = notes
             self.notes.show_notes(notes)
+
+    def take_over(self, old: Self) -> None:
+        self.catch_up()
+        self.pages.turn_to(old.pages.key)
 
     def _show_pages(self, state: DataState, is_new: bool) -> None:
         one, *charts, ranking = data_pages(state.data)
