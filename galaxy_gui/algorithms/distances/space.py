@@ -58,8 +58,8 @@ class Space:
 
     def __post_init__(self) -> None:
         shapes = {np.shape(part) for part in (self.is_label, self.lows, self.highs)}
-        if shapes != {(len(self.names),)} or self.is_label.dtype != bool:
-            raise ValueError("a space's parts differ in length")
+        if not self.names or shapes != {(len(self.names),)} or self.is_label.dtype != bool:
+            raise ValueError("a space with no attributes, or with parts of different lengths")
 
     @classmethod
     def fitted(cls, data: Dataset, names: tuple[str, ...], distance: str, scaled: bool) -> tuple["Space", Points]:

@@ -47,7 +47,7 @@ def distance_formulas(space: Space, row: Dataset, others: Dataset) -> list[str]:
 
 
 def _added(space: Space, terms: list[str]) -> str:
-    total = " + ".join(terms if len(space.names) <= MOST_TERMS else [*terms, "…"]) or "0"
+    total = " + ".join(terms if len(space.names) <= MOST_TERMS else [*terms, "…"])
     return f"√({total})" if space.euclidean else total
 
 

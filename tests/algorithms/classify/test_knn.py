@@ -3,7 +3,7 @@ import statistics
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import galaxy_gui as gx
@@ -45,6 +45,7 @@ def neighbours_by_brute_force(queries, rows, k, distance, normalize):
     seed=st.integers(0, 99),
 )
 def test_it_equals_brute_force_with_ties(rows, numeric, nominal, missing, step, k, distance, normalize, seed):
+    assume(numeric or nominal)
     data = coarse(mixed(rows, numeric, nominal, missing=missing, seed=seed), step)
     queries = coarse(mixed(150, numeric, nominal, missing=missing * (seed % 2), seed=seed + 1), step)
     _, near = neighbours_by_brute_force(queries, data, k, distance, normalize)
@@ -174,6 +175,11 @@ def test_identifiers_stay_out_of_the_model():
 def test_an_infinite_new_value_is_equally_far_from_every_row():
     data = table(x=[0, 1, 2], y=[1, 2, 6])
     assert fit(data, "weighting=inverse").scores(asking(data, x=np.inf)).tolist() == [3]
+
+
+def test_with_no_inputs_there_is_nothing_to_measure():
+    with pytest.raises(gx.GalaxyError, match="at least one input"):
+        fit(mixed(numeric=0, nominal=0))
 
 
 def test_values_too_far_apart_get_a_reason():

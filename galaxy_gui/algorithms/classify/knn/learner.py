@@ -43,7 +43,7 @@ class NearestNeighbours(Learner):
             switches={"-I": {"weighting": "inverse"}, "-F": {"weighting": "similarity"}},
         ),
     )
-    capabilities = Capabilities(numeric_class=True)
+    capabilities = Capabilities(numeric_class=True, needs_inputs=True)
     in_course = True
     rank = 60
 
@@ -92,7 +92,7 @@ class NeighbourModel(Model):
         if not (isinstance(self.settings, NearestNeighbours) and isinstance(self.rows, Dataset) and len(self.rows)):
             raise ValueError("k-NN needs its options and some rows")
         learned = tuple(a for a in self.schema if a.is_input or a.role is Role.CLASS)
-        if self.schema.class_index is None or self.rows.schema.attributes != learned:
+        if self.schema.class_index is None or not self.schema.inputs or self.rows.schema.attributes != learned:
             raise ValueError("the rows have other columns than the model")
         if self.rows.missing(self.schema.target.name).any():
             raise ValueError("a row has no class")
@@ -153,7 +153,7 @@ class NeighbourModel(Model):
         return {"k": self.settings.k, "rows": len(self.rows)}
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        return (neighbourhood_plot(self._index, self.rows),) if self.schema.inputs else ()
+        return (neighbourhood_plot(self._index, self.rows),)
 
     def explain(self, data: Dataset) -> Working:
         return model_working(self._index.space, self.rows)

@@ -26,7 +26,7 @@ class Ballot:
     @property
     def divisor(self) -> float:
         """As in WEKA, a distance is divided by this before it weights a vote, which brings it to about 0 to 1."""
-        return max(len(self.rows.schema.inputs), 1) ** 0.5
+        return len(self.rows.schema.inputs) ** 0.5
 
     def votes(self, found: Neighbours) -> Floats:
         own = self.rows.weights[found.rows] if self.rows.is_weighted else np.ones(len(found.rows))
