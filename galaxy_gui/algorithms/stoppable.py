@@ -27,8 +27,6 @@ T = TypeVar("T")
 # A frozen app has no `python -c`. Its entry point calls `serve` when given this argument.
 WORKER_ARGUMENT = "--worker"
 _POLL_SECONDS = 0.03
-# OpenMP threads that spin while they wait make a fit tens of times slower once the cores are shared.
-_SHORT_SPINS = {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "1000"}
 _idle: "SimpleQueue[_Worker]" = SimpleQueue()
 
 
@@ -63,7 +61,7 @@ class _Worker:
             [sys.executable, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_SHORT_SPINS | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 

@@ -139,6 +139,7 @@ class LibraryLearner(Learner):
 
 @contextmanager
 def _counted() -> Iterator[None]:
+    """Marks a core as busy. A fit with more OpenMP threads than free cores is many times slower."""
     _running.append(None)
     try:
         yield
@@ -199,7 +200,8 @@ class LibraryModel(Model):
                 scores[part] += self.scale * outputs
 
         if estimator is not None and estimator.live is not None:
-            parallel_map(score, blocks(len(data), max(_PART_CELLS // len(self.encoding), 1)))
+            with _counted():
+                parallel_map(score, blocks(len(data), max(_PART_CELLS // len(self.encoding), 1)))
         jobs.checkpoint()
         return scores if len(self.classes) else scores[:, 0]
 
