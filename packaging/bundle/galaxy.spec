@@ -19,13 +19,13 @@ def modules_in(package):
 
 
 # Algorithms, commands, file formats and estimators are all imported by name, which PyInstaller cannot see.
-hidden = [*modules_in("galaxy_gui"), *modules_in("skops.io")]
+hidden = ["kernel_cache", *modules_in("galaxy_gui"), *modules_in("skops.io")]
 for package in ("sklearn", "chardet"):
     hidden += collect_submodules(package, lambda name: not {"tests", "conftest", "torch"} & set(name.split(".")))
 
 analysis = Analysis(
     [str(Path(SPECPATH) / "start.py")],
-    pathex=[str(ROOT)],
+    pathex=[str(ROOT), SPECPATH],
     hiddenimports=hidden,
     datas=[
         *((str(ROOT / folder), f"galaxy_gui/{folder}") for folder in ("resources", "docs")),
