@@ -33,6 +33,8 @@ MOST_LABELS = 256
 _LONG_SECONDS = 1.0
 _FLOAT32_LIMIT = 1e30
 _PART_CELLS = 2**20
+# On fewer rows, OpenMP threads mostly wait for each other.
+_OPENMP_ROWS = 20_000
 _running: list[object] = []
 
 Seed = Annotated[int, Option(mark("Seed"), mark("Settles the random choices."), minimum=0, below=2**32, advanced=True)]
@@ -129,7 +131,7 @@ class LibraryLearner(Learner):
         is_forest = hasattr(live, "bootstrap")
         if is_forest:
             live.n_jobs = threads
-        with thread_pools().limit(limits=threads, user_api="openmp"):
+        with thread_pools().limit(limits=threads if task.rows >= _OPENMP_ROWS else 1, user_api="openmp"):
             live.fit(rows, wanted, sample_weight=weights)
         if is_forest:
             # Its threads would add the trees' answers in a different order each time.
