@@ -36,6 +36,8 @@ class GalaxyError(Exception):
 
     def __init__(self, message: str, fix: Fix | None = None) -> None:
         super().__init__(message)
+        # Unlike str(error), it can be `retranslated`.
+        self.message = message
         self.fix = fix
 
 

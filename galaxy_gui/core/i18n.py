@@ -4,7 +4,7 @@ import gettext
 import io
 import locale
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
@@ -95,8 +95,14 @@ def tr_n(singular: str, plural: str, n: int, /, **fields: object) -> str:
     return _filled(text, {"n": n, **fields}, lambda: tr_n(singular, plural, n, **fields))
 
 
+def joined(separator: str, texts: Iterable[str]) -> str:
+    """`str.join` for a note or other text that is kept, so that it can still be `retranslated`."""
+    parts = tuple(texts)
+    return _filled(separator.join(map(retranslated, parts)), {}, lambda: joined(separator, parts))
+
+
 def retranslated(text: T) -> T | str:
-    """What `tr` gave earlier, in the present language. Anything else, such as joined texts, stays as it is."""
+    """What `tr` gave earlier, in the present language. Anything else stays as it is."""
     return text.source() if isinstance(text, _Translated) else text
 
 

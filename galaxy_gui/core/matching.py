@@ -11,7 +11,7 @@ from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import cell_text
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, Note
-from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.i18n import joined, tr, tr_n
 from galaxy_gui.core.schema import Attribute, Kind, Schema
 
 _LISTED = 5
@@ -55,7 +55,7 @@ def missing_column(attribute: Attribute, rows: int) -> Array:
 
 
 def listed(texts: Sequence[str]) -> str:
-    shown = ", ".join(f"“{text}”" for text in texts[:_LISTED])
+    shown = joined(", ", (tr("“{text}”", text=text) for text in texts[:_LISTED]))
     return shown if len(texts) <= _LISTED else tr("{list} and {count} more", list=shown, count=len(texts) - _LISTED)
 
 

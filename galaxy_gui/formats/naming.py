@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import joined, tr
 from galaxy_gui.core.schema import Attribute, Kind, Role, Scale, Schema
 from galaxy_gui.formats.settings import Request
 
 
 def listed(items: Sequence[Any] | Array, show: Callable[[Any], str] = str, most: int = 12) -> str:
-    text, rest = ", ".join(map(show, items[:most])), len(items) - most
+    text, rest = joined(", ", map(show, items[:most])), len(items) - most
     return tr("{items} and {count:,} more", items=text, count=rest) if rest > 0 else text
 
 

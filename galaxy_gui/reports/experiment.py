@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.core.cells import short_number
-from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.i18n import mark, retranslated, tr, tr_n
 from galaxy_gui.core.views import Axis, Column, Guide, Line, PlotView, Points, TableView
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.evaluation.experiment import MEASURES, VERDICTS, Experiment, Finding, Ranking
@@ -154,7 +154,7 @@ def _finding_dict(finding: Finding) -> dict[str, Any]:
         "t": test and _finite(test.t),
         "p": test and test.p,
         "verdict": finding.verdict,
-        "error": finding.failure or None,
+        "error": retranslated(finding.failure) or None,
         "scores": [_finite(value) for value in finding.scores],
     }
 

@@ -19,7 +19,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, Note, SpecError, Stopped
 from galaxy_gui.core.filter import Filter
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import joined, tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named
@@ -153,7 +153,7 @@ def _refusal(line: _Line, learner: Learner, folds: int, measure: Measure) -> Cel
         learner.check(shown)
         TestPlan("cv", folds).check(len(shown))
     except GalaxyError as error:
-        return Cell(failure=str(error))
+        return Cell(failure=error.message)
     return None
 
 
@@ -232,7 +232,7 @@ def _failures(experiment: Experiment) -> list[str]:
 def _notes(experiment: Experiment, lines: list[_Line], store: Store) -> tuple[Note, ...]:
     notes = [Note(text, doubt=True) for text in _failures(experiment)]
     for name, line in zip(experiment.data_sets, lines, strict=True):
-        notes += [Note(f"{name}: {note}") for note in line.notes]
+        notes += [Note(joined(": ", [name, note.text])) for note in line.notes]
     if store.trouble:
         notes.append(Note(tr("Finished cells could not be kept on disk. {reason}", reason=store.trouble)))
     return tuple(notes)

@@ -37,7 +37,7 @@ class Task:
         except Stopped:
             raise
         except GalaxyError as error:
-            return Cell(failure=str(error))
+            return Cell(failure=error.message)
         except MemoryError:
             return Cell(failure=tr("There is not enough memory for this job. Try fewer rows or columns."))
         except Exception as error:

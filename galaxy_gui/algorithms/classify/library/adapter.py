@@ -19,7 +19,7 @@ from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import mark, retranslated, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option
@@ -212,7 +212,7 @@ class LibraryModel(Model):
 
     def text(self) -> str:
         nothing = tr("The rows leave nothing to learn, so every row gets the same answer.")
-        return f"{tr(self.title)}\n\n{self.remark if self.estimator else nothing}"
+        return f"{tr(self.title)}\n\n{retranslated(self.remark) if self.estimator else nothing}"
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         if self.importances is None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, MaxDepth, MinLeaf, Seed, Task
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.i18n import joined, mark, tr, tr_n
 from galaxy_gui.core.options import Option
 
 
@@ -69,6 +69,8 @@ class RandomForest(LibraryLearner):
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         trees = [member.tree_ for member in live.estimators_]
         leaves = sum(tree.node_count + 1 for tree in trees) // 2
-        remark = tr_n("{n} tree.", "{n} trees.", self.trees) + " " + tr("Leaves in all: {leaves}.", leaves=leaves)
+        remark = joined(
+            " ", [tr_n("{n} tree.", "{n} trees.", self.trees), tr("Leaves in all: {leaves}.", leaves=leaves)]
+        )
         gains = np.sum([tree.compute_feature_importances(normalize=False) for tree in trees], axis=0)
         return replace(model, figures={"trees": self.trees, "leaves": leaves}, remark=remark, importances=gains)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, Task
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.i18n import joined, mark, tr, tr_n
 from galaxy_gui.core.options import Option
 
 
@@ -77,5 +77,6 @@ class SupportVectorMachine(LibraryLearner):
             kernel=self.kernel,
         )
         if len(model.classes):
-            remark += "\n" + tr("Its probabilities come from the margins. They rank rows, but are not calibrated.")
+            caveat = tr("Its probabilities come from the margins. They rank rows, but are not calibrated.")
+            remark = joined("\n", [remark, caveat])
         return replace(model, figures={"support_vectors": count}, remark=remark)
