@@ -95,10 +95,10 @@ def tr_n(singular: str, plural: str, n: int, /, **fields: object) -> str:
     return _filled(text, {"n": n, **fields}, lambda: tr_n(singular, plural, n, **fields))
 
 
-def joined(separator: str, texts: Iterable[str]) -> str:
+def joined(separator: str, texts: Iterable[object]) -> str:
     """`str.join` for a note or other text that is kept, so that it can still be `retranslated`."""
     parts = tuple(texts)
-    return _filled(separator.join(map(retranslated, parts)), {}, lambda: joined(separator, parts))
+    return _filled(separator.join(str(retranslated(part)) for part in parts), {}, lambda: joined(separator, parts))
 
 
 def retranslated(text: T) -> T | str:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.i18n import joined, tr
+from galaxy_gui.core.i18n import joined, retranslated, tr
 from galaxy_gui.core.schema import Attribute, Kind, Role, Scale, Schema
 from galaxy_gui.formats.settings import Request
 
 
-def listed(items: Sequence[Any] | Array, show: Callable[[Any], str] = str, most: int = 12) -> str:
+def listed(items: Sequence[Any] | Array, show: Callable[[Any], object] = retranslated, most: int = 12) -> str:
     text, rest = joined(", ", map(show, items[:most])), len(items) - most
     return tr("{items} and {count:,} more", items=text, count=rest) if rest > 0 else text
 

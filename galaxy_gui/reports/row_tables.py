@@ -1,5 +1,6 @@
 """A data set's rows as a table that makes each cell's text on demand."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,9 +8,23 @@ import numpy as np
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import cell_text, short_number
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import mark_as, tr
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.views import Column, RowsView, TableView
+
+# The columns that Galaxy adds keep these English words as data. Only what is shown is translated.
+_ANSWERS = {
+    word: word
+    for word in (
+        mark_as("answers", "predicted"),
+        mark_as("answers", "outcome"),
+        mark_as("answers", "right"),
+        mark_as("answers", "wrong"),
+        mark_as("answers", "residual"),
+        mark_as("answers", "fold"),
+        mark_as("answers", "cluster"),
+    )
+}
 
 
 def column_order(view: RowsView) -> list[int]:
@@ -31,7 +46,11 @@ def rows_table(view: RowsView) -> TableView:
 
 
 def _column(attribute: Attribute, values: Array, is_answer: bool) -> Column:
-    is_number = attribute.kind is Kind.NUMERIC
+    is_number, heading = attribute.kind is Kind.NUMERIC, attribute.name
+    if is_answer and heading in _ANSWERS:
+        heading = tr(_ANSWERS[heading])
+        if attribute.name == "outcome":
+            attribute = replace(attribute, labels=tuple(tr(_ANSWERS[label]) for label in attribute.labels))
 
     def describe(row: int) -> str:
         if is_number and is_answer and not np.isnan(values[row]):
@@ -39,7 +58,7 @@ def _column(attribute: Attribute, values: Array, is_answer: bool) -> Column:
         return cell_text(attribute, values[row])
 
     return Column(
-        attribute.name,
+        heading,
         values,
         help=tr(attribute.kind) if is_answer else f"{tr(attribute.kind)}, {tr(attribute.role)}",
         describe=describe,

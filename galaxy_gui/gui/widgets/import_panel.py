@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
 
 from galaxy_gui.core.i18n import mark, mark_as, tr
@@ -56,8 +57,9 @@ class ImportPanel(QWidget):
             self._cells[name] = panel(column(label(title, "muted"), control, spacing=2))
         self.reset_button = tool_button(tr("Detect again"), "arrow-counter-clockwise", lambda: self._emit({}))
         self._reset_cell = panel(column(STRETCH, self.reset_button))
-        self.setLayout(row(*self._cells.values(), self._reset_cell, STRETCH, spacing=8))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._lines = row(*self._cells.values(), self._reset_cell, spacing=8), row(spacing=8)
+        self.setLayout(column(*(row(line, STRETCH) for line in self._lines), spacing=4))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.show_reading(None)
 
     def show_reading(self, reading: Reading | None) -> None:
@@ -74,10 +76,26 @@ class ImportPanel(QWidget):
                 else:
                     _fill(control, [(choice, tr(text)) for choice, text in _CHOICES[name]], value)
         self._reset_cell.setVisible(bool(self._overrides))
+        self._wrap()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrap()
+        super().resizeEvent(event)
+
+    def _wrap(self) -> None:
+        """Settings that do not fit on the first line go on a second."""
+        used = 0
+        for cell in (*self._cells.values(), self._reset_cell):
+            used += 0 if cell.isHidden() else cell.sizeHint().width() + self._lines[0].spacing()
+            for line in self._lines:
+                line.removeWidget(cell)
+            self._lines[used > self.width()].addWidget(cell)
 
     def _control(self, name: str, title: str) -> QComboBox | QSpinBox:
         if name in _CHOICES:
-            box = combo_box(title, {"sheet": 12, "header": 2, "separator": 7, "day_first": 8}.get(name, 6))
+            box = combo_box(title, 12 if name == "sheet" else 2)
+            if name != "sheet":
+                box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.activated.connect(lambda: self._change(name, box.currentData()))
             return box
         spin = QSpinBox(minimum=1, maximum=99_999)

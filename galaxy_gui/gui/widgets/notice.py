@@ -57,7 +57,7 @@ class NoticeBar(QWidget):
         offers = self._offers(first.fix)
         if others:
             offers.append((tr_n("{n} more note", "{n} more notes", len(others)), partial(self._show_all, ordered)))
-        self.say(first.text, _level(first), offers)
+        self.say(str(first), _level(first), offers)
 
     def _show_all(self, notes: Sequence[Note]) -> None:
         lines = (self._line(str(note), _level(note), self._offers(note.fix), note is notes[0]) for note in notes[:100])

@@ -74,7 +74,7 @@ class SupportVectorMachine(LibraryLearner):
             "{n} support vector, with the {kernel} kernel.",
             "{n} support vectors, with the {kernel} kernel.",
             count,
-            kernel=self.kernel,
+            kernel=tr(self.kernel),
         )
         if len(model.classes):
             caveat = tr("Its probabilities come from the margins. They rank rows, but are not calibrated.")

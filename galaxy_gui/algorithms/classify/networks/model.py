@@ -98,7 +98,7 @@ class NetworkModel(Model):
             activation = self.network.activation if layer == len(self.network.sizes) - 1 else "sigmoid"
             sources = (*self.unit_names[layer - 1], tr("(bias)"))
             for name, weights in zip(self.unit_names[layer], self.network.matrix(layer), strict=True):
-                yield from (("", ""), (f"{name} ({activation})", ""))
+                yield from (("", ""), (f"{name} ({tr(activation)})", ""))
                 yield from (
                     (f"    {source}", short_number(weight)) for source, weight in zip(sources, weights, strict=True)
                 )

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QAction, QFontInfo
+from PySide6.QtGui import QAction, QFontInfo, QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QMenu, QWidget
 
 from galaxy_gui.algorithms.filters.remove import Remove
@@ -102,7 +102,10 @@ class AttributeList(QWidget):
         self._counts = counts if counts.data is not None else self._counts
         view = attribute_table(self._schema, counts)
         self.table.set_view(view)
-        widths = self.table.fontMetrics().horizontalAdvance
+        # The class's row is bold.
+        bold = self.table.font()
+        bold.setBold(True)
+        widths = QFontMetrics(bold).horizontalAdvance
         for number, each in enumerate(view.columns[1:], start=1):
             texts = set(each.values) if each.is_text else {"100%", each.text(int(np.argmax(each.values)))}
             heading = self.table.horizontalHeader().fontMetrics().horizontalAdvance(each.heading)
