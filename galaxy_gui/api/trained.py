@@ -130,6 +130,14 @@ class TrainedModel(Predictor):
         return answer_columns(self.model.schema.target, scores, self.model.decide(scores))
 
 
+class OutdatedModel(FileError):
+    """A model that this installation cannot use. Its `algorithm` and `steps` can train it again."""
+
+    def __init__(self, message: str, model: Predictor) -> None:
+        super().__init__(message)
+        self.model = model
+
+
 def load_model(path: str | os.PathLike[str]) -> Predictor:
     """Open a file that `save` wrote. Nothing in it is run."""
     # Finding the algorithms also makes their models' types known.
@@ -137,4 +145,11 @@ def load_model(path: str | os.PathLike[str]) -> Predictor:
     content = read_archive(path, MODEL_FILE, registry.parse)
     if not isinstance(content, Predictor):
         raise FileError(tr("{path} holds no model.", path=path))
+    if isinstance(content, TrainedModel):
+        schema = content.model.schema
+        try:
+            # A library's estimator is unpacked when it is first asked.
+            content.model.scores(Dataset(schema, [()] * len(schema)))
+        except FileError as error:
+            raise OutdatedModel(error.args[0], content) from error
     return content

@@ -146,7 +146,7 @@ class MainWindow(QMainWindow):
     def _open_model(self, path: Path) -> None:
         from galaxy_gui.gui.model_window import open_model
 
-        open_model(self, self.session, path)
+        open_model(self, path)
 
     def _rebuild(self) -> None:
         """In the present language. The work lives in the session, and the new tabs take over the old ones' choices."""
