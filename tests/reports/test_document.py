@@ -100,7 +100,7 @@ def test_data_sets_that_only_look_alike_are_each_described():
 def test_awkward_names_stay_text_and_on_the_page(tmp_path):
     labels = [MARKUP, "=1+1", "W" * 400, "長い名前" * 30, "a\x00b\nc"]
     data = table(**{MARKUP: labels * 4, "N" * 2000: np.arange(20), "y": labels * 4})
-    named = {MARKUP: gx.evaluate(data, "c45", test="train"), "long " * 200: gx.evaluate(data, "naive-bayes")}
+    named = {MARKUP: gx.evaluate(data, "c45", test="train"), "long " * 200: gx.cluster(data, "kmeans k=2")}
     for name in ("r.html", "r.pdf"):
         gx.report(named, tmp_path / name, title=MARKUP, working=True)
     page = Page(tmp_path / "r.html")

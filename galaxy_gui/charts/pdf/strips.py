@@ -211,12 +211,13 @@ def _listing(listing: Listing) -> list[Strip]:
     font.setPixelSize(10)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     metrics, room = QFontMetricsF(font), WIDTH - 2 * _PADDING
-    longest = int(room / metrics.horizontalAdvance("0"))
 
     def folded(line: str) -> list[str]:
+        if metrics.horizontalAdvance(line) <= room:
+            return [line]
         # Chinese letters, for one, are wider than the rest.
-        width = min(longest, int(len(line) * room / max(metrics.horizontalAdvance(line), 1)))
-        return [line] if len(line) <= width else wrap(line, width, subsequent_indent="    ")
+        widest = max(metrics.horizontalAdvance(letter) for letter in set(line))
+        return wrap(line, int(room / widest), subsequent_indent="    ")
 
     def paint(line: str, height: float, painter: QPainter) -> None:
         # The overlap keeps viewers from showing a seam between lines.
