@@ -12,7 +12,6 @@ from galaxy_gui import registry
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import CATALOGUES
 from galaxy_gui.core.locations import PACKAGE
-from galaxy_gui.core.options import option_fields
 from galaxy_gui.core.schema import Kind, Role, Scale
 
 # What each marking function's leading arguments are.
@@ -48,7 +47,7 @@ def _texts() -> Iterator[dict[str, str]]:
             if len(literals) == len(templates):
                 yield literals
     # These are English in specs and files, and go through `tr` where they are shown.
-    choices = [choice for cls in registry.algorithms() for field in option_fields(cls) for choice in field.choices]
+    choices = [choice for cls in registry.algorithms() for field in cls.options() for choice in field.choices]
     yield from ({"msgid": str(word)} for word in (*choices, *Family, *Kind, *Role, *Scale))
 
 
