@@ -91,7 +91,10 @@ class PreprocessTab(Tab):
 
     def take_over(self, old: Self) -> None:
         self.catch_up()
-        self.pages.turn_to(old.pages.key)
+        self.turn_to(old.pages.key)
+
+    def turn_to(self, page: str) -> None:
+        self.pages.turn_to(page)
 
     def _show_pages(self, state: DataState, is_new: bool) -> None:
         one, *charts, ranking = data_pages(state.data)
