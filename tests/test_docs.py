@@ -36,13 +36,14 @@ def has_examples(page):
     return page != ADDING and any(language == "python" or commands(text) for language, text in blocks(page))
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page)], ids=lambda page: page.stem)
 def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     for name in ("credit-g", "iris", "glass", "vote", "diabetes", "supermarket"):
         if f"{name}.arff" in page.read_text(encoding="utf-8"):
             gx.save(gx.sample(name), f"{name}.arff")
+    (tmp_path / "wyniki.csv").write_text("średnia;grade\n4,5;5\n3,0;3\n", encoding="cp1250")
     names = {"gx": gx}
     for language, text in blocks(page):
         if language == "python":

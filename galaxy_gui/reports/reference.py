@@ -72,7 +72,9 @@ def _code(text: str) -> str:
 def option_help(field: OptionField) -> str:
     sentences = [tr(field.option.help), tr("Takes {expected}.", expected=field.expectation())]
     for other, values in field.option.enabled_when.items():
-        listed = ", ".join(value if isinstance(value, str) else value_text(value) for value in values)
+        listed = ", ".join(
+            value if isinstance(value, str) else value_text(None if value == () else value) for value in values
+        )
         sentences.append(tr("Applies only when {option} is: {values}.", option=other, values=listed))
     return " ".join(sentences)
 

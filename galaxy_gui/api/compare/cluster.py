@@ -53,9 +53,7 @@ def _connected(address: str) -> Any:
         from distributed import Client
         from distributed.comm import get_address_host_port
     except ImportError:
-        raise GalaxyError(
-            tr("A scheduler needs dask. Install it with: pip install 'galaxy-gui[distributed]'")
-        ) from None
+        raise GalaxyError(tr("A scheduler needs dask. Install it with: pip install distributed")) from None
     # Dask logs a traceback for a lost connection, which Galaxy reports in a sentence.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
