@@ -46,7 +46,9 @@ def in_process(work: Callable[[], T]) -> T:
     try:
         outcome = in_thread(partial(worker.run, work))
     except BaseException:
-        worker.end()
+        worker.process.kill()
+        # The system takes a while to free a large process, and Stop need not wait for that.
+        threading.Thread(target=worker.end, daemon=True).start()
         raise
     _idle.put(worker)
     return _result(outcome)

@@ -36,7 +36,7 @@ def test_stop_kills_the_worker(monkeypatch):
     threading.Timer(0.1, job.stop).start()
     with job.running(), pytest.raises(Stopped):
         stoppable.in_process(partial(time.sleep, 600))
-    assert worker.process.returncode is not None
+    assert worker.process.wait(60) != 0
 
 
 def test_stop_leaves_a_thread_behind():

@@ -1,36 +1,32 @@
 """DBSCAN: clusters are chains of rows in dense places, and the rest is noise."""
 
-import threading
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
+from galaxy_gui.algorithms.cluster.chains import chained
 from galaxy_gui.algorithms.cluster.ground import Cloud, check_rows
-from galaxy_gui.algorithms.cluster.joining import Joins
 from galaxy_gui.algorithms.cluster.nearest_row import NearestRowModel
 from galaxy_gui.algorithms.distances.kernels import TIED
-from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
+from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, weka_distance
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Codes, Floats
+from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.clusterer import Clusterer, Partition
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import LimitError, Note
+from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Guide, Line, Page, PlotView, View
 
 # In a few dimensions the search skips nearly all pairs of rows. In more, it may have to measure them all.
 FEW_INPUTS, MAX_FLAT_ROWS, MAX_GAPS = 5, 5_000_000, 10**12
-MAX_LINKS = 3_000_000_000
 _CURVE_POINTS = 2000
-_PROBES = 64
 # At the bend itself, chance gaps break even clusters into crumbs. A ball with this much more room bridges them.
 _ROOM = 3
 
@@ -114,7 +110,7 @@ class Dbscan(Clusterer):
         firsts, which = cores.points.distinct()
         cores = cores.take(firsts)
         with jobs.stage(0.5, 0.9):
-            core_labels = _chained(cores, radius)
+            core_labels = chained(cores, radius)
         model = DensityModel(
             schema=data.schema,
             count=int(core_labels.max(initial=-1)) + 1,
@@ -145,17 +141,13 @@ class Dbscan(Clusterer):
         return [Note(text) for text in texts]
 
 
-def _index(cloud: Cloud) -> NeighbourIndex:
-    return NeighbourIndex(cloud.space, cloud.points.take(np.arange(len(cloud))))
-
-
 def _k_distances(cloud: Cloud, k: int) -> Floats:
     def farthest(found: Neighbours) -> Floats:
         distances = np.zeros(len(found.queries))
         np.maximum.at(distances, found.owners, found.distances)
         return distances
 
-    return _index(cloud).nearest(cloud.points, k, farthest)
+    return cloud.index().nearest(cloud.points, k, farthest)
 
 
 def _radius(curve: Floats, dimensions: int) -> float:
@@ -166,27 +158,3 @@ def _radius(curve: Floats, dimensions: int) -> float:
         return 0.0
     unit = 10.0 ** (np.floor(np.log10(radius)) - 2)
     return float(f"{np.ceil(radius / unit / TIED) * unit:.3g}")
-
-
-def _chained(cores: Cloud, radius: float) -> Codes:
-    """The cores' clusters. Links are joined as they are found, so they are never all held at once."""
-    everyone, joins, lock = np.arange(len(cores)), Joins(len(cores)), threading.Lock()
-    if not len(cores):
-        return np.empty(0, np.int32)
-    index, probes, counts = _index(cores), some_rows(len(cores), _PROBES), []
-    with jobs.stage(0, 0):
-        index.within(cores.points, probes, radius, lambda found: counts.append(len(found.rows)))
-    if sum(counts) / len(probes) * len(cores) > MAX_LINKS:
-        message = tr(
-            "With a radius of {value}, each row has about {count} neighbours, which is too many. Lower eps.",
-            value=short_number(radius),
-            count=sum(counts) // len(probes),
-        )
-        raise LimitError(message)
-
-    def link(found: Neighbours) -> None:
-        with lock:
-            joins.join(found.queries[found.owners], found.rows)
-
-    index.within(cores.points, everyone, radius, link)
-    return joins.numbered(everyone)

@@ -1,4 +1,4 @@
-"""EM: a mixture of Gaussians over the numbers, and of frequency tables over the labels."""
+"""EM: a mixture of Gaussians, started from k-means."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
@@ -7,36 +7,57 @@ import numpy as np
 
 from galaxy_gui.algorithms.cluster.ground import Cloud, GroundedModel, MaxIterations, Seed, check_rows
 from galaxy_gui.algorithms.cluster.kmeans import KMeans
-from galaxy_gui.algorithms.cluster.mixture import Mixture, MixtureFit, fit_mixture
+from galaxy_gui.algorithms.cluster.mixture import (
+    MOST_LABELS,
+    Mixture,
+    MixtureFit,
+    encoded,
+    fit_mixture,
+    mixture_encoding,
+)
+from galaxy_gui.algorithms.encoding import NUMBER, Encoding, width_of
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Codes, Floats
+from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.clusterer import Clusterer, Partition
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.stored import stored
 
-MAX_FULL_NUMBERS = 500
-MAX_MEMBERSHIPS = 200_000_000
+MAX_FULL_COLUMNS = 500
+# Rows times the sum of columns and clusters. scikit-learn holds about four arrays of that size.
+MAX_CELLS = 60_000_000
 _MOST_CHOSEN = 10
 _TRIAL_ROWS = 25_000
-_FULL_NUMBERS, _FULL_ROWS_A_NUMBER = 25, 10
+_FULL_COLUMNS, _FULL_ROWS_A_COLUMN = 25, 10
 
 
 @stored("cluster-mixture")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MixtureModel(GroundedModel):
+    encoding: Encoding
     mixture: Mixture
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.mixture.check(self.schema, self.count)
+        self.encoding.check(self.schema)
+        self.mixture.check(self.count, len(self.encoding) or 1)
 
     def memberships(self, data: Dataset) -> Floats:
-        return self.mixture.memberships(self.cloud(data))
+        # The ground refuses infinite values.
+        self.ground.points(data)
+        inputs = Dataset(self.schema, map(data.column, self.schema.names))
+        answers = np.empty((len(data), self.count))
+        for part in blocks(len(data), MAX_CELLS // 10 // (len(self.encoding) + self.count) + 1):
+            answers[part] = self.mixture.memberships(
+                encoded(self.encoding, inputs.take(np.arange(part.start, part.stop)))
+            )
+        return answers
 
     def assign(self, data: Dataset) -> Codes:
         return self.memberships(data).argmax(axis=1).astype(np.int32)
@@ -55,6 +76,7 @@ class ExpectationMaximisation(Clusterer):
             values={"-N": lambda n: {"k": None if int(n) == -1 else int(n)}, "-I": "max_iterations", "-S": "seed"},
         ),
     )
+    capabilities = Capabilities(needs_inputs=True, row_weights=False)
     rank = 30
 
     k: Annotated[
@@ -83,54 +105,64 @@ class ExpectationMaximisation(Clusterer):
 
     def _check_inputs(self, data: Dataset) -> None:
         super()._check_inputs(data)
-        numbers = sum(not data.schema[index].is_coded for index in data.schema.inputs)
-        if self.covariance == "full" and numbers > MAX_FULL_NUMBERS:
+        width = width_of(data.schema, MOST_LABELS)
+        if self.covariance == "full" and width > MAX_FULL_COLUMNS:
             message = tr(
-                "Full clusters can have at most {limit} numeric attributes, and there are {count}. Choose diagonal.",
-                limit=MAX_FULL_NUMBERS,
-                count=numbers,
+                "Full clusters can have at most {limit} numbers and labels, and there are {count}. Choose diagonal.",
+                limit=MAX_FULL_COLUMNS,
+                count=width,
             )
             raise LimitError(message)
-        check_rows(tr(self.title), data, MAX_MEMBERSHIPS // (self.k or _MOST_CHOSEN))
+        check_rows(tr(self.title), data, MAX_CELLS // (width + (self.k or _MOST_CHOSEN)))
 
     def _fit(self, data: Dataset) -> Partition:
         cloud = Cloud.of(data)
-        trial = cloud.take(some_rows(len(cloud), _TRIAL_ROWS, self.seed)) if len(cloud) > 2 * _TRIAL_ROWS else cloud
-        most, notes = cloud.possible(self.k or _MOST_CHOSEN)
-        if trial.possible(most)[0] < most:
-            trial = cloud
-        counts, fits = [most] if self.k else range(1, most + 1), []
-        with jobs.stage(0, 1 if trial is cloud else 0.4):
-            for position, count in enumerate(counts):
-                with jobs.stage(position / len(counts), (position + 1) / len(counts)):
-                    fits.append(self._from_kmeans(trial, count))
-        best = min(fits, key=lambda fit: fit.bic)
-        if trial is not cloud:
+        encoding = mixture_encoding(data, cloud.ground)
+        rows, (most, notes) = encoded(encoding, data), cloud.possible(self.k or _MOST_CHOSEN)
+        sample = some_rows(len(cloud), _TRIAL_ROWS, self.seed)
+        if len(cloud) > 2 * _TRIAL_ROWS and (trial := cloud.take(sample)).possible(most)[0] == most:
+            with jobs.stage(0, 0.4):
+                start = self._best_count(trial, rows[sample], most).mixture
             with jobs.stage(0.4, 1):
-                best = fit_mixture(cloud, best.mixture, self.max_iterations)
+                fit = fit_mixture(rows, start, self.max_iterations)
+        else:
+            fit = self._best_count(cloud, rows, most)
+        count = len(fit.mixture.shares)
         if not self.k:
-            text = tr("Of 1 to {most} clusters, {count} had the best BIC.", most=most, count=len(best.mixture.shares))
-            notes = (Note(text),)
-        return self._partition(cloud, best, list(notes))
+            notes = (Note(tr("Of 1 to {most} clusters, {count} had the best BIC.", most=most, count=count)),)
+        model = MixtureModel(
+            schema=data.schema, count=count, ground=cloud.ground, encoding=encoding, mixture=fit.mixture
+        )
+        return _partition(cloud, model, model.assign(data), fit.in_own_units(encoding), list(notes))
 
-    def _from_kmeans(self, cloud: Cloud, count: int) -> MixtureFit:
-        numbers = int((~cloud.space.is_label).sum())
+    def _best_count(self, cloud: Cloud, rows: Floats, most: int) -> MixtureFit:
+        width = rows.shape[1]
         # Counts that compete must all get the same shape.
-        has_rows = numbers <= _FULL_NUMBERS and len(cloud) >= _FULL_ROWS_A_NUMBER * numbers * (self.k or 3)
+        has_rows = width <= _FULL_COLUMNS and len(rows) >= _FULL_ROWS_A_COLUMN * width * (self.k or 3)
         is_full = self.covariance == "full" or (self.covariance == "auto" and has_rows)
-        with jobs.stage(0, 0.3):
-            labels = KMeans(seed=self.seed).search(cloud, count).labels
-        with jobs.stage(0.3, 1):
-            return fit_mixture(cloud, Mixture.of_clusters(cloud, labels, is_full), self.max_iterations)
+        counts, fits = [most] if self.k else range(1, most + 1), []
+        for position, count in enumerate(counts):
+            with jobs.stage(position / len(counts), (position + 0.3) / len(counts)):
+                labels = KMeans(seed=self.seed).search(cloud, count).labels
+            with jobs.stage((position + 0.3) / len(counts), (position + 1) / len(counts)):
+                fits.append(fit_mixture(rows, Mixture.of_clusters(rows, labels, is_full), self.max_iterations))
+        return min(fits, key=lambda fit: fit.bic)
 
-    def _partition(self, cloud: Cloud, fit: MixtureFit, notes: list[Note]) -> Partition:
-        mixture, ground = fit.mixture, cloud.ground
-        model = MixtureModel(schema=ground.schema, count=len(mixture.shares), ground=ground, mixture=mixture)
-        labels = mixture.memberships(cloud).argmax(axis=1)
-        if not fit.settled:
-            notes.append(Note(tr("The fit was still improving at the last iteration. Raise max_iterations.")))
-        if not np.bincount(labels, minlength=model.count).all():
-            notes.append(Note(tr("Some clusters are the likeliest for no row, so they are empty. Try fewer.")))
-        facts = {"log_likelihood": fit.log_likelihood, "bic": fit.bic}
-        centres = mixture.centres(cloud.space.is_label)
-        return cloud.partition(model, labels, centres, notes, iterations=fit.iterations, facts=facts)
+
+def _partition(cloud: Cloud, model: MixtureModel, labels: Codes, fit: MixtureFit, notes: list[Note]) -> Partition:
+    if not fit.settled:
+        notes.append(Note(tr("The fit was still improving at the last iteration. Raise max_iterations.")))
+    if not np.bincount(labels, minlength=model.count).all():
+        notes.append(Note(tr("Some clusters are the likeliest for no row, so they are empty. Try fewer.")))
+    facts = {"log_likelihood": fit.log_likelihood, "bic": fit.bic}
+    return cloud.partition(model, labels, _centres(cloud, model, labels), notes, iterations=fit.iterations, facts=facts)
+
+
+def _centres(cloud: Cloud, model: MixtureModel, labels: Codes) -> Floats:
+    """The Gaussians' means, scaled as the space scales, and the most frequent labels of each cluster's rows."""
+    centres, encoding, space = cloud.tally(model.count).recount(labels).centres(), model.encoding, cloud.space
+    numbers = np.flatnonzero(encoding.codes == NUMBER)
+    sources = encoding.sources[numbers]
+    gaps = model.mixture.means[:, numbers] * encoding.scales[numbers]
+    centres[:, sources] = cloud.ground.fills[sources] + gaps / (space.highs - space.lows)[sources]
+    return centres

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 
 from galaxy_gui.algorithms.cluster.tally import Tally, typical_values
+from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.core import jobs
@@ -99,6 +100,10 @@ class Cloud:
 
     def take(self, rows: Array) -> "Cloud":
         return Cloud(self.ground, self.points.take(rows), self.weights[rows], self.notes)
+
+    def index(self) -> NeighbourIndex:
+        """Of a copy of the points, since it reorders them."""
+        return NeighbourIndex(self.space, self.points.take(np.arange(len(self))))
 
     def tally(self, count: int) -> Tally:
         return Tally(self.ground.schema, self.points, self.weights, count)

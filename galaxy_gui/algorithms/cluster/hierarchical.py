@@ -6,8 +6,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 
 from galaxy_gui.algorithms.cluster.ground import COUNT, Cloud, check_rows
-from galaxy_gui.algorithms.cluster.joining import Joins
-from galaxy_gui.algorithms.cluster.linkage import LINKAGES, merges_of
+from galaxy_gui.algorithms.cluster.linkage import LINKAGES, cut_into, merges_of
 from galaxy_gui.algorithms.cluster.nearest_row import NearestRowModel
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, weka_distance
 from galaxy_gui.core.algorithm import WekaName
@@ -23,7 +22,7 @@ from galaxy_gui.core.schema import Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import DendrogramView, Page, View
 
-# The distances between this many rows take 900 MB.
+# The distances between this many rows take 900 MB, and scipy works on a copy.
 MAX_ROWS = 15_000
 
 
@@ -110,10 +109,8 @@ class Hierarchical(Clusterer):
         return self._cut(Cloud.of(self.inputs(data), self.distance, self.normalize), partition.model.merges)
 
     def _cut(self, cloud: Cloud, merges: Floats) -> Partition:
-        rows, (count, notes) = len(cloud), cloud.possible(self.k)
-        joins, made = Joins(2 * rows), merges[: rows - count, :2]
-        joins.join(made.ravel(), rows + np.arange(made.size) // 2)
-        labels = joins.numbered(np.arange(rows))
+        count, notes = cloud.possible(self.k)
+        labels = cut_into(merges, count)
         model = HierarchyModel(
             schema=cloud.ground.schema,
             count=count,

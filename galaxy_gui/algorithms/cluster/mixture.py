@@ -1,191 +1,146 @@
-"""The two steps of EM. Rows are taken a part at a time, so that memory stays small and Stop is quick."""
+"""Gaussian mixtures from scikit-learn, over standardised numbers and a 0/1 column for each label."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.ground import Ground
+from galaxy_gui.algorithms.encoding import NUMBER, Encoding
+from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, Mask
-from galaxy_gui.core.parallel import blocks, parallel_map
-from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.arrays import Codes, Floats
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.stored import stored
 
 # The least gain in log-likelihood a row that is worth another iteration.
 TOLERANCE = 1e-5
-# No cluster's variance falls below this share of the data's, so none can collapse on to a point.
+MOST_LABELS = 50
+# scikit-learn adds this to every variance. For a standardised number it is a share of the data's own variance.
 _FLOOR = 1e-6
-_CELLS_A_PART = 1 << 16
-_MOST_TASKS = 16
+# A cluster often has one label only. Label columns are shrunk until the floor amounts to this variance of a 0/1 value.
+_LABEL_FLOOR = 0.05
+# Squares of this stay finite.
+_FARTHEST = 1e100
 
 
-@dataclass(frozen=True, eq=False)
-class _Part:
-    """Some rows, indexed [attribute, row]."""
+def mixture_encoding(data: Dataset, ground: Ground) -> Encoding:
+    """Missing values are filled as on the ground. Constant attributes tell no rows apart, and get no column."""
+    plain = Encoding.of(data, "standard", most_labels=MOST_LABELS)
+    is_number, kept = plain.codes == NUMBER, (ground.space.highs > ground.space.lows)[plain.sources]
+    return Encoding(
+        sources=plain.sources[kept],
+        codes=plain.codes[kept],
+        means=np.where(is_number, plain.means, plain.codes == ground.fills[plain.sources])[kept],
+        centres=plain.centres[kept],
+        scales=np.where(is_number, plain.scales, (_LABEL_FLOOR / _FLOOR) ** 0.5)[kept],
+    )
 
-    rows: slice
-    numbers: Floats
-    codes: Array
-    weights: Floats
+
+def encoded(encoding: Encoding, data: Dataset) -> Floats:
+    """scikit-learn needs a column, so data in which nothing varies gets one of zeros."""
+    if not len(encoding):
+        return np.zeros((len(data), 1))
+    matrix = encoding.matrix(data)
+    return matrix.clip(-_FARTHEST, _FARTHEST, out=matrix)
 
 
 @stored("mixture")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Mixture:
-    """Indexed by cluster first. `spreads` holds variances, or covariance matrices; `tables` each label's share."""
+    """Indexed by cluster first. `roots` holds the Cholesky factors of the precisions: matrices, or their diagonals."""
 
     shares: Floats
     means: Floats
-    spreads: Floats
-    tables: tuple[Floats, ...]
+    roots: Floats
 
     @classmethod
-    def of_clusters(cls, cloud: Cloud, labels: Codes, is_full: bool) -> "Mixture":
-        count, is_label = labels.max() + 1, cloud.space.is_label
-        means = cloud.tally(count).recount(labels).centres()[:, ~is_label]
-        rough = cls(
-            shares=np.ones(count),
-            means=means,
-            spreads=np.ones((*means.shape, means.shape[1]) if is_full else means.shape),
-            tables=tuple(np.ones((count, len(a.labels) or 1)) for a in cloud.ground.schema if a.is_coded),
+    def of_clusters(cls, rows: Floats, labels: Codes, is_full: bool) -> "Mixture":
+        """A start that lies along the axes."""
+        members = [rows[labels == label] for label in np.unique(labels)]
+        roots = np.array([(part.var(axis=0) + _FLOOR) ** -0.5 for part in members])
+        return cls(
+            shares=np.array([len(part) / len(rows) for part in members]),
+            means=np.array([part.mean(axis=0) for part in members]),
+            roots=np.array([np.diag(root) for root in roots]) if is_full else roots,
         )
-        return rough.refitted(cloud, lambda part: (np.arange(count)[:, np.newaxis] == labels[part.rows], 0.0))[0]
 
-    def check(self, schema: Schema, count: int) -> None:
-        numbers = sum(not attribute.is_coded for attribute in schema)
-        wanted = [(count,), (count, numbers), *((count, len(a.labels) or 1) for a in schema if a.is_coded)]
-        fits = self.spreads.shape in ((count, numbers), (count, numbers, numbers)) and count > 0
-        if not fits or [part.shape for part in (self.shares, self.means, *self.tables)] != wanted:
+    def check(self, count: int, width: int) -> None:
+        fits = self.roots.shape in ((count, width), (count, width, width)) and count > 0
+        if not fits or (self.shares.shape, self.means.shape) != ((count,), (count, width)):
             raise ValueError("a mixture that does not fit its attributes")
-        self.judge()
+        diagonals = self.roots.diagonal(axis1=1, axis2=2) if self.is_full else self.roots
+        is_finite = all(np.isfinite(part).all() for part in (self.shares, self.means, self.roots))
+        if not is_finite or min(self.shares.min(), diagonals.min()) <= 0:
+            raise ValueError("a mixture that is no distribution")
 
     @property
-    def _is_full(self) -> bool:
-        return self.spreads.ndim == 3
+    def is_full(self) -> bool:
+        return self.roots.ndim == 3
 
     @property
     def parameters(self) -> int:
-        count, numbers = self.means.shape
-        spreads = numbers * (numbers + 1) // 2 if self._is_full else numbers
-        return count * (1 + numbers + spreads + sum(table.shape[1] - 1 for table in self.tables)) - 1
+        count, width = self.means.shape
+        return count * (1 + width + (width * (width + 1) // 2 if self.is_full else width)) - 1
 
-    def centres(self, is_label: Mask) -> Floats:
-        centres = np.empty((len(self.shares), len(is_label)))
-        centres[:, ~is_label] = self.means
-        for column, table in zip(np.flatnonzero(is_label), self.tables, strict=True):
-            centres[:, column] = table.argmax(axis=1)
-        return centres
+    def estimator(self, **settings: Any) -> Any:
+        """scikit-learn's form of it, ready to judge rows or to be fitted further."""
+        from sklearn.mixture import GaussianMixture
 
-    def memberships(self, cloud: Cloud) -> Floats:
-        answers, judge = np.empty((len(cloud), len(self.shares))), self.judge()
-
-        def fill(rows: slice) -> None:
-            answers[rows] = judge(_part(cloud, rows))[0].T
-
-        parallel_map(fill, self._parts(cloud))
-        return answers
-
-    def judge(self) -> Callable[[_Part], tuple[Floats, float]]:
-        """The E step, which gives memberships, indexed [cluster, row], and the rows' log-likelihood."""
-        if self._is_full:
-            roots = np.linalg.cholesky(self.spreads)
-            whiteners, deviations = np.linalg.inv(roots), roots.diagonal(axis1=1, axis2=2)
-        else:
-            deviations = np.sqrt(self.spreads)
-            whiteners = 1 / deviations[:, :, np.newaxis]
-        constants = np.log(self.shares) - np.log(deviations * (2 * np.pi) ** 0.5).sum(axis=1)
-        log_tables = [np.log(table) for table in self.tables]
-
-        def judged(part: _Part) -> tuple[Floats, float]:
-            gaps = part.numbers - self.means[:, :, np.newaxis]
-            gaps = whiteners @ gaps if self._is_full else whiteners * gaps
-            logs = constants[:, np.newaxis] - np.einsum("kar,kar->kr", gaps, gaps).clip(max=1e300) / 2
-            for table, codes in zip(log_tables, part.codes, strict=True):
-                logs += table[:, codes]
-            highest = logs.max(axis=0)
-            densities = np.exp((logs - highest).clip(-600))
-            totals = densities.sum(axis=0)
-            return densities / totals, float((part.weights * (highest + np.log(totals))).sum())
-
-        return judged
-
-    def refitted(self, cloud: Cloud, judge: Callable[[_Part], tuple[Array, float]]) -> tuple["Mixture", float]:
-        """The M step, with the log-likelihood that `judge` gave. Moments are about the old means, for accuracy."""
-
-        def add_up(parts: list[slice]) -> list[Array]:
-            sums: list[Array] = []
-            for rows in parts:
-                jobs.checkpoint()
-                part = _part(cloud, rows)
-                moments = self._moments(part, *judge(part))
-                sums = [a + b for a, b in zip(sums, moments, strict=True)] if sums else moments
-            return sums
-
-        parts = self._parts(cloud)
-        tasks = [parts[task] for task in blocks(len(parts), -(-len(parts) // _MOST_TASKS))]
-        likelihood, sizes, firsts, seconds, *counts = map(sum, zip(*parallel_map(add_up, tasks), strict=True))
-        return self._estimated(np.asarray(sizes) + 1e-100, np.asarray(firsts), np.asarray(seconds), counts), likelihood
-
-    def _parts(self, cloud: Cloud) -> list[slice]:
-        return blocks(len(cloud), max(_CELLS_A_PART // (len(self.shares) * max(self.means.shape[1], 4)), 64))
-
-    def _moments(self, part: _Part, memberships: Array, likelihood: float) -> list[Array]:
-        shares, gaps = memberships * part.weights, part.numbers - self.means[:, :, np.newaxis]
-        weighted = gaps * shares[:, np.newaxis]
-        seconds = weighted @ gaps.transpose(0, 2, 1) if self._is_full else np.einsum("kar,kar->ka", weighted, gaps)
-        clusters, counts = np.arange(len(shares))[:, np.newaxis], []
-        for table, codes in zip(self.tables, part.codes, strict=True):
-            cells = (clusters * table.shape[1] + codes).ravel()
-            counts.append(np.bincount(cells, shares.ravel(), table.size).reshape(table.shape))
-        return [np.array(likelihood), shares.sum(axis=1), weighted.sum(axis=2), seconds, *counts]
-
-    def _estimated(self, sizes: Floats, firsts: Floats, seconds: Floats, counts: list) -> "Mixture":
-        shares, shifts = sizes / sizes.sum(), firsts / sizes[:, np.newaxis]
-        means = self.means + shifts
-        if self._is_full:
-            spreads = seconds / sizes[:, np.newaxis, np.newaxis] - shifts[:, :, np.newaxis] * shifts[:, np.newaxis]
-        else:
-            spreads = seconds / sizes[:, np.newaxis] - shifts * shifts
-        variances = spreads.diagonal(axis1=1, axis2=2) if self._is_full else spreads
-        overall = shares @ (variances + np.square(means - shares @ means))
-        # A constant attribute gets the variance at which it adds nothing to the log-likelihood.
-        floors = np.where(overall > 0, _FLOOR * overall, 1 / (2 * np.pi))
-        return Mixture(
-            shares=shares,
-            means=means,
-            spreads=spreads + (np.diag(floors) if self._is_full else floors),
-            tables=tuple((table + 1) / (table + 1).sum(axis=1, keepdims=True) for table in counts),
+        live = GaussianMixture(
+            len(self.shares),
+            covariance_type="full" if self.is_full else "diag",
+            reg_covar=_FLOOR,
+            weights_init=self.shares,
+            means_init=self.means,
+            precisions_init=self.roots @ self.roots.transpose(0, 2, 1) if self.is_full else self.roots**2,
+            **settings,
         )
+        live.weights_, live.means_, live.precisions_cholesky_ = self.shares, self.means, self.roots
+        return live
+
+    def memberships(self, rows: Floats) -> Floats:
+        if not len(rows):
+            return np.empty((0, len(self.shares)))
+        found: Floats = in_thread(lambda: self.estimator().predict_proba(rows))
+        # Very far from every cluster, rounding can make several of them certain.
+        return found / found.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)
 class MixtureFit:
-    """`log_likelihood` is the mean for a row, in the data's own units."""
+    """`log_likelihood` is the mean for one of the `rows`."""
 
     mixture: Mixture
     log_likelihood: float
-    bic: float
+    rows: int
     iterations: int
     settled: bool
 
+    @property
+    def bic(self) -> float:
+        return float(self.mixture.parameters * np.log(self.rows) - 2 * self.rows * self.log_likelihood)
 
-def fit_mixture(cloud: Cloud, mixture: Mixture, most: int) -> MixtureFit:
-    total, before = float(cloud.weights.sum()), -np.inf
-    for iteration in range(1, most + 2):
-        with jobs.stage((iteration - 1) / (most + 1), iteration / (most + 1)):
-            better, likelihood = mixture.refitted(cloud, mixture.judge())
-        settled = abs(likelihood / total - before) < TOLERANCE
-        if settled or iteration > most:
-            break
-        mixture, before = better, likelihood / total
-    ranges = (cloud.space.highs - cloud.space.lows)[~cloud.space.is_label]
-    mean = float(likelihood / total - np.log(ranges[ranges > 0]).sum())
-    return MixtureFit(
-        mixture, mean, float(mixture.parameters * np.log(total) - 2 * total * mean), iteration - 1, settled
-    )
+    def in_own_units(self, encoding: Encoding) -> "MixtureFit":
+        """With the likelihood of the data as it was before scaling. Data in which nothing varies is certain."""
+        likelihood = self.log_likelihood - np.log(encoding.scales).sum() if len(encoding) else 0
+        return replace(self, log_likelihood=float(likelihood))
 
 
-def _part(cloud: Cloud, rows: slice) -> _Part:
-    values, is_label = cloud.points.matrix(np.arange(rows.start, rows.stop)).T, cloud.space.is_label
-    return _Part(rows, np.ascontiguousarray(values[~is_label]), values[is_label].astype(np.int64), cloud.weights[rows])
+def fit_mixture(rows: Floats, start: Mixture, most: int) -> MixtureFit:
+    """An iteration a call, so that progress shows and Stop leaves little running.
+
+    With no bound on the tolerance, each call ends after one iteration and warns of nothing. The first call takes one
+    more, which completes the start.
+    """
+    live = in_thread(partial(start.estimator, warm_start=True, tol=np.finfo(float).max, max_iter=2))
+    # scikit-learn refuses a single row, and a copy of it changes nothing.
+    fitted = rows if len(rows) > 1 else np.repeat(rows, 2, axis=0)
+    iterations, before, settled = 0, -np.inf, False
+    while iterations < most and not settled:
+        jobs.checkpoint(iterations / most)
+        likelihood = in_thread(partial(live.fit, fitted)).lower_bound_
+        iterations, before, settled = iterations + 1, likelihood, bool(abs(likelihood - before) < TOLERANCE)
+    mixture = Mixture(shares=live.weights_, means=live.means_, roots=live.precisions_cholesky_)
+    return MixtureFit(mixture, float(in_thread(partial(live.score, rows))), len(rows), iterations, settled)

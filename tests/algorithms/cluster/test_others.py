@@ -1,15 +1,15 @@
-"""EM, hierarchical clustering and DBSCAN, against scikit-learn and scipy."""
+"""EM, hierarchical clustering and DBSCAN, against worked examples, definitions and direct library calls."""
 
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
-from sklearn.cluster import DBSCAN
+from scipy.stats import norm
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.cluster import dbscan
+from galaxy_gui.algorithms.cluster import chains, linkage
 from galaxy_gui.core.errors import LimitError
 from tests.algorithms.brute_force import distances
 from tests.helpers import mixed, table
@@ -29,6 +29,33 @@ def test_em_reaches_scikit_learns_mixture(shape, peers_shape):
     np.testing.assert_allclose(memberships, peer.predict_proba(values)[:, order], atol=0.05)
 
 
+def test_em_on_two_far_groups_gives_their_own_means_deviations_and_shares():
+    values = np.array([1.0, 2, 3, 100, 104])
+    found = gx.cluster(table(None, x=values), "em k=2").to_dict()
+    densities = 0.6 * norm.pdf(values, 2, (2 / 3) ** 0.5) + 0.4 * norm.pdf(values, 102, 2)
+    np.testing.assert_allclose(sorted(np.ravel(found["centres"])), [2, 102])
+    assert found["log_likelihood"] == pytest.approx(np.log(densities).mean(), abs=1e-4)
+    assert found["bic"] == pytest.approx(5 * np.log(5) - 2 * np.log(densities).sum(), abs=1e-3)
+
+
+@pytest.mark.parametrize("shape", ["full", "diagonal"])
+def test_a_label_that_a_cluster_never_saw_does_not_outweigh_the_numbers(shape):
+    values = np.random.default_rng(0).normal(size=200) + np.arange(200) % 2 * 12
+    model = gx.cluster(table(None, x=values, c=["a", "b"] * 100), f"em k=2 covariance={shape}").model
+    typical_of_a, typical_of_b, odd = model.predict(table(None, x=[0.0, 12, 0], c=["a", "b", "b"]))["cluster"]
+    assert odd == typical_of_a != typical_of_b
+
+
+def test_em_says_when_it_was_cut_short_and_warns_of_nothing(recwarn):
+    result = gx.cluster(IRIS, "em max_iterations=2")
+    assert (result.to_dict()["iterations"], "Raise max_iterations" in str(result), len(recwarn)) == (2, True, 0)
+
+
+def test_a_row_far_from_every_gaussian_still_has_probabilities():
+    far = gx.cluster(IRIS, "em").model.predict(IRIS.to_pandas().iloc[:1, :4] * 1e140)
+    assert far.filter(like="p(").to_numpy().sum() == pytest.approx(1)
+
+
 def test_em_chooses_the_number_of_clusters():
     values = np.random.default_rng(0).normal(size=400) + np.arange(400) % 4 * 12
     assert gx.cluster(table(None, x=values), "em k=none max_iterations=20").to_dict()["sizes"] == [100] * 4
@@ -44,17 +71,48 @@ def test_em_on_many_rows_finds_the_means_that_made_them():
     np.testing.assert_allclose(sorted(np.ravel(found["centres"])), [0, 4], atol=0.03)
 
 
-@pytest.mark.parametrize("linkage", ["ward", "average", "complete", "single"])
-def test_the_hierarchy_is_scipys(linkage):
+@pytest.mark.parametrize("method", ["ward", "average", "complete", "single"])
+def test_the_hierarchy_is_built_on_galaxys_distances(method):
     random = np.random.default_rng(0)
     data = table(None, x=random.random(300), y=random.random(300), c=list(random.choice(["a", "b"], 300)))
-    expected = hierarchy.linkage(squareform(distances(data, data), checks=False), linkage)
-    result = gx.cluster(data, f"hierarchical linkage={linkage} k=5")
+    expected = hierarchy.linkage(squareform(distances(data, data), checks=False), method)
+    result = gx.cluster(data, f"hierarchical linkage={method} k=5")
     np.testing.assert_allclose(result.view("dendrogram").merges, expected)
     assert (
         adjusted_rand_score(result.labels, hierarchy.fcluster(expected, result.view("dendrogram").cut, "distance")) == 1
     )
     assert list(dict.fromkeys(result.labels)) == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("method", "heights"),
+    [
+        ("single", [1, 2, 4]),
+        ("complete", [1, 3, 7]),
+        ("average", [1, 2.5, 17 / 3]),
+        # The root of twice the rise in squared error: 1/2, 25/6 and 289/12.
+        ("ward", [1, (25 / 3) ** 0.5, (289 / 6) ** 0.5]),
+    ],
+)
+def test_four_points_merge_at_the_heights_worked_out_on_paper(method, heights):
+    result = gx.cluster(table(None, x=[7.0, 0, 1, 3]), f"hierarchical linkage={method} normalize=false")
+    np.testing.assert_allclose(result.view("dendrogram").merges[:, 2], heights)
+    assert result.labels.tolist() == [0, 1, 1, 2]
+
+
+def test_tied_merges_are_cut_into_as_many_clusters_as_asked():
+    result = gx.cluster(table(None, x=np.arange(9.0)), "hierarchical linkage=single")
+    assert [len(set(result.with_count(count).labels)) for count in range(1, 10)] == list(range(1, 10))
+
+
+@pytest.mark.parametrize(
+    ("spec", "module", "limit"),
+    [("hierarchical", linkage, "_MOST_IN_THREAD"), ("dbscan", chains, "_MOST_ROWS_IN_THREAD")],
+)
+def test_a_worker_process_finds_the_same_clusters(spec, module, limit, monkeypatch):
+    expected = gx.cluster(IRIS, spec).to_dict()
+    monkeypatch.setattr(module, limit, 0)
+    assert gx.cluster(IRIS, spec).to_dict() == expected
 
 
 def test_a_hierarchy_full_of_ties_is_a_valid_tree():
@@ -68,15 +126,26 @@ def test_a_new_cut_equals_a_new_run():
 
 
 @pytest.mark.parametrize(
-    ("distance", "eps", "least"), [("euclidean", 0.041, 5), ("manhattan", 0.093, 9), ("euclidean", 0.02, 1)]
+    ("distance", "eps", "least"),
+    [("euclidean", 0.041, 5), ("manhattan", 0.093, 9), ("euclidean", 0.02, 1), ("euclidean", 0.3, 40)],
 )
-def test_dbscan_finds_scikit_learns_cores_and_noise(distance, eps, least):
+def test_dbscan_meets_its_definition(distance, eps, least):
     data = mixed(900, numeric=2, nominal=1).take([*range(900), *range(100)])
     labels = gx.cluster(data, f"dbscan eps={eps} min_points={least} distance={distance}").labels
-    peer = DBSCAN(eps, min_samples=least, metric="precomputed").fit(distances(data, data, distance))
-    np.testing.assert_array_equal(labels[peer.core_sample_indices_], peer.labels_[peer.core_sample_indices_])
-    np.testing.assert_array_equal(labels < 0, peer.labels_ < 0)
+    near = distances(data, data, distance) <= eps
+    cores = np.flatnonzero(near.sum(axis=1) >= least)
+    firsts, links = cores, near[np.ix_(cores, cores)]
+    while not np.array_equal(firsts, earlier := np.where(links, firsts, len(data)).min(axis=1)):
+        firsts = earlier
+    np.testing.assert_array_equal(labels[cores], np.unique(firsts, return_inverse=True)[1])
+    np.testing.assert_array_equal(labels < 0, ~near[:, cores].any(axis=1))
     assert labels.max() >= 2
+
+
+def test_a_row_between_two_clusters_joins_the_nearer_core_and_does_not_chain_them():
+    values = [0.0, 1, 2, 3, 7, 10, 11.5, 12, 13, 30]
+    result = gx.cluster(table(None, x=values), "dbscan eps=4 min_points=4 normalize=false")
+    assert result.labels.tolist() == [0, 0, 0, 0, 1, 1, 1, 1, 1, -1]
 
 
 def test_dbscan_finds_a_radius_that_parts_rings():
@@ -94,7 +163,7 @@ def test_all_noise_is_explained():
     assert all(page.views() for page in result.pages())
 
 
-@pytest.mark.parametrize(("spec", "rows"), [("hierarchical", 15_001), ("dbscan", 400_000)])
+@pytest.mark.parametrize(("spec", "rows"), [("hierarchical", 15_001), ("dbscan", 400_000), ("em k=100", 600_000)])
 def test_data_that_is_too_large_is_refused_beforehand_with_a_fix(spec, rows):
     data = mixed(1000, numeric=6).take(np.arange(rows) % 1000)
     with pytest.raises(LimitError, match="at most") as caught:
@@ -102,7 +171,8 @@ def test_data_that_is_too_large_is_refused_beforehand_with_a_fix(spec, rows):
     assert len(gx.apply_filters(data, [caught.value.fix.step])) == 5000
 
 
-def test_a_radius_that_links_everything_is_refused(monkeypatch):
-    monkeypatch.setattr(dbscan, "MAX_LINKS", 10_000)
+@pytest.mark.parametrize("limit", ["MAX_LINKS", "MAX_KEPT_LINKS"])
+def test_a_radius_that_links_everything_is_refused(limit, monkeypatch):
+    monkeypatch.setattr(chains, limit, 100)
     with pytest.raises(LimitError, match="Lower eps"):
         gx.cluster(IRIS, "dbscan eps=5")
