@@ -31,7 +31,7 @@ class Capabilities:
         target = data.schema.target
         if target.kind is Kind.TEXT:
             message = tr("The class, “{name}”, is free text. Choose another class.", name=target.name)
-            raise DataError(message, _as_labels(target))
+            raise DataError(message, as_labels_fix(target))
         if target.is_categorical:
             self._check_categorical_class(title, target)
         else:
@@ -69,7 +69,7 @@ class Capabilities:
                 name=target.name,
             )
             if len(np.unique(data.target[:10_000])) <= _FEW_VALUES:
-                raise DataError(message, _as_labels(target))
+                raise DataError(message, as_labels_fix(target))
             step = f"discretize attributes={quoted(target.name)} method=equal-frequency bins=3"
             raise DataError(message, Fix(tr("Discretize the class"), step))
         if np.isinf(data.target).any():
@@ -82,34 +82,30 @@ class Capabilities:
             raise DataError(tr("{title} cannot use row weights, and this data has them.", title=title))
         if self.needs_inputs and not data.schema.inputs:
             raise DataError(tr("{title} needs at least one input attribute.", title=title))
-        for index in data.schema.inputs:
-            self._check_input(title, data, index)
+        # The whole data is scanned once. A fold looks only at the columns that failed there, since its rows may pass.
+        for index in data.whole.derived(self._unsuitable_inputs):
+            if refusal := self._input_refusal(title, data, index):
+                raise refusal
 
-    def _check_input(self, title: str, data: Dataset, index: int) -> None:
+    def _unsuitable_inputs(self, data: Dataset) -> list[int]:
+        return [index for index in data.schema.inputs if self._input_refusal("", data, index)]
+
+    def _input_refusal(self, title: str, data: Dataset, index: int) -> DataError | None:
         attribute = data.schema[index]
         names = {"title": title, "name": attribute.name}
         if attribute.is_categorical and not self.categorical_inputs:
             message = tr("{title} needs numbers, and “{name}” holds categories.", **names)
-            raise DataError(message, Fix(tr("Code as numbers"), "one-hot"))
+            return DataError(message, Fix(tr("Code as numbers"), "one-hot"))
         if not attribute.is_categorical and not self.numeric_inputs:
             message = tr("{title} needs categories, and “{name}” is numeric.", **names)
-            raise DataError(message, Fix(tr("Discretize"), "discretize"))
+            return DataError(message, Fix(tr("Discretize"), "discretize"))
         if not self.missing_inputs and data.missing(index).any():
             message = tr("{title} cannot use missing values, and “{name}” has some.", **names)
-            raise DataError(message, Fix(tr("Fill them in"), "impute"))
-        if not (attribute.is_coded or self.infinite_inputs) and _has_infinity(data, index):
-            raise DataError(tr("{title} cannot use infinite values, and “{name}” has some.", **names))
+            return DataError(message, Fix(tr("Fill them in"), "impute"))
+        if not (attribute.is_coded or self.infinite_inputs) and np.isinf(data.column(index)).any():
+            return DataError(tr("{title} cannot use infinite values, and “{name}” has some.", **names))
+        return None
 
 
-def _as_labels(target: Attribute) -> Fix:
-    return Fix(tr("Treat its values as labels"), f"set-type attributes={quoted(target.name)} type=nominal")
-
-
-def _has_infinity(data: Dataset, index: int) -> bool:
-    # Asking the whole first spares each fold a copy of every column.
-    return index in data.whole.derived(_infinite_columns) and bool(np.isinf(data.column(index)).any())
-
-
-def _infinite_columns(data: Dataset) -> frozenset[int]:
-    numeric = (index for index in data.schema.inputs if not data.schema[index].is_coded)
-    return frozenset(index for index in numeric if np.isinf(data.column(index)).any())
+def as_labels_fix(attribute: Attribute) -> Fix:
+    return Fix(tr("Treat its values as labels"), f"set-type attributes={quoted(attribute.name)} type=nominal")

@@ -17,12 +17,14 @@ def distinguishing_names(algorithms: Sequence[Algorithm]) -> list[str]:
         namesakes = [other for other in algorithms if type(other) is type(algorithm)]
         values = algorithm.values()
         differing = [
-            f"{option.name}={field_text(option, values[option.name])}"
+            (option, field_text(option, values[option.name]))
             for option in algorithm.options()
             if any(getattr(other, option.name) != values[option.name] for other in namesakes)
             and option.is_enabled(values)
         ]
-        names.append(" ".join([algorithm.name, *differing]) if differing else algorithm.spec)
+        # An empty list says nothing, unless the default has something in it.
+        shown = [f"{option.name}={text}" for option, text in differing if text or option.default]
+        names.append(" ".join([algorithm.name, *shown]) if differing else algorithm.spec)
     return names
 
 

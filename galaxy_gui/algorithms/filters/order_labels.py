@@ -7,13 +7,13 @@ from galaxy_gui.algorithms.filters.common.choosing import OneCategorical, named_
 from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
 from galaxy_gui.algorithms.filters.common.labels import check_labels, codes_among
 from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.capabilities import as_labels_fix
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, Fix
+from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.spec_text import quoted
 from galaxy_gui.core.stored import stored
 
 
@@ -39,8 +39,9 @@ class OrderLabels(Filter):
         attribute = named_attribute(self, self.attribute, data)
         check_labels(attribute, self.labels)
         if attribute.kind is Kind.TEXT:
-            fix = Fix(tr("Treat its values as labels"), f"set-type attributes={quoted(attribute.name)} type=nominal")
-            raise DataError(tr("“{name}” is free text, which has no order.", name=attribute.name), fix)
+            raise DataError(
+                tr("“{name}” is free text, which has no order.", name=attribute.name), as_labels_fix(attribute)
+            )
 
     def fit(self, data: Dataset) -> Transform:
         names = tuple(a.name for a in data.schema if a.name == self.attribute and a.is_categorical)
