@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 
+import psutil
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -239,4 +240,5 @@ def footprint():
         "widgets": len(QApplication.allWidgets()),
         "threads": threading.active_count(),
         "objects": len(gc.get_objects()),
+        "megabytes": psutil.Process().memory_info().rss // 2**20,
     }

@@ -8,6 +8,9 @@ from tests.gui.monkey import Monkey, footprint
 
 ACTIONS = int(os.environ.get("GALAXY_ACTIONS", 300))
 SEED = int(os.environ.get("GALAXY_SEED", 1))
+ROUNDS = max(2, ACTIONS // 2000)
+# In a shorter run, libraries and kernels are still being loaded halfway through.
+SETTLED = 10_000
 
 
 def at_rest(monkey):
@@ -30,14 +33,17 @@ def test_random_use_breaks_nothing_and_leaks_nothing(user, tmp_path, monkeypatch
     monkeypatch.setattr(QDialog, "exec", lambda dialog: monkey.random.randrange(2))
     answers = (QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel)
     monkeypatch.setattr(QMessageBox, "exec", lambda box: monkey.random.choice(answers))
-    monkey.play(ACTIONS // 2)
-    halfway = at_rest(monkey)
-    monkey.play(ACTIONS // 2)
-    finally_ = at_rest(monkey)
-    print(halfway, finally_)
+    footprints = []
+    for _ in range(ROUNDS):
+        monkey.play(ACTIONS // ROUNDS)
+        footprints.append(at_rest(monkey))
+        print(footprints[-1])
+    halfway, last = footprints[ROUNDS // 2 - 1], footprints[-1]
     # The forms differ with the algorithms last chosen.
-    assert finally_["widgets"] <= halfway["widgets"] + 300
-    assert finally_["threads"] <= halfway["threads"] + 2
+    assert last["widgets"] <= halfway["widgets"] + 300
+    assert last["threads"] <= halfway["threads"] + 2
+    if ACTIONS >= SETTLED:
+        assert last["megabytes"] <= 1.15 * halfway["megabytes"]
     monkeypatch.setattr(QMessageBox, "exec", lambda box: QMessageBox.StandardButton.Discard)
     # The window closes in the middle of whatever this starts.
     monkey.window.classify_tab().run_all()
