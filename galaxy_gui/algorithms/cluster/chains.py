@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.stoppable import in_process, in_thread
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes
+from galaxy_gui.core.arrays import Codes
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
@@ -18,7 +18,7 @@ from galaxy_gui.core.sampling import some_rows
 # Links to find, which cost time, and links to hand over, which cost about 50 bytes each.
 MAX_LINKS, MAX_KEPT_LINKS = 3_000_000_000, 30_000_000
 _PROBES = 64
-_CROWDED = 8
+_CROWDED = 16
 # scikit-learn holds the GIL while it follows the links. With more than these, the window would stutter.
 _MOST_ROWS_IN_THREAD, _MOST_LINKS_IN_THREAD = 50_000, 1_000_000
 
@@ -51,8 +51,8 @@ def _links(cores: Cloud, radius: float) -> Codes:
     sizes: list[int] = []
 
     def keep(found: Neighbours) -> None:
-        links = np.array([found.queries[found.owners], found.rows], np.int32)
-        links = _thinned(links) if links.shape[1] > _CROWDED * len(found.queries) else links
+        is_crowded = len(found.rows) > _CROWDED * len(found.queries)
+        links = _thinned(found, len(cores)) if is_crowded else _one_way(found)
         parts.append(links)
         sizes.append(links.shape[1])
         if sum(sizes) > MAX_KEPT_LINKS:
@@ -62,24 +62,24 @@ def _links(cores: Cloud, radius: float) -> Codes:
     return np.concatenate(parts, axis=1)
 
 
-def _thinned(links: Codes) -> Codes:
-    """One link for each row, to the first row that these links chain it to. A crowd's own would not fit in memory."""
-    from scipy.sparse import coo_array
+def _one_way(found: Neighbours) -> Codes:
+    links = np.array([found.queries[found.owners], found.rows], np.int32)
+    return links[:, links[0] < links[1]]
+
+
+def _thinned(found: Neighbours, count: int) -> Codes:
+    """A crowd's own links would not fit in memory. Each row gets one, to the first query that it is chained to."""
+    from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
-    rows, ends = _renumbered(links)
-    graph = coo_array((np.ones(links.shape[1], bool), tuple(ends)), shape=(len(rows), len(rows)))
-    groups = connected_components(graph, directed=False)[1]
-    return np.array([rows, rows[np.unique(groups, return_index=True)[1]][groups]], np.int32)
-
-
-def _renumbered(links: Codes) -> tuple[Array, Codes]:
-    """As `np.unique` with its inverse, without the cost of sorting."""
-    is_linked = np.zeros(links.max() + 1, bool)
-    is_linked[links] = True
-    rows, positions = np.flatnonzero(is_linked), np.empty(len(is_linked), np.int32)
-    positions[rows] = np.arange(len(rows))
-    return rows, positions[links]
+    # One of each row's hits stands for the row, and every query that found the row meets that hit's query.
+    hits, hit_of_row = np.arange(len(found.rows), dtype=np.int32), np.empty(count, np.int32)
+    hit_of_row[found.rows] = hits
+    standing, meets = hit_of_row.take(found.rows), np.zeros((len(found.queries),) * 2, bool)
+    meets[found.owners, found.owners.take(standing)] = True
+    groups = connected_components(csr_array(meets), directed=False)[1]
+    firsts, kept = found.queries[np.unique(groups, return_index=True)[1]], np.flatnonzero(standing == hits)
+    return np.array([firsts[groups[found.owners[kept]]], found.rows[kept]], np.int32)
 
 
 def _clusters(links: Codes, count: int) -> Codes:
