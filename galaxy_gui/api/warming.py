@@ -5,12 +5,11 @@ from contextlib import suppress
 from importlib.metadata import version
 
 import galaxy_gui as gx
-from galaxy_gui.core.algorithm import Family
+from galaxy_gui.api import ENTRIES
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.locations import PACKAGE
 from galaxy_gui.registry import algorithms
 
-_ENTRIES = {Family.LEARNER: "evaluate", Family.CLUSTERER: "cluster", Family.RULE_MINER: "associate"}
 # Between them: mixed types with missing values, labels only, and a numeric class.
 _SAMPLES = ("labor", "weather.nominal", "cpu")
 # The learner that the window offers first.
@@ -34,7 +33,7 @@ def warm_kernels() -> None:
     for cls in algorithms():
         for data in samples:
             with suppress(GalaxyError):
-                if cls.family in _ENTRIES:
-                    getattr(gx, _ENTRIES[cls.family])(data, cls()).pages()[0].views()
+                if cls.family in ENTRIES:
+                    getattr(gx, ENTRIES[cls.family])(data, cls()).pages()[0].views()
                 else:
                     gx.apply_filters(data, [cls()])

@@ -1,6 +1,6 @@
 """What learners, filters, clusterers and rule miners have in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar
@@ -10,6 +10,7 @@ from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import OptionField, option_fields
 from galaxy_gui.core.spec_text import field_text
+from galaxy_gui.core.weka_flags import FlagReader
 
 
 class Family(StrEnum):
@@ -29,7 +30,7 @@ class WekaName:
 
     path: str
     defaults: Mapping[str, object] = field(default_factory=dict)
-    values: Mapping[str, str | Callable[[str], Mapping[str, object]]] = field(default_factory=dict)
+    values: Mapping[str, str | FlagReader] = field(default_factory=dict)
     switches: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
     @property

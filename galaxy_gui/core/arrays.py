@@ -19,3 +19,9 @@ def frozen(values: Any, dtype: type[Scalar]) -> NDArray[Scalar]:
     array = np.ascontiguousarray(values, dtype=dtype).view()
     array.flags.writeable = False
     return array
+
+
+def ratio(part: Array | float, whole: Array | float) -> Floats:
+    """NaN where the whole is 0: undefined, not zero."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(np.equal(whole, 0), np.nan, np.divide(part, whole))

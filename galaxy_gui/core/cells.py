@@ -38,3 +38,10 @@ def cell_text(attribute: Attribute, value: float) -> str:
     if math.isnan(value):
         return MISSING_TEXT
     return date_text(value) if attribute.kind is Kind.DATE else exact_number(value)
+
+
+def short_cell_text(attribute: Attribute, value: float) -> str:
+    """For a value that was worked out, such as a mean: numbers are cut short, and dates go to the second."""
+    if math.isnan(value):
+        return MISSING_TEXT
+    return short_number(value) if attribute.kind is Kind.NUMERIC else cell_text(attribute, round(value))

@@ -141,7 +141,7 @@ class Clusterer(Algorithm, ABC):
     def fit(self, data: Dataset) -> Partition:
         inputs = self.inputs(data)
         self._check_inputs(inputs)
-        rows = weighty(inputs)
+        rows = inputs.weighty()
         partition = self._fit(rows)
         return partition if rows is inputs else replace(partition, labels=partition.model.assign(inputs))
 
@@ -164,8 +164,3 @@ class Clusterer(Algorithm, ABC):
     @property
     def shows_working(self) -> bool:
         return type(self).explain is not Clusterer.explain
-
-
-def weighty(data: Dataset) -> Dataset:
-    """The rows whose weight is not 0."""
-    return data.take(np.flatnonzero(data.weights)) if data.is_weighted and not data.weights.all() else data

@@ -132,6 +132,10 @@ class Dataset:
         subset.schema, subset._origin = self.schema, (whole, whole_rows)
         return subset
 
+    def weighty(self) -> "Dataset":
+        """The rows whose weight is not 0."""
+        return self if self._weights is None or self._weights.all() else self.take(np.flatnonzero(self._weights))
+
     @property
     def origin(self) -> tuple["Dataset", Rows]:
         """The data set that these rows were taken from, and their positions there.

@@ -4,6 +4,17 @@ import numpy as np
 
 from galaxy_gui.core.arrays import Codes, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.java_random import JavaRandom
+
+
+def dealt(data: Dataset, folds: int, random: JavaRandom) -> tuple[Rows, list[slice]]:
+    """The rows in the order that they are dealt, and the part of that order which each fold tests."""
+    order = random.shuffled(np.arange(len(data)))
+    if data.schema.target.is_categorical:
+        order = stratified(order, data.target, folds)
+    bounds = fold_bounds(len(data), folds)
+    return order, list(map(slice, bounds, bounds[1:]))
 
 
 def stratified(order: Rows, classes: Codes, folds: int) -> Rows:

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.arrays import Array, Floats, ratio
 from galaxy_gui.core.stored import stored
-from galaxy_gui.evaluation.curves import ratio
 
 
 @stored("confusion")

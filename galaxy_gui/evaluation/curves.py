@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Codes, Floats, Rows, frozen
+from galaxy_gui.core.arrays import Codes, Floats, Rows, frozen, ratio
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.evaluation.predictions import Predictions
 
@@ -52,12 +52,6 @@ class Sweep:
     def prc_area(self) -> float:
         """Each rise in recall times the precision that it reaches."""
         return float(ratio(np.nansum(np.diff(self.true_positives) * self.precision[1:]), self.positives))
-
-
-def ratio(part: Floats | float, whole: Floats | float) -> Floats:
-    """NaN where the whole is 0: undefined, not zero."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(np.equal(whole, 0), np.nan, np.divide(part, whole))
 
 
 def sweep(scored: Predictions, code: int) -> Sweep:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Codes, Floats, frozen
+from galaxy_gui.core.arrays import Codes, Floats, frozen, ratio
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.stored import stored
 from galaxy_gui.evaluation.confusion import Confusion
-from galaxy_gui.evaluation.curves import ratio, sweep
+from galaxy_gui.evaluation.curves import sweep
 from galaxy_gui.evaluation.predictions import Predictions
 
 _ROWS_WORTH_A_THREAD = 5000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Codes, Floats, Rows
+from galaxy_gui.core.arrays import Codes, Floats, Rows, ratio
 from galaxy_gui.core.clusterer import NOISE, ClusterModel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.sampling import some_rows
@@ -30,8 +30,8 @@ class Silhouettes:
         return float(np.average(self.values, weights=self.weights)) if len(self.values) else None
 
     def by_cluster(self, count: int) -> Floats:
-        weights = np.bincount(self.labels, self.weights, count)
-        return np.bincount(self.labels, self.weights * self.values, count) / np.where(weights > 0, weights, np.nan)
+        sums = np.bincount(self.labels, self.weights * self.values, count)
+        return ratio(sums, np.bincount(self.labels, self.weights, count))
 
 
 def sample_size(model: ClusterModel) -> int:

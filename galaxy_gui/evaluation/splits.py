@@ -12,7 +12,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.dealing import fold_bounds, stratified
+from galaxy_gui.core.dealing import dealt
 from galaxy_gui.core.errors import DataError, SpecError, suggestion
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.java_random import JavaRandom
@@ -92,15 +92,12 @@ class TestPlan:
         """For a test that holds rows back. Training rows come in the data's order unless `in_weka_order`."""
         self.check(len(data))
         random = JavaRandom(self.seed)
-        order = random.shuffled(np.arange(len(data)))
         if self.method == "split":
-            train, test = np.split(order, [self._training_size(len(data))])
+            train, test = np.split(random.shuffled(np.arange(len(data))), [self._training_size(len(data))])
             return [Fold(np.sort(test), lambda: train if in_weka_order else np.sort(train))]
-        count = len(data) if self.method == "loo" else int(self.amount)
-        if data.schema.target.is_categorical:
-            order = stratified(order, data.target, count)
-        bounds, folds = fold_bounds(len(data), count), []
-        for part in map(slice, bounds, bounds[1:]):
+        order, parts = dealt(data, len(data) if self.method == "loo" else int(self.amount), random)
+        folds = []
+        for part in parts:
             jobs.checkpoint()
             listing = partial(_rows_outside, order[part], len(data))
             if in_weka_order:

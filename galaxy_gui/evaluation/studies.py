@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.arrays import Floats, Rows, ratio
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.evaluation.curves import ratio
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.evaluation.testing import checked_scores
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.arrays import Floats, ratio
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Axis, Choice, Guide, Layer, Line, Page, PlotView, Threshold, View
 from galaxy_gui.core.views.tables import figure_text
-from galaxy_gui.evaluation.curves import Sweep, calibration, ratio, sweep
+from galaxy_gui.evaluation.curves import Sweep, calibration, sweep
 from galaxy_gui.evaluation.predictions import Predictions
 
 _UNIT = (0.0, 1.0)

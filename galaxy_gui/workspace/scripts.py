@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui import __version__, formats, registry
+from galaxy_gui.api import ENTRIES
 from galaxy_gui.api.data import load, sample
 from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.core.algorithm import Algorithm, Family
@@ -23,12 +24,7 @@ from galaxy_gui.formats.settings import SEPARATORS
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState, Origin
 
-# The API's function and the command for each family.
-_ENTRIES = {
-    Family.LEARNER: ("evaluate", "classify"),
-    Family.CLUSTERER: ("cluster", "cluster"),
-    Family.RULE_MINER: ("associate", "associate"),
-}
+_COMMANDS = ENTRIES | {Family.LEARNER: "classify"}
 # What the system's shell takes in one command.
 _LONGEST_COMMAND = 8000 if os.name == "nt" else 100_000
 _WIDEST_LINE = 100
@@ -61,7 +57,7 @@ def python_script(runs: Sequence[Run]) -> str:
         if (load_call := _load_call(recipe)) != loaded:
             lines.append(loaded := load_call)
         keywords = ({"filters": recipe.filters} if recipe.filters else {}) | dict(recipe.arguments)
-        lines += [_call(f"result = gx.{_ENTRIES[recipe.family][0]}", ["data", repr(recipe.spec)], keywords)]
+        lines += [_call(f"result = gx.{ENTRIES[recipe.family]}", ["data", repr(recipe.spec)], keywords)]
         lines += ["print(result)"]
     return "\n".join(lines) + "\n"
 
@@ -92,7 +88,7 @@ def _call(start: str, leading: list[str], keywords: Mapping[str, Any]) -> str:
 
 def _command(recipe: _Recipe) -> str:
     file = str(recipe.source) if isinstance(recipe.source, Path) else f"sample:{recipe.source}"
-    words = ["galaxy", _ENTRIES[recipe.family][1], file]
+    words = ["galaxy", _COMMANDS[recipe.family], file]
     for name, value in recipe.loading.items():
         words += _flag(name, _reading_text(name, value))
     for step in recipe.filters:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import galaxy_gui as gx
 from galaxy_gui import registry
-from galaxy_gui.core.algorithm import Family
+from galaxy_gui.api import ENTRIES
 from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.stored import STORED_TYPES
 from galaxy_gui.workspace.project import Project
@@ -22,7 +22,6 @@ from galaxy_gui.workspace.state import DataState
 
 sample = cache(gx.sample)
 FOLDER = Path(__file__).parent / "version-1"
-ENTRIES = {Family.LEARNER: "evaluate", Family.CLUSTERER: "cluster", Family.RULE_MINER: "associate"}
 # Each algorithm runs on the first of these that suits it.
 SAMPLES = ("weather.numeric", "weather.nominal", "cpu")
 # Options that keep a model small, or that an algorithm cannot do without.

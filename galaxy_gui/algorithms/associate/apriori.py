@@ -1,7 +1,7 @@
 """Apriori: which items come together."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -17,6 +17,7 @@ from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.rule_miner import Items, RuleMiner, Rules
 from galaxy_gui.core.views import Working
+from galaxy_gui.core.weka_flags import only
 
 _REPORTED = ("support", "confidence", "lift", "leverage", "conviction")
 _MAX_REQUIRED = 32
@@ -28,17 +29,6 @@ def _weka_measure(text: str) -> Mapping[str, object]:
     if text not in _WEKA_MEASURES:
         raise ValueError(text)
     return {"rank_by": _WEKA_MEASURES[text]} | ({} if text == "0" else {"min_confidence": 0.0})
-
-
-def _only(default: float) -> Callable[[str], Mapping[str, object]]:
-    """For a flag that WEKA always prints, and that Galaxy takes only at its default."""
-
-    def checked(text: str) -> Mapping[str, object]:
-        if float(text) != default:
-            raise ValueError(text)
-        return {}
-
-    return checked
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,9 +47,9 @@ class Apriori(RuleMiner):
                 "-D": "step",
                 "-T": _weka_measure,
                 "-C": lambda text: {"min_score": float(text), "min_confidence": 0.0},
-                "-U": _only(1),
-                "-S": _only(-1),
-                "-c": _only(-1),
+                "-U": only(1),
+                "-S": only(-1),
+                "-c": only(-1),
             },
             switches={"-A": {"class_only": True}, "-Z": {"items": "skip-first"}, "-I": {}, "-R": {}, "-V": {}},
         ),

@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from galaxy_gui.algorithms.associate.budget import LIMIT, MODEST, Budget, Overflow
 from galaxy_gui.algorithms.associate.itemsets import Lattice, like_rows_together
 from galaxy_gui.algorithms.associate.rules import Criteria, best_rules
@@ -16,6 +14,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.rule_miner import Items
+from galaxy_gui.core.sampling import some_rows
 
 USEFUL_RULES = 50
 USEFUL_LIFT = 1.25
@@ -119,7 +118,7 @@ class Search:
         """Many rows make an explosion slow to find, so mine a sample first. Counts the surely frequent sets."""
         if len(self.data) <= 8 * _SAMPLE_ROWS:
             return 0
-        sample = self.data.take(np.random.default_rng(0).choice(len(self.data), _SAMPLE_ROWS, replace=False))
+        sample = self.data.take(some_rows(len(self.data), _SAMPLE_ROWS))
         expected = support * _SAMPLE_ROWS
         count = math.ceil(expected + 3 * math.sqrt(expected)) + 3
         budget = replace(LIMIT, words=2 * LIMIT.words * _SAMPLE_ROWS / len(self.data))

@@ -54,7 +54,7 @@ def table_text(table: TableView) -> str:
     return grid_text([[column.heading for column in table.columns], *rows])
 
 
-def value_text(row: Dataset, index: int) -> str:
+def row_value_text(row: Dataset, index: int) -> str:
     return cell_text(row.schema[index], row.column(index)[0])
 
 

@@ -9,9 +9,9 @@ from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.cluster.rounds import Round
 from galaxy_gui.algorithms.distances.points import Points as Placed
 from galaxy_gui.algorithms.distances.projection import Projection
-from galaxy_gui.algorithms.distances.wording import MOST_TERMS, distance_formulas, rules_text, value_text
+from galaxy_gui.algorithms.distances.wording import MOST_TERMS, distance_formulas, rules_text
 from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.cells import cell_text
+from galaxy_gui.core.cells import cell_text, short_cell_text
 from galaxy_gui.core.clusterer import cluster_name
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
@@ -160,7 +160,7 @@ class _Board:
         rows = self._cloud.ground.rows(centres[:_MOST_LISTED_CLUSTERS])
         columns = [Column(tr("Cluster"), [cluster_name(number) for number in range(len(rows))])]
         for attribute in rows.schema.attributes[:MOST_TERMS]:
-            columns.append(Column(attribute.name, [value_text(attribute, v) for v in rows.column(attribute.name)]))
+            columns.append(Column(attribute.name, [short_cell_text(attribute, v) for v in rows.column(attribute.name)]))
         if sizes is not None:
             columns.append(Column(tr("Rows"), sizes[: len(rows)]))
         return TableView(key="centres", title=title, columns=tuple(columns))

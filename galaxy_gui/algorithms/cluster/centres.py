@@ -15,7 +15,7 @@ from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Distance, Normalize
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Codes, Floats
-from galaxy_gui.core.clusterer import Clusterer, Partition, weighty
+from galaxy_gui.core.clusterer import Clusterer, Partition
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
@@ -187,7 +187,7 @@ class CentreClusterer(Clusterer):
         return Outcome(start, last.after, labels, cost, iterations, settled=np.array_equal(labels, last.labels))
 
     def explain(self, partition: Partition, data: Dataset) -> Working:
-        model, rows = partition.model, weighty(data)
+        model, rows = partition.model, data.weighty()
         assert isinstance(model, CentreModel)
         cloud = model.cloud(rows)
         steps = rounds(cloud, model.start, self._mover, self.max_iterations)

@@ -9,29 +9,19 @@ from galaxy_gui.algorithms.cluster.centres import CentreClusterer
 from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.cluster.rounds import Change, Mover
 from galaxy_gui.algorithms.distances.space import weka_distance
-from galaxy_gui.algorithms.distances.wording import MOST_TERMS, value_text
+from galaxy_gui.algorithms.distances.wording import MOST_TERMS
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.cells import short_cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.schema import Kind
+from galaxy_gui.core.weka_flags import idle, numbered
 
 _ALWAYS_RECOUNTED = 4096
 _SHOWN_ATTRIBUTES = 4
-
-
-def _weka_init(text: str) -> dict[str, object]:
-    if text not in ("0", "1"):
-        raise ValueError(text)
-    return {"init": "random" if text == "0" else "k-means++"}
-
-
-def _no_effect(text: str) -> dict[str, object]:
-    float(text)
-    return {}
 
 
 # The Explorer writes these into every line. They set threads and canopies, which leave the clusters as they are.
@@ -53,8 +43,8 @@ class KMeans(CentreClusterer):
                 "-S": "seed",
                 "-I": "max_iterations",
                 "-A": weka_distance,
-                "-init": _weka_init,
-                **dict.fromkeys(_IDLE_FLAGS, _no_effect),
+                "-init": numbered("init", "random", "k-means++"),
+                **dict.fromkeys(_IDLE_FLAGS, idle(float)),
             },
             switches={"-O": {}, "-V": {}, "-fast": {}},
         ),
@@ -86,7 +76,7 @@ class KMeans(CentreClusterer):
         shown = members.cloud.ground.rows(members.cloud.points.matrix(members.rows[:MOST_TERMS]))
         weights, more = members.cloud.weights[members.rows], ["…"] * (len(members.rows) > MOST_TERMS)
         for attribute in shown.schema.attributes[:_SHOWN_ATTRIBUTES]:
-            values = [value_text(attribute, value) for value in shown.column(attribute.name)]
+            values = [short_cell_text(attribute, value) for value in shown.column(attribute.name)]
             if (weights != 1).any():
                 values = [f"{short_number(w)} × {value}" for w, value in zip(weights, values, strict=False)]
             if attribute.is_coded:
@@ -97,7 +87,7 @@ class KMeans(CentreClusterer):
                 worked = tr("mean of {values}", values=", ".join(values + more))
             else:
                 worked = f"({' + '.join(values + more)}) / {short_number(weights.sum())}".replace("+ -", "− ")
-            result = value_text(attribute, members.centre.column(attribute.name)[0])
+            result = short_cell_text(attribute, members.centre.column(attribute.name)[0])
             formulas.append(f"{members.name}, {attribute.name}: {worked} = {result}")
         return formulas
 

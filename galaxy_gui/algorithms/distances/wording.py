@@ -3,18 +3,12 @@
 import math
 
 from galaxy_gui.algorithms.distances.space import Space
-from galaxy_gui.core.cells import MISSING_TEXT, cell_text, short_number
+from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.schema import Kind
 
 MOST_TERMS = 8
-
-
-def value_text(attribute: Attribute, value: float) -> str:
-    if math.isnan(value):
-        return MISSING_TEXT
-    return short_number(value) if attribute.kind is Kind.NUMERIC else cell_text(attribute, round(value))
 
 
 def rules_text(space: Space) -> str:

@@ -23,10 +23,11 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.stored import stored
+from galaxy_gui.core.weka_flags import idle
 
 _TYPED = {"method": ("cuts",)}
 # WEKA writes this flag into every configuration line. It only shapes WEKA's labels.
-_PRECISION: dict[str, object] = {"-precision": lambda text: {}}
+_PRECISION: dict[str, object] = {"-precision": idle()}
 
 
 @dataclass(frozen=True, kw_only=True)

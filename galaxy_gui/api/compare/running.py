@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from galaxy_gui.api.compare.cluster import run_on_cluster
 from galaxy_gui.api.compare.comparison import Comparison
+from galaxy_gui.api.compare.scheduler import run_on_scheduler
 from galaxy_gui.api.compare.store import Store, code_version, data_version, default_folder, digest
 from galaxy_gui.api.compare.tasks import Task, run_locally
 from galaxy_gui.api.data import Source, Steps, as_steps, load
@@ -126,7 +126,7 @@ class _Grid:
 
     def fill(self, scheduler: str | None) -> None:
         if scheduler and self._tasks:
-            run_on_cluster(scheduler, self._tasks, self._preparations, self._receive)
+            run_on_scheduler(scheduler, self._tasks, self._preparations, self._receive)
         else:
             run_locally(self._tasks, self._preparations, self._receive)
 

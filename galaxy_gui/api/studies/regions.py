@@ -12,6 +12,7 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.matching import missing_column
+from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views import Axis, PlotView, Points, Regions
 from galaxy_gui.evaluation.testing import checked_scores
@@ -27,7 +28,7 @@ def best_pair(data: Dataset) -> tuple[str, str]:
     inputs = data.schema.inputs
     if len(inputs) < 2:
         raise DataError(tr("Decision regions need two input attributes."))
-    rows = labelled(data.take(_spread_rows(len(data))))
+    rows = labelled(data.take(some_rows(len(data), _MOST_POINTS)))
     ranked = sorted(inputs, key=lambda index: (data.schema[index].is_coded, -_association(rows, index)))
     first, second = sorted(ranked[:2])
     return data.schema[first].name, data.schema[second].name
@@ -67,14 +68,6 @@ def decision_regions(
     caption = _caption(others, refit, len(data))
     return PlotView(
         key="boundary", title=title, caption=caption, x=axes[0], y=axes[1], layers=(regions, _points(data, x, y))
-    )
-
-
-def _spread_rows(count: int) -> Array:
-    return (
-        np.arange(count)
-        if count <= _MOST_POINTS
-        else np.random.default_rng(0).choice(count, _MOST_POINTS, replace=False)
     )
 
 
@@ -139,7 +132,7 @@ def _regions(model: Model, data: Dataset, axes: tuple[Axis, Axis]) -> Regions:
 
 
 def _points(data: Dataset, x: str, y: str) -> Points:
-    rows, random = data.take(_spread_rows(len(data))), np.random.default_rng(0)
+    rows, random = data.take(some_rows(len(data), _MOST_POINTS)), np.random.default_rng(0)
 
     def places(name: str) -> Array:
         if not rows.schema[name].is_coded:

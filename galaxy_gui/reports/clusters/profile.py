@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.distances.wording import value_text
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.cells import short_cell_text
 from galaxy_gui.core.clusterer import Partition
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
@@ -84,9 +84,9 @@ class Profile:
         pairs = self._partition.centres.items()
         columns = (
             Column(tr("Attribute"), [attribute.name for attribute, _ in pairs]),
-            Column(tr("All rows"), [value_text(c.attribute, c.overall) for c in self._contrasts], is_text=False),
+            Column(tr("All rows"), [short_cell_text(c.attribute, c.overall) for c in self._contrasts], is_text=False),
             *(
-                Column(name, [value_text(attribute, values[number]) for attribute, values in pairs], is_text=False)
+                Column(name, [short_cell_text(attribute, values[number]) for attribute, values in pairs], is_text=False)
                 for number, name in enumerate(self._names[:_MOST_COLUMNS])
             ),
         )

@@ -21,13 +21,7 @@ from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
-
-
-def _no_window(text: str) -> dict[str, object]:
-    """The Explorer writes `-W 0` into every IBk line. It means that all rows are kept."""
-    if int(text):
-        raise ValueError(text)
-    return {}
+from galaxy_gui.core.weka_flags import only
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +33,7 @@ class NearestNeighbours(Learner):
     weka = (
         WekaName(
             "weka.classifiers.lazy.IBk",
-            values={"-K": "k", "-A": weka_distance, "-W": _no_window},
+            values={"-K": "k", "-A": weka_distance, "-W": only(0)},
             switches={"-I": {"weighting": "inverse"}, "-F": {"weighting": "similarity"}},
         ),
     )

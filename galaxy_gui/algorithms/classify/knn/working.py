@@ -5,9 +5,9 @@ import numpy as np
 from galaxy_gui.algorithms.classify.knn.voting import NEAREST_COUNTED, Ballot
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.distances.space import Space
-from galaxy_gui.algorithms.distances.wording import MOST_TERMS, distance_formulas, rules_text, value_text
+from galaxy_gui.algorithms.distances.wording import MOST_TERMS, distance_formulas, rules_text
 from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.cells import short_cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.matching import listed
@@ -23,8 +23,8 @@ def model_working(space: Space, rows: Dataset) -> Working:
         attributes = [rows.schema[space.names[column]] for column in numbers]
         columns = (
             Column(tr("Attribute"), [attribute.name for attribute in attributes]),
-            Column(tr("Lowest"), list(map(value_text, attributes, space.lows[numbers]))),
-            Column(tr("Highest"), list(map(value_text, attributes, space.highs[numbers]))),
+            Column(tr("Lowest"), list(map(short_cell_text, attributes, space.lows[numbers]))),
+            Column(tr("Highest"), list(map(short_cell_text, attributes, space.highs[numbers]))),
             Column(tr("Range"), (space.highs - space.lows)[numbers]),
         )
         text = tr("They come from the training rows alone, so an answer never depends on the other rows asked.")
@@ -68,7 +68,7 @@ def _neighbour_step(space: Space, shown: Dataset, names: list[str], found: Neigh
         title="",
         columns=(
             Column(tr("Neighbour"), names),
-            *(Column(a.name, [value_text(a, value) for value in shown.column(a.name)]) for a in attributes),
+            *(Column(a.name, [short_cell_text(a, value) for value in shown.column(a.name)]) for a in attributes),
             Column(tr("Distance"), found.distances[: len(shown)]),
             Column(tr("Vote"), votes[: len(shown)]),
         ),
@@ -106,7 +106,7 @@ def _vote_step(ballot: Ballot, found: Neighbours, shares: Floats) -> Step:
 
 def _average_step(ballot: Ballot, found: Neighbours, answer: float) -> Step:
     values, votes = ballot.rows.target[found.rows], ballot.votes(found)
-    result = value_text(ballot.rows.schema.target, answer)
+    result = short_cell_text(ballot.rows.schema.target, answer)
     more = ["…"] if len(values) > _MOST_SHOWN else []
     order = np.argsort(values, kind="stable") if ballot.average == "median" else np.arange(len(values))
     terms = [

@@ -1,8 +1,6 @@
 """Labels, scaling, weights, missing values and Stop, for any scikit-learn estimator."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -10,32 +8,26 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.library.cores import busy_core, own_share
 from galaxy_gui.algorithms.classify.library.estimator import Estimator, thread_pools
+from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, width_of
 from galaxy_gui.algorithms.stoppable import in_process, in_thread
-from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
-from galaxy_gui.core.i18n import mark, retranslated, tr
+from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
 from galaxy_gui.core.priors import class_weights
-from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import View
 
 MOST_LABELS = 256
 # A fit expected to take longer goes to a worker process, which Stop can kill.
 _LONG_SECONDS = 1.0
-_FLOAT32_LIMIT = 1e30
-_PART_CELLS = 2**20
 # On fewer rows, OpenMP threads mostly wait for each other.
 _OPENMP_ROWS = 20_000
-_running: list[object] = []
 
 Seed = Annotated[int, Option(mark("Seed"), mark("Settles the random choices."), minimum=0, below=2**32, advanced=True)]
 MaxDepth = Annotated[
@@ -73,7 +65,7 @@ class LibraryLearner(Learner):
         """A rough guess at the time of a fit."""
 
     @abstractmethod
-    def _described(self, model: "LibraryModel", live: Any) -> "LibraryModel":
+    def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         """The model with what it says of itself, so that showing a saved one needs no scikit-learn."""
 
     def check(self, data: Dataset) -> None:
@@ -81,8 +73,8 @@ class LibraryLearner(Learner):
         check_cells(len(data), width_of(data.schema, MOST_LABELS))
 
     def _fit(self, data: Dataset) -> Model:
-        with _counted():
-            return self._fit_weighty(data.take(np.flatnonzero(data.weights)) if data.is_weighted else data)
+        with busy_core():
+            return self._fit_weighty(data.weighty())
 
     def _fit_weighty(self, data: Dataset) -> Model:
         encoding = Encoding.of(data, "spacing" if self.grows_trees else "standard", most_labels=MOST_LABELS)
@@ -115,7 +107,7 @@ class LibraryLearner(Learner):
     def _run(self, task: Task, rows: Array, wanted: Array, weights: Floats | None) -> tuple[Any, str]:
         is_long = self._seconds(task) > _LONG_SECONDS
         # Folds that run side by side share the cores between them.
-        threads = max(WORKERS // len(_running), 1) if is_long else 1
+        threads = own_share() if is_long else 1
         try:
             return (in_process if is_long else in_thread)(partial(self._fitted, task, rows, wanted, weights, threads))
         except ValueError as error:
@@ -139,86 +131,9 @@ class LibraryLearner(Learner):
         return live, import_module("sklearn").__version__
 
 
-@contextmanager
-def _counted() -> Iterator[None]:
-    """Marks a core as busy. A fit with more OpenMP threads than free cores is many times slower."""
-    _running.append(None)
-    try:
-        yield
-    finally:
-        _running.pop()
-
-
 def _label_notes(data: Dataset) -> tuple[Note, ...]:
     names = [data.schema[index].name for index in data.schema.inputs if len(data.schema[index].labels) > MOST_LABELS]
     text = tr(
         "Only the {count} most frequent labels are told apart in: {names}.", count=MOST_LABELS, names=listed(names)
     )
     return (Note(text),) if names else ()
-
-
-@stored("library-model")
-@dataclass(frozen=True, kw_only=True, eq=False)
-class LibraryModel(Model):
-    """`classes` are those that training had. `constant` holds their shares, or the mean of a numeric class.
-
-    It is the answer if there was nothing to learn; otherwise a number is `constant` + `scale` × the output.
-    """
-
-    title: str
-    encoding: Encoding
-    keeps_gaps: bool
-    classes: Rows
-    constant: Floats
-    scale: float
-    estimator: Estimator | None = None
-    figures: dict[str, Any] | None = None
-    remark: str = ""
-    importances: Floats | None = None
-
-    def __post_init__(self) -> None:
-        self.encoding.check(self.schema)
-        count = len(self.schema.target.labels)
-        if self.constant.shape != (count or 1,) or not ((self.classes >= 0) & (self.classes < count)).all():
-            raise ValueError("classes that do not fit the attribute")
-        if self.importances is not None and self.importances.shape != (len(self.encoding),):
-            raise ValueError("not one importance a column")
-        if self.estimator is not None and self.estimator.width != len(self.encoding):
-            raise ValueError("an estimator of another width")
-
-    def rows(self, data: Dataset, dtype: Any = np.float64) -> Array:
-        rows = self.encoding.matrix(data, not self.keeps_gaps, dtype)
-        return rows.clip(-_FLOAT32_LIMIT, _FLOAT32_LIMIT, out=rows)
-
-    def scores(self, data: Dataset) -> Floats:
-        scores, estimator = np.tile(self.constant, (len(data), 1)), self.estimator
-
-        def score(part: slice) -> None:
-            assert estimator is not None
-            outputs = estimator.outputs(self.rows(data.take(np.arange(part.start, part.stop))))
-            if len(self.classes):
-                scores[part, self.classes] = outputs
-            else:
-                scores[part] += self.scale * outputs
-
-        if estimator is not None and estimator.live is not None:
-            with _counted():
-                parallel_map(score, blocks(len(data), max(_PART_CELLS // len(self.encoding), 1)))
-        jobs.checkpoint()
-        return scores if len(self.classes) else scores[:, 0]
-
-    def facts(self) -> dict[str, Any]:
-        return self.figures or {}
-
-    def text(self) -> str:
-        nothing = tr("The rows leave nothing to learn, so every row gets the same answer.")
-        return f"{tr(self.title)}\n\n{retranslated(self.remark) if self.estimator else nothing}"
-
-    def views(self, data: Dataset) -> tuple[View, ...]:
-        if self.importances is None:
-            return ()
-        names = [self.schema[source].name for source in self.encoding.spans]
-        sums = np.array([self.importances[span].sum() for span in self.encoding.spans.values()])
-        caption = tr("Measured on the training rows, so it favours attributes with many values.")
-        title, measure = tr("What the trees' tests gain"), tr("Share of the total gain (%)")
-        return (showing.ranked_bars("gain", title, measure, names, 100 * sums / (sums.sum() or 1), caption),)

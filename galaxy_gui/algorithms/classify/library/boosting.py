@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, MaxDepth, Seed, Task
+from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, MaxDepth, Seed, Task
+from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.core.i18n import mark, tr_n
 from galaxy_gui.core.options import Option
 

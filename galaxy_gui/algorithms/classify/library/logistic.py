@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, Task
+from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, Task
+from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.algorithms.classify.linear.least_squares import Ridge
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
@@ -17,6 +18,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View
+from galaxy_gui.core.weka_flags import idle
 
 _ITERATIONS = 1000
 
@@ -34,7 +36,7 @@ class Logistic(LibraryLearner):
             values={
                 "-R": "ridge",
                 "-M": lambda text: {"max_iterations": _ITERATIONS if int(text) < 0 else int(text)},
-                "-num-decimal-places": lambda _: {},
+                "-num-decimal-places": idle(),
             },
         ),
     )

@@ -5,10 +5,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, MaxDepth, MinLeaf, Seed, Task
+from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, MaxDepth, MinLeaf, Seed, Task
+from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.i18n import joined, mark, tr, tr_n
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.weka_flags import idle
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +28,7 @@ class RandomForest(LibraryLearner):
                 "-K": lambda text: {"tried": int(text) or None},
                 "-M": lambda text: {"min_leaf": round(float(text))},
                 "-depth": lambda text: {"max_depth": int(text) or None},
-                "-num-slots": lambda _: {},
+                "-num-slots": idle(),
             },
         ),
     )

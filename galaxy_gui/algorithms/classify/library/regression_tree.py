@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, MaxDepth, MinLeaf, Task
+from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, MaxDepth, MinLeaf, Task
+from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.algorithms.encoding import NUMBER
 from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
@@ -148,7 +149,7 @@ class RegressionTreeModel(LibraryModel):
         path = np.sort(self._paths(row).indices)
         sources = self.encoding.sources[self.columns[path[:-1]]].tolist()
         tests = tuple(
-            tr("{test}, for the value {value}", test=self._test(node), value=showing.value_text(row, source))
+            tr("{test}, for the value {value}", test=self._test(node), value=showing.row_value_text(row, source))
             for node, source in zip(path[1:], sources, strict=True)
         )
         gaps = tr("A missing value takes the branch that suited such training rows, or else the larger one.")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, LibraryModel, Task
+from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, Task
+from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.i18n import joined, mark, tr, tr_n
 from galaxy_gui.core.options import Option

@@ -18,6 +18,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.weka_flags import idle, numbered
 
 MAX_RANK = 5000
 # Past this many multiplications, one decomposition takes longer than Stop may.
@@ -27,10 +28,6 @@ Ridge = Annotated[
     float,
     Option(mark("Ridge"), mark("A penalty on the squares of the coefficients of standardised inputs."), minimum=0),
 ]
-
-
-def _selection(code: str) -> dict[str, str]:
-    return {"selection": ("m5", "none", "greedy")[("0", "1", "2").index(code)]}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +40,7 @@ class LeastSquares(Learner):
         WekaName(
             "weka.classifiers.functions.LinearRegression",
             defaults={"selection": "m5", "drop_collinear": True},
-            values={"-S": _selection, "-R": "ridge", "-num-decimal-places": lambda _: {}},
+            values={"-S": numbered("selection", "m5", "none", "greedy"), "-R": "ridge", "-num-decimal-places": idle()},
             switches={"-C": {"drop_collinear": False}, "-additional-stats": {}, "-use-qr": {}, "-minimal": {}},
         ),
     )

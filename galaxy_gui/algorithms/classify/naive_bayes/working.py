@@ -124,7 +124,7 @@ def _class_step(
     labels = model.schema.target.labels
     values = [factors(estimate, row.column(index), len(labels))[0, code] for index, estimate in known]
     lines = (
-        f"P({row.schema[index].name} = {showing.value_text(row, index)} | {labels[code]}) = "
+        f"P({row.schema[index].name} = {showing.row_value_text(row, index)} | {labels[code]}) = "
         + _factor_text(estimate, row.column(index)[0], code, value)
         for (index, estimate), value in zip(known, values, strict=True)
     )

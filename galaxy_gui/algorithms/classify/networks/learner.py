@@ -126,9 +126,7 @@ class NetworkLearner(Learner):
             raise LimitError(message)
 
     def _fit(self, data: Dataset) -> Model:
-        schema, random = data.schema, np.random.default_rng(self.seed)
-        if data.is_weighted:
-            data = data.take(np.flatnonzero(data.weights))
+        data, schema, random = data.weighty(), data.schema, np.random.default_rng(self.seed)
         encoding, centre, scale = Encoding.of(data, "range" if self.normalize else "none"), 0.0, 1.0
         if self.normalize and not schema.target.is_categorical:
             _, centre, scale = number_scaling(data.target, None, "range")

@@ -161,7 +161,7 @@ class OneRModel(Model):
 
     def explain_row(self, row: Dataset) -> Working:
         branch, scores = int(self.rule.branches_of(row)[0]), self.scores(row)[0]
-        value = showing.value_text(row, self.rule.attribute)
+        value = showing.row_value_text(row, self.rule.attribute)
         looked = Step(
             tr("Find the branch"),
             tr("Only {name} counts. Here it is {value}.", name=self._name, value=value),

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from galaxy_gui.algorithms.classify.trees.induction import Recipe
 from galaxy_gui.algorithms.classify.trees.model import TreeModel
-from galaxy_gui.algorithms.classify.trees.options import Confidence, MdlCorrection, MinLeaf, without_effect
+from galaxy_gui.algorithms.classify.trees.options import IDLE_SEED, Confidence, MdlCorrection, MinLeaf
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
@@ -22,7 +22,7 @@ class C45(Learner):
     weka = (
         WekaName(
             "weka.classifiers.trees.J48",
-            values={"-C": "confidence", "-M": "min_leaf", "-N": "folds", "-Q": without_effect},
+            values={"-C": "confidence", "-M": "min_leaf", "-N": "folds", "-Q": IDLE_SEED},
             switches={
                 "-U": {"pruning": "none"},
                 "-R": {"pruning": "reduced-error"},

@@ -35,14 +35,9 @@ class Recipe:
         return Criteria(float(self.min_leaf), self.by_ratio, self.mdl_correction)
 
 
-def weighty(data: Dataset) -> Dataset:
-    """Rows that weigh nothing take no part."""
-    return data.take(np.flatnonzero(data.weights)) if data.is_weighted and not data.weights.all() else data
-
-
 class Induction:
     def __init__(self, recipe: Recipe, data: Dataset) -> None:
-        self.recipe, self.data = recipe, weighty(data)
+        self.recipe, self.data = recipe, data.weighty()
         self.training = training(self.data)
         self.growing, self.held_out = self._parts()
         rows, weights = self.training.rows[self.growing], self.training.weights[self.growing]

@@ -4,6 +4,7 @@ from typing import Annotated, TypeAlias
 
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.weka_flags import idle
 
 Confidence: TypeAlias = Annotated[
     float,
@@ -27,9 +28,5 @@ MdlCorrection: TypeAlias = Annotated[
         advanced=True,
     ),
 ]
-
-
-def without_effect(seed: str) -> dict[str, object]:
-    """WEKA's -Q only shuffles rows after they are dealt, which changes no tree."""
-    int(seed)
-    return {}
+# WEKA's -Q only shuffles rows after they are dealt, which changes no tree.
+IDLE_SEED = idle(int)

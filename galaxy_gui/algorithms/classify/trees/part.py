@@ -6,9 +6,8 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
-from galaxy_gui.algorithms.classify.trees.induction import weighty
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, Criteria
-from galaxy_gui.algorithms.classify.trees.options import Confidence, MdlCorrection, MinLeaf, without_effect
+from galaxy_gui.algorithms.classify.trees.options import IDLE_SEED, Confidence, MdlCorrection, MinLeaf
 from galaxy_gui.algorithms.classify.trees.ranking import training
 from galaxy_gui.algorithms.classify.trees.rule_list import RuleList
 from galaxy_gui.core.algorithm import WekaName
@@ -27,7 +26,7 @@ class Part(Learner):
     weka = (
         WekaName(
             "weka.classifiers.rules.PART",
-            values={"-C": "confidence", "-M": "min_leaf", "-Q": without_effect},
+            values={"-C": "confidence", "-M": "min_leaf", "-Q": IDLE_SEED},
             switches={"-U": {"pruning": "none"}, "-J": {"mdl_correction": False}},
         ),
     )
@@ -42,7 +41,7 @@ class Part(Learner):
     mdl_correction: MdlCorrection = True
 
     def _fit(self, data: Dataset) -> Model:
-        rows = training(weighty(data))
+        rows = training(data.weighty())
         criteria = Criteria(float(self.min_leaf), True, self.mdl_correction)
         builder = Builder(data.schema, rows, criteria, rows.rows, rows.weights)
         builder.cover(pruning_at(self.confidence, raising=False), prunes=self.pruning != "none")

@@ -13,7 +13,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.dealing import fold_bounds, stratified
+from galaxy_gui.core.dealing import dealt
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.java_random import JavaRandom
@@ -112,11 +112,8 @@ class Tune(Learner):
 
     def _parts(self, data: Dataset) -> list[tuple[Rows, slice]]:
         """The dealt rows, and the part of them that each fold tests."""
-        count, order = min(self.folds, len(data)), JavaRandom(self.seed).shuffled(np.arange(len(data)))
-        if data.schema.target.is_categorical:
-            order = stratified(order, data.target, count)
-        bounds = fold_bounds(len(data), count)
-        return [(order, part) for part in map(slice, bounds, bounds[1:])] if count > 1 else []
+        order, parts = dealt(data, min(self.folds, len(data)), JavaRandom(self.seed))
+        return [(order, part) for part in parts] if len(parts) > 1 else []
 
     def _measure(self, model: Model) -> str:
         if self.measure != "auto":

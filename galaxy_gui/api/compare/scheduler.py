@@ -23,7 +23,7 @@ _SECONDS_WITHOUT_WORKERS = 60
 _POLL_SECONDS = 0.1
 
 
-def run_on_cluster(
+def run_on_scheduler(
     address: str, tasks: Sequence[Task], preparations: dict[int, Preparation], receive: Receiver
 ) -> None:
     """A data set travels once, inside a task. Unlike scattered data, that stays on the scheduler if a worker dies."""

@@ -11,7 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import galaxy_gui as gx
-from galaxy_gui.api.compare import cluster
+from galaxy_gui.api.compare import scheduler as remote
 from tests.api.compare.learners import Saboteur
 from tests.helpers import mixed
 
@@ -54,13 +54,13 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(scheduler,
     fuse.touch()
     assert gx.compare(DATA, learners, scheduler=scheduler, **SETTINGS).to_dict() == local
     assert {worker.poll() for worker in workers} == {None, -signal.SIGKILL}
-    monkeypatch.setattr(cluster, "code_version", lambda learner: "another")
+    monkeypatch.setattr(remote, "code_version", lambda learner: "another")
     with pytest.raises(gx.GalaxyError, match="another version"):
         gx.compare(DATA[0], "zeror", scheduler=scheduler, **SETTINGS)
 
 
 def test_a_scheduler_without_workers_is_reported(scheduler, monkeypatch):
-    monkeypatch.setattr(cluster, "_SECONDS_WITHOUT_WORKERS", 0)
+    monkeypatch.setattr(remote, "_SECONDS_WITHOUT_WORKERS", 0)
     with pytest.raises(gx.GalaxyError, match="has no workers"):
         gx.compare(DATA[0], "zeror", scheduler=scheduler, **SETTINGS)
 
@@ -71,7 +71,7 @@ def test_a_malformed_address_is_reported():
 
 
 def test_a_scheduler_that_does_not_answer_is_reported(monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(remote, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf, pytest.raises(gx.GalaxyError, match="Cannot reach"):
         deaf.bind(("127.0.0.1", 0))
         gx.compare(DATA[0], "zeror", scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}", **SETTINGS)
