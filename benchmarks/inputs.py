@@ -57,6 +57,13 @@ def flights() -> Dataset:
     return Dataset.of([*pairs, late], name="flights")
 
 
+def cloud(rows: int, columns: int) -> Dataset:
+    """Normal noise, with a class that goes by the first column."""
+    values = np.random.default_rng(0).normal(size=(columns, rows))
+    pairs = [(Attribute(f"x{number}"), column) for number, column in enumerate(values)]
+    return Dataset.of([*pairs, (Attribute("y", Kind.NOMINAL, ("a", "b"), Role.CLASS), values[0] > 0)], name="cloud")
+
+
 def as_file(data: Dataset, extension: str = "arff") -> Path:
     """Written once, under the data's name."""
     path = GENERATED / f"{data.name}.{extension}"

@@ -6,7 +6,6 @@ from functools import partial
 import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
 from benchmarks.harness import Case, Job, Peer
-from benchmarks.suites.neighbours import cloud
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 
@@ -82,5 +81,5 @@ def _ward() -> tuple[Job, Sequence[Peer]]:
 def _dbscan() -> tuple[Job, Sequence[Peer]]:
     from sklearn.cluster import DBSCAN
 
-    data = cloud(200_000, 2)
+    data = inputs.cloud(200_000, 2)
     return _job(data, "dbscan eps=0.003"), (Peer("scikit-learn", partial(DBSCAN(0.003, n_jobs=-1).fit, _scaled(data))),)

@@ -10,7 +10,6 @@ from benchmarks import inputs, weka_peer
 from benchmarks.harness import Case, Job, Peer
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import WORKERS
-from galaxy_gui.core.schema import Attribute, Kind, Role
 
 _GRID_SIDE = 200
 
@@ -18,18 +17,11 @@ _GRID_SIDE = 200
 def cases() -> Iterator[Case]:
     yield Case("1-NN, 10-fold, letter", _letter)
     yield Case("5-NN, 10-fold, synth 30,000", partial(_numbers, lambda: inputs.synth(30_000)))
-    yield Case("5-NN, 10-fold, 300,000 by 3", partial(_numbers, lambda: cloud(300_000, 3)))
-    yield Case("5-NN, 10-fold, 200 by 5,000", partial(_numbers, lambda: cloud(200, 5000)))
+    yield Case("5-NN, 10-fold, 300,000 by 3", partial(_numbers, lambda: inputs.cloud(300_000, 3)))
+    yield Case("5-NN, 10-fold, 200 by 5,000", partial(_numbers, lambda: inputs.cloud(200, 5000)))
     yield Case("5-NN, 10-fold, flights", lambda: (partial(gx.evaluate, inputs.flights(), "knn k=5"), ()))
     yield Case("5-NN, 10-fold, hypothyroid", _hypothyroid)
     yield Case("15-NN, a 200 by 200 grid against 1,000 rows", _grid, limit=0.2)
-
-
-def cloud(rows: int, columns: int) -> Dataset:
-    """Normal noise, with a class that goes by the first column."""
-    values = np.random.default_rng(0).normal(size=(columns, rows))
-    pairs = [(Attribute(f"x{number}"), column) for number, column in enumerate(values)]
-    return Dataset.of([*pairs, (Attribute("y", Kind.NOMINAL, ("a", "b"), Role.CLASS), values[0] > 0)], name="cloud")
 
 
 def _scikit_learn(data: Dataset, k: int) -> Job:
@@ -59,7 +51,7 @@ def _hypothyroid() -> tuple[Job, Sequence[Peer]]:
 
 
 def _grid() -> tuple[Job, Sequence[Peer]]:
-    data, side = cloud(1000, 2), np.linspace(-4, 4, _GRID_SIDE)
+    data, side = inputs.cloud(1000, 2), np.linspace(-4, 4, _GRID_SIDE)
     x, y = (axis.ravel() for axis in np.meshgrid(side, side))
     grid = Dataset(data.schema, [x, y, np.full(len(x), -1)])
     return lambda: gx.train(data, "knn k=15").model.scores(grid), ()

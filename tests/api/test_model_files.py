@@ -1,12 +1,10 @@
-import io
-import json
 import zipfile
 
-import numpy as np
 import pytest
 
 import galaxy_gui as gx
 from galaxy_gui.core.schema import Role
+from tests.archives import object_array, rewrite, with_document
 from tests.helpers import table
 
 
@@ -15,24 +13,6 @@ def saved(tmp_path):
     path = tmp_path / "m.gxmodel"
     gx.train(gx.sample("iris"), "c45").save(path)
     return path
-
-
-def rewrite(path, change):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in (members | change(members)).items():
-            archive.writestr(name, content)
-
-
-def with_document(**changes):
-    return lambda members: {"content.json": json.dumps(json.loads(members["content.json"]) | changes)}
-
-
-def object_array(members):
-    content = io.BytesIO()
-    np.save(content, np.array([{}], object), allow_pickle=True)
-    return {"arrays/0.npy": content.getvalue()}
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from galaxy_gui.core.stored import STORED_TYPES
 from galaxy_gui.workspace.project import Project
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
+from tests.archives import rewrite
 
 sample = cache(gx.sample)
 FOLDER = Path(__file__).parent / "version-1"
@@ -85,15 +86,6 @@ def types_in(path):
         return set(re.findall(r'"(?:type|enum)": "([^"]+)"', archive.read("content.json").decode()))
 
 
-def squeeze(path):
-    """Arrays this small are mostly header."""
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-
-
 def main():
     FOLDER.mkdir(exist_ok=True)
     named = dict(results())
@@ -107,7 +99,8 @@ def main():
     (FOLDER / "expected.json").write_text(json.dumps(expected) + "\n", encoding="utf-8")
     archives = list(FOLDER.glob("*.gx*"))
     for path in archives:
-        squeeze(path)
+        # Arrays this small are mostly header, and rewriting compresses them.
+        rewrite(path, lambda members: {})
     if lacking := set(STORED_TYPES) - NEVER_WRITTEN - set().union(*map(types_in, archives)):
         sys.exit(f"No sample holds: {', '.join(sorted(lacking))}. Add a run that does to {Path(__file__).name}.")
 

@@ -14,7 +14,7 @@ from galaxy_gui.formats.snapshots import Snapshots
 from galaxy_gui.workspace.project import PROJECT_FILE, Project, recover_project
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState, Origin
-from tests.api.test_model_files import object_array, rewrite, with_document
+from tests.archives import object_array, rewrite, with_document
 from tests.helpers import mixed
 
 

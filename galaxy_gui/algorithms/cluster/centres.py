@@ -8,7 +8,8 @@ from typing import Annotated, ClassVar, Literal, Self
 import numpy as np
 
 from galaxy_gui.algorithms.cluster.centre_working import Commentary, centre_working
-from galaxy_gui.algorithms.cluster.ground import COUNT, MAX_CLUSTERS, Cloud, GroundedModel, MaxIterations, Seed
+from galaxy_gui.algorithms.cluster.ground import Cloud, GroundedModel
+from galaxy_gui.algorithms.cluster.options import COUNT, MAX_CLUSTERS, MaxIterations, Seed
 from galaxy_gui.algorithms.cluster.rounds import Mover, rounds
 from galaxy_gui.algorithms.cluster.starts import random_rows, spread_rows, typed_points, typed_rows
 from galaxy_gui.algorithms.distances.points import Points

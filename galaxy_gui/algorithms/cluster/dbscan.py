@@ -6,8 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.cluster.chains import chained
-from galaxy_gui.algorithms.cluster.ground import Cloud, check_rows
+from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.cluster.nearest_row import NearestRowModel
+from galaxy_gui.algorithms.cluster.options import check_rows
 from galaxy_gui.algorithms.distances.kernels import TIED
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, weka_distance

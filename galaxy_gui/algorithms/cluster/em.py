@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Cloud, GroundedModel, MaxIterations, Seed, check_rows
+from galaxy_gui.algorithms.cluster.ground import Cloud, GroundedModel
 from galaxy_gui.algorithms.cluster.kmeans import KMeans
 from galaxy_gui.algorithms.cluster.mixture import (
     MOST_LABELS,
@@ -15,6 +15,7 @@ from galaxy_gui.algorithms.cluster.mixture import (
     fit_mixture,
     mixture_encoding,
 )
+from galaxy_gui.algorithms.cluster.options import MaxIterations, Seed, check_rows
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, width_of
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName

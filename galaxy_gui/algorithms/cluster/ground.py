@@ -1,7 +1,7 @@
 """What the clusterers share: k-NN's distances over rows whose missing values are filled in."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,23 +13,12 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
 from galaxy_gui.core.clusterer import ClusterModel, Partition
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, Fix, LimitError, Note
-from galaxy_gui.core.i18n import mark, tr, tr_n
-from galaxy_gui.core.options import Option
+from galaxy_gui.core.errors import DataError, Note
+from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 
-MAX_CLUSTERS = 1000
 _FARTHEST = 1e150
-_SAMPLE = 5000
-
-Seed: TypeAlias = Annotated[
-    int, Option(mark("Seed"), mark("The same seed gives the same clusters."), minimum=0, advanced=True)
-]
-MaxIterations: TypeAlias = Annotated[
-    int, Option(mark("Most iterations"), mark("Stop here even if the clusters still change."), minimum=1, advanced=True)
-]
-COUNT = Option(mark("Clusters"), mark("How many clusters to find."), minimum=1, maximum=MAX_CLUSTERS)
 
 
 @stored("cluster-ground")
@@ -155,17 +144,6 @@ class GroundedModel(ClusterModel):
 
     def cloud(self, data: Dataset) -> Cloud:
         return Cloud(self.ground, self.ground.points(data), data.weights)
-
-
-def check_rows(title: str, data: Dataset, limit: int) -> None:
-    if len(data) > limit:
-        message = tr(
-            "{title} can take at most {limit} rows of this data, which has {count}. Take a sample, or use k-means.",
-            title=title,
-            limit=limit,
-            count=len(data),
-        )
-        raise LimitError(message, Fix(tr("Take a sample"), f"sample rows={min(limit, _SAMPLE)}"))
 
 
 def _filled(points: Points, fills: Floats) -> Points:

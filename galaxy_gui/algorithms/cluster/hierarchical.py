@@ -5,9 +5,10 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import COUNT, Cloud, check_rows
+from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.cluster.linkage import LINKAGES, cut_into, merges_of
 from galaxy_gui.algorithms.cluster.nearest_row import NearestRowModel
+from galaxy_gui.algorithms.cluster.options import COUNT, check_rows
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, weka_distance
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats

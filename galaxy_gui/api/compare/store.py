@@ -16,7 +16,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
-from galaxy_gui.core.files import writing
+from galaxy_gui.core.files import write_text
 from galaxy_gui.core.locations import PACKAGE
 from galaxy_gui.evaluation.experiment import Cell
 
@@ -51,8 +51,7 @@ class Store:
         text = json.dumps(cell.scores)
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with writing(self._folder / f"{key}.cell") as scratch:
-                scratch.write_text(f"{digest([key, text])}\n{text}", "ascii")
+            write_text(self._folder / f"{key}.cell", f"{digest([key, text])}\n{text}")
         except (OSError, FileError) as error:
             self.trouble = str(error)
 
