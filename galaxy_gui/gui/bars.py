@@ -41,11 +41,11 @@ class Bars(QObject):
         self.class_box.activated.connect(self._choose_class)
         self.data_name, self.data_size = ElidedLabel(look="heading"), label(look="muted")
         self._class_part = panel(row(label(tr("Class")), self.class_box))
+        self._export = _menu_button(tr("Export"), "export", self._fill(QMenu(window), EXPORTS))
         window.addToolBar(self._toolbar())
         for signal in (self._session.data_changed, self._session.runs_changed, self._session.jobs.changed):
             signal.connect(self.enable_actions)
         self._session.data_changed.connect(self._show_data)
-        self._class_part.setEnabled(False)
         if self._session.has_data:
             self._show_data()
 
@@ -59,7 +59,8 @@ class Bars(QObject):
     def enable_actions(self) -> None:
         for name, action in self.actions.items():
             action.setEnabled(bool(COMMANDS[name].enabled(self._window)))
-        self.menus["tabs"].setEnabled(self._session.has_data)
+        for part in (self.menus["tabs"], self._class_part, self._export):
+            part.setEnabled(self._session.has_data)
 
     def add_tab(self, title: str, turn_to: Callable[[], object]) -> None:
         menu = self.menus["tabs"]
@@ -96,7 +97,7 @@ class Bars(QObject):
         bar.addSeparator()
         bar.addWidget(self._class_part)
         bar.addSeparator()
-        bar.addWidget(_menu_button(tr("Export"), "export", self._fill(QMenu(self._window), EXPORTS)))
+        bar.addWidget(self._export)
         described = panel(row(None, self.data_name, self.data_size, spacing=8))
         described.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         described.setContentsMargins(0, 0, 6, 0)
@@ -105,11 +106,11 @@ class Bars(QObject):
 
     def _samples_menu(self) -> QMenu:
         menu = QMenu(tr("Samples"), self._window)
-        menu.setToolTipsVisible(True)
         for group, members in groupby(samples(), key=lambda sample: sample.group):
-            menu.addSection(tr(group))
+            part = menu.addMenu(tr(group))
+            part.setToolTipsVisible(True)
             for sample in members:
-                action = menu.addAction(literal(tr(sample.title)), partial(self._session.open_sample, sample.name))
+                action = part.addAction(literal(tr(sample.title)), partial(self._session.open_sample, sample.name))
                 action.setToolTip(tr(sample.summary))
         menu.addSeparator()
         menu.addAction(self.actions["paint"])
@@ -135,7 +136,6 @@ class Bars(QObject):
         data = self._session.data
         self.data_name.setText(data.name)
         self.data_size.setText(size_text(data))
-        self._class_part.setEnabled(True)
         self.class_box.clear()
         self.class_box.addItems([*data.schema.names, tr("(none)")])
         self.class_box.setCurrentIndex(len(data.schema) if data.schema.class_index is None else data.schema.class_index)

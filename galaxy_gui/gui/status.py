@@ -20,6 +20,7 @@ class StatusBar(QStatusBar):
         self._jobs = session.jobs
         self._busy_since: float | None = None
         self.setSizeGripEnabled(False)
+        self.setContentsMargins(4, 0, 8, 0)
         self.activity, self.background = ElidedLabel(), ElidedLabel(look="muted")
         self.activity.setMaximumWidth(520)
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)

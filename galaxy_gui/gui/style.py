@@ -12,7 +12,7 @@ from galaxy_gui.charts.theme import DARK, LIGHT, Theme
 from galaxy_gui.core.locations import RESOURCES
 
 # Icons keep these objects and read them when painted, so changing them recolours every icon.
-_INKS = {name: QColor() for name in ("text", "muted", "border", "accent", "on_accent", "warning", "bad")}
+_INKS = {name: QColor() for name in ("text", "muted", "faint", "accent", "on_accent", "warning", "bad")}
 
 
 def theme_named(name: str) -> Theme:
@@ -24,7 +24,7 @@ def theme_named(name: str) -> Theme:
 
 def apply_theme(theme: Theme) -> None:
     for name, ink in _INKS.items():
-        ink.setRgba(QColor(getattr(theme, name)).rgba())
+        ink.setRgba(QColor(_colours(theme)[name]).rgba())
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     sheet = _style_sheet(theme)
@@ -38,7 +38,7 @@ def apply_theme(theme: Theme) -> None:
 @cache
 def icon(name: str, ink: str = "text") -> QIcon:
     """A Phosphor icon in one of the theme's colours."""
-    made: QIcon = qtawesome.icon(f"ph.{name}", color=_INKS[ink], color_disabled=_INKS["border"])
+    made: QIcon = qtawesome.icon(f"ph.{name}", color=_INKS[ink], color_disabled=_INKS["faint"])
     return made
 
 
@@ -52,10 +52,16 @@ def blend(colour: str, ground: str, share: float) -> str:
     return "#" + "".join(f"{round(share * a + (1 - share) * b):02x}" for a, b in channels)
 
 
-def _style_sheet(theme: Theme) -> str:
+def _colours(theme: Theme) -> dict[str, str]:
+    """The theme's own, and those mixed from them."""
     tints = {f"{name}_tint": blend(getattr(theme, name), theme.surface, 0.14) for name in ("accent", "warning", "bad")}
-    extras = {"accent_hover": blend(theme.accent, theme.text, 0.85), "icons": (RESOURCES / "icons").as_posix()}
-    return Template((RESOURCES / "window.qss").read_text(encoding="utf-8")).substitute(vars(theme) | tints | extras)
+    extras = {"accent_hover": blend(theme.accent, theme.text, 0.85), "faint": blend(theme.muted, theme.window, 0.6)}
+    return vars(theme) | tints | extras
+
+
+def _style_sheet(theme: Theme) -> str:
+    sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
+    return sheet.substitute(_colours(theme), icons=(RESOURCES / "icons").as_posix())
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -74,5 +80,5 @@ def _palette(theme: Theme) -> QPalette:
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(blend(theme.muted, theme.window, 0.65)))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(_colours(theme)["faint"]))
     return palette

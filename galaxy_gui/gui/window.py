@@ -23,6 +23,7 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.status import StatusBar
 from galaxy_gui.gui.style import app_icon
 from galaxy_gui.gui.welcome import Welcome
+from galaxy_gui.gui.widgets.focus import move_focus
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import column, discard, panel
 
@@ -129,6 +130,9 @@ class MainWindow(QMainWindow):
     def show_about(self) -> None:
         line = tr("A machine-learning explorer that gives WEKA's numbers and shows its working.")
         QMessageBox.about(self, tr("About Galaxy"), f"Galaxy {__version__}\n\n{line}")
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_file(event.mimeData()) is not None:

@@ -1,7 +1,5 @@
 """An algorithm's picker, form and spec line, kept in step with each other."""
 
-from itertools import pairwise
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
@@ -63,12 +61,6 @@ class AlgorithmEditor(QWidget):
         self.form.set_algorithm(algorithm)
         self.more.setVisible(self.form.has_advanced)
         self.reset.setVisible(bool(algorithm.options()))
-        self._order_tabs()
-
-    def _order_tabs(self) -> None:
-        chain = [self.picker, *self.form.editors.values(), self.more, self.reset, self.spec]
-        for earlier, later in pairwise(chain):
-            QWidget.setTabOrder(earlier, later)
 
     def _accept(self, algorithm: Algorithm) -> None:
         self.algorithm = self._last_used[type(algorithm)] = algorithm

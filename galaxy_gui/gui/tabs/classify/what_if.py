@@ -104,7 +104,7 @@ class WhatIfForm(QWidget):
         self.model = _RowModel(data, needed, memory, self)
         self.number = QSpinBox(minimum=1, maximum=len(data), value=memory.row + 1)
         self.number.setAccessibleName(tr("Row"))
-        self.table = QTableView(showGrid=False, wordWrap=False)
+        self.table = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
         self.table.setAlternatingRowColors(True)
         self.table.setAccessibleName(tr("The row's values"))
         self.table.setModel(self.model)

@@ -1,0 +1,70 @@
+"""Moving the keyboard's focus in reading order, and showing where it is.
+
+Qt's own order is the order in which widgets were made, and most of this window is made as it is needed.
+"""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLayout, QScrollArea, QWidget
+
+from galaxy_gui.gui.widgets.parts import discard
+
+
+def move_focus(window: QWidget, forward: bool) -> bool:
+    """For a window's `focusNextPrevChild`. False if there is nowhere to go."""
+    current = window.focusWidget()
+    stops = [widget for widget in _in_reading_order(window, current) if widget is current or _is_stop(widget)]
+    if current not in stops or len(stops) < 2:
+        return False
+    if not current.isVisible():
+        # What came before a widget that has gone, such as its page's tabs, is likelier to stay than what follows.
+        stops[stops.index(current) - 1].setFocus()
+        return True
+    following = stops[(stops.index(current) + (1 if forward else -1)) % len(stops)]
+    following.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+    for area in window.findChildren(QScrollArea):
+        area.ensureWidgetVisible(following)
+    if isinstance(following, QAbstractScrollArea) and following.hasFocus():
+        _Ring(following)
+    return True
+
+
+def _is_stop(widget: QWidget) -> bool:
+    takes_tab = bool(widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value)
+    return takes_tab and widget.isVisible() and widget.isEnabled() and widget.focusProxy() is None
+
+
+def _in_reading_order(widget: QWidget, current: QWidget | None) -> Iterator[QWidget]:
+    """Children come as their layout lists them, or else from the top left."""
+    yield widget
+    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    children.sort(key=lambda child: (child.y(), child.x()))
+    for child in dict.fromkeys([*_laid_out(widget.layout()), *children]):
+        if not child.isWindow() and (child.isVisible() or child is current or child.isAncestorOf(current)):
+            yield from _in_reading_order(child, current)
+
+
+def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
+    for position in range(0 if layout is None else layout.count()):
+        item = layout.itemAt(position)
+        yield from _laid_out(item.layout()) if item.widget() is None else (item.widget(),)
+
+
+class _Ring(QFrame):
+    """Around a chart, table or list, which has no border of its own to light up. It lasts as long as the focus."""
+
+    def __init__(self, around: QWidget) -> None:
+        super().__init__(around)
+        self.setProperty("look", "ring")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.resize(around.size())
+        around.installEventFilter(self)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.FocusOut:
+            discard(self)
+        elif event.type() is QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.resize(watched.size())
+        return False

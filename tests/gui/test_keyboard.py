@@ -1,0 +1,53 @@
+"""The window without a mouse."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFrame
+
+Key = Qt.Key
+
+
+def focused(user):
+    return user.window.focusWidget()
+
+
+def tab(user, backwards=False):
+    user.qtbot.keyClick(focused(user), Key.Key_Backtab if backwards else Key.Key_Tab)
+    return focused(user).accessibleName() or focused(user).text()
+
+
+def rings(user):
+    return [f.parent() for f in user.window.findChildren(QFrame) if f.property("look") == "ring" and f.isVisible()]
+
+
+def with_tree(user):
+    user.qtbot.waitUntil(lambda: QApplication.activeWindow() is user.window)
+    user.open_sample("iris")
+    user.go_to("Classify")
+    user.run()
+    return user.turn_to_page("Model")
+
+
+def test_tab_goes_down_the_form_and_then_through_the_result(user):
+    with_tree(user)
+    user.tab.editor.picker.setFocus()
+    form = ["Pruning", "Confidence", "Minimum rows in a leaf", "More", "Spec", "Test", "Folds", "Seed"]
+    rest = ["Start", "Run all", "Compare…", "Runs", "Predict a file", "Save the model", "Views", "View", "Depth"]
+    assert [tab(user) for _ in form + rest] == form + rest
+    assert [tab(user, backwards=True) for _ in range(2)] == ["View", "Views"]
+
+
+def test_a_chart_shows_that_it_has_the_focus(user):
+    canvas = with_tree(user).chart.canvas
+    canvas.setFocus()
+    assert tab(user, backwards=True) == "Export"
+    assert rings(user) == []
+    tab(user)
+    assert rings(user) == [canvas]
+    tab(user)
+    assert rings(user) == []
+
+
+def test_the_focus_stays_by_the_page_when_what_held_it_goes(user):
+    with_tree(user).chart.canvas.setFocus()
+    user.turn_to_page("Summary")
+    assert focused(user) is user.tab.result_pane.pages.tabs
