@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from PySide6.QtCore import QCoreApplication
+
 from benchmarks.harness import Case, Job, Peer, Timed
 from galaxy_gui.charts.catalog import make_chart
 from galaxy_gui.charts.chart import Chart
@@ -54,6 +56,8 @@ def _pan(make: Callable[[], View]) -> tuple[Job, Sequence[Peer]]:
     drawing = chart.drawing
     if isinstance(drawing, TreeDrawing):
         drawing.set_depth(drawing.outline.depth)
+        while not drawing.is_complete:
+            QCoreApplication.processEvents()
         chart.grab()
     across, down = drawing.window.width() / 10, drawing.window.height() / 10
     window = drawing.window.adjusted(across, down, -across, -down)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from galaxy_gui.charts import saving
@@ -75,8 +75,9 @@ class Chart(QWidget):
         self.drawing.place(self.canvas.rect().toRectF())
         return self.drawing.for_paper()
 
-    def copy(self) -> None:
-        QGuiApplication.clipboard().setImage(saving.to_image(self._for_paper()))
+    def image_job(self) -> Callable[[], QImage]:
+        """Like `export_job`, for the clipboard."""
+        return partial(saving.to_image, self._for_paper())
 
     def export(self, path: str | os.PathLike[str]) -> None:
         self.export_job(path)()

@@ -35,6 +35,11 @@ def class_entries(names: Iterable[str], shape: Literal["box", "dot"] = "box") ->
     return [Entry(name, class_colour(code), shape) for code, name in enumerate(names)]
 
 
+def titled(title: str, keys: list[Key]) -> list[Key]:
+    """Classes such as 0 and 1 say nothing without their attribute's name."""
+    return [Entry(f"{title}:", shape="none"), *keys] if title and keys else keys
+
+
 def paint_diamond(painter: QPainter, at: QPointF, radius: float, colour: str, theme: Theme) -> None:
     corners = [at + QPointF(*step) * radius for step in ((0, -1), (1, 0), (0, 1), (-1, 0))]
     painter.setBrush(QColor(colour))

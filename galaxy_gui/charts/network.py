@@ -221,7 +221,9 @@ class NetworkDrawing(Drawing):
                 TINY.draw(painter, x, y, value, theme.muted, align)
                 x += side * max(TINY.width(value) + 6, 30)
             room = x - self.body.left() if layer == 0 else self.body.right() - x
-            style.draw(painter, x, y, style.elide(self._names[layer][unit], room + 4), theme.text, align)
+            # The inputs made from one attribute differ only at the end.
+            name = style.elide(self._names[layer][unit], room + 4, Qt.TextElideMode.ElideMiddle)
+            style.draw(painter, x, y, name, theme.text, align)
 
     def _unit_at(self, at: QPointF) -> tuple[int, int] | None:
         for layer, column in enumerate(self.columns):

@@ -47,10 +47,10 @@ class Style(NamedTuple):
     def longest_word(self, text: str) -> float:
         return self.widest([word.rstrip() for word in _WORD.findall(one_line(text))])
 
-    def elide(self, text: str, width: float) -> str:
+    def elide(self, text: str, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
         if self.width(text) <= width:
             return text
-        return _metrics(self).elidedText(one_line(text), Qt.TextElideMode.ElideRight, width)
+        return _metrics(self).elidedText(one_line(text), where, width)
 
     def wrap(self, text: str, width: float, most: int) -> tuple[str, ...]:
         """At most `most` lines, broken after spaces and joining marks where possible."""

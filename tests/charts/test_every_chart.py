@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPointF
-from PySide6.QtGui import QGuiApplication, QTextDocument
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QApplication
 
 from galaxy_gui.charts.canvas import tooltip_markup
@@ -118,12 +118,6 @@ def test_tooltips_are_not_markup(qapp):
     document = QTextDocument()
     document.setHtml(tooltip_markup("<0\n<b>a&b</b>  &amp;"))
     assert document.toPlainText() == "<0\n<b>a&b</b>  &amp;"
-
-
-def test_copy_gives_a_white_picture_in_the_dark_theme(use):
-    use(samples.roc(), theme=DARK).chart.copy()
-    assert QGuiApplication.clipboard().image().pixelColor(1, 1).name() == "#ffffff"
-    QGuiApplication.clipboard().clear()
 
 
 def test_text_is_no_chart():

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea
 from galaxy_gui.charts.ink import channels
 from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.theme import class_colour
-from galaxy_gui.core.views import Axis, Bars, Line, Points, Regions
+from galaxy_gui.core.views import Axis, Bars, Line, PlotGrid, Points, Regions
 from tests.charts import samples
 
 
@@ -206,3 +206,38 @@ def test_a_scatter_matrix_lines_its_plots_up(use):
     areas = [user.drawing.plot(index).area for index in range(9)]
     assert len({area.size().toTuple() for area in areas}) == 1
     assert len({area.left() for area in areas}) == len({area.top() for area in areas}) == 3
+
+
+def test_the_arrows_go_from_bar_to_bar(use):
+    user = use(samples.histogram(bins=3))
+    user.press("Right", "Right", "Right", "Right", "Left")
+    assert [int(selection.row_ids[0]) for selection in user.selected] == [0, 1, 2, 2, 1]
+
+
+def test_the_arrows_reach_every_point_from_left_to_right(use):
+    points = Points(x=np.array([2, 1, 1, np.nan, 1]), y=np.array([0.0, 5, 3, 1, 3]), row_ids=np.arange(5))
+    user = use(samples.plot(points))
+    user.press("Right", "Right", "Right", "Right", "Left")
+    assert [selection.row_ids.tolist() for selection in user.selected] == [[2, 4], [1], [0], [0], [1]]
+
+
+def test_a_legend_names_what_the_colours_stand_for(use):
+    view = replace(samples.histogram(classes=2), legend_title="Survived")
+    keys = use(view).drawing.keys()
+    assert [key.name for key in keys] == ["Survived:", *view.layers[0].names]
+
+
+def test_a_scatter_matrix_names_its_categories(use):
+    labels, points = ("sunny", "overcast", "rainy"), Points(x=np.arange(3.0), y=np.arange(3.0))
+    axes = [Axis(name, labels=labels) for name in "abcde"]
+    plots = tuple(samples.plot(points, x=x, y=y) for y in axes for x in axes)
+    user = use(PlotGrid(key="matrix", title="Matrix", plots=plots, columns=5))
+    corner = user.drawing.plot(20).axes
+    assert tuple(text for _, (text,) in corner._x_ticks) == tuple(text for _, text in corner._y_ticks) == labels
+
+
+def test_predicted_and_actual_numbers_share_one_colour_scale(use):
+    points = Points(x=np.zeros(2), y=np.ones(2), shades=np.array([5.0, 50]), shade_title="price")
+    view = samples.plot(Regions(values=np.array([[-10.0, 40]])), points, x=Axis("x", (0, 1)), y=Axis("y", (0, 1)))
+    keys = use(view).drawing.keys()
+    assert [(key.low, key.high) for key in keys] == [(5, 50)]

@@ -206,3 +206,18 @@ def test_export_draws_the_part_shown_or_the_whole(use, tmp_path):
     user.chart.controls().whole.trigger()
     user.chart.export(path)
     assert "needle" in path.read_text()
+
+
+def test_a_large_tree_unfolds_over_several_turns_and_a_later_choice_wins(use, qtbot):
+    user = use(samples.tree(3000))
+    drawing, everything = user.drawing, Planner(user.drawing.outline, False, user.drawing.outline.to_depth(ALL)).shown()
+    drawing.set_depth(drawing.outline.depth)
+    assert not drawing.is_complete
+    qtbot.waitUntil(lambda: drawing.is_complete)
+    user.look()
+    assert len(drawing.cards.index) == everything
+    drawing.set_depth(drawing.outline.depth)
+    drawing.set_depth(1)
+    qtbot.wait(20)
+    user.look()
+    assert list(drawing.planner.opened) == [0]

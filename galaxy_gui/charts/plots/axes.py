@@ -102,7 +102,7 @@ class Axes:
         self._x_ticks = self._label_ticks() if self.x.axis.labels else self._spaced_ticks()
         widest = style.widest([line for _, lines in self._x_ticks for line in lines])
         depth = style.height * max((len(lines) for _, lines in self._x_ticks), default=0)
-        if self._slant and self._x_ticks:
+        if self._slant and self._x_ticks and trim.bottom is None:
             depth = round(depth * math.cos(math.radians(self._slant)) + widest * math.sin(math.radians(self._slant)))
             first, (text,) = self._x_ticks[0]
             overhang = style.width(text) * math.cos(math.radians(self._slant)) - 4
@@ -130,9 +130,12 @@ class Axes:
         positions = self.x_pixels([value for value, _ in ticks[:2]])  # type: ignore[arg-type]
         room = round(abs(positions[1] - positions[0]) if len(ticks) > 1 else self.area.width()) - 2
         longest_word = max((style.longest_word(text) for _, text in ticks), default=0)
-        if self._trim.bottom is not None or (self._trim.small and self._trim.label_share < _WHOLE_LABELS and room > 44):
-            is_legible = room > 30 or style.widest(text for _, text in ticks) <= room
-            return [(value, (style.elide(text, room),)) for value, text in ticks if is_legible]
+        if self._trim.bottom is not None:
+            self._slant = 90 if style.widest(text for _, text in ticks) > room else 0
+            longest = self._trim.bottom - 7 - _TITLE_ROOM if self._slant else room
+            return [(value, (style.elide(text, longest),)) for value, text in ticks]
+        if self._trim.small and self._trim.label_share < _WHOLE_LABELS and room > 44:
+            return [(value, (style.elide(text, room),)) for value, text in ticks]
         level = [(value, style.wrap(text, room - 4 * (room > 40), 2)) for value, text in ticks]
         if longest_word <= room - 4 * (room > 40) and not any(
             line.endswith("…") for _, lines in level for line in lines

@@ -157,3 +157,9 @@ class BarMarks(Marks):
     def pick(self, at: QPointF, axes: Axes) -> Selection | None:
         self.picked = self._bar_at(at, axes) if self.layer.select else None
         return self.layer.select(self.picked) if self.layer.select and self.picked is not None else None
+
+    def pick_next(self, step: int, axes: Axes) -> Selection | None:
+        if self.layer.select is None or not len(self.layer.centres):
+            return None
+        self.picked = 0 if self.picked is None else min(max(self.picked + step, 0), len(self.layer.centres) - 1)
+        return self.layer.select(self.picked)

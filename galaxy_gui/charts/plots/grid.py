@@ -22,7 +22,8 @@ from galaxy_gui.core.views import PlotGrid, Points
 
 _SMALLEST, _SMALLEST_WITH_LABELS = QSizeF(158, 118), QSizeF(205, 160)
 _TITLE_ROW, _GUTTER, _SCROLLBAR = 16, 5, 9
-_MATRIX_LEFT, _MATRIX_BOTTOM = 54, 37
+# Left of a scatter matrix and under it.
+_MARGINS, _MARGINS_WITH_LABELS = (54, 37), (96, 80)
 _PLOTS_FOR_LEGEND = 24
 _MOST_KEPT = 150
 # Plots that are not ready within this time wait for the next repaint.
@@ -46,6 +47,8 @@ class GridDrawing(Drawing):
         self._is_matrix = _is_matrix(self.view)
         first = self.view.plots[:_PLOTS_FOR_LEGEND]
         self._label_depth = max((label_room(plot.x, plot.y).height() for plot in first), default=0)
+        has_labels = any(plot.x.labels for plot in first)
+        self._margins = _MARGINS_WITH_LABELS if has_labels else _MARGINS
         self._smallest = _SMALLEST_WITH_LABELS if self._label_depth > 30 else _SMALLEST
 
     def keys(self) -> Sequence[Key]:
@@ -89,7 +92,7 @@ class GridDrawing(Drawing):
             return
         self.area, self._columns = QRectF(self.body), self._choose_columns()
         rows = max(math.ceil(len(self.view.plots) / self._columns), 1)
-        left, bottom = (_MATRIX_LEFT, _MATRIX_BOTTOM) if self._is_matrix else (0, 0)
+        left, bottom = self._margins if self._is_matrix else (0, 0)
         height = max((self.body.height() - bottom) // rows, 20 if self._is_matrix else self._smallest.height())
         self._length = max(rows * height + bottom, self.body.height())
         width = self.body.width() - left - _SCROLLBAR * (self._length > self.body.height())
@@ -105,7 +108,8 @@ class GridDrawing(Drawing):
         box = QRectF(self.body.topLeft() + step, self._cell)
         if not self._is_matrix:
             return box
-        return box.adjusted(_MATRIX_LEFT * bool(column), 0, _MATRIX_LEFT, _MATRIX_BOTTOM * self._is_last_row(index))
+        left, bottom = self._margins
+        return box.adjusted(left * bool(column), 0, left, bottom * self._is_last_row(index))
 
     def _is_last_row(self, index: int) -> bool:
         return index + self._columns >= len(self.view.plots)
@@ -121,7 +125,8 @@ class GridDrawing(Drawing):
             return plain
         if self._is_matrix:
             first, last = index % self._columns == 0, self._is_last_row(index)
-            return Trim(True, last, first, framed=True, left=_MATRIX_LEFT * first + 2, bottom=_MATRIX_BOTTOM * last + 1)
+            left, bottom = self._margins
+            return Trim(True, last, first, framed=True, left=left * first + 2, bottom=bottom * last + 1)
         is_roomy = self._cell.width() > 200
         names_y = is_roomy or index % self._columns == 0 or view.y.title != self.view.plots[index - 1].y.title
         return replace(
@@ -290,6 +295,8 @@ class GridDrawing(Drawing):
             self._enlarge(self._in_view()[0])
         elif key == Qt.Key.Key_Escape and self.enlarged is not None:
             self._enlarge(None)
+        elif self.enlarged is not None and self.plot(self.enlarged).press(key):
+            self._touch(self.enlarged)
         else:
             return False
         return True

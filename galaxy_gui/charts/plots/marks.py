@@ -13,7 +13,7 @@ from galaxy_gui.charts.theme import Theme, class_colour
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Guide, PlotView, Regions, Selection
+from galaxy_gui.core.views import Guide, PlotView, Points, Regions, Selection
 
 REACH = 9
 _DASHES = (Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DashDotDotLine)
@@ -42,6 +42,10 @@ class Marks:
         return None
 
     def pick(self, at: QPointF, axes: Axes) -> Selection | None:
+        return None
+
+    def pick_next(self, step: int, axes: Axes) -> Selection | None:
+        """The mark after the picked one, or for a `step` of -1 the one before."""
         return None
 
 
@@ -80,6 +84,10 @@ class RegionMarks(Marks):
         return class_entries(self.layer.names) if self.layer.names else [self.shading()]
 
     def shading(self) -> Shading:
+        """That of the points on it, if they are shaded, so that a colour means one value."""
+        for layer in self.view.layers:
+            if isinstance(layer, Points) and layer.shades is not None:
+                return Shading.over(layer.shades, layer.shade_title)
         return Shading.over(self.layer.values, tr("Predicted"))
 
     def _box(self, axes: Axes) -> QRectF:

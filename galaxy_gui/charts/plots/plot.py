@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 
 from galaxy_gui.charts.drawing import WHOLE, Drag, Drawing
 from galaxy_gui.charts.ink import clipped, faded, pen, rounded
-from galaxy_gui.charts.legend import Entry, Key, Legend
+from galaxy_gui.charts.legend import Entry, Key, Legend, titled
 from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
 from galaxy_gui.charts.plots.bars import BarMarks
 from galaxy_gui.charts.plots.lines import LineMarks
@@ -33,6 +33,7 @@ _MARKS: dict[type, type[Marks]] = {
 }
 _PANEL_ROOM = PANEL_WIDTH + 22
 _LABEL_ROW = 17
+_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
 def distinct_keys(keys: Sequence[Key]) -> list[Key]:
@@ -41,7 +42,8 @@ def distinct_keys(keys: Sequence[Key]) -> list[Key]:
 
 
 def keys_of(view: PlotView, theme: Theme) -> list[Key]:
-    return [key for layer in view.layers for key in _MARKS[type(layer)](layer, view).keys(theme)]
+    keys = [key for layer in view.layers for key in _MARKS[type(layer)](layer, view).keys(theme)]
+    return titled(view.legend_title, keys)
 
 
 class PlotDrawing(Drawing):
@@ -84,7 +86,9 @@ class PlotDrawing(Drawing):
         self.x, self.y, self.handle = shown.x, shown.y, copy(shown.handle)
 
     def keys(self) -> Sequence[Key]:
-        return distinct_keys([key for marks in self._listed for key in marks.keys(self.theme)])
+        return distinct_keys(
+            titled(self.view.legend_title, [key for marks in self._listed for key in marks.keys(self.theme)])
+        )
 
     def paper_body(self) -> QSizeF:
         if self.view.square:
@@ -180,6 +184,12 @@ class PlotDrawing(Drawing):
             self.selected.emit(points_selection(row_ids))
 
     def press(self, key: int) -> bool:
-        moved = self.handle is not None and self.handle.press(key)
+        """The arrows move a threshold's handle, or else pick the next bar or point."""
         self.redrawn.emit()
-        return moved
+        if self.handle is not None:
+            return self.handle.press(key)
+        for marks in self.marks if key in _STEPS else ():
+            if (selection := marks.pick_next(_STEPS[key], self.axes)) is not None:
+                self.selected.emit(selection)
+                return True
+        return False

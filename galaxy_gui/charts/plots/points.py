@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from galaxy_gui.charts.ink import NO_PEN, Shading, channels, layer_colour, pen
@@ -18,7 +18,7 @@ from galaxy_gui.core.i18n import tr_n
 from galaxy_gui.core.views import Points, Regions, Selection
 
 _SHADES = 64
-_MOST_SHAPES = 2500
+_MOST_SHAPES, _MOST_RINGED = 2500, 8
 _MOST_PIXELS = 1_400_000
 _CODE_BITS = 16
 
@@ -92,6 +92,14 @@ class PointMarks(Marks):
         return _inside(box, *self._pixels(axes))
 
     def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
+        self._paint_points(painter, axes, theme)
+        if self.picked is not None and 0 < np.count_nonzero(self.picked) <= _MOST_RINGED:
+            painter.setPen(pen(theme.text, 1.6))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for x, y in zip(*(side[self.picked].tolist() for side in self._pixels(axes)), strict=True):
+                painter.drawEllipse(QPointF(x, y), 6, 6)
+
+    def _paint_points(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
         sharpness = painter.deviceTransform().m11() if painter.paintEngine().type().name == "Raster" else 2.5
         sharpness = min(sharpness, (_MOST_PIXELS / (axes.area.width() * axes.area.height())) ** 0.5)
         wanted = (axes.x, axes.y, axes.window, axes.area, theme, sharpness)
@@ -173,12 +181,27 @@ class PointMarks(Marks):
         return distance / 2, "\n".join(lines)
 
     def pick(self, at: QPointF, axes: Axes) -> Selection | None:
-        """Every row at the spot, since equal rows lie on top of each other."""
-        found, layer = self._point_at(at, axes), self.layer
+        found = self._point_at(at, axes)
         self.set_picked(None)
-        if found is None or layer.row_ids is None:
+        return None if found is None else self._pick_spot(found[1])
+
+    def pick_next(self, step: int, axes: Axes) -> Selection | None:
+        """Among the points in view, by x and then by y."""
+        x, y, ahead = self.layer.x * step, self.layer.y * step, self.within(axes.area.adjusted(-1, -1, 1, 1), axes)
+        here = None if self.picked is None else int(self.picked.argmax())
+        if here is not None:
+            ahead &= (x > x[here]) | ((x == x[here]) & (y > y[here]))
+        if not ahead.any():
+            return None if here is None else self._pick_spot(here)
+        level = np.flatnonzero(ahead & (x == x[ahead].min()))
+        return self._pick_spot(int(level[y[level].argmin()]))
+
+    def _pick_spot(self, point: int) -> Selection | None:
+        """Every row at the spot, since equal rows lie on top of each other."""
+        layer = self.layer
+        if layer.row_ids is None:
             return None
-        chosen = (layer.x == layer.x[found[1]]) & (layer.y == layer.y[found[1]])
+        chosen = (layer.x == layer.x[point]) & (layer.y == layer.y[point])
         self.set_picked(chosen)
         return points_selection(layer.row_ids[chosen])
 

@@ -1,15 +1,15 @@
 """The tree as a chart: what is unfolded, picked and found, and how the mouse and keys change that."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import Self
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QTransform
 
 from galaxy_gui.charts.camera import SKETCHY, MappedDrawing
-from galaxy_gui.charts.legend import Key, class_entries
+from galaxy_gui.charts.legend import Key, class_entries, titled
 from galaxy_gui.charts.tree.cards import Cards, mean_shading
 from galaxy_gui.charts.tree.layout import LARGEST_FIT, PAGE, Planner, fitted, whole
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
@@ -19,6 +19,7 @@ from galaxy_gui.core.views import Selection, TreeView
 _REPORT_ROOM = QSizeF(820, 760)
 _STILL_READABLE = 0.72
 _MOST_MARKED = 200
+_NODES_A_TURN = 1000
 # Steps along the tree and across it, when it is drawn top-down.
 _STEPS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (-1, 0),
@@ -39,6 +40,8 @@ class TreeDrawing(MappedDrawing):
     depth: int | None = None
     sideways: bool | None = None
     planner: Planner | None = None
+    # The folding that is being measured, while the last one stays on show.
+    _coming: Planner | None = None
     cards: Cards
     _was_sideways = False
 
@@ -51,12 +54,13 @@ class TreeDrawing(MappedDrawing):
         self._start_over()
 
     def _start_over(self) -> None:
-        self.planner = None
+        self.planner = self._coming = None
         self._is_hand_folded = False
         self._room = QSizeF()
 
     def keys(self) -> Sequence[Key]:
-        return class_entries(self.view.classes) if self.view.classes else [mean_shading(self.outline)]
+        view = self.view
+        return titled(view.class_name, class_entries(view.classes)) if view.classes else [mean_shading(self.outline)]
 
     def size(self) -> QSizeF:
         return self.cards.layout.size
@@ -97,8 +101,27 @@ class TreeDrawing(MappedDrawing):
 
     def set_depth(self, depth: int | None) -> None:
         self.depth = depth
+        if depth is None:
+            self._start_over()
+            self.fit()
+        else:
+            self._coming = self._plan(self._room)
+            self._measure(self._coming, self._coming.measuring())
+
+    def _measure(self, planner: Planner, items: Iterator[Item]) -> None:
+        """A large tree takes several turns of the event loop."""
+        if planner is not self._coming:
+            return
+        if len(list(islice(items, _NODES_A_TURN))) == _NODES_A_TURN:
+            QTimer.singleShot(0, self, lambda: self._measure(planner, items))
+            return
         self._start_over()
+        self.planner = planner
         self.fit()
+
+    @property
+    def is_complete(self) -> bool:
+        return self._coming is None
 
     def set_sideways(self, sideways: bool) -> None:
         self.sideways, self._room = sideways, QSizeF()

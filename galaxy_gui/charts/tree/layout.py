@@ -6,6 +6,7 @@ subtrees are pushed together until their outlines touch.
 
 import heapq
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -126,6 +127,13 @@ class Planner:
         if len(low) > _OUTLINE_LEVELS:
             low[-2:], high[-2:] = [min(low[-2:])], [max(high[-2:])]
         return _Shape(low, high, offsets)
+
+    def measuring(self) -> Iterator[Item]:
+        """Does most of the work of a layout, an item at a time, for a caller that must not be held up."""
+        for level in reversed(self._levels()):
+            for item in level:
+                self._shapes[item] = self._shape(item)
+                yield item
 
     def _measure(self, levels: list[list[Item]]) -> tuple[_Shape, list[tuple[float, float]]]:
         """The whole tree's shape, and the depth of each level's labels and of its cards."""

@@ -108,6 +108,8 @@ class PlotView(View):
     x: Axis
     y: Axis
     layers: tuple[Layer, ...]
+    # What the colours stand for.
+    legend_title: str = ""
     square: bool = False
     threshold: Threshold | None = None
 

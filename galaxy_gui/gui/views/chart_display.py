@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.charts.catalog import make_chart
-from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import HeatmapView, TreeView, View
 from galaxy_gui.formats import Format
@@ -49,12 +49,13 @@ class ChartDisplay(Display):
         return [tool_button(tr("Fit"), "corners-out", self.chart.fit), *super().buttons(show_text)]
 
     def copy(self) -> None:
-        try:
-            self.chart.copy()
-        except GalaxyError as error:
-            self.session.failed.emit(error)
-        else:
-            self.session.said.emit(tr("Copied the chart."))
+        session = self.session
+
+        def copied(picture: QImage) -> None:
+            QGuiApplication.clipboard().setImage(picture)
+            session.said.emit(tr("Copied the chart."))
+
+        session.jobs.start(session, self.chart.image_job(), copied, title=tr("Copying"))
 
     def formats(self) -> Sequence[Format]:
         return [Format(label, (extension,)) for label, extension in self.chart.export_formats()]

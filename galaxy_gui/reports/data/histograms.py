@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.classes import has_classes
-from galaxy_gui.algorithms.filters.common.columns import each_column
 from galaxy_gui.algorithms.filters.common.cuts import interval_codes
 from galaxy_gui.algorithms.filters.common.moments import moments
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.views import Axis, Bars, PlotGrid, PlotView, Selection
 from galaxy_gui.reports.data.summary import date_unit, label_weights
@@ -57,7 +57,10 @@ def histogram(data: Dataset, name: str) -> PlotView:
         select=lambda bar: Selection(bins.describe(bar), data.row_ids[bins.of_rows() == bar]),
     )
     y = Axis(tr("Weight") if data.is_weighted else tr("Rows"))
-    return PlotView(key="histogram", title=name, caption=bins.caption, x=bins.axis, y=y, layers=(bars,))
+    legend = data.schema.target.name if is_coloured else ""
+    return PlotView(
+        key="histogram", title=name, caption=bins.caption, x=bins.axis, y=y, layers=(bars,), legend_title=legend
+    )
 
 
 def histograms(data: Dataset) -> PlotGrid:

@@ -29,7 +29,16 @@ def scatter(data: Dataset, x: str, y: str, colour: str | None, jitter: bool = Fa
     if hidden := len(data) - int(np.count_nonzero(np.isfinite(across) & np.isfinite(up))):
         caption = tr_n("{n} row has no value to draw.", "{n} rows have no value to draw.", hidden)
     title = tr("{y} against {x}", x=x, y=y)
-    return PlotView(key="scatter", title=title, caption=caption, x=_axis(data, x), y=_axis(data, y), layers=(points,))
+    legend = colour if colour is not None and points.group_names else ""
+    return PlotView(
+        key="scatter",
+        title=title,
+        caption=caption,
+        x=_axis(data, x),
+        y=_axis(data, y),
+        layers=(points,),
+        legend_title=legend,
+    )
 
 
 def scatter_matrix(data: Dataset, names: Sequence[str], colour: str | None, jitter: bool = False) -> PlotGrid:
