@@ -1,7 +1,17 @@
 """The manual, read offline in a window of its own."""
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QKeySequence,
+    QShortcut,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from galaxy_gui.core.i18n import tr
@@ -42,13 +52,15 @@ class Manual(QWidget):
         self.contents, self.browser = QListWidget(), _Browser()
         self.contents.setAccessibleName(tr("Pages"))
         self.contents.setFixedWidth(200)
+        self.contents.setSpacing(3)
         for page in self._pages:
             self.contents.addItem((DOCS / f"{page}.md").read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
         self.browser.setOpenLinks(False)
         self.browser.document().setDocumentMargin(14)
-        self.setLayout(
-            row(*(panel(column(part, margin=6), "card") for part in (self.contents, self.browser)), margin=8)
-        )
+        layout = row(panel(column(self.contents, margin=6), "card"), margin=8)
+        layout.addWidget(panel(column(self.browser, margin=6), "card"), 1)
+        self.setLayout(layout)
+        QShortcut(QKeySequence.StandardKey.Cancel, self, self.close)
         self.contents.currentRowChanged.connect(self._show)
         self.browser.anchorClicked.connect(self._follow)
         self.resize(990, 660)
@@ -65,10 +77,30 @@ class Manual(QWidget):
 
     def _show(self, position: int) -> None:
         self.browser.setSource(QUrl.fromLocalFile(DOCS / f"{self._pages[position]}.md"))
+        self._style_blocks()
+        self._style_tables()
+
+    def _style_blocks(self) -> None:
+        block = self.browser.document().begin()
+        while block.isValid():
+            look = block.blockFormat()
+            if look.headingLevel() > 1:
+                look.setTopMargin(18)
+                look.setBottomMargin(4)
+            elif look.hasProperty(QTextFormat.Property.BlockCodeFence):
+                look.setNonBreakableLines(False)
+                look.setBackground(self.palette().window())
+            QTextCursor(block).setBlockFormat(look)
+            block = block.next()
+
+    def _style_tables(self) -> None:
         for frame in self.browser.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 look = frame.format()
                 look.setCellPadding(4)
+                look.setBorder(1)
+                look.setBorderCollapse(True)
+                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 look.setBorderBrush(self.palette().mid())
                 look.setTopMargin(6)
                 look.setBottomMargin(10)

@@ -116,7 +116,9 @@ def test_f1_opens_the_page_of_the_current_tab_and_links_work(user):
         user.go_to(cls.title)
         user.trigger("help")
         manual = user.window.findChild(Manual)
-        assert manual.browser.toPlainText().startswith(cls.title)
+        assert manual.browser.source().fileName() == f"{cls.key}.md"
+    assert manual.browser.width() > 3 * manual.contents.width()
+    assert manual.browser.horizontalScrollBar().maximum() == 0
     manual.browser.anchorClicked.emit(QUrl("weka.md"))
     assert manual.browser.toPlainText().startswith("Coming from WEKA")
     assert user.window.bars.actions["help"].shortcut().toString() == "F1"
