@@ -57,6 +57,11 @@ def check_columns(title: str, data: Dataset) -> None:
         raise DataError(message, Fix(tr("Discretize"), f"discretize{chosen} method=equal-frequency bins=3"))
 
 
+def _item_name(name: str, label: str) -> str:
+    """An interval such as “<= 2.5” brings its own sign."""
+    return f"{name} {label}" if label.startswith(("< ", "<= ", "> ", ">= ")) else f"{name}={label}"
+
+
 def read_items(data: Dataset, reading: str, whole_class: bool) -> tuple[Items, tuple[Note, ...]]:
     """The items that occur, and a note on the reading taken. With `whole_class`, every class label is an item."""
     columns = [_column(data, index) for index in _used(data)]
@@ -69,7 +74,7 @@ def read_items(data: Dataset, reading: str, whole_class: bool) -> tuple[Items, t
             first = int(reading == "skip-first")
             found += [(column, code, False) for code in range(first, len(column.labels))]
     found = [entry for entry in found if entry[0].counts[entry[1]]]
-    names = [column.name if bare else f"{column.name}={column.labels[code]}" for column, code, bare in found]
+    names = [column.name if bare else _item_name(column.name, column.labels[code]) for column, code, bare in found]
     items = Items(
         names=tuple(names),
         attributes=np.array([column.index for column, _, _ in found], np.int32),
