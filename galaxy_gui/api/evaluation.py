@@ -15,6 +15,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.pipeline import Pipeline, PipelineModel, with_steps
+from galaxy_gui.core.public import public
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Choice, Figure, Page, RowsView, TextView, View, Working
 from galaxy_gui.evaluation.predictions import Predictions
@@ -70,6 +71,7 @@ class Evaluation(Result):
         first = None if row is None else replace(row, title=tr("The first row: {title}", title=row.title))
         return tuple(filter(None, (self.explain_model(), first, self.explain_scores())))
 
+    @public
     def view(self, key: str) -> View:
         """Also "boundary", "importance", "learning-curve" and "sweep:OPTION", which take further fits."""
         kind, _, option = key.partition(":")
@@ -125,9 +127,7 @@ class Evaluation(Result):
             curves = curves_page([("", self.predictions)])
             filters: tuple[Choice, ...] = (Choice("errors_only", tr("Errors only")),)
         else:
-            curves = Page(
-                key="curves", title=tr("Errors"), build=lambda: fit_plots([("", self.predictions)], self._row_ids)
-            )
+            curves = Page(key="curves", title=tr("Errors"), build=lambda: self._fit_plots()[1:])
             filters = ()
         return (
             Page(key="summary", title=tr("Summary"), build=self._summary_views, stacked=True),
@@ -136,10 +136,13 @@ class Evaluation(Result):
             Page(key="predictions", title=tr("Predictions"), build=self._prediction_views, choices=filters),
         )
 
+    def _fit_plots(self) -> tuple[View, ...]:
+        return fit_plots([("", self.predictions)], self._row_ids)
+
     def _summary_views(self) -> tuple[View, ...]:
         figures = measures.summary_table(measures.summary_figures(self.scores, self._losses))
         if isinstance(self.scores, NumberScores):
-            return (figures,)
+            return self._fit_plots()[0], figures
         return (
             measures.confusion_view(self.scores, self.predictions, self._row_ids),
             measures.per_class_table(self.scores, self.predictions.target.labels),

@@ -15,11 +15,13 @@ from galaxy_gui.core.i18n import tr
 
 
 class Picks(Enum):
-    """What a text option names, so that the form can offer the open data's own."""
+    """What an option names, so that the form can offer the open data's own."""
 
     ATTRIBUTE = auto()
     NUMERIC_ATTRIBUTE = auto()
     CATEGORICAL_ATTRIBUTE = auto()
+    # A table with a row and a column for each class.
+    CLASS_PAIRS = auto()
 
 
 @dataclass(frozen=True)

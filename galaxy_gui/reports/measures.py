@@ -46,7 +46,10 @@ def headline(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple
             confusion.accuracy,
             ".1%",
             _baseline(f"{scores.baseline_accuracy:.1%}"),
-            tr("The share of test rows put in the right class. ZeroR always answers with the most frequent class."),
+            tr(
+                "The share of test rows put in the right class. The baseline is ZeroR's, which always answers with "
+                "the most frequent class."
+            ),
         ),
         Figure(tr("Kappa"), confusion.kappa, ".4f", help=tr("Agreement beyond chance: 1 is perfect and 0 is chance.")),
         Figure(tr("ROC area"), scores.roc_area, ".3f", help=tr("Averaged over the classes by size. 0.5 is chance.")),
@@ -58,7 +61,7 @@ def headline(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple
 
 
 def _baseline(value: str) -> str:
-    return tr("ZeroR baseline {value}", value=value)
+    return tr("baseline {value}", value=value)
 
 
 def summary_figures(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple[Figure, ...]:

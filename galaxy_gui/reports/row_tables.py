@@ -42,7 +42,7 @@ def rows_table(view: RowsView) -> TableView:
     columns = [_column(data.schema[index], data.column(index), index >= first_added) for index in column_order(view)]
     if data.is_weighted:
         columns.append(Column(tr("Row weight"), data.weights))
-    return TableView(key=view.key, title=view.title, caption=view.caption, columns=tuple(columns))
+    return TableView(key=view.key, title=view.title, caption=view.caption, columns=tuple(columns), row_ids=data.row_ids)
 
 
 def _column(attribute: Attribute, values: Array, is_answer: bool) -> Column:

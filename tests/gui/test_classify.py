@@ -14,6 +14,7 @@ from galaxy_gui.cli.app import run_command
 from galaxy_gui.core import jobs
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.model_window import ModelWindow
+from tests.gui.user import PATIENCE
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def cells(display, column):
 
 def test_the_main_job_takes_three_clicks_and_the_curve_one_more(user, tab, tmp_path):
     user.press("Start")
-    assert {"70.5%", "0.2467", "ZeroR baseline 70.0%"} <= set(user.sees().split("\n"))
+    assert {"70.5%", "0.2467", "baseline 70.0%"} <= set(user.sees().split("\n"))
     assert tab.display.view.values.tolist() == [[588, 112], [183, 117]]
     assert (len(user.turn_to_page("Model").view.parents), user.clicks) == (140, 3)
     user.will_pick_file(tmp_path / "tree.svg")
@@ -165,8 +166,8 @@ def test_a_numeric_class_switches_to_regression(user, tab):
     user.choose(user.window.bars.class_box, "credit_amount")
     assert user.run().algorithm.name == "linear"
     assert "Correlation" in user.sees()
-    user.turn_to_page("Errors")
-    assert [view.key for view in tab.result_pane.pages.main.views] == ["predicted", "residuals"]
+    assert tab.display.view.key == "predicted"
+    assert user.turn_to_page("Errors").view.key == "residuals"
 
 
 def test_run_all_ranks_the_course_learners(user):
@@ -251,3 +252,91 @@ def test_a_model_that_the_library_cannot_load_offers_to_train_again(user, tmp_pa
     user.press("Train it again…")
     figures = user.tab.result_pane.results[0].to_dict()
     assert (figures["learner"], figures["filters"]) == ("logistic ridge=3", ["standardize"])
+
+
+def test_too_many_folds_are_mended_by_a_button(user):
+    user.open_sample("knn-points")
+    user.go_to("Classify")
+    assert not user.tab.start_button.isEnabled()
+    user.press("Use leave-one-out")
+    assert user.run().plan.method == "loo"
+
+
+def test_a_loss_matrix_is_typed_into_a_grid_of_the_classes(user):
+    user.open_sample("credit-g")
+    editor = user.go_to("Classify").editor
+    user.pick_algorithm("loss")
+    losses = editor.form.editors["losses"]
+    assert [[cell.text() for cell in row] for row in losses.cells] == [["0", "1"], ["1", "0"]]
+    assert losses.cells[1][0].accessibleName() == "Loss of answering good for bad"
+    user.type_into(losses.cells[1][0], "2,5")
+    assert editor.algorithm.losses == ((0, 1), (2.5, 0))
+    user.type_into(losses.cells[0][1], "x")
+    assert not user.tab.start_button.isEnabled()
+    user.type_into(losses.cells[0][1], "3")
+    # The matrix does not suit three classes, so it is shown as text, to be put right.
+    user.open_sample("iris")
+    user.go_to("Classify")
+    assert (losses.cells, losses.line.isVisible(), losses.line.text()) == ([], True, "0,3;2.5,0")
+
+
+def test_the_search_prefers_a_title_to_a_description(user):
+    user.open_sample("iris")
+    editor = user.go_to("Classify").editor
+    user.pick_algorithm("neural n")
+    assert editor.algorithm.name == "mlp"
+
+
+def test_rows_keep_their_numbers_when_only_some_are_shown(user):
+    user.open_sample("iris")
+    user.go_to("Classify")
+    result = user.run()
+    user.turn_to_page("Predictions")
+    user.press("Errors only")
+    model = user.tab.display.table.table_model
+    wrong = result.predictions.rows[result.predictions.actual != result.predictions.predicted]
+    shown = [model.headerData(row, Qt.Orientation.Vertical) for row in range(model.rowCount())]
+    assert shown == [str(row + 1) for row in wrong]
+
+
+def test_compared_runs_say_when_they_were_made_on_other_data(user):
+    user.open_sample("iris")
+    runs = user.go_to("Classify").run_list
+    user.run("c45")
+    user.run("zeror")
+    runs.select(runs.runs)
+    assert "None of these runs" not in user.sees()
+    user.open_sample("glass")
+    user.go_to("Classify")
+    assert "None of these runs" in user.sees()
+
+
+def test_a_chart_is_copied_white_from_the_dark_theme(user):
+    user.open_sample("iris")
+    user.go_to("Classify")
+    user.run()
+    user.turn_to_page("Model")
+    user.session.set_theme("dark")
+    user.trigger("copy-view")
+    user.session.set_theme("light")
+    assert QGuiApplication.clipboard().image().pixelColor(1, 1).name() == "#ffffff"
+    QGuiApplication.clipboard().clear()
+
+
+def test_a_network_is_drawn_while_it_trains(user):
+    user.open_sample("diabetes")
+    tab = user.go_to("Classify")
+    user.type_into(tab.editor.spec, "mlp epochs=1000000")
+    user.click(tab.start_button, wait=False)
+    page = tab.result_pane.pages.main
+
+    def epochs_drawn():
+        return page.displays[1].view.layers[0].x[-1] if len(page.displays) == 2 else 0
+
+    user.qtbot.waitUntil(lambda: epochs_drawn() > 0, timeout=PATIENCE)
+    diagram, first_epochs, first_weights = page.display, epochs_drawn(), page.display.view.weights[0].copy()
+    user.qtbot.waitUntil(lambda: epochs_drawn() > first_epochs, timeout=PATIENCE)
+    assert page.display is diagram
+    assert (diagram.view.weights[0] != first_weights).any()
+    user.click(tab.stop_button)
+    assert "Press Start" in user.sees()

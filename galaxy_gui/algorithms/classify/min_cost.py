@@ -17,7 +17,7 @@ from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.matching import listed
-from galaxy_gui.core.options import Option
+from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, HeatmapView, View, Working
 
@@ -57,6 +57,7 @@ class MinCost(Learner):
                 "A row for each actual class and a column for each answer, as in 0,1;5,0. With none, every "
                 "mistake costs 1."
             ),
+            picks=Picks.CLASS_PAIRS,
         ),
     ] = ()
     method: Annotated[

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.arrays import Array, Rows
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
@@ -63,12 +63,16 @@ class Column:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TableView(View):
-    """`search` gives the positions of the rows that match a text, for tables too long to scan as text."""
+    """`search` gives the positions of the rows that match a text, for tables too long to scan as text.
+
+    A table of a data set's rows has their `row_ids`, and numbers them as the file did.
+    """
 
     columns: tuple[Column, ...]
     emphasised: tuple[int, ...] = ()
     select: Callable[[int], Selection] | None = None
     search: Callable[[str], Array] | None = None
+    row_ids: Rows | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0

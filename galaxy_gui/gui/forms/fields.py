@@ -198,7 +198,7 @@ def _offered_names(field: OptionField, schema: Schema) -> list[str]:
 
 
 def editor_for(field: OptionField) -> Editor:
-    """For any option but a nested algorithm."""
+    """For any option but a nested algorithm or a loss matrix."""
     if field.option.picks is not None and field.depth == 1:
         return AttributesEditor(field)
     if field.depth:

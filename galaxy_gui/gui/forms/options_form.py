@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.options import OptionField
+from galaxy_gui.core.options import OptionField, Picks
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.gui.forms.fields import Editor, editor_for
+from galaxy_gui.gui.forms.loss_matrix import LossMatrixEditor
 from galaxy_gui.gui.forms.picker import AlgorithmPicker
 from galaxy_gui.gui.widgets.parts import clear, column, label, tooltip
 from galaxy_gui.reports.reference import option_help
@@ -64,8 +65,7 @@ class OptionsForm(QWidget):
         clear(self._grid)
         self.editors, self._captions = {}, {}
         for line, field in enumerate(sorted(self._cls.options(), key=lambda field: field.option.advanced)):
-            is_nested = issubclass(field.item, Algorithm)
-            editor = self.editors[field.name] = NestedEditor(field) if is_nested else editor_for(field)
+            editor = self.editors[field.name] = _editor(field)
             editor.set_schema(self._schema)
             editor.edited.connect(self._edited)
             meaning = tooltip(f"{field.name}: {option_help(field)}")
@@ -99,6 +99,12 @@ class OptionsForm(QWidget):
             )
             for widget in filter(None, (editor, self._captions.get(name))):
                 widget.setVisible(name in faulty or (is_wanted and field.is_enabled(values)))
+
+
+def _editor(field: OptionField) -> Editor:
+    if issubclass(field.item, Algorithm):
+        return NestedEditor(field)
+    return LossMatrixEditor(field) if field.option.picks is Picks.CLASS_PAIRS else editor_for(field)
 
 
 class NestedEditor(Editor):

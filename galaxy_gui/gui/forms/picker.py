@@ -56,6 +56,7 @@ class AlgorithmPicker(QPushButton):
         super().__init__()
         self._family = family
         self.data: Dataset | None = None
+        self._title = ""
         self.setProperty("look", "picker")
         self.setAutoDefault(False)
         self.setIcon(icon("magnifying-glass", "muted"))
@@ -65,7 +66,10 @@ class AlgorithmPicker(QPushButton):
         self.clicked.connect(self.open)
 
     def show_algorithm(self, cls: type[Algorithm]) -> None:
-        self.setText(" " + literal(tr(cls.title)))
+        self._title = tr(cls.title)
+        self.setText(" " + literal(self._title))
 
     def open(self) -> None:
-        choose_algorithm(self, self._family, self.chosen.emit, self.data)
+        listing = choose_algorithm(self, self._family, self.chosen.emit, self.data).list
+        for item in listing.findItems(self._title, Qt.MatchFlag.MatchExactly):
+            listing.setCurrentItem(item)

@@ -42,7 +42,8 @@ class TableModel(QAbstractTableModel):
         return row if self.order is None else int(self.order[row])
 
     def row_number(self, row: int) -> int:
-        return self.source_row(row) + 1
+        position = self.source_row(row)
+        return (position if self.view.row_ids is None else int(self.view.row_ids[position])) + 1
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.view if self.order is None else self.order)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSplitter, QWidget
 
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
@@ -50,7 +50,10 @@ class PageWidget(QWidget):
         self.displays: list[Display] = []
         self._chosen: dict[tuple[str, str], str | int] = {}
         self._preferred_view: dict[str, str] = {}
-        self._chooser = combo_box(tr("View"), 12)
+        self._chooser = combo_box(tr("View"))
+        self._chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._chooser.setMinimumWidth(110)
+        self._chooser.setMaximumWidth(260)
         self._chooser.activated.connect(self._choose_view)
         self._choices, self._controls, self._buttons, self._body = row(), row(), row(spacing=0), column(spacing=4)
         self._trailing = row(self._buttons, spacing=0)

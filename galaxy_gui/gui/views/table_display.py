@@ -26,7 +26,7 @@ class TableDisplay(Display):
         super().__init__(session, view)
         self._content = view.data if isinstance(view, RowsView) else view
         shown = rows_table(view) if isinstance(view, RowsView) else view
-        self.table = Table(session, self.model_type(shown), numbered=isinstance(view, RowsView))
+        self.table = Table(session, self.model_type(shown))
         self.table.picked.connect(self._pick)
         self.setLayout(column(self.table))
 

@@ -1,9 +1,10 @@
 """A calculation laid out step by step, either as one page or played a step at a time."""
 
+import html
 from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import PlotView, Step, View, Working
@@ -14,6 +15,8 @@ from galaxy_gui.gui.views.text_display import PlainDisplay, fixed_font
 from galaxy_gui.gui.widgets.parts import STRETCH, clear, column, label, panel, row, scrolling, tool_button
 
 _MILLISECONDS_A_STEP = 1400
+# A formula's further lines are indented, so that the start of the next one stands out.
+_HANGING = "white-space: pre-wrap; margin: 2px 0 2px 24px; text-indent: -24px"
 
 
 class WorkingDisplay(PlainDisplay):
@@ -83,19 +86,26 @@ class WorkingDisplay(PlainDisplay):
     def _widgets(self, step: Step) -> Iterator[QWidget]:
         # While it plays, the plot is what the eye follows, so the sums must not push it out of sight.
         leading = [view for view in step.views[:1] if self._working.playable and isinstance(view, PlotView)]
-        for text, look in ((step.heading, "heading"), (step.text, ""), ("\n".join(step.formulas), "formula")):
-            if look == "formula":
-                yield from self._cards(leading)
-            if text:
-                words = label(text, look, wrap=True)
-                words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-                if look == "formula":
-                    words.setFont(fixed_font(self.font().pointSizeF()))
-                yield words
+        yield from (_words(text, look) for text, look in ((step.heading, "heading"), (step.text, "")) if text)
+        yield from self._cards(leading)
+        if step.formulas:
+            yield self._formulas(step.formulas)
         yield from self._cards(step.views[len(leading) :])
+
+    def _formulas(self, formulas: Sequence[str]) -> QLabel:
+        block = _words("".join(f'<div style="{_HANGING}">{html.escape(each)}</div>' for each in formulas), "formula")
+        block.setTextFormat(Qt.TextFormat.RichText)
+        block.setFont(fixed_font(self.font().pointSizeF()))
+        return block
 
     def _cards(self, views: Sequence[View]) -> Iterator[QWidget]:
         for view in views:
             card, display = self._embed(view)
             display.selected.connect(self.selected)
             yield card
+
+
+def _words(text: str, look: str) -> QLabel:
+    words = label(text, look, wrap=True)
+    words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return words

@@ -60,9 +60,10 @@ class SearchPopup(QFrame):
             searched = item.data(_SEARCHED_TEXT)
             item.setHidden(not all(word in searched for word in words))
             if not item.isHidden():
-                matching.append((not set(words) <= set(searched.split()), position))
-        # Enter takes the first item that has the very words, if any has.
-        self.list.setCurrentRow(min(matching)[1] if matching else -1)
+                is_in_title = all(word in item.text().casefold() for word in words)
+                matching.append((not set(words) <= set(searched.split()), not is_in_title, position))
+        # Enter takes the best match: whole words before parts of words, and a title before a description.
+        self.list.setCurrentRow(min(matching)[-1] if matching else -1)
 
     def _pick_current(self) -> None:
         if self.list.currentRow() >= 0:

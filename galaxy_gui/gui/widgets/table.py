@@ -50,7 +50,7 @@ class Table(QTableView):
     picked = Signal(int)
     rearranged = Signal()
 
-    def __init__(self, session: Session, model: TableModel, numbered: bool = False) -> None:
+    def __init__(self, session: Session, model: TableModel) -> None:
         super().__init__()
         self.table_model, self._session = model, session
         model.setParent(self)
@@ -59,7 +59,6 @@ class Table(QTableView):
         self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        self.verticalHeader().setVisible(numbered)
         self.setModel(model)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -74,6 +73,7 @@ class Table(QTableView):
         self._arranging, self._search = Latest(session.jobs, self), ""
         self.setAccessibleName(model.view.title)
         self.size_columns()
+        self._size_row_numbers()
 
     @property
     def view(self) -> TableView:
@@ -91,6 +91,7 @@ class Table(QTableView):
         else:
             self._header.sorted_by = None
             self.size_columns()
+        self._size_row_numbers()
         self._arranging.stop()
         if self._header.sorted_by is not None or self._search:
             self._arrange()
@@ -186,4 +187,10 @@ class Table(QTableView):
             self.setColumnWidth(
                 number, min(max(cells, metrics.horizontalAdvance(column.heading[:200])) + _PADDING, _WIDEST)
             )
-        self.verticalHeader().setFixedWidth(metrics.horizontalAdvance(str(len(view))) + _PADDING)
+
+    def _size_row_numbers(self) -> None:
+        row_ids = self.view.row_ids
+        self.verticalHeader().setVisible(row_ids is not None)
+        if row_ids is not None:
+            widest = self.fontMetrics().horizontalAdvance(str(row_ids.max(initial=0) + 1))
+            self.verticalHeader().setFixedWidth(widest + _PADDING)

@@ -37,7 +37,7 @@ def cluster_page(partition: Partition, data: Dataset, compared_with_class: bool)
         return (PlotView(key="clusters", title=title, caption=caption, x=across_axis, y=up_axis, layers=tuple(layers)),)
 
     across, up = projection.best
-    choices = [Choice("x", tr("Across"), projection.titles, across), Choice("y", tr("Up"), projection.titles, up)]
+    choices = [Choice("x", tr("X"), projection.titles, across), Choice("y", tr("Y"), projection.titles, up)]
     if compared_with_class:
         choices.append(Choice("by_class", tr("Colour by class")))
     return Page(key="clusters", title=tr("Clusters"), build=build, choices=tuple(choices))

@@ -29,8 +29,8 @@ class BoundaryPage(QWidget):
         self._names, self._results, self._memory = names, results, memory
         self._values: list[float | None] = []
         self.x_box, self.y_box, self.option = (
-            combo_box(tr("Across"), 9),
-            combo_box(tr("Up"), 9),
+            combo_box(tr("X"), 9),
+            combo_box(tr("Y"), 9),
             combo_box(tr("Option"), 14),
         )
         self.refit = QCheckBox(tr("Only these two"))
@@ -42,7 +42,7 @@ class BoundaryPage(QWidget):
         self.slider.setAccessibleName(tr("The option's value"))
         self.slider.setPageStep(3)
         self.value.setMinimumWidth(56)
-        self._axes = panel(row(label("↔", "muted"), self.x_box, label("↕", "muted"), self.y_box, self.refit))
+        self._axes = panel(row(label(tr("X"), "muted"), self.x_box, label(tr("Y"), "muted"), self.y_box, self.refit))
         self.page = PageWidget(session, self._axes)
         self._fields = numeric_options(results[0].algorithm) if len(results) == 1 else []
         self.option.addItems([tr(field.option.label) for field in self._fields])

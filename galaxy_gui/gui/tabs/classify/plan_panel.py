@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.errors import DataError, Fix
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.gui.file_dialogs import ask_data_file
@@ -70,7 +70,15 @@ class PlanPanel(QWidget):
     def check(self, rows: int) -> None:
         if self.plan.method == "file" and self.file is None:
             raise DataError(tr("Choose the file to test on."))
-        self.plan.check(rows)
+        try:
+            self.plan.check(rows)
+        except DataError as error:
+            offer = tr("Use leave-one-out") if rows > 1 else tr("Test on the training rows")
+            raise DataError(error.message, Fix(offer)) from error
+
+    def mend(self, rows: int) -> None:
+        """The fix that `check` offers."""
+        self.set_plan(TestPlan.parse("loo" if rows > 1 else "train"))
 
     def choose_file(self) -> None:
         if (path := ask_data_file(self, self._session.preferences, tr("Choose the test file"))) is not None:

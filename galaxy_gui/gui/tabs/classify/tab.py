@@ -10,7 +10,7 @@ from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.supervised import course_learners, evaluate
 from galaxy_gui.core.algorithm import Algorithm
-from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.errors import Fix, GalaxyError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.gui.compare.window import CompareWindow
@@ -90,6 +90,12 @@ class ClassifyTab(LearningTab):
             self.session.data.schema.class_index is not None and self._plan_refusal() is None
         )
 
+    def apply_fix(self, fix: Fix) -> None:
+        if fix.step is None and not fix.reading:
+            self.plan_panel.mend(len(self.session.data))
+        else:
+            super().apply_fix(fix)
+
     def recall(self, run: Run) -> None:
         super().recall(run)
         if isinstance(run.result, Evaluation):
@@ -102,7 +108,8 @@ class ClassifyTab(LearningTab):
             self.plan_panel.set_file(old.plan_panel.file)
         super().take_over(old)
         if old.compare_window is not None and old.compare_window.isVisible():
-            old.compare_window.setParent(self, old.compare_window.windowFlags())
+            # It holds results, so it outlives its tab.
+            old.compare_window.setParent(self.window(), old.compare_window.windowFlags())
             old.compare_window.show()
 
     def show_data(self) -> None:

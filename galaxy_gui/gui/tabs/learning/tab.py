@@ -15,7 +15,7 @@ from galaxy_gui import registry
 from galaxy_gui.api.result import Result
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import Algorithm
-from galaxy_gui.core.errors import GalaxyError, Stopped
+from galaxy_gui.core.errors import Fix, GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
 from galaxy_gui.gui.jobs import Latest
@@ -46,7 +46,7 @@ class LearningTab(Tab):
         super().__init__(session)
         self._running = Latest(session.jobs, self)
         self.editor = AlgorithmEditor(self.family, registry.resolve(self.first_spec, self.family))
-        self.obstacle = NoticeBar(session.apply_fix, narrow=True, closable=False)
+        self.obstacle = NoticeBar(self.apply_fix, narrow=True, closable=False)
         self.start_button = button(tr("Start"), self.start, "play-fill", primary=True)
         self.stop_button = button(tr("Stop"), self._running.stop, "stop-fill")
         self.buttons = row(self.start_button, self.stop_button)
@@ -80,6 +80,10 @@ class LearningTab(Tab):
     def refusal(self) -> GalaxyError | None:
         """Why Start is disabled."""
         return self.editor.error or self.editor.algorithm.refusal(self.session.data)
+
+    def apply_fix(self, fix: Fix) -> None:
+        """The one that came with the refusal."""
+        self.session.apply_fix(fix)
 
     def recall(self, run: Run) -> None:
         self.editor.set_algorithm(run.result.algorithm)
@@ -163,9 +167,11 @@ class LearningTab(Tab):
         self._mark_other_data()
 
     def _mark_other_data(self) -> None:
-        runs = self.run_list.selected_runs
-        remark = runs[0].difference_from(self.session.state) if len(runs) == 1 and self.result_pane.results else ""
-        self.result_pane.set_remark(remark)
+        runs = self.run_list.selected_runs if self.result_pane.results else []
+        remarks = [run.difference_from(self.session.state) for run in runs]
+        is_all_stale = len(runs) > 1 and all(remarks)
+        several = tr("None of these runs was made on the data as it is now.") if is_all_stale else ""
+        self.result_pane.set_remark(remarks[0] if len(runs) == 1 else several)
 
     def _show_preview(self) -> None:
         task = self._running.task

@@ -52,7 +52,7 @@ class AttributeList(QWidget):
         self.table.setFont(font)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.search = QLineEdit(clearButtonEnabled=True, placeholderText=tr("Search"))
+        self.search = QLineEdit(clearButtonEnabled=True, placeholderText=tr("Find attribute"))
         self.search.setAccessibleName(tr("Search the attributes"))
         self._make_commands()
         buttons = [command_button(action, action in (self.role, self.type)) for action in self.table.actions()]

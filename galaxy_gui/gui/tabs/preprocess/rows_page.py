@@ -29,7 +29,7 @@ _LONGEST_EDITED = 32_000
 
 
 class _EditableModel(TableModel):
-    """An edit changes nothing here: it is announced as a step. Rows keep the numbers that they had in the file."""
+    """An edit changes nothing here: it is announced as a step."""
 
     edited = Signal(object)
     dataset: Dataset | None = None
@@ -50,12 +50,6 @@ class _EditableModel(TableModel):
             self.edited.emit(EditCell(row=self.row_number(index.row()), attribute=name, value=text))
         return False
 
-    def row_number(self, row: int) -> int:
-        return super().row_number(row) if self.dataset is None else int(self._row_ids[self.source_row(row)]) + 1
-
-    def follow(self, data: Dataset) -> None:
-        self.dataset, self._row_ids = data, data.row_ids
-
 
 class _EditableRows(TableDisplay):
     model_type = _EditableModel
@@ -64,7 +58,7 @@ class _EditableRows(TableDisplay):
         super().__init__(session, view)
         assert isinstance(self.table.table_model, _EditableModel)
         self._model, self._data, self._place = self.table.table_model, view.data, (0, 0)
-        self._follow(view.data)
+        self._model.dataset = view.data
         triggers = QAbstractItemView.EditTrigger
         self.table.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed)
         self.edit = command(self.table, tr("Edit the cell"), "pencil-simple", "F2", self._edit)
@@ -79,16 +73,10 @@ class _EditableRows(TableDisplay):
     def update_view(self, view: View) -> bool:
         assert isinstance(view, RowsView)
         self.view, self._content = view, view.data
-        self._follow(view.data)
+        self._data = self._model.dataset = view.data
         self.table.set_view(rows_table(view))
         self.table.rearranged.emit()
         return True
-
-    def _follow(self, data: Dataset) -> None:
-        self._data = data
-        self._model.follow(data)
-        widest = str(data.row_ids.max(initial=0) + 1)
-        self.table.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 16)
 
     def _note_place(self) -> None:
         self._place = self.table.currentIndex().row(), self.table.currentIndex().column()
