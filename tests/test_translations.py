@@ -108,6 +108,7 @@ _NOT_FOR_USERS = {
     "charts/tree/dot.py": "digraph tree",
     "formats/grid/dates.py": "january february|luty marzec|stycznia lutego",
     "formats/grid/numbers.py": "brak danych",
+    "formats/naming.py": "^row weight$",
     "reports/reference.py": "Algorithm reference|Written by|starting from",
     "workspace/scripts.py": "import galaxy_gui",
 }

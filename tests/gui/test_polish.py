@@ -203,6 +203,16 @@ def test_a_switch_keeps_the_work(user, tmp_path):
     assert (shortcuts.count("Ctrl+O"), shortcuts.count("Ctrl+2")) == (1, 1)
 
 
+def test_an_open_comparison_outlives_switches(user):
+    user.open_sample("iris")
+    user.trigger("compare")
+    comparison = user.tab.compare_window
+    switch(user)
+    switch(user, "English", "en")
+    assert comparison.isVisible()
+    comparison.close()
+
+
 def test_a_switch_waits_for_running_work(user):
     done, released = [], []
 
