@@ -45,3 +45,8 @@ def short_cell_text(attribute: Attribute, value: float) -> str:
     if math.isnan(value):
         return MISSING_TEXT
     return short_number(value) if attribute.kind is Kind.NUMERIC else cell_text(attribute, round(value))
+
+
+def json_number(value: float) -> float | None:
+    """JSON has neither NaN nor infinity, so they are null."""
+    return float(value) if math.isfinite(value) else None

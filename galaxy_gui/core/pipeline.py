@@ -1,19 +1,18 @@
 """Steps plus a learner are themselves a learner, so every fold refits its own steps."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.preparation import REPLAYED, Preparation, needed_by, replayed
 from galaxy_gui.core.schema import Attribute, Role
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import View, Working
+from galaxy_gui.core.wrapping import WrappingModel
 
 
 def with_steps(learner: Learner, preparation: Preparation) -> Learner:
@@ -82,40 +81,17 @@ class PinnedClass(Transform):
 
 @stored("pipeline")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class PipelineModel(Model):
+class PipelineModel(WrappingModel):
     transforms: tuple[Transform, ...]
-    inner: Model
+
+    def __post_init__(self) -> None:
+        """The steps change the attributes, so the inner model's need not be these."""
 
     def prepared(self, data: Dataset) -> Dataset:
-        """The rows as the inner model takes them."""
         return replayed(self.transforms, data)
-
-    def scores(self, data: Dataset) -> Floats:
-        return self.inner.scores(self.prepared(data))
-
-    def decide(self, scores: Floats) -> Array:
-        return self.inner.decide(scores)
-
-    def text(self) -> str:
-        return self.inner.text()
-
-    def facts(self) -> dict[str, Any]:
-        return self.inner.facts()
-
-    def losses(self) -> Floats | None:
-        return self.inner.losses()
 
     def needs(self) -> frozenset[str]:
         return needed_by(self.transforms, self.inner.needs())
-
-    def views(self, data: Dataset) -> tuple[View, ...]:
-        return self.inner.views(self.prepared(data))
-
-    def explain(self, data: Dataset) -> Working | None:
-        return self.inner.explain(self.prepared(data))
-
-    def explain_row(self, row: Dataset) -> Working | None:
-        return self.inner.explain_row(self.prepared(row))
 
 
 def _with_class(data: Dataset, target: Attribute, classes: Array) -> Dataset:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.cells import json_number, short_number
 from galaxy_gui.core.i18n import mark, retranslated, tr, tr_n
 from galaxy_gui.core.views import Axis, Column, Guide, Line, PlotView, Points, TableView
 from galaxy_gui.core.views.tables import figure_text
@@ -149,18 +149,14 @@ def _finding_dict(finding: Finding) -> dict[str, Any]:
     return {
         "data": finding.data,
         "learner": finding.learner,
-        "mean": _finite(finding.mean),
-        "deviation": _finite(finding.deviation),
-        "t": test and _finite(test.t),
+        "mean": json_number(finding.mean),
+        "deviation": json_number(finding.deviation),
+        "t": test and json_number(test.t),
         "p": test and test.p,
         "verdict": finding.verdict,
         "error": retranslated(finding.failure) or None,
-        "scores": [_finite(value) for value in finding.scores],
+        "scores": [json_number(value) for value in finding.scores],
     }
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
 
 
 def _verdict_text(experiment: Experiment, finding: Finding) -> str:

@@ -1,12 +1,11 @@
 """A test's scores as figures, tables and JSON."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.cells import json_number, short_number
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Axis, Column, Figure, HeatmapView, Selection, TableView
 from galaxy_gui.evaluation.predictions import Predictions
@@ -22,11 +21,6 @@ PER_CLASS = {
     "roc_area": (mark("ROC area"), mark("How often a row of this class scores above one of another. 0.5 is chance.")),
     "prc_area": (mark("PRC area"), mark("The area under the precision-recall curve.")),
 }
-
-
-def defined(value: float) -> float | None:
-    """For JSON, where an undefined figure is null."""
-    return float(value) if math.isfinite(value) else None
 
 
 def headline(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple[Figure, ...]:
@@ -146,20 +140,20 @@ def confusion_view(scores: ClassScores, predictions: Predictions, row_ids: Rows)
 
 
 def scores_dict(scores: ClassScores | NumberScores, classes: tuple[str, ...], losses: Floats | None) -> dict[str, Any]:
-    errors = {name: defined(getattr(scores.errors, name)) for name in ("mae", "rmse", "rae", "rrse")}
+    errors = {name: json_number(getattr(scores.errors, name)) for name in ("mae", "rmse", "rae", "rrse")}
     if isinstance(scores, NumberScores):
-        return {"correlation": defined(scores.correlation), "r2": defined(scores.r2), **errors}
+        return {"correlation": json_number(scores.correlation), "r2": json_number(scores.r2), **errors}
     matrix, per_class = scores.confusion.matrix, scores.per_class()
     return {
-        "accuracy": defined(scores.confusion.accuracy),
+        "accuracy": json_number(scores.confusion.accuracy),
         "baseline_accuracy": scores.baseline_accuracy,
-        "kappa": defined(scores.confusion.kappa),
+        "kappa": json_number(scores.confusion.kappa),
         "classes": list(classes),
         "confusion": (matrix.astype(int) if (matrix == matrix.round()).all() else matrix).tolist(),
         "per_class": [
-            {"label": label} | {key: defined(values[code]) for key, values in per_class.items()}
+            {"label": label} | {key: json_number(values[code]) for key, values in per_class.items()}
             for code, label in enumerate(classes)
         ],
         **errors,
-        **({} if losses is None else {"cost": defined(scores.cost(losses))}),
+        **({} if losses is None else {"cost": json_number(scores.cost(losses))}),
     }

@@ -1,6 +1,5 @@
 """Association rules and itemsets as tables, charts, text and JSON."""
 
-import math
 import re
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Mask
+from galaxy_gui.core.cells import json_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.rule_miner import Itemsets, Rules
@@ -147,7 +147,7 @@ def rule_dicts(rules: Rules) -> list[dict[str, Any]]:
         "then": [names[itemset][:] for itemset in rules.conclusions.tolist()],
         "count": sets.counts[rules.wholes].tolist(),
         "if_count": sets.counts[rules.conditions].tolist(),
-        **{name: [v if math.isfinite(v) else None for v in rules.measures[name].tolist()] for name in _MEASURES},
+        **{name: list(map(json_number, rules.measures[name].tolist())) for name in _MEASURES},
     }
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes
-from galaxy_gui.algorithms.classify.wrapping import WrappingModel
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
@@ -20,6 +19,7 @@ from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, HeatmapView, View, Working
+from galaxy_gui.core.wrapping import WrappingModel
 
 # Expected losses that differ by less than this share of the largest loss are tied.
 _ROUNDING = 1e-14

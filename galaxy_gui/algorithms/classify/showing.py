@@ -63,10 +63,6 @@ def number_text(attribute: Attribute, value: float) -> str:
     return cell_text(attribute, value) if attribute.kind is Kind.DATE else f"{value:.12g}"
 
 
-def axis_of(attribute: Attribute) -> Axis:
-    return Axis(attribute.name, dates=attribute.kind is Kind.DATE)
-
-
 def answer_step(target: Attribute, answer: float, text: str = "", formulas: tuple[str, ...] = ()) -> Step:
     shown = target.labels[int(answer)] if target.is_categorical else short_number(answer)
     return Step(tr("Answer: {name} = {answer}", name=target.name, answer=shown), text, formulas)

@@ -10,7 +10,6 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.sampling import some_rows
-from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.views import Axis
 
 COMPONENTS = 2
@@ -76,8 +75,7 @@ class Projection:
 
     def axis(self, direction: int) -> Axis:
         if direction >= COMPONENTS:
-            attribute = self._data.schema[self._names[direction - COMPONENTS]]
-            return Axis(attribute.name, labels=attribute.labels, dates=attribute.kind is Kind.DATE)
+            return Axis.of(self._data.schema[self._names[direction - COMPONENTS]])
         share = self._components[2][direction]
         title = tr("Component {number} ({share} of the variance)", number=direction + 1, share=f"{share:.0%}")
         return Axis(title if share > 1e-12 else "")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views.base import Selection, View
 
 
@@ -18,6 +19,10 @@ class Axis:
     dates: bool = False
     logarithmic: bool = False
     inverted: bool = False
+
+    @classmethod
+    def of(cls, attribute: Attribute) -> "Axis":
+        return cls(attribute.name, labels=attribute.labels, dates=attribute.kind is Kind.DATE)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -102,8 +102,7 @@ def _number_bins(data: Dataset, name: str) -> _Bins:
     def describe(bar: int) -> str:
         return f"{cell_text(attribute, edges[bar])} ≤ {name} < {cell_text(attribute, edges[bar + 1])}"
 
-    axis = Axis(name, dates=attribute.kind is Kind.DATE)
-    return _Bins(axis, edges[:-1] / 2 + edges[1:] / 2, float(edges[1] - edges[0]), of_rows, describe)
+    return _Bins(Axis.of(attribute), edges[:-1] / 2 + edges[1:] / 2, float(edges[1] - edges[0]), of_rows, describe)
 
 
 def _edges(low: float, high: float, most: int, is_whole: bool) -> Floats:

@@ -9,7 +9,7 @@ from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.schema import Kind
+from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.views import Axis, PlotGrid, PlotView, Points
 
 _MATRIX_ROWS = 2000
@@ -34,8 +34,8 @@ def scatter(data: Dataset, x: str, y: str, colour: str | None, jitter: bool = Fa
         key="scatter",
         title=title,
         caption=caption,
-        x=_axis(data, x),
-        y=_axis(data, y),
+        x=Axis.of(data.schema[x]),
+        y=Axis.of(data.schema[y]),
         layers=(points,),
         legend_title=legend,
     )
@@ -44,15 +44,11 @@ def scatter(data: Dataset, x: str, y: str, colour: str | None, jitter: bool = Fa
 def scatter_matrix(data: Dataset, names: Sequence[str], colour: str | None, jitter: bool = False) -> PlotGrid:
     shown, caption = data, ""
     if len(data) > _MATRIX_ROWS:
-        shown = data.take(np.sort(np.random.default_rng(0).choice(len(data), _MATRIX_ROWS, replace=False)))
+        shown = data.take(some_rows(len(data), _MATRIX_ROWS))
         caption = tr("A random {shown} of the {count} rows.", shown=_MATRIX_ROWS, count=len(data))
     plots = tuple(scatter(shown, x, y, colour, jitter) for y in names for x in names)
     title = tr("Scatter matrix of {name}", name=data.name)
     return PlotGrid(key="matrix", title=title, caption=caption, plots=plots, columns=len(names))
-
-
-def _axis(data: Dataset, name: str) -> Axis:
-    return Axis(name, labels=data.schema[name].labels, dates=data.schema[name].kind is Kind.DATE)
 
 
 def _places(data: Dataset, name: str, jitter: bool, random: np.random.Generator) -> Floats:

@@ -13,7 +13,7 @@ from galaxy_gui.algorithms.classify.outputs import as_scores, output_names, outp
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.cells import json_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
@@ -84,9 +84,7 @@ class LinearModel(Model):
 
     def facts(self) -> dict[str, Any]:
         def plain(values: Floats) -> dict[str, float | None]:
-            return {
-                term: None if np.isnan(value) else float(value) for term, value in zip(self.terms, values, strict=True)
-            }
+            return dict(zip(self.terms, map(json_number, values), strict=True))
 
         equations = [
             {

@@ -20,7 +20,7 @@ from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Column, Line, PlotView, Points, Step, TableView, View, Working
+from galaxy_gui.core.views import Axis, Column, Line, PlotView, Points, Step, TableView, View, Working
 
 # Errors that differ by less than this share of the class's own scatter are the same.
 _ROUNDING = 1e-12
@@ -164,8 +164,8 @@ class SimpleLinearModel(Model):
         plot = PlotView(
             key="line",
             title=self._equation,
-            x=showing.axis_of(self.schema[self.line.attribute]),
-            y=showing.axis_of(self.schema.target),
+            x=Axis.of(self.schema[self.line.attribute]),
+            y=Axis.of(self.schema.target),
             layers=(
                 Points(x=x, y=data.target, name=tr("Training rows"), colour=0, row_ids=data.row_ids),
                 Line(x=ends, y=self.line.at(ends), name=tr("Fitted line"), colour=1),

@@ -78,7 +78,7 @@ def _plot(attribute: Attribute, estimate: Estimate, target: Attribute) -> PlotVi
     classes = target.labels[:_MOST_CLASSES]
     if isinstance(estimate, NormalCurves):
         lines = tuple(_curve(estimate, code, label) for code, label in enumerate(classes) if estimate.weights[code])
-        x = showing.axis_of(attribute)
+        x = Axis.of(attribute)
         return PlotView(key="density", title=attribute.name, x=x, y=Axis(tr("Density")), layers=lines)
     shown = np.sort(np.argsort(-estimate.counts.sum(axis=1), kind="stable")[: showing.MOST_TERMS])
     width = 0.8 / len(classes)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.wrapping import WrappingModel
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Column, Line, PlotView, Points, TableView, View
+from galaxy_gui.core.wrapping import WrappingModel
 
 _MOST_CURVES = 10
 _MEASURES = {

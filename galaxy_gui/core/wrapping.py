@@ -19,11 +19,18 @@ class WrappingModel(Model):
         if self.inner.schema != self.schema:
             raise ValueError("an inner model of other attributes")
 
+    def prepared(self, data: Dataset) -> Dataset:
+        """The rows as the inner model takes them."""
+        return data
+
     def scores(self, data: Dataset) -> Floats:
-        return self.inner.scores(data)
+        return self.inner.scores(self.prepared(data))
 
     def decide(self, scores: Floats) -> Array:
         return self.inner.decide(scores)
+
+    def text(self) -> str:
+        return self.inner.text()
 
     def facts(self) -> dict[str, Any]:
         return self.inner.facts()
@@ -35,10 +42,10 @@ class WrappingModel(Model):
         return self.inner.needs()
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        return self.inner.views(data)
+        return self.inner.views(self.prepared(data))
 
     def explain(self, data: Dataset) -> Working | None:
-        return self.inner.explain(data)
+        return self.inner.explain(self.prepared(data))
 
     def explain_row(self, row: Dataset) -> Working | None:
-        return self.inner.explain_row(row)
+        return self.inner.explain_row(self.prepared(row))
