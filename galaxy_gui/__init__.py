@@ -37,7 +37,13 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    import_module(f"{__name__}.core.memory").economize()
+    found = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if not isinstance(found, type):
+        found = import_module(f"{__name__}.core.public").public(found)
+        # Pickle finds a function by its module, as when it is handed to a pool of processes.
+        found.__module__ = __name__
+    return globals().setdefault(name, found)
 
 
 def __dir__() -> list[str]:

@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from galaxy_gui.core import memory
+
 
 def main() -> int:
     from galaxy_gui.cli.app import COMMANDS, run_command
@@ -31,6 +33,7 @@ def _set_up_process() -> None:
     multiprocessing.freeze_support()
     # Folds already fill the cores, and BLAS threads on top of them would fight. This must precede numpy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    memory.economize()
 
 
 if __name__ == "__main__":

@@ -99,3 +99,24 @@ def test_a_mistake_is_one_line_and_a_failing_status(galaxy, words, message):
     status, _, error = galaxy(*words)
     assert (status, error.count("\n")) == (1, 1)
     assert message in error
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("filter d.csv --filter normalize --out ./d.csv", "inputs"),
+        ("associate d.csv --filter discretize --out d.csv", "inputs"),
+        ("classify d.csv --learner c45 --save-model d.csv", "inputs"),
+        ("classify sample:iris --learner c45 --test-file d.csv --chart roc=d.csv", "inputs"),
+        ("compare sample:iris d.csv --learner c45 --no-cache --out d.csv", "inputs"),
+        ("cluster d.csv --out o.csv --save-model o.csv", "two outputs"),
+        ("classify d.csv --learner c45 --report absent/r.pdf", "absent"),
+        ("classify d.csv --learner c45 --save-model .", "folder"),
+    ],
+)
+def test_a_bad_output_is_refused_before_any_work(galaxy, tmp_path, line, message):
+    gx.save(gx.sample("iris"), "d.csv")
+    before = (tmp_path / "d.csv").read_bytes()
+    status, printed, error = galaxy(*line.split())
+    assert (status, printed, message in error) == (1, "", True)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]

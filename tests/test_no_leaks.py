@@ -166,3 +166,26 @@ def test_a_vocabulary_comes_from_the_training_rows_alone():
     texts = table(note=["red fox", "red hen", "blue jay"], y=list("aab"))
     transform = registry.parse("word-counts attributes=note").fit(texts.take([0, 1]))
     assert transform.apply(texts).schema.names == ("note:fox", "note:hen", "note:red", "y")
+
+
+@pytest.mark.parametrize("renaming", [[], ["rename attribute=x0 to=z", "rename attribute=z to=x0"]])
+def test_an_input_that_a_step_made_from_the_later_class_is_refused(renaming):
+    steps = ["add-cluster", *renaming, "set-role attributes=x0 role=class"]
+    with pytest.raises(gx.GalaxyError, match=r"“cluster”.*give the answer away") as refusal:
+        gx.evaluate(mixed(), "knn", filters=steps)
+    mended = gx.evaluate(mixed(), "knn", filters=[*steps, refusal.value.fix.step])
+    plain = gx.evaluate(gx.load(mixed(), target="x0"), "knn")
+    assert mended.to_dict()["rmse"] == plain.to_dict()["rmse"]
+
+
+def test_a_class_that_a_step_made_may_be_predicted_from_its_sources():
+    assert accuracy(mixed(), "knn", ["add-cluster", "set-role attributes=cluster role=class"]) > 0.7
+
+
+@pytest.mark.parametrize("name", ["balanced.csv", "balanced.xlsx"])
+def test_saved_balancing_weights_come_back_as_weights_and_not_as_an_input(tmp_path, name):
+    data = gx.apply_filters(table(x=[1, 2, 3, 4], y=["a", "a", "a", "b"]), "balance method=weights")
+    gx.save(data, tmp_path / name)
+    again = gx.load(tmp_path / name)
+    assert again.schema.names == ("x", "y")
+    np.testing.assert_allclose(again.weights, [2 / 3, 2 / 3, 2 / 3, 2])

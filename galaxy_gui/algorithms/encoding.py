@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from galaxy_gui.core import jobs
+from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
@@ -116,6 +116,7 @@ class Encoding:
     def matrix(self, data: Dataset, fill: bool = True, dtype: Any = np.float64) -> Array:
         """All rows, stored row by row."""
         check_cells(len(data), len(self))
+        memory.require(len(data) * len(self) * np.dtype(dtype).itemsize)
         matrix, largest = np.empty((len(data), len(self)), dtype), np.finfo(dtype).max
         for rows in self.row_blocks(len(data)):
             jobs.checkpoint()

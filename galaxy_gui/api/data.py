@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from galaxy_gui import formats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.preparation import run_steps
@@ -21,9 +21,13 @@ Source: TypeAlias = "Dataset | str | os.PathLike[str] | pd.DataFrame"
 Steps: TypeAlias = str | Filter | Iterable[str | Filter]
 
 
-def load(source: Source, *, target: str | None = None, ignore: str | Iterable[str] = (), **options: Any) -> Dataset:
+def load(
+    source: Source, *, target: str | int | None = None, ignore: str | Iterable[str] = (), **options: Any
+) -> Dataset:
     """Open a file or a DataFrame. The class is the last column unless `target` names another."""
     target = None if target is None else str(target)
+    if isinstance(source, Dataset) and options:
+        raise SpecError(tr("{option} says how to read a file, and this data is open already.", option=min(options)))
     data = source if isinstance(source, Dataset) else formats.read(source, target=target, **options).data
     return with_roles(data, target, ignore)
 
@@ -46,12 +50,12 @@ def apply_filters(data: Source, filters: Steps) -> Dataset:
 
 
 def as_steps(filters: Steps | None) -> tuple[Filter, ...]:
-    listed = [filters] if isinstance(filters, str | Filter) else filters or ()
+    listed = [filters] if isinstance(filters, str | Filter) else () if filters is None else filters
     return tuple(resolve(step, Filter) for step in listed)
 
 
 def with_roles(data: Dataset, target: str | None, ignore: str | Iterable[str]) -> Dataset:
-    schema, ignored = data.schema, [ignore] if isinstance(ignore, str) else list(ignore or ())
+    schema, ignored = data.schema, [ignore] if isinstance(ignore, str) else [] if ignore is None else list(ignore)
     if target is not None and target in ignored:
         raise DataError(tr("“{name}” cannot be both the class and ignored.", name=target))
     for name in ignored:

@@ -13,6 +13,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError, suggestion
 from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.preparation import Preparation
+from galaxy_gui.core.public import public
 from galaxy_gui.core.views import Figure, Page, RowsView, Selection, TextView, View, Working
 from galaxy_gui.reports.comparison import score_table
 from galaxy_gui.reports.plain import aligned, sections
@@ -80,6 +81,7 @@ class Result(ABC):
 
         return (*self._pages(), Page(key="text", title=tr("Text"), build=build))
 
+    @public
     def view(self, key: str) -> View:
         """The view of this kind, such as "tree" or "roc"."""
         seen = []

@@ -18,6 +18,7 @@ from galaxy_gui.core.learner import Model
 from galaxy_gui.core.matching import matched
 from galaxy_gui.core.pipeline import PipelineModel
 from galaxy_gui.core.preparation import Preparation, needed_by, replayed
+from galaxy_gui.core.public import public
 from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Working
@@ -71,6 +72,7 @@ class Predictor(ABC):
         """How the first rows get their answers, if the model can show it."""
         return ()
 
+    @public
     def predict(self, data: Source) -> "pd.DataFrame":
         """The input columns, then the answers. `attrs["notes"]` says what had to count as missing."""
         rows = self.predict_rows(data)
@@ -80,6 +82,7 @@ class Predictor(ABC):
         frame.attrs["notes"] = [str(note) for note in rows.notes]
         return frame
 
+    @public
     def save(self, path: str | os.PathLike[str]) -> None:
         # Files leave out identifiers' labels, so one that a step turns into an input must not count as one.
         needed = needed_by(self.transforms, self._needs())

@@ -11,6 +11,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from galaxy_gui import __version__
+from galaxy_gui.cli.paths import check_outputs
+from galaxy_gui.core import memory
 from galaxy_gui.core.errors import GalaxyError, SpecError, Stopped, suggestion
 from galaxy_gui.core.i18n import ENGLISH, language_of, mark, set_language, tr
 
@@ -39,15 +41,13 @@ def run_command(words: Sequence[str]) -> int:
             stream.reconfigure(errors="backslashreplace")
     set_language(ENGLISH if "--json" in words else _language())
     try:
-        _dispatch(words)
+        with memory.shortage_as_error():
+            _dispatch(words)
         sys.stdout.flush()
     except (Stopped, KeyboardInterrupt):
         return _INTERRUPTED
     except GalaxyError as error:
         print(f"galaxy: {error}{_advice(error)}", file=sys.stderr)
-        return _MISTAKE
-    except MemoryError:
-        print("galaxy: " + tr("There is not enough memory for this job. Try fewer rows or columns."), file=sys.stderr)
         return _MISTAKE
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python flushes once more as it exits.
@@ -76,6 +76,7 @@ def _dispatch(words: Sequence[str]) -> None:
             flags = [word.strip("[]") for word in parser.format_usage().split() if word.startswith(("--", "[--"))]
             message = tr("{command} does not take “{word}”.", command=parser.prog, word=unknown[0])
             raise SpecError(message + suggestion(unknown[0], flags))
+        check_outputs(arguments)
         command.run(arguments)
     else:
         raise SpecError(

@@ -55,7 +55,9 @@ def source_of(file: str) -> str | Dataset:
 def open_data(arguments: Namespace, file: str | None = None) -> Dataset:
     """Before any steps."""
     with jobs.stage(0, 0.1, tr("Reading")):
-        data = load(source_of(file or arguments.file), target=arguments.target, **reading_options(arguments))
+        source, options = source_of(file or arguments.file), reading_options(arguments)
+        # In a comparison, samples may stand beside the files that the options are for.
+        data = load(source, target=arguments.target, **({} if file and isinstance(source, Dataset) else options))
     # A list with commas is taken too, unless a column has that very name.
     ignored = [name for text in arguments.ignore for name in ([text] if text in data.schema else text.split(","))]
     return load(data, target=arguments.target, ignore=ignored)

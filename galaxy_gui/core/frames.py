@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import as_datetimes
 from galaxy_gui.core.schema import Attribute, Kind
 
 
 def to_frame(pairs: Iterable[tuple[Attribute, Array]]) -> pd.DataFrame:
-    return pd.DataFrame({attribute.name: _values(attribute, column) for attribute, column in pairs})
+    listed = list(pairs)
+    memory.require(sum(column.nbytes for _, column in listed))
+    return pd.DataFrame({attribute.name: _values(attribute, column) for attribute, column in listed})
 
 
 def _values(attribute: Attribute, column: Array) -> Any:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.errors import Stopped
 from galaxy_gui.core.i18n import tr
 
@@ -55,11 +56,21 @@ def _entered(scope: _Scope) -> Iterator[None]:
         _scope.reset(token)
 
 
+@contextmanager
+def in_a_job() -> Iterator[None]:
+    """Work that nobody watches gets a job too, so that it ends when memory runs out."""
+    outer = _scope.get()
+    with _entered(_Scope(outer.job or Job(), outer.report, outer.previews)):
+        yield
+
+
 def checkpoint(fraction: float | None = None) -> None:
-    """Raise Stopped if the user asked for it, and report how much of the present stage is done."""
+    """End the job if the user asked for it or memory is running out, and report how much of the stage is done."""
     scope = _scope.get()
-    if scope.job is not None and scope.job.is_stopped:
-        raise Stopped(tr("Stopped."))
+    if scope.job is not None:
+        if scope.job.is_stopped:
+            raise Stopped(tr("Stopped."))
+        memory.watch()
     if fraction is not None:
         scope.report(fraction)
 

@@ -23,7 +23,7 @@ def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: froz
     Columns that are absent and not `needed` come out missing, as do unseen labels, except that the
     `growing` attributes take them on. The rows get negative ids, so edits to training rows pass them by.
     """
-    sources = dict(zip(schema.names, _positions(schema.names, data.schema.names), strict=True))
+    sources = _sources(schema, data.schema)
     absent = [name for name in schema.names if name in needed and sources[name] < 0]
     if absent:
         message = tr_n(
@@ -38,7 +38,7 @@ def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: froz
     for attribute in schema:
         jobs.checkpoint()
         source = sources[attribute.name]
-        if source < 0:
+        if source < 0 or (attribute.name not in needed and _clash(data.schema[source], attribute)):
             pairs.append((attribute, missing_column(attribute, len(data))))
             continue
         column = data.column(source)
@@ -48,6 +48,16 @@ def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: froz
             notes.append(_loss_note(attribute, lost, bool(np.isnan(values).all())))
     weights = data.weights if data.is_weighted else None
     return Dataset.of(pairs, name=data.name, weights=weights, row_ids=-1 - np.arange(len(data)), notes=notes)
+
+
+def _sources(wanted: Schema, given: Schema) -> dict[str, int]:
+    """Each wanted column's position among the given ones, or -1."""
+    alike = {wanted.namesake(name): position for position, name in enumerate(given.names)}
+    return {name: given.index(name) if name in given else alike.get(name, -1) for name in wanted.names}
+
+
+def _clash(source: Attribute, wanted: Attribute) -> bool:
+    return {source.kind, wanted.kind} == {Kind.NUMERIC, Kind.DATE}
 
 
 def missing_column(attribute: Attribute, rows: int) -> Array:
@@ -62,7 +72,7 @@ def listed(texts: Sequence[str]) -> str:
 def _converted(source: Attribute, column: Array, wanted: Attribute, grows: bool) -> tuple[Attribute, Array, list[str]]:
     """The attribute, its column, and the texts in use that had to count as missing."""
     if not source.is_coded and not wanted.is_coded:
-        if source.kind is not wanted.kind and not np.isnan(column).all():
+        if _clash(source, wanted) and not np.isnan(column).all():
             raise DataError(tr("“{name}” holds dates in one data set and numbers in the other.", name=wanted.name))
         return wanted, column, []
     texts, codes = _as_labels(source, column)

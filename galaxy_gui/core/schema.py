@@ -1,7 +1,7 @@
 """What each column of a data set is, and what it is for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -33,6 +33,11 @@ class Scale(StrEnum):
     RATIO = mark("ratio")
 
 
+# Looking up an enum's member is slow, and wide data asks about every column in every fold.
+_CATEGORICAL = (Kind.NOMINAL, Kind.ORDINAL)
+_CODED = (*_CATEGORICAL, Kind.TEXT)
+
+
 @stored("attribute")
 @dataclass(frozen=True)
 class Attribute:
@@ -46,14 +51,16 @@ class Attribute:
     labels: tuple[str, ...] = ()
     role: Role = Role.INPUT
     scale: Scale | None = None
+    # How its file wrote dates, so that a model reads 01/06/2024 in a new file the same way.
+    day_first: bool | None = field(default=None, compare=False)
 
     @property
     def is_coded(self) -> bool:
-        return self.kind in (Kind.NOMINAL, Kind.ORDINAL, Kind.TEXT)
+        return self.kind in _CODED
 
     @property
     def is_categorical(self) -> bool:
-        return self.kind in (Kind.NOMINAL, Kind.ORDINAL)
+        return self.kind in _CATEGORICAL
 
     @property
     def is_input(self) -> bool:
@@ -67,10 +74,10 @@ class Schema:
     attributes: tuple[Attribute, ...]
 
     def __post_init__(self) -> None:
-        for position, attribute in enumerate(self.attributes):
-            if self._positions[attribute.name] != position:
-                raise DataError(tr("Two attributes are named “{name}”.", name=attribute.name))
-        if sum(attribute.role is Role.CLASS for attribute in self.attributes) > 1:
+        if len(self._positions) < len(self.attributes):
+            name = next(a.name for position, a in enumerate(self.attributes) if self._positions[a.name] != position)
+            raise DataError(tr("Two attributes are named “{name}”.", name=name))
+        if [attribute.role for attribute in self.attributes].count(Role.CLASS) > 1:
             raise DataError(tr("Only one attribute can be the class."))
 
     def __len__(self) -> int:
@@ -99,6 +106,17 @@ class Schema:
             raise DataError(message + suggestion(name, self._positions))
         return self._positions[name]
 
+    def namesake(self, name: str) -> str | None:
+        """The attribute that another file means by this name: itself, or the only one but for case and spaces."""
+        return name if name in self else self._by_folded.get(_folded(name))
+
+    @cached_property
+    def _by_folded(self) -> dict[str, str | None]:
+        names: dict[str, str | None] = {}
+        for name in self._positions:
+            names[_folded(name)] = None if _folded(name) in names else name
+        return names
+
     @cached_property
     def inputs(self) -> tuple[int, ...]:
         return tuple(position for position, attribute in enumerate(self.attributes) if attribute.is_input)
@@ -120,3 +138,7 @@ class Schema:
             attributes[self.class_index] = replace(self.target, role=Role.INPUT)
         attributes[self.index(name)] = replace(self[name], role=role)
         return Schema(tuple(attributes))
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.split()).casefold()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core import jobs
+from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
@@ -16,6 +16,8 @@ from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import Fold
 
 MAX_PROBABILITIES = 400_000_000
+# With the copies that models and scores make of it.
+_BYTES_A_PROBABILITY = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ def check_size(truth: Dataset) -> None:
             limit=MAX_PROBABILITIES,
         )
         raise LimitError(message)
+    memory.require(_BYTES_A_PROBABILITY * len(truth) * len(truth.schema.target.labels))
 
 
 def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: list[Fold], fit_all: bool = False) -> Trial:
@@ -95,6 +98,7 @@ def ask(model: Model, data: Dataset, truth: Dataset, prior: Floats) -> Predictio
 
 
 def checked_scores(model: Model, data: Dataset) -> Floats:
+    memory.require(_BYTES_A_PROBABILITY * len(data) * len(model.schema.target.labels))
     scores = model.scores(data)
     if not np.isfinite(scores).all():
         raise DataError(tr("The model's answer overflows for some rows. Look for infinite or huge values in them."))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from galaxy_gui import __version__
-from galaxy_gui.core import jobs
+from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import FileError, LimitError, SpecError
 from galaxy_gui.core.files import writing
@@ -77,6 +77,7 @@ def read_members(
     names = {"path": path, "kind": tr(form.title)}
     if sum(sizes.values()) > MAX_UNPACKED_BYTES or sizes[DOCUMENT] > MAX_DOCUMENT_BYTES:
         raise LimitError(tr("{path} unpacks to more than Galaxy can open.", **names))
+    memory.require(sum(sizes.values()))
     with open_member(DOCUMENT) as member:
         document = json.load(member)
     if document["format"] != form.name:

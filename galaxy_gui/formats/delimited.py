@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
@@ -39,6 +40,8 @@ class _Block:
 def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
     dialect = find_dialect(text, extension, request)
     limits.check_shape(0, dialect.width)
+    # The grid holds the text again, and four bytes for each cell.
+    memory.require(len(text) * (1 + 3 * text.count(dialect.separator.encode(), 0, BLOCK_BYTES) / BLOCK_BYTES))
     grid, broken_rows, is_closed = _grid(text, dialect)
     joined = _swallowed_lines(grid, broken_rows, dialect)
     no_quotes = Fix(tr("Read quotes as plain text"), reading={"quote": ""})
@@ -124,7 +127,7 @@ def _parse(text: bytes, dialect: Dialect) -> _Block:
     is_closed = all(count - 1 not in rows for rows in odd.values()) and columns[0][-1].as_py() == _END
     lengths = np.full(count, dialect.width)
     if odd:
-        limits.check_shape(count, max(odd))
+        limits.check_shape(count, max(odd), cell_bytes=4)
         columns = _merged(columns, odd, lengths, dialect)
     rows = slice(0, count - is_closed)
     columns, breaks = [cells[rows] for cells in columns], np.zeros(count - is_closed, np.int64)
@@ -161,6 +164,8 @@ def _columns(text: bytes, width: int, dialect: Dialect, set_aside: object = None
                 check_utf8=False,
             ),
         )
+    except MemoryError:
+        raise
     except (pa.ArrowException, OverflowError) as error:
         raise FileError(tr("Its lines cannot be split into cells. Choose another separator or quote.")) from error
     return [cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks() for cells in table.columns]

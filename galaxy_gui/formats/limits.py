@@ -1,5 +1,6 @@
 """How much a file may hold. Past these, reading is refused before the memory is spent."""
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 
@@ -10,7 +11,8 @@ MAX_COLUMNS = 100_000
 MAX_CELLS = 500_000_000
 
 
-def check_shape(rows: int, columns: int, most_cells: int | None = None) -> None:
+def check_shape(rows: int, columns: int, most_cells: int | None = None, cell_bytes: int = 0) -> None:
+    """`cell_bytes` is the memory that the caller is about to take for each cell."""
     most_cells = most_cells or MAX_CELLS
     if columns > MAX_COLUMNS:
         message = tr(
@@ -27,6 +29,7 @@ def check_shape(rows: int, columns: int, most_cells: int | None = None) -> None:
             limit=most_cells,
         )
         raise LimitError(message)
+    memory.require(rows * columns * cell_bytes)
 
 
 def check_size(size: int, limit: int) -> None:

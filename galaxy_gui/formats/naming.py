@@ -9,6 +9,8 @@ from galaxy_gui.core.i18n import joined, retranslated, tr
 from galaxy_gui.core.schema import Attribute, Kind, Role, Scale, Schema
 from galaxy_gui.formats.settings import Request
 
+WEIGHT_COLUMN = "row weight"
+
 
 def listed(items: Sequence[Any] | Array, show: Callable[[Any], object] = retranslated, most: int = 12) -> str:
     text, rest = joined(", ", map(show, items[:most])), len(items) - most
@@ -39,7 +41,7 @@ def unique_names(names: Sequence[str], request: Request) -> list[str]:
 
 def weight_name(schema: Schema) -> str:
     """For the column that holds row weights in a format that has no other place for them."""
-    name = "weight"
+    name = WEIGHT_COLUMN
     while name in schema:
         name = "row " + name
     return name

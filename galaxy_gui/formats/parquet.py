@@ -36,6 +36,8 @@ def read_parquet(content: Buffer, request: Request) -> Dataset:
         if fields and all(isinstance(details, dict) for details in fields):
             return _as_written(table, fields, request)
         index = (table.schema.pandas_metadata or {}).get("index_columns", ())
+    except MemoryError:
+        raise
     except (pa.ArrowException, OSError, ValueError, TypeError, AttributeError) as error:
         raise FileError(tr("The Parquet file is damaged or cut short.")) from error
     names = ["id" if name.startswith("__index_level_") else name for name in table.column_names]
@@ -46,7 +48,7 @@ def read_parquet(content: Buffer, request: Request) -> Dataset:
 
 def _table(file: pq.ParquetFile) -> pa.Table:
     rows, width = file.metadata.num_rows, len(file.schema_arrow)
-    limits.check_shape(rows, width)
+    limits.check_shape(rows, width, cell_bytes=8)
     batches, size = [], 0
     for batch in file.iter_batches(max(_GROUP_CELLS // (width + 1), 100)):
         batches.append(batch)

@@ -152,9 +152,14 @@ class Request:
     def types(self) -> dict[str, Kind]:
         return {name: Kind(kind) for name, kind in self.options.types or ()}
 
+    def counterpart(self, name: str) -> Attribute | None:
+        if self.like is None or (own := self.like.namesake(name)) is None:
+            return None
+        return self.like[own]
+
     def expected(self, name: str) -> Attribute | None:
         """What the caller says this column is."""
-        known = self.like[name] if self.like is not None and name in self.like else None
+        known = self.counterpart(name)
         if name in self.types and (known is None or known.kind is not self.types[name]):
             return Attribute(name, self.types[name])
         return known

@@ -6,6 +6,7 @@ import re
 import zlib
 from pathlib import Path
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
@@ -24,7 +25,9 @@ def file_bytes(path: Path) -> Buffer:
     """The file's content, unpacked if it is gzipped."""
     content = bytearray()
     try:
-        limits.check_size(path.expanduser().stat().st_size, limits.MAX_BYTES)
+        size = path.expanduser().stat().st_size
+        limits.check_size(size, limits.MAX_BYTES)
+        memory.require(size)
         with path.expanduser().open("rb") as raw:
             file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
             while piece := file.read(_STEP):

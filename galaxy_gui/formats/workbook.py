@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.errors import FileError, Fix, suggestion
 from galaxy_gui.core.i18n import tr
@@ -27,6 +28,8 @@ from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer
 
 _BLOCK_CELLS = 50_000
+# Calamine holds a sheet twice, at 32 bytes a cell, and aborts the process if that does not fit.
+_CELL_BYTES = 80
 _DIMENSION = re.compile(rb'dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d{1,7})"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>]*+(?<!/)>')
 
@@ -66,12 +69,12 @@ def _check_archive(file: io.BytesIO) -> None:
                 piece = sheet.read(1 << 18)
                 rows, columns = _extent(_DIMENSION.findall(piece))
                 # Formatting alone stretches the stated extent, so the cells have the last word.
-                if not 0 < rows * columns <= limits.MAX_WORKBOOK_CELLS:
+                if not 0 < rows * columns <= min(limits.MAX_WORKBOOK_CELLS, memory.room() / (2 * _CELL_BYTES)):
                     rows = columns = 0
                     while piece:
                         checkpoint()
                         rows, columns = map(max, (rows, columns), _extent(_FILLED_CELL.findall(piece)))
-                        limits.check_shape(rows, columns, limits.MAX_WORKBOOK_CELLS)
+                        limits.check_shape(rows, columns, limits.MAX_WORKBOOK_CELLS, _CELL_BYTES)
                         piece = (more := sheet.read(1 << 18)) and piece[-200:] + more
 
 

@@ -1,9 +1,12 @@
+import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import galaxy_gui as gx
+from tests.helpers import table
 
 
 def modules_after(code):
@@ -50,3 +53,38 @@ def test_target_and_ignore():
     assert gx.evaluate(gx.load(iris, ignore="class"), "zeror").predictions.target.name == "petalwidth"
     with pytest.raises(gx.GalaxyError, match="Did you mean “petalwidth”"):
         gx.load(iris, target="petal_width")
+
+
+def test_a_column_of_two_numbers_that_stands_in_for_the_class_is_labels():
+    data = gx.load(table(x=range(10), ill=[0] * 5 + [1] * 5, remark=range(10)), ignore="remark")
+    assert gx.evaluate(data, "c45", test="train").to_dict()["confusion"] == [[5, 0], [0, 5]]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda data: gx.sample(3), "name as str, not as int"),
+        (lambda data: gx.load(data, ignore=3), "ignore"),
+        (lambda data: gx.load(data, targte="class"), "targte"),
+        (lambda data: gx.save(data, None), "path"),
+        (lambda data: gx.save(data, "a\0.csv"), "Cannot write"),
+        (lambda data: gx.evaluate(data), "learner"),
+        (lambda data: gx.evaluate(data, "c45", folds=5), "folds"),
+        (lambda data: gx.evaluate(data, "c45", filters=3), "filters"),
+        (lambda data: gx.evaluate(data, "c45", fit_once="no"), "fit_once"),
+        (lambda data: gx.evaluate(data, "c45").view(3), "key"),
+        (lambda data: gx.train(data, "zeror").save(3), "path"),
+        (lambda data: gx.importance(data), "Evaluation, not as Dataset"),
+        (lambda data: gx.generate("xor", rows=2.5), "rows"),
+        (lambda data: gx.neighbourhoods(rows=0), "rows"),
+        (lambda data: gx.bias_and_variance(seed=-1), "seed"),
+    ],
+)
+def test_a_wrong_argument_is_a_galaxy_error(call, message):
+    with pytest.raises(gx.GalaxyError, match=message):
+        call(gx.sample("iris"))
+
+
+def test_numpy_values_and_pickling_pass_the_door():
+    assert len(gx.generate("xor", rows=np.int64(8), noise=0)) == 8
+    assert pickle.loads(pickle.dumps(gx.evaluate)) is gx.evaluate

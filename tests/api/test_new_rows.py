@@ -90,3 +90,39 @@ def test_the_unlabelled_credit_file(shared):
     model, credit = gx.train(gx.sample("credit-g"), "c45"), gx.sample("credit-g")
     frame = model.predict(gx.load(shared / "data" / "small" / "credit_unlabelled.csv"))
     assert frame["p(good)"].tolist() == model.predict(credit)["p(good)"][: len(frame)].tolist()
+
+
+def trained_on(tmp_path, text, **options):
+    gx.train(gx.load(csv(tmp_path, text), **options), "knn").save(tmp_path / "m.gxmodel")
+    return gx.load_model(tmp_path / "m.gxmodel")
+
+
+def test_names_in_another_case_bring_the_models_types(tmp_path):
+    model = trained_on(tmp_path, "x,region,y\n1,NA,a\n1,EU,b\n1,EU,b\n", exact_labels=True)
+    assert list(model.predict(csv(tmp_path, "X,Region\n1,NA\n1,EU\n"))["predicted"]) == ["a", "b"]
+
+
+def test_a_column_never_stands_in_for_its_twin_in_another_case():
+    model = gx.train(table(age=[1, 2], Age=[5, 6], y=["a", "b"]), "knn")
+    with pytest.raises(gx.GalaxyError, match="needs the column “age”"):
+        model.predict(pd.DataFrame({"Age": [5]}))
+
+
+@pytest.mark.parametrize(("form", "new"), [("25/{}/2020", "01/06/2020"), ("{}.25.2020", "06.01.2020")])
+def test_a_date_that_fits_both_orders_is_read_as_in_training(tmp_path, form, new):
+    model = trained_on(tmp_path, f"day,y\n{form.format('01')},winter\n{form.format('06')},summer\n")
+    answers = model.predict(csv(tmp_path, f"day,other\n{new},1\n"))
+    assert (answers["day"][0], answers["predicted"][0]) == (pd.Timestamp("2020-06-01"), "summer")
+
+
+def test_a_column_that_the_model_ignores_may_hold_anything(tmp_path):
+    model = trained_on(tmp_path, "day,x,y\n2020-01-01,1,a\n2020-01-02,2,b\n", ignore="day")
+    assert list(model.predict(table(day=[5, 6], x=[2, 1]))["predicted"]) == ["b", "a"]
+
+
+def test_new_baskets_need_not_hold_every_item(tmp_path):
+    old, new = tmp_path / "old.basket", tmp_path / "new.basket"
+    old.write_text("milk,bread\nbeer,crisps,nuts\n" * 5)
+    new.write_text("milk,bread\nbeer,nuts\n")
+    result = gx.cluster(old, "kmeans k=2")
+    assert list(result.model.predict(new)["cluster"]) == list(result.model.predict(old)["cluster"][:2])

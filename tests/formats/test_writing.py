@@ -99,7 +99,7 @@ def test_samples_survive_every_format(tmp_path, name, form):
 def test_csv_for_excel(tmp_path):
     data = table(weights=[1, 0.5], x=[1.5, None], c=["=1+1", "a;b"])
     formats.write(data, tmp_path / "a.csv", decimal=",")
-    assert (tmp_path / "a.csv").read_bytes() == b'\xef\xbb\xbfweight;x;c\r\n1;1,5;" =1+1"\r\n0,5;;"a;b"\r\n'
+    assert (tmp_path / "a.csv").read_bytes() == b'\xef\xbb\xbfrow weight;x;c\r\n1;1,5;" =1+1"\r\n0,5;;"a;b"\r\n'
 
 
 def test_a_fraction_is_not_read_back_as_thousands(tmp_path):

@@ -10,7 +10,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from galaxy_gui.algorithms.associate.budget import Budget, Overflow
-from galaxy_gui.core import jobs
+from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Codes, Rows
 from galaxy_gui.core.compiled import kernel, kernel_with
 from galaxy_gui.core.dataset import Dataset
@@ -172,6 +172,7 @@ def _bitsets(data: Dataset, items: Items, chosen: Rows) -> Array:
     words = -(-len(data) // 64)
     if len(chosen) * words * 8 > _MAX_BITSET_BYTES:
         raise Overflow(tr("too many items are frequent for this many rows"))
+    memory.require(len(chosen) * words * 8)
     bits = np.zeros((len(chosen), words * 8), np.uint8)
     for line, item in zip(bits, chosen, strict=True):
         jobs.checkpoint()

@@ -9,6 +9,7 @@ from typing import Any
 from galaxy_gui.core.errors import FileError, Note, SpecError
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import in_english, mark, tr
+from galaxy_gui.core.public import public
 from galaxy_gui.core.views import Page, TextView, View
 from galaxy_gui.evaluation.experiment import Experiment, measure_named
 from galaxy_gui.formats import TABLE_FORMATS, Format, write_table
@@ -69,6 +70,7 @@ class Comparison:
             Page(key="text", title=tr("Text"), build=lambda: (TextView(key="text", title=tr("Text"), text=str(self)),)),
         )
 
+    @public
     def view(self, key: str) -> View:
         """Its one chart is "ranks"."""
         if key != "ranks":
@@ -77,6 +79,7 @@ class Comparison:
             raise SpecError(tr("Ranks need two learners that have scores on the same data set."))
         return report.rank_chart(self.experiment, self.experiment.ranking)
 
+    @public
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Markdown and LaTeX get the table for a paper; CSV and xlsx get a line of numbers for each cell."""
         check_export(path)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.errors import GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
@@ -39,7 +40,7 @@ class Task:
         except GalaxyError as error:
             return Cell(failure=error.message)
         except MemoryError:
-            return Cell(failure=tr("There is not enough memory for this job. Try fewer rows or columns."))
+            return Cell(failure=memory.exhausted().message)
         except Exception as error:
             _log.exception("Unexpected error in %s", self.learner.spec)
             return Cell(failure=tr("The learner failed unexpectedly: {error}", error=repr(error)))

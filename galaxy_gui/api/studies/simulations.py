@@ -9,21 +9,34 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.schema import Attribute, Role
 from galaxy_gui.core.views import Axis, Column, Line, PlotGrid, PlotView, TableView
 from galaxy_gui.registry import resolve
 
+MAX_ROWS, MAX_REPEATS = 1_000_000, 10_000
 _DIMENSIONS = np.arange(1.0, 11)
 _SHARES = (0.01, 0.1)
 _NEAREST = "knn normalize=false"
 Truth = Callable[[Floats, np.random.Generator], Floats]
 
 
+def _random(rows: int, repeats: int, seed: int) -> np.random.Generator:
+    if not (2 <= rows <= MAX_ROWS and 2 <= repeats <= MAX_REPEATS and seed >= 0):
+        message = tr(
+            "A simulation takes 2 to {rows} rows, 2 to {repeats} repeats, and a seed of 0 or more.",
+            rows=MAX_ROWS,
+            repeats=MAX_REPEATS,
+        )
+        raise SpecError(message)
+    return np.random.default_rng(seed)
+
+
 def neighbourhoods(rows: int = 1000, repeats: int = 20, seed: int = 1) -> Study:
     """How far one must reach, in a unit cube of evenly spread rows, to gather a share of them."""
-    random = np.random.default_rng(seed)
+    random = _random(rows, repeats, seed)
     learners = [resolve(f"{_NEAREST} k={max(1, round(share * rows))}", Learner) for share in (0, *_SHARES)]
     edges, reaches = np.zeros((len(_DIMENSIONS), len(_SHARES))), np.zeros((len(_DIMENSIONS), len(learners)))
     for position, dimension in enumerate(_DIMENSIONS):
@@ -64,7 +77,7 @@ def neighbourhoods(rows: int = 1000, repeats: int = 20, seed: int = 1) -> Study:
 
 def bias_and_variance(rows: int = 1000, repeats: int = 100, seed: int = 1) -> Study:
     """The error at one point of 1-NN and least squares, over many training sets spread evenly from -1 to 1."""
-    random = np.random.default_rng(seed)
+    random = _random(rows, repeats, seed)
     learners = {tr("1-NN"): resolve(f"{_NEAREST} k=1", Learner), tr("Least squares"): resolve("linear", Learner)}
     # Each with the point's place on every axis, and the true value there. At the rows' centre, a line's slopes
     # would not matter, so the linear truth is asked about elsewhere.

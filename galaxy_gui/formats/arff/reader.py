@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stage
@@ -29,7 +30,7 @@ def read_arff(text: Buffer, request: Request) -> Dataset:
 
     def read_block(lines: slice, size: int) -> list[Block]:
         checkpoint()
-        if len(text) > FAST_PATH_BYTES and (plain := reader.plain_rows(view[lines])):
+        if len(text) > FAST_PATH_BYTES and (plain := reader.plain_rows(view[lines]) or reader.sparse_rows(view[lines])):
             return [plain]
         if size > _SMALLEST_BLOCK:
             # Often it is only a comment that is not plain, so the lines around it get another chance.
@@ -42,7 +43,11 @@ def read_arff(text: Buffer, request: Request) -> Dataset:
     with stage(0, 0.9):
         spans = line_blocks(text, slice(header.end, len(text)), BLOCK_BYTES)
         parts = [part for found in parallel_map(partial(read_block, size=BLOCK_BYTES), spans) for part in found]
-    limits.check_shape(sum(part.length for part in parts), len(header.attributes))
+    length = sum(part.length for part in parts)
+    limits.check_shape(length, len(header.attributes))
+    # Plain rows give their memory back as they are joined. Sparse ones have yet to take it.
+    sparse_rows = sum(part.length for part in parts if part.rows is not None)
+    memory.require(sparse_rows * sum(4 if attribute.is_coded else 8 for attribute in header.attributes))
     names = unique_names([attribute.name for attribute in header.attributes], request)
 
     def joined(index: int) -> tuple[Attribute, Array]:

@@ -186,7 +186,7 @@ def _item_columns(rows: Array, cells: pa.ChunkedArray, count: int, request: Requ
         items.normalize()
         items.merge_cases()
     remark_on_labels([Column(Attribute(tr("items")), items.codes, labels=items)], request)
-    limits.check_shape(count, len(items.labels))
+    limits.check_shape(count, len(items.labels), cell_bytes=4)
     if not items.labels:
         raise FileError(tr("It holds no items."))
     table = np.zeros((len(items.labels), count), np.int32)
@@ -195,4 +195,9 @@ def _item_columns(rows: Array, cells: pa.ChunkedArray, count: int, request: Requ
         known = items.codes[block] >= 0
         table[items.codes[block][known], rows[block][known]] = 1
     order = sorted(enumerate(items.labels), key=lambda item: (len(item[1]) * item[1].isdecimal(), item[1].casefold()))
-    return [(_item(name), table[code]) for code, name in order]
+    columns = [(_item(name), table[code]) for code, name in order]
+    # An item that a model knows, and that none of these baskets holds, is absent rather than unknown.
+    held = {item.name for name in items.labels if (item := request.counterpart(name))}
+    absent = (item for item in request.like or () if item == _item(item.name) and item.name not in held)
+    nowhere = np.zeros(count, np.int32)
+    return columns + [(item, nowhere) for item in absent]

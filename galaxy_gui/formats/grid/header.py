@@ -50,7 +50,7 @@ def _is_second_header(row: Row, figures: list[int]) -> bool:
 
 def _guess(grid: Grid, first: Row, rows: list[Row], figures: list[int], request: Request) -> bool:
     named = [cell for cell in first if cell is not None]
-    if request.like is not None and 2 * sum(name in request.like for name in named) > len(named):
+    if 2 * sum(request.counterpart(name) is not None for name in named) > len(named):
         return True
     if not rows and any(map(is_word, named)):
         return True

@@ -13,7 +13,7 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.remarks import names_of
-from galaxy_gui.formats.naming import quoted, with_roles
+from galaxy_gui.formats.naming import WEIGHT_COLUMN, quoted, with_roles
 from galaxy_gui.formats.settings import Request
 
 _ID = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|ident\w*|unnamed: 0)|.*[a-z](Id|ID)")
@@ -26,6 +26,11 @@ _FEW_ROWS = 5
 
 
 def with_guessed_roles(columns: Sequence[Column], request: Request) -> Dataset:
+    if len(columns) > 1 and columns[0].name != request.target and _holds_weights(columns[0]):
+        # As an input, the weights that balance classes would give the class away.
+        fix = request.retyping(tr("Read as numbers"), Kind.NUMERIC, WEIGHT_COLUMN)
+        request.note(tr("{name} is read as the weights of the rows.", name=quoted(WEIGHT_COLUMN)), fix)
+        return with_guessed_roles(columns[1:], request).replace(weights=columns[0].values)
     identifiers = [
         column
         for column in columns
@@ -47,6 +52,11 @@ def with_guessed_roles(columns: Sequence[Column], request: Request) -> Dataset:
         if attribute.role is Role.CLASS and attribute.kind is Kind.NUMERIC and column.is_guessed:
             _settle_class(column, request)
     return Dataset.of((column.attribute, column.values) for column in columns)
+
+
+def _holds_weights(column: Column) -> bool:
+    is_named = column.is_guessed and column.name == WEIGHT_COLUMN and column.attribute.kind is Kind.NUMERIC
+    return is_named and bool(np.all(np.isfinite(column.values) & (column.values >= 0)))
 
 
 def _is_identifier(column: Column, is_last: bool) -> bool:

@@ -14,6 +14,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_erro
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import SUMS
 from galaxy_gui.algorithms.classify.trees.ranking import Training
 from galaxy_gui.algorithms.classify.trees.tree import Tree, preorder
+from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
@@ -173,6 +174,7 @@ class Builder:
                 classes=walk.counts.shape[1],
             )
             raise LimitError(message)
+        memory.require(2 * walk.counts.nbytes)
         self.walk = walk._replace(tasks=_doubled(walk.tasks), nodes=_doubled(walk.nodes), counts=_doubled(walk.counts))
         self._decisions = _doubled(self._decisions)
 

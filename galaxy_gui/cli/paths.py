@@ -1,0 +1,35 @@
+"""A look at the files that a command would write, before any work is done."""
+
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from galaxy_gui.core.errors import FileError
+from galaxy_gui.core.files import destination
+from galaxy_gui.core.i18n import tr
+
+_READ = ("file", "model", "test_file", "test")
+_WRITTEN = ("out", "itemsets", "save_model", "report")
+
+
+def check_outputs(arguments: Namespace) -> None:
+    charts = [path for _, path in getattr(arguments, "chart", ())]
+    inputs, taken = _given(arguments, _READ), set()
+    for path in (*_given(arguments, _WRITTEN), *charts):
+        target = destination(path)
+        if any(_is_same(target, source) for source in inputs):
+            raise FileError(tr("{path} is one of this command's inputs. Save under another name.", path=path))
+        if target in taken:
+            raise FileError(tr("{path} is named for two outputs. Give each its own file.", path=path))
+        taken.add(target)
+
+
+def _given(arguments: Namespace, names: tuple[str, ...]) -> list[str]:
+    values = (getattr(arguments, name, None) for name in names)
+    return [path for value in values if value is not None for path in (value if isinstance(value, list) else [value])]
+
+
+def _is_same(target: Path, source: str) -> bool:
+    with suppress(OSError, ValueError, RuntimeError):
+        return target.samefile(Path(source).expanduser())
+    return False

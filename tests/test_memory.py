@@ -1,0 +1,117 @@
+"""With too little memory, a file or job fails alone."""
+
+import gzip
+import subprocess
+import sys
+
+import pytest
+import xlsxwriter
+
+import galaxy_gui as gx
+from galaxy_gui.core import jobs, memory
+from galaxy_gui.core.errors import LimitError
+from tests.helpers import table
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked how much memory is left")
+MB = 2**20
+UNDER_A_CAP = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+import galaxy_gui as gx
+import numpy as np
+kept = gx.sample("iris")
+gx.save(kept, "small.csv")
+gx.load("small.csv")
+from galaxy_gui.core import memory
+# Addresses that are never touched leave little room, so that small files are enough to fill it.
+ballast = np.empty(int(memory.room()) - memory.RESERVE - 2**27, np.uint8)
+for name in sys.argv[1:]:
+    try:
+        gx.load(name)
+    except gx.GalaxyError as error:
+        print(error)
+gx.save(kept, "kept.csv")
+"""
+
+
+def test_under_a_cap_of_2_gb_oversized_files_are_refused_and_the_data_can_be_saved(tmp_path):
+    (tmp_path / "long.csv.gz").write_bytes(gzip.compress(b"a,b,c\n" + b"1,0,1\n" * 4_000_000, 1))
+    names = "".join(f"@attribute x{number} numeric\n" for number in range(5000))
+    (tmp_path / "sparse.arff").write_text(f"@relation r\n{names}@data\n" + "{0 1}\n" * 20_000)
+    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "a")
+        sheet.write(999_999, 20, 1)
+    files = ["long.csv.gz", "sparse.arff", "far.xlsx"]
+    done = subprocess.run([sys.executable, "-c", UNDER_A_CAP, *files], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert all(name in line and "memory" in line for name, line in zip(files, done.stdout.splitlines(), strict=True))
+    assert len(gx.load(tmp_path / "kept.csv")) == 150
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "self/cgroup": "0::/box/app",
+            "box/app/memory.max": "max",
+            "box/memory.max": 2048 * MB,
+            "box/memory.current": 1900 * MB,
+            "box/memory.stat": f"anon 1\ninactive_file {300 * MB}\nactive_file {100 * MB}",
+        },
+        {
+            "self/cgroup": "4:memory:/outside/the/container\n0::/",
+            "memory/memory.limit_in_bytes": 2048 * MB,
+            "memory/memory.usage_in_bytes": 1900 * MB,
+            "memory/memory.stat": f"total_inactive_file {400 * MB}\ntotal_active_file 0",
+        },
+    ],
+)
+def test_a_containers_limit_counts_and_its_file_cache_does_not(tmp_path, monkeypatch, files):
+    for name, content in (files | {"meminfo": "MemAvailable: 9000000 kB\nSwapFree: 0 kB"}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{content}\n")
+    monkeypatch.setattr(memory, "_PROC", tmp_path)
+    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(memory, "_limited_groups", memory._limited_groups.__wrapped__)
+    assert memory.room() == 548 * MB
+
+
+@pytest.fixture
+def leave(monkeypatch):
+    """Say how many bytes are left."""
+    monkeypatch.setattr(memory, "_floor", memory.RESERVE)
+
+    def leave(size):
+        monkeypatch.setattr(memory, "room", lambda: size)
+        monkeypatch.setattr(memory, "_next_look", 0)
+
+    return leave
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda data: gx.apply_filters(data, "one-hot"),
+        lambda data: gx.evaluate(data, "logistic"),
+        lambda data: gx.evaluate(gx.load(data, target="label"), "zeror"),
+        lambda data: gx.train(gx.load(data, target="label"), "zeror").predict(data),
+    ],
+)
+def test_a_job_that_would_not_fit_is_refused_with_its_size(leave, job):
+    data = table(label=[f"v{row % 1000}" for row in range(40_000)], y=["a", "b"] * 20_000)
+    leave(memory.RESERVE + 20 * MB)
+    with pytest.raises(LimitError, match=r"needs at least \d+ MB of memory, and 20 MB is free"):
+        job(data)
+
+
+def test_a_growing_job_is_ended_and_one_that_takes_no_more_still_runs(leave, tmp_path):
+    iris = gx.sample("iris")
+    leave(100 * MB)
+    with pytest.raises(LimitError, match="not enough memory"):
+        gx.evaluate(iris, "zeror")
+    leave(99 * MB)
+    gx.save(iris, tmp_path / "kept.arff")
+    leave(50 * MB)
+    with gx.Job().running(), pytest.raises(LimitError):
+        jobs.checkpoint()
