@@ -16,8 +16,10 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 def frozen(values: Any, dtype: type[Scalar]) -> NDArray[Scalar]:
     """A contiguous, read-only array, copied only if need be. Kernels given these have one signature."""
-    array = np.ascontiguousarray(values, dtype=dtype).view()
-    array.flags.writeable = False
+    array = np.ascontiguousarray(values, dtype)
+    if array.flags.writeable:
+        array = array.view()
+        array.setflags(write=False)
     return array
 
 

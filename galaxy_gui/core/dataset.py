@@ -42,7 +42,7 @@ class Dataset:
             for attribute, column in zip(self.schema, columns, strict=True)
         ]
         self._length = len(arrays[0]) if arrays else 0 if row_ids is None else len(row_ids)
-        if any(len(column) != self._length for column in arrays):
+        if len(set(map(len, arrays))) > 1:
             raise ValueError("columns differ in length")
         self._columns = dict(enumerate(arrays))
         self._weights = None if weights is None else frozen(weights, np.float64)
@@ -73,13 +73,14 @@ class Dataset:
         index = self.schema.index(key) if isinstance(key, str) else key
         if index not in self._columns:
             whole, rows = self.origin
-            source = whole._columns[index]
-            self._columns[index] = frozen(source.take(rows), source.dtype.type)
+            taken = whole._columns[index].take(rows)
+            taken.setflags(write=False)
+            self._columns[index] = taken
         return self._columns[index]
 
     @property
     def columns(self) -> tuple[Array, ...]:
-        return tuple(self.column(index) for index in range(len(self.schema)))
+        return tuple(map(self.column, range(len(self.schema))))
 
     def items(self) -> list[tuple[Attribute, Array]]:
         return list(zip(self.schema, self.columns, strict=True))

@@ -2,9 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
+from itertools import chain
 from typing import TypeVar
 
 from galaxy_gui.core import jobs
@@ -14,6 +15,8 @@ Answer = TypeVar("Answer")
 
 WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 POOL_THREAD = "galaxy-pool"
+_BLOCK_CELLS = 200_000
+_BLOCK_COLUMNS = 500
 _pool = ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix=POOL_THREAD)
 
 
@@ -64,3 +67,14 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
 
 def blocks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def column_blocks(items: Sequence[Item], rows: int) -> list[Sequence[Item]]:
+    """Batches that are worth a task each: one long column, or many short ones."""
+    size = min(max(_BLOCK_CELLS // max(rows, 1), 1), _BLOCK_COLUMNS)
+    return [items[block] for block in blocks(len(items), size)]
+
+
+def each_column(work: Callable[[Item], Answer], items: Sequence[Item], rows: int) -> list[Answer]:
+    batches = parallel_map(lambda batch: [work(item) for item in batch], column_blocks(items, rows))
+    return list(chain.from_iterable(batches))

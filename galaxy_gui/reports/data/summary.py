@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.columns import each_column
 from galaxy_gui.algorithms.filters.common.moments import moments
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import date_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.views import Column, TableView
 

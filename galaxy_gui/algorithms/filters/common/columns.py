@@ -1,39 +1,25 @@
 """Transforms that work on one column at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
+from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.stored import stored
 
 Pair: TypeAlias = tuple[Attribute, Array]
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 MAX_NEW_CELLS = 250_000_000
 MAX_NEW_COLUMNS = 100_000
-_BLOCK_CELLS = 200_000
-_BLOCK_COLUMNS = 500
-
-
-def column_blocks(items: Sequence[Item], rows: int) -> list[Sequence[Item]]:
-    """Batches that are worth a task each: one long column, or many short ones."""
-    size = min(max(_BLOCK_CELLS // max(rows, 1), 1), _BLOCK_COLUMNS)
-    return [items[block] for block in blocks(len(items), size)]
-
-
-def each_column(work: Callable[[Item], Answer], items: Sequence[Item], rows: int) -> list[Answer]:
-    batches = parallel_map(lambda batch: [work(item) for item in batch], column_blocks(items, rows))
-    return list(chain.from_iterable(batches))
 
 
 def free_names(wanted: Iterable[str], taken: Container[str]) -> tuple[str, ...]:
@@ -55,6 +41,7 @@ def check_growth(columns: int, rows: int, advice: str) -> None:
             cells=MAX_NEW_CELLS,
         )
         raise LimitError(f"{message} {advice}")
+    memory.require(8 * rows * columns)
 
 
 @stored("unchanged")

@@ -6,16 +6,16 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.columns import column_blocks
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.parallel import column_blocks, parallel_map
 
 Answer = TypeVar("Answer")
-# Past this many cuts, a binary search beats comparing with each.
-_FEW_CUTS = 24
+# Side by side, so that a row costs one miss of the cache.
+_ROW = np.dtype([("weight", np.float64), ("code", np.int32), ("copies", np.int32)], align=True)
+_ROWS_AHEAD = 256
 
 
 class EntropyCuts(NamedTuple):
@@ -27,10 +27,7 @@ class EntropyCuts(NamedTuple):
 
 def interval_codes(column: Floats, cuts: Floats, closed_left: bool = False) -> Codes:
     codes = np.empty(len(column), np.int32)
-    if len(cuts) <= _FEW_CUTS:
-        _count_cuts_below(column, frozen(cuts, np.float64), closed_left, codes)
-    else:
-        codes[:] = np.where(np.isnan(column), -1, np.searchsorted(cuts, column, "right" if closed_left else "left"))
+    _count_cuts_below(column, frozen(cuts, np.float64), closed_left, codes)
     return codes
 
 
@@ -52,15 +49,13 @@ def entropy_cuts(data: Dataset, names: Sequence[str], by_distinct_values: bool =
     That cost grows with the number of rows, or with `by_distinct_values` the number of places to cut at.
     """
     whole, weights, copies = _weighted_whole(data)
-    classes, class_count, stop = whole.target, len(data.schema.target.labels), jobs.stop_flag()
-    weights = frozen(np.where(classes < 0, 0, weights), np.float64)
+    class_count, stop, rows = len(data.schema.target.labels), jobs.stop_flag(), np.empty(len(whole), _ROW)
+    rows["weight"], rows["code"], rows["copies"] = np.where(whole.target < 0, 0, weights), whole.target, copies
     table = np.arange(0.0 if data.is_weighted else len(data) + 1.0)
     table[1:] *= np.log2(table[1:])
 
     def cut(values: Floats, order: Codes) -> EntropyCuts:
-        return EntropyCuts(
-            *_entropy_cuts(values, order, weights, copies, classes, class_count, by_distinct_values, table, stop)
-        )
+        return EntropyCuts(*_entropy_cuts(values, order, rows, class_count, by_distinct_values, table, stop))
 
     return _each_sorted(cut, data, whole, names, with_order=True)
 
@@ -100,21 +95,28 @@ def _sorted(data: Dataset, names: Sequence[str], with_order: bool) -> tuple[Arra
         return values, np.zeros(values.shape, np.int32)
     # numpy's quick argsort is not used where there are NaNs, so they go in as infinities and are moved last.
     missing = np.isnan(values)
-    order = np.where(missing, np.inf, values).argsort(axis=1)
-    if missing.any() and np.isposinf(values).any():
-        order = values.argsort(axis=1)
-    return np.take_along_axis(values, order, axis=1), order.astype(np.int32)
+    keys = np.where(missing, np.inf, values) if missing.any() and not np.isposinf(values).any() else values
+    order = keys.argsort(axis=1)
+    return np.array([column.take(rows) for column, rows in zip(values, order, strict=True)]), order.astype(np.int32)
 
 
 @kernel
 def _count_cuts_below(column: Floats, cuts: Floats, closed_left: bool, codes: Codes) -> None:
+    """A binary search that takes each step for many rows at once, so that no jump depends on a value."""
     for start in range(0, len(column), 2048):
         values, counts = column[start : start + 2048], codes[start : start + 2048]
         for row in range(len(values)):
-            counts[row] = -1 if np.isnan(values[row]) else 0
-        for cut in cuts:
+            counts[row] = 0
+        left = len(cuts)
+        while left:
+            half = (left + 1) // 2
+            left -= half
+            pivots = cuts[half - 1 :]
             for row in range(len(values)):
-                counts[row] += values[row] >= cut if closed_left else values[row] > cut
+                cut = pivots[np.uint32(counts[row])]
+                counts[row] += half * (values[row] >= cut if closed_left else values[row] > cut)
+        for row in range(len(values)):
+            counts[row] = -1 if np.isnan(values[row]) else counts[row]
 
 
 @kernel
@@ -202,12 +204,43 @@ def _best_cut(
 
 
 @kernel
+def _merge_alike(
+    sorted_values: Floats,
+    order: Codes,
+    rows: Array,
+    class_count: int,
+    values: Floats,
+    weights: Floats,
+    classes: Codes,
+    rows_before: Codes,
+) -> int:
+    """One entry for the rows that share a value and a class. Gives the number of entries."""
+    # Reading scattered rows in a loop of its own lets the processor wait for many at once.
+    ahead = np.empty(_ROWS_AHEAD, rows.dtype)
+    latest, count, first_of_value, previous = np.full(class_count, -1), 0, 0, np.nan
+    for start in range(0, len(order), _ROWS_AHEAD):
+        size = min(_ROWS_AHEAD, len(order) - start)
+        for place in range(size):
+            ahead[place] = rows[order[start + place]]
+        for place in range(size):
+            value, row = sorted_values[start + place], ahead[place]
+            if row.weight > 0 and not np.isnan(value):
+                first_of_value = first_of_value if value == previous else count
+                is_new, previous = latest[row.code] < first_of_value, value
+                values[count], weights[count], classes[count] = value, 0.0, row.code
+                entry = latest[row.code] = count if is_new else latest[row.code]
+                weights[entry] += row.weight
+                copied = rows_before[count] + row.copies
+                count += is_new
+                rows_before[count] = copied
+    return count
+
+
+@kernel
 def _entropy_cuts(
     sorted_values: Floats,
     order: Codes,
-    row_weights: Floats,
-    copies: Codes,
-    row_classes: Codes,
+    rows: Array,
     class_count: int,
     by_distinct_values: bool,
     table: Floats,
@@ -215,13 +248,8 @@ def _entropy_cuts(
 ) -> tuple[Floats, float]:
     size = len(order)
     values, weights, classes = np.empty(size), np.empty(size), np.empty(size, np.int32)
-    rows_before, count = np.zeros(size + 1, np.int32), 0
-    for position in range(size):
-        row = order[position]
-        if row_weights[row] > 0 and not np.isnan(sorted_values[position]):
-            values[count], weights[count], classes[count] = sorted_values[position], row_weights[row], row_classes[row]
-            rows_before[count + 1] = rows_before[count] + copies[row]
-            count += 1
+    rows_before = np.zeros(size + 1, np.int32)
+    count = _merge_alike(sorted_values, order, rows, class_count, values, weights, classes, rows_before)
     left, right = np.empty(class_count), np.empty(class_count)
     # The ends of the parts still to be looked at, the leftmost on top, so that the cuts come out in order.
     ends, cuts = np.empty(count + 1, np.int32), np.empty(count)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.classes import check_classes, has_classes
-from galaxy_gui.algorithms.filters.common.columns import each_column
 from galaxy_gui.algorithms.filters.common.cuts import entropy_cuts, interval_codes
 from galaxy_gui.algorithms.filters.common.moments import moments
 from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
@@ -15,6 +14,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import labelled
+from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.schema import Kind
 
 MEASURES = {

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.columns import each_column
 from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.stored import stored
 
 Seed = Annotated[int, Option(mark("Seed"), mark("The same seed draws the same rows."), minimum=0, advanced=True)]

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, NumericAttributes
-from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting, each_column
+from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
 from galaxy_gui.algorithms.filters.common.moments import Moments, moments
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.stored import stored
 
