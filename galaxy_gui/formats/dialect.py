@@ -13,6 +13,7 @@ from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer
 
 _SAMPLE = 1 << 16
+_SNIFFED_LINES = 300
 _STATED = re.compile(rb'"?sep=([^\r\n"\'\x80-\xff])"?[,;\t]*\r?\n', re.IGNORECASE)
 
 
@@ -37,7 +38,8 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     separator = request.options.separator or (stated[1].decode() if stated else None)
     if stated:
         request.note(tr("The line that names the separator was passed over."))
-    sniffed = clevercsv.Sniffer().sniff(sample, [separator] if separator else _candidates(sample, extension))
+    candidates = [separator] if separator else _candidates(sample, extension)
+    sniffed = clevercsv.Sniffer().sniff(_telling_part(sample), candidates)
     separator = separator or _separator((sniffed and sniffed.delimiter) or "", sample, extension)
     quote = request.options.quote
     if quote is None:
@@ -46,6 +48,12 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     escapes = bool(quote) and "\\" + quote in sample and (quote == "'" or bool(sniffed and sniffed.escapechar == "\\"))
     request.found |= {"separator": separator, "quote": quote}
     return Dialect(separator, quote, escapes, start, _usual_width(sample, separator, quote))
+
+
+def _telling_part(sample: str) -> str:
+    """The sniffer is slow, so later lines go to it only if they may show an unusual quote or an escape."""
+    rest = "".join(sample.split("\n", _SNIFFED_LINES)[_SNIFFED_LINES:])
+    return sample if "'" in rest or "\\" in rest else sample.removesuffix(rest)
 
 
 def _candidates(sample: str, extension: str) -> list[str]:

@@ -101,6 +101,35 @@ def test_content_decides_whatever_the_name(tmp_path, pack):
     assert_same(formats.read(saved(tmp_path, pack(FULL.replace("\n", "\r\n")), "x.TXT")).data, parsed(FULL))
 
 
+_SPARSE_CELLS = st.sampled_from(
+    ["0 1.5", "0 ?", "0 '2'", "0 1f", "0 b", "1 a", "1 '?'", "1 ?", "1 'x y'", "1 z", "2 word", "2 'a,1", "2 ?", "3 1"]
+)
+
+
+@given(st.lists(st.lists(_SPARSE_CELLS, max_size=3), max_size=4), st.sampled_from([",", ", "]), st.booleans())
+def test_both_paths_agree_on_sparse_rows(rows, comma, crlf):
+    lines = ["{" + comma.join(sorted(row)) + "}" for row in rows]
+    text = HEAD.replace("@data", "@attribute s string\n@data") + ("\r\n" if crlf else "\n\n").join(lines)
+
+    def outcome():
+        try:
+            return cells(parsed(text))
+        except GalaxyError as error:
+            return str(error)
+
+    general = outcome()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reader, "FAST_PATH_BYTES", 0)
+        assert outcome() == general
+
+
+def test_sparse_rows_as_weka_writes_them_need_no_tokenizer(monkeypatch):
+    monkeypatch.setattr(reader, "FAST_PATH_BYTES", 0)
+    monkeypatch.delattr(reader.RowReader, "any_rows")
+    data = parsed(HEAD + "{0 1.5,1 a}\n{}\n\n{0 ?, 1 ?}\r\n{1 '?'}")
+    assert cells(data) == {"x": [1.5, 0, None, 0], "c": ["a", "b", None, "?"]}
+
+
 def test_both_paths_agree_on_classic_files(shared, monkeypatch):
     for name in ("anneal", "credit-g", "soybean", "labor", "ReutersCorn-test"):
         general = formats.read(shared / "data" / "arff" / f"{name}.arff").data

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from galaxy_gui.core.schema import Kind
 from galaxy_gui.formats.arff.header import BadLine, Header
 from galaxy_gui.formats.arff.tokens import MISSING, ONE_VALUE, split, unquoted
 from galaxy_gui.formats.naming import quoted
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 @dataclass
@@ -69,10 +73,33 @@ class RowReader:
                 elif self._is_number(index):
                     columns[index] = column.to_numpy(zero_copy_only=False)
                 else:
-                    columns[index] = self._values(index, column.dictionary.to_pylist())[column.indices.to_numpy()]
+                    columns[index] = self._decoded(index, column)
         except (pa.ArrowInvalid, BadLine):
             return None
         return Block(table.num_rows, columns, weights=weights)
+
+    def sparse_rows(self, text: memoryview) -> Block | None:
+        """The fast path for sparse rows with rising positions and no weights. None if the rows are not so."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        from galaxy_gui.formats.arff.sparse import sparse_cells
+
+        cells = sparse_cells(text, len(self._attributes))
+        if cells is None:
+            return None
+        columns, rows = {}, {}
+        try:
+            for index, part in cells.parts():
+                tokens, rows[index] = cells.tokens[part], cells.rows[part]
+                if self._is_number(index):
+                    known = pc.if_else(pc.equal(tokens, MISSING), None, tokens) if cells.has_gaps else tokens
+                    columns[index] = known.cast(pa.float64()).to_numpy(zero_copy_only=False)
+                else:
+                    columns[index] = self._decoded(index, tokens.dictionary_encode())
+        except (pa.ArrowInvalid, BadLine):
+            return None
+        return Block(cells.length, columns, rows)
 
     def any_rows(self, text: memoryview) -> Block:
         dense: list[list[str]] = []
@@ -142,11 +169,13 @@ class RowReader:
                 raise BadRow(lines[rows[tokens.index(token)]], problem) from None
         return np.fromiter(map(distinct.__getitem__, tokens), self.dtype(index), len(tokens))
 
-    def _values(self, index: int, cells: list[str]) -> Array:
+    def _decoded(self, index: int, column: "pa.DictionaryArray") -> Array:
+        cells = column.dictionary.to_pylist()
         tokens = [match[1] for match in map(ONE_VALUE.fullmatch, cells) if match]
         if len(tokens) < len(cells):
             raise BadLine
-        return np.array([self._value(index, token) for token in tokens], self.dtype(index))
+        values: Array = np.array([self._value(index, token) for token in tokens], self.dtype(index))
+        return values.take(column.indices.to_numpy())
 
     def dtype(self, index: int) -> type:
         attribute = self._attributes[index]

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from galaxy_gui.core.arrays import Array, Rows
 from galaxy_gui.core.jobs import stage
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.formats.grid.cells import Grid, spread
 from galaxy_gui.formats.grid.dates import Dates, is_date, read_dates
@@ -17,6 +17,7 @@ from galaxy_gui.formats.grid.numbers import (
     NO_NUMBER,
     Parsed,
     are_codes,
+    are_half_numbers,
     is_number,
     likelier_mark,
     read_numbers,
@@ -56,12 +57,12 @@ def read_columns(grid: Grid, attributes: Sequence[Attribute | str], request: Req
         for position, (cells, attribute) in enumerate(zip(grid.columns, attributes, strict=True))
     ]
     with stage(0, 0.7):
-        parallel_map(_ColumnReader.try_numbers, readers)
+        each_column(_ColumnReader.try_numbers, readers, len(grid))
     marks = [mark for reader in readers if len(reader.numbers) == 1 and reader.is_numeric for mark in reader.numbers]
     points, commas = marks.count("."), marks.count(",")
     file_mark = None if points == commas else "." if points > commas else ","
     with stage(0.7, 1):
-        return parallel_map(lambda reader: reader.column(file_mark), readers)
+        return each_column(lambda reader: reader.column(file_mark), readers, len(grid))
 
 
 class _ColumnReader:
@@ -79,7 +80,7 @@ class _ColumnReader:
         self._sample = [text for text in spread(self._cells, _SAMPLE) if text not in NO_NUMBER]
         if self._expected is not None:
             self.is_numeric = self._expected.kind is Kind.NUMERIC
-        if self.is_numeric or (self._expected is None and 2 * sum(map(is_number, self._sample)) >= len(self._sample)):
+        if self.is_numeric or (self._expected is None and are_half_numbers(self._sample)):
             if self._mark is None:
                 self.numbers = readings(self._cells, self._sample, self._request.options.decimal)
             else:
@@ -100,7 +101,8 @@ class _ColumnReader:
         column = self._numeric(file_mark) if self.is_numeric else self._dated() or self._labelled()
         if self._expected is not None:
             column.attribute = replace(column.attribute, role=self._expected.role, scale=self._expected.scale)
-        return replace(column, is_guessed=self._expected is None, cells=self._cells, sample=self._sample)
+        column.is_guessed, column.cells, column.sample = self._expected is None, self._cells, self._sample
+        return column
 
     def _numeric(self, file_mark: str | None) -> Column:
         mark, is_doubtful = next(iter(self.numbers)), len(self.numbers) > 1 and file_mark is None
@@ -118,12 +120,20 @@ class _ColumnReader:
         elif self._expected.kind is not Kind.DATE:
             return None
         is_american = self._request.found.get("separator") == "," and any("/" in text for text in self._sample)
+        trained_order = None if self._expected is None else self._expected.day_first
+        usual_order = not is_american if trained_order is None else trained_order
         dates = read_dates(
-            self._cells, self._request.options.day_first, not is_american, is_known=self._expected is not None
+            self._cells, self._request.options.day_first, usual_order, is_known=self._expected is not None
         )
         if self._expected is None and dates.parsed.share < LEAST_SHARE:
             return None
-        return Column(Attribute(self._name, Kind.DATE), dates.parsed.values, strays=dates.parsed.strays, dates=dates)
+        order = dates.shown_order if dates.day_first is None else dates.day_first
+        return Column(
+            Attribute(self._name, Kind.DATE, day_first=order),
+            dates.parsed.values,
+            strays=dates.parsed.strays,
+            dates=dates,
+        )
 
     def _labelled(self) -> Column:
         expected, exact = self._expected, bool(self._request.options.exact_labels)

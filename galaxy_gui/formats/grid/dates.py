@@ -8,8 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.formats.grid.cells import as_numpy, encoded, is_filled, without
 from galaxy_gui.formats.grid.numbers import NO_NUMBER_SET, Parsed, read_numbers
 
@@ -34,45 +33,47 @@ _TIME = (
     "[ \u202f]?(?P<half>AM|PM)? ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?"
 )
 # `first` and `last` are the day and the month, in an order that is still to be settled.
-_SPELLINGS = [
-    re.compile(f"(?i)^{date}{_TIME}$")
-    for date in (
-        "(?P<year>[0-9]{4})[-/.](?P<month>[0-9]{1,2})[-/.](?P<day>[0-9]{1,2})",
-        f"(?P<first>[0-9]{{1,2}})[-/](?P<last>[0-9]{{1,2}})[-/]{_YEAR}",
-        "(?P<first>[0-9]{1,2})[.] ?(?P<last>[0-9]{1,2})[.] ?(?P<year>[0-9]{4})",
-        "(?P<first>[0-9]{2})[.](?P<last>[0-9]{2})[.](?P<year>[0-9]{2})",
-        f"{_WEEKDAY}{_DAY}[.]?[- /]{_NAME},?[- /]{_YEAR}",
-        f"{_WEEKDAY}{_NAME}[- ]{_DAY},?[- ]{_YEAR}",
-        f"{_NAME}[- ](?P<year>[0-9]{{4}})",
-        "(?P<year>(?:19|20)[0-9]{2})-(?P<month>0[1-9]|1[0-2])",
-    )
-]
+_DAYS = (
+    "(?P<year>[0-9]{4})[-/.](?P<month>[0-9]{1,2})[-/.](?P<day>[0-9]{1,2})",
+    f"(?P<first>[0-9]{{1,2}})[-/](?P<last>[0-9]{{1,2}})[-/]{_YEAR}",
+    "(?P<first>[0-9]{1,2})[.] ?(?P<last>[0-9]{1,2})[.] ?(?P<year>[0-9]{4})",
+    "(?P<first>[0-9]{2})[.](?P<last>[0-9]{2})[.](?P<year>[0-9]{2})",
+    f"{_WEEKDAY}{_DAY}[.]?[- /]{_NAME},?[- /]{_YEAR}",
+    f"{_WEEKDAY}{_NAME}[- ]{_DAY},?[- ]{_YEAR}",
+    f"{_NAME}[- ](?P<year>[0-9]{{4}})",
+    "(?P<year>(?:19|20)[0-9]{2})-(?P<month>0[1-9]|1[0-2])",
+)
+_ANY_DATE = re.compile(re.sub(r"[?]P<\w+>", "?:", f"(?i)^(?:{'|'.join(_DAYS)}){_TIME}$"))
 # On its own it is a number, so it makes no column a column of dates.
-_COMPACT = re.compile(f"(?i)^(?P<year>[0-9]{{4}})(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}}){_TIME}$")
+_COMPACT = "(?P<year>[0-9]{4})(?P<month>[0-9]{2})(?P<day>[0-9]{2})"
 _FIELDS = ("year", "month", "day", "first", "last", "hour", "minute", "second", "half", "zone", "zone_minute")
 
 
 def is_date(text: str) -> bool:
-    return any(spelling.match(text) for spelling in _SPELLINGS)
+    return bool(_ANY_DATE.match(text))
 
 
 @dataclass(frozen=True)
 class Dates:
-    """`day_first` is set only where the column itself does not settle the order."""
+    """`day_first` is set only where the column itself does not settle the order; `shown_order` only where it does."""
 
     parsed: Parsed
     day_first: bool | None
     has_zones: bool
+    shown_order: bool | None
 
 
 def read_dates(cells: pa.ChunkedArray, given_order: bool | None, usual_order: bool, is_known: bool) -> Dates:
     """In a column that `is_known` to hold dates, a number is a spreadsheet's count of days."""
+    if (seconds := _iso_seconds(cells)) is not None:
+        return Dates(Parsed(seconds, np.empty(0, np.int64)), None, False, None)
     texts, codes = encoded(cells)
     texts = without(texts, pc.is_in(texts, NO_NUMBER_SET))
     parts = {name: np.full(len(texts), np.nan) for name in _FIELDS}
-    for block in blocks(len(texts), 20_000):
-        checkpoint()
-        _extract(texts[block], {name: values[block] for name, values in parts.items()})
+    parallel_map(
+        lambda block: _extract(texts[block], {name: values[block] for name, values in parts.items()}),
+        blocks(len(texts), 20_000),
+    )
     first, last = parts["first"], parts["last"]
     day_first, unsettled = _order(first, last, usual_order)
     if unsettled and given_order is not None:
@@ -83,7 +84,19 @@ def read_dates(cells: pa.ChunkedArray, given_order: bool | None, usual_order: bo
         seconds = np.where(np.isnan(seconds), _from_day_numbers(texts), seconds)
     is_stray = np.append(np.isnan(seconds) & is_filled(texts), False)
     parsed = Parsed(np.append(seconds, np.nan)[codes], np.flatnonzero(is_stray[codes]))
-    return Dates(parsed, day_first if unsettled else None, bool(np.nan_to_num(parts["zone"]).any()))
+    shown_order = None if unsettled or not np.any(np.fmax(first, last) > 12) else day_first
+    return Dates(parsed, day_first if unsettled else None, bool(np.nan_to_num(parts["zone"]).any()), shown_order)
+
+
+def _iso_seconds(cells: pa.ChunkedArray) -> Floats | None:
+    """The dates, if Arrow reads every cell as it stands: ISO 8601 with no zone."""
+    try:
+        # A cast that fails is slow, so a few cells go first.
+        cells[:100].cast(pa.timestamp("us"))
+        moments = cells.cast(pa.timestamp("us"))
+    except pa.ArrowInvalid:
+        return None
+    return as_numpy(moments.cast(pa.int64())) / 1e6
 
 
 def _from_day_numbers(texts: pa.Array) -> Floats:
@@ -93,12 +106,12 @@ def _from_day_numbers(texts: pa.Array) -> Floats:
 
 def _extract(texts: pa.Array, parts: dict[str, Floats]) -> None:
     rows = np.flatnonzero(is_filled(texts))
-    for spelling in (*_SPELLINGS, _COMPACT):
+    for day in (*_DAYS, _COMPACT):
         if not len(rows):
             return
-        found = pc.extract_regex(texts.take(rows), spelling.pattern)
+        found = pc.extract_regex(texts.take(rows), f"(?i)^{day}{_TIME}$")
         matched, found = is_filled(found), found.drop_null()
-        for group in spelling.groupindex if len(found) else ():
+        for group in found.type.names if len(found) else ():
             parts["month" if group == "name" else group][rows[matched]] = _numbers(group, found.field(group))
         rows = rows[~matched]
 

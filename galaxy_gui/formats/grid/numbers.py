@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -42,6 +43,12 @@ _PATTERNS = {mark: re.compile(_pattern(mark), re.ASCII) for mark in _OTHER}
 
 def is_number(text: str, mark: str | None = None) -> bool:
     return bool(_PATTERNS[mark].match(text) if mark else _PATTERNS["."].match(text) or _PATTERNS[","].match(text))
+
+
+def are_half_numbers(texts: list[str]) -> bool:
+    """Whether at least half of them are. It looks no further than it must."""
+    half = (len(texts) + 1) // 2
+    return len(list(islice(filter(is_number, texts), half))) == half
 
 
 @dataclass(frozen=True)
@@ -119,10 +126,12 @@ def readings(cells: pa.ChunkedArray, sample: list[str], mark: str | None) -> dic
 
 def _plain_mark(sample: list[str]) -> str | None:
     """The mark, if some of these cells need it and none of them needs the other."""
+    joined = "".join(sample)
     needed = [
         mark
         for mark, other in _OTHER.items()
-        if any(mark in text and not is_number(text, other) and is_number(text, mark) for text in sample)
+        if mark in joined
+        and any(mark in text and not is_number(text, other) and is_number(text, mark) for text in sample)
     ]
     return needed[0] if len(needed) == 1 else None
 
@@ -142,7 +151,7 @@ def likelier_mark(point: Floats, comma: Floats, separator: str | None) -> str:
 
 def are_codes(cells: pa.ChunkedArray, values: Floats) -> bool:
     """Whether numbers would lose part of these cells: leading zeros, or digits past what a float holds."""
-    if np.any(values[:64] != np.floor(values[:64]), where=~np.isnan(values[:64])):
+    if (values[:64] > np.floor(values[:64])).any():
         return False
     padded = cells.filter(pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 1)))
     if pc.any(pc.ascii_is_decimal(padded)).as_py():
