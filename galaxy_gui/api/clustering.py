@@ -17,11 +17,11 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import cached_wording, tr, tr_n
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.preparation import Preparation, prepare
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Figure, Page, RowsView, View, Working
+from galaxy_gui.core.wording import aligned, listed
 from galaxy_gui.evaluation.agreement import Agreement, agreement
 from galaxy_gui.evaluation.silhouette import Silhouettes, silhouettes
 from galaxy_gui.registry import resolve
@@ -29,7 +29,7 @@ from galaxy_gui.reports.clusters import quality
 from galaxy_gui.reports.clusters.figures import cluster_figures
 from galaxy_gui.reports.clusters.plot import cluster_page
 from galaxy_gui.reports.clusters.profile import Profile, cluster_sizes
-from galaxy_gui.reports.plain import aligned, view_text
+from galaxy_gui.reports.plain import view_text
 from galaxy_gui.reports.rows import with_added
 
 
@@ -49,14 +49,14 @@ def cluster(data: Source, clusterer: str | Clusterer = "kmeans", *, filters: Ste
 def _scored(algorithm: Clusterer, preparation: Preparation, partition: Partition) -> "Clustering":
     data, model = preparation.shown, partition.model
     found, compared, notes = silhouettes(model, data, partition.labels), None, [*data.notes, *partition.notes]
-    target = None if data.schema.class_index is None else data.schema.target
-    if target is not None and target.name in model.schema:
+    if model.saw_class_of(data.schema):
         if algorithm.use_class != "yes":
             text = tr(
-                "The class, “{name}”, is numeric, so it is an input. use_class=no leaves it out.", name=target.name
+                "The class, “{name}”, is numeric, so it is an input. use_class=no leaves it out.",
+                name=data.schema.target.name,
             )
             notes.insert(0, Note(text))
-    elif target and target.is_categorical and max(len(target.labels), model.count) <= MAX_CLASSES:
+    elif data.schema.has_classes and max(len(data.schema.target.labels), model.count) <= MAX_CLASSES:
         compared = agreement(data, partition.labels, model.count)
     if found.is_sampled:
         notes.append(Note(tr("Silhouettes were worked out on a sample of {count} rows.", count=len(found.rows))))
@@ -142,8 +142,7 @@ class Clustering(Result):
 
     def as_step(self) -> Filter:
         """The step that adds these clusters to the data as a column."""
-        schema = self._data.schema
-        used_class = schema.class_index is not None and schema.target.name in self.partition.model.schema
+        used_class = self.partition.model.saw_class_of(self._data.schema)
         return AddCluster(clusterer=replace(self.algorithm, use_class="yes") if used_class else self.algorithm)
 
     @property

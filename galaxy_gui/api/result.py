@@ -15,8 +15,9 @@ from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.core.public import public
 from galaxy_gui.core.views import Figure, Page, RowsView, Selection, TextView, View, Working
+from galaxy_gui.core.wording import aligned
 from galaxy_gui.reports.comparison import score_table
-from galaxy_gui.reports.plain import aligned, sections
+from galaxy_gui.reports.plain import sections
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -14,12 +14,13 @@ from galaxy_gui.core.errors import DataError, Fix, Note
 from galaxy_gui.core.filter import Effect, Filter
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.matching import listed, matched
+from galaxy_gui.core.matching import matched
 from galaxy_gui.core.pipeline import with_steps
 from galaxy_gui.core.preparation import Preparation, needed_by, prepare, replayed
 from galaxy_gui.core.priors import class_prior
 from galaxy_gui.core.schema import Kind, Schema
 from galaxy_gui.core.spec_text import quoted
+from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score
 from galaxy_gui.evaluation.splits import TestPlan

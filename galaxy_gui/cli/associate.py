@@ -2,15 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from galaxy_gui.api.association import Association, associate
-from galaxy_gui.cli.inputs import add_data, open_data
+from galaxy_gui.api.association import associate
+from galaxy_gui.cli.inputs import add_data, run_on_data
 from galaxy_gui.cli.outputs import add_result_outputs, show_result
 from galaxy_gui.cli.progress import watched
-from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.rule_miner import RuleMiner
 from galaxy_gui.formats import write_table
-from galaxy_gui.registry import resolve
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,12 +22,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    def work() -> Association:
-        miner, data = resolve(arguments.learner, RuleMiner), open_data(arguments)
-        with jobs.stage(0.1, 1):
-            return associate(data, miner, filters=arguments.filter)
-
-    result = watched(work)
+    result = run_on_data(arguments, associate, RuleMiner)
     show_result(result, arguments)
     if arguments.out:
         watched(lambda: write_table(result.rule_table(), arguments.out))

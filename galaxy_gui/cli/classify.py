@@ -3,16 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from galaxy_gui.api.data import save
-from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.api.supervised import evaluate
-from galaxy_gui.cli.inputs import add_data, open_data
-from galaxy_gui.cli.outputs import add_result_outputs, show_result
-from galaxy_gui.cli.progress import watched
-from galaxy_gui.core import jobs
+from galaxy_gui.cli.inputs import add_data, run_on_data
+from galaxy_gui.cli.outputs import add_result_outputs, save_model_and_rows, show_result
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.registry import resolve
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,17 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    def work() -> Evaluation:
-        learner, data = resolve(arguments.learner, Learner), open_data(arguments)
-        with jobs.stage(0.1, 1):
-            test = arguments.test_file or arguments.test
-            return evaluate(
-                data, learner, test=test, seed=arguments.seed, filters=arguments.filter, fit_once=arguments.fit_once
-            )
-
-    result = watched(work)
+    test = arguments.test_file or arguments.test
+    result = run_on_data(arguments, evaluate, Learner, test=test, seed=arguments.seed, fit_once=arguments.fit_once)
     show_result(result, arguments)
-    if arguments.save_model:
-        watched(lambda: result.model.save(arguments.save_model))
-    if arguments.out:
-        watched(lambda: save(result.rows().data, arguments.out))
+    save_model_and_rows(result, arguments)

@@ -2,15 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from galaxy_gui.api.clustering import Clustering, cluster
-from galaxy_gui.api.data import save
-from galaxy_gui.cli.inputs import add_data, open_data
-from galaxy_gui.cli.outputs import add_result_outputs, show_result
-from galaxy_gui.cli.progress import watched
-from galaxy_gui.core import jobs
+from galaxy_gui.api.clustering import cluster
+from galaxy_gui.cli.inputs import add_data, run_on_data
+from galaxy_gui.cli.outputs import add_result_outputs, save_model_and_rows, show_result
 from galaxy_gui.core.clusterer import Clusterer
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.registry import resolve
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,14 +20,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    def work() -> Clustering:
-        clusterer, data = resolve(arguments.learner, Clusterer), open_data(arguments)
-        with jobs.stage(0.1, 1):
-            return cluster(data, clusterer, filters=arguments.filter)
-
-    result = watched(work)
+    result = run_on_data(arguments, cluster, Clusterer)
     show_result(result, arguments)
-    if arguments.save_model:
-        watched(lambda: result.model.save(arguments.save_model))
-    if arguments.out:
-        watched(lambda: save(result.rows().data, arguments.out))
+    save_model_and_rows(result, arguments)

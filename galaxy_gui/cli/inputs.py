@@ -1,16 +1,21 @@
 """The flags that say which data to open and how."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from galaxy_gui.api.data import load, sample
+from galaxy_gui.cli.progress import watched
 from galaxy_gui.core import jobs
+from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.options import OptionField, option_fields
 from galaxy_gui.core.spec_text import parse_value
 from galaxy_gui.formats import ReadOptions
-from galaxy_gui.registry import parse
+from galaxy_gui.registry import parse, resolve
+
+T = TypeVar("T")
 
 _SAMPLE_PREFIX = "sample:"
 
@@ -61,3 +66,14 @@ def open_data(arguments: Namespace, file: str | None = None) -> Dataset:
     # A list with commas is taken too, unless a column has that very name.
     ignored = [name for text in arguments.ignore for name in ([text] if text in data.schema else text.split(","))]
     return load(data, target=arguments.target, ignore=ignored)
+
+
+def run_on_data(arguments: Namespace, entry: Callable[..., T], family: type[Algorithm], **settings: Any) -> T:
+    """Run --learner through one of the API's entries. The spec is read first, so that a slip in it shows at once."""
+
+    def work() -> T:
+        algorithm, data = resolve(arguments.learner, family), open_data(arguments)
+        with jobs.stage(0.1, 1):
+            return entry(data, algorithm, filters=arguments.filter, **settings)
+
+    return watched(work)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from galaxy_gui.cli.progress import watched
 from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import View
@@ -76,6 +77,15 @@ def show_result(result: "Result", arguments: Namespace) -> None:
         print(f"{result}\n\n{working}".rstrip())
     draw_charts(arguments, result.view)
     write_report(arguments, result, arguments.explain)
+
+
+def save_model_and_rows(result: "Result", arguments: Namespace) -> None:
+    from galaxy_gui.api.data import save
+
+    if arguments.save_model and (model := result.predictor):
+        watched(lambda: model.save(arguments.save_model))
+    if arguments.out:
+        watched(lambda: save(result.rows().data, arguments.out))
 
 
 def write_report(arguments: Namespace, results: "Results", working: bool = False) -> None:

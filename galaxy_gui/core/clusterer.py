@@ -56,6 +56,9 @@ class ClusterModel(ABC):
         """The method's own pictures. `data` holds the training rows."""
         return ()
 
+    def saw_class_of(self, schema: Schema) -> bool:
+        return schema.class_index is not None and schema.target.name in self.schema
+
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(map(cluster_name, range(self.count)))

@@ -11,10 +11,9 @@ from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import cell_text
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, Note
-from galaxy_gui.core.i18n import joined, tr, tr_n
+from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Attribute, Kind, Schema
-
-_LISTED = 5
+from galaxy_gui.core.wording import listed
 
 
 def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: frozenset[str] = frozenset()) -> Dataset:
@@ -62,11 +61,6 @@ def _clash(source: Attribute, wanted: Attribute) -> bool:
 
 def missing_column(attribute: Attribute, rows: int) -> Array:
     return np.full(rows, MISSING_CODE if attribute.is_coded else np.nan)
-
-
-def listed(texts: Sequence[str]) -> str:
-    shown = joined(", ", (tr("“{text}”", text=text) for text in texts[:_LISTED]))
-    return shown if len(texts) <= _LISTED else tr("{list} and {count} more", list=shown, count=len(texts) - _LISTED)
 
 
 def _converted(source: Attribute, column: Array, wanted: Attribute, grows: bool) -> tuple[Attribute, Array, list[str]]:

@@ -131,6 +131,16 @@ class Schema:
             raise DataError(tr("The data has no class attribute. Choose the attribute to predict."))
         return self.attributes[self.class_index]
 
+    @property
+    def has_classes(self) -> bool:
+        """Whether there is a class, and it holds categories."""
+        return self.class_index is not None and self.target.is_categorical
+
+    @property
+    def identifier(self) -> Attribute | None:
+        """The attribute that rows are called by."""
+        return next((attribute for attribute in self.attributes if attribute.role is Role.IDENTIFIER), None)
+
     def with_role(self, name: str, role: Role) -> "Schema":
         """A new class turns the old one into an input."""
         attributes = list(self.attributes)

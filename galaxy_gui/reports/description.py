@@ -5,9 +5,8 @@ import numpy as np
 from galaxy_gui.core.cells import date_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.schema import Kind
-from galaxy_gui.reports.plain import aligned
+from galaxy_gui.core.wording import aligned, listed
 
 
 def size_text(data: Dataset) -> str:

@@ -1,11 +1,12 @@
 """Views as plain text, for the text report and the terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from textwrap import fill
 
 from galaxy_gui.core.i18n import tr_n
 from galaxy_gui.core.views import HeatmapView, TableView, TextView, View, Working
 from galaxy_gui.core.views.tables import figure_text
+from galaxy_gui.core.wording import aligned
 
 _WIDTH = 100
 
@@ -17,13 +18,6 @@ def heading(title: str) -> str:
 def sections(*parts: tuple[str, str]) -> str:
     """Headed sections, leaving out the empty ones."""
     return "\n\n".join(f"{heading(title)}\n\n{body}" for title, body in parts if body)
-
-
-def aligned(rows: Sequence[Sequence[str]], flush_left: Iterable[int] = (0,)) -> str:
-    left, widths = set(flush_left), [max(map(len, column)) for column in zip(*rows, strict=True)]
-    pad = [str.ljust if index in left else str.rjust for index in range(len(widths))]
-    lines = ("  ".join(pad[i](cell, widths[i]) for i, cell in enumerate(row)).rstrip() for row in rows)
-    return "\n".join(lines)
 
 
 def table_text(view: TableView, most: int = 1000) -> str:

@@ -8,7 +8,8 @@ from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import OptionField
 from galaxy_gui.core.spec_text import field_text, value_text
-from galaxy_gui.reports.plain import aligned, sections
+from galaxy_gui.core.wording import aligned
+from galaxy_gui.reports.plain import sections
 
 FAMILY_TITLES = {
     Family.LEARNER: mark("Learners"),

@@ -7,6 +7,7 @@ import numpy as np
 
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.evaluation.predictions import Predictions
 
@@ -20,14 +21,10 @@ def answer_columns(target: Attribute, scores: Floats, predicted: Array) -> list[
 def with_added(data: Dataset, added: Iterable[tuple[Attribute, Array]]) -> Dataset:
     """The new columns keep their names; a column that had one of those names gets a suffix."""
     new = [(replace(attribute, role=Role.IGNORED), column) for attribute, column in added]
-    clashing = {attribute.name for attribute, _ in new}
-    taken, old = clashing | set(data.schema.names), []
-    for attribute, column in data.items():
-        if attribute.name in clashing:
-            free = next(name for n in range(1, len(taken) + 2) if (name := f"{attribute.name}_{n}") not in taken)
-            taken.add(free)
-            attribute = replace(attribute, name=free)
-        old.append((attribute, column))
+    taken = {attribute.name for attribute, _ in new}
+    clashing = [name for name in data.schema.names if name in taken]
+    moved = dict(zip(clashing, free_names(clashing, taken.union(data.schema.names), first=1), strict=True))
+    old = [(replace(a, name=moved[a.name]) if a.name in moved else a, column) for a, column in data.items()]
     return data.with_columns(old + new)
 
 

@@ -5,9 +5,10 @@ from string import ascii_lowercase
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.wording import aligned
 from galaxy_gui.evaluation.scores import ClassScores, NumberScores
 from galaxy_gui.reports.measures import per_class_table, summary_figures
-from galaxy_gui.reports.plain import aligned, table_text
+from galaxy_gui.reports.plain import table_text
 
 
 def score_sections(

@@ -6,6 +6,7 @@ from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Column, Step, TableView, Working
 from galaxy_gui.core.views.tables import figure_text as number
+from galaxy_gui.core.wording import elided
 from galaxy_gui.evaluation.confusion import Confusion
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import NumberScores
@@ -35,7 +36,7 @@ def confusion_working(confusion: Confusion, classes: tuple[str, ...]) -> Working
 
 
 def _sum_text(values: Floats) -> str:
-    return " + ".join([*map(number, values[:_MOST_CLASSES]), *["…"] * (len(values) > _MOST_CLASSES)])
+    return elided(" + ", map(number, values), _MOST_CLASSES, len(values))
 
 
 def _matrix(title: str, matrix: Floats, classes: tuple[str, ...]) -> TableView:

@@ -15,10 +15,11 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, HeatmapView, View, Working
+from galaxy_gui.core.weka_flags import idle
+from galaxy_gui.core.wording import aligned, listed
 from galaxy_gui.core.wrapping import WrappingModel
 
 # Expected losses that differ by less than this share of the largest loss are tied.
@@ -41,7 +42,7 @@ class MinCost(Learner):
         WekaName(
             "weka.classifiers.meta.CostSensitiveClassifier",
             defaults={"method": "reweight"},
-            values={"-W": "learner", "-cost-matrix": _weka_matrix, "-S": lambda _: {}},
+            values={"-W": "learner", "-cost-matrix": _weka_matrix, "-S": idle()},
             switches={"-M": {"method": "decide"}},
         ),
     )
@@ -138,7 +139,7 @@ class MinCostModel(WrappingModel):
             [label, *map(short_number, row[: len(labels)])] for label, row in zip(labels, self.matrix, strict=False)
         )
         heading = tr("Rows weighted by their losses") if self.reweighted else tr("Answers with the least expected loss")
-        grid = showing.grid_text([[tr("actual \\ answer"), *labels], *rows])
+        grid = aligned([[tr("actual \\ answer"), *labels], *rows])
         cut = showing.shown_part(len(labels), len(self.matrix), tr("The first {shown} of {total} classes are shown."))
         return "\n\n".join(filter(None, [heading, grid, cut, self.inner.text()]))
 

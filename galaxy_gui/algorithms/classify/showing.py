@@ -10,6 +10,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views import Axis, Bars, PlotView, Step, TableView
+from galaxy_gui.core.wording import aligned, sentences
 
 MOST_STEPS = 30
 MOST_LINES = 40
@@ -20,10 +21,6 @@ MOST_BARS = 30
 def shown_part(shown: int, total: int, what: str) -> str:
     """A sentence if something is left out. `what` is a translated template with {shown} and {total}."""
     return what.format(shown=shown, total=total) if shown < total else ""
-
-
-def sentences(*parts: str) -> str:
-    return " ".join(filter(None, parts))
 
 
 def bounded(lines: Iterable[str], total: int) -> tuple[str, ...]:
@@ -42,16 +39,9 @@ def chain(terms: Sequence[str], operator: str = "+") -> str:
     return f" {operator} ".join(terms if len(terms) <= MOST_TERMS else [*terms[: MOST_TERMS - 2], "…", terms[-1]])
 
 
-def grid_text(rows: Sequence[Sequence[str]]) -> str:
-    """The first column flush left, and the others flush right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
-    return "\n".join("  ".join(line).rstrip() for line in lines)
-
-
 def table_text(table: TableView) -> str:
     rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
-    return grid_text([[column.heading for column in table.columns], *rows])
+    return aligned([[column.heading for column in table.columns], *rows])
 
 
 def row_value_text(row: Dataset, index: int) -> str:

@@ -16,7 +16,6 @@ from galaxy_gui.core.clusterer import cluster_name
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.sampling import some_rows
-from galaxy_gui.core.schema import Role
 from galaxy_gui.core.views import Column, Layer, Line, PlotView, Points, Step, TableView, Working
 
 _MOST_STEPS = 30
@@ -86,7 +85,7 @@ class _Board:
         self._drawn = some_rows(len(data), _MOST_DRAWN_ROWS)
         self._x, self._y = self._projection.scatter(data.take(self._drawn), *self._projection.best)
         self._listed = np.arange(min(len(data), _MOST_LISTED_ROWS))
-        self._identifier = next((a for a in data.schema if a.role is Role.IDENTIFIER), None)
+        self._identifier = data.schema.identifier
         # Indexed [centre, x or y, iteration].
         self.trails = np.empty((0, 2, 0))
 

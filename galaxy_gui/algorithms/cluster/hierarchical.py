@@ -19,7 +19,6 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import DendrogramView, Page, View
 
@@ -48,7 +47,7 @@ class HierarchyModel(NearestRowModel):
     def _dendrogram(self, data: Dataset) -> View:
         heights = np.r_[0, self.merges[:, 2], self.merges[-1, 2] * 1.05]
         made = len(self.members) - self.count
-        identifier = next((a for a in data.schema if a.role is Role.IDENTIFIER), None)
+        identifier = data.schema.identifier
         return DendrogramView(
             key="dendrogram",
             title=tr("Dendrogram"),

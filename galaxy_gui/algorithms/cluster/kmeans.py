@@ -19,6 +19,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.weka_flags import idle, numbered
+from galaxy_gui.core.wording import elided
 
 _ALWAYS_RECOUNTED = 4096
 _SHOWN_ATTRIBUTES = 4
@@ -74,19 +75,20 @@ class KMeans(CentreClusterer):
     def _centre_formulas(self, members: Members) -> list[str]:
         formulas = []
         shown = members.cloud.ground.rows(members.cloud.points.matrix(members.rows[:MOST_TERMS]))
-        weights, more = members.cloud.weights[members.rows], ["…"] * (len(members.rows) > MOST_TERMS)
+        weights = members.cloud.weights[members.rows]
         for attribute in shown.schema.attributes[:_SHOWN_ATTRIBUTES]:
             values = [short_cell_text(attribute, value) for value in shown.column(attribute.name)]
             if (weights != 1).any():
                 values = [f"{short_number(w)} × {value}" for w, value in zip(weights, values, strict=False)]
+            listing, summed = (elided(sign, values, MOST_TERMS, len(weights)) for sign in (", ", " + "))
             if attribute.is_coded:
-                worked = tr("most frequent of {values}", values=", ".join(values + more))
+                worked = tr("most frequent of {values}", values=listing)
             elif not self._squares:
-                worked = tr("median of {values}", values=", ".join(values + more))
+                worked = tr("median of {values}", values=listing)
             elif attribute.kind is Kind.DATE:
-                worked = tr("mean of {values}", values=", ".join(values + more))
+                worked = tr("mean of {values}", values=listing)
             else:
-                worked = f"({' + '.join(values + more)}) / {short_number(weights.sum())}".replace("+ -", "− ")
+                worked = f"({summed}) / {short_number(weights.sum())}".replace("+ -", "− ")
             result = short_cell_text(attribute, members.centre.column(attribute.name)[0])
             formulas.append(f"{members.name}, {attribute.name}: {worked} = {result}")
         return formulas

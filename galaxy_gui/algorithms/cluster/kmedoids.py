@@ -17,6 +17,7 @@ from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.wording import elided
 
 # Up to this many members, every one is measured against every other.
 EXACT_MEMBERS = 4096
@@ -91,9 +92,8 @@ def _candidate_formulas(members: Members) -> list[str]:
     best = np.argsort(sums.astype(np.float32), kind="stable")[:_SHOWN_CANDIDATES]
     first = np.arange(min(len(cloud), MOST_TERMS))
     terms = cloud.space.distances(cloud.points.take(first), cloud.points.take(candidates[best])) * cloud.weights[first]
-    more = ["…"] * (len(cloud) > MOST_TERMS)
     return [
         f"{members.name}, {members.row_name(members.rows[candidates[position]])}: "
-        f"{' + '.join([*map(short_number, row), *more])} = {short_number(sums[position])}"
+        f"{elided(' + ', map(short_number, row), MOST_TERMS, len(cloud))} = {short_number(sums[position])}"
         for position, row in zip(best, terms, strict=True)
     ]

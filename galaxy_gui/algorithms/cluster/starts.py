@@ -9,8 +9,9 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.java_random import JavaRandom
-from galaxy_gui.core.matching import listed, matched
+from galaxy_gui.core.matching import matched
 from galaxy_gui.core.schema import Attribute, Kind, Schema
+from galaxy_gui.core.wording import listed
 
 
 def random_rows(cloud: Cloud, count: int, random: JavaRandom) -> Floats:

@@ -7,6 +7,7 @@ from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Kind
+from galaxy_gui.core.wording import elided
 
 MOST_TERMS = 8
 
@@ -41,7 +42,7 @@ def distance_formulas(space: Space, row: Dataset, others: Dataset) -> list[str]:
 
 
 def _added(space: Space, terms: list[str]) -> str:
-    total = " + ".join(terms if len(space.names) <= MOST_TERMS else [*terms, "…"])
+    total = elided(" + ", terms, MOST_TERMS, len(space.names))
     return f"√({total})" if space.euclidean else total
 
 

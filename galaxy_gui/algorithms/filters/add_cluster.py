@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from galaxy_gui.algorithms.cluster.kmeans import KMeans
-from galaxy_gui.algorithms.filters.common.columns import Unchanged, free_names
+from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.core.clusterer import Clusterer, ClusterModel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.matching import matched
+from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Role
 from galaxy_gui.core.stored import stored
@@ -49,9 +50,9 @@ class AddCluster(Filter):
         if not len(data) or not len(self._clusterer.inputs(data).schema):
             return Unchanged()
         model = self._clusterer.fit(data).model
-        saw_class = data.schema.class_index is not None and data.schema.target.name in model.schema
         (name,) = free_names(["cluster"], data.schema)
-        return ClusterColumn(model=model, name=name, role=Role.IGNORED if saw_class else Role.INPUT)
+        role = Role.IGNORED if model.saw_class_of(data.schema) else Role.INPUT
+        return ClusterColumn(model=model, name=name, role=role)
 
 
 @stored("cluster-column")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.classes import check_classes, has_classes
+from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import Unchanged, check_growth
 from galaxy_gui.algorithms.filters.common.rows import ChosenRows, Seed
 from galaxy_gui.core.algorithm import WekaName
@@ -44,7 +44,7 @@ class Balance(Filter):
             check_growth(len(data.schema), added, tr("Balance by weights or by undersampling instead."))
 
     def fit(self, data: Dataset) -> Transform:
-        if not has_classes(data) or not class_weights(data).any():
+        if not data.schema.has_classes or not class_weights(data).any():
             return Unchanged()
         if self.method == "weights":
             return ChosenRows(rows=np.arange(len(data)), weights=_equal_weights(data))

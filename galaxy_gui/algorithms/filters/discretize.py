@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import weka_filter
-from galaxy_gui.algorithms.filters.common.classes import check_classes, has_classes
+from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
 from galaxy_gui.algorithms.filters.common.cuts import entropy_cuts, equal_frequency_cuts, interval_codes
 from galaxy_gui.algorithms.filters.common.moments import Moments, moments
@@ -117,7 +117,7 @@ class Discretize(NumericFilter):
             weights = data.weights
             return each_column(lambda name: _spaced(moments(data.column(name), weights), self.bins), names, len(data))
         found: list[Floats]
-        if self.method == "fayyad-irani" and has_classes(data):
+        if self.method == "fayyad-irani" and data.schema.has_classes:
             found = [own.cuts for own in entropy_cuts(data, names)]
         else:
             found = equal_frequency_cuts(data, names, self.bins)

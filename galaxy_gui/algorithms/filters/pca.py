@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.columns import Unchanged, free_names
+from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.algorithms.filters.common.moments import moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.algorithms.stoppable import in_thread
@@ -16,6 +16,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import blocks, each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Role

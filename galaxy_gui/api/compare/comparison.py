@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import Any
 
 from galaxy_gui.core.errors import FileError, Note, SpecError
-from galaxy_gui.core.files import writing
+from galaxy_gui.core.files import write_text
 from galaxy_gui.core.i18n import in_english, mark, tr
 from galaxy_gui.core.public import public
 from galaxy_gui.core.views import Page, TextView, View
@@ -85,6 +85,5 @@ class Comparison:
         check_export(path)
         if (typeset := _TYPESETTERS.get(Path(path).suffix.lower())) is None:
             write_table(report.details_table(self.experiment), path, **options)
-            return
-        with writing(path) as scratch:
-            scratch.write_text(typeset(report.score_grid(self.experiment)), "utf-8")
+        else:
+            write_text(path, typeset(report.score_grid(self.experiment)))

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from pathlib import Path
@@ -21,6 +21,7 @@ from galaxy_gui.core.errors import DataError, GalaxyError, Note, SpecError, Stop
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import joined, tr
 from galaxy_gui.core.learner import Learner
+from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named
 from galaxy_gui.evaluation.splits import TestPlan
@@ -28,6 +29,7 @@ from galaxy_gui.registry import resolve
 from galaxy_gui.reports.comparison import distinguishing_names
 
 MAX_REPEATS = 1000
+_NUMBERED = "{} ({})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ def compare(
     algorithms, base = _learners(learners, baseline)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
         lines = _lines(data, as_steps(filters))
-    numbers_only = not any(line.has_classes for line in lines)
+    numbers_only = not any(line.preparation and line.preparation.shown.schema.has_classes for line in lines)
     measure = measure or ("rmse" if numbers_only else "accuracy")
     store = Store(default_folder() if cache is True else Path(cache).expanduser() if cache else None)
     grid = _Grid(lines, algorithms, int(folds), int(repeats), measure_named(measure), store)
@@ -68,8 +70,8 @@ def compare(
     with jobs.stage(0.05, 1, tr("Comparing")), jobs.without_previews():
         grid.fill(scheduler)
     experiment = Experiment(
-        data_sets=_unique([line.name or "data" for line in lines]),
-        learners=_unique(distinguishing_names(algorithms)),
+        data_sets=free_names((line.name or "data" for line in lines), numbered=_NUMBERED),
+        learners=free_names(distinguishing_names(algorithms), numbered=_NUMBERED),
         cells=tuple(tuple(grid.cells[line, place] for place in range(len(algorithms))) for line in range(len(lines))),
         folds=int(folds),
         repeats=int(repeats),
@@ -91,11 +93,6 @@ class _Line:
     preparation: Preparation | None
     failure: str = ""
     notes: tuple[Note, ...] = ()
-
-    @property
-    def has_classes(self) -> bool:
-        schema = self.preparation.shown.schema if self.preparation else None
-        return schema is not None and schema.class_index is not None and schema.target.is_categorical
 
 
 class _Grid:
@@ -207,14 +204,6 @@ def _listed(given: Any) -> list[Any]:
     """Text and DataFrames can be iterated over, and yet stand for one thing."""
     is_many = isinstance(given, Iterable) and not isinstance(given, str) and not hasattr(given, "columns")
     return list(given) if is_many else [given]
-
-
-def _unique(names: Sequence[str]) -> tuple[str, ...]:
-    taken: list[str] = []
-    for name in names:
-        choices = (name if number == 1 else f"{name} ({number})" for number in range(1, len(taken) + 2))
-        taken.append(next(choice for choice in choices if choice not in taken))
-    return tuple(taken)
 
 
 def _failures(experiment: Experiment) -> list[str]:

@@ -14,6 +14,7 @@ from galaxy_gui.core.errors import DataError, GalaxyError, SpecError, Stopped, s
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.pipeline import with_steps
 from galaxy_gui.core.views import Axis, Column, Guide, Layer, Line, PlotView, TableView
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.studies import MOST_SCORED_ROWS, Bench
 
 _SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
@@ -84,7 +85,7 @@ def _study(
     measure = tr("Accuracy") if is_accuracy else tr("Root mean squared error")
     names = (tr("On training rows"), tr("Cross-validated"))
     lines = (Line(x=places, y=scores[:, i], name=names[i], colour=1 - i, markers=True) for i in (0, 1))
-    caption = f"{method_text(bench)} {remark}".strip()
+    caption = sentences(method_text(bench), remark)
     columns = (Column(x.title, places), *(Column(names[i], scores[:, i], ".1%" if is_accuracy else "") for i in (0, 1)))
     return Study(
         PlotView(key=key, title=title, caption=caption, x=x, y=Axis(measure), layers=(*marks, *lines)),

@@ -10,6 +10,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.pipeline import with_steps
 from galaxy_gui.core.schema import Role
 from galaxy_gui.core.views import Axis, Bars, Column, PlotView, TableView
+from galaxy_gui.core.wording import sentences
 
 MAX_ATTRIBUTES = 1000
 _MOST_BARS = 20
@@ -39,7 +40,7 @@ def importance(result: Evaluation) -> Study:
     order = np.argsort(-harm.mean(axis=1), kind="stable")
     names, means, spreads = [schema[columns[i]].name for i in order], harm.mean(axis=1)[order], harm.std(axis=1)[order]
     measure = tr("Accuracy lost when shuffled") if target.is_categorical else tr("Error added when shuffled")
-    caption = method_text(bench) + " " + tr("Attributes that stand in for each other can all score low.")
+    caption = sentences(method_text(bench), tr("Attributes that stand in for each other can all score low."))
     top = slice(_MOST_BARS)
     bars = Bars(
         centres=np.arange(len(names[top]), dtype=float),
@@ -48,18 +49,14 @@ def importance(result: Evaluation) -> Study:
         horizontal=True,
         errors=spreads[top],
     )
-    cut = (
-        " " + tr("The chart has the first {count}; the table has all.", count=_MOST_BARS)
-        if len(names) > _MOST_BARS
-        else ""
-    )
+    cut = tr("The chart has the first {count}; the table has all.", count=_MOST_BARS) if len(names) > _MOST_BARS else ""
     y = Axis(tr("Attribute"), labels=tuple(names[top]), inverted=True)
     listed = (Column(tr("Attribute"), names), Column(measure, means), Column(tr("Deviation over shuffles"), spreads))
     return Study(
         PlotView(
             key="importance",
             title=tr("Attribute importance"),
-            caption=caption + cut,
+            caption=sentences(caption, cut),
             x=Axis(measure),
             y=y,
             layers=(bars,),

@@ -15,6 +15,7 @@ from galaxy_gui.core.matching import missing_column
 from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views import Axis, PlotView, Points, Regions
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.testing import checked_scores
 
 _CELLS = (200, 150)
@@ -159,4 +160,4 @@ def _caption(others: int, refit: bool, rows: int) -> str:
             "The other attributes are held at their median or most frequent value, so points may lie off their colour."
         )
     sampled = tr("{shown} of the {rows} rows are drawn.", shown=_MOST_POINTS, rows=rows) if rows > _MOST_POINTS else ""
-    return f"{text} {sampled}".strip()
+    return sentences(text, sampled)

@@ -23,6 +23,7 @@ from galaxy_gui.core.views import (
     TableView,
     View,
 )
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.agreement import Agreement
 from galaxy_gui.evaluation.silhouette import Silhouettes, sample_size, silhouettes
 
@@ -103,7 +104,7 @@ def _sweep_views(counts: Floats, errors: Floats, means: Floats, present: int, sa
         Column(tr("Squared error"), errors),
         Column(tr("Silhouette"), means, ".3f"),
     )
-    caption = " ".join([*captions, sampled]).strip()
+    caption = sentences(*captions, sampled)
     return (
         PlotGrid(key="elbow", title=tr("Sweep: how many clusters?"), caption=caption, plots=plots, columns=2),
         TableView(key="sweep", title=tr("As a table"), caption=sampled, columns=columns, emphasised=best),

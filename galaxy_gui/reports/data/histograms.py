@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.classes import has_classes
 from galaxy_gui.algorithms.filters.common.cuts import interval_codes
 from galaxy_gui.algorithms.filters.common.moments import moments
 from galaxy_gui.core.arrays import Array, Floats
@@ -36,7 +35,7 @@ class _Bins:
 
 def histogram(data: Dataset, name: str) -> PlotView:
     bins = _label_bins(data, name) if data.schema[name].is_coded else _number_bins(data, name)
-    is_coloured = has_classes(data) and len(data.schema.target.labels) <= MOST_COLOURS
+    is_coloured = data.schema.has_classes and len(data.schema.target.labels) <= MOST_COLOURS
     names = data.schema.target.labels if is_coloured else ()
     # Both codes are shifted by one, so that missing values have a line and a column of their own.
     count = len(bins.centres) + 1

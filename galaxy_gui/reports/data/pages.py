@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from galaxy_gui.algorithms.filters.common.classes import has_classes
 from galaxy_gui.algorithms.filters.common.ranking import MEASURES
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError, suggestion
@@ -47,7 +46,7 @@ def data_view(data: Dataset, key: str, attributes: Sequence[str] = ()) -> View:
 
 
 def measures_for(data: Dataset) -> tuple[str, ...]:
-    return tuple(MEASURES) if has_classes(data) else ("correlation",)
+    return tuple(MEASURES) if data.schema.has_classes else ("correlation",)
 
 
 def _attribute_page(data: Dataset) -> Page:

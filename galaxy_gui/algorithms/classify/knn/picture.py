@@ -9,6 +9,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.views import Layer, Line, PlotView, Points
+from galaxy_gui.core.wording import sentences
 
 _MOST_LINKS = 1000
 
@@ -42,7 +43,7 @@ def neighbourhood_plot(index: NeighbourIndex, rows: Dataset) -> PlotView:
     return PlotView(
         key="neighbours",
         title=tr("Neighbours: each training row and the one nearest to it"),
-        caption=f"{caption} {projection.caption(across, up)}".strip(),
+        caption=sentences(caption, projection.caption(across, up)),
         x=projection.axis(across),
         y=projection.axis(up),
         layers=layers,

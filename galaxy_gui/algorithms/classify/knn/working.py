@@ -10,8 +10,8 @@ from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import short_cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.views import Column, Selection, Step, TableView, Working
+from galaxy_gui.core.wording import elided, listed
 
 _MOST_SHOWN = 25
 
@@ -107,7 +107,6 @@ def _vote_step(ballot: Ballot, found: Neighbours, shares: Floats) -> Step:
 def _average_step(ballot: Ballot, found: Neighbours, answer: float) -> Step:
     values, votes = ballot.rows.target[found.rows], ballot.votes(found)
     result = short_cell_text(ballot.rows.schema.target, answer)
-    more = ["…"] if len(values) > _MOST_SHOWN else []
     order = np.argsort(values, kind="stable") if ballot.average == "median" else np.arange(len(values))
     terms = [
         short_number(values[n]) if (votes == 1).all() else f"{short_number(votes[n])} × {short_number(values[n])}"
@@ -115,7 +114,9 @@ def _average_step(ballot: Ballot, found: Neighbours, answer: float) -> Step:
     ]
     if ballot.average == "median":
         text = tr("The median has half of the votes on either side. It is the answer with the least absolute error.")
-        return Step(tr("The median is {answer}", answer=result), text, (f"{', '.join(terms + more)} → {result}",))
-    formula = f"({' + '.join(terms + more)}) / {short_number(votes.sum())} = {short_number(answer)}"
+        shown = elided(", ", terms, _MOST_SHOWN, len(values))
+        return Step(tr("The median is {answer}", answer=result), text, (f"{shown} → {result}",))
+    summed = elided(" + ", terms, _MOST_SHOWN, len(values))
+    formula = f"({summed}) / {short_number(votes.sum())} = {short_number(answer)}"
     text = tr("The mean is the answer with the least squared error.")
     return Step(tr("The mean is {answer}", answer=result), text, (formula,))

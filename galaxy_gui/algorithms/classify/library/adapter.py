@@ -19,9 +19,9 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.priors import class_weights
+from galaxy_gui.core.wording import listed
 
 MOST_LABELS = 256
 # A fit expected to take longer goes to a worker process, which Stop can kill.

@@ -16,9 +16,9 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.weka_flags import idle, numbered
+from galaxy_gui.core.wording import listed
 
 MAX_RANK = 5000
 # Past this many multiplications, one decomposition takes longer than Stop may.

@@ -20,6 +20,7 @@ from galaxy_gui.core.learner import Model
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, Step, TableView, View, Working
 from galaxy_gui.core.views.tables import figure_text
+from galaxy_gui.core.wording import sentences
 
 _MOST_OUTPUTS = 10
 
@@ -103,7 +104,7 @@ class LinearModel(Model):
 
     def _remarks(self) -> str:
         has_labels = (self.encoding.codes[self._used] != NUMBER).any()
-        return showing.sentences(
+        return sentences(
             tr("A term in brackets is 1 where it holds and 0 elsewhere; a label with no term is the reference.")
             if has_labels
             else "",
@@ -157,7 +158,7 @@ class LinearModel(Model):
         return tuple(views)
 
     def explain(self, data: Dataset) -> Working:
-        aim = showing.sentences(
+        aim = sentences(
             tr("X has a column of ones and a column for each term, and y holds the class."),
             tr("A class is coded as 1 on its own rows and 0 on the rest.") if self.schema.target.is_categorical else "",
             tr("The coefficients b make the sum of squared errors least."),
@@ -201,7 +202,7 @@ class LinearModel(Model):
             if target.is_categorical
             else showing.answer_step(target, scores[0])
         )
-        caption = showing.sentences(
+        caption = sentences(
             tr("A missing value counts as its training mean.")
             if any(row.missing(name)[0] for name in self.needs())
             else "",

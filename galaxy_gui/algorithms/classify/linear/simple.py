@@ -17,10 +17,10 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Column, Line, PlotView, Points, Step, TableView, View, Working
+from galaxy_gui.core.wording import listed, sentences
 
 # Errors that differ by less than this share of the class's own scatter are the same.
 _ROUNDING = 1e-12
@@ -185,7 +185,7 @@ class SimpleLinearModel(Model):
 
     def explain(self, data: Dataset) -> Working:
         line, number = self.line, short_number
-        choice = showing.sentences(
+        choice = sentences(
             tr("A line is fitted on each numeric attribute, and the least sum of squared errors wins."),
             showing.shown_part(
                 showing.MOST_LINES, len(self.lines), tr("The best {shown} of {total} attributes are shown.")

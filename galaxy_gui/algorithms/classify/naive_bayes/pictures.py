@@ -12,6 +12,7 @@ from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import mark_as, tr
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotGrid, PlotView, TableView, View
+from galaxy_gui.core.wording import aligned, sentences
 
 if TYPE_CHECKING:
     from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayesModel
@@ -28,10 +29,10 @@ def text(model: "NaiveBayesModel") -> str:
     remark = tr("Counts include the Laplace smoothing of {laplace}.", laplace=short_number(model.classes.laplace))
     for name, heading, values in _lines(model, as_counts=True):
         if len(rows) * len(labels) > _MOST_TEXT_CELLS:
-            remark = showing.sentences(remark, tr("The rest of the model is in its table."))
+            remark = sentences(remark, tr("The rest of the model is in its table."))
             break
         rows.append([f"{name}: {heading}", *map(short_number, values)])
-    return "\n\n".join([tr("Naive Bayes"), showing.grid_text(rows), remark])
+    return "\n\n".join([tr("Naive Bayes"), aligned(rows), remark])
 
 
 def _lines(model: "NaiveBayesModel", as_counts: bool) -> Iterator[tuple[str, str, Floats]]:
@@ -66,7 +67,7 @@ def views(model: "NaiveBayesModel") -> tuple[View, ...]:
     if not model.estimates:
         return (table,)
     plots = tuple(_plot(model.schema[index], estimate, target) for index, estimate in model.by_input()[:_MOST_PLOTS])
-    caption = showing.sentences(
+    caption = sentences(
         tr("The less the classes overlap, the more an attribute says."),
         showing.shown_part(len(plots), len(model.estimates), tr("The first {shown} of {total} attributes are shown.")),
         showing.shown_part(_MOST_CLASSES, len(target.labels), tr("The first {shown} of {total} classes are shown.")),

@@ -14,6 +14,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Column, Step, TableView, Working
+from galaxy_gui.core.wording import sentences
 
 if TYPE_CHECKING:
     from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayesModel
@@ -28,13 +29,13 @@ def of_model(model: "NaiveBayesModel") -> Working:
     text = tr("A class's prior is its share of the training rows.")
     if laplace := model.classes.laplace:
         smoothing = tr("Laplace smoothing adds {k} to every count, here and below.", k=short_number(laplace))
-        text = showing.sentences(text, smoothing)
+        text = sentences(text, smoothing)
     steps = [Step(tr("Priors"), text, showing.bounded(priors, len(labels)))]
     steps += [_estimate_step(model.schema[index], estimate, labels) for index, estimate in shown]
     return Working(
         key="working",
         title=tr("What naive Bayes counted"),
-        caption=showing.sentences(
+        caption=sentences(
             showing.shown_part(
                 len(shown), len(model.estimates), tr("The first {shown} of {total} attributes are shown.")
             ),
@@ -49,7 +50,7 @@ def _estimate_step(attribute: Attribute, estimate: Estimate, classes: tuple[str,
     classes = classes[:_MOST_CLASSES]
     if isinstance(estimate, LabelCounts):
         labels = attribute.labels[: showing.MOST_LINES]
-        text = showing.sentences(
+        text = sentences(
             tr("The share of each label within each class. Rows where it is missing are not counted."),
             showing.shown_part(
                 len(labels), len(attribute.labels), tr("The first {shown} of {total} labels are shown.")
@@ -107,7 +108,7 @@ def of_row(model: "NaiveBayesModel", row: Dataset) -> Working:
         "A number's factor is a density: the area under the class's normal curve over the step that holds the "
         "value, divided by the step. Φ is the standard normal distribution function."
     )
-    caption = showing.sentences(
+    caption = sentences(
         tr("For each class, its prior is multiplied by a factor for each attribute."),
         tr("Missing values give no factor.") if len(known) < len(model.estimates) else "",
         density if has_numbers else "",

@@ -22,6 +22,7 @@ from galaxy_gui.core.learner import Model
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Guide, Layer, Line, NetworkView, PlotView, View, Working
+from galaxy_gui.core.wording import aligned, sentences
 
 _MOST_TEXT_LINES = 5000
 
@@ -85,9 +86,7 @@ class NetworkModel(Model):
         lines = list(islice(self._weight_lines(), _MOST_TEXT_LINES))
         scaling = tr("The weights apply to inputs scaled onto −1 to 1.") if self.scales_inputs else ""
         cut = tr("Only the first weights are listed.") if len(lines) == _MOST_TEXT_LINES else ""
-        return "\n\n".join(
-            [self.title, showing.sentences(self.progress, scaling, cut), showing.grid_text(lines).strip()]
-        )
+        return "\n\n".join([self.title, sentences(self.progress, scaling, cut), aligned(lines).strip()])
 
     @property
     def scales_inputs(self) -> bool:

@@ -8,9 +8,9 @@ from galaxy_gui.algorithms.classify.networks.network import Network
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.wording import listed
 
 
 @dataclass(frozen=True, kw_only=True)

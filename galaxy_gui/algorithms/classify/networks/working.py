@@ -16,6 +16,7 @@ from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Step, Working
+from galaxy_gui.core.wording import sentences
 
 if TYPE_CHECKING:
     from galaxy_gui.algorithms.classify.networks.model import NetworkModel
@@ -79,7 +80,7 @@ def _inputs_step(model: "NetworkModel", row: Dataset, inputs: Floats) -> Step:
         return f"{name}: {scaling * model.scales_inputs}{short_number(value)}"
 
     encoding = model.encoding
-    text = showing.sentences(
+    text = sentences(
         tr("A label is 1 where it holds and 0 elsewhere.") if (encoding.codes >= 0).any() else "",
         tr("A missing value counts as its training mean.")
         if any(row.missing(index)[0] for index in encoding.spans)
@@ -120,7 +121,7 @@ def _layer_step(model: "NetworkModel", layer: int, units: Floats) -> Step:
 def _update_steps(model: "NetworkModel", inputs: Floats, wanted: Floats) -> list[Step]:
     rate, layers = model.history.rate, range(len(model.network.sizes) - 1, 0, -1)
     after, units = model.network.updated(inputs, wanted, rate)
-    errors = showing.sentences(
+    errors = sentences(
         tr("The row has a class, so the network could learn from it. An output's error is wanted − output."),
         tr("A hidden neuron's error is the sum of δ × weight over the neurons that it feeds.")
         if len(layers) > 1

@@ -19,6 +19,7 @@ from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, Selection, Step, TableView, View, Working
+from galaxy_gui.core.wording import sentences
 
 # Sums of row weights that differ by less than this share are the same score.
 _ROUNDING = 1e-12
@@ -150,7 +151,7 @@ class OneRModel(Model):
             "value has another majority. Neighbours with the same answer are joined.",
             count=self.min_bucket,
         )
-        text = showing.sentences(
+        text = sentences(
             tr("Each value answers with its most frequent class.") if attribute.is_coded else intervals,
             showing.shown_part(len(shown), len(listed), tr("The first {shown} of {total} branches are shown.")),
         )

@@ -12,7 +12,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Bench, Criteria, Pruning, Walk
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_errors
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import SUMS
-from galaxy_gui.algorithms.classify.trees.ranking import Training
+from galaxy_gui.algorithms.classify.trees.training import Training
 from galaxy_gui.algorithms.classify.trees.tree import Tree, preorder
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Floats, Rows

@@ -15,6 +15,7 @@ from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Column, Step, TableView
+from galaxy_gui.core.wording import elided
 
 _MOST_CANDIDATES = 100
 _MOST_BRANCHES = 30
@@ -72,7 +73,7 @@ class Contest:
         text = tr(
             "Rows here: {rows} ({classes}).",
             rows=short_number(self.counts.sum()),
-            classes=", ".join(classes + ["…"] * (len(held) > _MOST_TERMS)),
+            classes=elided(", ", classes, _MOST_TERMS, len(held)),
         )
         opening = Step(place, text, (f"{tr('Entropy')} = {_entropy_formula(self.counts)}",))
         if not self.tests:
@@ -144,8 +145,8 @@ class Contest:
     def _formulas(self, test: _Test, counts: Array, unknown: float) -> tuple[str, ...]:
         sizes, total = counts.sum(axis=1), short_number(self.counts.sum())
         known = short_number(sizes.sum())
-        terms = [f"{short_number(row.sum())}/{known} × {entropy(row):.4f}" for row in counts[: _MOST_TERMS + 1]]
-        gain = f"{entropy(counts.sum(axis=0)):.4f} − ({_joined(terms, ' + ')})"
+        terms = [f"{short_number(row.sum())}/{known} × {entropy(row):.4f}" for row in counts[:_MOST_TERMS]]
+        gain = f"{entropy(counts.sum(axis=0)):.4f} − ({elided(' + ', terms, _MOST_TERMS, len(counts))})"
         formulas = [f"{tr('Gain')} = {f'{known}/{total} × ({gain})' if unknown else gain} = {test.plain_gain:.4f}"]
         if unknown:
             formulas.insert(0, f"{tr('Entropy of the rows with a value')} = {_entropy_formula(counts.sum(axis=0))}")
@@ -237,10 +238,6 @@ def entropy(counts: Floats) -> float:
 
 def _entropy_formula(counts: Floats, value: float | None = None) -> str:
     total = short_number(counts.sum())
-    shares = [f"{short_number(count)}/{total}" for count in counts[counts > 0][: _MOST_TERMS + 1]]
-    terms = _joined([f"{share} × log₂({share})" for share in shares], " − ")
+    shares = (f"{short_number(count)}/{total}" for count in counts[counts > 0])
+    terms = elided(" − ", (f"{share} × log₂({share})" for share in shares), _MOST_TERMS, int((counts > 0).sum()))
     return f"−{terms} = {entropy(counts) if value is None else value:.4f}"
-
-
-def _joined(terms: list[str], sign: str) -> str:
-    return sign.join(terms[:_MOST_TERMS] + ["…"] * (len(terms) > _MOST_TERMS))

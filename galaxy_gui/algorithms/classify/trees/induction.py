@@ -6,7 +6,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
 from galaxy_gui.algorithms.classify.trees.kernels.layout import DECISION, Criteria
-from galaxy_gui.algorithms.classify.trees.ranking import training
+from galaxy_gui.algorithms.classify.trees.training import training
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.dealing import fold_bounds, stratified

@@ -12,6 +12,7 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Column, Selection, TableView, TreeView, Working
+from galaxy_gui.core.wording import sentences
 
 MAX_EMPTY_BRANCHES = 100_000
 _MAX_EMPTY_COUNTS = 5_000_000
@@ -60,7 +61,7 @@ class Outline:
         return TableView(
             key="rules",
             title=tr("The tree as rules"),
-            caption=" ".join([tr("One rule for each leaf."), self.caption]).strip(),
+            caption=sentences(tr("One rule for each leaf."), self.caption),
             columns=rule_columns(
                 self.wording,
                 lambda rule: self.wording.rule(tree, int(leaves[rule])),

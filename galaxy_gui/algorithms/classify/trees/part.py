@@ -8,8 +8,8 @@ import numpy as np
 from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, Criteria
 from galaxy_gui.algorithms.classify.trees.options import IDLE_SEED, Confidence, MdlCorrection, MinLeaf
-from galaxy_gui.algorithms.classify.trees.ranking import training
 from galaxy_gui.algorithms.classify.trees.rule_list import RuleList
+from galaxy_gui.algorithms.classify.trees.training import training
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark

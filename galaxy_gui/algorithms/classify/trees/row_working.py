@@ -12,6 +12,7 @@ from galaxy_gui.core.cells import cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Column, Step, TableView, Working
+from galaxy_gui.core.wording import elided
 
 _MOST_BRANCHES = 200
 _MOST_TERMS = 8
@@ -75,8 +76,8 @@ def answer_step(
         return share if len(parts) == 1 else f"{short_number(parts[end])} × {share}"
 
     def formula(label: int) -> str:
-        terms = [term(end, label) for end in range(min(len(parts), _MOST_TERMS))] + ["…"] * (len(parts) > _MOST_TERMS)
-        return f"P({labels[label]}) = {' + '.join(terms)} = {short_number(scores[label])}"
+        terms = elided(" + ", (term(end, label) for end in range(len(parts))), _MOST_TERMS, len(parts))
+        return f"P({labels[label]}) = {terms} = {short_number(scores[label])}"
 
     text = tr(
         "Each class gets its share of the training rows there. The answer is {label}.",

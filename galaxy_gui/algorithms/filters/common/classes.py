@@ -6,10 +6,6 @@ from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.i18n import tr
 
 
-def has_classes(data: Dataset) -> bool:
-    return data.schema.class_index is not None and data.schema.target.is_categorical
-
-
 def check_classes(title: str, data: Dataset) -> None:
     target = data.schema.target
     fields = {"title": title, "name": target.name, "limit": MAX_CLASSES}

@@ -1,9 +1,9 @@
 """Transforms that work on one column at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain
 from typing import TypeAlias
 
 from galaxy_gui.core import memory
@@ -12,6 +12,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.stored import stored
@@ -20,15 +21,6 @@ Pair: TypeAlias = tuple[Attribute, Array]
 
 MAX_NEW_CELLS = 250_000_000
 MAX_NEW_COLUMNS = 100_000
-
-
-def free_names(wanted: Iterable[str], taken: Container[str]) -> tuple[str, ...]:
-    """The names, with a number after any that is in use."""
-    given: dict[str, None] = {}
-    for name in wanted:
-        candidates = chain([name], (f"{name}_{number}" for number in count(2)))
-        given[next(other for other in candidates if other not in taken and other not in given)] = None
-    return tuple(given)
 
 
 def check_growth(columns: int, rows: int, advice: str) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.classes import check_classes, has_classes
+from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.cuts import entropy_cuts, interval_codes
 from galaxy_gui.algorithms.filters.common.moments import moments
 from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
@@ -48,7 +48,7 @@ def rank(data: Dataset, measure: str = "auto") -> Ranking:
     """
     data = labelled(data)
     names = [data.schema[index].name for index in data.schema.inputs]
-    measure = "correlation" if not has_classes(data) else "gain" if measure == "auto" else measure
+    measure = "correlation" if not data.schema.has_classes else "gain" if measure == "auto" else measure
     if measure == "correlation":
         scores, tie_breaks = _correlations(data, names), [0.0] * len(names)
     else:

@@ -10,8 +10,8 @@ from galaxy_gui.algorithms.filters.order_labels import OrderLabels
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.matching import listed
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.wording import listed
 from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
 from galaxy_gui.gui.forms.fields import TextEditor
 from galaxy_gui.gui.tabs.preprocess.commands import command, command_button
