@@ -39,6 +39,8 @@ class Option:
     above: float | None = None
     below: float | None = None
     advanced: bool = False
+    # Whether None leaves the value to the algorithm, rather than doing without one.
+    automatic: bool = False
     enabled_when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)
     picks: Picks | None = None
 

@@ -47,6 +47,10 @@ def _on_view(act: Callable[["Display"], object]) -> Test:
     return lambda window: (display := window.display) is not None and act(display)
 
 
+def _turn_by(step: int) -> Test:
+    return lambda window: window.tabs is not None and window.tabs.current.turn_by(step)
+
+
 def _on_tab(act: Callable[["LearningTab"], object]) -> Test:
     return lambda window: (tab := window.learning_tab) is not None and act(tab)
 
@@ -75,6 +79,8 @@ COMMANDS = {
         mark("Redo"), lambda w: w.session.redo(), "arrow-u-up-right", Key.Redo, lambda w: w.session.history.can_redo
     ),
     "copy-view": Command(mark("Copy this view"), _on_view(lambda view: view.copy()), "copy", "Ctrl+Shift+C", _has_view),
+    "next-page": Command(mark("Next page"), _turn_by(1), "", "Ctrl+PgDown", _has_data),
+    "previous-page": Command(mark("Previous page"), _turn_by(-1), "", "Ctrl+PgUp", _has_data),
     "add-step": Command(
         mark("Add a step…"), lambda w: w.preprocess_tab().steps.choose(), "plus", "Ctrl+Shift+A", _has_data
     ),
@@ -136,7 +142,7 @@ MENUS = {
     ),
     mark("&Edit"): ("undo", "redo", "-", "copy-view", "copy-python", "copy-command", "paste"),
     mark("&Steps"): ("add-step", "edit-step", "remove-step"),
-    mark("&View"): ("tabs", "theme", "language"),
+    mark("&View"): ("tabs", "next-page", "previous-page", "-", "theme", "language"),
     mark("&Run"): (
         "choose",
         "start",

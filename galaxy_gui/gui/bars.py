@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton
 
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.formats.samples import samples
 from galaxy_gui.gui.actions import COMMANDS, EXPORTS, MENUS, make_actions
 from galaxy_gui.gui.teaching.menu import topic_menus
@@ -135,7 +135,9 @@ class Bars(QObject):
     def _show_data(self) -> None:
         data = self._session.data
         self.data_name.setText(data.name)
-        self.data_size.setText(size_text(data))
+        # A step acts in every tab, wherever it was added.
+        steps = [tr_n("{n} step", "{n} steps", count)] if (count := len(self._session.state.stages)) else []
+        self.data_size.setText(", ".join([size_text(data), *steps]))
         self.class_box.clear()
         self.class_box.addItems([*data.schema.names, tr("(none)")])
         self.class_box.setCurrentIndex(len(data.schema) if data.schema.class_index is None else data.schema.class_index)

@@ -37,3 +37,15 @@ def test_search_narrows_the_table_and_export_has_every_rule(user, tmp_path):
     user.will_pick_file(tmp_path / "rules.csv")
     user.trigger("export-view")
     assert len(pd.read_csv(tmp_path / "rules.csv")) == len(result.rules) > 1000
+
+
+def test_the_form_and_the_toolbar_say_what_galaxy_did_by_itself(user):
+    user.open_sample("iris")
+    tab = user.go_to("Associate")
+    assert tab.editor.form.editors["min_support"].line.placeholderText() == "auto"
+    user.press("Discretize")
+    assert "150 rows, 5 attributes, 1 step" in user.sees()
+    user.run()
+    conditions = tab.display.view.columns[0]
+    items = {item for row in range(len(tab.display.view)) for item in conditions.text(row).split(", ")}
+    assert "petalwidth <= 0.8" in items

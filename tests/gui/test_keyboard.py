@@ -36,6 +36,25 @@ def test_tab_goes_down_the_form_and_then_through_the_result(user):
     assert [tab(user, backwards=True) for _ in range(2)] == ["View", "Views"]
 
 
+def test_the_focus_goes_from_start_to_stop_and_back(user):
+    with_tree(user)
+    user.tab.start_button.setFocus()
+    user.qtbot.keyClick(focused(user), Key.Key_Space)
+    assert focused(user) is user.tab.stop_button
+    user.wait()
+    assert focused(user) is user.tab.start_button
+
+
+def test_pages_turn_from_anywhere(user):
+    with_tree(user)
+    seen = []
+    for key in (Key.Key_PageDown, Key.Key_PageUp, Key.Key_PageUp, Key.Key_PageUp):
+        user.qtbot.keyClick(focused(user), key, Qt.KeyboardModifier.ControlModifier)
+        user.wait()
+        seen.append(user.tab.result_pane.pages.key)
+    assert seen == ["curves", "model", "summary", "text"]
+
+
 def test_a_chart_shows_that_it_has_the_focus(user):
     canvas = with_tree(user).chart.canvas
     canvas.setFocus()

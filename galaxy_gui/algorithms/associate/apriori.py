@@ -60,6 +60,7 @@ class Apriori(RuleMiner):
         Option(
             mark("Minimum support"),
             mark("The share of rows that must hold all of a rule's items. With none, Galaxy finds a useful one."),
+            automatic=True,
             above=0,
             maximum=1,
         ),

@@ -80,6 +80,7 @@ class Dbscan(Clusterer):
         Option(
             mark("Radius"),
             mark("Rows this near are neighbours. With none, it is set a little above the bend of the k-distance plot."),
+            automatic=True,
             minimum=0,
         ),
     ] = None

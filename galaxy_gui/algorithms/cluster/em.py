@@ -85,6 +85,7 @@ class ExpectationMaximisation(Clusterer):
         Option(
             mark("Clusters"),
             mark("How many clusters to find. With none, the number from 1 to 10 with the best BIC is taken."),
+            automatic=True,
             minimum=1,
             maximum=100,
         ),

@@ -135,14 +135,15 @@ class TextEditor(Editor):
 
     def __init__(self, field: OptionField) -> None:
         super().__init__(field)
-        self.line = QLineEdit(placeholderText=tr("none") if field.optional else "")
+        blank = tr("auto") if field.option.automatic else tr("none")
+        self.line = QLineEdit(placeholderText=blank if field.optional else "")
         self.line.textEdited.connect(self.edited)
         self._is_plain = field.item is str and not field.depth
         self._hold(self.line)
 
     def value(self) -> Any:
         text = self.line.text()
-        if self.field.optional and not text.strip():
+        if self.field.optional and text.strip() in ("", self.line.placeholderText()):
             return None
         if self.field.item is float and not self.field.depth:
             text = text.replace(",", ".")

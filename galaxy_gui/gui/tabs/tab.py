@@ -33,6 +33,9 @@ class Tab(QWidget):
     def turn_to(self, page: str) -> None:
         """Show the page with this key, now or when there is one."""
 
+    def turn_by(self, step: int) -> None:
+        """Show the next page, or for -1 the one before."""
+
     def take_over(self, old: Self) -> None:
         """Keep what the user chose in the tab that this one replaces, when the language changes."""
 

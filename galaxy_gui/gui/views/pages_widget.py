@@ -79,6 +79,10 @@ class PagesWidget(QWidget):
         if key in keys:
             self.tabs.setCurrentIndex(keys.index(key))
 
+    def turn_by(self, step: int) -> None:
+        if self.pages:
+            self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % len(self.pages))
+
     def _choose(self, position: int) -> None:
         self._wanted = self.pages[position].key
         self._show(self.pages[position])

@@ -17,7 +17,7 @@ def move_focus(window: QWidget, forward: bool) -> bool:
     stops = [widget for widget in _in_reading_order(window, current) if widget is current or _is_stop(widget)]
     if current not in stops or len(stops) < 2:
         return False
-    if not current.isVisible():
+    if not (current.isVisible() and current.isEnabled()):
         # What came before a widget that has gone, such as its page's tabs, is likelier to stay than what follows.
         stops[stops.index(current) - 1].setFocus()
         return True

@@ -100,6 +100,7 @@ class ImportPanel(QWidget):
             return box
         spin = QSpinBox(minimum=1, maximum=99_999)
         spin.setKeyboardTracking(False)
+        spin.setMaximumWidth(64)
         spin.setAccessibleName(title)
         spin.valueChanged.connect(partial(self._change, name))
         return spin

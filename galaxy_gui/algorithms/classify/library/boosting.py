@@ -36,6 +36,7 @@ class Boosting(LibraryLearner):
         Option(
             mark("Least rows in a leaf"),
             mark("With none, a tenth of the rows, up to 20."),
+            automatic=True,
             minimum=1,
             maximum=10**9,
             advanced=True,

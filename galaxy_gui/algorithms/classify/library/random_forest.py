@@ -10,7 +10,7 @@ from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.i18n import joined, mark, tr, tr_n
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.weka_flags import idle
+from galaxy_gui.core.weka_flags import idle, only
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +29,8 @@ class RandomForest(LibraryLearner):
                 "-M": lambda text: {"min_leaf": round(float(text))},
                 "-depth": lambda text: {"max_depth": int(text) or None},
                 "-num-slots": idle(),
+                "-P": only(100),
+                "-V": only(0.001),
             },
         ),
     )
@@ -45,6 +47,7 @@ class RandomForest(LibraryLearner):
         Option(
             mark("Columns tried at a node"),
             mark("With none, the square root of their number for classes, and a third for a numeric class."),
+            automatic=True,
             minimum=1,
             advanced=True,
         ),

@@ -34,6 +34,7 @@ class SupportVectorMachine(LibraryLearner):
         Option(
             mark("Gamma"),
             mark("Higher makes each row's influence more local. With none, it suits the inputs' spread."),
+            automatic=True,
             above=0,
             enabled_when={"kernel": ("rbf", "polynomial")},
         ),

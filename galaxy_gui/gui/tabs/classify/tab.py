@@ -130,9 +130,10 @@ class ClassifyTab(LearningTab):
             self.session.failed.emit(self.refusal() or GalaxyError(tr("No learner suits this data.")))
 
     def compare(self) -> None:
-        """The window first opens with the learners that have been run, or else with the course's."""
+        """The window first opens with the learners that have been run and suit the data, or else with the course's."""
         if self.compare_window is None:
-            tried = list(dict.fromkeys(run.result.algorithm for run in reversed(self.run_list.runs)))
+            used = dict.fromkeys(run.result.algorithm for run in reversed(self.run_list.runs))
+            tried = [learner for learner in used if learner.refusal(self.session.data) is None]
             learners = tried if len(tried) > 1 else dict.fromkeys([*course_learners(self.session.data), *tried])
             self.compare_window = CompareWindow(self, self.session, list(learners), lambda: self.editor.algorithm)
         self.compare_window.show()

@@ -104,6 +104,9 @@ class LearningTab(Tab):
     def turn_to(self, page: str) -> None:
         self.result_pane.pages.turn_to(page)
 
+    def turn_by(self, step: int) -> None:
+        self.result_pane.pages.turn_by(step)
+
     def take_over(self, old: Self) -> None:
         self.catch_up()
         self.editor.set_algorithm(old.editor.algorithm)
@@ -127,6 +130,10 @@ class LearningTab(Tab):
             self.obstacle.dismiss()
         elif str(refusal) != self.obstacle.text:
             self.obstacle.show_error(refusal, "warning")
+        if self.is_running:
+            self.stop_button.show()
+            if self.start_button.hasFocus():
+                self.stop_button.setFocus()
         self.start_button.setEnabled(refusal is None and not self.is_running)
         self.stop_button.setVisible(self.is_running)
 

@@ -89,6 +89,9 @@ class PreprocessTab(Tab):
             self._shown_notes = notes
             self.notes.show_notes(notes)
 
+    def turn_by(self, step: int) -> None:
+        self.pages.turn_by(step)
+
     def take_over(self, old: Self) -> None:
         self.catch_up()
         self.turn_to(old.pages.key)
