@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import mode
 
 import clevercsv
+from clevercsv.dialect import SimpleDialect
 
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
@@ -13,7 +14,6 @@ from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer
 
 _SAMPLE = 1 << 16
-_SNIFFED_LINES = 300
 _STATED = re.compile(rb'"?sep=([^\r\n"\'\x80-\xff])"?[,;\t]*\r?\n', re.IGNORECASE)
 
 
@@ -38,8 +38,7 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     separator = request.options.separator or (stated[1].decode() if stated else None)
     if stated:
         request.note(tr("The line that names the separator was passed over."))
-    candidates = [separator] if separator else _candidates(sample, extension)
-    sniffed = clevercsv.Sniffer().sniff(_telling_part(sample), candidates)
+    sniffed = _sniffed(sample, [separator] if separator else _candidates(sample, extension))
     separator = separator or _separator((sniffed and sniffed.delimiter) or "", sample, extension)
     quote = request.options.quote
     if quote is None:
@@ -50,10 +49,14 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     return Dialect(separator, quote, escapes, start, _usual_width(sample, separator, quote))
 
 
-def _telling_part(sample: str) -> str:
-    """The sniffer is slow, so later lines go to it only if they may show an unusual quote or an escape."""
-    rest = "".join(sample.split("\n", _SNIFFED_LINES)[_SNIFFED_LINES:])
-    return sample if "'" in rest or "\\" in rest else sample.removesuffix(rest)
+def _sniffed(sample: str, candidates: list[str]) -> SimpleDialect | None:
+    """The sniffer takes longer than reading a megabyte, so it is not asked when there is nothing to choose from."""
+    marks = [mark for mark in candidates if mark in sample]
+    if len(marks) == 1 and marks != [" "] and "'" not in sample and "\\" not in sample:
+        counts = {line.count(marks[0]) for line in re.sub('"[^"]*"', "x", sample).splitlines()}
+        if len(counts) == 1 and 0 not in counts:
+            return SimpleDialect(marks[0], '"', "")
+    return clevercsv.Sniffer().sniff(sample, candidates)
 
 
 def _candidates(sample: str, extension: str) -> list[str]:
