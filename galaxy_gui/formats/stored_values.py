@@ -5,6 +5,8 @@ import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import Enum
+from functools import lru_cache
+from io import BytesIO
 from typing import IO, Any
 
 import numpy as np
@@ -21,6 +23,7 @@ from galaxy_gui.core.stored import STORED_NAMES, STORED_TYPES
 _MOST_INLINE_TEXTS = 1000
 # JSON holds the GIL, so long lists go a line at a time.
 _TEXTS_A_LINE = 20_000
+_VALUES_A_READ = 1 << 15
 _ARRAY, _TEXTS = "arrays/{}.npy", "texts/{}.jsonl"
 
 
@@ -124,9 +127,11 @@ class Decoder:
         self._shared: dict[int, Any] = {}
 
     def decode(self, value: Any) -> Any:
+        if not isinstance(value, list | dict):
+            return value
         match value:
             case list():
-                return tuple(self.decode(item) for item in value)
+                return tuple(map(self.decode, value))
             case {"same": int(number)}:
                 return self._shared[number]
             case {"id": int(number), "is": dict(content)}:
@@ -147,9 +152,7 @@ class Decoder:
                 return _stored_type(name)(member)
             case {"type": str(name), "fields": dict(parts)}:
                 return _stored_type(name)(**{field: self.decode(part) for field, part in parts.items()})
-            case dict():
-                raise ValueError("untagged object")
-        return value
+        raise ValueError("untagged object")
 
     def _part(self, name: str, read: Callable[[IO[bytes], int], object]) -> Any:
         if name not in self._parts:
@@ -162,12 +165,20 @@ class Decoder:
 
 def _read_array(member: IO[bytes], size: int) -> Array:
     np.lib.format.read_magic(member)
-    shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+    length = member.read(2)
+    shape, by_column, dtype = _array_header(length + member.read(int.from_bytes(length, "little")))
     if dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize > size:
         raise ValueError("not a numeric array of the size that it claims")
-    member.seek(0)
-    array = np.lib.format.read_array(member, allow_pickle=False)
-    return frozen(array, array.dtype.type).reshape(shape)
+    values = np.empty(math.prod(shape), dtype)
+    for block in blocks(len(values), _VALUES_A_READ):
+        values[block] = np.frombuffer(member.read(values[block].nbytes), dtype, block.stop - block.start)
+    return frozen(values.reshape(shape, order="F" if by_column else "C"), dtype.type).reshape(shape)
+
+
+@lru_cache(64)
+def _array_header(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """Parsing it takes longer than reading a short column, and a table's columns have the same one."""
+    return np.lib.format.read_array_header_1_0(BytesIO(header))
 
 
 def _read_texts(member: IO[bytes], size: int) -> tuple[str, ...]:
