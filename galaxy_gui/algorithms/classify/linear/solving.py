@@ -8,7 +8,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
-from galaxy_gui.core import jobs
+from galaxy_gui.core import blas, jobs
 from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import blocks, parallel_map
@@ -181,7 +181,8 @@ def _boiled_down(data: Dataset, encoding: Encoding, wanted: Floats) -> Floats:
             top = _triangle(stack)
         return top
 
-    first, *others = parallel_map(of_part, blocks(len(data), _PART_ROWS))
+    with blas.one_thread():
+        first, *others = parallel_map(of_part, blocks(len(data), _PART_ROWS))
     for other in others:
         jobs.checkpoint()
         first = _triangle(np.vstack([first, other]))
