@@ -1,0 +1,62 @@
+"""Data of awkward shapes. In each, the class depends on the first inputs."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.schema import Attribute, Kind, Role
+
+
+def _labels(name: str, count: int, role: Role = Role.INPUT) -> Attribute:
+    return Attribute(name, Kind.NOMINAL, tuple(f"{name}{number}" for number in range(count)), role)
+
+
+def _table(name: str, columns: Iterable[Array], classes: Array, *more: tuple[Attribute, Array]) -> Dataset:
+    numbers = [(Attribute(f"x{number}"), column) for number, column in enumerate(columns)]
+    target = _labels("class", int(classes.max()) + 1, Role.CLASS)
+    return Dataset.of([*numbers, *more, (target, classes)], name=f"{name}-{len(classes)}")
+
+
+def _blobs(rows: int, width: int, class_count: int = 3) -> tuple[Array, Array]:
+    """Columns with 4 decimals, of which ten have a mean for each class."""
+    random = np.random.default_rng(0)
+    classes, columns = random.integers(class_count, size=rows), random.normal(size=(width, rows))
+    columns[:10] += random.normal(size=(min(width, 10), class_count))[:, classes]
+    return columns.round(4), classes
+
+
+@cache
+def plain(rows: int, width: int = 20) -> Dataset:
+    return _table(f"plain-{width}", *_blobs(rows, width))
+
+
+@cache
+def many_labels(rows: int) -> Dataset:
+    """One input has 10,000 labels, and settles the class of half the rows."""
+    random, (columns, classes) = np.random.default_rng(1), _blobs(rows, 5)
+    codes = random.integers(10_000, size=rows)
+    classes = np.where(random.random(rows) < 0.5, codes % 3, classes)
+    return _table("labels", columns, classes, (_labels("shop", 10_000), codes))
+
+
+@cache
+def many_classes(rows: int) -> Dataset:
+    return _table("classes", *_blobs(rows, 20, 100))
+
+
+@cache
+def gappy(rows: int) -> Dataset:
+    """30% of the inputs' values are missing."""
+    columns, classes = _blobs(rows, 20)
+    return _table("gappy", np.where(np.random.default_rng(1).random(columns.shape) < 0.3, np.nan, columns), classes)
+
+
+@cache
+def duplicated(rows: int) -> Dataset:
+    """Copies of 100 rows, a tenth of them with another class."""
+    random, (columns, classes) = np.random.default_rng(1), _blobs(100, 20)
+    picked = random.integers(100, size=rows)
+    return _table("copies", columns[:, picked], (classes[picked] + (random.random(rows) < 0.1)) % 3)
