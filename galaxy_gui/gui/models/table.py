@@ -63,8 +63,9 @@ class TableModel(QAbstractTableModel):
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        # Qt asks about sections that are not there, and an exception here can crash PySide.
         if orientation is Qt.Orientation.Vertical:
-            return str(self.row_number(section)) if role == _DISPLAY and section < self.rowCount() else None
+            return str(self.row_number(section)) if role == _DISPLAY and 0 <= section < self.rowCount() else None
         if not 0 <= section < len(self.view.columns):
             return None
         column = self.view.columns[section]
