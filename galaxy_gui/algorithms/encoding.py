@@ -47,15 +47,13 @@ class Encoding:
         cls, data: Dataset, scaling: Scaling, *, pair_as_one: bool = True, most_labels: int | None = None
     ) -> "Encoding":
         """With `pair_as_one`, two labels share a column. Past `most_labels`, the rarest labels get none."""
-        weights = data.weights if data.is_weighted else None
         columns: list[tuple[float, ...]] = []
         for index in data.schema.inputs:
             jobs.checkpoint()
-            attribute, column = data.schema[index], data.column(index)
-            if not attribute.is_coded:
-                columns.append((index, NUMBER, *number_scaling(column, weights, scaling)))
+            if not data.schema[index].is_coded:
+                columns.append((index, NUMBER, *number_scaling(data.column(index), data.given_weights, scaling)))
                 continue
-            counts = np.bincount(column + 1, weights, len(attribute.labels) + 1)[1:]
+            counts = data.label_weights(index)
             codes = np.sort(np.argsort(-counts, kind="stable")[:most_labels])
             for code in codes[1:] if pair_as_one and len(counts) == 2 else codes:
                 share = counts[code] / (counts.sum() or 1)

@@ -27,3 +27,8 @@ def ratio(part: Array | float, whole: Array | float) -> Floats:
     """NaN where the whole is 0: undefined, not zero."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(np.equal(whole, 0), np.nan, np.divide(part, whole))
+
+
+def code_totals(codes: Array, count: int, weights: Floats | None = None) -> Array:
+    """The rows, or the weight, of each code below `count`. Missing values, coded -1, are left out."""
+    return np.bincount(codes + 1, weights, count + 1)[1:]

@@ -1,14 +1,14 @@
 """An immutable, columnar table."""
 
-from collections.abc import Callable, Iterable, Sequence
-from threading import RLock
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, frozen
+from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, code_totals, frozen
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import in_english
+from galaxy_gui.core.parallel import HelpingLock
 from galaxy_gui.core.schema import Attribute, Schema
 
 if TYPE_CHECKING:
@@ -48,8 +48,8 @@ class Dataset:
         self._weights = None if weights is None else frozen(weights, np.float64)
         self._row_ids = None if row_ids is None else frozen(row_ids, np.int64)
         self._origin: tuple[Dataset, Rows] | None = None
-        self._derived: dict[Callable[..., Any], Any] = {}
-        self._lock = RLock()
+        self._derived: dict[Hashable, Any] = {}
+        self._lock = HelpingLock()
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[Attribute, Any]], **details: Any) -> "Dataset":
@@ -102,6 +102,15 @@ class Dataset:
         return frozen(np.ones(len(self)), np.float64) if self._weights is None else self._weights
 
     @property
+    def given_weights(self) -> Floats | None:
+        """None if every row counts once, which numpy and scikit-learn take as the quicker case."""
+        return self._weights
+
+    def label_weights(self, key: int | str) -> Floats:
+        """How much weight each of an attribute's labels has."""
+        return code_totals(self.column(key), len(self.schema[key].labels), self._weights).astype(np.float64)
+
+    @property
     def row_ids(self) -> Rows:
         return frozen(np.arange(len(self)), np.int64) if self._row_ids is None else self._row_ids
 
@@ -150,12 +159,14 @@ class Dataset:
     def whole(self) -> "Dataset":
         return self if self._origin is None else self._origin[0]
 
-    def derived(self, build: Callable[["Dataset"], T]) -> T:
-        """`build(self)`, worked out once however many threads ask."""
-        with self._lock:
-            if build not in self._derived:
-                self._derived[build] = build(self)
-            result: T = self._derived[build]
+    def derived(self, build: Callable[..., T], *details: Hashable) -> T:
+        """`build(self, *details)`, worked out once however many threads ask."""
+        key = (build, *details)
+        if key not in self._derived:
+            with self._lock.held():
+                if key not in self._derived:
+                    self._derived[key] = build(self, *details)
+        result: T = self._derived[key]
         return result
 
     def _details(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.arrays import Array, code_totals
 from galaxy_gui.core.cells import cell_text
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, Note
@@ -45,8 +45,8 @@ def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: froz
         pairs.append((attribute, values))
         if lost and attribute.name in needed:
             notes.append(_loss_note(attribute, lost, bool(np.isnan(values).all())))
-    weights = data.weights if data.is_weighted else None
-    return Dataset.of(pairs, name=data.name, weights=weights, row_ids=-1 - np.arange(len(data)), notes=notes)
+    row_ids = -1 - np.arange(len(data))
+    return Dataset.of(pairs, name=data.name, weights=data.given_weights, row_ids=row_ids, notes=notes)
 
 
 def _sources(wanted: Schema, given: Schema) -> dict[str, int]:
@@ -72,7 +72,7 @@ def _converted(source: Attribute, column: Array, wanted: Attribute, grows: bool)
     texts, codes = _as_labels(source, column)
     if wanted.kind is Kind.TEXT:
         return replace(wanted, labels=texts), codes, []
-    in_use = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] > 0
+    in_use = code_totals(codes, len(texts)) > 0
     table: Array
     if wanted.is_coded:
         table = np.array([*_positions(texts, wanted.labels), MISSING_CODE])

@@ -8,9 +8,7 @@ from galaxy_gui.core.learner import labelled
 
 
 def class_weights(data: Dataset) -> Floats:
-    weights = data.weights if data.is_weighted else None
-    # Shifted by one so that missing classes fall into a bin of their own.
-    return np.bincount(data.target + 1, weights, len(data.schema.target.labels) + 1)[1:].astype(np.float64)
+    return data.label_weights(data.schema.target.name)
 
 
 def class_prior(data: Dataset) -> Floats:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, ratio
+from galaxy_gui.core.arrays import Floats, code_totals, ratio
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Axis, Choice, Guide, Layer, Line, Page, PlotView, Threshold, View
 from galaxy_gui.core.views.tables import figure_text
@@ -31,7 +31,7 @@ def curves_page(runs: Sequence[tuple[str, Predictions]]) -> Page:
     target = runs[0][1].target
     classes, alone = target.labels, len(runs) == 1
     options = (*classes, tr("All classes")) if alone else classes
-    sizes = np.bincount(runs[0][1].actual + 1, minlength=len(classes) + 1)[1:]
+    sizes = code_totals(runs[0][1].actual, len(classes))
     # Of two classes, the rarer is usually the one that matters.
     rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
     default = len(classes) if alone and len(classes) > 2 else rarest

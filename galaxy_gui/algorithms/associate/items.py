@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Mask, Rows
+from galaxy_gui.core.arrays import Mask, Rows, code_totals
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note, suggestion
 from galaxy_gui.core.i18n import tr
@@ -113,7 +113,7 @@ def _column(data: Dataset, index: int) -> _Column:
     if len(labels) <= 2:
         counts = np.array([np.count_nonzero(values == code) for code in range(len(labels))], np.int64)
     else:
-        counts = np.bincount(values + 1, minlength=len(labels) + 1)[1:]
+        counts = code_totals(values, len(labels))
     words = [label.strip().casefold() for label in labels] if len(labels) <= 2 else []
     present = [code for code, word in enumerate(words) if word in _PRESENT]
     is_flag = bool(words) and len(present) <= 1 and all(word in _PRESENT or word in _ABSENT for word in words)

@@ -8,15 +8,16 @@ import numpy as np
 from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.stoppable import in_process, in_thread
-from galaxy_gui.core import jobs
+from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Codes
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.sampling import some_rows
 
-# Links to find, which cost time, and links to hand over, which cost about 50 bytes each.
+# Links to find, which cost time, and links to hand over, which cost memory.
 MAX_LINKS, MAX_KEPT_LINKS = 3_000_000_000, 30_000_000
+_BYTES_A_LINK = 50
 _PROBES = 64
 _CROWDED = 16
 # scikit-learn holds the GIL while it follows the links. With more than these, the window would stutter.
@@ -29,6 +30,7 @@ def chained(cores: Cloud, radius: float) -> Codes:
         return np.empty(0, np.int32)
     with jobs.stage(0, 0.7):
         links = _links(cores, radius)
+    memory.require(_BYTES_A_LINK * links.shape[1])
     is_small = len(cores) <= _MOST_ROWS_IN_THREAD and links.shape[1] <= _MOST_LINKS_IN_THREAD
     return (in_thread if is_small else in_process)(partial(_clusters, links, len(cores)))
 

@@ -31,7 +31,7 @@ from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.stored import stored
 
 MAX_FULL_COLUMNS = 500
-# Rows times the sum of columns and clusters. scikit-learn holds about four arrays of that size.
+# Rows times the sum of columns and clusters.
 MAX_CELLS = 60_000_000
 _MOST_CHOSEN = 10
 _TRIAL_ROWS = 25_000

@@ -8,6 +8,7 @@ from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.algorithms.stoppable import in_process, in_thread
+from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Codes, Floats
 from galaxy_gui.core.parallel import blocks
 
@@ -21,6 +22,8 @@ def merges_of(cloud: Cloud, linkage: str) -> Floats:
     """A row for each merge, lowest first, with the two parts' numbers, the height and the size."""
     if len(cloud) == 1:
         return np.empty((0, 4))
+    # The condensed distances, and scipy's copy of them.
+    memory.require(8 * len(cloud) ** 2)
     run = in_thread if len(cloud) <= _MOST_IN_THREAD else in_process
     return run(partial(_merged, cloud.space, cloud.points.matrix(), linkage))
 

@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.cluster.ground import Ground
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
 from galaxy_gui.algorithms.stoppable import in_thread
-from galaxy_gui.core import jobs
+from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Codes, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.stored import stored
@@ -134,6 +134,8 @@ def fit_mixture(rows: Floats, start: Mixture, most: int) -> MixtureFit:
     With no bound on the tolerance, each call ends after one iteration and warns of nothing. The first call takes one
     more, which completes the start.
     """
+    # scikit-learn works in about three arrays of rows by columns and clusters.
+    memory.require(3 * 8 * len(rows) * sum(start.means.shape))
     live = in_thread(partial(start.estimator, warm_start=True, tol=np.finfo(float).max, max_iter=2))
     # scikit-learn refuses a single row, and a copy of it changes nothing.
     fitted = rows if len(rows) > 1 else np.repeat(rows, 2, axis=0)

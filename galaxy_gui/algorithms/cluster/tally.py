@@ -5,7 +5,7 @@ import numpy as np
 from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
+from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, code_totals, frozen
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
@@ -74,7 +74,7 @@ def typical_values(schema: Schema, points: Points, weights: Floats) -> Floats:
         if attribute.is_coded:
             jobs.checkpoint()
             codes = np.nan_to_num(points.columns(np.array([column]))[0], nan=-1).astype(np.int64)
-            values[column] = np.bincount(codes + 1, weights, minlength=2)[1:].argmax()
+            values[column] = code_totals(codes, 1, weights).argmax()
     return values
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.arrays import Array, Floats, code_totals
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.sampling import some_rows
@@ -49,7 +49,7 @@ def _coding(data: Dataset, name: str, scaled: bool) -> _Coding:
         if not len(known):
             return _Coding(name, np.zeros(1))
         return _Coding(name, np.array([known.mean()]), (np.ptp(known) or 1.0) if scaled else 1.0)
-    counts = np.bincount(column[column >= 0], minlength=len(attribute.labels))
+    counts = code_totals(column, len(attribute.labels))
     common = np.argsort(-counts, kind="stable")[:_MOST_LABELS]
     shares = counts[common] / max(counts.sum(), 1)
     # The extra last row is where the missing code, -1, lands.

@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import Unchanged, check_growth
 from galaxy_gui.algorithms.filters.common.rows import ChosenRows, Seed
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.arrays import Floats, Rows, code_totals
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
@@ -39,7 +39,7 @@ class Balance(Filter):
     def check(self, data: Dataset) -> None:
         check_classes(tr(self.title), data)
         if self.method == "oversample":
-            counts = np.bincount(data.target + 1, minlength=2)[1:]
+            counts = code_totals(data.target, 1)
             added = int(counts.max() * np.count_nonzero(counts) - counts.sum())
             check_growth(len(data.schema), added, tr("Balance by weights or by undersampling instead."))
 

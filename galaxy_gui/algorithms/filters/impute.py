@@ -63,10 +63,10 @@ class Impute(AttributeFilter):
         if attribute.is_coded:
             if self.method == "unknown" or not attribute.labels:
                 return self.label
-            return attribute.labels[np.bincount(column + 1, weights, 2)[1:].argmax()]
+            return attribute.labels[data.label_weights(name).argmax()]
         if self.method == "mean":
             return moments(column, weights).mean
-        values, counts = _tally(column, weights if data.is_weighted else None)
+        values, counts = _tally(column, data.given_weights)
         if not len(values):
             return 0.0
         if self.method == "mode":

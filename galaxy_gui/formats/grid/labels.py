@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.arrays import Array, code_totals
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.formats.grid.cells import as_list, as_numpy, encoded
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, read_numbers
@@ -68,7 +68,7 @@ class Labels:
         groups = [codes for folded, codes in spellings.items() if len(codes) > 1 and _is_word(folded)]
         if not groups or not all(_is_usually_cased(self.labels[code]) for codes in groups for code in codes):
             return
-        counts, labels = np.bincount(self.codes + 1)[1:], list(self.labels)
+        counts, labels = code_totals(self.codes, len(self.labels)), list(self.labels)
         for codes in groups:
             commonest = self.labels[max(codes, key=lambda code: counts[code])]
             self.merged += [(labels[code], commonest) for code in codes if labels[code] != commonest]

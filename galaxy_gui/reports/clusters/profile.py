@@ -42,7 +42,7 @@ class _Contrast:
 def cluster_sizes(partition: Partition, data: Dataset) -> Array:
     """Noise comes last. Weighted rows count by their weights."""
     slots = partition.model.count + 1
-    return np.bincount(partition.labels % slots, data.weights if data.is_weighted else None, slots)
+    return np.bincount(partition.labels % slots, data.given_weights, slots)
 
 
 class Profile:

@@ -15,7 +15,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.views import Axis, Bars, PlotGrid, PlotView, Selection
-from galaxy_gui.reports.data.summary import date_unit, label_weights
+from galaxy_gui.reports.data.summary import date_unit
 
 MOST_COLOURS = 30
 _MOST_LABELS, _MOST_BINS = 30, 24
@@ -40,8 +40,7 @@ def histogram(data: Dataset, name: str) -> PlotView:
     # Both codes are shifted by one, so that missing values have a line and a column of their own.
     count = len(bins.centres) + 1
     cells = bins.of_rows() + 1 + ((data.target + 1) * count if is_coloured else 0)
-    weights = data.weights if data.is_weighted else None
-    heights = np.bincount(cells, weights, count * (len(names) + 1)).reshape(-1, count)[:, 1:].astype(float)
+    heights = np.bincount(cells, data.given_weights, count * (len(names) + 1)).reshape(-1, count)[:, 1:].astype(float)
     colours: tuple[int | None, ...] = tuple(range(len(names)))
     if is_coloured and heights[0].any():
         heights, names, colours = np.roll(heights, -1, axis=0), (*names, tr("no class")), (*colours, None)
@@ -73,7 +72,7 @@ def _label_bins(data: Dataset, name: str) -> _Bins:
     attribute, caption = data.schema[name], ""
     shown = np.arange(len(attribute.labels))
     if len(shown) > _MOST_LABELS:
-        shown = np.argsort(-label_weights(data, name), kind="stable")[:_MOST_LABELS]
+        shown = np.argsort(-data.label_weights(name), kind="stable")[:_MOST_LABELS]
         shown = np.sort(shown) if attribute.kind is Kind.ORDINAL else shown
         caption = tr("The {shown} most frequent of {count} values.", shown=len(shown), count=len(attribute.labels))
     labels = tuple(attribute.labels[code] for code in shown)

@@ -86,15 +86,11 @@ def date_unit(low: float, high: float) -> int:
     return _DAY if high - low > 20 * _DAY else 1
 
 
-def label_weights(data: Dataset, name: str) -> Array:
-    return np.bincount(data.column(name) + 1, data.weights, len(data.schema[name].labels) + 1)[1:]
-
-
 def statistics(data: Dataset, name: str) -> TableView:
     """The count of each label, or the figures of numbers and dates."""
     attribute = data.schema[name]
     if attribute.is_categorical:
-        counts = np.append(label_weights(data, name), data.weights[data.missing(name)].sum())
+        counts = np.append(data.label_weights(name), data.weights[data.missing(name)].sum())
         shown = slice(None if counts[-1] else -1)
         columns = (
             Column(tr("Label"), (*attribute.labels, tr("(missing)"))[shown], is_text=True),

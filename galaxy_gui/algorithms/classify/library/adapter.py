@@ -100,7 +100,7 @@ class LibraryLearner(Learner):
             return model
         task = Task(len(data), len(encoding), len(classes))
         rows = model.rows(data, np.float32 if self.single_precision else np.float64)
-        live, version = self._run(task, rows, wanted, data.weights if data.is_weighted else None)
+        live, version = self._run(task, rows, wanted, data.given_weights)
         estimator = Estimator(spec=self.full_spec, version=version, width=task.width, live=live)
         return self._described(replace(model, estimator=estimator), live)
 

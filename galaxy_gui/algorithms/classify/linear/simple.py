@@ -41,7 +41,7 @@ class StraightLine:
 
     @classmethod
     def of(cls, data: Dataset, index: int, class_mean: float) -> "StraightLine":
-        x, y, weights = data.column(index), data.target, data.weights if data.is_weighted else None
+        x, y, weights = data.column(index), data.target, data.given_weights
         missing, if_missing, error = np.isnan(x), class_mean, 0.0
         if missing.any():
             unknown = data.weights[missing]

@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
 from galaxy_gui.core import blas, jobs
-from galaxy_gui.core.arrays import Floats, Mask, Rows
+from galaxy_gui.core.arrays import Floats, Mask, Rows, code_totals
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.stored import stored
@@ -195,6 +195,6 @@ def _triangle(rows: Floats) -> Floats:
 
 def _mean_by_label(data: Dataset, source: int, wanted: Floats) -> Floats:
     """A label without rows gets the mean of all that have a label."""
-    codes, size = data.column(source) + 1, len(data.schema[source].labels) + 1
-    sums, weights = np.bincount(codes, data.weights * wanted, size)[1:], np.bincount(codes, data.weights, size)[1:]
-    return np.divide(sums, weights, out=np.full(size - 1, sums.sum() / (weights.sum() or 1)), where=weights > 0)
+    weights = data.label_weights(source)
+    sums = code_totals(data.column(source), len(weights), data.weights * wanted)
+    return np.divide(sums, weights, out=np.full(len(weights), sums.sum() / (weights.sum() or 1)), where=weights > 0)
