@@ -92,6 +92,7 @@ def test_every_command_has_help(name, capsys):
         (("classify", "sample:cpu", "--learner", "c45"), "is numeric"),
         (("classify", "sample:iris", "--learner", "c45", "--chart", "tree"), "KIND=FILE"),
         (("classify", "sample:iris", "--learner", "c45", "--chart", "network=n.png"), "It has: confusion"),
+        (("associate", "sample:vote", "--learner", "apriori min_support=1", "--chart", "rules=r.png"), "no rules"),
         (("predict", "absent.gxmodel", "sample:iris", "--out", "o.csv"), "absent.gxmodel"),
     ],
 )
@@ -120,3 +121,21 @@ def test_a_bad_output_is_refused_before_any_work(galaxy, tmp_path, line, message
     status, printed, error = galaxy(*line.split())
     assert (status, printed, message in error) == (1, "", True)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sample:iris --filter normalize round --ignore class",
+        "--filter normalize sample:iris --filter round --ignore class",
+    ],
+)
+def test_a_flag_takes_several_values_and_may_precede_the_file(galaxy, line):
+    assert galaxy("filter", *line.split(), "--out", "o.csv")[0] == 0
+    assert set(pd.read_csv("o.csv")["petalwidth"]) == {0, 1}
+
+
+def test_a_chart_that_the_result_lacks_does_not_cost_the_model(galaxy):
+    line = "classify sample:iris --learner oner --test-file sample:iris --chart tree=t.png --save-model m.gxmodel"
+    assert galaxy(*line.split())[0] == 1
+    assert "petalwidth" in str(gx.load_model("m.gxmodel"))

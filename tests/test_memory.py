@@ -3,13 +3,16 @@
 import gzip
 import subprocess
 import sys
+import weakref
 
+import numpy as np
 import pytest
 import xlsxwriter
 
 import galaxy_gui as gx
 from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.parallel import parallel_map
 from tests.helpers import table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked how much memory is left")
@@ -115,3 +118,16 @@ def test_a_growing_job_is_ended_and_one_that_takes_no_more_still_runs(leave, tmp
     leave(50 * MB)
     with gx.Job().running(), pytest.raises(LimitError):
         jobs.checkpoint()
+
+
+def test_a_failed_job_gives_its_memory_back_while_its_error_is_kept():
+    taken = []
+
+    def work(_):
+        array = np.zeros(10)
+        taken.append(weakref.ref(array))
+        return array + np.empty((2**54, 10))
+
+    with pytest.raises(LimitError) as kept, gx.Job().running():
+        parallel_map(work, [1])
+    assert ("not enough memory" in str(kept.value), taken[0]()) == (True, None)

@@ -7,8 +7,10 @@ from typing import Any
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.result import Result
 from galaxy_gui.core import jobs
+from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.preparation import prepare
+from galaxy_gui.core.public import public
 from galaxy_gui.core.rule_miner import RuleMiner, Rules
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Figure, Page, TableView, View, Working
@@ -51,6 +53,13 @@ class Association(Result):
 
     def itemset_table(self) -> TableView:
         return report.itemset_table(self.rules.itemsets, self.preparation.shown)
+
+    @public
+    def view(self, key: str) -> View:
+        """The diagram of items and rules is "rules", or "network" after its page."""
+        if key in ("rules", "network", "scatter") and not len(self.rules):
+            raise DataError(tr("There are no rules to draw. Lower the support or the confidence."))
+        return super().view("rules" if key == "network" else key)
 
     def working(self) -> tuple[Working, ...]:
         working = self.algorithm.explain(self.preparation.shown, self.rules)

@@ -171,6 +171,10 @@ def _test_on_file(
 
 def _remarks(preparation: Preparation, plan: TestPlan, predictions: Predictions) -> list[Note]:
     texts = []
+    if not preparation.shown.schema.inputs:
+        texts.append(
+            tr("There are no inputs to learn from. Identifiers take no part, and free text needs the step word-counts.")
+        )
     if unscored := int((~predictions.has_class).sum()):
         texts.append(
             tr_n(

@@ -27,6 +27,7 @@ COMMANDS = {
     "compare": mark("Compare learners over data sets, with tests of significance."),
     "algorithms": mark("List the algorithms, or one algorithm's options."),
 }
+_REPEATED = ("--filter", "--ignore", "--chart")
 _MISTAKE, _INTERRUPTED = 1, 130
 
 
@@ -71,7 +72,7 @@ def _dispatch(words: Sequence[str]) -> None:
         command = import_module(f"{__package__}.{name}")
         parser = _Parser(prog=f"galaxy {name}", description=tr(COMMANDS[name]), allow_abbrev=False)
         command.configure(parser)
-        arguments, unknown = parser.parse_known_args(words[1:])
+        arguments, unknown = _parsed(parser, list(words[1:]))
         if unknown:
             flags = [word.strip("[]") for word in parser.format_usage().split() if word.startswith(("--", "[--"))]
             message = tr("{command} does not take “{word}”.", command=parser.prog, word=unknown[0])
@@ -82,6 +83,17 @@ def _dispatch(words: Sequence[str]) -> None:
         raise SpecError(
             tr("There is no command “{name}”.", name=name) + (suggestion(name, COMMANDS) or "\n" + _overview())
         )
+
+
+def _parsed(parser: argparse.ArgumentParser, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """`--filter A B` stands for `--filter A --filter B`, unless B is needed as the file."""
+    while True:
+        arguments, unknown = parser.parse_known_args(words)
+        spare = [word for word in unknown[:1] if not word.startswith("-")]
+        places = [at for at in range(2, len(words)) if words[at] in spare and words[at - 2] in _REPEATED]
+        if not places:
+            return arguments, unknown
+        words.insert(places[-1], words[places[-1] - 2])
 
 
 def _overview() -> str:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from galaxy_gui.api.association import associate
 from galaxy_gui.cli.inputs import add_data, run_on_data
-from galaxy_gui.cli.outputs import add_result_outputs, show_result
+from galaxy_gui.cli.outputs import add_result_outputs, draw_result, print_result
 from galaxy_gui.cli.progress import watched
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.rule_miner import RuleMiner
@@ -23,8 +23,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     result = run_on_data(arguments, associate, RuleMiner)
-    show_result(result, arguments)
+    print_result(result, arguments)
     if arguments.out:
         watched(lambda: write_table(result.rule_table(), arguments.out))
     if arguments.itemsets:
         watched(lambda: write_table(result.itemset_table(), arguments.itemsets))
+    draw_result(result, arguments)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from galaxy_gui.api.clustering import cluster
 from galaxy_gui.cli.inputs import add_data, run_on_data
-from galaxy_gui.cli.outputs import add_result_outputs, save_model_and_rows, show_result
+from galaxy_gui.cli.outputs import add_result_outputs, draw_result, print_result, save_model_and_rows
 from galaxy_gui.core.clusterer import Clusterer
 from galaxy_gui.core.i18n import tr
 
@@ -21,5 +21,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     result = run_on_data(arguments, cluster, Clusterer)
-    show_result(result, arguments)
+    print_result(result, arguments)
     save_model_and_rows(result, arguments)
+    draw_result(result, arguments)

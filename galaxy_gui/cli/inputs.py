@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from galaxy_gui.api.data import load, sample
@@ -53,8 +54,8 @@ def _value(field: OptionField, text: str) -> Any:
     return text if field.item is str and not field.depth else parse_value(field, text, parse)
 
 
-def source_of(file: str) -> str | Dataset:
-    return sample(file.removeprefix(_SAMPLE_PREFIX)) if file.startswith(_SAMPLE_PREFIX) else file
+def source_of(file: str) -> Path | Dataset:
+    return sample(file.removeprefix(_SAMPLE_PREFIX)) if file.startswith(_SAMPLE_PREFIX) else Path(file)
 
 
 def open_data(arguments: Namespace, file: str | None = None) -> Dataset:

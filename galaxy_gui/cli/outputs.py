@@ -67,7 +67,7 @@ def draw_charts(arguments: Namespace, view_of: Callable[[str], View]) -> None:
         export_view(view_of(kind), path)
 
 
-def show_result(result: "Result", arguments: Namespace) -> None:
+def print_result(result: "Result", arguments: Namespace) -> None:
     from galaxy_gui.reports.plain import workings_text
 
     working = workings_text(result.working()) if arguments.explain else ""
@@ -75,6 +75,10 @@ def show_result(result: "Result", arguments: Namespace) -> None:
         print_json(result.to_dict() | ({"working": working} if arguments.explain else {}))
     else:
         print(f"{result}\n\n{working}".rstrip())
+
+
+def draw_result(result: "Result", arguments: Namespace) -> None:
+    """It comes last, so that a chart that the result lacks does not cost the other outputs."""
     draw_charts(arguments, result.view)
     write_report(arguments, result, arguments.explain)
 

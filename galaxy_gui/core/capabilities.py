@@ -12,6 +12,7 @@ from galaxy_gui.core.spec_text import quoted
 
 MAX_CLASSES = 1000
 _FEW_VALUES = 20
+_LARGEST_CLASS = 1e140
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +75,9 @@ class Capabilities:
             raise DataError(message, Fix(tr("Discretize the class"), step))
         if np.isinf(data.target).any():
             raise DataError(tr("The class, “{name}”, holds an infinite value.", name=target.name))
+        if (abs(data.target) > _LARGEST_CLASS).any():
+            message = tr("The class, “{name}”, holds numbers too large to square. Use larger units.", name=target.name)
+            raise DataError(message)
 
     def check_inputs(self, title: str, data: Dataset) -> None:
         if not len(data):

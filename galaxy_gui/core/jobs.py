@@ -31,7 +31,7 @@ class Job:
 
     @contextmanager
     def running(self) -> Iterator["Job"]:
-        with _entered(_Scope(self, lambda fraction: setattr(self, "fraction", fraction))):
+        with _entered(_Scope(self, lambda fraction: setattr(self, "fraction", fraction))), memory.shortage_as_error():
             yield self
 
 

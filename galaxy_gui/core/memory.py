@@ -9,6 +9,7 @@ import math
 import os
 import sys
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -60,13 +61,24 @@ def watch() -> None:
 def shortage_as_error() -> Iterator[None]:
     try:
         yield
-    except MemoryError:
+    except LimitError as error:
+        _let_go(error)
+        raise
+    except MemoryError as error:
+        _let_go(error)
         raise exhausted() from None
     except (ImportError, OSError, RuntimeError, SystemError) as error:
         # This is how a library fails to load, or a thread to start, for want of memory.
         if room() < RESERVE:
             raise exhausted() from error
         raise
+
+
+def _let_go(error: BaseException | None) -> None:
+    """A traceback keeps the failed job's arrays alive, and the next job would be refused for it."""
+    while error is not None:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 def exhausted() -> LimitError:

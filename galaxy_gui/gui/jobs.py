@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
-from galaxy_gui.core.errors import GalaxyError, LimitError, Stopped
+from galaxy_gui.core.errors import GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import Job
 
@@ -111,8 +111,6 @@ class JobRunner(QObject):
         except GalaxyError as error:
             # The traceback would keep the failed job's arrays alive.
             outcome, error.__cause__, error.__context__ = error.with_traceback(None), None, None
-        except MemoryError:
-            outcome = LimitError(tr("There is not enough memory for this job. Try fewer rows or columns."))
         except Exception as error:
             outcome = Unexpected(error)
         if isValid(self):

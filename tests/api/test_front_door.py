@@ -88,3 +88,15 @@ def test_a_wrong_argument_is_a_galaxy_error(call, message):
 def test_numpy_values_and_pickling_pass_the_door():
     assert len(gx.generate("xor", rows=np.int64(8), noise=0)) == 8
     assert pickle.loads(pickle.dumps(gx.evaluate)) is gx.evaluate
+
+
+def test_a_run_with_no_inputs_says_so():
+    assert "no inputs" in gx.evaluate(table(y=["a", "b"]), "naive-bayes", test="train").to_dict()["notes"][0]
+
+
+def test_numbers_past_what_can_be_worked_with_get_a_reason():
+    data = table(x=[1e200, 86_400], y=[1e200, 2e200])
+    with pytest.raises(gx.GalaxyError, match="too large"):
+        gx.evaluate(data, "linear", test="train")
+    dated = gx.apply_filters(data, "set-type attributes=x type=date")
+    assert (dated.missing("x").tolist(), len(dated.notes)) == ([True, False], 1)

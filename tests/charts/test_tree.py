@@ -129,6 +129,14 @@ def test_hover_gives_the_path_as_a_rule(use):
     assert user.drawing.tip(card(user, 3)) == expected
 
 
+def test_a_long_name_is_wrapped_on_its_card_and_whole_on_hover(use):
+    name = "share of the household's income that goes on rent, heating and other fixed costs " * 3
+    view = replace(samples.tree_of([-1, 0, 0], classes=2), labels=[name.strip(), "class 1", "class 2"])
+    user = use(view)
+    assert len(user.drawing.cards.layout.cards[0].lines) > 1
+    assert name.strip() in " ".join(user.drawing.tip(card(user, 0)).split())
+
+
 def test_empty_branches_are_gathered(use):
     view = replace(samples.tree_of([-1, 0, 0, 0, 0], classes=1), counts=np.array([[5], [0], [5], [0], [0.0]]))
     assert use(view).drawing.cards.layout.items == [Item(0), Item(2), Item(0, (1, 3, 4))]

@@ -1,6 +1,10 @@
 """The rules for numbers, dates, labels and roles."""
 
 import math
+import os
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -160,3 +164,17 @@ def test_a_class_of_a_few_whole_numbers_is_one_click_from_nominal():
     data = parsed(text)
     assert data.schema.target.kind == "numeric"
     assert parsed(text, **note_on(data, "a few whole numbers").fix.reading).schema.target.labels == ("1", "2", "10")
+
+
+def test_a_german_locale_changes_no_data(tmp_path):
+    command = ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE"]
+    if not shutil.which("localedef") or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip("a German locale cannot be built here")
+    (tmp_path / "in.csv").write_text("x,y\n0.900,a\n1.000,b\n0.85,a\n")
+    script = (
+        "import locale, galaxy_gui as gx; locale.setlocale(locale.LC_ALL, '');"
+        "assert locale.localeconv()['decimal_point'] == ','; gx.save('in.csv', 'out.csv')"
+    )
+    german = os.environ | {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE"}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=german, check=True)
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").split() == ["x,y", "0.9,a", "1,b", "0.85,a"]

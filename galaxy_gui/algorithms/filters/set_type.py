@@ -22,6 +22,7 @@ from galaxy_gui.core.stored import stored
 MAX_LABELS = 100_000
 _CATEGORICAL = ("nominal", "ordinal")
 _SAMPLED_LABELS = 1000
+_YEAR_1, _YEAR_10000 = -62_135_596_800, 253_402_300_800
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,6 +112,8 @@ class TypeChange(Rewriting):
 
     def rewrite(self, number: int, attribute: Attribute, column: Array) -> Pair:
         wanted = replace(attribute, kind=self.kind, labels=self.labels[number], scale=self.scale)
+        if attribute.kind is Kind.NUMERIC and wanted.kind is Kind.DATE:
+            return wanted, np.where((column >= _YEAR_1) & (column < _YEAR_10000), column, np.nan)
         if not attribute.is_coded and not wanted.is_coded:
             return wanted, column
         if attribute.is_categorical and wanted.is_coded:
