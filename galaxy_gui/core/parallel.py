@@ -2,9 +2,12 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextvars import copy_context
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -18,6 +21,46 @@ POOL_THREAD = "galaxy-pool"
 _BLOCK_CELLS = 200_000
 _BLOCK_COLUMNS = 500
 _pool = ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix=POOL_THREAD)
+_LOOK_SECONDS = 0.002
+
+
+class HelpingLock:
+    """Threads that wait for it join the holder's `parallel_map`, as folds do while one of them sorts for all."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._offers: deque[tuple[Future[None], Callable[[], None]]] = deque()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        while not self._lock.acquire(timeout=_LOOK_SECONDS):
+            self._help()
+        token = _held.set(self)
+        try:
+            yield
+        finally:
+            _held.reset(token)
+            self._offers.clear()
+            self._lock.release()
+
+    def offer(self, work: Callable[[], None]) -> Future[None]:
+        future: Future[None] = Future()
+        self._offers.append((future, work))
+        return future
+
+    def _help(self) -> None:
+        try:
+            future, work = self._offers.pop()
+        except IndexError:
+            return
+        if future.set_running_or_notify_cancel():
+            try:
+                work()
+            finally:
+                future.set_result(None)
+
+
+_held: ContextVar[HelpingLock | None] = ContextVar("lock", default=None)
 
 
 def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
@@ -57,7 +100,10 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
             except BaseException as failure:
                 failures[index] = failure
 
-    helpers = [_pool.submit(copy_context().run, drain) for _ in range(min(WORKERS, len(pending)) - 1)]
+    wanted = range(min(WORKERS, len(pending)) - 1)
+    helpers = [_pool.submit(copy_context().run, drain) for _ in wanted]
+    if held := _held.get():
+        helpers += [held.offer(partial(copy_context().run, drain)) for _ in wanted]
     drain()
     wait([helper for helper in helpers if not helper.cancel()])
     if failures:

@@ -1,11 +1,15 @@
 import pickle
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
+from galaxy_gui.core import parallel
 from galaxy_gui.core.cells import date_text, exact_number, short_number
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
-from galaxy_gui.core.schema import Role
+from galaxy_gui.core.schema import Attribute, Role
 from tests.helpers import table
 
 
@@ -62,3 +66,17 @@ def test_values_as_text():
         "1970-01-02 00:10:00",
         "1970-01-01 00:00:00.25",
     ]
+
+
+def test_a_thread_that_waits_for_a_derived_value_helps_to_make_it(monkeypatch):
+    monkeypatch.setattr(parallel, "WORKERS", 2)
+    monkeypatch.setattr(parallel._pool, "submit", lambda *work: Future())
+    data, meeting, builds = Dataset([Attribute("x")], [[1.0]]), threading.Barrier(2), []
+
+    def build(data):
+        builds.append(data)
+        return sorted(parallel.parallel_map(lambda _: meeting.wait(10), range(2)))
+
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(data.derived, [build, build])) == [[0, 1], [0, 1]]
+    assert len(builds) == 1

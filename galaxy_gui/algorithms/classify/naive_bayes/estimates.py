@@ -1,13 +1,14 @@
 """How likely an attribute's value is in each class, and the running product of those factors."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.tallies import Tally
-from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
+from galaxy_gui.algorithms.classify.tallies import Tallies
+from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.stored import stored
@@ -70,16 +71,17 @@ class NormalCurves:
     weights: Floats
 
     @classmethod
-    def of(cls, tally: Tally, class_count: int) -> "NormalCurves":
-        return cls(*_fit_curves(tally.values, tally.classes, tally.weights, class_count))
+    def of_each(cls, tallies: Tallies, class_count: int) -> Iterator["NormalCurves"]:
+        steps, parts = _fit_each(tallies.starts, tallies.values, tallies.classes, tallies.weights, class_count)
+        return map(cls, steps.tolist(), *frozen(parts, np.float64))
 
     def fits(self, attribute: Attribute, class_count: int) -> bool:
         shapes = {self.means.shape, self.deviations.shape, self.weights.shape}
         return not attribute.is_coded and shapes == {(class_count,)} and self.step > 0
 
     def multiply(self, column: Array, product: Product) -> None:
-        column, means, deviations = (frozen(part, np.float64) for part in (column, self.means, self.deviations))
-        _times_density(column, float(self.step), means, deviations, product.digits, product.shifts)
+        means, deviations = frozen(self.means, np.float64), frozen(self.deviations, np.float64)
+        _times_density(frozen(column, np.float64), float(self.step), means, deviations, product.digits, product.shifts)
 
 
 Estimate = LabelCounts | NormalCurves
@@ -93,9 +95,21 @@ def factors(estimate: Estimate, column: Array, class_count: int) -> Floats:
 
 
 @kernel
+def _fit_each(starts: Rows, values: Floats, classes: Codes, weights: Floats, class_count: int) -> tuple[Floats, Floats]:
+    """Each input's step; and its means, deviations and weights, indexed [which of these, input, class]."""
+    steps, parts = np.empty(len(starts) - 1), np.zeros((3, len(starts) - 1, class_count))
+    for place in range(len(steps)):
+        own = slice(starts[place], starts[place + 1])
+        steps[place] = _fit_curves(
+            values[own], classes[own], weights[own], parts[0, place], parts[1, place], parts[2, place]
+        )
+    return steps, parts
+
+
+@kernel
 def _fit_curves(
-    values: Floats, classes: Codes, weights: Floats, class_count: int
-) -> tuple[float, Floats, Floats, Floats]:
+    values: Floats, classes: Codes, weights: Floats, means: Floats, deviations: Floats, totals: Floats
+) -> float:
     known, gaps, span = 0, 0, 0.0
     while known < len(values) and not np.isnan(values[known]):
         if known and values[known] != values[known - 1]:
@@ -103,21 +117,20 @@ def _fit_curves(
             span += values[known] - values[known - 1]
         known += 1
     step = span / gaps if gaps else _DEFAULT_STEP
-    totals, means, deviations = np.zeros(class_count), np.zeros(class_count), np.zeros(class_count)
     # Counted in steps from the lowest value, the sums stay exact whatever the unit or offset.
     lowest = np.rint(values[0] / step) if known else 0.0
     for pair in range(known):
         totals[classes[pair]] += weights[pair]
         means[classes[pair]] += weights[pair] * (np.rint(values[pair] / step) - lowest)
-    for code in range(class_count):
+    for code in range(len(totals)):
         means[code] = means[code] / totals[code] if totals[code] else -lowest
     for pair in range(known):
         gap = np.rint(values[pair] / step) - lowest - means[classes[pair]]
         deviations[classes[pair]] += weights[pair] * gap * gap
-    for code in range(class_count):
+    for code in range(len(totals)):
         means[code] = (means[code] + lowest) * step
         deviations[code] = max(math.sqrt(deviations[code] / totals[code]) * step if totals[code] else 0.0, step / 6)
-    return step, means, deviations, totals
+    return step
 
 
 @kernel

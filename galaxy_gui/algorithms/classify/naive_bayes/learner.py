@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.naive_bayes import pictures, working
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, NormalCurves, Product
-from galaxy_gui.algorithms.classify.tallies import Tally, tallies
+from galaxy_gui.algorithms.classify.tallies import Tallies, each_tallies
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
@@ -15,7 +15,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.parallel import blocks, column_blocks, parallel_map
 from galaxy_gui.core.priors import class_weights
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
@@ -48,14 +48,17 @@ class NaiveBayes(Learner):
         return NaiveBayesModel(
             schema=data.schema,
             classes=LabelCounts(class_weights(data)[:, np.newaxis], self.laplace),
-            estimates=tuple(self._estimate(tally, data.schema) for tally in tallies(data)),
+            estimates=tuple(each_tallies(lambda tallies: self._estimates(tallies, data.schema), data)),
         )
 
-    def _estimate(self, tally: Tally, schema: Schema) -> Estimate:
-        attribute, class_count = schema[tally.attribute], len(schema.target.labels)
-        if attribute.is_coded:
-            return LabelCounts(tally.table(len(attribute.labels), class_count)[:-1], self.laplace)
-        return NormalCurves.of(tally, class_count)
+    def _estimates(self, tallies: Tallies, schema: Schema) -> list[Estimate]:
+        class_count = len(schema.target.labels)
+        estimates: list[Estimate] = [*NormalCurves.of_each(tallies, class_count)]
+        for place, index in enumerate(tallies.attributes):
+            if (attribute := schema[index]).is_coded:
+                counts = tallies.at(place).table(len(attribute.labels), class_count)[:-1]
+                estimates[place] = LabelCounts(counts, self.laplace)
+        return estimates
 
 
 @stored("naive-bayes")
@@ -81,9 +84,10 @@ class NaiveBayesModel(Model):
 
     def product(self, data: Dataset, rows: slice) -> Product:
         product = Product(self.prior, rows.stop - rows.start)
-        for index, estimate in self.by_input():
+        for batch in column_blocks(self.by_input(), product.digits.size):
             jobs.checkpoint()
-            estimate.multiply(data.column(index)[rows], product)
+            for index, estimate in batch:
+                estimate.multiply(data.column(index)[rows], product)
         return product
 
     def scores(self, data: Dataset) -> Floats:

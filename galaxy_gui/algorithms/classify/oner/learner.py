@@ -1,6 +1,5 @@
 """OneR and its model."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.oner.rules import Rule
-from galaxy_gui.algorithms.classify.tallies import tallies
+from galaxy_gui.algorithms.classify.tallies import each_tallies
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
@@ -55,8 +54,8 @@ class OneR(Learner):
         return OneRModel(schema=data.schema, rule=best, input_hits=np.array(hits), min_bucket=self.min_bucket)
 
 
-def _rules(data: Dataset, min_bucket: int) -> Iterator[Rule]:
-    return (Rule.of(tally, data.schema, min_bucket) for tally in tallies(data))
+def _rules(data: Dataset, min_bucket: int) -> list[Rule]:
+    return each_tallies(lambda tallies: [Rule.of(tally, data.schema, min_bucket) for tally in tallies], data)
 
 
 @stored("oner")

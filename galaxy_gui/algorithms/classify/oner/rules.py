@@ -102,7 +102,9 @@ def _buckets(
         sizes[branches] += weights[pair]
         if _beats(counts[classes[pair]], classes[pair], hits[branches], answers[branches]):
             answers[branches], hits[branches] = classes[pair], counts[classes[pair]]
-    return cuts[: branches - 1], answers[: branches + 1], sizes[: branches + 1], hits[: branches + 1]
+    # Copies, or every rule would keep arrays as long as its column.
+    end = branches + 1
+    return cuts[: branches - 1].copy(), answers[:end].copy(), sizes[:end].copy(), hits[:end].copy()
 
 
 @kernel

@@ -73,19 +73,20 @@ def _each_sorted(
     work: Callable[[Floats, Codes], Answer], data: Dataset, whole: Dataset, names: Sequence[str], with_order: bool
 ) -> list[Answer]:
     """`work` gets a column of `whole` in order, missing values last, and the row of each value. Folds sort once."""
-    shared = {} if whole is data else whole.derived(_sorted_blocks)
 
-    def run(block: Sequence[str]) -> list[Answer]:
-        found = shared.get(block) or _sorted(whole, block, with_order)
-        if whole is not data:
-            shared[block] = found
-        return [work(values, order) for values, order in zip(*found, strict=True)]
+    def run(block: tuple[Array, Array]) -> list[Answer]:
+        return [work(values, order) for values, order in zip(*block, strict=True)]
 
-    return list(chain.from_iterable(parallel_map(run, column_blocks(tuple(names), len(whole)))))
+    if whole is data:
+        answers = parallel_map(lambda some: run(_sorted(data, some, with_order)), column_blocks(names, len(data)))
+    else:
+        answers = parallel_map(run, whole.derived(_sorted_blocks, tuple(names)))
+    return list(chain.from_iterable(answers))
 
 
-def _sorted_blocks(whole: Dataset) -> dict[Sequence[str], tuple[Array, Array]]:
-    return {}
+def _sorted_blocks(whole: Dataset, names: Sequence[str]) -> list[tuple[Array, Array]]:
+    with jobs.stage(0, 0):
+        return parallel_map(lambda some: _sorted(whole, some, with_order=True), column_blocks(names, len(whole)))
 
 
 def _sorted(data: Dataset, names: Sequence[str], with_order: bool) -> tuple[Array, Array]:
