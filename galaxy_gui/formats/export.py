@@ -46,14 +46,17 @@ def _from_view(column: Column) -> Pair:
         is_array = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
         if is_array or all(value is None or isinstance(value, Real) for value in values):
             return Attribute(column.heading), np.asarray(values, np.float64)
+    rows = places = np.arange(len(values))
+    if column.keys_settle_text:
+        _, rows, places = np.unique(values, return_index=True, return_inverse=True)
     labels: dict[str | None, int] = {None: -1}
-    codes = np.empty(len(values), np.int32)
-    for row in range(len(values)):
-        if not row % 4096:
+    codes = np.empty(len(rows), np.int32)
+    for place, row in enumerate(map(int, rows)):
+        if not place % 4096:
             checkpoint()
         text = column.describe(row) if column.describe else _text(values[row])
-        codes[row] = labels.setdefault(text, len(labels) - 1)
-    return Attribute(column.heading, Kind.TEXT, tuple(label for label in labels if label is not None)), codes
+        codes[place] = labels.setdefault(text, len(labels) - 1)
+    return Attribute(column.heading, Kind.TEXT, tuple(label for label in labels if label is not None)), codes[places]
 
 
 def _text(value: Any) -> str | None:

@@ -30,7 +30,14 @@ def rule_table(rules: Rules, data: Dataset) -> TableView:
     sets = rules.itemsets
 
     def side(heading: str, itemsets: Codes) -> Column:
-        return Column(heading, itemsets, is_text=True, describe=lambda rule: sets.text(itemsets[rule]))
+        return Column(
+            heading,
+            itemsets,
+            is_text=True,
+            wraps=True,
+            describe=lambda rule: sets.text(itemsets[rule]),
+            keys_settle_text=True,
+        )
 
     def search(text: str) -> Array:
         condition, *conclusion = _ARROW.split(text, maxsplit=1)

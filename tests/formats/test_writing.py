@@ -108,6 +108,13 @@ def test_a_fraction_is_not_read_back_as_thousands(tmp_path):
     assert (cells(data), data.notes) == ({"x": [1.234, 500, 600]}, ())
 
 
+def test_a_text_that_many_rows_share_is_made_once(tmp_path):
+    keys, asked = np.array([7, 3, 7, 7, 3]), []
+    column = Column("set", keys, describe=lambda row: asked.append(row) or f"s{keys[row]}", keys_settle_text=True)
+    formats.write_table(TableView(key="sets", title="Sets", columns=(column,)), tmp_path / "a.csv")
+    assert ((tmp_path / "a.csv").read_text().split(), len(asked)) == (["set", "s7", "s3", "s7", "s7", "s3"], 2)
+
+
 def test_a_result_table_keeps_every_digit_and_runs_no_formula(tmp_path):
     columns = (
         Column("rule", np.arange(2), describe=lambda row: f"=A{row}"),

@@ -38,7 +38,10 @@ class Figure:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`values` holds numbers or texts. With `describe`, it holds sort keys and a row's text is made on demand."""
+    """`values` holds numbers or texts. With `describe`, it holds sort keys and a row's text is made on demand.
+
+    `keys_settle_text` promises that rows with equal keys have the same text, so that an export makes it once.
+    """
 
     heading: str
     values: Sequence[Any] | Array
@@ -47,6 +50,9 @@ class Column:
     describe: Callable[[int], str] | None = None
     sort_keys: Callable[[], Array] | None = None
     is_text: bool | None = None
+    # Long texts that should take a second line rather than push the next columns out of sight.
+    wraps: bool = False
+    keys_settle_text: bool = False
 
     def text(self, row: int) -> str:
         return self.describe(row) if self.describe else figure_text(self.values[row], self.style)
