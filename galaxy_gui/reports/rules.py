@@ -49,7 +49,7 @@ def rule_table(rules: Rules, data: Dataset) -> TableView:
     columns = (
         side(tr("If"), rules.conditions),
         side(tr("Then"), rules.conclusions),
-        Column(tr("Rows"), sets.counts[rules.wholes], "d", tr("The rows that hold both sides.")),
+        Column(tr("Rows"), sets.counts[rules.wholes], ".0f", tr("The rows that hold both sides.")),
         *(Column(tr(title), rules.measures[name], style, tr(help)) for name, (title, style, help) in _MEASURES.items()),
     )
     return TableView(
@@ -66,8 +66,8 @@ def itemset_table(sets: Itemsets, data: Dataset) -> TableView:
     sizes = np.repeat(np.arange(1, len(sets.by_size) + 1, dtype=np.int8), sets.by_size)
     columns = (
         Column(tr("Itemset"), np.arange(len(sets), dtype=np.int32), describe=lambda line: sets.text(line + 1)),
-        Column(tr("Items"), sizes, "d"),
-        Column(tr("Rows"), sets.counts[1:], "d"),
+        Column(tr("Items"), sizes, ".0f"),
+        Column(tr("Rows"), sets.counts[1:], ".0f"),
         Column(tr("Support"), sets.counts[1:] / sets.rows, ".3f", tr("The share of all rows that hold every item.")),
     )
     return TableView(
@@ -81,10 +81,10 @@ def itemset_table(sets: Itemsets, data: Dataset) -> TableView:
 
 def size_table(sets: Itemsets, data: Dataset) -> TableView:
     sizes = np.arange(1, len(sets.by_size) + 1)
-    columns = [Column(tr("Items"), sizes, "d"), Column(tr("Itemsets"), sets.by_size, "d")]
+    columns = [Column(tr("Items"), sizes, ".0f"), Column(tr("Itemsets"), sets.by_size, "d")]
     labels = sets.items.attributes == data.schema.class_index
     if labels.sum() > 1:
-        columns.append(Column(tr("With a class"), np.add.reduceat(sets.containing(labels), sets.starts[1:-1]), "d"))
+        columns.append(Column(tr("With a class"), np.add.reduceat(sets.containing(labels), sets.starts[1:-1]), ".0f"))
     return TableView(key="sizes", title=tr("Itemsets by size"), columns=tuple(columns))
 
 

@@ -49,3 +49,24 @@ def test_the_form_and_the_toolbar_say_what_galaxy_did_by_itself(user):
     conditions = tab.display.view.columns[0]
     items = {item for row in range(len(tab.display.view)) for item in conditions.text(row).split(", ")}
     assert "petalwidth <= 0.8" in items
+
+
+def test_long_rules_wrap_and_leave_their_lift_in_sight(user):
+    user.open_sample("credit-g")
+    tab = user.go_to("Associate")
+    user.press("Discretize")
+    user.run()
+    table = tab.display.table
+    lift = [column.heading for column in table.view.columns].index("Lift")
+    assert table.columnViewportPosition(lift) + table.columnWidth(lift) <= table.viewport().width()
+    assert table.wordWrap()
+
+
+def test_two_runs_are_compared(user):
+    user.open_sample("baskets")
+    tab = user.go_to("Associate")
+    for confidence in (0.8, 0.7):
+        user.run(f"apriori min_support=0.3 min_confidence={confidence}")
+    tab.run_list.select(tab.run_list.runs)
+    user.wait()
+    assert [tab.display.view.columns[1].text(row) for row in range(2)] == ["7", "6"]

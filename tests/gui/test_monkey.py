@@ -38,6 +38,7 @@ def test_random_use_breaks_nothing_and_leaks_nothing(user, tmp_path, monkeypatch
         monkey.play(ACTIONS // ROUNDS)
         footprints.append(at_rest(monkey))
         print(footprints[-1])
+    assert not monkey.faults
     halfway, last = footprints[ROUNDS // 2 - 1], footprints[-1]
     # The forms differ with the algorithms last chosen.
     assert last["widgets"] <= halfway["widgets"] + 300
