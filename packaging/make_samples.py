@@ -12,10 +12,8 @@ import numpy as np
 from galaxy_gui import formats
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
 from galaxy_gui.formats.samples import COURSE, samples
-
-Pair = tuple[Attribute, Array]
 
 
 def labels(name: str, cells: str, order: str = "", role: Role = Role.INPUT) -> Pair:

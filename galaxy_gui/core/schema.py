@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import TypeAlias
 
+from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.errors import DataError, suggestion
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.stored import stored
@@ -66,6 +68,10 @@ class Attribute:
     def is_input(self) -> bool:
         """Whether learners see it. Free text takes no part until a step turns it into counts."""
         return self.role is Role.INPUT and self.kind is not Kind.TEXT
+
+
+# A column: what it is, and its values.
+Pair: TypeAlias = tuple[Attribute, Array]
 
 
 @stored("schema")

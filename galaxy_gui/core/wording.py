@@ -1,17 +1,29 @@
 """Putting texts together: lists, sentences and columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from typing import Any
 
-from galaxy_gui.core.i18n import joined, tr
+from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.i18n import joined, retranslated, tr
 
 _LISTED = 5
 
 
+def some_of(items: Sequence[Any] | Array, show: Callable[[Any], object] = retranslated, most: int = 12) -> str:
+    """The first few, and a count of the rest."""
+    text, rest = joined(", ", map(show, items[:most])), len(items) - most
+    return tr("{items} and {count:,} more", items=text, count=rest) if rest > 0 else text
+
+
 def listed(texts: Sequence[str]) -> str:
-    """The first few in quotes, and a count of the rest."""
-    shown = joined(", ", (tr("“{text}”", text=text) for text in texts[:_LISTED]))
-    return shown if len(texts) <= _LISTED else tr("{list} and {count} more", list=shown, count=len(texts) - _LISTED)
+    """Names or labels, for a message."""
+    return some_of(texts, lambda text: tr("“{text}”", text=text), _LISTED)
+
+
+def excerpt(text: str) -> str:
+    """In quotes, and cut short if it is long, as a file's cell may be."""
+    return tr("“{text}”", text=text if len(text) <= 60 else text[:59] + "…")
 
 
 def elided(separator: str, terms: Iterable[str], most: int, total: int) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import FileError, LimitError
+from galaxy_gui.core.errors import DataError, FileError, LimitError
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.schema import Schema
@@ -112,6 +112,8 @@ def _write(content: Dataset | TableView, path: Path, writers: dict[str, str], op
     if extension not in writers or (path != _unzipped(path) and extension in (".xlsx", ".parquet")):
         message = tr("Cannot write {path}: the name must end in one of {known}.", path=path, known=", ".join(writers))
         raise FileError(message)
+    if not len(content.schema if isinstance(content, Dataset) else content.columns):
+        raise DataError(tr("There are no attributes to write."))
     settings = options_from(WriteOptions, options)
     if extension == ".tsv" and settings.separator is None:
         settings = replace(settings, separator="\t")

@@ -15,10 +15,10 @@ from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.dialect import Dialect, find_dialect
 from galaxy_gui.formats.grid.cells import Grid, as_list, as_numpy, stacked, tidied
-from galaxy_gui.formats.naming import listed
 from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer, line_blocks
 
@@ -53,7 +53,7 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
     if not is_closed:
         raise FileError(tr("A quote on line {line} is never closed.", line=grid.lines[-1]), no_quotes)
     if joined:
-        message = tr("A quote on line {lines} runs on over lines that look like rows.", lines=listed(joined))
+        message = tr("A quote on line {lines} runs on over lines that look like rows.", lines=some_of(joined))
         request.note(message, no_quotes, doubt=True)
     if request.options.separator is None and text.startswith(b'"') and _has_quoted_lines(grid):
         request.note(tr("Each line was one quoted cell, and has been split."))

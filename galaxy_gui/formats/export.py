@@ -8,26 +8,18 @@ import numpy as np
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
-from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.schema import Attribute, Kind, Pair
 from galaxy_gui.core.views.tables import Column, TableView
 from galaxy_gui.formats.naming import weight_name
-
-Pair = tuple[Attribute, Array]
 
 
 def exported(content: Dataset | TableView) -> list[Pair]:
     """Row weights go first, so that the class stays last."""
     if isinstance(content, TableView):
-        columns = [_from_view(column) for column in content.columns]
-    else:
-        weights = [(Attribute(weight_name(content.schema)), content.weights)] if content.is_weighted else []
-        columns = [*weights, *content.items()]
-    if not columns:
-        raise DataError(tr("There are no attributes to write."))
-    return columns
+        return [_from_view(column) for column in content.columns]
+    weights = [(Attribute(weight_name(content.schema)), content.weights)] if content.is_weighted else []
+    return [*weights, *content.items()]
 
 
 def marked_rows(columns: list[Pair]) -> Array:

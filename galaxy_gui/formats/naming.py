@@ -1,24 +1,14 @@
-"""Names and roles of columns, and lists of them in notes."""
+"""Names and roles of columns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
-from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.i18n import joined, retranslated, tr
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind, Role, Scale, Schema
+from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats.settings import Request
 
 WEIGHT_COLUMN = "row weight"
-
-
-def listed(items: Sequence[Any] | Array, show: Callable[[Any], object] = retranslated, most: int = 12) -> str:
-    text, rest = joined(", ", map(show, items[:most])), len(items) - most
-    return tr("{items} and {count:,} more", items=text, count=rest) if rest > 0 else text
-
-
-def quoted(text: str) -> str:
-    return tr("“{text}”", text=text if len(text) <= 60 else text[:59] + "…")
 
 
 def unique_names(names: Sequence[str], request: Request) -> list[str]:
@@ -30,12 +20,12 @@ def unique_names(names: Sequence[str], request: Request) -> list[str]:
             while name in taken:
                 counts[stem] = counts.get(stem, 1) + 1
                 name = f"{stem}_{counts[stem]}"
-            renamed.append(quoted(name))
+            renamed.append(excerpt(name))
         counts.setdefault(stem, 1)
         taken.add(name)
         unique.append(name)
     if renamed:
-        request.note(tr("Repeated column names got a suffix: {names}.", names=listed(renamed)))
+        request.note(tr("Repeated column names got a suffix: {names}.", names=some_of(renamed)))
     return unique
 
 

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import as_datetimes
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, FileError
+from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks
@@ -82,8 +82,6 @@ def _coded(name: str, array: pa.ChunkedArray, details: dict[str, Any]) -> tuple[
 
 
 def write(data: Dataset, path: Path, options: WriteOptions) -> None:
-    if not len(data.schema):
-        raise DataError(tr("There are no attributes to write."))
     fields, arrays = [], []
     for attribute, values in data.items():
         checkpoint()

@@ -20,10 +20,10 @@ from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.errors import FileError, Fix, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.grid.cells import Grid, stacked, tidied
 from galaxy_gui.formats.grid.numbers import is_number
-from galaxy_gui.formats.naming import listed, quoted
 from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer
 
@@ -91,7 +91,9 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> CalamineSheet:
     if (name := request.options.sheet) is not None:
         if name not in request.sheets:
             message = tr(
-                "It has no sheet named {name}, only {names}.", name=quoted(name), names=listed(request.sheets, quoted)
+                "It has no sheet named {name}, only {names}.",
+                name=excerpt(name),
+                names=some_of(request.sheets, excerpt),
             )
             raise FileError(message + suggestion(name, request.sheets))
         return book.get_sheet_by_name(name, load_merged_cells=False)
@@ -108,15 +110,15 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> CalamineSheet:
         raise FileError(tr("It is empty."))
     if others := [name for name in request.sheets if name != chosen.name]:
         text = tr(
-            "The sheet {name} was read, and not {others}.", name=quoted(chosen.name), others=listed(others, quoted)
+            "The sheet {name} was read, and not {others}.", name=excerpt(chosen.name), others=some_of(others, excerpt)
         )
-        request.note(text, Fix(tr("Read {name}", name=quoted(others[0])), reading={"sheet": others[0]}))
+        request.note(text, Fix(tr("Read {name}", name=excerpt(others[0])), reading={"sheet": others[0]}))
     return chosen
 
 
 def _grid(sheet: CalamineSheet, request: Request) -> Grid:
     if sheet.end is None or not sheet.height:
-        raise FileError(tr("The sheet {name} is empty.", name=quoted(sheet.name)))
+        raise FileError(tr("The sheet {name} is empty.", name=excerpt(sheet.name)))
     rows, parts, done = sheet.iter_rows(), [], 0
     columns = [_SheetColumn() for _ in range(sheet.width)]
     while block := list(islice(rows, _BLOCK_CELLS // sheet.width + 1)):

@@ -17,9 +17,9 @@ from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.schema import Attribute, Kind, Pair
 from galaxy_gui.core.views.tables import TableView
-from galaxy_gui.formats.export import Pair, exported, marked_rows
+from galaxy_gui.formats.export import exported, marked_rows
 from galaxy_gui.formats.grid.dates import EXCEL_DAY_ZERO
 from galaxy_gui.formats.lines import date_unit
 from galaxy_gui.formats.settings import WriteOptions

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, CategoricalAttributes
 from galaxy_gui.algorithms.filters.common.coding import NOT_LABELS, Coding, indicator, number_for_no
-from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
+from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import check_labels, codes_among
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
@@ -13,7 +13,7 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.schema import Attribute, Pair
 from galaxy_gui.core.stored import stored
 
 _YES = frozenset({"yes", "y", "true", "t", "1", "tak", "prawda"})

@@ -10,7 +10,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import weka_filter
 from galaxy_gui.algorithms.filters.common.classes import check_classes
-from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
+from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.cuts import entropy_cuts, equal_frequency_cuts, interval_codes
 from galaxy_gui.algorithms.filters.common.moments import Moments, moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
@@ -22,7 +22,7 @@ from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import each_column
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.schema import Attribute, Kind, Pair
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.weka_flags import idle
 

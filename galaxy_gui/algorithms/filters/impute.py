@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
-from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
+from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import with_label
 from galaxy_gui.algorithms.filters.common.moments import moments
 from galaxy_gui.core.algorithm import WekaName
@@ -17,7 +17,7 @@ from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import each_column
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.schema import Attribute, Kind, Pair
 from galaxy_gui.core.stored import stored
 
 

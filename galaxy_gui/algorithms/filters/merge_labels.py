@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from galaxy_gui.algorithms.filters.common.choosing import OneCategorical, named_attribute
-from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
+from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import check_labels, codes_among
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
@@ -12,7 +12,7 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.schema import Attribute, Pair
 from galaxy_gui.core.stored import stored
 
 

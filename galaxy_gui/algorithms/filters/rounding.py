@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
+from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.compiled import kernel
@@ -13,7 +13,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.schema import Attribute, Kind, Pair
 from galaxy_gui.core.stored import stored
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, weka_filter
-from galaxy_gui.algorithms.filters.common.columns import Pair, Rewriting
+from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import as_numbers, converted
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
@@ -15,7 +15,7 @@ from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import each_column
-from galaxy_gui.core.schema import Attribute, Kind, Role, Scale
+from galaxy_gui.core.schema import Attribute, Kind, Pair, Role, Scale
 from galaxy_gui.core.spec_text import quoted
 from galaxy_gui.core.stored import stored
 

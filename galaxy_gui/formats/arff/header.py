@@ -7,10 +7,11 @@ from galaxy_gui.core.errors import FileError, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.arff.java_dates import ISO_PATTERN, DatePattern
 from galaxy_gui.formats.arff.tokens import split, unquoted
-from galaxy_gui.formats.naming import described, quoted
+from galaxy_gui.formats.naming import described
 from galaxy_gui.formats.text import Buffer
 
 # A comment that starts so holds what ARFF has no word for, as in `% galaxy: kind=ordinal role=class`.
@@ -51,7 +52,7 @@ def read_header(text: Buffer) -> Header:
                 header.end = line.start() + line[0].lower().index(b"@data") + len(b"@data")
                 return header
             elif keyword not in (None, "@relation"):
-                raise BadLine(tr("expected @relation, @attribute or @data, not {word}.", word=quoted(tokens[0])))
+                raise BadLine(tr("expected @relation, @attribute or @data, not {word}.", word=excerpt(tokens[0])))
         except BadLine as problem:
             raise problem.at(number) from None
     raise FileError(tr("It has no @data line."))
@@ -63,7 +64,7 @@ def _declare(header: Header, tokens: list[str], comment: str) -> None:
     name, word = unquoted(tokens[0]), unquoted(tokens[1]).lower()
     if tokens[1] == "{":
         if "}" not in tokens:
-            raise BadLine(tr("the labels of {name} have no closing brace.", name=quoted(name)))
+            raise BadLine(tr("the labels of {name} have no closing brace.", name=excerpt(name)))
         attribute = Attribute(name, Kind.NOMINAL, tuple(dict.fromkeys(map(unquoted, tokens[2 : tokens.index("}")]))))
     elif word == "date":
         attribute = Attribute(name, Kind.DATE)
@@ -71,15 +72,15 @@ def _declare(header: Header, tokens: list[str], comment: str) -> None:
         try:
             header.patterns[len(header.attributes)] = DatePattern(pattern)
         except ValueError:
-            raise BadLine(tr("{pattern} is not a date pattern.", pattern=quoted(pattern))) from None
+            raise BadLine(tr("{pattern} is not a date pattern.", pattern=excerpt(pattern))) from None
     elif word == "relational":
         raise BadLine(
-            tr("{name} is relational, and Galaxy reads flat tables only. Flatten it in WEKA.", name=quoted(name))
+            tr("{name} is relational, and Galaxy reads flat tables only. Flatten it in WEKA.", name=excerpt(name))
         )
     elif word in _KINDS:
         attribute = Attribute(name, _KINDS[word])
     else:
-        message = tr("{word} is not a type. A name with spaces needs quotes.", word=quoted(word))
+        message = tr("{word} is not a type. A name with spaces needs quotes.", word=excerpt(word))
         raise BadLine(message + suggestion(word[:40], [*_KINDS, "date"]))
     details = dict(re.findall(r"\b(\w+)=(\w+)", comment)) if comment.startswith(DETAILS) else {}
     header.states_roles |= "role" in details

@@ -14,9 +14,9 @@ from galaxy_gui.core.errors import suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Kind
+from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats.arff.header import BadLine, Header
 from galaxy_gui.formats.arff.tokens import MISSING, ONE_VALUE, split, unquoted
-from galaxy_gui.formats.naming import quoted
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -156,7 +156,7 @@ class RowReader:
         for position, token in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
             index = int(position) if position.isdecimal() and len(position) < 10 else -1
             if not 0 <= index < len(self._attributes) or index in pairs:
-                raise BadLine(tr("{position} is repeated or is no attribute's position.", position=quoted(position)))
+                raise BadLine(tr("{position} is repeated or is no attribute's position.", position=excerpt(position)))
             pairs[index] = token
         return pairs
 
@@ -194,7 +194,7 @@ class RowReader:
             if token == MISSING:
                 return -1
             if text not in self._codes[index]:
-                message = tr("{value} is not a label of {name}.", value=quoted(text), name=quoted(attribute.name))
+                message = tr("{value} is not a label of {name}.", value=excerpt(text), name=excerpt(attribute.name))
                 raise BadLine(message + suggestion(text[:60], attribute.labels[:1000]))
             return self._codes[index][text]
         if token == MISSING:
@@ -203,7 +203,7 @@ class RowReader:
         try:
             return pattern.seconds(text) if pattern else _number(text)
         except (ValueError, OverflowError):
-            value, name = quoted(text), quoted(attribute.name)
+            value, name = excerpt(text), excerpt(attribute.name)
             if pattern:
                 message = tr("{value} in {name} is not a date as {form}.", value=value, name=name, form=pattern.text)
             else:
@@ -229,5 +229,5 @@ def _weight(token: str) -> float:
     except ValueError:
         weight = math.nan
     if not 0 <= weight < math.inf:
-        raise BadLine(tr("the weight {value} is not a number from 0 up.", value=quoted(token)))
+        raise BadLine(tr("the weight {value} is not a number from 0 up.", value=excerpt(token)))
     return weight

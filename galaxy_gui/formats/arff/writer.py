@@ -7,8 +7,6 @@ import pyarrow.compute as pc
 
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
-from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.formats.arff.header import DETAILS
 from galaxy_gui.formats.arff.java_dates import ISO_PATTERN
@@ -22,8 +20,6 @@ _EARLIEST, _LATEST = -12_212_553_600, 253_402_300_799
 
 
 def write(data: Dataset, path: Path, options: WriteOptions) -> None:
-    if not len(data.schema):
-        raise DataError(tr("There are no attributes to write."))
     head, columns = [f"@relation {token_for(data.name or 'data')}", ""], []
     has_roles = any(attribute.role is not Role.INPUT for attribute in data.schema)
     for attribute, values in data.items():

@@ -15,13 +15,14 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.grid.bounds import is_comment, is_figure
 from galaxy_gui.formats.grid.cells import Grid, Row, as_numpy, encoded, is_filled
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.labels import Labels
 from galaxy_gui.formats.grid.remarks import remark_on_labels
-from galaxy_gui.formats.naming import quoted, unique_names
+from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
 
 _MOST_LOOKED_AT = 5000
@@ -139,8 +140,8 @@ def read_pairs(body: Grid, names: Sequence[str], request: Request) -> Dataset:
     receipt, item = _pair_columns(names) or (0, 1)
     text = tr(
         "Rows with the same {receipt} are read as one basket of {item}.",
-        receipt=quoted(names[receipt]),
-        item=quoted(names[item]),
+        receipt=excerpt(names[receipt]),
+        item=excerpt(names[item]),
     )
     request.note(text, Fix(tr("Read as a table"), reading={"layout": "table"}), doubt=request.options.layout is None)
     receipts, rows = encoded(body.columns[receipt])

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 from galaxy_gui.core.arrays import Mask
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats.grid.cells import Grid, Row, as_numpy
 from galaxy_gui.formats.grid.dates import is_date
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
-from galaxy_gui.formats.naming import listed, quoted
 from galaxy_gui.formats.settings import Request
 
 _MOST_TITLES = 100
@@ -74,7 +74,7 @@ def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
         fix = Fix(tr("Read to the end"), reading={"last_row": int(grid.lines[-1])})
         request.note(text, fix, doubt=not after_gap[stop])
     if len(gaps := np.flatnonzero(after_gap[start + 1 : stop]) + start + 1):
-        request.note(tr("Blank rows were passed over before these rows: {rows}.", rows=listed(grid.lines[gaps])))
+        request.note(tr("Blank rows were passed over before these rows: {rows}.", rows=some_of(grid.lines[gaps])))
     return _without_comments(grid.between(start, stop) if stop - start < len(grid) else grid, request)
 
 
@@ -85,7 +85,7 @@ def _without_comments(grid: Grid, request: Request) -> Grid:
     comments = is_short & as_numpy(pc.match_substring_regex(grid.columns[0], r"^#(\D|$)").fill_null(False))
     if not comments.any():
         return grid
-    request.note(tr("Comments were passed over in these rows: {rows}.", rows=listed(grid.lines[comments])))
+    request.note(tr("Comments were passed over in these rows: {rows}.", rows=some_of(grid.lines[comments])))
     return grid.where(~comments)
 
 
@@ -131,13 +131,13 @@ def without_repeated_header(body: Grid, header: Row, request: Request) -> Grid:
             if not repeats.any():
                 return body
     request.note(
-        tr("The header is repeated in these rows, which were passed over: {rows}.", rows=listed(body.lines[repeats]))
+        tr("The header is repeated in these rows, which were passed over: {rows}.", rows=some_of(body.lines[repeats]))
     )
     return body.where(~repeats)
 
 
 def _opening(grid: Grid, row: int) -> str:
-    return quoted(" ".join(filter(None, grid.rows(row, row + 1)[0])))
+    return excerpt(" ".join(filter(None, grid.rows(row, row + 1)[0])))
 
 
 class _Bounds:

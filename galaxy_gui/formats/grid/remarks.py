@@ -8,9 +8,9 @@ from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind
+from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.numbers import CURRENCY
-from galaxy_gui.formats.naming import listed, quoted
 from galaxy_gui.formats.settings import Request
 
 _DATE_NAME = re.compile(r"(?i)date|^data\b|born|birth|urodz")
@@ -33,7 +33,7 @@ def remark_on(columns: Sequence[Column], lines: Rows, request: Request) -> None:
 
 
 def names_of(columns: Sequence[Column]) -> str:
-    return listed(columns, lambda column: quoted(column.name))
+    return some_of(columns, lambda column: excerpt(column.name))
 
 
 def _decimal_marks(numeric: Sequence[Column], request: Request) -> None:
@@ -92,34 +92,39 @@ def remark_on_labels(columns: Sequence[Column], request: Request) -> None:
     keep = Fix(tr("Keep labels as written"), reading={"exact_labels": True})
     if gapped := [column for column in columns if column.labels and column.labels.dropped]:
         words = sorted({word for column in gapped if column.labels for word in column.labels.dropped})
-        text = tr("In {names}, {words} is read as missing.", names=names_of(gapped), words=listed(words, quoted))
+        text = tr("In {names}, {words} is read as missing.", names=names_of(gapped), words=some_of(words, excerpt))
         request.note(text, keep)
     merged = [
-        tr("{spelling} as {label} in {name}", spelling=quoted(spelling), label=quoted(label), name=quoted(column.name))
+        tr(
+            "{spelling} as {label} in {name}",
+            spelling=excerpt(spelling),
+            label=excerpt(label),
+            name=excerpt(column.name),
+        )
         for column in columns
         if column.labels
         for spelling, label in column.labels.merged
     ]
     if merged:
-        request.note(tr("Labels that differ only in case are read as one: {labels}.", labels=listed(merged)), keep)
+        request.note(tr("Labels that differ only in case are read as one: {labels}.", labels=some_of(merged)), keep)
 
 
 def _strays(column: Column, lines: Rows, request: Request) -> None:
     def cell(row: int) -> str:
         assert column.cells is not None
-        return tr("{text} in row {row}", text=quoted(column.cells[int(row)].as_py()), row=lines[row])
+        return tr("{text} in row {row}", text=excerpt(column.cells[int(row)].as_py()), row=lines[row])
 
-    count, name = len(column.strays), quoted(column.name)
+    count, name = len(column.strays), excerpt(column.name)
     if column.attribute.is_coded:
         is_doubt = 5 * count <= len(column.values)
         text = tr(
             "{name} is mostly numbers, but is read as labels because of {cells}.",
             name=name,
-            cells=listed(column.strays, cell, most=3),
+            cells=some_of(column.strays, cell, most=3),
         )
         request.note(text, request.retyping(tr("Read as numbers"), Kind.NUMERIC, column.name), is_doubt)
         return
-    cells = listed(column.strays, cell, _MOST_STRAYS)
+    cells = some_of(column.strays, cell, _MOST_STRAYS)
     if column.attribute.kind is Kind.DATE:
         text = tr_n(
             "In {name}, {n} cell is not a date and is read as missing: {cells}.",

@@ -11,9 +11,10 @@ from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind, Role
+from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.remarks import names_of
-from galaxy_gui.formats.naming import WEIGHT_COLUMN, quoted, with_roles
+from galaxy_gui.formats.naming import WEIGHT_COLUMN, with_roles
 from galaxy_gui.formats.settings import Request
 
 _ID = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|ident\w*|unnamed: 0)|.*[a-z](Id|ID)")
@@ -29,7 +30,7 @@ def with_guessed_roles(columns: Sequence[Column], request: Request) -> Dataset:
     if len(columns) > 1 and columns[0].name != request.target and _holds_weights(columns[0]):
         # As an input, the weights that balance classes would give the class away.
         fix = request.retyping(tr("Read as numbers"), Kind.NUMERIC, WEIGHT_COLUMN)
-        request.note(tr("{name} is read as the weights of the rows.", name=quoted(WEIGHT_COLUMN)), fix)
+        request.note(tr("{name} is read as the weights of the rows.", name=excerpt(WEIGHT_COLUMN)), fix)
         return with_guessed_roles(columns[1:], request).replace(weights=columns[0].values)
     identifiers = [
         column
@@ -77,7 +78,7 @@ def _is_identifier(column: Column, is_last: bool) -> bool:
 def _settle_class(column: Column, request: Request) -> None:
     distinct = _few_values(column.values, _FEW_CLASSES)
     are_whole = bool(np.all(distinct == np.floor(distinct)))
-    name = quoted(column.name)
+    name = excerpt(column.name)
     if len(distinct) == 2 and (are_whole or len(column.values) > _FEW_ROWS):
         column.attribute = replace(column.attribute, kind=Kind.NOMINAL, labels=tuple(map(exact_number, distinct)))
         column.values = np.where(np.isnan(column.values), -1, np.searchsorted(distinct, column.values))

@@ -13,6 +13,7 @@ from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.jobs import stage
 from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats.grid import baskets, orange
 from galaxy_gui.formats.grid.bounds import below_titles, table_within, without_blank_rows
 from galaxy_gui.formats.grid.cells import Grid, Row, is_filled
@@ -21,7 +22,7 @@ from galaxy_gui.formats.grid.header import split_header
 from galaxy_gui.formats.grid.labels import plain_text
 from galaxy_gui.formats.grid.remarks import remark_on
 from galaxy_gui.formats.grid.roles import with_guessed_roles
-from galaxy_gui.formats.naming import listed, unique_names
+from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
 
 
@@ -68,7 +69,7 @@ def _named_columns(grid: Grid, request: Request) -> tuple[list[str], Grid]:
             "Line {lines} is short, and its last cells are read as missing.",
             "Lines {lines} are short, and their last cells are read as missing.",
             len(short),
-            lines=listed(short),
+            lines=some_of(short),
         )
         request.note(text)
     return unique_names(_cleaned([names[at] for at in kept]), request), body.only(kept)

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TypeAlias
 
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array
@@ -14,10 +13,8 @@ from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.parallel import each_column
-from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.schema import Attribute, Pair
 from galaxy_gui.core.stored import stored
-
-Pair: TypeAlias = tuple[Attribute, Array]
 
 MAX_NEW_CELLS = 250_000_000
 MAX_NEW_COLUMNS = 100_000
