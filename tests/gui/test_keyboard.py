@@ -70,3 +70,14 @@ def test_the_focus_stays_by_the_page_when_what_held_it_goes(user):
     with_tree(user).chart.canvas.setFocus()
     user.turn_to_page("Summary")
     assert focused(user) is user.tab.result_pane.pages.tabs
+
+
+def test_tab_reaches_the_toolbar_from_every_page_as_pages_come_and_go(user):
+    with_tree(user)
+    for title in ("Classify", "Preprocess"):
+        user.go_to(title)
+        for _ in range(8):
+            user.tab.turn_by(1)
+            user.wait()
+            user.window.tabs.tabBar().setFocus()
+            assert any(tab(user) == "Samples" for _ in range(200))

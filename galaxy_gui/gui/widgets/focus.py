@@ -4,9 +4,10 @@ Qt's own order is the order in which widgets were made, and most of this window 
 """
 
 from collections.abc import Iterator
+from functools import cmp_to_key
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QScrollArea, QWidget
 
 from galaxy_gui.gui.widgets.parts import discard
 
@@ -14,6 +15,8 @@ from galaxy_gui.gui.widgets.parts import discard
 def move_focus(window: QWidget, forward: bool) -> bool:
     """For a window's `focusNextPrevChild`. False if there is nowhere to go."""
     current = window.focusWidget()
+    if current is None:
+        return False
     stops = [widget for widget in _in_reading_order(window, current) if widget is current or _is_stop(widget)]
     if current not in stops or len(stops) < 2:
         return False
@@ -35,20 +38,19 @@ def _is_stop(widget: QWidget) -> bool:
     return takes_tab and widget.isVisible() and widget.isEnabled() and widget.focusProxy() is None
 
 
-def _in_reading_order(widget: QWidget, current: QWidget | None) -> Iterator[QWidget]:
-    """Children come as their layout lists them, or else from the top left."""
+def _in_reading_order(widget: QWidget, current: QWidget) -> Iterator[QWidget]:
+    """By place and not by layout: PySide's wrappers of layout items outlive the items, and then crash it."""
     yield widget
     children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    children.sort(key=lambda child: (child.y(), child.x()))
-    for child in dict.fromkeys([*_laid_out(widget.layout()), *children]):
-        if not child.isWindow() and (child.isVisible() or child is current or child.isAncestorOf(current)):
-            yield from _in_reading_order(child, current)
+    shown = (child for child in children if child.isVisible() or child is current or child.isAncestorOf(current))
+    for child in sorted((child for child in shown if not child.isWindow()), key=cmp_to_key(_compare_places)):
+        yield from _in_reading_order(child, current)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for position in range(0 if layout is None else layout.count()):
-        item = layout.itemAt(position)
-        yield from _laid_out(item.layout()) if item.widget() is None else (item.widget(),)
+def _compare_places(one: QWidget, other: QWidget) -> int:
+    """From the left if they stand side by side, and otherwise from the top."""
+    are_level = one.y() < other.geometry().bottom() and other.y() < one.geometry().bottom()
+    return one.x() - other.x() if are_level else one.y() - other.y()
 
 
 class _Ring(QFrame):
