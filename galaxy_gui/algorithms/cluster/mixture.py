@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.cluster.ground import Ground
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
 from galaxy_gui.algorithms.stoppable import in_thread
-from galaxy_gui.core import jobs, memory
+from galaxy_gui.core import blas, jobs, memory
 from galaxy_gui.core.arrays import Codes, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.stored import stored
@@ -140,9 +140,11 @@ def fit_mixture(rows: Floats, start: Mixture, most: int) -> MixtureFit:
     # scikit-learn refuses a single row, and a copy of it changes nothing.
     fitted = rows if len(rows) > 1 else np.repeat(rows, 2, axis=0)
     iterations, before, settled = 0, -np.inf, False
-    while iterations < most and not settled:
-        jobs.checkpoint(iterations / most)
-        likelihood = in_thread(partial(live.fit, fitted)).lower_bound_
-        iterations, before, settled = iterations + 1, likelihood, bool(abs(likelihood - before) < TOLERANCE)
+    # Its many small products gain nothing from BLAS's threads, and on busy cores they take ten times as long.
+    with blas.one_thread():
+        while iterations < most and not settled:
+            jobs.checkpoint(iterations / most)
+            likelihood = in_thread(partial(live.fit, fitted)).lower_bound_
+            iterations, before, settled = iterations + 1, likelihood, bool(abs(likelihood - before) < TOLERANCE)
     mixture = Mixture(shares=live.weights_, means=live.means_, roots=live.precisions_cholesky_)
     return MixtureFit(mixture, float(in_thread(partial(live.score, rows))), len(rows), iterations, settled)
