@@ -48,7 +48,7 @@ def _on_view(act: Callable[["Display"], object]) -> Test:
 
 
 def _turn_by(step: int) -> Test:
-    return lambda window: window.tabs is not None and window.tabs.current.turn_by(step)
+    return lambda window: window.tabs.current.turn_by(step) if window.tabs else None
 
 
 def _on_tab(act: Callable[["LearningTab"], object]) -> Test:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QLabel
 
 import galaxy_gui as gx
 from galaxy_gui.algorithms.classify.zeror import ZeroR
@@ -340,3 +340,18 @@ def test_a_network_is_drawn_while_it_trains(user):
     assert (diagram.view.weights[0] != first_weights).any()
     user.click(tab.stop_button)
     assert "Press Start" in user.sees()
+
+
+def test_a_summary_keeps_together_in_a_large_window(user):
+    user.open_sample("iris")
+    pane = user.go_to("Classify").result_pane
+    user.run()
+
+    def places():
+        user.qtbot.wait(20)
+        kappa = next(label for label in pane.findChildren(QLabel) if label.text() == "Kappa")
+        return [widget.mapTo(pane, QPoint()) for widget in (kappa, *pane.pages.main.displays)]
+
+    before = places()
+    user.window.resize(1900, 1100)
+    assert places() == before

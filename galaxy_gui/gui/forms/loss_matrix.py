@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from galaxy_gui import registry
 from galaxy_gui.core.cells import exact_number
@@ -64,15 +64,18 @@ class LossMatrixEditor(Editor):
         for number, (actual, cells) in enumerate(zip(self._classes, self.cells, strict=False), start=1):
             heading = ElidedLabel(actual, "muted")
             heading.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._grid.addWidget(heading, 0, number)
-            self._grid.addWidget(ElidedLabel(actual), number, 0)
+            self._place(heading, 0, number)
+            self._place(ElidedLabel(actual), number, 0)
             for place, (answer, cell) in enumerate(zip(self._classes, cells, strict=True), start=1):
                 cell.setAccessibleName(tr("Loss of answering {answer} for {actual}", answer=answer, actual=actual))
                 cell.setAlignment(Qt.AlignmentFlag.AlignCenter)
-                cell.setMinimumWidth(28)
                 cell.textEdited.connect(self._read_grid)
-                self._grid.addWidget(cell, number, place)
+                self._place(cell, number, place)
+
+    def _place(self, widget: QWidget, number: int, place: int) -> None:
+        """The columns share the width equally, whatever they hold."""
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._grid.addWidget(widget, number, place)
 
     def _read_grid(self) -> None:
         rows = (",".join(cell.text().strip().replace(",", ".") or "0" for cell in cells) for cells in self.cells)

@@ -28,6 +28,8 @@ from galaxy_gui.gui.widgets.parts import (
 )
 
 _PATIENCE_MILLISECONDS = 150
+# In a wide window, a card's buttons must stay near what they act on.
+_WIDEST_CARD = 920
 
 
 class PageWidget(QWidget):
@@ -223,6 +225,8 @@ class PageWidget(QWidget):
         for view in views:
             card, display = make_card(self._session, view)
             self._adopt(display)
+            card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+            card.setMaximumWidth(_WIDEST_CARD)
             cards.append(card)
         self._body.addWidget(scrolling(panel(column(*cards, STRETCH, spacing=6))))
 

@@ -95,6 +95,7 @@ class WorkingDisplay(PlainDisplay):
     def _formulas(self, formulas: Sequence[str]) -> QLabel:
         block = _words("".join(f'<div style="{_HANGING}">{html.escape(each)}</div>' for each in formulas), "formula")
         block.setTextFormat(Qt.TextFormat.RichText)
+        block.setAlignment(Qt.AlignmentFlag.AlignTop)
         block.setFont(fixed_font(self.font().pointSizeF()))
         return block
 

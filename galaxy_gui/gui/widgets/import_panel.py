@@ -57,7 +57,7 @@ class ImportPanel(QWidget):
             self._cells[name] = panel(column(label(title, "muted"), control, spacing=2))
         self.reset_button = tool_button(tr("Detect again"), "arrow-counter-clockwise", lambda: self._emit({}))
         self._reset_cell = panel(column(STRETCH, self.reset_button))
-        self._lines = row(*self._cells.values(), self._reset_cell, spacing=8), row(spacing=8)
+        self._lines = row(*self._cells.values(), self._reset_cell), row()
         self.setLayout(column(*(row(line, STRETCH) for line in self._lines), spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.show_reading(None)

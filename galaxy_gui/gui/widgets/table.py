@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionRange, QMimeData, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPalette
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from galaxy_gui.core.arrays import Array
@@ -15,7 +15,7 @@ from galaxy_gui.reports.copying import Copied, copied_cells
 from galaxy_gui.reports.row_tables import matching_rows, sorted_rows
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 30, 60
-_PADDING, _WIDEST = 18, 520
+_PADDING, _WIDEST, _NARROWEST_WRAPPED = 18, 520, 205
 
 
 class _Header(QHeaderView):
@@ -58,10 +58,8 @@ class Table(QTableView):
         self.setHorizontalHeader(self._header)
         self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.setModel(model)
         self.setShowGrid(False)
-        self.setWordWrap(False)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -126,6 +124,11 @@ class Table(QTableView):
         width = self._header.length() + (0 if self.verticalHeader().isHidden() else self.verticalHeader().width())
         return QSize(width, self._header.sizeHint().height() + self.verticalHeader().length())
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width() and any(column.wraps for column in self.view.columns):
+            self.size_columns()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
@@ -187,6 +190,20 @@ class Table(QTableView):
             self.setColumnWidth(
                 number, min(max(cells, metrics.horizontalAdvance(column.heading[:200])) + _PADDING, _WIDEST)
             )
+        is_wrapped = self._squeeze_long_texts()
+        self.setWordWrap(is_wrapped)
+        self.verticalHeader().setDefaultSectionSize((2 if is_wrapped else 1) * metrics.height() + 8)
+
+    def _squeeze_long_texts(self) -> bool:
+        """Whether a column that wraps had to give up some width."""
+        widths = {number: self.columnWidth(number) for number, column in enumerate(self.view.columns) if column.wraps}
+        excess = self._header.length() - self.viewport().width()
+        if not widths or excess <= 0:
+            return False
+        share = max((sum(widths.values()) - excess) // len(widths), _NARROWEST_WRAPPED)
+        for number, width in widths.items():
+            self.setColumnWidth(number, min(width, share))
+        return max(widths.values()) > share
 
     def _size_row_numbers(self) -> None:
         row_ids = self.view.row_ids

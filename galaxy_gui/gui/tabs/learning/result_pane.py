@@ -95,6 +95,7 @@ def _figure_widget(figure: Figure) -> QWidget:
         label(figure.text, "figure"), *([ElidedLabel(figure.remark, "muted")] if figure.remark else []), STRETCH
     )
     widget = panel(column(ElidedLabel(figure.label, "muted"), value, spacing=0))
+    widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
     widget.setToolTip(tooltip(figure.help))
     widget.setAccessibleName(f"{figure.label} {figure.text} {figure.remark}".strip())
     return widget
