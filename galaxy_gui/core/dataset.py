@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MISSING_CODE = -1
+# Finding a column this short costs more than reading it.
+_SHORT_COLUMN = 2048
 
 
 class Dataset:
@@ -81,6 +83,21 @@ class Dataset:
     @property
     def columns(self) -> tuple[Array, ...]:
         return tuple(map(self.column, range(len(self.schema))))
+
+    def matrix(self, names: Sequence[str]) -> Floats:
+        """These columns as the rows of one array, with labels as their codes."""
+        if self._is_of_short_whole:
+            return frozen(self.whole_matrix(names).take(self.origin[1], axis=1), np.float64)
+        columns = [self.column(name) for name in names]
+        return frozen(columns[0][np.newaxis] if len(columns) == 1 else columns, np.float64)
+
+    def whole_matrix(self, names: Sequence[str]) -> Floats:
+        """The `matrix` of `whole`. Folds share it where the columns are short."""
+        return self.whole.derived(Dataset.matrix, tuple(names)) if self._is_of_short_whole else self.whole.matrix(names)
+
+    @property
+    def _is_of_short_whole(self) -> bool:
+        return self._origin is not None and len(self.whole) <= _SHORT_COLUMN
 
     def items(self) -> list[tuple[Attribute, Array]]:
         return list(zip(self.schema, self.columns, strict=True))

@@ -80,3 +80,9 @@ def test_a_thread_that_waits_for_a_derived_value_helps_to_make_it(monkeypatch):
     with ThreadPoolExecutor(2) as threads:
         assert list(threads.map(data.derived, [build, build])) == [[0, 1], [0, 1]]
     assert len(builds) == 1
+
+
+@pytest.mark.parametrize("rows", [5, 5000])
+def test_a_matrix_holds_the_taken_rows_of_the_named_columns(rows):
+    data = Dataset([Attribute("x"), Attribute("y")], [range(rows), range(10, 10 + rows)])
+    assert data.take([4, 2, 0]).take([1, 1, 0]).matrix(["y", "x"]).tolist() == [[12, 12, 14], [2, 2, 4]]

@@ -15,8 +15,6 @@ from galaxy_gui.core.parallel import blocks as slices
 
 _CELLS_AT_ONCE = 1 << 20
 _CACHE_LINE = 64
-# Stacking columns this short costs more than reading them, so folds share the stack.
-_SHORT_COLUMN = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +39,11 @@ class Points:
     def read(cls, data: Dataset, names: Sequence[str]) -> "Points":
         whole, rows = data.origin
         points = cls(_empty_blocks(len(data), len(names)), len(data), np.zeros(len(names), bool))
+        coded = np.array([data.schema[name].is_coded for name in names], bool)
         # Several columns at a time, so that wide data costs few calls and long data little memory.
         for part in slices(len(names), max(_CELLS_AT_ONCE // max(len(whole), 1), 1)):
             jobs.checkpoint()
-            some = tuple(names[part])
-            is_shared = whole is not data and len(whole) <= _SHORT_COLUMN
-            stacked, coded = whole.derived(_stacked, some) if is_shared else _stacked(whole, some)
-            _fill(points.blocks, part.start, stacked, coded, rows, points.holes)
+            _fill(points.blocks, part.start, data.whole_matrix(names[part]), coded[part], rows, points.holes)
         return points
 
     @classmethod
@@ -100,13 +96,6 @@ class Points:
         count = _find_distinct(self.blocks.view(np.uint64), hashes, table, firsts, which, jobs.stop_flag())
         jobs.checkpoint()
         return firsts[:count], which
-
-
-def _stacked(data: Dataset, names: Sequence[str]) -> tuple[Floats, Mask]:
-    """One row a column, and which of them hold labels."""
-    columns = [data.column(name) for name in names]
-    coded = np.array([column.dtype == np.int32 for column in columns])
-    return frozen(columns[0][np.newaxis] if len(columns) == 1 else columns, np.float64), coded
 
 
 def _empty_blocks(count: int, width: int) -> Floats:
