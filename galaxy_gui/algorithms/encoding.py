@@ -10,11 +10,12 @@ import numpy as np
 from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
+from galaxy_gui.core.wording import listed
 
 # "centre" takes off the mean, and "standard" also divides by the deviation; both leave 0/1 columns their size.
 # "range" maps every column onto -1..1. "spacing" sets neighbouring values about 1 apart, so that float32 keeps them.
@@ -154,6 +155,14 @@ def number_scaling(column: Floats, weights: Floats | None, scaling: Scaling) -> 
 def width_of(schema: Schema, most_labels: int | None = None) -> int:
     """The most columns that an encoding of these inputs has."""
     return sum(len(schema[index].labels[:most_labels]) or 1 for index in schema.inputs)
+
+
+def rare_label_notes(schema: Schema, most_labels: int) -> tuple[Note, ...]:
+    names = [schema[index].name for index in schema.inputs if len(schema[index].labels) > most_labels]
+    text = tr(
+        "Only the {count} most frequent labels are told apart in: {names}.", count=most_labels, names=listed(names)
+    )
+    return (Note(text),) if names else ()
 
 
 def check_cells(rows: int, width: int) -> None:

@@ -16,7 +16,7 @@ from galaxy_gui.algorithms.cluster.mixture import (
     mixture_encoding,
 )
 from galaxy_gui.algorithms.cluster.options import MaxIterations, Seed, check_rows
-from galaxy_gui.algorithms.encoding import NUMBER, Encoding, width_of
+from galaxy_gui.algorithms.encoding import NUMBER, Encoding, rare_label_notes, width_of
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Codes, Floats
@@ -135,6 +135,7 @@ class ExpectationMaximisation(Clusterer):
         model = MixtureModel(
             schema=data.schema, count=count, ground=cloud.ground, encoding=encoding, mixture=fit.mixture
         )
+        notes += rare_label_notes(data.schema, MOST_LABELS)
         return _partition(cloud, model, model.assign(data), fit.in_own_units(encoding), list(notes))
 
     def _best_count(self, cloud: Cloud, rows: Floats, most: int) -> MixtureFit:

@@ -51,6 +51,11 @@ def test_em_says_when_it_was_cut_short_and_warns_of_nothing(recwarn):
     assert (result.to_dict()["iterations"], "Raise max_iterations" in str(result), len(recwarn)) == (2, True, 0)
 
 
+def test_em_says_that_it_does_not_tell_rare_labels_apart():
+    result = gx.cluster(table(None, x=np.arange(120.0), town=[f"t{row % 60}" for row in range(120)]), "em k=2")
+    assert "50 most frequent labels are told apart in: “town”" in str(result)
+
+
 def test_a_row_far_from_every_gaussian_still_has_probabilities():
     far = gx.cluster(IRIS, "em").model.predict(IRIS.to_pandas().iloc[:1, :4] * 1e140)
     assert far.filter(like="p(").to_numpy().sum() == pytest.approx(1)

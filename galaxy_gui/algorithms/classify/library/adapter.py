@@ -11,17 +11,16 @@ import numpy as np
 from galaxy_gui.algorithms.classify.library.cores import busy_core, own_share
 from galaxy_gui.algorithms.classify.library.estimator import Estimator, thread_pools
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
-from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, width_of
+from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, rare_label_notes, width_of
 from galaxy_gui.algorithms.stoppable import in_process, in_thread
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, Note
+from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.priors import class_weights
-from galaxy_gui.core.wording import listed
 
 MOST_LABELS = 256
 # A fit expected to take longer goes to a worker process, which Stop can kill.
@@ -88,7 +87,7 @@ class LibraryLearner(Learner):
             classes, constant, wanted = np.empty(0, np.int64), np.array([mean]), (data.target - mean) / scale
         model = LibraryModel(
             schema=data.schema,
-            notes=_label_notes(data),
+            notes=rare_label_notes(data.schema, MOST_LABELS),
             title=self.title,
             encoding=encoding,
             keeps_gaps=self.grows_trees,
@@ -129,11 +128,3 @@ class LibraryLearner(Learner):
             # Its threads would add the trees' answers in a different order each time.
             live.n_jobs = None
         return live, import_module("sklearn").__version__
-
-
-def _label_notes(data: Dataset) -> tuple[Note, ...]:
-    names = [data.schema[index].name for index in data.schema.inputs if len(data.schema[index].labels) > MOST_LABELS]
-    text = tr(
-        "Only the {count} most frequent labels are told apart in: {names}.", count=MOST_LABELS, names=listed(names)
-    )
-    return (Note(text),) if names else ()
