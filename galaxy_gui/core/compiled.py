@@ -8,6 +8,8 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
+from galaxy_gui.core.kernel_sources import watching_imports
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -21,12 +23,12 @@ class _QuickCache(FunctionCache):
 
 
 def kernel_with(**settings: Any) -> Callable[[Function], Function]:
-    """Serial, free of the GIL, and cached on disk. The cache misses edits to helpers in other files."""
+    """Serial, free of the GIL, and cached on disk. The constants that it reads belong in files with kernels."""
 
     def compile_lazily(function: Function) -> Function:
         dispatcher = numba.njit(nogil=True, error_model="numpy", **settings)(function)
         # With no writable cache folder the kernel still runs; it is compiled anew at each start.
-        with suppress(RuntimeError):
+        with suppress(RuntimeError), watching_imports():
             dispatcher._cache = _QuickCache(function)
         return cast(Function, dispatcher)
 

@@ -1,7 +1,7 @@
 """The one distance formula, and every loop that runs it.
 
 Points lie in blocks, indexed [block, attribute, lane]. A "sum" adds up the attributes' gaps, squared for the
-Euclidean distance, whose root is taken last. After editing lanes.py, touch this file to renew numba's cache.
+Euclidean distance, whose root is taken last.
 """
 
 from typing import Any, NamedTuple
