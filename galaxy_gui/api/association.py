@@ -42,8 +42,8 @@ class Association(Result):
         rules = self.rules
         rows = tr_n("{n} row", "{n} rows", rules.min_count)
         return (
-            Figure(tr("Rules"), len(rules), ",d"),
-            Figure(tr("Itemsets"), len(rules.itemsets), ",d", help=tr("The sets of items that reach the support.")),
+            Figure(tr("Rules"), len(rules), ",.0f"),
+            Figure(tr("Itemsets"), len(rules.itemsets), ",.0f", help=tr("The sets of items that reach the support.")),
             Figure(tr("Minimum support"), rules.min_support, remark=rows),
             Figure(tr("Highest lift"), rules.measures["lift"].max() if len(rules) else None, ".2f"),
         )
