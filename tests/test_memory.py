@@ -86,7 +86,7 @@ def leave(monkeypatch):
     monkeypatch.setattr(memory, "_floor", memory.RESERVE)
 
     def leave(size):
-        monkeypatch.setattr(memory, "room", lambda: size)
+        monkeypatch.setattr(memory, "room", lambda reusable=0: size)
         monkeypatch.setattr(memory, "_next_look", 0)
 
     return leave

@@ -5,6 +5,7 @@ allocation fails. So large needs are checked beforehand, and jobs are watched as
 refuse, and there every amount passes.
 """
 
+import ctypes
 import math
 import os
 import sys
@@ -34,7 +35,7 @@ _next_look, _floor = 0.0, float(RESERVE)
 
 def require(size: float) -> None:
     """Refuse to go on unless this many more bytes fit."""
-    if size > _SMALL and size > (spare := room() - RESERVE):
+    if size > _SMALL and size > (spare := _room_for(size + RESERVE) - RESERVE):
         message = tr(
             "This needs at least {needed} MB of memory, and {free} MB is free. Try fewer rows or columns.",
             needed=math.ceil(size / 2**20),
@@ -48,7 +49,7 @@ def watch() -> None:
     global _next_look, _floor
     if (now := time.monotonic()) < _next_look:
         return
-    _next_look, left = now + _SECONDS_BETWEEN_LOOKS, room()
+    _next_look, left = now + _SECONDS_BETWEEN_LOOKS, _room_for(RESERVE)
     if left >= RESERVE:
         _floor = RESERVE
     elif left < _floor:
@@ -85,12 +86,45 @@ def exhausted() -> LimitError:
     return LimitError(tr("There is not enough memory for this job. Try fewer rows or columns."))
 
 
-def room() -> float:
-    """The bytes that this process can still take."""
+def _room_for(size: float) -> float:
+    """If the room is less, the allocators first hand back what they keep of memory that was freed."""
+    if (left := room()) >= size:
+        return left
+    with suppress(KeyError, AttributeError):
+        sys.modules["pyarrow"].default_memory_pool().release_unused()
+    with suppress(AttributeError):
+        _c_library().malloc_trim(0)
+    return room(reusable=_free_in_heap())
+
+
+class _HeapFigures(ctypes.Structure):
+    """glibc's `struct mallinfo2`."""
+
+    _fields_ = (("others", ctypes.c_size_t * 8), ("free", ctypes.c_size_t), ("top", ctypes.c_size_t))
+
+
+def _free_in_heap() -> int:
+    with suppress(AttributeError):
+        figures = _c_library().mallinfo2
+        figures.restype = _HeapFigures
+        return int(figures().free)
+    return 0
+
+
+@cache
+def _c_library() -> ctypes.CDLL:
+    """Only glibc has the functions that are asked of it."""
+    return ctypes.CDLL(None)
+
+
+def room(reusable: int = 0) -> float:
+    """The bytes that this process can still take. `reusable` addresses are its own already, but hold nothing."""
     rooms = [math.inf]
     with suppress(OSError, ValueError, KeyError):
         if (cap := _address_cap()) is not None:
-            rooms.append(cap - int((_PROC / "self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE"))
+            rooms.append(
+                cap + reusable - int((_PROC / "self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+            )
         machine = _figures(_PROC / "meminfo")
         rooms.append((machine["MemAvailable:"] + machine["SwapFree:"]) * 1024)
         for limit, usage, prefix in _limited_groups():
@@ -131,10 +165,8 @@ def economize() -> None:
     """Under `ulimit -v`, addresses that are only set aside count too. Call it before numpy and pyarrow load."""
     if _address_cap() is None:
         return
-    import ctypes
-
     # Arrow's own allocator sets aside 1 GB, and OpenBLAS and glibc tens of megabytes for each thread.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with suppress(AttributeError):
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        _c_library().mallopt(_M_ARENA_MAX, 1)

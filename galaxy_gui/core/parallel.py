@@ -107,7 +107,11 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
     drain()
     wait([helper for helper in helpers if not helper.cancel()])
     if failures:
-        raise failures[min(failures)]
+        try:
+            raise failures[min(failures)]
+        finally:
+            # Their tracebacks lead back here, and would keep the work's arrays until the next collection.
+            failures.clear()
     return [answers[index] for index in range(len(pending))]
 
 

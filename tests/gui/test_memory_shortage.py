@@ -34,7 +34,7 @@ def test_a_run_that_runs_out_of_memory_fails_alone(worked):
 def test_a_file_that_would_not_fit_leaves_the_work_open(worked, tmp_path, monkeypatch):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(2**26)
-    monkeypatch.setattr(memory, "room", lambda: memory.RESERVE + 2**25)
+    monkeypatch.setattr(memory, "room", lambda reusable=0: memory.RESERVE + 2**25)
     worked.drop(tmp_path / "big.csv")
     assert "needs at least 64 MB of memory, and 32 MB is free" in worked.window.notice.text
     assert (len(worked.session.data), len(worked.session.runs.all)) == (1000, 1)
