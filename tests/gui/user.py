@@ -13,7 +13,7 @@ PATIENCE = 180_000
 class User:
     def __init__(self, qtbot, window, monkeypatch):
         self.qtbot, self.window, self.session, self._monkeypatch = qtbot, window, window.session, monkeypatch
-        self.clicks = 0
+        self.clicks, self._picks = 0, {}
 
     @property
     def tab(self):
@@ -99,9 +99,14 @@ class User:
 
     def will_pick_file(self, path, kind="", saved=None):
         """The answer to the next file dialogs; with `saved`, another one for saving."""
-        self._monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *arguments: (str(path), kind))
-        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *arguments: ([str(path)], kind))
-        self._monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *arguments: (str(saved or path), kind))
+        if not self._picks:
+            for dialog in ("getOpenFileName", "getOpenFileNames", "getSaveFileName"):
+                self._monkeypatch.setattr(QFileDialog, dialog, lambda *arguments, dialog=dialog: self._picks[dialog])
+        self._picks = {
+            "getOpenFileName": (str(path), kind),
+            "getOpenFileNames": ([str(path)], kind),
+            "getSaveFileName": (str(saved or path), kind),
+        }
 
     def trigger(self, command):
         self.window.bars.enable_actions()
