@@ -1,5 +1,6 @@
 import gc
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.window import MainWindow
-from tests.gui.user import User
+from tests.gui.user import PATIENCE, User
 
 
 @pytest.fixture
@@ -19,6 +20,8 @@ def preferences(tmp_path):
 @pytest.fixture
 def user(qtbot, preferences, monkeypatch):
     """Someone at a 1024x680 window. The test fails if it meets an unexpected error or leaks a thread or window."""
+    # Five seconds, the default, is too little on a busy machine.
+    monkeypatch.setattr(qtbot, "waitUntil", partial(qtbot.waitUntil, timeout=PATIENCE))
     window = MainWindow(preferences)
     window.resize(1024, 680)
     window.show()
