@@ -109,6 +109,14 @@ def _ten_folds(spec: str, data: Dataset) -> Contest:
     ]
 
 
+def _leave_one_out() -> Contest:
+    """The peer only finds each row's nearest other row, and does not scale anew without it."""
+    data = shaped.plain(ROWS)
+    x, y = inputs.as_arrays(data)
+    peer = Peer("scikit-learn", lambda: _rival("knn k=5").fit(x, y).kneighbors())
+    return partial(gx.evaluate, data, "knn k=5", test="loo"), [peer]
+
+
 def _clusters(spec: str, data: Dataset) -> Contest:
     """Galaxy scales each column to its range. The peer gets them so, untimed."""
     x, _ = inputs.as_arrays(data)
@@ -173,5 +181,6 @@ def cases() -> Iterator[Case]:
         "Open csv, 200,000 grouped numbers",
         partial(_written_cells, lambda cents: (cents / 100).map("{:,.2f}".format), thousands=","),
     )
+    yield Case("knn, leave-one-out, 10,000 rows", _leave_one_out)
     yield Case("galaxy info, iris", partial(_command, "info"))
     yield Case("galaxy classify, iris", partial(_command, "classify", "--learner", "c45"))

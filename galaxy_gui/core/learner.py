@@ -79,6 +79,10 @@ class Learner(Algorithm, ABC):
         self.check(data)
         return self._fit(labelled(data))
 
+    def left_out_scores(self, data: Dataset) -> dict[int, Floats]:
+        """By position, what a model of all other rows would score a row, where that is known without fitting one."""
+        return {}
+
     @abstractmethod
     def _fit(self, data: Dataset) -> Model:
         """`data` is suitable, has at least one row, and every row has a class."""

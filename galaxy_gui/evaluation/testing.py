@@ -58,15 +58,21 @@ def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: list[Fold]
         folds=np.empty(len(rows), np.int32),
         priors=np.empty((len(folds), *(width or (1,)))),
     )
+    with jobs.stage(0, 0):
+        known = learner.left_out_scores(data) if len(folds) == len(data) else {}
+    decider = learner.fit(data) if known else None
 
     def run(number: int | None) -> Model | None:
         if number is None:
             return learner.fit(data)
         train, test = folds[number].train(), folds[number].test
-        with jobs.without_previews(), jobs.stage(0, 0.8):
-            model = _fit_part(learner, data.take(train))
-        with jobs.stage(0.8, 1):
-            scores = checked_scores(model, data.take(test))
+        if decider is not None and test[0] in known:
+            model, scores = decider, known[test[0]]
+        else:
+            with jobs.without_previews(), jobs.stage(0, 0.8):
+                model = _fit_part(learner, data.take(train))
+            with jobs.stage(0.8, 1):
+                scores = checked_scores(model, data.take(test))
         slots = slot_of_row[test]
         predictions.scores[slots], predictions.predicted[slots] = scores, model.decide(scores)
         predictions.folds[slots], predictions.priors[number] = number, class_prior(truth.take(train))

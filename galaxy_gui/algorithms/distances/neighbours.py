@@ -35,7 +35,10 @@ class Neighbours:
             order = np.argsort(self.owners.astype(np.int64) << 32 | self.rows)
         else:
             order = np.lexsort((self.rows, keys, self.owners))
-        return Neighbours(self.queries, self.owners[order], self.rows[order], self.distances[order])
+        return self.where(order)
+
+    def where(self, kept: Array) -> "Neighbours":
+        return Neighbours(self.queries, self.owners[kept], self.rows[kept], self.distances[kept])
 
 
 class NeighbourIndex:
@@ -62,6 +65,21 @@ class NeighbourIndex:
         slots = np.empty(len(firsts), np.int64)
         slots[which[np.concatenate([asked for asked, _ in parts])]] = np.arange(len(firsts))
         return answers[slots[which]]
+
+    def nearest_others(self, rows: Points, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
+        """As `nearest`, for the index's own rows, none of which is its own neighbour."""
+        k = min(k, len(rows) - 1)
+        tied = self.space.from_sums(np.array(kernels.TIED))
+
+        def without_own(found: Neighbours) -> tuple[Rows, Array]:
+            # A row with missing values is some way from itself, so it need not be among its own nearest.
+            found = found.where(found.rows != found.queries[found.owners])
+            found = found.ordered(found.distances)
+            last = found.distances[np.searchsorted(found.owners, np.arange(len(found.queries))) + k - 1]
+            return found.queries, summarise(found.where(found.distances <= last[found.owners] * tied))
+
+        asked, answers = zip(*self._search(rows, np.arange(len(rows)), k + 1, np.inf, without_own), strict=True)
+        return np.concatenate(answers)[np.argsort(np.concatenate(asked))]
 
     def within(self, queries: Points, asked: Rows, radius: float, visit: Callable[[Neighbours], object]) -> None:
         """Show `visit`, a part at a time and from any thread, the rows within `radius` of the queries `asked`."""

@@ -1,6 +1,6 @@
 """k-NN keeps the training rows, and answers by the vote of those nearest to a new one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.classify.knn.working import model_working, row_workin
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, Space, weka_distance
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.arrays import Floats, Mask
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
@@ -59,13 +59,33 @@ class NearestNeighbours(Learner):
         ),
     ] = "mean"
 
-    def _fit(self, data: Dataset) -> Model:
+    def left_out_scores(self, data: Dataset) -> dict[int, Floats]:
+        """Leaving a row out changes no distance, unless it alone holds the end of a range."""
+        places = np.flatnonzero(~data.missing(data.schema.target.name) & (data.weights > 0))
+        if len(places) < 2:
+            return {}
+        model = self._fit(data.take(places))
+        scores = model.scores_by_others()
+        is_sound = np.isfinite(scores).reshape(len(places), -1).all(axis=1) & ~_holds_an_end(model.rows)
+        return {int(places[row]): scores[row : row + 1] for row in np.flatnonzero(is_sound)}
+
+    def _fit(self, data: Dataset) -> "NeighbourModel":
         whole, rows = data.origin
         kept = whole.derived(_learned_columns).take(rows[data.weights > 0] if data.is_weighted else rows)
         notes: tuple[Note, ...] = ()
         if self.k > len(kept):
             notes = (Note(tr("k is {k}, which is more than there are training rows, so they all vote.", k=self.k)),)
         return NeighbourModel(schema=data.schema, settings=self, rows=kept, notes=notes)
+
+
+def _holds_an_end(data: Dataset) -> Mask:
+    """The rows that alone have the lowest or the highest value of a numeric input."""
+    holds = np.zeros(len(data), bool)
+    for column in (data.column(index) for index in data.schema.inputs if not data.schema[index].is_coded):
+        for end in (np.fmin.reduce(column), np.fmax.reduce(column)):
+            rows = np.flatnonzero(column == end)
+            holds[rows] |= len(rows) == 1
+    return holds
 
 
 def _learned_columns(data: Dataset) -> Dataset:
@@ -108,6 +128,11 @@ class NeighbourModel(Model):
             target = self.schema.target
             return np.empty((0, len(target.labels)) if target.is_categorical else 0)
         return self._index.nearest(self._index.space.points(data), self.settings.k, self._ballot.answers)
+
+    def scores_by_others(self) -> Floats:
+        """Of each training row, by the vote of the rest."""
+        ballot, index = replace(self._ballot, left_out=1), self._index
+        return index.nearest_others(index.space.points(self.rows), self.settings.k, ballot.answers)
 
     def neighbours(self, row: Dataset) -> Neighbours:
         """Of one row, nearest first."""

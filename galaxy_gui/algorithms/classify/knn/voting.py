@@ -17,11 +17,12 @@ class Ballot:
     rows: Dataset
     weighting: str
     average: str
+    left_out: int = 0
 
     @property
     def head_start(self) -> float:
         """What each class has before the vote, so that none has a probability of 0."""
-        return 1 / len(self.rows)
+        return 1 / (len(self.rows) - self.left_out)
 
     @property
     def divisor(self) -> float:
