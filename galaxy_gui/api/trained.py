@@ -15,7 +15,7 @@ from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.filter import Filter, Transform
 from galaxy_gui.core.i18n import in_english, mark, tr
 from galaxy_gui.core.learner import Model
-from galaxy_gui.core.matching import matched
+from galaxy_gui.core.matching import matched, missing_column
 from galaxy_gui.core.pipeline import PipelineModel
 from galaxy_gui.core.preparation import Preparation, needed_by, replayed
 from galaxy_gui.core.public import public
@@ -23,7 +23,7 @@ from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Working
 from galaxy_gui.evaluation.testing import checked_scores
-from galaxy_gui.formats.archive import ArchiveFormat, read_archive, write_archive
+from galaxy_gui.formats.archive import ArchiveFormat, read_archive, reading, write_archive
 from galaxy_gui.reports.rows import answer_columns, with_added
 
 if TYPE_CHECKING:
@@ -148,11 +148,12 @@ def load_model(path: str | os.PathLike[str]) -> Predictor:
     content = read_archive(path, MODEL_FILE, registry.parse)
     if not isinstance(content, Predictor):
         raise FileError(tr("{path} holds no model.", path=path))
-    if isinstance(content, TrainedModel):
-        schema = content.model.schema
+    # A trial run shows whether the parts fit together, and unpacks a library's estimator.
+    with reading(path, MODEL_FILE):
         try:
-            # A library's estimator is unpacked when it is first asked.
-            content.model.scores(Dataset(schema, [()] * len(schema)))
+            content.predict_rows(Dataset.of((each, missing_column(each, 1)) for each in content.source))
         except FileError as error:
-            raise OutdatedModel(error.args[0], content) from error
+            if isinstance(content, TrainedModel):
+                raise OutdatedModel(error.args[0], content) from error
+            raise
     return content

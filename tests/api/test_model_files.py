@@ -63,3 +63,10 @@ def test_an_identifier_that_a_step_makes_an_input_keeps_its_labels(tmp_path):
     gx.train(data, "c45", filters=["set-role attributes=shop role=input"]).save(tmp_path / "m.gxmodel")
     answers = gx.load_model(tmp_path / "m.gxmodel").predict(table(target=None, shop=["east", "north"]))
     assert answers["predicted"].tolist() == ["c", "a"]
+
+
+def test_a_step_that_does_not_fit_its_model_is_found_on_opening(saved):
+    gx.train(gx.sample("iris"), "c45", filters="impute").save(saved)
+    rewrite(saved, lambda members: {"content.json": members["content.json"].replace(b'"fills": [', b'"fills": [[], ')})
+    with pytest.raises(gx.GalaxyError, match="damaged"):
+        gx.load_model(saved)
