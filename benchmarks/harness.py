@@ -40,9 +40,9 @@ class Timed:
 
 
 def best_seconds(job: Job) -> float:
-    """The best of several runs. A quick job runs at least twice, so that the best is a warm one."""
+    """The best of four to seven runs, or of as many as start within half a minute."""
     times: list[float] = []
-    while len(times) < _MOST_REPEATS and (sum(times[1:]) < _ENOUGH_SECONDS and sum(times) < 10 * _ENOUGH_SECONDS):
+    while len(times) < _MOST_REPEATS and sum(times) < (_ENOUGH_SECONDS if len(times) > 3 else 10 * _ENOUGH_SECONDS):
         gc.collect()
         start = time.perf_counter()
         outcome = job()

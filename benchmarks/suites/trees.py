@@ -55,5 +55,5 @@ def _flights() -> tuple[Job, Sequence[Peer]]:
 def _beside_weka(spec: str, command: str, name: str) -> Callable[[], tuple[Job, Sequence[Peer]]]:
     return lambda: (
         _cross_validate(inputs.classic(name), spec),
-        [Peer("WEKA", weka_peer.cross_validate(command, inputs.classic_file(name)), 2)],
+        [Peer("WEKA", weka_peer.cross_validate(command, inputs.classic_file(name)))],
     )
