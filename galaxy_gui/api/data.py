@@ -4,13 +4,16 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+
 from galaxy_gui import formats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.preparation import run_steps
-from galaxy_gui.core.schema import Role
+from galaxy_gui.core.schema import Kind, Role
+from galaxy_gui.core.spec_text import quoted
 from galaxy_gui.formats.samples import load_sample
 from galaxy_gui.registry import resolve
 
@@ -52,6 +55,14 @@ def apply_filters(data: Source, filters: Steps) -> Dataset:
 def as_steps(filters: Steps | None) -> tuple[Filter, ...]:
     listed = [filters] if isinstance(filters, str | Filter) else () if filters is None else filters
     return tuple(resolve(step, Filter) for step in listed)
+
+
+def steps_for_two_valued_class(data: Dataset) -> tuple[Filter, ...]:
+    """As on opening a file, a numeric class of two values is taken for labels. Any other class needs no step."""
+    target = data.schema.target
+    if target.kind is Kind.NUMERIC and len(np.unique(data.target[~data.missing(target.name)])) == 2:
+        return as_steps(f"set-type attributes={quoted(target.name)} type=nominal")
+    return ()
 
 
 def with_roles(data: Dataset, target: str | None, ignore: str | Iterable[str]) -> Dataset:

@@ -3,9 +3,7 @@
 from dataclasses import replace
 from pathlib import PurePath
 
-import numpy as np
-
-from galaxy_gui.api.data import Source, Steps, as_steps, load
+from galaxy_gui.api.data import Source, Steps, as_steps, load, steps_for_two_valued_class
 from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core import jobs
@@ -18,7 +16,7 @@ from galaxy_gui.core.matching import matched
 from galaxy_gui.core.pipeline import with_steps
 from galaxy_gui.core.preparation import Preparation, needed_by, prepare, replayed
 from galaxy_gui.core.priors import class_prior
-from galaxy_gui.core.schema import Kind, Schema
+from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.spec_text import quoted
 from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.predictions import Predictions
@@ -99,10 +97,7 @@ def prepare_with_class(data: Dataset, steps: tuple[Filter, ...], fit_once: bool)
         name = data.schema[data.schema.inputs[-1]].name
         note = Note(tr("No class was chosen, so the last input, “{name}”, is the class.", name=name))
         data = load(data, target=name).with_notes(note)
-        # As on opening a file, a class of two values is taken for labels.
-        if data.schema.target.kind is Kind.NUMERIC and len(np.unique(data.target[~data.missing(name)])) == 2:
-            steps = (*as_steps(f"set-type attributes={quoted(name)} type=nominal"), *steps)
-        preparation = prepare(data, steps, fit_once)
+        preparation = prepare(data, steps_for_two_valued_class(data) + steps, fit_once)
     if preparation.shown.schema.class_index is not None:
         _refuse_inputs_made_from_the_class(preparation)
     return preparation

@@ -5,16 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from galaxy_gui import formats
-from galaxy_gui.api.data import as_steps
+from galaxy_gui.api.data import as_steps, steps_for_two_valued_class
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, Stopped
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.preparation import Stage, run_steps
-from galaxy_gui.core.schema import Kind, Role
+from galaxy_gui.core.schema import Role
 from galaxy_gui.core.spec_text import quoted
 
 
@@ -76,11 +74,11 @@ class DataState:
         if name is None:
             return self._with_role(self.data.schema.target.name, Role.INPUT)
         state = self._with_role(name, Role.CLASS)
-        # As on opening, a class of two values is taken for labels unless the file or the user has said otherwise.
+        # A type that the file or the user has stated is left as it is.
         is_guessed = self.reading is not None and self.reading.settings.header is not None
         is_typed = self.reading is not None and any(pair[0] == name for pair in self.reading.settings.types or ())
-        if is_guessed and not is_typed and state.data.schema[name].kind is Kind.NUMERIC and _has_two_values(state.data):
-            return state.with_step(f"set-type attributes={quoted(name)} type=nominal")
+        if is_guessed and not is_typed:
+            return state.with_steps(state.steps + steps_for_two_valued_class(state.data))
         return state
 
     def _with_role(self, name: str, role: Role) -> "DataState":
@@ -111,7 +109,3 @@ class DataState:
 
     def _from_source(self, source: Dataset) -> "DataState":
         return replace(self, source=source, stages=()).with_steps(self.steps)
-
-
-def _has_two_values(data: Dataset) -> bool:
-    return len(np.unique(data.target[~np.isnan(data.target)])) == 2
