@@ -3,7 +3,6 @@
 import os
 from functools import cache
 
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from galaxy_gui.charts import saving
@@ -36,8 +35,3 @@ def export_view(view: View, path: str | os.PathLike[str]) -> None:
 def svg_text(view: View) -> str:
     """For a report: a tree is folded to what stays legible on a page."""
     return saving.to_svg(on_paper(view))
-
-
-def image(view: View) -> QImage:
-    """The same picture as `svg_text`."""
-    return saving.to_image(on_paper(view))

@@ -16,7 +16,8 @@ import resvg_py
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
-from galaxy_gui.charts.export import export_view, image, svg_text
+from galaxy_gui.charts.export import export_view, on_paper, svg_text
+from galaxy_gui.charts.saving import to_image
 from galaxy_gui.charts.theme import DARK
 from galaxy_gui.core.errors import FileError, LimitError
 from galaxy_gui.core.views import Axis, Bars, Line
@@ -136,4 +137,4 @@ def test_long_labels_are_printed_whole():
 
 
 def test_a_report_gets_a_large_tree_folded_to_a_page():
-    assert max(image(samples.tree(4000)).size().toTuple()) < 2600
+    assert max(to_image(on_paper(samples.tree(4000))).size().toTuple()) < 2600
