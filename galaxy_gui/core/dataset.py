@@ -18,6 +18,7 @@ T = TypeVar("T")
 MISSING_CODE = -1
 # Finding a column this short costs more than reading it.
 _SHORT_COLUMN = 2048
+_NO_COLUMNS = Schema(())
 
 
 class Dataset:
@@ -40,8 +41,8 @@ class Dataset:
         self.name = name
         self.notes = tuple(notes)
         arrays: list[Array] = [
-            frozen(column, np.int32) if attribute.is_coded else frozen(column, np.float64)
-            for attribute, column in zip(self.schema, columns, strict=True)
+            frozen(column, np.int32) if coded else frozen(column, np.float64)
+            for coded, column in zip(self.schema.coded.tolist(), columns, strict=True)
         ]
         self._length = len(arrays[0]) if arrays else 0 if row_ids is None else len(row_ids)
         if len(set(map(len, arrays))) > 1:
@@ -75,14 +76,38 @@ class Dataset:
         index = self.schema.index(key) if isinstance(key, str) else key
         if index not in self._columns:
             whole, rows = self.origin
-            taken = whole._columns[index].take(rows)
-            taken.setflags(write=False)
-            self._columns[index] = taken
+            self._columns[index] = _read_only(whole._columns[index].take(rows))
         return self._columns[index]
 
     @property
     def columns(self) -> tuple[Array, ...]:
-        return tuple(map(self.column, range(len(self.schema))))
+        self._read(np.arange(len(self.schema)))
+        return tuple(map(self._columns.__getitem__, range(len(self.schema))))
+
+    def block(self, positions: Sequence[int] | Rows) -> Array:
+        """These columns, all of numbers or all of codes, as the rows of one array. Short ones cost nothing each."""
+        if self._is_of_short_whole and len(positions) > 1:
+            return _read_only(self.whole_block(positions).take(self.origin[1], axis=1))
+        columns = list(map(self.column, np.asarray(positions).tolist()))
+        if len(columns) == 1:
+            return columns[0][np.newaxis]
+        return _read_only(np.concatenate(columns or [np.empty(0)]).reshape(len(columns), len(self)))
+
+    def whole_block(self, positions: Sequence[int] | Rows) -> Array:
+        """The `block` of `whole`. Folds share it where the columns are short."""
+        if not self._is_of_short_whole or len(positions) < 2:
+            return self.whole.block(positions)
+        sheet = self.whole.derived(_sheet, bool(self.schema.coded[positions[0]]))
+        lines = self.schema.derived(_sheet_lines).take(positions)
+        return sheet[lines[0] : lines[-1] + 1] if (np.diff(lines) == 1).all() else _read_only(sheet.take(lines, axis=0))
+
+    def _read(self, positions: Rows) -> None:
+        """Copy whichever of these columns `take` has left in the whole."""
+        if len(self._columns) < len(self.schema):
+            unread = np.setdiff1d(positions, np.fromiter(self._columns.copy(), np.int64), assume_unique=True)
+            for alike in (unread[self.schema.coded[unread]], unread[~self.schema.coded[unread]]):
+                lines = self.block(alike) if self._is_of_short_whole else map(self.column, alike.tolist())
+                self._columns.update(zip(alike.tolist(), lines, strict=True))
 
     def matrix(self, names: Sequence[str]) -> Floats:
         """These columns as the rows of one array, with labels as their codes."""
@@ -149,7 +174,7 @@ class Dataset:
         if self._origin is not None:
             whole, whole_rows = self._origin[0], frozen(self._origin[1][picked], np.int64)
         subset = Dataset(
-            (),
+            _NO_COLUMNS,
             (),
             name=self.name,
             notes=self.notes,
@@ -191,7 +216,25 @@ class Dataset:
 
     def replace(self, schema: Schema | None = None, **details: Any) -> "Dataset":
         """The same values under another schema, name, weights, row_ids or notes, with no origin or cache."""
-        return Dataset(self.schema if schema is None else schema, self.columns, **self._details() | details)
+        if schema is None:
+            return self._with_held(self.schema, dict(enumerate(self.columns)), **details)
+        return Dataset(schema, self.columns, **self._details() | details)
+
+    def with_blocks(self, blocks: Iterable[tuple[Rows, Array]], schema: Schema | None = None) -> "Dataset":
+        """The same rows, with the columns at each block's positions replaced by the rows of its array."""
+        schema = self.schema if schema is None else schema
+        changed: dict[int, Array] = {}
+        for positions, values in blocks:
+            lines = frozen(values, np.int32 if schema.coded[positions].any() else np.float64)
+            changed.update(zip(positions.tolist(), lines.reshape(len(positions), len(self)), strict=True))
+        self._read(np.delete(np.arange(len(schema)), np.fromiter(changed, np.int64)))
+        return self._with_held(schema, self._columns | changed)
+
+    def _with_held(self, schema: Schema, columns: dict[int, Array], **details: Any) -> "Dataset":
+        """For columns that are already as a data set holds them."""
+        data = Dataset(_NO_COLUMNS, (), **self._details() | details)
+        data.schema, data._columns, data._length = schema, columns, len(self)
+        return data
 
     def with_columns(self, pairs: Iterable[tuple[Attribute, Any]]) -> "Dataset":
         """The same rows with these columns in place of the present ones."""
@@ -219,3 +262,18 @@ class Dataset:
         from galaxy_gui.core.frames import to_frame
 
         return to_frame(self.items())
+
+
+def _read_only(array: Array) -> Array:
+    array.setflags(write=False)
+    return array
+
+
+def _sheet(whole: Dataset, coded: bool) -> Array:
+    """All columns of one type."""
+    return whole.block(np.flatnonzero(whole.schema.coded == coded))
+
+
+def _sheet_lines(schema: Schema) -> Rows:
+    """Each column's place in the sheet of its type."""
+    return np.where(schema.coded, np.cumsum(schema.coded), np.cumsum(~schema.coded)) - 1

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import partial
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Rows
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
+Columns = TypeVar("Columns", bound=Sequence[Any] | Rows)
 
 WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 POOL_THREAD = "galaxy-pool"
@@ -119,10 +121,10 @@ def blocks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def column_blocks(items: Sequence[Item], rows: int) -> list[Sequence[Item]]:
+def column_blocks(items: Columns, rows: int) -> list[Columns]:
     """Batches that are worth a task each: one long column, or many short ones."""
     size = min(max(_BLOCK_CELLS // max(rows, 1), 1), _BLOCK_COLUMNS)
-    return [items[block] for block in blocks(len(items), size)]
+    return [cast(Columns, items[block]) for block in blocks(len(items), size)]
 
 
 def each_column(work: Callable[[Item], Answer], items: Sequence[Item], rows: int) -> list[Answer]:

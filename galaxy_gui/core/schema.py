@@ -1,15 +1,19 @@
 """What each column of a data set is, and what it is for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
-from galaxy_gui.core.arrays import Array
+import numpy as np
+
+from galaxy_gui.core.arrays import Array, Mask, Rows, frozen
 from galaxy_gui.core.errors import DataError, suggestion
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.stored import stored
+
+T = TypeVar("T")
 
 
 @stored("kind")
@@ -38,6 +42,7 @@ class Scale(StrEnum):
 # Looking up an enum's member is slow, and wide data asks about every column in every fold.
 _CATEGORICAL = (Kind.NOMINAL, Kind.ORDINAL)
 _CODED = (*_CATEGORICAL, Kind.TEXT)
+_INPUT, _CLASS, _TEXT = Role.INPUT, Role.CLASS, Kind.TEXT
 
 
 @stored("attribute")
@@ -67,7 +72,7 @@ class Attribute:
     @property
     def is_input(self) -> bool:
         """Whether learners see it. Free text takes no part until a step turns it into counts."""
-        return self.role is Role.INPUT and self.kind is not Kind.TEXT
+        return self.role is _INPUT and self.kind is not _TEXT
 
 
 # A column: what it is, and its values.
@@ -102,7 +107,7 @@ class Schema:
     def _positions(self) -> dict[str, int]:
         return {attribute.name: position for position, attribute in enumerate(self.attributes)}
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(self._positions)
 
@@ -125,11 +130,41 @@ class Schema:
 
     @cached_property
     def inputs(self) -> tuple[int, ...]:
-        return tuple(position for position, attribute in enumerate(self.attributes) if attribute.is_input)
+        return tuple([position for position, attribute in enumerate(self.attributes) if attribute.is_input])
+
+    @cached_property
+    def coded(self) -> Mask:
+        """Which attributes hold labels or text."""
+        return frozen([attribute.kind in _CODED for attribute in self.attributes], np.bool_)
+
+    @cached_property
+    def numeric_inputs(self) -> Rows:
+        """The positions of the inputs that are numbers or dates."""
+        return frozen(np.compress(~self.coded[list(self.inputs)], self.inputs), np.int64)
+
+    @cached_property
+    def categorical_inputs(self) -> Rows:
+        return frozen(np.compress(self.coded[list(self.inputs)], self.inputs), np.int64)
+
+    def derived(self, build: Callable[..., T], *details: Hashable) -> T:
+        """`build(self, *details)`, kept. Folds share their schema, and so need not each walk thousands of columns."""
+        key = (build, *details)
+        if key not in self._derived:
+            self._derived[key] = build(self, *details)
+        result: T = self._derived[key]
+        return result
+
+    @cached_property
+    def _derived(self) -> dict[Hashable, Any]:
+        return {}
+
+    def __reduce__(self) -> tuple[type["Schema"], tuple[tuple[Attribute, ...]]]:
+        """Worker processes get the attributes, not the caches."""
+        return Schema, (self.attributes,)
 
     @cached_property
     def class_index(self) -> int | None:
-        return next((i for i, attribute in enumerate(self.attributes) if attribute.role is Role.CLASS), None)
+        return next((i for i, attribute in enumerate(self.attributes) if attribute.role is _CLASS), None)
 
     @property
     def target(self) -> Attribute:

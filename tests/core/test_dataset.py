@@ -10,7 +10,7 @@ from galaxy_gui.core.cells import date_text, exact_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.schema import Attribute, Role
-from tests.helpers import table
+from tests.helpers import mixed, table
 
 
 @pytest.fixture
@@ -86,3 +86,25 @@ def test_a_thread_that_waits_for_a_derived_value_helps_to_make_it(monkeypatch):
 def test_a_matrix_holds_the_taken_rows_of_the_named_columns(rows):
     data = Dataset([Attribute("x"), Attribute("y")], [range(rows), range(10, 10 + rows)])
     assert data.take([4, 2, 0]).take([1, 1, 0]).matrix(["y", "x"]).tolist() == [[12, 12, 14], [2, 2, 4]]
+
+
+@pytest.mark.parametrize("rows", [9, 5000])
+@pytest.mark.parametrize("positions", [[0, 1, 2], [2, 0], [1], [], [5, 3], [3, 4]])
+def test_a_block_holds_the_taken_rows_of_its_columns(rows, positions):
+    data = mixed(rows)
+    block = data.take([4, 2, 0]).take([1, 1, 0]).block(positions)
+    assert block.tolist() == [data.column(position)[[2, 2, 4]].tolist() for position in positions]
+    assert block.flags.c_contiguous
+    assert not block.flags.writeable
+    assert data.block(positions).shape == (len(positions), rows)
+
+
+@pytest.mark.parametrize("rows", [9, 5000])
+def test_blocks_replace_their_columns_and_leave_the_rest(rows):
+    data = mixed(rows)
+    changed = data.take([4, 2]).with_blocks([(np.array([2, 0]), np.array([[1, 2], [3, 4]]))])
+    expected = [column[[4, 2]].tolist() for column in data.columns]
+    expected[2], expected[0] = [1, 2], [3, 4]
+    assert [column.tolist() for column in changed.columns] == expected
+    assert [column.dtype for column in changed.columns] == [column.dtype for column in data.columns]
+    assert changed.row_ids.tolist() == [4, 2]
