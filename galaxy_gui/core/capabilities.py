@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core.arrays import Rows
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dataset import Dataset, gaps
 from galaxy_gui.core.errors import DataError, Fix, LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import column_blocks
@@ -100,8 +100,8 @@ class Capabilities:
             values = data.block(some)
             if np.isfinite(values).all():
                 return some[:0]
-            gaps = not self.missing_inputs and np.isnan(values).any(axis=1)
-            return some[gaps | (np.isinf(values).any(axis=1) & (not self.infinite_inputs))]
+            gappy = gaps(values).any(axis=1) & (not self.missing_inputs)
+            return some[gappy | (np.isinf(values).any(axis=1) & (not self.infinite_inputs))]
 
         numbers, categories = data.schema.numeric_inputs, data.schema.categorical_inputs
         found = [categories[:0] if self.categorical_inputs else categories]
@@ -110,7 +110,7 @@ class Capabilities:
         elif not (self.missing_inputs and self.infinite_inputs):
             found += map(among_numbers, column_blocks(numbers, len(data)))
         if self.categorical_inputs and not self.missing_inputs:
-            found += (some[(data.block(some) < 0).any(axis=1)] for some in column_blocks(categories, len(data)))
+            found += (some[gaps(data.block(some)).any(axis=1)] for some in column_blocks(categories, len(data)))
         return sorted(np.concatenate(found).tolist())
 
     def _input_refusal(self, title: str, data: Dataset, index: int) -> DataError | None:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, code_totals, frozen
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import in_english
-from galaxy_gui.core.parallel import HelpingLock
+from galaxy_gui.core.parallel import HelpingLock, column_blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Schema
 
 if TYPE_CHECKING:
@@ -101,13 +102,21 @@ class Dataset:
         lines = self.schema.derived(_sheet_lines).take(positions)
         return sheet[lines[0] : lines[-1] + 1] if (np.diff(lines) == 1).all() else _read_only(sheet.take(lines, axis=0))
 
+    def batches(self, positions: Rows) -> list[Rows]:
+        """Places in `positions`, in groups that each make a `block` and are worth a task."""
+        coded = self.schema.coded[positions]
+        return [some for alike in (~coded, coded) for some in column_blocks(np.flatnonzero(alike), len(self))]
+
     def _read(self, positions: Rows) -> None:
         """Copy whichever of these columns `take` has left in the whole."""
         if len(self._columns) < len(self.schema):
             unread = np.setdiff1d(positions, np.fromiter(self._columns.copy(), np.int64), assume_unique=True)
-            for alike in (unread[self.schema.coded[unread]], unread[~self.schema.coded[unread]]):
-                lines = self.block(alike) if self._is_of_short_whole else map(self.column, alike.tolist())
-                self._columns.update(zip(alike.tolist(), lines, strict=True))
+            with jobs.reporting_to(lambda fraction: None):
+                parallel_map(self._read_alike, (unread[places].tolist() for places in self.batches(unread)))
+
+    def _read_alike(self, positions: list[int]) -> None:
+        lines = self.block(positions) if self._is_of_short_whole else list(map(self.column, positions))
+        self._columns.update(zip(positions, lines, strict=True))
 
     def matrix(self, names: Sequence[str]) -> Floats:
         """These columns as the rows of one array, with labels as their codes."""
@@ -132,8 +141,7 @@ class Dataset:
         return self.column(self.schema.target.name)
 
     def missing(self, key: int | str) -> Mask:
-        column = self.column(key)
-        return column < 0 if self.schema[key].is_coded else np.isnan(column)
+        return gaps(self.column(key))
 
     @property
     def is_weighted(self) -> bool:
@@ -262,6 +270,11 @@ class Dataset:
         from galaxy_gui.core.frames import to_frame
 
         return to_frame(self.items())
+
+
+def gaps(values: Array) -> Mask:
+    """Where a column or a block has no value."""
+    return np.isnan(values) if values.dtype == np.float64 else values < 0
 
 
 def _read_only(array: Array) -> Array:

@@ -1,7 +1,6 @@
 """Names that clash with no other."""
 
 from collections.abc import Container, Iterable
-from itertools import chain, count
 
 
 def free_names(
@@ -10,6 +9,8 @@ def free_names(
     """The names, with a number from `first` up after any that is in use."""
     given: dict[str, None] = {}
     for name in wanted:
-        candidates = chain([name], (numbered.format(name, number) for number in count(first)))
-        given[next(other for other in candidates if other not in taken and other not in given)] = None
+        free, number = name, first
+        while free in taken or free in given:
+            free, number = numbered.format(name, number), number + 1
+        given[free] = None
     return tuple(given)

@@ -1,6 +1,7 @@
 """What each column of a data set is, and what it is for."""
 
-from collections.abc import Callable, Hashable, Iterator
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -117,6 +118,12 @@ class Schema:
             raise DataError(message + suggestion(name, self._positions))
         return self._positions[name]
 
+    def positions(self, names: Sequence[str]) -> Rows:
+        try:
+            return np.fromiter(map(self._positions.__getitem__, names), np.int64, len(names))
+        except KeyError:
+            return np.array([self.index(name) for name in names])
+
     def namesake(self, name: str) -> str | None:
         """The attribute that another file means by this name: itself, or the only one but for case and spaces."""
         return name if name in self else self._by_folded.get(_folded(name))
@@ -181,6 +188,12 @@ class Schema:
     def identifier(self) -> Attribute | None:
         """The attribute that rows are called by."""
         return next((attribute for attribute in self.attributes if attribute.role is Role.IDENTIFIER), None)
+
+    def with_attributes(self, positions: Iterable[int], attributes: Iterable[Attribute]) -> "Schema":
+        changed = list(self.attributes)
+        for position, attribute in zip(positions, attributes, strict=True):
+            changed[position] = attribute
+        return self if all(map(operator.is_, changed, self.attributes)) else Schema(tuple(changed))
 
     def with_role(self, name: str, role: Role) -> "Schema":
         """A new class turns the old one into an input."""

@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.columns import Expanding, new_attributes
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
@@ -19,6 +19,9 @@ from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.stored import stored
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_DAY = 86400
+# The seconds in a unit, and in the whole that it is a part of.
+_CLOCK = {"hour": (3600, _DAY), "minute": (60, 3600)}
 _WEEKDAY_OF_1970 = _WEEKDAYS.index("Thu")
 
 
@@ -64,19 +67,32 @@ class DateSplit(Expanding):
     parts: tuple[str, ...]
 
     def expand(self, number: int, attribute: Attribute, column: Array) -> Iterator[Array]:
-        known = np.abs(column) < 1e15
-        seconds = np.floor(np.where(known, column, 0)).astype(np.int64)
-        days = seconds // 86400
+        """A column has far fewer days than rows, as a rule, so the calendar is asked once for each day."""
+        seconds = np.where(np.abs(column) < 1e15, column, np.nan)
+        days, lines = _distinct_days(np.floor(seconds / _DAY))
         months = days.view("datetime64[D]").astype("datetime64[M]")
-        formulas = {
+        by_day = {
             "year": lambda: months.view(np.int64) // 12 + 1970,
             "quarter": lambda: months.view(np.int64) % 12 // 3 + 1,
             "month": lambda: months.view(np.int64) % 12 + 1,
             "day": lambda: days - months.astype("datetime64[D]").view(np.int64) + 1,
-            "weekday": lambda: (days + _WEEKDAY_OF_1970) % 7,
-            "hour": lambda: seconds // 3600 % 24,
-            "minute": lambda: seconds // 60 % 60,
         }
         for part in self.parts:
             jobs.checkpoint()
-            yield np.where(known, formulas[part](), MISSING_CODE if part == "weekday" else np.nan)
+            if part in by_day:
+                yield np.append(by_day[part](), np.nan).take(lines)
+            elif part == "weekday":
+                yield np.append((days + _WEEKDAY_OF_1970) % 7, MISSING_CODE).astype(np.int32).take(lines)
+            else:
+                unit, whole = _CLOCK[part]
+                yield np.floor(seconds / unit) - np.floor(seconds / whole) * (whole // unit)
+
+
+def _distinct_days(days: Floats) -> tuple[Rows, Rows]:
+    """Days since 1970, and each row's place among them. Rows with no date point just past the end."""
+    first, last = np.fmin.reduce(days, initial=np.inf), np.fmax.reduce(days, initial=-np.inf)
+    if 0 <= last - first < len(days):
+        days -= first
+        return np.arange(int(first), int(last) + 1), np.fmin(days, last - first + 1, days).astype(np.int64)
+    distinct, lines = np.unique(days, return_inverse=True)
+    return distinct[~np.isnan(distinct)].astype(np.int64), lines

@@ -73,7 +73,12 @@ class DeleteRows(RowFilter):
         check_row_number(self._edges[0] + 1, data)
 
     def kept(self, data: Dataset) -> Mask:
-        return np.searchsorted(self._edges, data.row_ids, "right") % 2 == 0
+        if not len(data):
+            return np.ones(0, bool)
+        # Ids below 0 are those of new rows, which stay.
+        ids, turns = np.maximum(data.row_ids + 1, 0), self._edges + 1
+        lengths = np.diff(np.minimum(turns, ids.max() + 1), prepend=0, append=ids.max() + 1)
+        return np.repeat(np.arange(len(lengths)) & 1 == 0, lengths).take(ids)
 
 
 def _edges_of(marked: Mask) -> Rows:

@@ -3,29 +3,28 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal
 
-import numpy as np
-
 from galaxy_gui.algorithms.filters.common.choosing import weka_filter
 from galaxy_gui.algorithms.filters.common.classes import check_classes
-from galaxy_gui.algorithms.filters.common.columns import Rewriting
-from galaxy_gui.algorithms.filters.common.cuts import entropy_cuts, equal_frequency_cuts, interval_codes
-from galaxy_gui.algorithms.filters.common.moments import Moments, moments
+from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
+from galaxy_gui.algorithms.filters.common.cuts import cut_table, entropy_cuts, equal_frequency_cuts, interval_codes
+from galaxy_gui.algorithms.filters.common.moments import column_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.cells import date_text, exact_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import each_column
-from galaxy_gui.core.schema import Attribute, Kind, Pair
+from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.weka_flags import idle
 
+_DATE, _ORDINAL = Kind.DATE, Kind.ORDINAL
 _TYPED = {"method": ("cuts",)}
 # WEKA writes this flag into every configuration line. It only shapes WEKA's labels.
 _PRECISION: dict[str, object] = {"-precision": idle()}
@@ -103,25 +102,24 @@ class Discretize(NumericFilter):
 
     def fit(self, data: Dataset) -> Transform:
         names, typed = self.chosen(data.schema), self.method == "cuts"
-        cuts, closed_left = self._cuts(data, names), typed and self.closed == "left"
+        positions = data.schema.positions(names)
+        cuts, closed_left = self._cuts(data, positions), typed and self.closed == "left"
+        dates = (data.schema.attributes[position].kind is _DATE for position in positions.tolist())
         labels = tuple(
-            (typed and self.names) or _labels(_cut_texts(own, data.schema[name].kind, typed), closed_left)
-            for name, own in zip(names, cuts, strict=True)
+            (typed and self.names) or _labels(_cut_texts(own, is_date, typed), closed_left)
+            for own, is_date in zip(cuts, dates, strict=True)
         )
         return Intervals(names=names, cuts=tuple(cuts), labels=labels, closed_left=closed_left)
 
-    def _cuts(self, data: Dataset, names: Sequence[str]) -> list[tuple[float, ...]]:
+    def _cuts(self, data: Dataset, positions: Rows) -> list[tuple[float, ...]]:
         if self.method == "cuts":
-            return [self.cuts] * len(names)
+            return [self.cuts] * len(positions)
         if self.method == "equal-width":
-            weights = data.weights
-            return each_column(lambda name: _spaced(moments(data.column(name), weights), self.bins), names, len(data))
-        found: list[Floats]
+            found = column_moments(data, positions)
+            return [_spaced(*ends, self.bins) for ends in zip(found.low.tolist(), found.high.tolist(), strict=True)]
         if self.method == "fayyad-irani" and data.schema.has_classes:
-            found = [own.cuts for own in entropy_cuts(data, names)]
-        else:
-            found = equal_frequency_cuts(data, names, self.bins)
-        return [tuple(own.tolist()) for own in found]
+            return entropy_cuts(data, positions).listed()
+        return equal_frequency_cuts(data, positions, self.bins).listed()
 
 
 def _no_desired_weight(weight: float) -> dict[str, object]:
@@ -130,15 +128,14 @@ def _no_desired_weight(weight: float) -> dict[str, object]:
     return {}
 
 
-def _spaced(column: Moments, bins: int) -> tuple[float, ...]:
-    width = (column.high - column.low) / bins
-    cuts = (column.low + width * step for step in range(1, bins))
-    return tuple(dict.fromkeys(cut for cut in cuts if cut < column.high))
+def _spaced(low: float, high: float, bins: int) -> tuple[float, ...]:
+    width = (high - low) / bins
+    return tuple(dict.fromkeys([cut for step in range(1, bins) if (cut := low + width * step) < high]))
 
 
-def _cut_texts(cuts: Sequence[float], kind: Kind, exact: bool) -> list[str]:
+def _cut_texts(cuts: Sequence[float], is_date: bool, exact: bool) -> list[str]:
     """As short as keeps them apart."""
-    if kind is Kind.DATE:
+    if is_date:
         texts = [date_text(math.floor(cut)) if abs(cut) < 1e12 else exact_number(cut) for cut in cuts]
     else:
         texts = [] if exact else [short_number(cut, 6 if abs(cut) < 0.1 else 4) for cut in cuts]
@@ -149,13 +146,13 @@ def _labels(cuts: list[str], closed_left: bool) -> tuple[str, ...]:
     if not cuts:
         return ("all",)
     if closed_left:
-        return (f"< {cuts[0]}", *(f"[{a}, {b})" for a, b in pairwise(cuts)), f">= {cuts[-1]}")
-    return (f"<= {cuts[0]}", *(f"({a}, {b}]" for a, b in pairwise(cuts)), f"> {cuts[-1]}")
+        return (f"< {cuts[0]}", *[f"[{a}, {b})" for a, b in pairwise(cuts)], f">= {cuts[-1]}")
+    return (f"<= {cuts[0]}", *[f"({a}, {b}]" for a, b in pairwise(cuts)], f"> {cuts[-1]}")
 
 
 @stored("intervals")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Intervals(Rewriting):
+class Intervals(BlockRewriting):
     cuts: tuple[tuple[float, ...], ...]
     labels: tuple[tuple[str, ...], ...]
     closed_left: bool
@@ -164,6 +161,14 @@ class Intervals(Rewriting):
         if any(len(labels) != len(cuts) + 1 for cuts, labels in zip(self.cuts, self.labels, strict=True)):
             raise ValueError("an interval has no label")
 
-    def rewrite(self, number: int, attribute: Attribute, column: Array) -> Pair:
-        codes = interval_codes(column, np.array(self.cuts[number], float), self.closed_left)
-        return Attribute(attribute.name, Kind.ORDINAL, self.labels[number], attribute.role), codes
+    @cached_property
+    def _table(self) -> Floats:
+        return cut_table(self.cuts)
+
+    def schema_after(self, schema: Schema, positions: Rows) -> Schema:
+        before = map(schema.attributes.__getitem__, positions.tolist())
+        after = [Attribute(a.name, _ORDINAL, labels, a.role) for a, labels in zip(before, self.labels, strict=True)]
+        return schema.with_attributes(positions.tolist(), after)
+
+    def rewrite(self, numbers: Rows, block: Array, schema: Schema) -> Array:
+        return interval_codes(block, self._table[numbers], self.closed_left)

@@ -9,7 +9,8 @@ from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.rows import RowFilter
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Array, Mask
+from galaxy_gui.core.arrays import Array, Mask, Rows
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option, Picks
@@ -37,28 +38,53 @@ class DropDuplicates(AttributeFilter, RowFilter):
         return attribute.role in (Role.INPUT, Role.CLASS)
 
     def kept(self, data: Dataset) -> Mask:
-        names = self.chosen(data.schema)
-        kept, hashes = np.ones(len(data), bool), np.zeros(len(data), np.uint64)
-        for name in names:
+        positions = data.schema.positions(self.chosen(data.schema))
+        if not len(positions):
+            return np.ones(len(data), bool)
+        batches, hashes = [positions[places] for places in data.batches(positions)], np.zeros(len(data), np.uint64)
+        for some in batches:
             jobs.checkpoint()
-            hashes ^= _bits(data.column(name))
-            hashes ^= hashes >> np.uint64(32)
-            hashes *= _ODD_MIXER
-        if not names or np.diff(np.sort(hashes)).all():
-            return kept
-        _, firsts, groups = np.unique(hashes, return_index=True, return_inverse=True)
-        repeats = np.flatnonzero(firsts[groups] != np.arange(len(data)))
-        originals, same = firsts[groups[repeats]], np.ones(len(repeats), bool)
+            _mix_in(data.block(some), hashes)
+        firsts = _first_with_same(hashes)
         # Equal hashes only name the suspects: a row goes once its values are seen to be equal.
-        for column in map(data.column, names):
+        repeated = firsts != np.arange(len(data))
+        for some in batches if repeated.any() else ():
             jobs.checkpoint()
-            same &= _bits(column[repeats]) == _bits(column[originals])
-        kept[repeats[same]] = False
-        return kept
+            _clear_unlike(data.block(some), firsts, repeated)
+        return ~repeated
 
 
-def _bits(column: Array) -> Array:
-    """Equal for equal values: 0 and -0 alike, and every NaN alike."""
-    values = column + 0.0
-    values[np.isnan(values)] = np.nan
-    return values.view(np.uint64)
+def _first_with_same(hashes: Array) -> Rows:
+    firsts = np.empty(len(hashes), np.int64)
+    _find_firsts(hashes, np.zeros(2 << len(hashes).bit_length(), np.uint32), firsts)
+    return firsts
+
+
+@kernel
+def _mix_in(block: Array, hashes: Array) -> None:
+    """Equal values have equal bits here: 0 and -0 alike, and every NaN alike."""
+    for line in range(len(block)):
+        for row in range(len(hashes)):
+            value = block[line, row]
+            mixed = hashes[row] ^ np.float64(value + 0.0 if value == value else np.nan).view(np.uint64)
+            hashes[row] = (mixed ^ (mixed >> np.uint64(32))) * _ODD_MIXER
+
+
+@kernel
+def _find_firsts(hashes: Array, slots: Array, firsts: Rows) -> None:
+    """`slots` is a hash table of rows counted from 1, with a power of two as its size."""
+    for row in range(len(hashes)):
+        slot = np.int64(hashes[row] >> np.uint64(32)) & (len(slots) - 1)
+        while slots[slot] and hashes[slots[slot] - 1] != hashes[row]:
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            slots[slot] = row + 1
+        firsts[row] = slots[slot] - 1
+
+
+@kernel
+def _clear_unlike(block: Array, firsts: Rows, repeated: Mask) -> None:
+    for line in range(len(block)):
+        for row in range(len(firsts)):
+            own, first = block[line, row], block[line, firsts[row]]
+            repeated[row] &= (own == first) | ((own != own) & (first != first))

@@ -8,7 +8,7 @@ from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.rows import RowFilter
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Mask
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dataset import Dataset, gaps
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.schema import Attribute
 
@@ -25,8 +25,9 @@ class DropMissing(AttributeFilter, RowFilter):
         return attribute.is_input
 
     def kept(self, data: Dataset) -> Mask:
+        positions = data.schema.positions(self.chosen(data.schema))
         incomplete = np.zeros(len(data), bool)
-        for name in self.chosen(data.schema):
+        for places in data.batches(positions):
             jobs.checkpoint()
-            incomplete |= data.missing(name)
+            incomplete |= gaps(data.block(positions[places])).any(axis=0)
         return ~incomplete

@@ -6,18 +6,18 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
-from galaxy_gui.algorithms.filters.common.columns import Rewriting
+from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
 from galaxy_gui.algorithms.filters.common.labels import with_label
-from galaxy_gui.algorithms.filters.common.moments import moments
+from galaxy_gui.algorithms.filters.common.moments import column_moments
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.dataset import Dataset, gaps
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import each_column
-from galaxy_gui.core.schema import Attribute, Kind, Pair
+from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.stored import stored
 
 
@@ -53,19 +53,20 @@ class Impute(AttributeFilter):
         super().check(data)
 
     def fit(self, data: Dataset) -> Transform:
-        names, weights = self.chosen(data.schema), data.weights
-        fills = each_column(lambda name: self._fill(data, name, weights), names, len(data))
+        names = self.chosen(data.schema)
+        positions, fills = data.schema.positions(names), np.empty(len(names), object)
+        averaged = ~data.schema.coded[positions] & (self.method == "mean")
+        fills[averaged] = column_moments(data, positions[averaged]).mean
+        fills[~averaged] = each_column(lambda index: self._fill(data, index), positions[~averaged].tolist(), len(data))
         return Filling(names=names, fills=tuple(fills))
 
-    def _fill(self, data: Dataset, name: str, weights: Floats) -> float | str:
+    def _fill(self, data: Dataset, index: int) -> float | str:
         """As in WEKA, a column with no value at all gets 0, or its first label."""
-        attribute, column = data.schema[name], data.column(name)
+        attribute, column = data.schema[index], data.column(index)
         if attribute.is_coded:
             if self.method == "unknown" or not attribute.labels:
                 return self.label
-            return attribute.labels[data.label_weights(name).argmax()]
-        if self.method == "mean":
-            return moments(column, weights).mean
+            return attribute.labels[data.label_weights(index).argmax()]
         values, counts = _tally(column, data.given_weights)
         if not len(values):
             return 0.0
@@ -87,12 +88,18 @@ def _tally(column: Floats, weights: Floats | None) -> tuple[Floats, Array]:
 
 @stored("filling")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Filling(Rewriting):
+class Filling(BlockRewriting):
     fills: tuple[float | str, ...]
 
-    def rewrite(self, number: int, attribute: Attribute, column: Array) -> Pair:
-        fill = self.fills[number]
-        if isinstance(fill, str):
-            attribute, fill = with_label(attribute, fill)
-        missing = column < 0 if attribute.is_coded else np.isnan(column)
-        return attribute, np.where(missing, fill, column) if missing.any() else column
+    def schema_after(self, schema: Schema, positions: Rows) -> Schema:
+        labelled = [(int(positions[number]), fill) for number, fill in enumerate(self.fills) if isinstance(fill, str)]
+        attributes = (with_label(schema[position], fill)[0] for position, fill in labelled)
+        return schema.with_attributes((position for position, _ in labelled), attributes) if labelled else schema
+
+    def rewrite(self, numbers: Rows, block: Array, schema: Schema) -> Array:
+        missing = gaps(block)
+        if not missing.any():
+            return block
+        wanted = ((self.names[number], self.fills[number]) for number in numbers.tolist())
+        fills = [schema[name].labels.index(fill) if isinstance(fill, str) else fill for name, fill in wanted]
+        return np.where(missing, np.array(fills, block.dtype)[:, np.newaxis], block)

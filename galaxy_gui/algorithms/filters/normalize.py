@@ -6,6 +6,7 @@ from typing import Annotated
 from galaxy_gui.algorithms.filters.common.moments import Moments
 from galaxy_gui.algorithms.filters.common.scaling import Scaler
 from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
 
@@ -22,5 +23,5 @@ class Normalize(Scaler):
     low: Annotated[float, Option(mark("Lowest value"), mark("Where the smallest value goes."))] = 0.0
     width: Annotated[float, Option(mark("Width"), mark("From -1 with a width of 2 gives -1 to 1."), above=0)] = 1.0
 
-    def line(self, column: Moments) -> tuple[float, float, float, float]:
-        return column.low, column.high - column.low or 1, self.width, self.low
+    def lines(self, columns: Moments[Floats]) -> tuple[Floats | float, ...]:
+        return columns.low, columns.high - columns.low, self.width, self.low

@@ -1,31 +1,34 @@
 """Principal components."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
-from galaxy_gui.algorithms.filters.common.moments import moments
+from galaxy_gui.algorithms.filters.common.moments import column_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.arrays import Floats, frozen
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks, each_column, parallel_map
+from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotView, TableView, View
 
 # Finding the eigenvectors takes time with the cube of this.
 MAX_SIDE = 2000
-_BLOCK_CELLS = 250_000
+_BLOCK_CELLS = 100_000
+# Not the number of cores, so that every machine adds up in the same order.
+_SHARES = 4
 _SHOWN_COMPONENTS = 20
 
 
@@ -69,12 +72,11 @@ class Pca(NumericFilter):
             raise LimitError(message)
 
     def fit(self, data: Dataset) -> Transform:
-        names, weights = self.chosen(data.schema), data.weights
+        names = self.chosen(data.schema)
         if not names or not len(data):
             return Unchanged()
-        found = each_column(lambda name: moments(data.column(name), weights), names, len(data))
-        means = np.array([column.mean for column in found])
-        spreads = np.array([(self.standardize and column.deviation) or 1.0 for column in found])
+        found = column_moments(data, data.schema.positions(names))
+        means, spreads = found.mean, np.where(self.standardize & (found.deviation > 0), found.deviation, 1.0)
         with jobs.stage(0, 0.9):
             variances, axes = _axes(data, names, means, spreads)
         shares = variances / (variances.sum() or 1)
@@ -87,13 +89,30 @@ class Pca(NumericFilter):
         return Projection(names=names, made=made, means=means, spreads=spreads, axes=axes, shares=shares[:count])
 
 
-def _centred(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats, rows: slice) -> Floats:
-    """A line for each attribute. Missing and infinite values count as the mean."""
-    values = np.array([data.column(name)[rows] for name in names])
-    values -= means[:, None]
-    values /= spreads[:, None]
-    np.copyto(values, 0, where=~np.isfinite(values))
-    return values
+def _centring(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats) -> Callable[[slice], Floats]:
+    """From a range of rows to their values, with a line for each attribute."""
+    positions, means, spreads = data.schema.positions(names), frozen(means, np.float64), frozen(spreads, np.float64)
+    parts = [(int(places[0]), data.block(positions[places])) for places in data.batches(positions)]
+
+    def centred(rows: slice) -> Floats:
+        start, stop, _ = rows.indices(len(data))
+        values = np.empty((len(names), stop - start))
+        for first, block in parts:
+            _centre(block, start, means, spreads, first, values)
+        return values
+
+    return centred
+
+
+@kernel
+def _centre(block: Floats, start: int, means: Floats, spreads: Floats, first: int, values: Floats) -> None:
+    """Missing and infinite values count as the mean."""
+    for line in range(len(block)):
+        given, made = block[line, start:], values[first + line]
+        mean, spread = means[first + line], spreads[first + line]
+        for row in range(len(made)):
+            value = (given[row] - mean) / spread
+            made[row] = value if abs(value) < np.inf else 0.0
 
 
 def _row_blocks(data: Dataset, names: Sequence[str]) -> list[slice]:
@@ -102,11 +121,18 @@ def _row_blocks(data: Dataset, names: Sequence[str]) -> list[slice]:
 
 def _axes(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats) -> tuple[Floats, Floats]:
     """The sums of squares along the principal axes, largest first, and the axes as lines."""
-    roots = np.sqrt(data.weights)
+    centred = _centring(data, names, means, spreads)
 
     def weighted(rows: slice) -> Floats:
-        values = _centred(data, names, means, spreads, rows)
-        return values * roots[rows] if data.is_weighted else values
+        return centred(rows) * np.sqrt(data.weights[rows]) if data.is_weighted else centred(rows)
+
+    def products(share: Sequence[slice]) -> Floats:
+        total = np.zeros((len(names), len(names)))
+        for done, rows in enumerate(share):
+            jobs.checkpoint(done / len(share))
+            values = weighted(rows)
+            total += values @ values.T
+        return total
 
     if len(names) > len(data):
         # With more attributes than rows, the rows' own products are the smaller matrix, with the same eigenvalues.
@@ -114,12 +140,8 @@ def _axes(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats) -
         variances, mixtures = _eigen(values.T @ values)
         axes = mixtures @ values.T
         return variances, axes / np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1e-300)
-    products = np.zeros((len(names), len(names)))
-    for rows in _row_blocks(data, names):
-        jobs.checkpoint(rows.start / len(data))
-        values = weighted(rows)
-        products += values @ values.T
-    return _eigen(products)
+    parts = _row_blocks(data, names)
+    return _eigen(np.sum(parallel_map(products, (parts[start::_SHARES] for start in range(_SHARES))), axis=0))
 
 
 def _eigen(products: Floats) -> tuple[Floats, Floats]:
@@ -140,12 +162,8 @@ class Projection(Transform):
     shares: Floats
 
     def apply(self, data: Dataset) -> Dataset:
-        scores = np.empty((len(self.made), len(data)))
-
-        def project(rows: slice) -> None:
-            scores[:, rows] = self.axes @ _centred(data, self.names, self.means, self.spreads, rows)
-
-        parallel_map(project, _row_blocks(data, self.names))
+        scores, centred = np.empty((len(self.made), len(data))), _centring(data, self.names, self.means, self.spreads)
+        parallel_map(lambda rows: np.matmul(self.axes, centred(rows), scores[:, rows]), _row_blocks(data, self.names))
         mixed, place = set(self.names), data.schema.index(self.names[0])
         pairs = [(a, data.column(a.name)) for a in data.schema if a.name not in mixed]
         pairs[place:place] = zip(map(Attribute, self.made), scores, strict=True)

@@ -5,15 +5,15 @@ from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.columns import Rewriting
+from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Attribute, Kind, Pair
+from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.stored import stored
 
 
@@ -42,20 +42,27 @@ class Round(NumericFilter):
 
 @stored("rounding")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Rounding(Rewriting):
+class Rounding(BlockRewriting):
     decimals: int
 
-    def rewrite(self, number: int, attribute: Attribute, column: Array) -> Pair:
-        rounded = np.empty(len(column))
-        _round(column, 10.0 ** max(self.decimals, 0), 10.0 ** max(-self.decimals, 0), rounded)
-        return attribute, rounded
+    def rewrite(self, numbers: Rows, block: Array, schema: Schema) -> Array:
+        rounded = np.empty(block.shape)
+        _round(block.ravel(), 10.0 ** abs(self.decimals), self.decimals, rounded.ravel())
+        return rounded
 
 
 @kernel
-def _round(column: Floats, up: float, down: float, rounded: Floats) -> None:
-    for row in range(len(column)):
-        size = abs(column[row])
-        units = np.floor(size * up / down)
+def _round(values: Floats, power: float, decimals: int, rounded: Floats) -> None:
+    for place in range(len(values)):
+        size = abs(values[place])
+        units = np.floor(_shifted(size, power, decimals))
         # Comparing with the half as it would be typed takes 1.005 up, though its binary value is just below.
-        units += size >= (units + 0.5) * down / up
-        rounded[row] = np.copysign(units * down / up, column[row]) + 0.0 if units < 1e15 else column[row]
+        units += size >= _shifted(units + 0.5, power, -decimals)
+        signed = np.copysign(_shifted(units, power, -decimals), values[place]) + 0.0
+        rounded[place] = signed if units < 1e15 else values[place]
+
+
+@kernel
+def _shifted(value: float, power: float, decimals: int) -> float:
+    """A power of ten is exact and its inverse is not, so moving the point to the left divides."""
+    return value * power if decimals >= 0 else value / power

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+import numpy as np
+
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.algorithms.filters.common.ranking import check_measure, rank
 from galaxy_gui.algorithms.filters.remove import Keeping
@@ -64,7 +66,9 @@ class Select(Filter):
         if data.schema.class_index is None:
             return Unchanged()
         best = rank(data, self.measure).names[: self.top]
-        kept, places = set(best), iter(best)
+        schema, kept = data.schema, np.ones(len(data.schema), bool)
+        kept[list(schema.inputs)], places = False, np.sort(schema.positions(best))
+        kept[places] = True
         # The best go into the places that they leave free, so identifiers and the class stay where they were.
-        names = (next(places) if a.is_input else a.name for a in data.schema if not a.is_input or a.name in kept)
-        return Keeping(names=tuple(names))
+        moved = dict(zip(places.tolist(), best, strict=True))
+        return Keeping(names=tuple(moved.get(place, schema.names[place]) for place in np.flatnonzero(kept).tolist()))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from galaxy_gui.algorithms.filters.common.moments import Moments
 from galaxy_gui.algorithms.filters.common.scaling import Scaler
 from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.i18n import mark
 
 
@@ -17,5 +18,5 @@ class Standardize(Scaler):
     weka = (WekaName("weka.filters.unsupervised.attribute.Standardize"),)
     rank = 31
 
-    def line(self, column: Moments) -> tuple[float, float, float, float]:
-        return column.mean, column.deviation or 1, 1, 0
+    def lines(self, columns: Moments[Floats]) -> tuple[Floats | float, ...]:
+        return columns.mean, columns.deviation, 1, 0

@@ -65,6 +65,9 @@ class AttributeFilter(Filter, ABC):
 
     def chosen(self, schema: Schema) -> tuple[str, ...]:
         """In the data's order."""
+        return schema.derived(_chosen, self)
+
+    def _choose(self, schema: Schema) -> tuple[str, ...]:
         named = set(self.attributes)
         placed = {a.name for span in _ranges(self.positions, len(schema)) for a in schema.attributes[span]}
         if self.invert or not (self.attributes or self.positions):
@@ -76,6 +79,10 @@ class AttributeFilter(Filter, ABC):
 
     def _is_default(self, attribute: Attribute) -> bool:
         return attribute.role is Role.INPUT
+
+
+def _chosen(schema: Schema, step: AttributeFilter) -> tuple[str, ...]:
+    return step._choose(schema)
 
 
 def weka_filter(path: str, defaults: dict[str, object] | None = None, **flags: dict) -> WekaName:

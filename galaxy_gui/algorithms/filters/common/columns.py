@@ -1,4 +1,4 @@
-"""Transforms that work on one column at a time."""
+"""Transforms that work on each column by itself."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import chain
 
 from galaxy_gui.core import memory
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.arrays import Array, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.naming import free_names
-from galaxy_gui.core.parallel import each_column
-from galaxy_gui.core.schema import Attribute, Pair
+from galaxy_gui.core.parallel import each_column, parallel_map
+from galaxy_gui.core.schema import Attribute, Pair, Schema
 from galaxy_gui.core.stored import stored
 
 MAX_NEW_CELLS = 250_000_000
@@ -38,6 +38,29 @@ def check_growth(columns: int, rows: int, advice: str) -> None:
 class Unchanged(Transform):
     def apply(self, data: Dataset) -> Dataset:
         return data
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BlockRewriting(Transform, ABC):
+    """Each of `names` is replaced, many at a time: wide data has thousands, and every fold goes through them."""
+
+    names: tuple[str, ...]
+
+    def schema_after(self, schema: Schema, positions: Rows) -> Schema:
+        return schema
+
+    @abstractmethod
+    def rewrite(self, numbers: Rows, block: Array, schema: Schema) -> Array:
+        """`numbers` are the places in `names` of the block's lines, and `schema` is the new one."""
+
+    def apply(self, data: Dataset) -> Dataset:
+        positions = data.schema.positions(self.names)
+        schema = self.schema_after(data.schema, positions)
+
+        def convert(numbers: Rows) -> tuple[Rows, Array]:
+            return positions[numbers], self.rewrite(numbers, data.block(positions[numbers]), schema)
+
+        return data.with_blocks(parallel_map(convert, data.batches(positions)), schema)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -2,48 +2,60 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
+from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import column_blocks, parallel_map
 
-Answer = TypeVar("Answer")
 # Side by side, so that a row costs one miss of the cache.
 _ROW = np.dtype([("weight", np.float64), ("code", np.int32), ("copies", np.int32)], align=True)
 _ROWS_AHEAD = 256
 
 
-class EntropyCuts(NamedTuple):
-    """`best_gain` is that of the best single cut, whether or not it was worth making."""
+class Cuts(NamedTuple):
+    """A line of `table` has a column's cuts, and then NaN. `best_gains` are those of each best single cut."""
 
-    cuts: Floats
-    best_gain: float
+    table: Floats
+    best_gains: Floats
+
+    def listed(self) -> list[tuple[float, ...]]:
+        counts = np.count_nonzero(~np.isnan(self.table), axis=1).tolist()
+        return [tuple(line[:count]) for line, count in zip(self.table.tolist(), counts, strict=True)]
 
 
-def interval_codes(column: Floats, cuts: Floats, closed_left: bool = False) -> Codes:
-    codes = np.empty(len(column), np.int32)
-    _count_cuts_below(column, frozen(cuts, np.float64), closed_left, codes)
+def cut_table(cuts: Sequence[Sequence[float]]) -> Floats:
+    counts = np.fromiter(map(len, cuts), np.int64, len(cuts))
+    table = np.full((len(cuts), counts.max(initial=0)), np.nan)
+    table[np.arange(table.shape[1]) < counts[:, np.newaxis]] = list(chain.from_iterable(cuts))
+    return table
+
+
+def interval_codes(values: Floats, cuts: Floats, closed_left: bool = False) -> Codes:
+    """For a column and its cuts, or a block and its table of cuts."""
+    codes, lines = np.empty(values.shape, np.int32), frozen(np.atleast_2d(values), np.float64)
+    _count_cuts_below(lines, frozen(np.atleast_2d(cuts), np.float64), closed_left, np.atleast_2d(codes))
     return codes
 
 
-def equal_frequency_cuts(data: Dataset, names: Sequence[str], bins: int) -> list[Floats]:
+def equal_frequency_cuts(data: Dataset, positions: Rows, bins: int) -> Cuts:
     whole, weights, _ = _weighted_whole(data)
     # Where every row counts once, the values alone will do, and sorting them is several times quicker.
     plain = whole is data and not data.is_weighted
 
-    def cut(values: Floats, order: Codes) -> Floats:
-        cuts = np.empty(min(bins - 1, len(values)))
-        return cuts[: _even_cuts(values, order, weights, bins, cuts)]
+    def cut(values: Floats, order: Codes) -> Cuts:
+        table = np.full((len(values), min(bins - 1, len(whole))), np.nan)
+        _even_cuts_by_line(values, order, weights, bins, table)
+        return Cuts(table, np.zeros(len(values)))
 
-    return _each_sorted(cut, data, whole, names, with_order=not plain)
+    return _each_sorted(cut, data, whole, positions, with_order=not plain)
 
 
-def entropy_cuts(data: Dataset, names: Sequence[str], by_distinct_values: bool = False) -> list[EntropyCuts]:
+def entropy_cuts(data: Dataset, positions: Rows, by_distinct_values: bool = False) -> Cuts:
     """Fayyad and Irani's: halve at the cut that gains most, for as long as the gain pays for describing the cut.
 
     That cost grows with the number of rows, or with `by_distinct_values` the number of places to cut at.
@@ -51,13 +63,16 @@ def entropy_cuts(data: Dataset, names: Sequence[str], by_distinct_values: bool =
     whole, weights, copies = _weighted_whole(data)
     class_count, stop, rows = len(data.schema.target.labels), jobs.stop_flag(), np.empty(len(whole), _ROW)
     rows["weight"], rows["code"], rows["copies"] = np.where(whole.target < 0, 0, weights), whole.target, copies
-    table = np.arange(0.0 if data.is_weighted else len(data) + 1.0)
-    table[1:] *= np.log2(table[1:])
+    terms = np.arange(0.0 if data.is_weighted else len(data) + 1.0)
+    terms[1:] *= np.log2(terms[1:])
 
-    def cut(values: Floats, order: Codes) -> EntropyCuts:
-        return EntropyCuts(*_entropy_cuts(values, order, rows, class_count, by_distinct_values, table, stop))
+    def cut(values: Floats, order: Codes) -> Cuts:
+        table, counts, gains = np.empty(values.shape), np.empty(len(values), np.int64), np.empty(len(values))
+        _entropy_cuts_by_line(values, order, rows, class_count, by_distinct_values, terms, stop, table, counts, gains)
+        places = np.arange(counts.max())
+        return Cuts(np.where(places < counts[:, np.newaxis], table[:, : len(places)], np.nan), gains)
 
-    return _each_sorted(cut, data, whole, names, with_order=True)
+    return _each_sorted(cut, data, whole, positions, with_order=True)
 
 
 def _weighted_whole(data: Dataset) -> tuple[Dataset, Floats, Codes]:
@@ -70,54 +85,58 @@ def _weighted_whole(data: Dataset) -> tuple[Dataset, Floats, Codes]:
 
 
 def _each_sorted(
-    work: Callable[[Floats, Codes], Answer], data: Dataset, whole: Dataset, names: Sequence[str], with_order: bool
-) -> list[Answer]:
-    """`work` gets a column of `whole` in order, missing values last, and the row of each value. Folds sort once."""
-
-    def run(block: tuple[Array, Array]) -> list[Answer]:
-        return [work(values, order) for values, order in zip(*block, strict=True)]
-
+    work: Callable[[Floats, Codes], Cuts], data: Dataset, whole: Dataset, positions: Rows, with_order: bool
+) -> Cuts:
+    """`work` gets columns of `whole` in order, missing values last, and the row of each value. Folds sort once."""
     if whole is data:
-        answers = parallel_map(lambda some: run(_sorted(data, some, with_order)), column_blocks(names, len(data)))
+        found = parallel_map(lambda some: work(*_sorted(data, some, with_order)), column_blocks(positions, len(data)))
     else:
-        answers = parallel_map(run, whole.derived(_sorted_blocks, tuple(names)))
-    return list(chain.from_iterable(answers))
+        found = parallel_map(lambda block: work(*block), whole.derived(_sorted_blocks, positions.tobytes()))
+    table = np.full((len(positions), max((part.table.shape[1] for part in found), default=0)), np.nan)
+    start = 0
+    for part, _ in found:
+        table[start : start + len(part), : part.shape[1]] = part
+        start += len(part)
+    return Cuts(table, np.concatenate([np.empty(0), *(part.best_gains for part in found)]))
 
 
-def _sorted_blocks(whole: Dataset, names: Sequence[str]) -> list[tuple[Array, Array]]:
+def _sorted_blocks(whole: Dataset, positions: bytes) -> list[tuple[Array, Array]]:
+    batches = column_blocks(np.frombuffer(positions, np.int64), len(whole))
     with jobs.stage(0, 0):
-        return parallel_map(lambda some: _sorted(whole, some, with_order=True), column_blocks(names, len(whole)))
+        return parallel_map(lambda some: _sorted(whole, some, with_order=True), batches)
 
 
-def _sorted(data: Dataset, names: Sequence[str], with_order: bool) -> tuple[Array, Array]:
-    values = np.array([data.column(name) for name in names])
+def _sorted(data: Dataset, positions: Rows, with_order: bool) -> tuple[Array, Array]:
+    values = data.block(positions)
     if not with_order:
-        values.sort(axis=1)
-        return values, np.zeros(values.shape, np.int32)
+        return np.sort(values, axis=1), np.zeros(values.shape, np.int32)
     # numpy's quick argsort is not used where there are NaNs, so they go in as infinities and are moved last.
     missing = np.isnan(values)
     keys = np.where(missing, np.inf, values) if missing.any() and not np.isposinf(values).any() else values
     order = keys.argsort(axis=1)
-    return np.array([column.take(rows) for column, rows in zip(values, order, strict=True)]), order.astype(np.int32)
+    narrow = order.astype(np.int32)
+    order += np.arange(len(values))[:, np.newaxis] * len(data)
+    return values.take(order), narrow
 
 
 @kernel
-def _count_cuts_below(column: Floats, cuts: Floats, closed_left: bool, codes: Codes) -> None:
+def _count_cuts_below(block: Floats, table: Floats, closed_left: bool, codes: Codes) -> None:
     """A binary search that takes each step for many rows at once, so that no jump depends on a value."""
-    for start in range(0, len(column), 2048):
-        values, counts = column[start : start + 2048], codes[start : start + 2048]
-        for row in range(len(values)):
-            counts[row] = 0
-        left = len(cuts)
-        while left:
-            half = (left + 1) // 2
-            left -= half
-            pivots = cuts[half - 1 :]
+    for line in range(len(block)):
+        for start in range(0, block.shape[1], 2048):
+            values, counts = block[line, start : start + 2048], codes[line, start : start + 2048]
             for row in range(len(values)):
-                cut = pivots[np.uint32(counts[row])]
-                counts[row] += half * (values[row] >= cut if closed_left else values[row] > cut)
-        for row in range(len(values)):
-            counts[row] = -1 if np.isnan(values[row]) else counts[row]
+                counts[row] = 0
+            left = table.shape[1]
+            while left:
+                half = (left + 1) // 2
+                left -= half
+                pivots = table[line, half - 1 :]
+                for row in range(len(values)):
+                    cut = pivots[np.uint32(counts[row])]
+                    counts[row] += half * (values[row] >= cut if closed_left else values[row] > cut)
+            for row in range(len(values)):
+                counts[row] = -1 if np.isnan(values[row]) else counts[row]
 
 
 @kernel
@@ -127,7 +146,13 @@ def _between(lower: float, upper: float) -> float:
 
 
 @kernel
-def _even_cuts(values: Floats, order: Codes, weights: Floats, bins: int, cuts: Floats) -> int:
+def _even_cuts_by_line(block: Floats, orders: Codes, weights: Floats, bins: int, table: Floats) -> None:
+    for line in range(len(block)):
+        _even_cuts(block[line], orders[line], weights, bins, table[line])
+
+
+@kernel
+def _even_cuts(values: Floats, order: Codes, weights: Floats, bins: int, cuts: Floats) -> None:
     """Each interval ends at the gap between values that is nearest to an equal share of the weight still left."""
     gaps, below = np.empty(len(values)), np.empty(len(values))
     count, total, previous = 0, 0.0, np.nan
@@ -148,8 +173,6 @@ def _even_cuts(values: Floats, order: Codes, weights: Floats, bins: int, cuts: F
             made += 1
     if made < len(cuts) and taken < count - 1:
         cuts[made] = gaps[count - 1]
-        made += 1
-    return made
 
 
 @kernel
@@ -238,6 +261,25 @@ def _merge_alike(
 
 
 @kernel
+def _entropy_cuts_by_line(
+    block: Floats,
+    orders: Codes,
+    rows: Array,
+    class_count: int,
+    by_distinct_values: bool,
+    table: Floats,
+    stop: Array,
+    cuts: Floats,
+    counts: Rows,
+    best_gains: Floats,
+) -> None:
+    for line in range(len(block)):
+        counts[line], best_gains[line] = _entropy_cuts(
+            block[line], orders[line], rows, class_count, by_distinct_values, table, stop, cuts[line]
+        )
+
+
+@kernel
 def _entropy_cuts(
     sorted_values: Floats,
     order: Codes,
@@ -246,14 +288,15 @@ def _entropy_cuts(
     by_distinct_values: bool,
     table: Floats,
     stop: Array,
-) -> tuple[Floats, float]:
+    cuts: Floats,
+) -> tuple[int, float]:
     size = len(order)
     values, weights, classes = np.empty(size), np.empty(size), np.empty(size, np.int32)
     rows_before = np.zeros(size + 1, np.int32)
     count = _merge_alike(sorted_values, order, rows, class_count, values, weights, classes, rows_before)
     left, right = np.empty(class_count), np.empty(class_count)
     # The ends of the parts still to be looked at, the leftmost on top, so that the cuts come out in order.
-    ends, cuts = np.empty(count + 1, np.int32), np.empty(count)
+    ends = np.empty(count + 1, np.int32)
     ends[0], waiting, start, made, best_gain = count, int(count > 0), 0, 0, 0.0
     while waiting and not stop[0]:
         end = int(ends[waiting - 1])
@@ -279,4 +322,4 @@ def _entropy_cuts(
             cuts[made] = _between(values[end - 1], values[end])
             made += 1
         start, waiting = end, waiting - 1
-    return cuts[:made].copy(), best_gain
+    return made, best_gain

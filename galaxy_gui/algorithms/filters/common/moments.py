@@ -1,25 +1,48 @@
 """A column's centre and spread."""
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.parallel import column_blocks, parallel_map
+
+Figure = TypeVar("Figure", float, Floats)
 
 
-class Moments(NamedTuple):
+class Moments(NamedTuple, Generic[Figure]):
     """Of the finite values; all 0 if there are none. `deviation` is the sample's, with weights as counts."""
 
-    weight: float
-    low: float
-    high: float
-    mean: float
-    deviation: float
+    weight: Figure
+    low: Figure
+    high: Figure
+    mean: Figure
+    deviation: Figure
 
 
-def moments(column: Floats, weights: Floats) -> Moments:
+def moments(column: Floats, weights: Floats) -> Moments[float]:
     return Moments(*_moments(column, weights))
+
+
+def column_moments(data: Dataset, positions: Rows) -> Moments[Floats]:
+    """Of many numeric columns, with each figure as an array."""
+    weights = data.weights
+
+    def of_block(some: Rows) -> Floats:
+        figures = np.empty((len(Moments._fields), len(some)))
+        _moments_by_line(data.block(some), weights, figures)
+        return figures
+
+    return Moments(*np.hstack(parallel_map(of_block, column_blocks(positions, len(data)) or [positions])))
+
+
+@kernel
+def _moments_by_line(block: Floats, weights: Floats, figures: Floats) -> None:
+    for line in range(len(block)):
+        for place, figure in enumerate(_moments(block[line], weights)):
+            figures[place, line] = figure
 
 
 @kernel

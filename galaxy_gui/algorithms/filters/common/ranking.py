@@ -1,20 +1,20 @@
 """How much each input says about the class, taken alone."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.cuts import entropy_cuts, interval_codes
-from galaxy_gui.algorithms.filters.common.moments import moments
-from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
+from galaxy_gui.algorithms.filters.common.moments import column_moments
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen, ratio
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import labelled
-from galaxy_gui.core.parallel import each_column
+from galaxy_gui.core.parallel import column_blocks, each_column, parallel_map
 from galaxy_gui.core.schema import Kind
 
 MEASURES = {
@@ -47,59 +47,87 @@ def rank(data: Dataset, measure: str = "auto") -> Ranking:
     That leaves many of them uncut and level at 0, so ties go to the better single cut, then to the earlier column.
     """
     data = labelled(data)
-    names = [data.schema[index].name for index in data.schema.inputs]
+    inputs = np.array(data.schema.inputs, np.int64)
     measure = "correlation" if not data.schema.has_classes else "gain" if measure == "auto" else measure
     if measure == "correlation":
-        scores, tie_breaks = _correlations(data, names), [0.0] * len(names)
+        scores, tie_breaks = _correlations(data), np.zeros(len(data.schema))
     else:
-        scores, tie_breaks = _table_scores(data, names, list(MEASURES).index(measure))
+        scores, tie_breaks = _table_scores(data, list(MEASURES).index(measure))
     # Rounded, so that the order of the rows cannot part equal scores.
-    order = np.lexsort((-np.round(tie_breaks, 11), -np.round(scores, 11)))
-    return Ranking(measure, tuple(names[index] for index in order), np.array(scores, float)[order])
+    order = inputs[np.lexsort((-np.round(tie_breaks[inputs], 11), -np.round(scores[inputs], 11)))]
+    return Ranking(measure, tuple(map(data.schema.names.__getitem__, order.tolist())), scores[order])
 
 
-def _table_scores(data: Dataset, names: Sequence[str], which: int) -> tuple[list[float], list[float]]:
-    numeric = [name for name in names if not data.schema[name].is_coded]
-    found = dict(zip(numeric, entropy_cuts(data, numeric, by_distinct_values=True), strict=True))
+def _table_scores(data: Dataset, which: int) -> tuple[Floats, Floats]:
+    """By position in the data, as are the best single cuts' gains."""
+    numbers, categories = data.schema.numeric_inputs, data.schema.categorical_inputs
+    cuts = entropy_cuts(data, numbers, by_distinct_values=True)
+    scores, tie_breaks = np.zeros((2, len(data.schema)))
+    tie_breaks[numbers] = cuts.best_gains
     classes, class_count, weights = data.target, len(data.schema.target.labels), data.weights
 
-    def score(name: str) -> float:
-        if name not in found:
-            codes, count = data.column(name), len(data.schema[name].labels)
-        elif len(cuts := found[name].cuts):
-            codes, count = frozen(interval_codes(data.column(name), cuts), np.int32), len(cuts) + 1
-        else:
-            return 0.0
-        return _measures(_counts(codes, count, classes, class_count, weights))[which]
+    def score(positions: Rows, codes: Codes) -> None:
+        found = np.empty(len(positions))
+        _measures_by_line(frozen(codes, np.int32), classes, class_count, weights, which, found)
+        scores[positions] = found
 
-    return each_column(score, names, len(data)), [found[name].best_gain if name in found else 0.0 for name in names]
+    def score_cut(lines: Rows) -> None:
+        score(numbers[lines], interval_codes(data.block(numbers[lines]), cuts.table[lines]))
+
+    parallel_map(score_cut, column_blocks(np.flatnonzero(~np.isnan(cuts.table).all(axis=1)), len(data)))
+    parallel_map(lambda some: score(some, data.block(some)), column_blocks(categories, len(data)))
+    return scores, tie_breaks
 
 
-def _correlations(data: Dataset, names: Sequence[str]) -> list[float]:
+def _correlations(data: Dataset) -> Floats:
     """Pearson's, without its sign. Each label counts as a 0/1 column, weighted by its share of the rows."""
-    target, weights = data.schema.target, data.weights
+    schema, weights, scores = data.schema, data.weights, np.zeros(len(data.schema))
+    class_count = len(schema.target.labels)
 
-    def centred(name: str) -> Floats:
-        column = data.column(name)
-        return np.where(np.isfinite(column), column - moments(column, weights).mean, 0)
+    def centred(positions: Rows) -> Floats:
+        values = data.block(positions) - column_moments(data, positions).mean[:, np.newaxis]
+        np.copyto(values, 0, where=~np.isfinite(values))
+        return values
 
-    classes: Array = data.target if target.is_categorical else centred(target.name)
+    classes: Array = data.target if schema.has_classes else centred(schema.positions([schema.target.name]))[0]
 
-    def score(name: str) -> float:
-        attribute = data.schema[name]
-        if not attribute.is_coded and target.is_categorical:
-            return _with_labels(centred(name), classes, len(target.labels), weights)
-        if not attribute.is_coded:
-            values = centred(name)
-            spread = np.sqrt(np.dot(weights * values, values)) * np.sqrt(np.dot(weights * classes, classes))
-            return float(abs(np.dot(weights * values, classes)) / spread) if spread > 0 else 0.0
-        if target.is_categorical:
-            return _between_labels(
-                _counts(data.column(name), len(attribute.labels), classes, len(target.labels), weights)
-            )
-        return _with_labels(classes, data.column(name), len(attribute.labels), weights)
+    def score_numbers(positions: Rows) -> None:
+        with jobs.stage(0, 0):
+            values, found = centred(positions), np.empty(len(positions))
+        if schema.has_classes:
+            _with_labels_by_line(values, classes, class_count, weights, found)
+        else:
+            spreads = np.sqrt(values**2 @ weights) * np.sqrt(classes**2 @ weights)
+            found = np.nan_to_num(ratio(abs(values @ (weights * classes)), spreads))
+        scores[positions] = found
 
-    return each_column(score, names, len(data))
+    def score_labels(index: int) -> None:
+        codes, count = data.column(index), len(schema[index].labels)
+        if schema.has_classes:
+            scores[index] = _between_labels(_counts(codes, count, classes, class_count, weights))
+        else:
+            scores[index] = _with_labels(classes, codes, count, weights)
+
+    parallel_map(score_numbers, column_blocks(schema.numeric_inputs, len(data)))
+    each_column(score_labels, schema.categorical_inputs.tolist(), len(data))
+    return scores
+
+
+@kernel
+def _measures_by_line(
+    block: Codes, classes: Codes, class_count: int, weights: Floats, which: int, found: Floats
+) -> None:
+    for line in range(len(block)):
+        count = 0
+        for code in block[line]:
+            count = max(count, code + 1)
+        found[line] = _measures(_counts(block[line], count, classes, class_count, weights))[which]
+
+
+@kernel
+def _with_labels_by_line(centred: Floats, codes: Codes, count: int, weights: Floats, found: Floats) -> None:
+    for line in range(len(centred)):
+        found[line] = _with_labels(centred[line], codes, count, weights)
 
 
 @kernel

@@ -12,7 +12,6 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import each_column
 from galaxy_gui.core.stored import stored
 
 Seed = Annotated[int, Option(mark("Seed"), mark("The same seed draws the same rows."), minimum=0, advanced=True)]
@@ -28,7 +27,6 @@ class ChosenRows(Transform):
 
     def apply(self, data: Dataset) -> Dataset:
         taken = data if np.array_equal(self.rows, np.arange(len(data))) else data.take(self.rows)
-        each_column(taken.column, range(len(taken.schema)), len(taken))
         return taken.replace() if self.weights is None else taken.replace(weights=self.weights)
 
 
