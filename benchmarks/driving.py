@@ -1,0 +1,64 @@
+"""The real window, off screen, for timing what people wait for."""
+
+import gc
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from galaxy_gui import registry
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.gui.app import start
+from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.workspace.state import DataState
+
+_SCRATCH = tempfile.TemporaryDirectory()
+SETTINGS = str(Path(_SCRATCH.name) / "settings.ini")
+
+
+@cache
+def main_window() -> Any:
+    app = QApplication.instance() or QApplication([])
+    window = start(app, Preferences(QSettings(SETTINGS, QSettings.Format.IniFormat)))
+    window.resize(1024, 680)
+    return window
+
+
+def until(condition: Callable[[], bool]) -> float:
+    """Run the event loop, and give the longest time for which it was held."""
+    loop, timer, ticks = QEventLoop(), QTimer(interval=1), [time.perf_counter()]
+
+    def tick() -> None:
+        ticks.append(time.perf_counter())
+        if condition():
+            loop.quit()
+
+    timer.timeout.connect(tick)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return max(later - earlier for earlier, later in pairwise(ticks))
+
+
+def settle() -> float:
+    held = until(lambda: main_window().session.jobs.is_idle)
+    main_window().repaint()
+    return held
+
+
+def ready_tab(data: Dataset, spec: str, key: str = "classify", page: str = "") -> Any:
+    window = main_window()
+    window.session.open("Opening", lambda: DataState(source=data))
+    settle()
+    tab = window.tabs.turn_to(key)
+    tab.editor.set_algorithm(registry.parse(spec))
+    tab.turn_to(page)
+    settle()
+    gc.freeze()
+    return tab
