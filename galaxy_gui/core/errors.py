@@ -11,11 +11,12 @@ from galaxy_gui.core.stored import stored
 @stored("fix")
 @dataclass(frozen=True)
 class Fix:
-    """What a button beside a message does: add a step, or read the file again with other settings."""
+    """What a button beside a message does: add a step, read the file with other settings, or change options."""
 
     label: str
     step: str | None = None
     reading: Mapping[str, object] = field(default_factory=dict)
+    options: Mapping[str, object] = field(default_factory=dict)
 
 
 @stored("note")
