@@ -2,18 +2,12 @@
 
 import argparse
 import importlib
-import os
 import pkgutil
 import sys
 from pathlib import Path
 
-# These pin an old BLAS kernel, which would slow the peers. They must go before numpy loads.
-for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
-    os.environ.pop(variable, None)
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
-from benchmarks import inputs, suites  # noqa: E402
-from benchmarks.harness import Case, Unavailable, best_seconds  # noqa: E402
+from benchmarks import inputs, suites
+from benchmarks.harness import Case, Unavailable, best_seconds
 
 
 def run(case: Case, with_weka: bool) -> bool:

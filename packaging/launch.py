@@ -48,10 +48,10 @@ FONT_PACKAGES = ["fonts-dejavu-core", "fonts-liberation"]
 def main(words: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Galaxy needs Python 3.11 or later.")
-    task = words[0] if words and words[0] in ("test", "lint", "bench") else ""
+    task = words[0] if words and words[0] in ("test", "lint", "bench", "survey") else ""
     if sys.platform == "linux":
         provide_system_libraries(on_screen=not task and "DISPLAY" in os.environ)
-    install(task)
+    install("bench" if task == "survey" else task)
     if task == "lint":
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
         return max(subprocess.call([SCRIPTS / tool, *options], cwd=ROOT) for tool, *options in checks)
@@ -59,6 +59,8 @@ def main(words: list[str]) -> int:
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *words[1:]], cwd=ROOT)
     if task == "bench":
         return subprocess.call([PYTHON, "-m", "benchmarks", *words[1:]], cwd=ROOT)
+    if task == "survey":
+        return subprocess.call([PYTHON, "-m", "benchmarks.survey", *words[1:]], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "galaxy_gui", *words])
 
 

@@ -1,0 +1,1 @@
+"""Every reader, writer, step, learner, clusterer, page and export on every shape, by all three routes."""

@@ -1,0 +1,187 @@
+"""Each job as the API, a command and the window do it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+import galaxy_gui as gx
+from benchmarks.driving import main_window, ready_tab, settle
+from benchmarks.harness import Job
+from benchmarks.survey.tables import file_of, is_folded, scratch_path, table_for
+from galaxy_gui import registry
+from galaxy_gui.api import ENTRIES
+from galaxy_gui.core.algorithm import Family
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.evaluation.splits import TestPlan
+from galaxy_gui.formats import Format
+from galaxy_gui.reports.data import data_view
+
+FORMATS = ("csv", "arff", "parquet", "xlsx")
+_OPTIONS = {
+    "knn": "k=5",
+    "mlp": "epochs=20",
+    "perceptron": "epochs=20",
+    "tune": 'search="min_leaf=2,8" folds=3',
+    "kmeans": "k=10",
+    "kmedoids": "k=10",
+    "apriori": "min_support=0.08",
+    "keep-rows": "attribute=x0 test=above value=0",
+    "remove": "attributes=x1",
+    "rename": "attribute=x1 to=renamed",
+    "set-role": "attributes=x1 role=ignored",
+    "set-type": "attributes=x1",
+    "order-labels": "attribute=class labels=class1,class0",
+    "merge-labels": "attribute=class labels=class1,class0",
+    "edit-cell": "row=7 attribute=x1 value=1",
+    "delete-rows": "rows=3,10-90",
+}
+_TABS = {Family.LEARNER: "classify", Family.CLUSTERER: "cluster", Family.RULE_MINER: "associate"}
+_DATA_CHARTS = ("histogram", "histograms", "scatter", "matrix", "correlations", "ranking")
+# The algorithm, the chart, and the page that shows it.
+_RESULT_CHARTS = (
+    ("c45", "tree", "model"),
+    ("c45", "confusion", "summary"),
+    ("naive-bayes", "roc", "curves"),
+    ("naive-bayes", "boundary", "boundary"),
+    ("mlp", "network", "model"),
+    ("linear", "residuals", "curves"),
+    ("kmeans", "clusters", "clusters"),
+    ("kmeans", "silhouettes", "silhouettes"),
+    ("apriori", "network", "network"),
+)
+
+
+@dataclass(frozen=True)
+class Routes:
+    """`window` gets the window ready, and gives what the user then does."""
+
+    api: Job
+    command: Callable[[], list[object]]
+    window: Callable[[], Job]
+
+
+def _spec(name: str) -> str:
+    return f"{name} {_OPTIONS.get(name, '')}"
+
+
+def _opened(data: Dataset, page: str = "histogram") -> Any:
+    ready_tab(data, "zeror")
+    tab = main_window().tabs.turn_to("preprocess")
+    tab.turn_to(page)
+    settle()
+    return tab
+
+
+def _opening(extension: str, shape: str) -> Routes:
+    path = file_of(table_for("", shape), extension)
+
+    def in_window() -> Job:
+        return partial(_opened(gx.sample("iris")).session.open_file, path)
+
+    return Routes(partial(gx.load, path), lambda: ["info", path], in_window)
+
+
+def _saving(extension: str, shape: str) -> Routes:
+    data, path = table_for("", shape), scratch_path(f"written.{extension}")
+    save = partial(gx.save, data, path)
+    return Routes(
+        save, lambda: ["filter", file_of(data), "--out", path], lambda: partial(_opened(data).session.save, path, save)
+    )
+
+
+def _step(name: str, shape: str) -> Routes:
+    data, spec = table_for(name, shape), _spec(name)
+    return Routes(
+        partial(gx.apply_filters, data, spec),
+        lambda: ["info", file_of(data), "--filter", spec],
+        lambda: partial(_opened(data).session.add_step, spec),
+    )
+
+
+def _run(name: str, shape: str) -> Routes:
+    data, spec, family = table_for(name, shape), _spec(name), registry.find(name)[0].family
+    test = {"test": "cv:10" if is_folded(data) else "train"} if family is Family.LEARNER else {}
+
+    def in_window() -> Job:
+        tab = ready_tab(data, spec, _TABS[family], "summary")
+        if test:
+            tab.plan_panel.set_plan(TestPlan.parse(test["test"], 1))
+        return tab.start
+
+    return Routes(
+        partial(getattr(gx, ENTRIES[family]), data, spec, **test),
+        lambda: [_TABS[family], file_of(data), "--learner", spec, *(f"--test={plan}" for plan in test.values())],
+        in_window,
+    )
+
+
+@cache
+def _result(name: str, shape: str) -> Any:
+    return _run(name, shape).api()
+
+
+def _exporting(tab: Any, page: str, extension: str) -> Job:
+    def turn_and_export() -> float:
+        tab.turn_to(page)
+        pause = settle()
+        tab.display.save(scratch_path(f"chart.{extension}"), Format("", (f".{extension}",)))
+        return pause
+
+    return turn_and_export
+
+
+def _data_chart(kind: str, extension: str, shape: str) -> Routes:
+    data, path = table_for("", shape), scratch_path(f"chart.{extension}")
+    return Routes(
+        lambda: gx.export_view(data_view(data.replace(), kind), path),
+        lambda: ["info", file_of(data), f"--chart={kind}={path}"],
+        lambda: _exporting(_opened(data, "rows"), kind, extension),
+    )
+
+
+def _after_run(name: str, shape: str) -> Any:
+    _run(name, shape).window()()
+    settle()
+    tab = main_window().tabs.current
+    tab.turn_to("text")
+    settle()
+    return tab
+
+
+def _result_chart(name: str, kind: str, page: str, extension: str, shape: str) -> Routes:
+    path = scratch_path(f"chart.{extension}")
+    return Routes(
+        lambda: gx.export_view(_result(name, shape).view(kind), path),
+        lambda: [*_run(name, shape).command(), f"--chart={kind}={path}"],
+        lambda: _exporting(_after_run(name, shape), page, extension),
+    )
+
+
+def _report(extension: str, shape: str) -> Routes:
+    path = scratch_path(f"report.{extension}")
+
+    def write() -> None:
+        gx.report(_result("c45", shape), path)
+
+    return Routes(
+        write,
+        lambda: [*_run("c45", shape).command(), "--report", path],
+        lambda: partial(main_window().session.save, path, write),
+    )
+
+
+def all_jobs() -> Iterator[tuple[str, Callable[[str], Routes]]]:
+    """Each job's name, and its routes on a shape."""
+    for extension in FORMATS:
+        yield f"open {extension}", partial(_opening, extension)
+        yield f"save {extension}", partial(_saving, extension)
+    for cls in sorted(registry.algorithms(), key=lambda cls: cls.family):
+        yield cls.name, partial(_step if cls.family is Family.FILTER else _run, cls.name)
+    for extension in ("png", "svg", "pdf"):
+        for kind in _DATA_CHARTS:
+            yield f"{kind} as {extension}", partial(_data_chart, kind, extension)
+        for name, kind, page in _RESULT_CHARTS:
+            yield f"{name}'s {kind} as {extension}", partial(_result_chart, name, kind, page, extension)
+    for extension in ("html", "pdf"):
+        yield f"report as {extension}", partial(_report, extension)

@@ -1,0 +1,91 @@
+"""Timing each route, and giving up on what takes too long."""
+
+import io
+import math
+import multiprocessing
+import threading
+import time
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+
+import numpy as np
+
+import galaxy_gui as gx
+from benchmarks.driving import settle
+from benchmarks.harness import Job
+from benchmarks.survey import peers
+from galaxy_gui.cli.app import run_command
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Stopped
+
+_WORTH_REPEATING = 0.7
+_MOST_REPEATS = 3
+
+
+def best(timed: Callable[[], float]) -> float:
+    times = [timed()]
+    while len(times) < _MOST_REPEATS and sum(times) < _WORTH_REPEATING:
+        times.append(timed())
+    return min(times)
+
+
+def by_api(work: Job, patience: float) -> float:
+    """Infinite if it had to be stopped."""
+    job = gx.Job()
+    alarm = threading.Timer(patience, job.stop)
+    alarm.start()
+    try:
+        with suppress(Stopped), job.running():
+            return _clocked(work)
+    finally:
+        alarm.cancel()
+    return math.inf
+
+
+def by_command(words: list[object]) -> float:
+    """Reading the file and printing are in it; starting Python is not."""
+
+    def run() -> None:
+        with redirect_stdout(io.StringIO()):
+            if run_command(list(map(str, words))):
+                raise RuntimeError(f"the command failed: {words}")
+
+    return _clocked(run)
+
+
+def by_window(act: Job) -> tuple[float, float]:
+    """Until the outcome is drawn, and the longest time for which the event loop was held."""
+    start = time.perf_counter()
+    earlier = act()
+    first = earlier if isinstance(earlier, float) else time.perf_counter() - start
+    pause = max(first, settle())
+    return time.perf_counter() - start, pause
+
+
+def one_pass(data: Dataset) -> float:
+    """The least that a job with no peer could cost: copying every value once."""
+    values = np.concatenate(data.columns)
+    return best(lambda: _clocked(values.copy))
+
+
+def _clocked(work: Job) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+class PeerProcess:
+    def __init__(self) -> None:
+        self._pool = multiprocessing.get_context("spawn").Pool(1)
+
+    def seconds(self, job: str, shape: str, patience: float) -> float:
+        self._pool.apply(peers.get_ready, (job, shape))
+        try:
+            return best(lambda: self._pool.apply_async(peers.seconds).get(patience))
+        except multiprocessing.TimeoutError:
+            self.close()
+            self._pool = multiprocessing.get_context("spawn").Pool(1)
+            return math.inf
+
+    def close(self) -> None:
+        self._pool.terminate()
