@@ -5,6 +5,7 @@ python packaging/launch.py COMMAND ...   run one of Galaxy's commands, such as i
 python packaging/launch.py test ...      run the tests; further words go to pytest
 python packaging/launch.py lint          run ruff, mypy and import-linter
 python packaging/launch.py bench ...     run the benchmarks
+python packaging/launch.py survey ...    time every job on every shape of data
 """
 
 import ctypes

@@ -58,7 +58,7 @@ class Routes:
 
     api: Job
     command: Callable[[], list[object]]
-    window: Callable[[], Job]
+    window: Callable[[], list[Job]]
 
 
 def _spec(name: str) -> str:
@@ -76,8 +76,8 @@ def _opened(data: Dataset, page: str = "histogram") -> Any:
 def _opening(extension: str, shape: str) -> Routes:
     path = file_of(table_for("", shape), extension)
 
-    def in_window() -> Job:
-        return partial(_opened(gx.sample("iris")).session.open_file, path)
+    def in_window() -> list[Job]:
+        return [partial(_opened(gx.sample("iris")).session.open_file, path)]
 
     return Routes(partial(gx.load, path), lambda: ["info", path], in_window)
 
@@ -86,7 +86,9 @@ def _saving(extension: str, shape: str) -> Routes:
     data, path = table_for("", shape), scratch_path(f"written.{extension}")
     save = partial(gx.save, data, path)
     return Routes(
-        save, lambda: ["filter", file_of(data), "--out", path], lambda: partial(_opened(data).session.save, path, save)
+        save,
+        lambda: ["filter", file_of(data), "--out", path],
+        lambda: [partial(_opened(data).session.save, path, save)],
     )
 
 
@@ -95,7 +97,7 @@ def _step(name: str, shape: str) -> Routes:
     return Routes(
         partial(gx.apply_filters, data, spec),
         lambda: ["info", file_of(data), "--filter", spec],
-        lambda: partial(_opened(data).session.add_step, spec),
+        lambda: [partial(_opened(data).session.add_step, spec)],
     )
 
 
@@ -103,11 +105,11 @@ def _run(name: str, shape: str) -> Routes:
     data, spec, family = table_for(name, shape), _spec(name), registry.find(name)[0].family
     test = {"test": "cv:10" if is_folded(data) else "train"} if family is Family.LEARNER else {}
 
-    def in_window() -> Job:
+    def in_window() -> list[Job]:
         tab = ready_tab(data, spec, _TABS[family], "summary")
         if test:
             tab.plan_panel.set_plan(TestPlan.parse(test["test"], 1))
-        return tab.start
+        return [tab.start]
 
     return Routes(
         partial(getattr(gx, ENTRIES[family]), data, spec, **test),
@@ -121,14 +123,9 @@ def _result(name: str, shape: str) -> Any:
     return _run(name, shape).api()
 
 
-def _exporting(tab: Any, page: str, extension: str) -> Job:
-    def turn_and_export() -> float:
-        tab.turn_to(page)
-        pause = settle()
-        tab.display.save(scratch_path(f"chart.{extension}"), Format("", (f".{extension}",)))
-        return pause
-
-    return turn_and_export
+def _exporting(tab: Any, page: str, extension: str) -> list[Job]:
+    path, form = scratch_path(f"chart.{extension}"), Format("", (f".{extension}",))
+    return [partial(tab.turn_to, page), lambda: tab.display.save(path, form)]
 
 
 def _data_chart(kind: str, extension: str, shape: str) -> Routes:
@@ -141,7 +138,7 @@ def _data_chart(kind: str, extension: str, shape: str) -> Routes:
 
 
 def _after_run(name: str, shape: str) -> Any:
-    _run(name, shape).window()()
+    _run(name, shape).window()[0]()
     settle()
     tab = main_window().tabs.current
     tab.turn_to("text")
@@ -167,7 +164,7 @@ def _report(extension: str, shape: str) -> Routes:
     return Routes(
         write,
         lambda: [*_run("c45", shape).command(), "--report", path],
-        lambda: partial(main_window().session.save, path, write),
+        lambda: [partial(main_window().session.save, path, write)],
     )
 
 

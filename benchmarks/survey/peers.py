@@ -15,6 +15,7 @@ from benchmarks.harness import Job
 from benchmarks.survey.tables import file_of, is_folded, scratch_path, table_for
 from galaxy_gui.core.dataset import Dataset
 
+_WORTH_THREADS = 1000
 _TREE = {"criterion": "entropy", "min_samples_leaf": 2}
 _NETWORK = {"activation": "logistic", "solver": "sgd", "max_iter": 20, "n_iter_no_change": 20}
 _LEARNERS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -111,6 +112,8 @@ def _contenders(job: str, data: Dataset) -> list[Job]:
         return [partial(_ON_FRAMES[job], data.to_pandas())]
     x, y = _arrays(job, data)
     estimator = _made(*(_LEARNERS | _CLUSTERERS | _TRANSFORMERS)[job])
+    if len(data) < _WORTH_THREADS and "n_jobs" in estimator.get_params():
+        estimator.set_params(n_jobs=None)
     if job in _TRANSFORMERS:
         return [partial(estimator.fit_transform, x)]
     if job in _CLUSTERERS:

@@ -5,7 +5,7 @@ import math
 import multiprocessing
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout, suppress
 
 import numpy as np
@@ -53,13 +53,12 @@ def by_command(words: list[object]) -> float:
     return _clocked(run)
 
 
-def by_window(act: Job) -> tuple[float, float]:
-    """Until the outcome is drawn, and the longest time for which the event loop was held."""
-    start = time.perf_counter()
-    earlier = act()
-    first = earlier if isinstance(earlier, float) else time.perf_counter() - start
-    pause = max(first, settle())
-    return time.perf_counter() - start, pause
+def by_window(acts: Sequence[Job]) -> tuple[float, float]:
+    """Until the last outcome is drawn, and the longest time for which the event loop was held."""
+    start, pauses = time.perf_counter(), []
+    for act in acts:
+        pauses += [_clocked(act), settle()]
+    return time.perf_counter() - start, max(pauses)
 
 
 def one_pass(data: Dataset) -> float:
