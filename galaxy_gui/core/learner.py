@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm, Family
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
@@ -79,9 +79,9 @@ class Learner(Algorithm, ABC):
         self.check(data)
         return self._fit(labelled(data))
 
-    def left_out_scores(self, data: Dataset) -> dict[int, Floats]:
-        """By position, what a model of all other rows would score a row, where that is known without fitting one."""
-        return {}
+    def left_out_scores(self, data: Dataset) -> tuple[Rows, Floats] | None:
+        """The rows for which it is known, without fitting one, what a model of all others would score; and that."""
+        return None
 
     @abstractmethod
     def _fit(self, data: Dataset) -> Model:

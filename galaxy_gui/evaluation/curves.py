@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Codes, Floats, Rows, frozen, ratio
+from galaxy_gui.core.arrays import Array, Floats, frozen, ratio
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.evaluation.predictions import Predictions
 
@@ -55,13 +55,19 @@ class Sweep:
 
 
 def sweep(scored: Predictions, code: int) -> Sweep:
-    scores = frozen(scored.scores[:, code], np.float64)
-    # Trees and neighbours give most classes exactly 0, and those rows need no sorting.
-    above_zero = np.flatnonzero(scores > 0)
-    ascending = above_zero[np.argsort(scores[above_zero])]
-    points = np.empty((3, len(ascending) + 2))
-    count = _sweep(scores, ascending, frozen(scored.actual, np.int32), frozen(scored.weights, np.float64), code, points)
-    return Sweep(*points[:, :count])
+    # Scores from 0 up sort as their bits do. One more bit says whether the row is of the class.
+    keys = np.maximum(scored.scores[:, code], 0).view(np.uint64)
+    keys <<= 1
+    keys |= scored.actual == code
+    if scored.is_evenly_weighted:
+        # With no weights to carry along, sorting is several times quicker.
+        keys.sort()
+        weights = scored.weights
+    else:
+        order = keys.argsort()
+        keys, weights = keys[order], scored.weights[order]
+    points = np.empty((3, len(keys) + 1))
+    return Sweep(*points[:, : _sweep(keys, frozen(weights, np.float64), points)])
 
 
 def calibration(scored: Predictions, code: int, bins: int = 10) -> tuple[Floats, Floats]:
@@ -76,21 +82,14 @@ def calibration(scored: Predictions, code: int, bins: int = 10) -> tuple[Floats,
 
 
 @kernel
-def _sweep(scores: Floats, ascending: Rows, actual: Codes, weights: Floats, code: int, points: Floats) -> int:
+def _sweep(keys: Array, weights: Floats, points: Floats) -> int:
     cutoff, hits, false_alarms, count = np.inf, 0.0, 0.0, 0
-    for step in range(len(ascending) + len(scores)):
-        # The sorted rows from the top, and then the rows at 0.
-        is_sorted = step < len(ascending)
-        row = ascending[len(ascending) - 1 - step] if is_sorted else step - len(ascending)
-        if not is_sorted and scores[row] > 0:
-            continue
-        score = max(scores[row], 0.0)
+    for row in range(len(keys) - 1, -1, -1):
+        score, is_hit = np.uint64(keys[row] >> np.uint64(1)).view(np.float64), keys[row] & np.uint64(1)
         if score < cutoff:
             points[0, count], points[1, count], points[2, count] = cutoff, hits, false_alarms
             cutoff, count = score, count + 1
-        if actual[row] == code:
-            hits += weights[row]
-        else:
-            false_alarms += weights[row]
+        hits += weights[row] if is_hit else 0.0
+        false_alarms += 0.0 if is_hit else weights[row]
     points[0, count], points[1, count], points[2, count] = cutoff, hits, false_alarms
     return count + 1

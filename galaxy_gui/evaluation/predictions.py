@@ -1,6 +1,7 @@
 """What a test yields before it is scored."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -29,6 +30,10 @@ class Predictions:
     @property
     def has_class(self) -> Mask:
         return self.actual >= 0 if self.target.is_categorical else ~np.isnan(self.actual)
+
+    @cached_property
+    def is_evenly_weighted(self) -> bool:
+        return bool((self.weights == self.weights[:1]).all())
 
     def where(self, keep: Mask) -> "Predictions":
         if keep.all():

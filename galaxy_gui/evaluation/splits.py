@@ -1,30 +1,55 @@
 """Which rows train and which test, in WEKA's order for the same seed."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.arrays import Codes, Rows
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.dealing import dealt
+from galaxy_gui.core.dealing import dealt, fold_bounds
 from galaxy_gui.core.errors import DataError, SpecError, suggestion
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.java_random import JavaRandom
 from galaxy_gui.core.stored import stored
 
 
-@dataclass(frozen=True, eq=False)
-class Fold:
-    """Training rows are listed on demand: for leave-one-out, all the lists would take n by n."""
-
+class Fold(NamedTuple):
     test: Rows
-    train: Callable[[], Rows]
+    train: Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Each trains on all the rows that it does not test. A fold is listed on demand: leave-one-out has n of n rows."""
+
+    row_count: int
+    # The rows that fold k tests are `tested[bounds[k] : bounds[k + 1]]`.
+    tested: Rows
+    bounds: Rows
+    # A fold's training rows, if they are to come in another order than the data's.
+    shuffled: Callable[[int], Rows] | None = None
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __iter__(self) -> Iterator[Fold]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, number: int) -> Fold:
+        tests = np.zeros(self.row_count, bool)
+        tests[self.tested[self.bounds[number] : self.bounds[number + 1]]] = True
+        return Fold(np.flatnonzero(tests), np.flatnonzero(~tests) if self.shuffled is None else self.shuffled(number))
+
+    def of_rows(self) -> Codes:
+        """The fold that tests each row, or -1."""
+        numbers = np.full(self.row_count, -1, np.int32)
+        numbers[self.tested] = np.repeat(np.arange(len(self)), np.diff(self.bounds))
+        return numbers
 
 
 @stored("test-plan")
@@ -88,23 +113,17 @@ class TestPlan:
             message = tr("A split at {share}% leaves no rows on one side.", share=exact_number(self.amount))
             raise DataError(message)
 
-    def folds(self, data: Dataset, in_weka_order: bool = False) -> list[Fold]:
+    def folds(self, data: Dataset, in_weka_order: bool = False) -> Folds:
         """For a test that holds rows back. Training rows come in the data's order unless `in_weka_order`."""
         self.check(len(data))
         random = JavaRandom(self.seed)
         if self.method == "split":
             train, test = np.split(random.shuffled(np.arange(len(data))), [self._training_size(len(data))])
-            return [Fold(np.sort(test), lambda: train if in_weka_order else np.sort(train))]
-        order, parts = dealt(data, len(data) if self.method == "loo" else int(self.amount), random)
-        folds = []
-        for part in parts:
-            jobs.checkpoint()
-            listing = partial(_rows_outside, order[part], len(data))
-            if in_weka_order:
-                listing = partial(_reshuffled, order, part, random.copy())
-                random.shuffled(np.delete(order, part))
-            folds.append(Fold(np.sort(order[part]), listing))
-        return folds
+            return Folds(len(data), test, np.array([0, len(test)]), (lambda _: train) if in_weka_order else None)
+        count = len(data) if self.method == "loo" else int(self.amount)
+        order, parts = dealt(data, count, random)
+        shuffled = _reshuffling(order, parts, random) if in_weka_order else None
+        return Folds(len(data), order, fold_bounds(len(data), count), shuffled)
 
     def _training_size(self, rows: int) -> int:
         return math.floor(rows * self.amount / 100 + 0.5)
@@ -119,12 +138,11 @@ def _percentage(text: str) -> float:
     raise SpecError(tr("A split takes a percentage between 0 and 100, as in split:66, not “{value}”.", value=text))
 
 
-def _rows_outside(test: Rows, count: int) -> Rows:
-    trains = np.ones(count, bool)
-    trains[test] = False
-    return np.flatnonzero(trains)
-
-
-def _reshuffled(order: Rows, test: slice, random: JavaRandom) -> Rows:
+def _reshuffling(order: Rows, parts: list[slice], random: JavaRandom) -> Callable[[int], Rows]:
     """WEKA shuffles each fold's training rows again, carrying on with the same generator."""
-    return random.copy().shuffled(np.delete(order, test))
+    generators = []
+    for part in parts:
+        jobs.checkpoint()
+        generators.append(random.copy())
+        random.shuffled(np.delete(order, part))
+    return lambda number: generators[number].copy().shuffled(np.delete(order, parts[number]))

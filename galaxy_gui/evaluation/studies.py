@@ -37,9 +37,7 @@ class Bench:
         count = int(plan.amount) if plan.method == "cv" and plan.amount <= _FOLDS else min(_FOLDS, len(truth))
         has_class = ~truth.missing(truth.schema.target.name)
         folds = TestPlan("cv", count, plan.seed).folds(truth, in_weka_order=True)
-        parts = tuple(
-            (train[has_class[train]], fold.test[has_class[fold.test]]) for fold in folds for train in [fold.train()]
-        )
+        parts = tuple((train[has_class[train]], test[has_class[test]]) for test, train in folds)
         return cls(data.replace(), truth, parts, plan.seed)
 
     @property
@@ -71,11 +69,11 @@ class Bench:
             random, losses = np.random.default_rng([abs(self.seed), number]), []
             for done, column in enumerate([None, *columns]):
                 jobs.checkpoint(0.3 + 0.7 * done / (len(columns) + 1))
-                pairs = rows.items()
+                shown = rows
                 if column is not None:
                     # Values come from all rows: a fold of two rows could hardly be shuffled within itself.
-                    pairs[column] = (pairs[column][0], random.choice(self.data.column(column), len(rows)))
-                misses = self._misses(model, rows.with_columns(pairs), np.tile(test, _SHUFFLES))
+                    shown = rows.with_blocks([(np.array([column]), random.choice(self.data.column(column), len(rows)))])
+                misses = self._misses(model, shown, np.tile(test, _SHUFFLES))
                 weights = self.truth.weights[test]
                 losses.append([(each @ weights, weights.sum()) for each in misses.reshape(_SHUFFLES, -1)])
             return np.array(losses)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.priors import class_prior
+from galaxy_gui.core.priors import priors_without
 from galaxy_gui.evaluation.predictions import Predictions
-from galaxy_gui.evaluation.splits import Fold
+from galaxy_gui.evaluation.splits import Folds
 
 MAX_PROBABILITIES = 400_000_000
 # With the copies that models and scores make of it.
@@ -38,49 +38,47 @@ def check_size(truth: Dataset) -> None:
     memory.require(_BYTES_A_PROBABILITY * len(truth) * len(truth.schema.target.labels))
 
 
-def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: list[Fold], fit_all: bool = False) -> Trial:
+def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: Folds, fit_all: bool = False) -> Trial:
     """Fit on each fold's rows of `data` in parallel, and on all rows too if asked. `truth` has the rows' classes."""
     check_size(truth)
     # A fresh handle, so that what learners share between folds is let go afterwards.
-    data, target = data.replace(), truth.schema.target
-    tested = np.zeros(len(data), bool)
-    for fold in folds:
-        tested[fold.test] = True
-    rows, slot_of_row = np.flatnonzero(tested), np.cumsum(tested) - 1
-    width = (len(target.labels),) if target.is_categorical else ()
+    data, target, fold_of_row = data.replace(), truth.schema.target, folds.of_rows()
+    rows, slot_of_row = np.flatnonzero(fold_of_row >= 0), np.cumsum(fold_of_row >= 0) - 1
     predictions = Predictions(
         target=target,
         rows=rows,
         actual=truth.target[rows],
-        scores=np.empty((len(rows), *width)),
+        scores=np.empty((len(rows), len(target.labels)) if target.is_categorical else len(rows)),
         predicted=np.empty(len(rows), truth.target.dtype),
         weights=truth.weights[rows],
-        folds=np.empty(len(rows), np.int32),
-        priors=np.empty((len(folds), *(width or (1,)))),
+        folds=fold_of_row[rows],
+        priors=priors_without(truth, fold_of_row, len(folds)),
     )
-    with jobs.stage(0, 0):
-        known = learner.left_out_scores(data) if len(folds) == len(data) else {}
-    decider = learner.fit(data) if known else None
+
+    def enter(test: Rows, scores: Floats, model: Model) -> None:
+        slots = slot_of_row[test]
+        predictions.scores[slots], predictions.predicted[slots] = scores, model.decide(scores)
 
     def run(number: int | None) -> Model | None:
         if number is None:
             return learner.fit(data)
-        train, test = folds[number].train(), folds[number].test
-        if decider is not None and test[0] in known:
-            model, scores = decider, known[test[0]]
-        else:
-            with jobs.without_previews(), jobs.stage(0, 0.8):
-                model = _fit_part(learner, data.take(train))
-            with jobs.stage(0.8, 1):
-                scores = checked_scores(model, data.take(test))
-        slots = slot_of_row[test]
-        predictions.scores[slots], predictions.predicted[slots] = scores, model.decide(scores)
-        predictions.folds[slots], predictions.priors[number] = number, class_prior(truth.take(train))
+        test, train = folds[number]
+        with jobs.without_previews(), jobs.stage(0, 0.8):
+            model = _fit_part(learner, data.take(train))
+        with jobs.stage(0.8, 1):
+            enter(test, checked_scores(model, data.take(test)), model)
         return None
 
-    # The model that will be shown goes first, so that its previews appear at once.
-    tasks: list[int | None] = [None] if fit_all else []
-    return Trial(predictions, parallel_map(run, [*tasks, *range(len(folds))])[0])
+    with jobs.stage(0, 0):
+        known = learner.left_out_scores(data) if len(folds) == len(data) else None
+    if known is None:
+        # The model that will be shown goes first, so that its previews appear at once.
+        return Trial(predictions, parallel_map(run, [*[None] * fit_all, *range(len(folds))])[0])
+    with jobs.stage(0, 0):
+        whole = learner.fit(data)
+    enter(*known, whole)
+    parallel_map(run, np.delete(fold_of_row, known[0]).tolist())
+    return Trial(predictions, whole)
 
 
 def ask(model: Model, data: Dataset, truth: Dataset, prior: Floats) -> Predictions:

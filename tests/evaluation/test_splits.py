@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import galaxy_gui as gx
 from galaxy_gui.core.java_random import JavaRandom
 from galaxy_gui.evaluation.splits import TestPlan
-from tests.helpers import mixed, weka_reference
+from tests.helpers import mixed, table, weka_reference
 
 # Printed by java.util.Random. The large bound makes it redraw.
 JAVA = [
@@ -38,7 +38,7 @@ def test_every_row_is_tested_once_and_never_by_a_model_that_saw_it(rows, count, 
     folds = TestPlan("cv", count, seed).folds(data, shuffled)
     assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(rows))
     for fold in folds:
-        assert sorted([*fold.train(), *fold.test]) == list(range(rows))
+        assert sorted([*fold.train, *fold.test]) == list(range(rows))
     for code in range(classes):
         assert np.ptp([(data.target[fold.test] == code).sum() for fold in folds]) <= 1
 
@@ -46,7 +46,7 @@ def test_every_row_is_tested_once_and_never_by_a_model_that_saw_it(rows, count, 
 @pytest.mark.parametrize(("rows", "share", "training"), [(150, 66, 99), (25, 66, 17), (5, 50, 3), (10, 12.5, 1)])
 def test_a_split_rounds_half_up(rows, share, training):
     (fold,) = TestPlan("split", share).folds(mixed(rows))
-    assert (len(fold.train()), len(fold.test)) == (training, rows - training)
+    assert (len(fold.train), len(fold.test)) == (training, rows - training)
 
 
 def test_leave_one_out_has_a_fold_for_each_row():
@@ -69,3 +69,20 @@ def test_leave_one_out_has_a_fold_for_each_row():
 def test_a_bad_test_gets_its_reason(test, reason):
     with pytest.raises(gx.GalaxyError, match=reason):
         gx.evaluate(mixed(12), "zeror", test=test)
+
+
+@pytest.mark.parametrize("test", ["cv:4", "loo", "split:50"])
+def test_each_folds_prior_is_that_of_its_training_rows(test):
+    weights = np.arange(1.0, 9.0)
+    numbers = np.array([1e15, 2, np.nan, 3, 5, 7, 11, 13])
+    by_number = table(x=range(8), y=numbers, weights=weights)
+    by_label = table(x=range(8), y=["a", "b", None, "a", "c", "b", "a", "a"], weights=weights)
+    for data in (by_number, by_label):
+        priors = gx.evaluate(data, "zeror", test=test).predictions.priors
+        for prior, fold in zip(priors, TestPlan.parse(test).folds(data), strict=True):
+            rows = fold.train[fold.train != 2]
+            if data is by_number:
+                assert prior == pytest.approx([np.average(numbers[rows], weights=weights[rows])], rel=1e-14)
+            else:
+                counts = np.bincount(data.target[rows], weights[rows], 3) + 1
+                assert prior == pytest.approx(counts / counts.sum())

@@ -58,7 +58,7 @@ class Points:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Bars:
-    """`heights` has a row for each of `names`, stacked. `select` takes a bar's position."""
+    """`heights` has a row for each of `names`, stacked. `select` and `describe` take a bar's position."""
 
     centres: Floats
     heights: Floats
@@ -68,6 +68,7 @@ class Bars:
     horizontal: bool = False
     errors: Floats | None = None
     select: Callable[[int], Selection] | None = None
+    describe: Callable[[int], str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -196,7 +196,7 @@ def test_values_too_far_apart_get_a_reason():
 def test_leave_one_out_from_one_search_equals_a_fit_for_each_row(sample, options):
     data, learner = gx.sample(sample), registry.parse(f"knn {options}")
     data = data.replace(weights=np.arange(len(data)) % 7 / 2) if "inverse" in options else data
-    assert len(learner.left_out_scores(data)) > len(data) / 2
+    assert len(learner.left_out_scores(data)[0]) > len(data) / 2
     others = (data.take(np.delete(np.arange(len(data)), row)) for row in range(len(data)))
     expected = np.concatenate([learner.fit(rest).scores(data.take([row])) for row, rest in enumerate(others)])
     assert np.array_equal(gx.evaluate(data, learner, test="loo").predictions.scores, expected)
