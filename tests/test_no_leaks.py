@@ -189,3 +189,16 @@ def test_saved_balancing_weights_come_back_as_weights_and_not_as_an_input(tmp_pa
     again = gx.load(tmp_path / name)
     assert again.schema.names == ("x", "y")
     np.testing.assert_allclose(again.weights, [2 / 3, 2 / 3, 2 / 3, 2])
+
+
+@pytest.mark.parametrize("fit_once", [False, True])
+@pytest.mark.parametrize("between", [[], ["rename attribute=x0 to=size", "rename attribute=size to=x0"], ["round"]])
+def test_values_filled_in_before_an_attribute_became_the_class_are_not_scored(between, fit_once):
+    data = mixed(80, missing=0.3)
+    known = data.column("x0")[~data.missing("x0")]
+    steps = ["impute", *between, "set-role attributes=x0 role=class"]
+    result = gx.evaluate(data, "zeror", filters=steps, fit_once=fit_once)
+    assert result.predictions.actual == pytest.approx(known, abs=0.5 * ("round" in between))
+    assert "left out" in str(result)
+    again = gx.evaluate(data, "zeror", filters=result.preparation.steps, fit_once=fit_once)
+    assert again.preparation.steps == result.preparation.steps

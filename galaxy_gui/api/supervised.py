@@ -3,21 +3,21 @@
 from dataclasses import replace
 from pathlib import PurePath
 
-from galaxy_gui.api.data import Source, Steps, as_steps, load, steps_for_two_valued_class
+from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.target import prepare_with_class
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, Fix, Note
-from galaxy_gui.core.filter import Effect, Filter
+from galaxy_gui.core.errors import Note
+from galaxy_gui.core.filter import Effect
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.matching import matched
 from galaxy_gui.core.pipeline import with_steps
-from galaxy_gui.core.preparation import Preparation, needed_by, prepare, replayed
+from galaxy_gui.core.preparation import Preparation, needed_by, replayed
 from galaxy_gui.core.priors import class_prior
 from galaxy_gui.core.schema import Schema
-from galaxy_gui.core.spec_text import quoted
 from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score
@@ -88,36 +88,6 @@ def _checked(data: Source, learner: str | Learner, filters: Steps, fit_once: boo
         preparation = prepare_with_class(load(data), steps, fit_once)
     algorithm.check(preparation.shown)
     return algorithm, preparation
-
-
-def prepare_with_class(data: Dataset, steps: tuple[Filter, ...], fit_once: bool) -> Preparation:
-    """If there is no class, as when the last column is ignored, the last input takes its place."""
-    preparation = prepare(data, steps, fit_once)
-    if preparation.shown.schema.class_index is None and data.schema.class_index is None and data.schema.inputs:
-        name = data.schema[data.schema.inputs[-1]].name
-        note = Note(tr("No class was chosen, so the last input, “{name}”, is the class.", name=name))
-        data = load(data, target=name).with_notes(note)
-        preparation = prepare(data, steps_for_two_valued_class(data) + steps, fit_once)
-    if preparation.shown.schema.class_index is not None:
-        _refuse_inputs_made_from_the_class(preparation)
-    return preparation
-
-
-def _refuse_inputs_made_from_the_class(preparation: Preparation) -> None:
-    """A step may have worked an attribute into others before it became the class."""
-    schema, transforms = preparation.shown.schema, preparation.settled + preparation.to_shown
-    target, inputs = frozenset([schema.target.name]), [schema[index].name for index in schema.inputs]
-    for start in reversed(range(len(transforms))):
-        later, target = target, transforms[start].needs(target)
-        is_used = target <= needed_by(transforms[start:], frozenset(inputs))
-        if len(target) != 1 or (is_used and target != later):
-            return  # This step made the class, so before it there was nothing to give away.
-        if is_used:
-            name = next(name for name in inputs if target <= needed_by(transforms[start:], frozenset([name])))
-            message = tr(
-                "A step made “{name}” from what is now the class, so it would give the answer away.", name=name
-            )
-            raise DataError(message, Fix(tr("Ignore it"), f"set-role attributes={quoted(name)} role=ignored"))
 
 
 def _fit_on_all(algorithm: Learner, preparation: Preparation) -> Model:

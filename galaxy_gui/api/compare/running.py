@@ -14,7 +14,7 @@ from galaxy_gui.api.compare.scheduler import run_on_scheduler
 from galaxy_gui.api.compare.store import Store, code_version, data_version, default_folder, digest
 from galaxy_gui.api.compare.tasks import Task, run_locally
 from galaxy_gui.api.data import Source, Steps, as_steps, load
-from galaxy_gui.api.supervised import prepare_with_class
+from galaxy_gui.api.target import prepare_with_class
 from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, Note, SpecError, Stopped
