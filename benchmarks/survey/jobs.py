@@ -6,9 +6,10 @@ from functools import cache, partial
 from typing import Any
 
 import galaxy_gui as gx
+from benchmarks import inputs
 from benchmarks.driving import main_window, ready_tab, settle
 from benchmarks.harness import Job
-from benchmarks.survey.tables import file_of, is_folded, scratch_path, table_for
+from benchmarks.survey.tables import is_folded, scratch_path, table_for
 from galaxy_gui import registry
 from galaxy_gui.api import ENTRIES
 from galaxy_gui.core.algorithm import Family
@@ -74,7 +75,7 @@ def _opened(data: Dataset, page: str = "histogram") -> Any:
 
 
 def _opening(extension: str, shape: str) -> Routes:
-    path = file_of(table_for("", shape), extension)
+    path = inputs.as_file(table_for("", shape), extension)
 
     def in_window() -> list[Job]:
         return [partial(_opened(gx.sample("iris")).session.open_file, path)]
@@ -87,7 +88,7 @@ def _saving(extension: str, shape: str) -> Routes:
     save = partial(gx.save, data, path)
     return Routes(
         save,
-        lambda: ["filter", file_of(data), "--out", path],
+        lambda: ["filter", inputs.as_file(data), "--out", path],
         lambda: [partial(_opened(data).session.save, path, save)],
     )
 
@@ -96,7 +97,7 @@ def _step(name: str, shape: str) -> Routes:
     data, spec = table_for(name, shape), _spec(name)
     return Routes(
         partial(gx.apply_filters, data, spec),
-        lambda: ["info", file_of(data), "--filter", spec],
+        lambda: ["info", inputs.as_file(data), "--filter", spec],
         lambda: [partial(_opened(data).session.add_step, spec)],
     )
 
@@ -113,7 +114,7 @@ def _run(name: str, shape: str) -> Routes:
 
     return Routes(
         partial(getattr(gx, ENTRIES[family]), data, spec, **test),
-        lambda: [_TABS[family], file_of(data), "--learner", spec, *(f"--test={plan}" for plan in test.values())],
+        lambda: [_TABS[family], inputs.as_file(data), "--learner", spec, *(f"--test={plan}" for plan in test.values())],
         in_window,
     )
 
@@ -132,7 +133,7 @@ def _data_chart(kind: str, extension: str, shape: str) -> Routes:
     data, path = table_for("", shape), scratch_path(f"chart.{extension}")
     return Routes(
         lambda: gx.export_view(data_view(data.replace(), kind), path),
-        lambda: ["info", file_of(data), f"--chart={kind}={path}"],
+        lambda: ["info", inputs.as_file(data), f"--chart={kind}={path}"],
         lambda: _exporting(_opened(data, "rows"), kind, extension),
     )
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from benchmarks import inputs
 from benchmarks.harness import Job
-from benchmarks.survey.tables import file_of, is_folded, scratch_path, table_for
+from benchmarks.survey.tables import is_folded, scratch_path, table_for
 from galaxy_gui.core.dataset import Dataset
 
 _WORTH_THREADS = 1000
@@ -107,7 +107,7 @@ def _contenders(job: str, data: Dataset) -> list[Job]:
 
     if job in _READERS:
         extension, readers = _READERS[job]
-        return [partial(read, file_of(data, extension)) for read in readers]
+        return [partial(read, inputs.as_file(data, extension)) for read in readers]
     if job in _ON_FRAMES:
         return [partial(_ON_FRAMES[job], data.to_pandas())]
     x, y = _arrays(job, data)

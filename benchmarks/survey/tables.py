@@ -64,9 +64,3 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 
 def scratch_path(name: str) -> Path:
     return Path(_scratch().name) / name
-
-
-def file_of(data: Dataset, extension: str = "arff") -> Path:
-    if not (path := scratch_path(f"{data.name}.{extension}")).exists():
-        gx.save(data, path)
-    return path

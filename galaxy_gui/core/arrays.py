@@ -32,3 +32,20 @@ def ratio(part: Array | float, whole: Array | float) -> Floats:
 def code_totals(codes: Array, count: int, weights: Floats | None = None) -> Array:
     """The rows, or the weight, of each code below `count`. Missing values, coded -1, are left out."""
     return np.bincount(codes + 1, weights, count + 1)[1:]
+
+
+def numbered(values: Floats) -> tuple[Floats, Rows]:
+    """The distinct values in order, and each value's place among them, or -1 for NaN."""
+    distinct = np.unique(values)
+    distinct = distinct[~np.isnan(distinct)]
+    if (
+        len(distinct)
+        and float(distinct[-1]) - float(distinct[0]) < len(values)
+        and (distinct == np.floor(distinct)).all()
+    ):
+        # Whole numbers that lie close together are looked up, which is several times quicker than searching.
+        span = int(distinct[-1] - distinct[0]) + 1
+        places = np.full(span + 1, -1)
+        places[(distinct - distinct[0]).astype(np.int64)] = np.arange(len(distinct))
+        return distinct, places.take(np.fmin(values - distinct[0], span).astype(np.int64))
+    return distinct, np.where(np.isnan(values), -1, np.searchsorted(distinct, values))

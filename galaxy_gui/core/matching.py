@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, code_totals
-from galaxy_gui.core.cells import cell_text
+from galaxy_gui.core.arrays import Array, code_totals, numbered
+from galaxy_gui.core.cells import date_text, exact_number
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import tr, tr_n
@@ -90,17 +91,15 @@ def _converted(source: Attribute, column: Array, wanted: Attribute, grows: bool)
 def _as_labels(attribute: Attribute, column: Array) -> tuple[tuple[str, ...], Array]:
     if attribute.is_coded:
         return attribute.labels, column
-    known = ~np.isnan(column)
-    distinct = np.unique(column[known])
-    codes = np.where(known, np.searchsorted(distinct, column), MISSING_CODE)
-    return tuple(cell_text(attribute, value) for value in distinct), codes
+    distinct, codes = numbered(column)
+    return tuple(map(date_text if attribute.kind is Kind.DATE else exact_number, distinct.tolist())), codes
 
 
 def _positions(texts: Sequence[str], among: Sequence[str]) -> list[int]:
     """Each text's position, or -1. Failing an exact match, one that differs only in case, spaces or `.0` will do."""
     exact = {text: position for position, text in enumerate(among)}
-    if all(text in exact for text in texts):
-        return [exact[text] for text in texts]
+    with suppress(KeyError):
+        return list(map(exact.__getitem__, texts))
     loose = _unambiguous(among, _loose_key)
     return [exact.get(text, loose.get(_loose_key(text), -1)) for text in texts]
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from galaxy_gui.core import parallel
+from galaxy_gui.core.arrays import numbered
 from galaxy_gui.core.cells import date_text, exact_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
@@ -108,3 +109,12 @@ def test_blocks_replace_their_columns_and_leave_the_rest(rows):
     assert [column.tolist() for column in changed.columns] == expected
     assert [column.dtype for column in changed.columns] == [column.dtype for column in data.columns]
     assert changed.row_ids.tolist() == [4, 2]
+
+
+@pytest.mark.parametrize(
+    "values", [[], [np.nan], [3, 1, np.nan, 3, -0.0, 0], [0.5, 1, 0.5], [np.inf, np.inf], [1e308, -1e308, -np.inf]]
+)
+def test_numbering_gives_each_value_its_place_among_the_distinct_ones(values):
+    distinct, places = numbered(np.array(values, float))
+    assert distinct.tolist() == sorted({value for value in values if not np.isnan(value)})
+    assert places.tolist() == [-1 if np.isnan(value) else distinct.tolist().index(value) for value in values]

@@ -53,7 +53,8 @@ class Balance(Filter):
     def _drawn(self, data: Dataset) -> Rows:
         """Rows without a class stay. Oversampling repeats a class whole as often as fits, and draws the rest."""
         random, counts = np.random.default_rng(self.seed), np.bincount(data.target + 1)
-        _, *groups = np.split(np.argsort(data.target, kind="stable"), np.cumsum(counts)[:-1])
+        # Only for 16 bits does numpy's stable sort take linear time.
+        _, *groups = np.split(np.argsort(data.target.astype(np.int16), kind="stable"), np.cumsum(counts)[:-1])
         groups = [group for group in groups if len(group)]
         size = (max if self.method == "oversample" else min)(map(len, groups))
         copies = np.ones(len(data), np.int64)

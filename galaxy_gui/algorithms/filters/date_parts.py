@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.columns import Expanding, new_attributes
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.arrays import Array, numbered
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
@@ -69,7 +69,8 @@ class DateSplit(Expanding):
     def expand(self, number: int, attribute: Attribute, column: Array) -> Iterator[Array]:
         """A column has far fewer days than rows, as a rule, so the calendar is asked once for each day."""
         seconds = np.where(np.abs(column) < 1e15, column, np.nan)
-        days, lines = _distinct_days(np.floor(seconds / _DAY))
+        distinct, lines = numbered(np.floor(seconds / _DAY))
+        days = distinct.astype(np.int64)
         months = days.view("datetime64[D]").astype("datetime64[M]")
         by_day = {
             "year": lambda: months.view(np.int64) // 12 + 1970,
@@ -86,13 +87,3 @@ class DateSplit(Expanding):
             else:
                 unit, whole = _CLOCK[part]
                 yield np.floor(seconds / unit) - np.floor(seconds / whole) * (whole // unit)
-
-
-def _distinct_days(days: Floats) -> tuple[Rows, Rows]:
-    """Days since 1970, and each row's place among them. Rows with no date point just past the end."""
-    first, last = np.fmin.reduce(days, initial=np.inf), np.fmax.reduce(days, initial=-np.inf)
-    if 0 <= last - first < len(days):
-        days -= first
-        return np.arange(int(first), int(last) + 1), np.fmin(days, last - first + 1, days).astype(np.int64)
-    distinct, lines = np.unique(days, return_inverse=True)
-    return distinct[~np.isnan(distinct)].astype(np.int64), lines

@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, weka_
 from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import as_numbers, converted
 from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dataset import Dataset, gaps
 from galaxy_gui.core.errors import DataError, Fix, LimitError, Note
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr, tr_n
@@ -89,7 +89,8 @@ def _labels(data: Dataset, name: str) -> tuple[str, ...]:
     attribute, column = data.schema[name], data.column(name)
     if attribute.is_categorical:
         return attribute.labels
-    distinct = np.unique(column[~data.missing(name)])
+    distinct = np.unique(column)
+    distinct = distinct[~gaps(distinct)]
     if len(distinct) > MAX_LABELS:
         message = tr(
             "“{name}” has {count} different values; the limit for labels is {limit}.",
@@ -123,7 +124,8 @@ class TypeChange(Rewriting):
 
     def apply(self, data: Dataset) -> Dataset:
         changed = super().apply(data)
-        losses = {name: int(changed.missing(name).sum() - data.missing(name).sum()) for name in self.names}
+        counts = ((name, *(np.count_nonzero(each.missing(name)) for each in (changed, data))) for name in self.names)
+        losses = {name: after - before for name, after, before in counts}
         return changed.with_notes(*(_loss_note(name, lost) for name, lost in losses.items() if lost))
 
 
