@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from benchmarks.survey import peers, timing
+from benchmarks.survey.growth import print_growth
 from benchmarks.survey.jobs import Routes, all_jobs
 from benchmarks.survey.tables import SHAPES, table_for
 from galaxy_gui.api.warming import warm_kernels
@@ -73,8 +74,12 @@ def main() -> None:
     parser.add_argument("--shapes", default="", help="the same for the shape's")
     parser.add_argument("--routes", default="peer,command,window", help="what to time besides the API")
     parser.add_argument("--patience", type=float, default=5, help="the seconds after which a job is stopped")
+    parser.add_argument("--growth", action="store_true", help="time 100,000 rows against a million instead")
     given, cells = parser.parse_args(), []
     warm_kernels()
+    if given.growth:
+        print_growth(given.jobs, given.patience)
+        return
     print(_HEADER)
     with closing(timing.PeerProcess()) as rivals:
         for shape in filter(re.compile(given.shapes).search, SHAPES):

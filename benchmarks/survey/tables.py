@@ -22,6 +22,7 @@ SHAPES: dict[str, Callable[[], Dataset]] = {
     "30% missing": partial(shaped.gappy, _ROWS),
     "heavy duplicates": partial(shaped.duplicated, _ROWS),
 }
+GROWING = {f"{rows:,} by 20": partial(shaped.plain, rows) for rows in (100_000, 1_000_000)}
 _NUMERIC_CLASS = ("simple-linear", "linear", "regression-tree")
 _LABELS_ONLY = ("id3", "apriori", "one-hot", "binary")
 _DATES_AND_TEXT = ("date-parts", "word-counts")
@@ -30,7 +31,7 @@ _DATES_AND_TEXT = ("date-parts", "word-counts")
 @cache
 def table_for(name: str, shape: str) -> Dataset:
     """The shape, in a form that the algorithm of this name can work on."""
-    data = SHAPES[shape]()
+    data = (SHAPES | GROWING)[shape]()
     if name in _NUMERIC_CLASS:
         return gx.apply_filters(gx.load(data, target="x0"), "drop-missing attributes=x0").replace(
             name=f"{data.name}-x0"

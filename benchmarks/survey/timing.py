@@ -22,9 +22,9 @@ _WORTH_REPEATING = 0.7
 _MOST_REPEATS = 3
 
 
-def best(timed: Callable[[], float]) -> float:
+def best(timed: Callable[[], float], least: int = 1) -> float:
     times = [timed()]
-    while len(times) < _MOST_REPEATS and sum(times) < _WORTH_REPEATING:
+    while len(times) < _MOST_REPEATS and sum(times) < (math.inf if len(times) < least else _WORTH_REPEATING):
         times.append(timed())
     return min(times)
 
