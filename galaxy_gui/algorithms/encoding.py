@@ -1,6 +1,6 @@
 """Rows as a matrix of numbers: a 0/1 column for each label, scaled values, and means in the gaps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal, TypeAlias
@@ -12,10 +12,10 @@ from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.parallel import blocks, column_blocks
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.wording import listed
+from galaxy_gui.core.wording import label_test, listed
 
 # "centre" takes off the mean, and "standard" also divides by the deviation; both leave 0/1 columns their size.
 # "range" maps every column onto -1..1. "spacing" sets neighbouring values about 1 apart, so that float32 keeps them.
@@ -26,6 +26,8 @@ MAX_CELLS = 500_000_000
 _BLOCK_CELLS = 2**17
 _SPACING_SAMPLE = 4096
 _FINEST_SPACING = 1e-25
+_LEAST_REACH = float(np.finfo(float).tiny)
+_HALF = np.float32(0.5)
 
 
 @stored("encoding")
@@ -48,21 +50,20 @@ class Encoding:
         cls, data: Dataset, scaling: Scaling, *, pair_as_one: bool = True, most_labels: int | None = None
     ) -> "Encoding":
         """With `pair_as_one`, two labels share a column. Past `most_labels`, the rarest labels get none."""
-        columns: list[tuple[float, ...]] = []
-        for index in data.schema.inputs:
+        parts = [np.empty((5, 0))]
+        for some in column_blocks(data.schema.numeric_inputs, len(data)):
             jobs.checkpoint()
-            if not data.schema[index].is_coded:
-                columns.append((index, NUMBER, *number_scaling(data.column(index), data.given_weights, scaling)))
-                continue
-            counts = data.label_weights(index)
-            codes = np.sort(np.argsort(-counts, kind="stable")[:most_labels])
-            for code in codes[1:] if pair_as_one and len(counts) == 2 else codes:
-                share = counts[code] / (counts.sum() or 1)
-                centre, scale = {"range": (0.5, 0.5), "centre": (share, 1), "standard": (share, 1)}.get(scaling, (0, 1))
-                columns.append((index, code, share, centre, scale))
-        sources, labels, means, centres, scales = np.array(columns, float).reshape(-1, 5).T.copy()
+            figures = number_scalings(data.block(some), data.given_weights, scaling)
+            parts.append(np.vstack([some, np.full(len(some), NUMBER), figures]))
+        for some in column_blocks(data.schema.categorical_inputs, len(data)):
+            jobs.checkpoint()
+            sources, codes, shares = _label_shares(data, some, pair_as_one, most_labels)
+            centre, scale = {"range": (0.5, 0.5), "centre": (shares, 1), "standard": (shares, 1)}.get(scaling, (0, 1))
+            parts.append(np.array(np.broadcast_arrays(sources, codes, shares, centre, scale)))
+        columns = np.hstack(parts)
+        sources, codes, means, centres, scales = columns.take(columns[0].argsort(kind="stable"), axis=1)
         return cls(
-            sources=sources.astype(np.int64), codes=labels.astype(np.int64), means=means, centres=centres, scales=scales
+            sources=sources.astype(np.int64), codes=codes.astype(np.int64), means=means, centres=centres, scales=scales
         )
 
     def __len__(self) -> int:
@@ -74,13 +75,15 @@ class Encoding:
             part.shape != (len(self),) for part in (self.sources, self.codes, self.means, self.centres, self.scales)
         ):
             raise ValueError("parts of different lengths")
-        for source, code in zip(self.sources.tolist(), self.codes.tolist(), strict=True):
-            if not (0 <= source < len(schema) and NUMBER <= code < len(schema[source].labels)):
-                raise ValueError("a column outside the schema")
+        if not ((self.sources >= 0) & (self.sources < len(schema))).all():
+            raise ValueError("a column outside the schema")
+        is_code = (self.codes >= 0) & (self.codes < schema.derived(label_counts)[self.sources])
+        if not np.where(schema.coded[self.sources], is_code, self.codes == NUMBER).all():
+            raise ValueError("a column that its attribute does not have")
 
     def names(self, schema: Schema) -> tuple[str, ...]:
         return tuple(
-            schema[source].name if code == NUMBER else f"{schema[source].name} = {schema[source].labels[code]}"
+            schema[source].name if code == NUMBER else label_test(schema[source].name, schema[source].labels[code])
             for source, code in zip(self.sources.tolist(), self.codes.tolist(), strict=True)
         )
 
@@ -98,67 +101,140 @@ class Encoding:
 
     def block(self, data: Dataset, rows: slice, fill: bool = True) -> Floats:
         """Part of the matrix, stored column by column. Without `fill`, missing values are NaN."""
-        columns = np.empty((len(self), len(range(len(data))[rows])))
-        for source, span in self.spans.items():
-            values = data.column(source)[rows]
-            if self.codes[span.start] == NUMBER:
-                columns[span] = values
-            else:
-                columns[span] = self.codes[span, np.newaxis] == values
-                columns[span, values < 0] = np.nan
-        if fill:
-            np.copyto(columns, self.means[:, np.newaxis], where=np.isnan(columns))
-        columns -= self.centres[:, np.newaxis]
-        columns /= self.scales[:, np.newaxis]
+        picked = range(len(data))[rows]
+        part = data if len(picked) == len(data) else data.take(np.arange(picked.start, picked.stop))
+        numbers, labels, attributes, lines = self._layout
+        # Halves cannot overflow when the centre is taken off.
+        if len(numbers) == len(self):
+            columns = part.block(self.sources) * 0.5
+        else:
+            columns, codes = np.empty((len(self), len(part))), part.block(attributes)[lines]
+            columns[numbers] = part.block(self.sources[numbers]) * 0.5
+            columns[labels] = np.where(codes < 0, np.float32("nan"), (codes == self.codes[labels, np.newaxis]) * _HALF)
+        if fill and (gaps := np.isnan(columns)).any():
+            columns = np.where(gaps, self.means[:, np.newaxis] / 2, columns)
+        columns -= self.centres[:, np.newaxis] / 2
+        with np.errstate(over="ignore"):
+            columns /= self.scales[:, np.newaxis] / 2
         return columns.T
 
-    def matrix(self, data: Dataset, fill: bool = True, dtype: Any = np.float64) -> Array:
-        """All rows, stored row by row."""
+    @cached_property
+    def _layout(self) -> tuple[Rows, Rows, Rows, Rows]:
+        """The columns of numbers and those of labels; the labels' attributes, and each one's place among them."""
+        numbers, labels = np.flatnonzero(self.codes == NUMBER), np.flatnonzero(self.codes != NUMBER)
+        return numbers, labels, *np.unique(self.sources[labels], return_inverse=True)
+
+    def only(self, columns: Array) -> "Encoding":
+        return Encoding(**{field.name: getattr(self, field.name)[columns] for field in fields(self)})
+
+    def matrix(
+        self, data: Dataset, fill: bool = True, dtype: Any = np.float64, order: Literal["C", "F"] = "C"
+    ) -> Array:
+        """All rows, stored row by row or, in order F, column by column."""
         check_cells(len(data), len(self))
         memory.require(len(data) * len(self) * np.dtype(dtype).itemsize)
-        matrix, largest = np.empty((len(data), len(self)), dtype), np.finfo(dtype).max
+        matrix, largest = np.empty((len(data), len(self)), dtype, order), np.finfo(dtype).max
         for rows in self.row_blocks(len(data)):
             jobs.checkpoint()
             np.clip(self.block(data, rows, fill), -largest, largest, out=matrix[rows])
         return matrix
 
 
+def label_counts(schema: Schema) -> Rows:
+    """How many labels each attribute has. For `Schema.derived`."""
+    return np.array([len(attribute.labels) for attribute in schema], np.int64)
+
+
+def label_totals(data: Dataset, positions: Rows, weights: Floats | None) -> Floats:
+    """The sum of `weights` for each label of these attributes, end to end."""
+    sizes, codes = data.schema.derived(label_counts)[positions], data.block(positions)
+    # Each attribute's labels follow a cell for its missing values.
+    starts = np.cumsum(sizes + 1) - sizes
+    repeated = None if weights is None else np.tile(weights, len(positions))
+    totals = np.bincount((codes + starts[:, np.newaxis]).ravel(), repeated, (sizes + 1).sum())
+    return np.delete(totals, starts - 1).astype(np.float64)
+
+
+def _label_shares(data: Dataset, positions: Rows, pair_as_one: bool, most: int | None) -> tuple[Rows, Rows, Floats]:
+    """The attribute, code and share of each label that gets a column."""
+    sizes, counts = data.schema.derived(label_counts)[positions], label_totals(data, positions, data.given_weights)
+    owners, starts = np.repeat(np.arange(len(sizes)), sizes), np.cumsum(sizes) - sizes
+    codes, totals = np.arange(len(counts)) - starts[owners], np.bincount(owners, counts)
+    kept = (codes > 0) | (sizes[owners] != 2) | (not pair_as_one)
+    if most is not None and sizes.max() > most:
+        kept[np.lexsort((-counts, owners))[codes >= most]] = False
+    return positions[owners[kept]], codes[kept], (counts / np.where(totals, totals, 1)[owners])[kept]
+
+
 def number_scaling(column: Floats, weights: Floats | None, scaling: Scaling) -> tuple[float, float, float]:
-    """The mean, centre and scale of the known values. A constant column keeps a scale of 1."""
-    known = ~np.isnan(column) if weights is None else ~np.isnan(column) & (weights > 0)
-    if not known.all():
-        column, weights = column[known], None if weights is None else weights[known]
-    if not len(column):
-        return 0.0, 0.0, 1.0
-    low, high = float(column.min()), float(column.max())
+    mean, centre, scale = number_scalings(column[np.newaxis], weights, scaling)[:, 0].tolist()
+    return mean, centre, scale
+
+
+def number_scalings(block: Floats, weights: Floats | None, scaling: Scaling) -> Floats:
+    """The means, centres and scales of the known values in each of a block's lines. A constant one has a scale of 1."""
+    if weights is not None and not weights.all():
+        block, weights = block[:, weights > 0], weights[weights > 0]
+    low, high = (np.nan_to_num(end.reduce(block, axis=1, initial=np.nan)) for end in (np.fmin, np.fmax))
     middle, reach = low / 2 + high / 2, high / 2 - low / 2
-    if reach == 0:
-        return low, 0.0 if scaling == "none" else low, 1.0
+    constant = reach < _LEAST_REACH
+    middle[constant], reach[constant] = low[constant], 1.0
     # On -1..1, sums neither overflow nor lose the digits of values with a large offset.
-    unit = (column - middle) / reach
-    unit_mean = float(np.average(unit, weights=weights))
+    unit = block - middle[:, np.newaxis]
+    unit /= reach[:, np.newaxis]
+    unit_mean = _known_means(unit, weights)
     mean = middle + reach * unit_mean
     match scaling:
         case "range":
-            return mean, middle, reach
+            return np.array([mean, middle, reach])
         case "standard":
-            return mean, mean, reach * float(np.average((unit - unit_mean) ** 2, weights=weights)) ** 0.5
+            unit -= unit_mean[:, np.newaxis]
+            deviation = reach * np.sqrt(_known_means(np.square(unit, out=unit), weights))
+            return np.array([mean, mean, np.where(constant, 1.0, deviation)])
         case "spacing":
-            distinct = np.unique(np.append(column[:: len(column) // _SPACING_SAMPLE + 1], (low, high)))
-            # Only an offset is taken off, and a few stray values do not hide one.
-            strays = len(distinct) // 20
-            offset = float(np.clip(0, distinct[strays], distinct[-1 - strays]))
-            return mean, offset, max(float(np.diff(distinct).min()), reach * _FINEST_SPACING)
-    return mean, mean if scaling == "centre" else 0.0, 1.0
+            offset, gap = _spacings(block, low, high)
+            return np.array([mean, offset, np.where(constant, 1.0, np.maximum(gap, reach * _FINEST_SPACING))])
+    return np.array([mean, mean if scaling == "centre" else np.zeros(len(mean)), np.ones(len(mean))])
+
+
+def _known_means(block: Floats, weights: Floats | None) -> Floats:
+    """0 for a line with no value."""
+
+    def sums(values: Array) -> Array:
+        return np.asarray((values if weights is None else values * weights).sum(axis=1))
+
+    totals, counts = sums(block), block.shape[1] if weights is None else weights.sum()
+    if np.isnan(totals).any():
+        known = block == block
+        # Clearing the bits is many times quicker than `where`, whose jumps cannot be predicted.
+        totals, counts = sums((block.view(np.int64) * known).view(np.float64)), sums(known)
+    return np.asarray(totals / np.where(counts, counts, 1))
+
+
+def _spacings(block: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """From a sample of each line: its offset, and the least gap between values."""
+    sample = np.sort(np.column_stack([block[:, :: block.shape[1] // _SPACING_SAMPLE + 1], low, high]), axis=1)
+    with np.errstate(over="ignore"):
+        gaps = np.diff(sample, axis=1)
+    ranks = np.cumsum(gaps > 0, axis=1)
+    # Only an offset is taken off, and a few stray values do not hide one.
+    strays = (ranks[:, -1:] + 1) // 20
+    lower, upper = (
+        sample[np.arange(len(sample)), np.where(rank[:, 0], (ranks < rank).sum(axis=1) + 1, 0)]
+        for rank in (strays, ranks[:, -1:] - strays)
+    )
+    return np.clip(0, lower, upper), gaps.min(axis=1, where=gaps > 0, initial=np.finfo(float).max)
 
 
 def width_of(schema: Schema, most_labels: int | None = None) -> int:
     """The most columns that an encoding of these inputs has."""
-    return sum(len(schema[index].labels[:most_labels]) or 1 for index in schema.inputs)
+    sizes = schema.derived(label_counts)[schema.categorical_inputs]
+    return len(schema.numeric_inputs) + int(sizes.clip(1, most_labels).sum())
 
 
 def rare_label_notes(schema: Schema, most_labels: int) -> tuple[Note, ...]:
-    names = [schema[index].name for index in schema.inputs if len(schema[index].labels) > most_labels]
+    inputs = schema.categorical_inputs
+    names = [schema.names[index] for index in inputs[schema.derived(label_counts)[inputs] > most_labels]]
     text = tr(
         "Only the {count} most frequent labels are told apart in: {names}.", count=most_labels, names=listed(names)
     )

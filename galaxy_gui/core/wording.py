@@ -26,6 +26,11 @@ def excerpt(text: str) -> str:
     return tr("“{text}”", text=text if len(text) <= 60 else text[:59] + "…")
 
 
+def label_test(name: str, label: str, equals: str = " = ") -> str:
+    """That an attribute has a label. One that names an interval, such as `<= 28.5`, brings its own sign."""
+    return f"{name} {label}" if label.startswith(("< ", "<= ", "> ", ">= ")) else f"{name}{equals}{label}"
+
+
 def elided(separator: str, terms: Iterable[str], most: int, total: int) -> str:
     """The first `most` of `total` terms, then an ellipsis if that leaves any out."""
     return separator.join([*islice(terms, most), *["…"] * (total > most)])

@@ -8,13 +8,14 @@ from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Step
+from galaxy_gui.core.wording import label_test
 
 
 def output_names(target: Attribute) -> tuple[str, ...]:
     """One output for a number, one for the second of two classes, and otherwise one for each class."""
     if not target.is_categorical:
         return (target.name,)
-    return tuple(f"{target.name} = {label}" for label in target.labels[len(target.labels) == 2 :])
+    return tuple(label_test(target.name, label) for label in target.labels[len(target.labels) == 2 :])
 
 
 def wanted_outputs(target: Attribute, column: Array) -> Floats:

@@ -57,6 +57,7 @@ class Tree(NamedTuple):
     """The node over blocks `first` to `last` parts them in the middle, by `columns` and `cuts` at that position.
 
     `boxes` has each node's lowest and highest values: block b's at 2b, and those of the node parted at m at 2m - 1.
+    Boxes of no attributes rule nothing out.
     """
 
     blocks: Floats
@@ -124,7 +125,7 @@ def _box_sums(blocks: Floats, block: int, boxes: Floats, node: int, metric: Metr
     """No point in the node's box is nearer than this to each of a block's."""
     width = len(metric.kinds)
     total = spread(0.0)
-    for column in range(width):
+    for column in range(boxes.shape[2]):
         values = load(blocks, (block * width + column) * LANES)
         low, high = cell(boxes, 2 * node * width + column), cell(boxes, (2 * node + 1) * width + column)
         gap = values - larger(low, smaller(high, values))

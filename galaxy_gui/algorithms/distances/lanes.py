@@ -73,6 +73,14 @@ def _where_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
 
 
+def _smaller(builder: Any, a: Any, b: Any) -> Any:
+    return _where_less(builder, a, b, a, b)
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return _where_less(builder, b, a, a, b)
+
+
 def _at_most(builder: Any, a: Any, b: Any) -> Any:
     return builder.zext(builder.bitcast(builder.fcmp_ordered("<=", a, b), ir.IntType(LANES)), ir.IntType(64))
 
@@ -84,18 +92,35 @@ def _differ(builder: Any, a: Any, b: Any) -> Any:
 _overload(operator.add, "fadd")
 _overload(operator.sub, "fsub")
 _overload(operator.mul, "fmul")
+_overload(operator.truediv, "fdiv")
 spread = _operation(lambda builder, a: a)
 absolute = _operation(lambda builder, a: _call(builder, "fabs", a))
 root = _operation(lambda builder, a: _call(builder, "sqrt", a))
 where_less = _operation(_where_less)
 # These two give their second operand where either is NaN.
-smaller = _operation(lambda builder, a, b: _where_less(builder, a, b, a, b))
-larger = _operation(lambda builder, a, b: _where_less(builder, b, a, a, b))
+smaller = _operation(_smaller)
+larger = _operation(_larger)
 known_or = _operation(lambda builder, a, b: builder.select(builder.fcmp_ordered("ord", a, a), a, b))
 # 1 where the two differ or either is NaN, and 0 elsewhere.
 differ = _operation(_differ)
 # A whole number with bit i set if a <= b in lane i.
 at_most = _operation(_at_most, types.int64)
+
+
+def _across(choose: Callable[..., Any]) -> Any:
+    """One number from all the lanes, by folding them in half again and again."""
+
+    def fold(builder: Any, vector: Any) -> Any:
+        while (half := vector.type.count // 2) > 0:
+            picks = (ir.VectorType(ir.IntType(32), half)([*range(start, start + half)]) for start in (0, half))
+            vector = choose(builder, *(builder.shuffle_vector(vector, vector, pick) for pick in picks))
+        return builder.extract_element(vector, ir.IntType(32)(0))
+
+    return _operation(fold, types.float64)
+
+
+# Of lanes that hold no NaN.
+least, greatest = _across(_smaller), _across(_larger)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.algorithms.distances import kernels
-from galaxy_gui.algorithms.distances.lanes import LANES
+from galaxy_gui.algorithms.distances.lanes import LANES, greatest, larger, least, load, smaller
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.core import jobs
@@ -42,18 +42,20 @@ class Neighbours:
 
 
 class NeighbourIndex:
-    def __init__(self, space: Space, points: Points) -> None:
-        """It takes over `points`, and reorders them."""
-        self.space, self._points = space, points
-        count = len(points.blocks)
+    def __init__(self, space: Space, points: Points, arranged: bool = True) -> None:
+        """It takes over `points`. Unless they are `arranged`, in a new order, each query is measured against all."""
+        self.space, self._points, self.arranged = space, points, arranged
+        count, metric = len(points.blocks), space.metric(points)
         self._order = np.arange(len(points))
         columns, cuts = np.zeros(count, np.int32), np.zeros(count)
-        spans, is_label = np.zeros((2 * count - 1, 2), np.int64), frozen(space.is_label, np.bool_)
-        _arrange(points.blocks, is_label, self._order, np.empty(len(points)), spans, columns, cuts, jobs.stop_flag())
-        jobs.checkpoint()
-        points.reorder(self._order)
-        boxes, metric = np.empty((len(spans), 2, points.width)), space.metric(points)
-        _measure_boxes(points.blocks, spans, metric.lows, metric.highs, boxes)
+        boxes = np.empty((2 * count - 1, 2, points.width if arranged else 0))
+        if arranged:
+            spans, is_label = np.zeros((len(boxes), 2), np.int64), frozen(space.is_label, np.bool_)
+            keys = np.empty(len(points))
+            _arrange(points.blocks, is_label, self._order, keys, spans, columns, cuts, jobs.stop_flag())
+            jobs.checkpoint()
+            points.reorder(self._order)
+            _measure_boxes(points.blocks, spans, metric.lows, metric.highs, boxes)
         self._tree = kernels.Tree(points.blocks, len(points), boxes, columns, cuts)
 
     def nearest(self, queries: Points, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
@@ -200,10 +202,8 @@ def _measure_boxes(values: Floats, spans: Rows, lows: Floats, highs: Floats, box
                 boxes[2 * middle - 1, 0, column] = min(boxes[left, 0, column], boxes[right, 0, column])
                 boxes[2 * middle - 1, 1, column] = max(boxes[left, 1, column], boxes[right, 1, column])
                 continue
-            low, high = np.inf, -np.inf
-            for lane in range(LANES):
-                value = values[first, column, lane]
-                low, high = value if value < low else low, value if value > high else high
+            lanes = load(values, (first * values.shape[1] + column) * LANES)
+            low, high = least(smaller(lanes, np.inf)), greatest(larger(lanes, -np.inf))
             # Missing values are no nearer than any value in range, so any box in range will do for them.
             boxes[2 * first, 0, column] = low if low <= high else lows[column]
             boxes[2 * first, 1, column] = high if low <= high else highs[column]

@@ -1,6 +1,5 @@
 """Rows as the distance kernels take them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +11,7 @@ from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, frozen
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import blocks as slices
+from galaxy_gui.core.schema import Schema
 
 _CELLS_AT_ONCE = 1 << 20
 _CACHE_LINE = 64
@@ -36,14 +36,13 @@ class Points:
         return self.blocks.shape[1]
 
     @classmethod
-    def read(cls, data: Dataset, names: Sequence[str]) -> "Points":
-        whole, rows = data.origin
+    def read(cls, data: Dataset, names: tuple[str, ...]) -> "Points":
+        (whole, rows), positions = data.origin, data.schema.derived(Schema.positions, names)
         points = cls(_empty_blocks(len(data), len(names)), len(data), np.zeros(len(names), bool))
-        coded = np.array([data.schema[name].is_coded for name in names], bool)
-        # Several columns at a time, so that wide data costs few calls and long data little memory.
-        for part in slices(len(names), max(_CELLS_AT_ONCE // max(len(whole), 1), 1)):
+        for places in whole.batches(positions):
             jobs.checkpoint()
-            _fill(points.blocks, part.start, data.whole_matrix(names[part]), coded[part], rows, points.holes)
+            columns, coded = data.whole_block(positions[places]), bool(data.schema.coded[positions[places[0]]])
+            _fill(points.blocks, places, frozen(columns, np.float64), coded, rows, points.holes)
         return points
 
     @classmethod
@@ -52,7 +51,7 @@ class Points:
         count, width = matrix.shape
         points = cls(_empty_blocks(count, width), count, np.zeros(width, bool))
         rows = frozen(np.arange(count), np.int64)
-        _fill(points.blocks, 0, frozen(matrix.T, np.float64), np.zeros(width, bool), rows, points.holes)
+        _fill(points.blocks, np.arange(width), frozen(matrix.T, np.float64), False, rows, points.holes)
         return points
 
     def matrix(self, rows: Array | None = None) -> Floats:
@@ -108,16 +107,18 @@ def _empty_blocks(count: int, width: int) -> Floats:
 
 
 @kernel
-def _fill(blocks: Floats, first: int, columns: Floats, coded: Mask, rows: Rows, holes: Mask) -> None:
-    for column in range(len(columns)):
-        floor, has_holes = 0.0 if coded[column] else -np.inf, False
-        for block in range(len(blocks)):
+def _fill(blocks: Floats, places: Rows, columns: Floats, coded: bool, rows: Rows, holes: Mask) -> None:
+    floor = 0.0 if coded else -np.inf
+    for block in range(len(blocks)):
+        first, last = block * LANES, len(rows) - 1
+        for column in range(len(columns)):
+            place, has_holes = np.uint64(places[column]), False
             for lane in range(LANES):
-                value = columns[column, np.uint64(rows[np.uint64(min(block * LANES + lane, len(rows) - 1))])]
+                value = columns[column, np.uint64(rows[np.uint64(min(first + lane, last))])]
                 # Adding 0 turns -0 into 0, so that equal values have equal bits.
-                blocks[block, np.uint64(first + column), lane] = value + 0.0 if value >= floor else np.nan
+                blocks[block, place, lane] = value + 0.0 if value >= floor else np.nan
                 has_holes |= not value >= floor
-        holes[first + column] = has_holes
+            holes[place] |= has_holes
 
 
 @kernel

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 import numpy as np
 
 from galaxy_gui.algorithms.distances import kernels
-from galaxy_gui.algorithms.distances.lanes import LANES
+from galaxy_gui.algorithms.distances.lanes import LANES, greatest, larger, least, load, smaller, spread, store
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, frozen
@@ -18,6 +18,7 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 
 Distance: TypeAlias = Annotated[
@@ -33,6 +34,7 @@ Normalize: TypeAlias = Annotated[
 _WIDEST = 1e140
 # Gaps a task: enough to be worth another thread, and few enough to stop soon.
 _LEAST_WORK, _MOST_WORK = 4_000_000, 200_000_000
+_CACHED_CELLS = 1 << 15
 
 
 def weka_distance(text: str) -> dict[str, object]:
@@ -65,15 +67,14 @@ class Space:
     def fitted(cls, data: Dataset, names: tuple[str, ...], distance: str, scaled: bool) -> tuple["Space", Points]:
         """The space of these rows, and the rows in it."""
         points = Points.read(data, names)
-        ends = np.full((2, len(names), LANES), np.nan)
-        _find_ends(points.blocks, ends)
-        lows, highs = np.nan_to_num(np.fmin.reduce(ends[0], axis=1)), np.nan_to_num(np.fmax.reduce(ends[1], axis=1))
+        lows, highs = np.empty((2, len(names)))
+        _find_ends(points.blocks, lows, highs)
+        lows, highs = np.nan_to_num(lows), np.nan_to_num(highs)
         half_ranges = highs / 2 - lows / 2
         if half_ranges.max(initial=0) > (np.finfo(float).max / 2 if scaled else _WIDEST):
             name = names[half_ranges.argmax()]
             raise DataError(tr("The values of “{name}” lie too far apart to measure distances by.", name=name))
-        attributes = {attribute.name: attribute for attribute in data.schema}
-        is_label = np.array([attributes[name].is_coded for name in names], bool)
+        is_label = data.schema.coded[data.schema.derived(Schema.positions, names)]
         space = cls(
             names=names, is_label=is_label, lows=lows, highs=highs, euclidean=distance == "euclidean", scaled=scaled
         )
@@ -193,22 +194,34 @@ def _by_blocks(points: Points, others: int, run: Callable[[int, int], None]) -> 
 
 
 @kernel
-def _find_ends(values: Floats, ends: Floats) -> None:
-    for block in range(len(values)):
-        for column in range(values.shape[1]):
-            for lane in range(LANES):
-                value, low, high = values[block, column, lane], ends[0, column, lane], ends[1, column, lane]
-                ends[0, column, lane] = value if (value < low) | (low != low) else low
-                ends[1, column, lane] = value if (value > high) | (high != high) else high
+def _find_ends(blocks: Floats, lows: Floats, highs: Floats) -> None:
+    """Both are 0 for an attribute with no value."""
+    width = len(lows)
+    # A stretch of blocks stays in the cache while each of its attributes is read.
+    stretch = max(_CACHED_CELLS // (width * LANES), 8)
+    for column in range(width):
+        lows[column], highs[column] = np.inf, -np.inf
+    for first in range(0, len(blocks), stretch):
+        for column in range(width):
+            low, high = spread(lows[column]), spread(highs[column])
+            for block in range(first, min(first + stretch, len(blocks))):
+                values = load(blocks, (block * width + column) * LANES)
+                low, high = smaller(values, low), larger(values, high)
+            lows[column], highs[column] = least(low), greatest(high)
+    for column in range(width):
+        if lows[column] > highs[column]:
+            lows[column] = highs[column] = 0.0
 
 
 @kernel
-def _rescale(values: Floats, is_label: Mask, lows: Floats, ranges: Floats) -> None:
-    for block in range(len(values)):
-        for column in range(values.shape[1]):
+def _rescale(blocks: Floats, is_label: Mask, lows: Floats, ranges: Floats) -> None:
+    for block in range(len(blocks)):
+        for column in range(len(lows)):
             if not is_label[column]:
-                # A constant attribute tells no rows apart, so every value of it becomes 0.
-                low, span = lows[column], ranges[column]
-                for lane in range(LANES):
-                    value = values[block, column, lane]
-                    values[block, column, lane] = (value - low) / span if (span > 0) | (value != value) else 0.0
+                position = (block * len(lows) + column) * LANES
+                values = load(blocks, position)
+                if ranges[column] > 0:
+                    store(blocks, position, (values - lows[column]) / ranges[column])
+                else:
+                    # A constant attribute tells no rows apart, so every known value of it becomes 0.
+                    store(blocks, position, smaller(0.0, larger(0.0, values)) + 0.0)

@@ -11,17 +11,20 @@ from galaxy_gui.algorithms.classify.knn.working import model_working, row_workin
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, Space, weka_distance
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats, Mask
+from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Role
+from galaxy_gui.core.parallel import column_blocks
+from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
 from galaxy_gui.core.weka_flags import only
+
+_MANY_QUERIES = 32
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,19 +62,21 @@ class NearestNeighbours(Learner):
         ),
     ] = "mean"
 
-    def left_out_scores(self, data: Dataset) -> dict[int, Floats]:
+    def left_out_scores(self, data: Dataset) -> tuple[Rows, Floats] | None:
         """Leaving a row out changes no distance, unless it alone holds the end of a range."""
         places = np.flatnonzero(~data.missing(data.schema.target.name) & (data.weights > 0))
         if len(places) < 2:
-            return {}
+            return None
         model = self._fit(data.take(places))
         scores = model.scores_by_others()
         is_sound = np.isfinite(scores).reshape(len(places), -1).all(axis=1) & ~_holds_an_end(model.rows)
-        return {int(places[row]): scores[row : row + 1] for row in np.flatnonzero(is_sound)}
+        return places[is_sound], scores[is_sound]
 
     def _fit(self, data: Dataset) -> "NeighbourModel":
         whole, rows = data.origin
-        kept = whole.derived(_learned_columns).take(rows[data.weights > 0] if data.is_weighted else rows)
+        if whole.schema.derived(_learned_schema) != whole.schema:
+            whole = whole.derived(_learned_rows)
+        kept = whole.take(rows[data.weights > 0] if data.is_weighted else rows)
         notes: tuple[Note, ...] = ()
         if self.k > len(kept):
             notes = (Note(tr("k is {k}, which is more than there are training rows, so they all vote.", k=self.k)),)
@@ -81,16 +86,25 @@ class NearestNeighbours(Learner):
 def _holds_an_end(data: Dataset) -> Mask:
     """The rows that alone have the lowest or the highest value of a numeric input."""
     holds = np.zeros(len(data), bool)
-    for column in (data.column(index) for index in data.schema.inputs if not data.schema[index].is_coded):
-        for end in (np.fmin.reduce(column), np.fmax.reduce(column)):
-            rows = np.flatnonzero(column == end)
-            holds[rows] |= len(rows) == 1
+    for some in column_blocks(data.schema.numeric_inputs, len(data)):
+        values = data.block(some)
+        for end in (np.fmin, np.fmax):
+            at_end = values == end.reduce(values, axis=1, keepdims=True)
+            holds |= at_end[at_end.sum(axis=1) == 1].any(axis=0)
     return holds
 
 
-def _learned_columns(data: Dataset) -> Dataset:
+def _learned_schema(schema: Schema) -> Schema:
     """Identifiers stay out of the model, and so out of its file."""
-    return data.with_columns(pair for pair in data.items() if pair[0].is_input or pair[0].role is Role.CLASS)
+    return Schema(tuple(attribute for attribute in schema if attribute.is_input or attribute.role is Role.CLASS))
+
+
+def _learned_rows(data: Dataset) -> Dataset:
+    return data.with_columns((each, data.column(each.name)) for each in data.schema.derived(_learned_schema))
+
+
+def _input_names(schema: Schema) -> tuple[str, ...]:
+    return tuple(map(schema.names.__getitem__, schema.inputs))
 
 
 @stored("knn")
@@ -105,18 +119,19 @@ class NeighbourModel(Model):
     def __post_init__(self) -> None:
         if not (isinstance(self.settings, NearestNeighbours) and isinstance(self.rows, Dataset) and len(self.rows)):
             raise ValueError("k-NN needs its options and some rows")
-        learned = tuple(a for a in self.schema if a.is_input or a.role is Role.CLASS)
-        if self.schema.class_index is None or not self.schema.inputs or self.rows.schema.attributes != learned:
+        learned = self.schema.derived(_learned_schema)
+        if self.schema.class_index is None or not self.schema.inputs or self.rows.schema != learned:
             raise ValueError("the rows have other columns than the model")
         if self.rows.missing(self.schema.target.name).any():
             raise ValueError("a row has no class")
 
-    @property
-    def _index(self) -> NeighbourIndex:
-        if not self._built:
-            names = tuple(attribute.name for attribute in self.rows.schema if attribute.role is Role.INPUT)
-            fitted = Space.fitted(self.rows, names, self.settings.distance, self.settings.normalize)
-            self._built.append(NeighbourIndex(*fitted))
+    def _index(self, queries: int) -> NeighbourIndex:
+        """Putting the rows in order is worth it only once many are asked about at a time."""
+        arranged = queries >= _MANY_QUERIES
+        if not self._built or self._built[0].arranged < arranged:
+            names = self.rows.schema.derived(_input_names)
+            space, points = Space.fitted(self.rows, names, self.settings.distance, self.settings.normalize)
+            self._built[:] = [NeighbourIndex(space, points, arranged)]
         return self._built[0]
 
     @property
@@ -127,11 +142,12 @@ class NeighbourModel(Model):
         if not len(data):
             target = self.schema.target
             return np.empty((0, len(target.labels)) if target.is_categorical else 0)
-        return self._index.nearest(self._index.space.points(data), self.settings.k, self._ballot.answers)
+        index = self._index(len(data))
+        return index.nearest(index.space.points(data), self.settings.k, self._ballot.answers)
 
     def scores_by_others(self) -> Floats:
         """Of each training row, by the vote of the rest."""
-        ballot, index = replace(self._ballot, left_out=1), self._index
+        ballot, index = replace(self._ballot, left_out=1), self._index(len(self.rows))
         return index.nearest_others(index.space.points(self.rows), self.settings.k, ballot.answers)
 
     def neighbours(self, row: Dataset) -> Neighbours:
@@ -142,7 +158,8 @@ class NeighbourModel(Model):
             found.append(neighbours)
             return np.zeros(1)
 
-        self._index.nearest(self._index.space.points(row), self.settings.k, keep)
+        index = self._index(1)
+        index.nearest(index.space.points(row), self.settings.k, keep)
         return found[0].ordered(found[0].distances.astype(np.float32))
 
     def text(self) -> str:
@@ -172,10 +189,10 @@ class NeighbourModel(Model):
         return {"k": self.settings.k, "rows": len(self.rows)}
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        return (neighbourhood_plot(self._index, self.rows),)
+        return (neighbourhood_plot(self._index(len(self.rows)), self.rows),)
 
     def explain(self, data: Dataset) -> Working:
-        return model_working(self._index.space, self.rows)
+        return model_working(self._index(0).space, self.rows)
 
     def explain_row(self, row: Dataset) -> Working:
-        return row_working(self._index.space, self._ballot, row, self.neighbours(row), self.settings.k)
+        return row_working(self._index(0).space, self._ballot, row, self.neighbours(row), self.settings.k)
