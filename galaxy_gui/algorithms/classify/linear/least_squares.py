@@ -1,16 +1,19 @@
 """Linear regression on all inputs, which also classifies."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.linear.model import LinearModel
-from galaxy_gui.algorithms.classify.linear.solving import Selection, solve
+from galaxy_gui.algorithms.classify.linear.solving import Selection, left_out_outputs, solve
+from galaxy_gui.algorithms.classify.outputs import as_scores
 from galaxy_gui.algorithms.encoding import Encoding, check_cells, too_wide, width_of
-from galaxy_gui.algorithms.stoppable import in_process
+from galaxy_gui.algorithms.stoppable import in_process, in_thread
 from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
@@ -20,9 +23,11 @@ from galaxy_gui.core.options import Option
 from galaxy_gui.core.weka_flags import idle, numbered
 from galaxy_gui.core.wording import listed
 
+T = TypeVar("T")
+
 MAX_RANK = 5000
-# Past this many multiplications, one decomposition takes longer than Stop may.
-_LONG_DECOMPOSITION = 5e7
+# Past this many multiplications, one decomposition takes longer than Stop may; and then too long to leave running.
+_LONG_DECOMPOSITION, _VERY_LONG_DECOMPOSITION = 5e7, 1e9
 
 Ridge = Annotated[
     float,
@@ -79,12 +84,21 @@ class LeastSquares(Learner):
             )
         check_cells(min(len(data), 4 * width), width)
 
+    def left_out_scores(self, data: Dataset) -> tuple[Rows, Floats] | None:
+        """Unless leaving a row out would also change the terms, the penalty, or the means that fill gaps."""
+        places = np.flatnonzero(~data.missing(data.schema.target.name))
+        known = data.take(places)
+        has_gaps = any(known.missing(index).any() for index in known.schema.inputs)
+        if has_gaps or self.ridge or self.selection != "none" or self.drop_collinear:
+            return None
+        outputs = _stoppably(left_out_outputs, known, Encoding.of(known, "standard", pair_as_one=False))
+        is_sure = np.isfinite(outputs).all(axis=1)
+        return places[is_sure], as_scores(data.schema.target, outputs[is_sure])
+
     def _fit(self, data: Dataset) -> Model:
         encoding = Encoding.of(data, "standard", pair_as_one=False)
-        work = partial(solve, data, encoding, self.ridge, self.selection, self.drop_collinear)
-        width = len(encoding) + len(data.schema.target.labels)
-        solution = in_process(work) if min(width, len(data)) ** 2 * width > _LONG_DECOMPOSITION else work()
-        entangled = [data.schema[source].name for source in np.unique(encoding.sources[solution.entangled])]
+        solution = _stoppably(solve, data, encoding, self.ridge, self.selection, self.drop_collinear)
+        entangled = [data.schema.names[source] for source in np.unique(encoding.sources[solution.entangled]).tolist()]
         text = tr(
             "Some inputs are collinear, so they share their effect and have no standard errors: {names}.",
             names=listed(entangled),
@@ -92,3 +106,11 @@ class LeastSquares(Learner):
         return LinearModel(
             schema=data.schema, notes=(Note(text),) if entangled else (), encoding=encoding, solution=solution
         )
+
+
+def _stoppably(solver: Callable[..., T], data: Dataset, encoding: Encoding, *options: Any) -> T:
+    work, width = partial(solver, data, encoding, *options), len(encoding) + len(data.schema.target.labels)
+    size = min(width, len(data)) ** 2 * width
+    if size <= _LONG_DECOMPOSITION:
+        return work()
+    return in_thread(work) if size <= _VERY_LONG_DECOMPOSITION else in_process(work)

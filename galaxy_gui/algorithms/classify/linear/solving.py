@@ -6,12 +6,14 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.linear.boiling import boiled_down
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
-from galaxy_gui.algorithms.encoding import NUMBER, Encoding
+from galaxy_gui.algorithms.encoding import Encoding, label_counts, label_totals, number_scaling
 from galaxy_gui.core import blas, jobs
-from galaxy_gui.core.arrays import Floats, Mask, Rows, code_totals
+from galaxy_gui.core.arrays import Floats, Mask, Rows, ratio
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.parallel import column_blocks
+from galaxy_gui.core.priors import class_weights
 from galaxy_gui.core.stored import stored
 
 Selection: TypeAlias = Literal["none", "m5", "greedy"]
@@ -19,7 +21,8 @@ Selection: TypeAlias = Literal["none", "m5", "greedy"]
 _EPSILON = float(np.finfo(float).eps)
 _NOISE = 1e-11
 _LARGEST_STANDARDISED = 1.5
-_PART_ROWS = 2**17
+# Past this, a row all but settles a coefficient alone, and the formula for leaving it out loses its digits.
+_MOST_LEVERAGE = 0.99
 
 
 @stored("least-squares-solution")
@@ -53,12 +56,29 @@ class _Fit:
     squared_errors: Floats
 
 
+@blas.one_thread()
 def solve(data: Dataset, encoding: Encoding, ridge: float, selection: Selection, drop_collinear: bool) -> Solution:
     problem = _Problem(data, encoding, ridge)
     fit = problem.fit(np.flatnonzero(problem.lengths))
     while drop_collinear and problem.strengths(fit).max(initial=0) > _LARGEST_STANDARDISED:
         fit = problem.without(fit, int(problem.strengths(fit).argmax()))
     return problem.solution(fit if selection == "none" else _selected(problem, fit, selection))
+
+
+@blas.one_thread()
+def left_out_outputs(data: Dataset, encoding: Encoding) -> Floats:
+    """Each row's outputs by a plain fit on all others: its residual grows by 1 / (1 - leverage). NaN where unsure."""
+    problem = _Problem(data, encoding, 0.0)
+    fit = problem.fit(np.flatnonzero(problem.lengths))
+    root, slopes = problem.by_column(fit.terms, fit.root), problem.by_column(fit.terms, fit.slopes)
+    outputs, weights = wanted_outputs(data.schema.target, data.target).copy(), data.weights
+    for rows in encoding.row_blocks(len(data)):
+        jobs.checkpoint()
+        block = encoding.block(data, rows)
+        leverage = weights[rows] * (1 / problem.weight + np.square(block @ root).sum(axis=1))
+        residuals = outputs[rows] - problem.means - block @ slopes
+        outputs[rows] -= residuals / np.where(leverage < _MOST_LEVERAGE, 1 - leverage, np.nan)[:, np.newaxis]
+    return outputs
 
 
 def _selected(problem: "_Problem", full: _Fit, selection: Selection) -> _Fit:
@@ -88,23 +108,17 @@ class _Problem:
     """
 
     def __init__(self, data: Dataset, encoding: Encoding, ridge: float) -> None:
-        self.encoding, self.weight = encoding, float(data.weights.sum())
-        self.rows = int(np.count_nonzero(data.weights))
+        data = data.weighty()
+        self.encoding, self.weight, self.rows = encoding, float(data.weights.sum()), len(data)
         self.ridge = ridge / max(self.weight - 1, 1)
-        wanted = wanted_outputs(data.schema.target, data.target)
-        start = wanted[data.weights.argmax()]
-        self.means = start + data.weights @ (wanted - start) / self.weight
-        columns, self.wanted = np.hsplit(_boiled_down(data, encoding, wanted - self.means), [len(encoding)])
+        self.means = _output_means(data)
+        columns, self.wanted = np.hsplit(boiled_down(data, encoding, self.means), [len(encoding)])
         self.deviations = np.linalg.norm(columns, axis=0) / self.weight**0.5
         self.total_squares = (self.wanted**2).sum(axis=0)
-        self.orders = [
-            span.start + np.argsort(_mean_by_label(data, source, wanted[:, 0]), kind="stable")
-            for source, span in encoding.spans.items()
-            if encoding.codes[span.start] != NUMBER
-        ]
-        terms = columns.copy()
+        self.orders = _label_orders(data, encoding)
+        terms = columns.copy(order="F")
         for order in self.orders:
-            terms[:, order] = columns[:, order[::-1]].cumsum(axis=1)[:, ::-1]
+            terms[:, order[:, ::-1]] = columns[:, order[:, ::-1]].cumsum(axis=2)
         lengths = np.linalg.norm(terms, axis=0)
         self.lengths = np.where(lengths > _NOISE * self.weight**0.5, lengths, 0)
         self.terms = terms / np.where(self.lengths, self.lengths, np.inf)
@@ -114,7 +128,8 @@ class _Problem:
 
     def fit(self, terms: Rows) -> _Fit:
         jobs.checkpoint()
-        left, values, right = np.linalg.svd(self.terms[:, terms], full_matrices=False)
+        # Of the transpose, which LAPACK is quicker at when there are more terms than rows.
+        right, values, left = (part.T for part in np.linalg.svd(self.terms[:, terms].T, full_matrices=False))
         real = values > np.maximum(_NOISE * values.max(initial=0), np.abs(right) @ self.noise[terms])
         left, values, span = left[:, real], values[real], right[real].T
         root = span * (values / (values**2 + self.ridge))
@@ -131,7 +146,7 @@ class _Problem:
         )
 
     def solution(self, fit: _Fit) -> Solution:
-        by_column = partial(self._by_column, fit.terms)
+        by_column = partial(self.by_column, fit.terms)
         freedom = self.rows - fit.span.shape[1] - 1
         deviation = np.sqrt(fit.squared_errors / freedom) if freedom > 0 else np.full(len(self.means), np.nan)
         root, slopes = by_column(fit.root), by_column(fit.slopes)
@@ -155,46 +170,38 @@ class _Problem:
             freedom=float(freedom),
         )
 
-    def _by_column(self, terms: Rows, by_term: Floats) -> Floats:
+    def by_column(self, terms: Rows, by_term: Floats) -> Floats:
         """From steps between labels to each label's distance from the first one that has rows."""
         values = np.zeros((len(self.encoding), by_term.shape[1]))
         values[terms] = by_term / self.lengths[terms, np.newaxis]
         for order in self.orders:
-            values[order] = values[order].cumsum(axis=0)
-            values[order] -= values[order.min() + np.argmax(self.encoding.means[np.sort(order)] > 0)]
+            starts, sums = order.min(axis=1, keepdims=True), values[order].cumsum(axis=1)
+            firsts = starts + (self.encoding.means[np.sort(order)] > 0).argmax(axis=1, keepdims=True)
+            values[order] = sums - sums[order == firsts][:, np.newaxis]
         return values
 
 
-def _boiled_down(data: Dataset, encoding: Encoding, wanted: Floats) -> Floats:
-    """R of the QR decomposition of the weighted rows, with the outputs as last columns."""
-    roots, width = np.sqrt(data.weights), len(encoding) + wanted.shape[1]
+def _label_orders(data: Dataset, encoding: Encoding) -> list[Rows]:
+    """Each attribute's columns in order of their mean first output. Attributes with as many labels share an array.
 
-    def of_part(part: slice) -> Floats:
-        top = np.empty((0, width))
-        for block in blocks(part.stop - part.start, max(2**16 // width, 4 * width)):
-            jobs.checkpoint(block.start / (part.stop - part.start))
-            rows = slice(part.start + block.start, part.start + block.stop)
-            stack = np.empty((len(top) + block.stop - block.start, width), order="F")
-            stack[: len(top)], fresh = top, stack[len(top) :]
-            fresh[:, : len(encoding)], fresh[:, len(encoding) :] = encoding.block(data, rows), wanted[rows]
-            fresh *= roots[rows, np.newaxis]
-            top = _triangle(stack)
-        return top
-
-    with blas.one_thread():
-        first, *others = parallel_map(of_part, blocks(len(data), _PART_ROWS))
-    for other in others:
-        jobs.checkpoint()
-        first = _triangle(np.vstack([first, other]))
-    return first
+    A label without rows gets the mean of all that have a label.
+    """
+    inputs, target = data.schema.categorical_inputs, data.schema.target
+    sizes, orders = data.schema.derived(label_counts)[inputs], []
+    for size in np.unique(sizes[sizes > 0]):
+        first_output = data.target == (len(target.labels) == 2) if target.is_categorical else data.target
+        for some in column_blocks(inputs[sizes == size], len(data)):
+            jobs.checkpoint()
+            weights = label_totals(data, some, data.given_weights).reshape(-1, size)
+            sums = label_totals(data, some, data.weights * first_output).reshape(-1, size)
+            overall = np.nan_to_num(ratio(sums.sum(axis=1, keepdims=True), weights.sum(axis=1, keepdims=True)))
+            means = np.where(weights > 0, ratio(sums, weights), overall)
+            orders.append(encoding.sources.searchsorted(some)[:, np.newaxis] + means.argsort(axis=1, kind="stable"))
+    return orders
 
 
-def _triangle(rows: Floats) -> Floats:
-    return np.asarray(np.linalg.qr(rows, mode="r"))
-
-
-def _mean_by_label(data: Dataset, source: int, wanted: Floats) -> Floats:
-    """A label without rows gets the mean of all that have a label."""
-    weights = data.label_weights(source)
-    sums = code_totals(data.column(source), len(weights), data.weights * wanted)
-    return np.divide(sums, weights, out=np.full(len(weights), sums.sum() / (weights.sum() or 1)), where=weights > 0)
+def _output_means(data: Dataset) -> Floats:
+    target = data.schema.target
+    if target.is_categorical:
+        return class_weights(data) @ wanted_outputs(target, np.arange(len(target.labels))) / class_weights(data).sum()
+    return np.array([number_scaling(data.target, data.given_weights, "none")[0]])
