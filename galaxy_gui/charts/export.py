@@ -34,4 +34,4 @@ def export_view(view: View, path: str | os.PathLike[str]) -> None:
 
 def svg_text(view: View) -> str:
     """For a report: a tree is folded to what stays legible on a page."""
-    return saving.to_svg(on_paper(view))
+    return saving.to_svg(on_paper(view)).decode()

@@ -3,17 +3,21 @@
 import math
 import os
 import re
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QBuffer, QHashSeed, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF, QUuid
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from galaxy_gui.charts.drawing import Drawing
 from galaxy_gui.charts.numbers import numbers_of
-from galaxy_gui.charts.text import FAMILIES, family, one_line
+from galaxy_gui.charts.png import png_bytes
+from galaxy_gui.charts.svg import tidied
+from galaxy_gui.charts.text import one_line
 from galaxy_gui.charts.tree.dot import dot_text
 from galaxy_gui.core.errors import FileError, LimitError
 from galaxy_gui.core.files import writing
@@ -56,18 +60,38 @@ def _content(drawing: Drawing, extension: str) -> bytes:
     if extension == ".dot":
         return dot_text(drawing.view).encode()
     if extension == ".svg":
-        return to_svg(drawing).encode()
+        return to_svg(drawing)
     if extension == ".pdf":
         return _to_pdf(drawing)
-    buffer = _open_buffer()
-    to_image(drawing).save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    return png_bytes(to_image(drawing))
 
 
-def _open_buffer() -> QBuffer:
+def open_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     return buffer
+
+
+@contextmanager
+def painting(device: QPaintDevice) -> Iterator[QPainter]:
+    painter = QPainter(device)
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    try:
+        yield painter
+    finally:
+        # A file is compressed and written as its painter ends. `end` holds the GIL all that time, and this does not.
+        shiboken6.delete(painter)
+
+
+def pdf_writer(buffer: QBuffer, title: str, page: QPageSize) -> QPdfWriter:
+    """Its pixels are those of a drawing."""
+    writer = QPdfWriter(buffer)
+    writer.setResolution(_DOTS_PER_INCH)
+    writer.setPageSize(page)
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(one_line(title))
+    writer.setCreator("Galaxy")
+    return writer
 
 
 def _size(drawing: Drawing) -> QSize:
@@ -76,8 +100,7 @@ def _size(drawing: Drawing) -> QSize:
 
 
 def _render(drawing: Drawing, device: QPaintDevice, size: QSize, scale: float) -> None:
-    with QPainter(device) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    with painting(device) as painter:
         painter.scale(scale, scale)
         drawing.render(painter, QRectF(QPointF(), QSizeF(size)))
 
@@ -104,8 +127,8 @@ def to_image(drawing: Drawing) -> QImage:
     return picture
 
 
-def to_svg(drawing: Drawing) -> str:
-    size, buffer = _size(drawing), _open_buffer()
+def to_svg(drawing: Drawing) -> bytes:
+    size, buffer = _size(drawing), open_buffer()
     # Qt's default, SVG Tiny, cannot clip.
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
@@ -115,31 +138,17 @@ def to_svg(drawing: Drawing) -> str:
     generator.setTitle(one_line(drawing.view.title))
     generator.setDescription(one_line(drawing.view.caption or drawing.view.title))
     _render(drawing, generator, size, 1.0)
-    return _tidy_svg(bytes(buffer.data().data()).decode())
-
-
-def _tidy_svg(text: str) -> str:
-    """Qt writes a group for every change of pen, names the desktop's font, and numbers clips from 0 in each file."""
-    text = re.sub(r"<g [^>]*>\s*</g>\s*", "", text)
-    text = re.sub(r"<g [^>]*>", lambda group: re.sub(r'\sfont-\w+="[^"]*"', "", group[0]), text)
-    families = ", ".join(dict.fromkeys((family(), *FAMILIES, "sans-serif")))
-    text = text.replace(f'font-family="{family()}"', f'font-family="{families}"')
-    # A report holds several charts in one page, where the names of their clips must differ.
-    return re.sub(r'(<clipPath id="|clip-path="url\(#)', rf"\g<1>c{zlib.crc32(text.encode()):x}", text)
+    return tidied(bytes(buffer.data().data()))
 
 
 def _to_pdf(drawing: Drawing) -> bytes:
-    size, buffer = _size(drawing), _open_buffer()
+    size, buffer = _size(drawing), open_buffer()
     scale = min(1.0, _LONGEST_PAGE / max(size.width(), size.height()))
     # Qt writes its fonts in the order of a hash table, which is seeded at random.
     QHashSeed.setDeterministicGlobalSeed()
-    writer = QPdfWriter(buffer)
-    writer.setResolution(_DOTS_PER_INCH)
     points = QSizeF(size) * scale * 72 / _DOTS_PER_INCH
     whole_points = QSize(math.ceil(points.width()), math.ceil(points.height()))
-    writer.setPageSize(QPageSize(whole_points, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setPageMargins(QMarginsF())
-    writer.setTitle(one_line(drawing.view.title))
+    writer = pdf_writer(buffer, drawing.view.title, QPageSize(whole_points, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setDocumentId(QUuid())
     _render(drawing, writer, size, scale)
     QHashSeed.resetRandomGlobalSeed()

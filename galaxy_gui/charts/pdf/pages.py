@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QPageSize, QPainter
 
 from galaxy_gui.charts.pdf.strips import HEIGHT, WIDTH, Strip, block_strips, title_strips
+from galaxy_gui.charts.saving import open_buffer, painting, pdf_writer
 from galaxy_gui.charts.text import RIGHT, TINY
 from galaxy_gui.charts.theme import LIGHT
 from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.reports.document.blocks import Document
 
-_DOTS_PER_INCH = 96
 _LEFT, _TOP, _FOOT = 62, 62, 36
 # Each strip with its distance from the top.
 Sheet = list[tuple[float, Strip]]
@@ -23,16 +22,9 @@ def pdf_bytes(document: Document) -> bytes:
     for done, block in enumerate(document.blocks):
         jobs.checkpoint(done / len(document.blocks) / 2)
         strips += block_strips(block)
-    sheets, buffer = _dealt(strips), QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setResolution(_DOTS_PER_INCH)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF())
-    writer.setTitle(document.title)
-    writer.setCreator("Galaxy")
-    with QPainter(writer) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    sheets, buffer = _dealt(strips), open_buffer()
+    writer = pdf_writer(buffer, document.title, QPageSize(QPageSize.PageSizeId.A4))
+    with painting(writer) as painter:
         for number, sheet in enumerate(sheets, 1):
             if number > 1:
                 writer.newPage()
