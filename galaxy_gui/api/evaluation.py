@@ -12,9 +12,11 @@ from galaxy_gui.api.result import Result
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.pipeline import Pipeline, PipelineModel, with_steps
+from galaxy_gui.core.preparation import REPLAYED, replayed
 from galaxy_gui.core.public import public
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Choice, Figure, Page, RowsView, TextView, View, Working
@@ -44,18 +46,24 @@ class Evaluation(Result):
     @cached_property
     def training_rows(self) -> Dataset:
         """The rows as the model was fitted on them: after every step, balancing included."""
-        learner = with_steps(self.algorithm, self.preparation)
-        return (
-            learner.training_rows(self.preparation.data)[1] if isinstance(learner, Pipeline) else self.preparation.data
-        )
+        learner, data = with_steps(self.algorithm, self.preparation), self.preparation.data
+        # A model keeps only the steps that new rows go through.
+        if isinstance(learner, Pipeline) and any(step.effect not in REPLAYED for step in self.preparation.refitted):
+            return learner.training_rows(data)[1]
+        return replayed(self._remaining_steps, data)
+
+    @property
+    def _remaining_steps(self) -> tuple[Transform, ...]:
+        return self.model.transforms[len(self.preparation.settled) :]
 
     @cached_property
     def model_of_own_rows(self) -> Model:
         """The model with those of its steps that `preparation.data` has yet to go through."""
-        remaining = self.model.transforms[len(self.preparation.settled) :]
         if not self.preparation.refitted:
             return self.model.model
-        return PipelineModel(schema=self.preparation.data.schema, transforms=remaining, inner=self.model.model)
+        return PipelineModel(
+            schema=self.preparation.data.schema, transforms=self._remaining_steps, inner=self.model.model
+        )
 
     def explain_model(self) -> Working | None:
         return self.model.model.explain(self.training_rows)

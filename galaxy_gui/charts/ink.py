@@ -17,6 +17,11 @@ POSITIVE, NEGATIVE = "#0072b2", "#d55e00"
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 
+def verdict_colours(theme: Theme) -> tuple[str, str]:
+    """For right and wrong answers: slate and crimson, which no class has."""
+    return ("#9fb0d6", "#f0566a") if theme.is_dark else ("#3b4a6b", "#c81e3c")
+
+
 def layer_colour(code: int | None, theme: Theme) -> str:
     return theme.muted if code is None or code < 0 else class_colour(code)
 

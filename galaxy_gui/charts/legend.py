@@ -90,9 +90,9 @@ class Legend:
         return name + _SWATCH_WIDTHS[key.shape]
 
     def paint(self, painter: QPainter, corner: QPointF, theme: Theme) -> None:
-        for key, offset, row in self._placed:
+        names = BODY.elide_all([_name(key) for key, _, _ in self._placed], self._longest)
+        for name, (key, offset, row) in zip(names, self._placed, strict=True):
             x, y = corner.x() + offset, corner.y() + (row + 0.5) * ROW
-            name = BODY.elide(_name(key), self._longest)
             if isinstance(key, Shading):
                 BODY.draw(painter, x, y, name, theme.text)
                 _paint_ramp(painter, key, x + BODY.width(name) + 8, y, theme)

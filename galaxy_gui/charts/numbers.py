@@ -1,42 +1,71 @@
 """The numbers behind a chart, as one table."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from galaxy_gui.charts.tree.outline import Outline
-from galaxy_gui.core import views
+from galaxy_gui.core import jobs, views
 from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.cells import date_text
+from galaxy_gui.core.cells import date_text, exact_number
 from galaxy_gui.core.i18n import tr
 
-# Columns by heading. A single text stands for every row.
+# Columns by heading: arrays of numbers, _Texts, or lists of texts. A single text stands for every row.
 Block = dict[str, Any]
+
+
+class _Texts(NamedTuple):
+    """A million rows name a few classes without a million Python objects."""
+
+    codes: Array
+    names: Sequence[str]
 
 
 def numbers_of(view: views.View) -> views.TableView:
     """Blocks go one under another, and leave empty the columns that they lack."""
     blocks = list(_BLOCKS[type(view)](view))
-    lengths = [
-        max((len(values) for values in block.values() if not isinstance(values, str)), default=1) for block in blocks
-    ]
-    columns = []
-    for heading in dict.fromkeys(heading for block in blocks for heading in block):
-        parts = [_filled(block.get(heading), length) for block, length in zip(blocks, lengths, strict=True)]
-        if all(part.dtype != object for part in parts):
-            columns.append(views.Column(heading, np.concatenate(parts)))
-        else:
-            cells = np.concatenate(parts).tolist()
-            columns.append(views.Column(heading, ["" if cell != cell else cell for cell in cells]))
+    lengths = [max(map(_length, block.values())) for block in blocks]
+    headings = dict.fromkeys(heading for block in blocks for heading in block)
+    columns = (_column(heading, [block.get(heading) for block in blocks], lengths) for heading in headings)
     return views.TableView(key=view.key, title=view.title, columns=tuple(columns))
 
 
-def _filled(values: Any, length: int) -> Array:
-    if values is None or isinstance(values, str):
-        return np.full(length, np.nan) if values is None else np.full(length, values, object)
-    return values if isinstance(values, np.ndarray) else np.array(values, object)
+def _length(values: Any) -> int:
+    return 0 if isinstance(values, str) else len(values.codes if isinstance(values, _Texts) else values)
+
+
+def _column(heading: str, parts: list[Any], lengths: list[int]) -> views.Column:
+    jobs.checkpoint()
+    ends = np.cumsum(lengths).tolist()
+    filled = [
+        (slice(end - length, end), part)
+        for end, length, part in zip(ends, lengths, parts, strict=True)
+        if part is not None
+    ]
+    if all(isinstance(part, np.ndarray) for _, part in filled):
+        numbers = np.full(ends[-1], np.nan)
+        for rows, part in filled:
+            numbers[rows] = part
+        return views.Column(heading, numbers)
+    codes, names = np.zeros(ends[-1], np.int32), [""]
+    for rows, part in filled:
+        texts = _as_texts(part)
+        codes[rows] = texts.codes + len(names)
+        names += texts.names
+    return views.Column(heading, codes, describe=lambda row: names[codes[row]], keys_settle_text=True)
+
+
+def _as_texts(values: Any) -> _Texts:
+    if isinstance(values, _Texts):
+        return values
+    if isinstance(values, str):
+        return _Texts(np.zeros(1, int), [values])
+    if isinstance(values, np.ndarray):
+        values = ["" if math.isnan(value) else exact_number(value) for value in values.tolist()]
+    return _Texts(np.arange(len(values)), values)
 
 
 def _block(*columns: tuple[str, Any]) -> Block:
@@ -52,18 +81,18 @@ def _block(*columns: tuple[str, Any]) -> Block:
     return block
 
 
-def _named(codes: Array, names: Sequence[str]) -> Array:
+def _named(codes: Array, names: Sequence[str]) -> _Texts:
     """A code outside the names is left empty."""
     known = np.isfinite(codes) & (codes > -0.5) & (codes < len(names) - 0.5)
-    named: Array = np.array([*names, ""], object)[np.rint(np.where(known, codes, -1)).astype(int)]
-    return named
+    return _Texts(np.rint(np.where(known, codes, len(names))).astype(np.int32), [*names, ""])
 
 
 def _along(axis: views.Axis, values: Array, fallback: str) -> tuple[str, Any]:
     if axis.labels:
         return axis.title or fallback, _named(values, axis.labels)
     if axis.dates:
-        return axis.title or fallback, [date_text(value) if np.isfinite(value) else "" for value in values.tolist()]
+        dates, codes = np.unique(values, return_inverse=True)
+        return axis.title or fallback, _Texts(codes, [date_text(at) if math.isfinite(at) else "" for at in dates])
     return axis.title or fallback, values
 
 
@@ -158,11 +187,12 @@ def unit_names(view: views.NetworkView) -> list[Sequence[str]]:
 def _network(view: views.NetworkView) -> Iterator[Block]:
     names = unit_names(view)
     for layer, (weights, biases) in enumerate(zip(view.weights, view.biases, strict=True)):
-        sources = np.array([*names[layer], tr("bias")], object)
+        sources = [*names[layer], tr("bias")]
+        targets, starts = np.indices((len(biases), len(sources))).reshape(2, -1)
         yield _block(
             (tr("Layer"), np.full(weights.size + biases.size, layer + 1)),
-            (tr("From"), np.tile(sources, len(biases))),
-            (tr("To"), np.array(names[layer + 1], object).repeat(len(sources))),
+            (tr("From"), _Texts(starts, sources)),
+            (tr("To"), _Texts(targets, names[layer + 1])),
             (tr("Weight"), np.column_stack([weights, biases]).ravel()),
         )
 

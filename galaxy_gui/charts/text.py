@@ -1,7 +1,7 @@
 """Measuring, wrapping and drawing plain text. Sizes are in pixels, so no screen changes a layout."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from threading import get_ident
 from typing import NamedTuple
@@ -51,6 +51,15 @@ class Style(NamedTuple):
         if self.width(text) <= width:
             return text
         return _metrics(self).elidedText(one_line(text), where, width)
+
+    def elide_all(self, texts: Sequence[str], width: float) -> list[str]:
+        """Cut at the end, or wherever else leaves more of them different."""
+        ways = []
+        for where in (Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle, Qt.TextElideMode.ElideLeft):
+            ways.append([self.elide(text, width, where) for text in texts])
+            if len(set(ways[-1])) == len(set(texts)):
+                break
+        return max(ways, key=lambda way: len(set(way)))
 
     def wrap(self, text: str, width: float, most: int) -> tuple[str, ...]:
         """At most `most` lines, broken after spaces and joining marks where possible."""

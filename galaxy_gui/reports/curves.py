@@ -3,59 +3,99 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, code_totals, ratio
+from galaxy_gui.core.arrays import Floats, Mask, code_totals, ratio
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.views import Axis, Choice, Guide, Layer, Line, Page, PlotView, Threshold, View
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.evaluation.curves import Sweep, calibration, sweep
 from galaxy_gui.evaluation.predictions import Predictions
 
 _UNIT = (0.0, 1.0)
+# Of more classes than the first number, "all" are the largest few: more curves could not be told apart.
+_MOST_CLASSES, _LARGEST_CLASSES = 30, 12
+_POINTS_ON_A_BEND = 300
+_WIDE_LIFT = 30
 
 
 @dataclass(frozen=True, eq=False)
 class _Curve:
+    """One class of one run. `drawn` has the points of `sweep` that a line needs."""
+
     name: str
     colour: int
     scored: Predictions
     code: int
     sweep: Sweep
+    drawn: Sweep
+    calibration: tuple[Floats, Floats]
+
+    @cached_property
+    def own_point(self) -> int | None:
+        """The point of `sweep` at which the model itself decides, if its answers go by a threshold."""
+        called, scores = self.scored.predicted == self.code, self.scored.scores[:, self.code]
+        lowest_called = scores.min(initial=np.inf, where=called)
+        is_a_cutoff = ((scores >= lowest_called) == called).all()
+        return int(np.count_nonzero(self.sweep.cutoffs > lowest_called)) if is_a_cutoff else None
 
 
 def curves_page(runs: Sequence[tuple[str, Predictions]]) -> Page:
     """The runs share their classes. One run can show all of them at once; several are compared class by class."""
     target = runs[0][1].target
     classes, alone = target.labels, len(runs) == 1
-    options = (*classes, tr("All classes")) if alone else classes
     sizes = code_totals(runs[0][1].actual, len(classes))
+    together, their_name, their_subject = np.flatnonzero(sizes), tr("All classes"), target.name
+    if len(together) > _MOST_CLASSES:
+        together = np.sort(np.argsort(-sizes, kind="stable")[:_LARGEST_CLASSES])
+        their_name = tr("{count} largest", count=_LARGEST_CLASSES)
+        their_subject = tr(
+            "{name}, the {count} largest of {total} classes",
+            name=target.name,
+            count=_LARGEST_CLASSES,
+            total=len(classes),
+        )
     # Of two classes, the rarer is usually the one that matters.
     rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
     default = len(classes) if alone and len(classes) > 2 else rarest
 
     def build(code: int) -> tuple[View, ...]:
         scored = [(name, predictions.scored()) for name, predictions in runs]
-        if code == len(classes):
-            wanted = [(classes[c], int(c), scored[0][1], int(c)) for c in np.flatnonzero(sizes)]
-            return _views([_curve(*entry) for entry in wanted], target.name)
+        codes = together.tolist() if code == len(classes) else [code]
+        subject = their_subject if code == len(classes) else f"{target.name} = {classes[code]}"
         wanted = [
-            (classes[code] if alone else name, code if alone else i, p, code) for i, (name, p) in enumerate(scored)
+            (classes[each], each, predictions, each) if alone else (name, number, predictions, each)
+            for number, (name, predictions) in enumerate(scored)
+            for each in codes
         ]
-        return _views([_curve(*entry) for entry in wanted], f"{target.name} = {classes[code]}")
+        curves = parallel_map(lambda entry: _curve(*entry), wanted)
+        return tuple(draw(curves, subject) for draw in (_roc, _precision_recall, _lift, _calibration))
 
-    return Page(key="curves", title=tr("Curves"), build=build, choices=(Choice("code", tr("Class"), options, default),))
+    choice = Choice("code", tr("Class"), (*classes, their_name) if alone else classes, default)
+    return Page(key="curves", title=tr("Curves"), build=build, choices=(choice,))
 
 
 def _curve(name: str, colour: int, scored: Predictions, code: int) -> _Curve:
-    jobs.checkpoint()
-    return _Curve(name, colour, scored, code, sweep(scored, code))
+    points = sweep(scored, code)
+    # Between two rows of the class, only lift's line bends.
+    kept = _ends_of_runs(points.true_positives)
+    kept[np.geomspace(1, len(kept), _POINTS_ON_A_BEND).astype(int) - 1] = True
+    return _Curve(name, colour, scored, code, points, _only(points, kept), calibration(scored, code))
 
 
-def _views(curves: list[_Curve], subject: str) -> tuple[View, ...]:
-    return tuple(draw(curves, subject) for draw in (_roc, _precision_recall, _lift, _calibration))
+def _ends_of_runs(counts: Floats) -> Mask:
+    """All points but those inside a run of equal counts."""
+    changes = np.concatenate([[True], counts[1:] != counts[:-1], [True]])
+    ends: Mask = changes[:-1] | changes[1:]
+    return ends
+
+
+def _only(points: Sweep, kept: Mask) -> Sweep:
+    at = np.flatnonzero(kept)
+    return Sweep(points.cutoffs[at], points.true_positives[at], points.false_positives[at])
 
 
 def _diagonal(name: str) -> Line:
@@ -67,11 +107,14 @@ def _with_area(name: str, area: float) -> str:
 
 
 def _roc(curves: list[_Curve], subject: str) -> PlotView:
+    corners = [
+        _only(c.drawn, _ends_of_runs(c.drawn.true_positives) & _ends_of_runs(c.drawn.false_positives)) for c in curves
+    ]
     lines = (
-        Line(x=c.sweep.fp_rate, y=c.sweep.tp_rate, name=_with_area(c.name, c.sweep.roc_area), colour=c.colour)
-        for c in curves
+        Line(x=points.fp_rate, y=points.tp_rate, name=_with_area(curve.name, points.roc_area), colour=curve.colour)
+        for curve, points in zip(curves, corners, strict=True)
     )
-    undefined = any(math.isnan(curve.sweep.roc_area) for curve in curves)
+    undefined = any(math.isnan(points.roc_area) for points in corners)
     return PlotView(
         key="roc",
         title=tr("ROC curve: {subject}", subject=subject),
@@ -88,9 +131,9 @@ def _precision_recall(curves: list[_Curve], subject: str) -> PlotView:
     # Steps, because precision does not run straight between points, and so that the area is the one reported.
     lines = (
         Line(
-            x=np.repeat(c.sweep.tp_rate, 2)[1:-1],
-            y=np.repeat(c.sweep.precision[1:], 2),
-            name=_with_area(c.name, c.sweep.prc_area),
+            x=np.repeat(c.drawn.tp_rate, 2)[1:-1],
+            y=np.repeat(c.drawn.precision[1:], 2),
+            name=_with_area(c.name, c.drawn.prc_area),
             colour=c.colour,
         )
         for c in curves
@@ -112,15 +155,17 @@ def _lift_points(points: Sweep) -> tuple[Floats, Floats]:
 
 def _lift(curves: list[_Curve], subject: str) -> PlotView:
     layers: list[Layer] = [Guide(y=1, name=tr("chance"))]
+    # A rare class can be hundreds of times richer at the top, which would flatten all else.
+    is_wide = any(curve.drawn.negatives > _WIDE_LIFT * curve.drawn.positives for curve in curves)
     for curve in curves:
-        share, lift = _lift_points(curve.sweep)
+        share, lift = _lift_points(curve.drawn)
         # Any part of the top-scoring group has that group's lift.
         layers.append(Line(x=share, y=np.append(lift[1:2], lift[1:]), name=curve.name, colour=curve.colour))
     return PlotView(
         key="lift",
         title=tr("Lift: {subject}", subject=subject),
         x=Axis(tr("Share of rows, highest scores first"), _UNIT),
-        y=Axis(tr("Times richer in the class than all rows")),
+        y=Axis(tr("Times richer in the class than all rows"), logarithmic=is_wide),
         layers=tuple(layers),
         threshold=_threshold(curves, _lift_points, first=1),
     )
@@ -129,7 +174,7 @@ def _lift(curves: list[_Curve], subject: str) -> PlotView:
 def _calibration(curves: list[_Curve], subject: str) -> PlotView:
     layers = [_diagonal(tr("perfect"))]
     for curve in curves:
-        promised, delivered = calibration(curve.scored, curve.code)
+        promised, delivered = curve.calibration
         layers.append(Line(x=promised, y=delivered, name=curve.name, colour=curve.colour, markers=True))
     return PlotView(
         key="calibration",
@@ -144,14 +189,11 @@ def _calibration(curves: list[_Curve], subject: str) -> PlotView:
 def _threshold(
     curves: list[_Curve], place: Callable[[Sweep], tuple[Floats, Floats]], first: int = 0
 ) -> Threshold | None:
-    if len(curves) != 1 or math.isnan(curves[0].sweep.roc_area):
+    if len(curves) != 1 or math.isnan(curves[0].drawn.roc_area):
         return None
     points, code, classes = curves[0].sweep, curves[0].code, curves[0].scored.target.labels
     x, y = place(points)
-    called = curves[0].scored.predicted == code
-    lowest_called = curves[0].scored.scores[called, code].min(initial=np.inf)
-    is_a_cutoff = ((curves[0].scored.scores[:, code] >= lowest_called) == called).all()
-    own = int(np.count_nonzero(points.cutoffs > lowest_called)) - first
+    own = curves[0].own_point
     return Threshold(
         x=x[first:],
         y=y[first:],
@@ -162,5 +204,5 @@ def _threshold(
         negatives=points.negatives,
         positive_name=classes[code],
         negative_name=classes[1 - code] if len(classes) == 2 else tr("other"),
-        start=own if is_a_cutoff and own >= 0 else None,
+        start=own - first if own is not None and own >= first else None,
     )

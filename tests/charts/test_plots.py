@@ -66,8 +66,8 @@ def test_a_bar_gives_its_counts_and_its_rows(use):
     bars = Bars(
         centres=np.array([1, 3.0]), heights=np.array([[1, 2], [3, 4.0]]), width=2, names=("a", "b"), select=samples.pick
     )
-    user = use(samples.plot(bars))
-    assert user.drawing.tip(user.point(3, 1)) == "width: 2 – 4\nheight: 6\na: 2\nb: 4"
+    user = use(samples.plot(replace(bars, describe=["under 2", "2 to 4"].__getitem__)))
+    assert user.drawing.tip(user.point(3, 1)) == "2 to 4\nheight: 6\na: 2\nb: 4"
     for height, code in ((1, 0), (5, 1)):
         assert user.look().pixelColor(user.point(3, height).toPoint()).name() == class_colour(code)
     user.click(user.point(3, 1))
@@ -183,7 +183,7 @@ def test_one_mistake_among_a_thousand_classes_is_visible(use):
     user = use(replace(samples.heatmap(1000), values=values))
     at = user.drawing.cell_box(101, 803).center().toPoint()
     near = samples.pixels(user.look().copy(at.x() - 3, at.y() - 3, 7, 7))
-    assert (near[..., 0] - near[..., 2]).max() > 100
+    assert (near[..., 0] - near[..., 1]).max() > 100
 
 
 def test_a_grid_scrolls_picks_and_enlarges(use):
@@ -237,7 +237,7 @@ def test_a_scatter_matrix_names_its_categories(use):
 
 
 def test_predicted_and_actual_numbers_share_one_colour_scale(use):
-    points = Points(x=np.zeros(2), y=np.ones(2), shades=np.array([5.0, 50]), shade_title="price")
+    points = Points(x=np.zeros(2), y=np.arange(2.0), shades=np.array([5.0, 50]), shade_title="price")
     view = samples.plot(Regions(values=np.array([[-10.0, 40]])), points, x=Axis("x", (0, 1)), y=Axis("y", (0, 1)))
     keys = use(view).drawing.keys()
     assert [(key.low, key.high) for key in keys] == [(5, 50)]

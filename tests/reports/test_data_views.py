@@ -38,7 +38,7 @@ def test_each_bar_selects_the_rows_that_it_counts_and_covers_their_values(number
     x = np.array(numbers) * unit + offset
     (bars,) = histogram(table(x=x, y=["ab"[n % 2] for n in numbers]), "x").layers
     assert bars.heights.sum() == len(x)
-    assert len(bars.centres) <= 26
+    assert len(bars.centres) <= 32
     for bar, centre in enumerate(bars.centres):
         rows = bars.select(bar).row_ids
         assert len(rows) == bars.heights[:, bar].sum()

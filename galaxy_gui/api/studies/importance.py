@@ -45,7 +45,6 @@ def importance(result: Evaluation) -> Study:
     bars = Bars(
         centres=np.arange(len(names[top]), dtype=float),
         heights=means[np.newaxis, top],
-        colours=(0,),
         horizontal=True,
         errors=spreads[top],
     )

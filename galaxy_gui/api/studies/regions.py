@@ -17,6 +17,7 @@ from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views import Axis, PlotView, Points, Regions
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.testing import checked_scores
+from galaxy_gui.reports.data.tails import without_long_tails
 
 _CELLS = (200, 150)
 _MOST_VALUES = 20_000_000
@@ -66,7 +67,7 @@ def decision_regions(
     with jobs.stage(0.6, 1):
         regions = _regions(model, data, axes)
     title = tr("Decision regions: {learner}", learner=algorithm.spec)
-    caption = _caption(others, refit, len(data))
+    caption = sentences(_caption(others, refit, len(data)), _beyond_text(data, axes))
     return PlotView(
         key="boundary", title=title, caption=caption, x=axes[0], y=axes[1], layers=(regions, _points(data, x, y))
     )
@@ -91,7 +92,7 @@ def _axis(data: Dataset, name: str) -> Axis:
     if attribute.is_categorical:
         return Axis(name, (-0.5, max(len(attribute.labels), 1) - 0.5), attribute.labels)
     finite = column[np.isfinite(column)]
-    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+    low, high = without_long_tails(finite, float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
     margin = _MARGIN * (high - low) or abs(low) / 2 or 1.0
     return Axis(name, (low - margin, high + margin), dates=attribute.kind is Kind.DATE)
 
@@ -144,6 +145,15 @@ def _points(data: Dataset, x: str, y: str) -> Points:
     if target.is_categorical:
         return replace(points, groups=rows.target, group_names=target.labels)
     return replace(points, shades=rows.target, shade_title=target.name)
+
+
+def _beyond_text(data: Dataset, axes: tuple[Axis, Axis]) -> str:
+    beyond = np.zeros(len(data), bool)
+    for axis in axes:
+        if axis.limits and not data.schema[axis.title].is_coded:
+            beyond |= (data.column(axis.title) < axis.limits[0]) | (data.column(axis.title) > axis.limits[1])
+    count = int(np.count_nonzero(beyond))
+    return tr_n("{n} far row lies beyond the axes.", "{n} far rows lie beyond the axes.", count) if count else ""
 
 
 def _caption(others: int, refit: bool, rows: int) -> str:

@@ -95,7 +95,7 @@ class Axes:
         longest = trim.label_share * box.width() if self.y.axis.labels else 150
         if trim.left is not None:
             longest = trim.left - 7 - _TITLE_ROOM * bool(self._y_title)
-        self._y_ticks = [(value, style.elide(text, longest)) for value, text in ticks]
+        self._y_ticks = [(value, text) for value, (text,) in self._elided(ticks, longest)]
         self._left = style.widest([text for _, text in self._y_ticks]) + 7 if trim.y_text else 0
         self._left = trim.left if trim.left is not None else self._left + _TITLE_ROOM * bool(self._y_title)
         self._slant = 0
@@ -109,6 +109,10 @@ class Axes:
             self._left = max(self._left, overhang - (float(self.x_pixels(first)) - self.area.left()))
         self._bottom = trim.bottom if trim.bottom is not None else depth + 7 + _TITLE_ROOM * bool(self._x_title)
         self._right = 4.0 if trim.small else 8.0
+
+    def _elided(self, ticks: list[Tick], width: float) -> list[tuple[float, tuple[str, ...]]]:
+        texts = self._style.elide_all([text for _, text in ticks], width)
+        return [(value, (text,)) for (value, _), text in zip(ticks, texts, strict=True)]
 
     def _x_range(self, room: float) -> list[Tick]:
         return self.x.ticks(self.window.left(), self.window.right(), max(self.area.width(), 12), room)
@@ -133,9 +137,9 @@ class Axes:
         if self._trim.bottom is not None:
             self._slant = 90 if style.widest(text for _, text in ticks) > room else 0
             longest = self._trim.bottom - 7 - _TITLE_ROOM if self._slant else room
-            return [(value, (style.elide(text, longest),)) for value, text in ticks]
+            return self._elided(ticks, longest)
         if self._trim.small and self._trim.label_share < _WHOLE_LABELS and room > 44:
-            return [(value, (style.elide(text, room),)) for value, text in ticks]
+            return self._elided(ticks, room)
         level = [(value, style.wrap(text, room - 4 * (room > 40), 2)) for value, text in ticks]
         if longest_word <= room - 4 * (room > 40) and not any(
             line.endswith("…") for _, lines in level for line in lines
@@ -143,7 +147,7 @@ class Axes:
             return level
         self._slant = _SLANT if room >= 1.35 * style.height else 90
         longest = self._trim.label_share * self._box.height() * (1.3 if self._slant == _SLANT else 1)
-        return [(value, (style.elide(text, longest),)) for value, text in ticks]
+        return self._elided(ticks, longest)
 
     def label_at(self, at: QPointF) -> str:
         """The whole of the axis label under the pointer."""

@@ -132,23 +132,18 @@ class BarMarks(Marks):
         bars = np.flatnonzero((sides[0] - 0.5 <= position) & (position <= sides[1] + 0.5))
         return int(bars[np.abs(self._heights[:, bars]).sum(axis=0).argmax()]) if len(bars) else None
 
-    def _is_histogram(self) -> bool:
-        gaps = np.abs(self._sides[0, 1:] - self._sides[1, :-1])
-        return bool((gaps <= 0.01 * np.max(self.layer.width)).all())
-
     def nearest(self, at: QPointF, axes: Axes) -> tuple[float, str] | None:
         bar = self._bar_at(at, axes)
         if bar is None:
             return None
         across, along = (axes.y, axes.x) if self.layer.horizontal else (axes.x, axes.y)
-        place = across.text(self.layer.centres[bar])
-        if not across.axis.labels and self._is_histogram():
-            place = " – ".join(across.text(side) for side in self._sides[:, bar])
+        describe = self.layer.describe
+        place = describe(bar) if describe else named_value(across.axis.title, across.text(self.layer.centres[bar]))
         heights = self._heights[:, bar]
         total = short_number(heights.sum())
         if self.layer.errors is not None:
             total += f" ± {short_number(self.layer.errors[bar])}"
-        lines = [named_value(across.axis.title, place), named_value(along.axis.title, total)]
+        lines = [place, named_value(along.axis.title, total)]
         if len(self.layer.names) > 1:
             largest = np.sort(np.argsort(-np.abs(heights), kind="stable")[:_MOST_IN_TIP])
             lines += [named_value(self.layer.names[at], short_number(heights[at])) for at in largest if heights[at]]

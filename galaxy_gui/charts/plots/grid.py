@@ -9,11 +9,11 @@ from typing import Self
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from galaxy_gui.charts.drawing import Drag, Drawing
+from galaxy_gui.charts.drawing import WHOLE, Drag, Drawing
 from galaxy_gui.charts.ink import clipped, rounded
 from galaxy_gui.charts.legend import Key
-from galaxy_gui.charts.plots.axes import ON_PAPER, Trim, label_room
-from galaxy_gui.charts.plots.plot import PlotDrawing, distinct_keys, keys_of
+from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
+from galaxy_gui.charts.plots.plot import PlotDrawing, legend_keys, marks_of
 from galaxy_gui.charts.text import CENTRE, STRONG
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core import jobs
@@ -46,13 +46,14 @@ class GridDrawing(Drawing):
             self.enlarged = None
         self._is_matrix = _is_matrix(self.view)
         first = self.view.plots[:_PLOTS_FOR_LEGEND]
+        self._in_legend = [marks for plot in first for marks in marks_of(plot)]
         self._label_depth = max((label_room(plot.x, plot.y).height() for plot in first), default=0)
         has_labels = any(plot.x.labels for plot in first)
         self._margins = _MARGINS_WITH_LABELS if has_labels else _MARGINS
         self._smallest = _SMALLEST_WITH_LABELS if self._label_depth > 30 else _SMALLEST
 
     def keys(self) -> Sequence[Key]:
-        return distinct_keys([key for plot in self.view.plots[:_PLOTS_FOR_LEGEND] for key in keys_of(plot, self.theme)])
+        return legend_keys(self._in_legend, self.theme)
 
     def set_theme(self, theme: Theme) -> None:
         self.prepare()
@@ -145,8 +146,18 @@ class GridDrawing(Drawing):
             gutter = 0 if self._is_matrix else _GUTTER
             plot.body = self.cell_box(index).adjusted(0, _TITLE_ROW * bool(self._plot_title(index)), -gutter, -gutter)
             plot.trim = self._trim(index)
+            if self._is_on_diagonal(index):
+                plot.x = self._neighbour(index, self._columns).x
+                plot.trim = replace(plot.trim, y_text=False)
             plot.arrange()
         return plot
+
+    def _is_on_diagonal(self, index: int) -> bool:
+        return self._is_matrix and index != self.enlarged and index % (self._columns + 1) == 0
+
+    def _neighbour(self, index: int, step: int) -> PlotDrawing:
+        """Whatever a matrix has on its diagonal, the ticks there are those of its row and column."""
+        return PlotDrawing(self.view.plots[(index + step) % len(self.view.plots)], self.theme)
 
     def _in_view(self) -> range:
         if self.enlarged is not None:
@@ -157,6 +168,8 @@ class GridDrawing(Drawing):
     def _paint_plot(self, painter: QPainter, index: int) -> None:
         plot, box = self.plot(index), self.cell_box(index)
         plot.paint(painter)
+        if index == 0 and self._is_on_diagonal(0):
+            Axes(plot.x, self._neighbour(0, 1).y, WHOLE, plot.body, self._trim(0)).paint_text(painter, self.theme)
         if title := self._plot_title(index):
             middle = plot.area.center().x()
             title = STRONG.elide(title, min(2 * (box.right() - middle), box.width()) - 2)
@@ -244,6 +257,8 @@ class GridDrawing(Drawing):
             self.plot(self.enlarged).fit()
             self._touch(self.enlarged)
         self.enlarged = index
+        if index is not None and self._is_matrix:
+            self.plot(index).prepare()
         self.refresh()
 
     def grab(self, at: QPointF) -> Drag | None:

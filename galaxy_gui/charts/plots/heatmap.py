@@ -20,6 +20,7 @@ from galaxy_gui.charts.ink import (
     raster,
     rounded,
     text_on,
+    verdict_colours,
 )
 from galaxy_gui.charts.legend import Entry, Key
 from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
@@ -35,6 +36,7 @@ from galaxy_gui.core.views.tables import figure_text
 _STYLES = (Style(16, bold=True), BODY, TINY, Style(9))
 _LARGEST_CELL = (150, 100)
 _MOST_SHAPES = 2500
+_PAPER_PIXELS = 1000
 _STEPS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (0, -1),
     Qt.Key.Key_Right: (0, 1),
@@ -72,13 +74,16 @@ class HeatmapDrawing(Drawing):
     def _shading(self) -> Shading:
         ground, low, high = self.theme.raised, self._low, self._high
         if self.view.shading == "sequential":
-            return Shading("", low, high, (ground, POSITIVE), self.view.style)
-        limit = 1.0 if self.view.shading == "confusion" else max(-low, high, 1.0)
+            return Shading("", low, high, (ground, self.theme.accent), self.view.style)
+        if self.view.shading == "confusion":
+            right, wrong = verdict_colours(self.theme)
+            return Shading("", -1, 1, (wrong, ground, right))
+        limit = max(-low, high, 1.0)
         return Shading("", -limit, limit, (NEGATIVE, ground, POSITIVE))
 
     def keys(self) -> Sequence[Key]:
         if self.view.shading == "confusion":
-            return [Entry(tr("Correct"), POSITIVE), Entry(tr("Wrong"), NEGATIVE)]
+            return list(map(Entry, (tr("Correct"), tr("Wrong")), verdict_colours(self.theme)))
         return [self._shading()]
 
     def _tones_of(self, values: Floats) -> Floats:
@@ -142,7 +147,8 @@ class HeatmapDrawing(Drawing):
         box = self.cell_box(rows.start, columns.start, len(rows), len(columns))
         picture = raster(self._colours(tones))
         # PDF and SVG readers would blur a small image as they enlarge it.
-        painter.drawImage(box, picture.scaled((box.size() * 2).toSize()) if self.on_paper else picture)
+        times = math.ceil(_PAPER_PIXELS / max(tones.shape)) if self.on_paper else 1
+        painter.drawImage(box, picture.scaled(picture.size() * times))
 
     def _text(self, value: float) -> str:
         if math.isnan(value):

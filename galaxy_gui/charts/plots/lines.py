@@ -15,9 +15,8 @@ from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.views import Line
 
-_FEW = 2000
+_FEW, _NEVER_THINNED = 2000, 200
 _MOST_SEGMENTS = 20_000
-_MOST_MARKERS = 300
 
 
 class LineMarks(Marks):
@@ -46,10 +45,11 @@ class LineMarks(Marks):
             order = np.s_[:: 1 if x[0] <= x[-1] else -1]
             x, values = _column_extremes(x[order], values[order], axes)
         x, y = axes.x_pixels(x), axes.y_pixels(values)
-        if len(x) <= _FEW or self._runs_one_way:
+        if len(x) <= _NEVER_THINNED:
             return x, y
-        moved = np.flatnonzero((np.diff(np.rint(x), prepend=np.nan) != 0) | (np.diff(np.rint(y), prepend=0) != 0))
-        kept = moved[:: 1 + len(moved) // _MOST_SEGMENTS]
+        moved = (np.diff(np.floor(x), prepend=np.nan) != 0) | (np.diff(np.floor(y), prepend=np.nan) != 0)
+        moved[-1] = True
+        kept = np.flatnonzero(moved)[:: 1 + np.count_nonzero(moved) // _MOST_SEGMENTS]
         return x[kept], y[kept]
 
     def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
@@ -70,7 +70,9 @@ class LineMarks(Marks):
             path = pg.arrayToQPath(np.where(known, x, np.nan), y, connect="finite")
             painter.strokePath(path, pen(colour, 1.4 if self.layer.dashed else 2.0, self._dashes()))
         beside = np.pad(known, 1)
-        dotted = known if self.layer.markers and len(x) <= _MOST_MARKERS else known & ~beside[:-2] & ~beside[2:]
+        dotted = (
+            known if self.layer.markers and len(self.layer.x) <= _NEVER_THINNED else known & ~beside[:-2] & ~beside[2:]
+        )
         painter.setPen(pen(theme.surface))
         painter.setBrush(QColor(colour))
         for centre in zip(x[dotted].tolist(), y[dotted].tolist(), strict=True):

@@ -34,6 +34,10 @@ class Marks:
     def keys(self, theme: Theme) -> list[Key]:
         return []
 
+    def remarks(self) -> list[str]:
+        """For the end of the legend."""
+        return []
+
     def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
         raise NotImplementedError
 

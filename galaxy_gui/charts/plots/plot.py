@@ -36,14 +36,15 @@ _LABEL_ROW = 17
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
-def distinct_keys(keys: Sequence[Key]) -> list[Key]:
-    """A class that several layers show is listed once."""
+def legend_keys(marks: Sequence[Marks], theme: Theme) -> list[Key]:
+    """A class that several layers or plots show is listed once."""
+    keys = [key for each in marks for key in titled(each.view.legend_title, each.keys(theme))]
+    keys += [Entry(remark, shape="none") for each in marks for remark in each.remarks()]
     return list({(key.name, key.colour) if isinstance(key, Entry) else key: key for key in keys}.values())
 
 
-def keys_of(view: PlotView, theme: Theme) -> list[Key]:
-    keys = [key for layer in view.layers for key in _MARKS[type(layer)](layer, view).keys(theme)]
-    return titled(view.legend_title, keys)
+def marks_of(view: PlotView) -> list[Marks]:
+    return [_MARKS[type(layer)](layer, view) for layer in view.layers]
 
 
 class PlotDrawing(Drawing):
@@ -56,7 +57,7 @@ class PlotDrawing(Drawing):
 
     def prepare(self) -> None:
         view = self.view
-        self._listed = [_MARKS[type(layer)](layer, view) for layer in view.layers]
+        self._listed = marks_of(view)
         self.marks = sorted(self._listed, key=lambda marks: marks.level)
         self.handle = Handle(view.threshold) if view.threshold and len(view.threshold.cutoffs) else None
         self._lengths = {layer.horizontal for layer in view.layers if isinstance(layer, Bars)}
@@ -86,9 +87,7 @@ class PlotDrawing(Drawing):
         self.x, self.y, self.handle = shown.x, shown.y, copy(shown.handle)
 
     def keys(self) -> Sequence[Key]:
-        return distinct_keys(
-            titled(self.view.legend_title, [key for marks in self._listed for key in marks.keys(self.theme)])
-        )
+        return legend_keys(self._listed, self.theme)
 
     def paper_body(self) -> QSizeF:
         if self.view.square:

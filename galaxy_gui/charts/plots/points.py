@@ -1,4 +1,4 @@
-"""Scatter plots: shapes while the points are few, and an image once they are many."""
+"""Scatter plots: shapes while the spots are few, and an image once they are many."""
 
 from functools import cached_property
 
@@ -6,28 +6,30 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from galaxy_gui.charts.ink import NO_PEN, Shading, channels, layer_colour, pen
+from galaxy_gui.charts.ink import Shading, channels, layer_colour, pen
 from galaxy_gui.charts.legend import Entry, Key, class_entries, paint_diamond
 from galaxy_gui.charts.plots.axes import Axes
+from galaxy_gui.charts.plots.crowd import crowd_image, density_colours, lottery
 from galaxy_gui.charts.plots.marks import REACH, Marks, named_value
+from galaxy_gui.charts.plots.piles import MOST_PILES, Piles, sampled
 from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Mask
 from galaxy_gui.core.cells import short_number
-from galaxy_gui.core.i18n import tr_n
+from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Points, Regions, Selection
 
 _SHADES = 64
-_MOST_SHAPES, _MOST_RINGED = 2500, 8
-_MOST_PIXELS = 1_400_000
-_CODE_BITS = 16
+_MOST_RINGED = 8
+# Qt holds the GIL while it packs an image into an SVG or PDF file.
+_MOST_PIXELS, _MOST_PACKED_PIXELS = 1_400_000, 900_000
 
 
 class PointMarks(Marks):
     layer: Points
     picked: Mask | None = None
     _placed: tuple[tuple[Scale, Scale], Array, Array] | None = None
-    _image: tuple[object, QImage] | None = None
+    _drawn: tuple[object, Piles | QImage] | None = None
 
     @property
     def level(self) -> int:  # type: ignore[override]
@@ -51,24 +53,19 @@ class PointMarks(Marks):
         return np.zeros(len(self.layer.x), np.int32)
 
     @cached_property
-    def _sizes(self) -> Array:
-        return np.bincount(self._codes, minlength=1)
+    def _tickets(self) -> Array:
+        return lottery(self._codes, self.layer.groups is not None)
 
     @cached_property
-    def _ranks(self) -> Array:
-        """A lottery ticket above each point's code. The highest on a pixel wins it.
-
-        Each group holds the same total chance, so neither a late group nor a large one hides another.
-        """
-        tickets = np.random.default_rng(0).random(len(self._codes), np.float32)
-        if self.layer.groups is not None:
-            tickets **= (self._sizes / self._sizes.max(initial=1)).astype(np.float32)[self._codes]
-        ranks: Array = (tickets * 32_000 + 1).astype(np.int32) << _CODE_BITS | self._codes % (1 << _CODE_BITS)
-        return ranks.astype(np.int32, copy=False)
+    def _has_piles(self) -> bool:
+        some = sampled(len(self.layer.x))
+        x, y = self.layer.x[some], self.layer.y[some]
+        known = np.isfinite(x) & np.isfinite(y)
+        return len(np.unique(x[known] + 1j * y[known])) < min(int(known.sum()), MOST_PILES)
 
     def _palette(self, theme: Theme) -> Array:
         if self.layer.groups is not None:
-            return channels([layer_colour(code - 1, theme) for code in range(len(self._sizes))])
+            return channels([layer_colour(code - 1, theme) for code in range(self._codes.max(initial=0) + 1)])
         if self._shading:
             return np.vstack([channels([theme.muted]), self._shading.palette(_SHADES)])
         return channels([layer_colour(self.layer.colour, theme)])
@@ -81,6 +78,9 @@ class PointMarks(Marks):
             keys.append(Entry(layer.name, colour, "diamond" if layer.prominent else "dot"))
         return keys
 
+    def remarks(self) -> list[str]:
+        return [tr("larger dot: more points")] if not self.layer.prominent and self._has_piles else []
+
     def _pixels(self, axes: Axes) -> tuple[Array, Array]:
         if self._placed is None or self._placed[0] != (axes.x, axes.y):
             with np.errstate(over="ignore"):
@@ -92,70 +92,50 @@ class PointMarks(Marks):
         return _inside(box, *self._pixels(axes))
 
     def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
-        self._paint_points(painter, axes, theme)
+        if self.layer.prominent:
+            self._paint_diamonds(painter, axes, theme)
+        else:
+            self._paint_points(painter, axes, theme)
         if self.picked is not None and 0 < np.count_nonzero(self.picked) <= _MOST_RINGED:
             painter.setPen(pen(theme.text, 1.6))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for x, y in zip(*(side[self.picked].tolist() for side in self._pixels(axes)), strict=True):
                 painter.drawEllipse(QPointF(x, y), 6, 6)
 
+    def _paint_diamonds(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
+        (x, y), palette = self._pixels(axes), self._palette(theme).tolist()
+        for point in np.flatnonzero(_inside(axes.area.adjusted(-4, -4, 4, 4), x, y)).tolist():
+            paint_diamond(painter, QPointF(x[point], y[point]), 8.5, QColor(*palette[self._codes[point]]).name(), theme)
+
     def _paint_points(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
-        sharpness = painter.deviceTransform().m11() if painter.paintEngine().type().name == "Raster" else 2.5
-        sharpness = min(sharpness, (_MOST_PIXELS / (axes.area.width() * axes.area.height())) ** 0.5)
-        wanted = (axes.x, axes.y, axes.window, axes.area, theme, sharpness)
-        box = axes.area.adjusted(-4, -4, 4, 4)
-        if self._image is None or self._image[0] != wanted:
-            x, y = self._pixels(axes)
-            inside = _inside(box, x, y)
-            count = int(np.count_nonzero(inside))
-            room = axes.area.width() * axes.area.height()
-            radius = min(max(0.2 * (room / max(count, 1)) ** 0.5, 1.0 if count > room / 8 else 1.6), 4.0)
-            if self.layer.prominent or count <= min(_MOST_SHAPES, room / 20):
-                self._paint_shapes(painter, x, y, np.flatnonzero(inside), radius, theme)
-                return
-            self._image = wanted, self._binned(x, y, inside, box, radius, sharpness, theme)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(box, self._image[1])
-
-    def _paint_shapes(self, painter: QPainter, x: Array, y: Array, shown: Array, radius: float, theme: Theme) -> None:
-        shown = shown[np.argsort(self._ranks[shown], kind="stable")]
+        box, is_raster = axes.area.adjusted(-4, -4, 4, 4), painter.paintEngine().type().name == "Raster"
+        sharpness, most = (painter.deviceTransform().m11(), _MOST_PIXELS) if is_raster else (2.5, _MOST_PACKED_PIXELS)
+        sharpness = min(sharpness, (most / (box.width() * box.height())) ** 0.5)
+        wanted = (axes.x, axes.y, axes.window, box, theme, sharpness)
+        if self._drawn is None or self._drawn[0] != wanted:
+            self._drawn = wanted, self._piles_or_crowd(axes, box, sharpness, theme)
+        drawn = self._drawn[1]
+        if isinstance(drawn, QImage):
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(box, drawn)
+            return
         palette = self._palette(theme).tolist()
-        dimmed = np.zeros(len(shown), bool) if self.picked is None else ~self.picked[shown]
+        colours = {code: QColor(*palette[code >> 1], 50 if code & 1 else 215) for code in set(drawn.codes.tolist())}
         over_regions = any(isinstance(layer, Regions) for layer in self.view.layers)
-        edge = pen(theme.text if over_regions else theme.surface, 0.6)
-        painter.setPen(edge if radius > 2.5 else NO_PEN)
-        columns = (x[shown].tolist(), y[shown].tolist(), self._codes[shown].tolist(), dimmed.tolist())
-        for across, down, code, dim in zip(*columns, strict=True):
-            red, green, blue = palette[code]
-            if self.layer.prominent:
-                paint_diamond(painter, QPointF(across, down), 8.5, QColor(red, green, blue).name(), theme)
-            else:
-                painter.setBrush(QColor(red, green, blue, 50 if dim else 215))
-                painter.drawEllipse(QPointF(across, down), radius, radius)
+        drawn.paint(painter, colours, pen(theme.text if over_regions else theme.surface, 0.6))
 
-    def _binned(
-        self, x: Array, y: Array, inside: Mask, box: QRectF, radius: float, sharpness: float, theme: Theme
-    ) -> QImage:
-        width, height = round(box.width() * sharpness), round(box.height() * sharpness)
+    def _piles_or_crowd(self, axes: Axes, box: QRectF, sharpness: float, theme: Theme) -> Piles | QImage:
+        """In piles, a code's last bit says that it is faint, as points are when others are picked."""
+        x, y = self._pixels(axes)
+        inside = _inside(box, x, y)
         shown = np.s_[:] if inside.all() else np.flatnonzero(inside)
-        columns = ((x[shown] - box.left()) * ((width - 0.01) / box.width())).astype(np.int32)
-        cells = ((y[shown] - box.top()) * ((height - 0.01) / box.height())).astype(np.int32) * width + columns
-        winners = np.zeros(width * height, np.int32)
-        np.maximum.at(winners, cells, self._ranks[shown])
-        counts = np.bincount(cells, minlength=width * height).astype(np.int32)
-        winners = _spread(winners.reshape(height, width), radius * sharpness, np.maximum)
-        counts = _spread(counts.reshape(height, width), radius * sharpness, np.add)
-        most = max(int(counts.max()), 2)
-        strengths = np.append(0, 140 + 115 * np.log(np.arange(1, most + 1)) / np.log(most)).astype(np.uint32)
-        opacity = strengths.take(counts)
-        if self.picked is not None:
-            chosen = np.zeros(width * height, bool)
-            chosen[cells[self.picked[shown]]] = True
-            opacity[~_spread(chosen.reshape(height, width), radius * sharpness, np.logical_or)] >>= 2
-        palette = self._palette(theme).astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
-        pixels = palette.take(winners & ((1 << _CODE_BITS) - 1)) | opacity << 24
-        picture = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32)
-        return picture.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+        x, y, picked = x[shown], y[shown], None if self.picked is None else self.picked[shown]
+        if piles := Piles.of(x, y, 2 * self._codes[shown] + (0 if picked is None else ~picked), box):
+            return piles
+        palette = self._palette(theme)
+        # Where a colour says nothing else, it can show density too.
+        densest = 0.45 * palette + 0.55 * channels([theme.text]) if len(palette) == 1 else palette
+        return crowd_image(x, y, self._tickets[shown], picked, density_colours(palette, densest), box, sharpness)
 
     def _point_at(self, at: QPointF, axes: Axes) -> tuple[float, int] | None:
         x, y = self._pixels(axes)
@@ -178,6 +158,8 @@ class PointMarks(Marks):
             values.append((layer.shade_title, short_number(layer.shades[point])))
         # The description has the last word on a value, since jitter may have moved the point.
         lines += [named_value(name, text) for name, text in values if f"\n{name}: " not in f"\n{told}"]
+        if (count := int(np.count_nonzero(self._at_spot(point)))) > 1:
+            lines.append(tr_n("{n} point lies here", "{n} points lie here", count))
         return distance / 2, "\n".join(lines)
 
     def pick(self, at: QPointF, axes: Axes) -> Selection | None:
@@ -196,17 +178,21 @@ class PointMarks(Marks):
         level = np.flatnonzero(ahead & (x == x[ahead].min()))
         return self._pick_spot(int(level[y[level].argmin()]))
 
+    def _at_spot(self, point: int) -> Mask:
+        spot: Mask = (self.layer.x == self.layer.x[point]) & (self.layer.y == self.layer.y[point])
+        return spot
+
     def _pick_spot(self, point: int) -> Selection | None:
         """Every row at the spot, since equal rows lie on top of each other."""
         layer = self.layer
         if layer.row_ids is None:
             return None
-        chosen = (layer.x == layer.x[point]) & (layer.y == layer.y[point])
+        chosen = self._at_spot(point)
         self.set_picked(chosen)
         return points_selection(layer.row_ids[chosen])
 
     def set_picked(self, picked: Mask | None) -> None:
-        self.picked, self._image = picked, None
+        self.picked, self._drawn = picked, None
 
 
 def points_selection(row_ids: Array) -> Selection:
@@ -216,20 +202,3 @@ def points_selection(row_ids: Array) -> Selection:
 def _inside(box: QRectF, x: Array, y: Array) -> Mask:
     inside: Mask = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
     return inside
-
-
-def _spread(cells: Array, radius: float, combine: np.ufunc) -> Array:
-    """Grows each cell into a disc, row by row from the narrowest to the widest."""
-    reach = int(radius)
-    height, width = cells.shape
-    padded = np.pad(cells, reach)
-    band, half = padded[:, reach : reach + width].copy(), 0
-    result = np.zeros_like(cells)
-    for rise in range(reach, -1, -1):
-        while half < reach and (half + 1) ** 2 + rise**2 <= radius**2 + 0.3 * radius:
-            half += 1
-            for start in (reach - half, reach + half):
-                combine(band, padded[:, start : start + width], out=band)
-        for start in {reach - rise, reach + rise}:
-            combine(result, band[start : start + height], out=result)
-    return result

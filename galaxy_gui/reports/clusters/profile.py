@@ -109,7 +109,7 @@ class Profile:
             columns=Axis(tr("Cluster"), labels=self._names[:_MOST_COLUMNS]),
             values=effects[shown],
             shading="diverging",
-            style="+.1f",
+            style="+z.1f",
         )
 
 

@@ -9,7 +9,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.views import Choice, Page, View
 from galaxy_gui.reports.data.correlations import correlations
-from galaxy_gui.reports.data.histograms import MOST_COLOURS, histogram, histograms
+from galaxy_gui.reports.data.histograms import MOST_COLOURS, Histograms, histogram
 from galaxy_gui.reports.data.ranking import ranking_views
 from galaxy_gui.reports.data.scatter import scatter, scatter_matrix
 from galaxy_gui.reports.data.summary import statistics
@@ -23,7 +23,7 @@ def data_pages(data: Dataset) -> tuple[Page, ...]:
     """Each page's first view has the page's key."""
     return (
         _attribute_page(data),
-        Page(key="histograms", title=tr("Histograms"), build=lambda: (histograms(data),)),
+        Page(key="histograms", title=tr("Histograms"), build=lambda: (Histograms(data).grid(),)),
         _scatter_page(data),
         _matrix_page(data),
         Page(key="correlations", title=tr("Correlations"), build=lambda: (correlations(data),)),

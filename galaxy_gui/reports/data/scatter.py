@@ -11,6 +11,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.views import Axis, PlotGrid, PlotView, Points
+from galaxy_gui.reports.data.histograms import Histograms
 
 _MATRIX_ROWS = 2000
 _REACH, _SAMPLED_FOR_STEP = 0.3, 10_000
@@ -42,11 +43,13 @@ def scatter(data: Dataset, x: str, y: str, colour: str | None, jitter: bool = Fa
 
 
 def scatter_matrix(data: Dataset, names: Sequence[str], colour: str | None, jitter: bool = False) -> PlotGrid:
+    """An attribute against itself would say nothing, so the diagonal has histograms."""
     shown, caption = data, ""
     if len(data) > _MATRIX_ROWS:
         shown = data.take(some_rows(len(data), _MATRIX_ROWS))
         caption = tr("A random {shown} of the {count} rows.", shown=_MATRIX_ROWS, count=len(data))
-    plots = tuple(scatter(shown, x, y, colour, jitter) for y in names for x in names)
+    bars = Histograms(shown, whole=True)
+    plots = tuple(bars.of(x) if x == y else scatter(shown, x, y, colour, jitter) for y in names for x in names)
     title = tr("Scatter matrix of {name}", name=data.name)
     return PlotGrid(key="matrix", title=title, caption=caption, plots=plots, columns=len(names))
 
