@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -16,36 +16,48 @@ from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.export import exported, marked_rows
 from galaxy_gui.formats.grid.numbers import is_number
-from galaxy_gui.formats.lines import Texts, column_texts, write_lines
+from galaxy_gui.formats.lines import (
+    LabelSpelling,
+    Spelling,
+    date_texts,
+    date_unit,
+    lines,
+    number_texts,
+    wrapped,
+    write_text,
+)
 from galaxy_gui.formats.settings import WriteOptions
 
 
 def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> None:
     columns, decimal = exported(content), options.decimal
     separator = options.separator or (";" if decimal == "," else ",")
-    cell, marked = _quoting(separator, alone=len(columns) == 1), marked_rows(columns)
+    cell = _quoting(separator, alone=len(columns) == 1)
+    labels = LabelSpelling((attribute.labels for attribute, _ in columns if attribute.is_coded), cell)
+    is_quoted = separator not in ";\t|" and (separator != "," or decimal == ",")
+    figures = cache(lambda unit, is_padded: partial(_figures, unit, decimal, is_padded, is_quoted))
 
-    def texts(attribute: Attribute, values: Array) -> Texts:
-        plain = column_texts(replace(attribute, labels=tuple(map(cell, attribute.labels))), values, decimal)
-        is_padded = (
-            (separator, decimal) != (",", ".") and attribute.kind is Kind.NUMERIC and _look_like_thousands(values)
-        )
-
-        def written(rows: slice) -> pa.Array:
-            cells = plain(rows)
-            if is_padded:
-                cells = pc.replace_substring_regex(cells, r"([.,]\d+)$", r"\10")
-            if not attribute.is_coded and separator not in ";\t|" and (separator != "," or decimal == ","):
-                cells = pc.binary_join_element_wise('"', cells, '"', "")
-            return pc.if_else(marked[rows], cells.fill_null(MISSING_TEXT), cells) if marked[rows].any() else cells
-
-        return written
+    def spelling(attribute: Attribute, values: Array) -> Spelling:
+        if attribute.is_coded:
+            return labels
+        if attribute.kind is Kind.DATE:
+            return figures(date_unit(values), False)
+        return figures("", (separator, decimal) != (",", ".") and _look_like_thousands(values))
 
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     mark, ending = ("\ufeff", "\r\n") if decimal == "," else ("", "\n")
     head = mark + separator.join(cell(attribute.name) for attribute, _ in columns) + ending
     missing = MISSING_TEXT if separator == " " else ""
-    write_lines(path, head, [texts(*column) for column in columns], len(marked), separator, missing, ending)
+    spelled = [(values, spelling(attribute, values)) for attribute, values in columns]
+    write_text(path, head, lines(spelled, separator, missing, ending, marked_rows(columns)))
+
+
+def _figures(unit: str, decimal: str, is_padded: bool, is_quoted: bool, values: Floats) -> pa.Array:
+    """Dates if there is a `unit`, and numbers otherwise."""
+    cells = date_texts(values, unit) if unit else number_texts(values, decimal)
+    if is_padded:
+        cells = pc.replace_substring_regex(cells, r"([.,]\d+)$", r"\10")
+    return wrapped('"', cells, '"') if is_quoted else cells
 
 
 def _look_like_thousands(values: Floats) -> bool:

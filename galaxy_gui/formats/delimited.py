@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 
 from galaxy_gui.core import memory
@@ -16,14 +15,14 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.wording import some_of
-from galaxy_gui.formats import limits
+from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.dialect import Dialect, find_dialect
-from galaxy_gui.formats.grid.cells import Grid, as_list, as_numpy, stacked, tidied
+from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
 from galaxy_gui.formats.settings import Request
-from galaxy_gui.formats.text import Buffer, line_blocks
+from galaxy_gui.formats.text import SAMPLE, Buffer, block_size, line_blocks
 
 BLOCK_BYTES = 1 << 22
-# Each block gets a last row that starts with this. If the row does not come back, a quote was left open.
+# A block with quotes gets a last row that starts with this. If the row does not come back, a quote was left open.
 _END = "\x01"
 
 
@@ -31,7 +30,7 @@ _END = "\x01"
 class _Block:
     """`breaks` counts the line ends within each row's cells."""
 
-    columns: list[pa.Array]
+    slab: Slab
     lengths: Rows
     breaks: Rows
     is_closed: bool
@@ -41,7 +40,7 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
     dialect = find_dialect(text, extension, request)
     limits.check_shape(0, dialect.width)
     # The grid holds the text again, and four bytes for each cell.
-    memory.require(len(text) * (1 + 3 * text.count(dialect.separator.encode(), 0, BLOCK_BYTES) / BLOCK_BYTES))
+    memory.require(len(text) * (1 + 3 * text.count(dialect.separator.encode(), 0, SAMPLE) / SAMPLE))
     grid, broken_rows, is_closed = _grid(text, dialect)
     joined = _swallowed_lines(grid, broken_rows, dialect)
     no_quotes = Fix(tr("Read quotes as plain text"), reading={"quote": ""})
@@ -57,7 +56,7 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
         request.note(message, no_quotes, doubt=True)
     if request.options.separator is None and text.startswith(b'"') and _has_quoted_lines(grid):
         request.note(tr("Each line was one quoted cell, and has been split."))
-        lines = as_list(grid.columns[0].fill_null(""))
+        lines = [line or "" for slab in grid.slabs for line in arrow.as_list(slab.cells)]
         return read_delimited("\n".join(lines).encode(), extension, request)
     return grid
 
@@ -65,7 +64,7 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
 def _grid(text: Buffer, dialect: Dialect) -> tuple[Grid, Rows, bool]:
     """The grid, the rows that span several lines, and whether the last quote was closed."""
     spans = _spans(text, dialect)
-    blocks = parallel_map(lambda span: _parse(bytes(memoryview(text)[span]), dialect), spans)
+    blocks = parallel_map(lambda span: _parse(text, span, dialect), spans)
     whole, position = [], 0
     while position < len(spans):
         block, count = blocks[position], 1
@@ -73,7 +72,7 @@ def _grid(text: Buffer, dialect: Dialect) -> tuple[Grid, Rows, bool]:
         while not block.is_closed and position + count < len(spans):
             checkpoint()
             count = min(2 * count, len(spans) - position)
-            block = _parse(bytes(text[spans[position].start : spans[position + count - 1].stop]), dialect)
+            block = _parse(text, slice(spans[position].start, spans[position + count - 1].stop), dialect)
         whole.append(block)
         position += count
     if not whole:
@@ -81,14 +80,15 @@ def _grid(text: Buffer, dialect: Dialect) -> tuple[Grid, Rows, bool]:
     breaks = np.concatenate([block.breaks for block in whole])
     lines = np.arange(len(breaks)) + (2 if dialect.start else 1) + np.cumsum(breaks) - breaks
     lengths = np.concatenate([block.lengths for block in whole])
-    grid = Grid(stacked([block.columns for block in whole]), lines, lengths)
+    grid = Grid([block.slab for block in whole], max(block.slab.width for block in whole), lines, lengths)
+    limits.check_shape(len(grid), grid.width)
     return grid, np.flatnonzero(breaks), whole[-1].is_closed
 
 
 def _has_quoted_lines(grid: Grid) -> bool:
     """A spreadsheet that opened a CSV file as one column saves it so."""
-    cells = [cell for cell in grid.columns[0][:50].to_pylist() if cell]
-    if len(grid.columns) > 1 or len(cells) < 3:
+    cells = [cell for cell in grid.column(0)[:50].to_pylist() if cell]
+    if grid.width > 1 or len(cells) < 3:
         return False
     return any(1 < cells[0].count(mark) <= min(cell.count(mark) for cell in cells) for mark in ",;")
 
@@ -96,13 +96,13 @@ def _has_quoted_lines(grid: Grid) -> bool:
 def _spans(text: Buffer, dialect: Dialect) -> list[slice]:
     """Blocks of lines, cut where the quotes so far are paired if such a place is near."""
     quote, spans, start = dialect.quote.encode(), [], dialect.start
-    for span in line_blocks(text, slice(start, len(text)), BLOCK_BYTES):
+    for span in line_blocks(text, slice(start, len(text)), block_size(len(text), BLOCK_BYTES)):
         stop = span.stop
         if stop <= start:
             continue
-        if quote and text.find(quote, start, stop) >= 0:
+        if quote and stop < len(text) and text.find(quote, start, stop) >= 0:
             checkpoint()
-            count = text.count(quote, start, stop)
+            count = np.count_nonzero(np.frombuffer(text, np.uint8)[start:stop] == ord(quote))
             for _ in range(200):
                 if count % 2 == 0 or stop == len(text):
                     break
@@ -113,41 +113,41 @@ def _spans(text: Buffer, dialect: Dialect) -> list[slice]:
     return spans
 
 
-def _parse(text: bytes, dialect: Dialect) -> _Block:
-    text = _without_padding(text, dialect)
-    ending = ("" if text.endswith(b"\n") else "\n") + _END + dialect.separator * (dialect.width - 1) + "\n"
+def _parse(text: Buffer, span: slice, dialect: Dialect) -> _Block:
+    has_quotes = bool(dialect.quote) and text.find(dialect.quote.encode(), span.start, span.stop) >= 0
+    lines = _without_padding(text, span, dialect, has_quotes)
+    is_marked = has_quotes or dialect.escapes or lines[-1:] != b"\n"
+    if is_marked:
+        ending = ("" if lines[-1:] == b"\n" else "\n") + _END + dialect.separator * (dialect.width - 1) + "\n"
+        lines = b"".join((lines, ending.encode()))
     odd: dict[int, dict[int, str]] = defaultdict(dict)
 
     def set_aside(row: csv.InvalidRow) -> str:
         odd[row.actual_columns][row.number - 1] = row.text
         return "skip"
 
-    columns = _columns(text + ending.encode(), dialect.width, dialect, set_aside)
-    count = len(columns[0]) + sum(map(len, odd.values()))
-    is_closed = all(count - 1 not in rows for rows in odd.values()) and columns[0][-1].as_py() == _END
-    lengths = np.full(count, dialect.width)
+    table = _table(lines, dialect.width, dialect, set_aside)
+    count = len(table) + sum(map(len, odd.values()))
+    has_end = is_marked and all(count - 1 not in rows for rows in odd.values()) and table[0][-1].as_py() == _END
+    count -= has_end
+    lengths, cells = np.full(count, dialect.width), _cells(table[: len(table) - has_end])
     if odd:
-        limits.check_shape(count, max(odd), cell_bytes=4)
-        columns = _merged(columns, odd, lengths, dialect)
-    rows = slice(0, count - is_closed)
-    columns, breaks = [cells[rows] for cells in columns], np.zeros(count - is_closed, np.int64)
-    if dialect.quote and dialect.quote.encode() in text and text.count(b"\n", 0, -1) >= len(breaks):
-        for cells in columns:
-            breaks += as_numpy(pc.count_substring(cells, "\n").fill_null(0))
-    spaces = {b" ", b"\t", b"\xc2", b"\xe2", b"\xe3", b"\xef", dialect.quote.encode()} - {
-        dialect.separator.encode(),
-        b"",
-    }
-    if any(space in text for space in spaces):
-        columns = [tidied(cells) for cells in columns]
-    return _Block(columns, lengths[rows], breaks, is_closed)
+        limits.check_shape(count, max(odd), cell_bytes=16)
+        cells = _merged(cells, odd, lengths, dialect)
+    breaks = np.zeros(count, np.int64)
+    if is_marked and arrow.held(cells, "\n"):
+        content, bounds = arrow.bytes_of(cells)
+        breaks = np.bincount(
+            (np.searchsorted(bounds, np.flatnonzero(content == ord("\n")), "right") - 1) % count, None, count
+        )
+    return _Block(Slab(tidied(cells), count), lengths, breaks, has_end or not is_marked)
 
 
-def _columns(text: bytes, width: int, dialect: Dialect, set_aside: object = None) -> list[pa.Array]:
-    names = [str(position) for position in range(width)]
+def _table(text: Buffer | memoryview, width: int, dialect: Dialect, set_aside: object = None) -> pa.Table:
+    names = list(map(str, range(width)))
     try:
-        table = csv.read_csv(
-            pa.BufferReader(text),
+        return csv.read_csv(
+            pa.BufferReader(pa.py_buffer(text)),
             csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
             csv.ParseOptions(
                 delimiter=dialect.separator,
@@ -157,51 +157,52 @@ def _columns(text: bytes, width: int, dialect: Dialect, set_aside: object = None
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
-            csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), null_values=[], check_utf8=False),
         )
     except MemoryError:
         raise
     except (pa.ArrowException, OverflowError) as error:
         raise FileError(tr("Its lines cannot be split into cells. Choose another separator or quote.")) from error
-    return [cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks() for cells in table.columns]
 
 
-def _merged(usual: list[pa.Array], odd: dict[int, dict[int, str]], lengths: Rows, dialect: Dialect) -> list[pa.Array]:
+def _cells(table: pa.Table) -> pa.Array:
+    """Column after column."""
+    return arrow.joined([cells for batch in table.combine_chunks().to_batches() for cells in batch.columns])
+
+
+def _merged(usual: pa.Array, odd: dict[int, dict[int, str]], lengths: Rows, dialect: Dialect) -> pa.Array:
     """Put the rows of other widths back in their places, and record their `lengths`."""
-    parts, places = [usual], []
+    parts = {dialect.width: usual}
     for width, rows in odd.items():
         checkpoint()
-        parts.append(_columns(("\n".join(rows.values()) + "\n").encode(), width, dialect))
-        places.append(np.array(list(rows)))
-        lengths[places[-1]] = width
-    order = np.argsort(np.concatenate([np.flatnonzero(lengths == dialect.width), *places]), kind="stable")
-    return [cells.combine_chunks().take(order) for cells in stacked(parts)]
+        parts[width] = _cells(_table(("\n".join(rows.values()) + "\n").encode(), width, dialect))
+        lengths[list(rows)] = width
+    places, start = np.full((max(parts), len(lengths)), -1, np.int32), 0
+    for width, cells in parts.items():
+        places[:width, lengths == width] = np.arange(start, start := start + len(cells)).reshape(width, -1)
+    return arrow.joined(list(parts.values())).take(arrow.from_numpy(places, places >= 0))
 
 
-def _without_padding(text: bytes, dialect: Dialect) -> bytes:
+def _without_padding(text: Buffer, span: slice, dialect: Dialect, has_quotes: bool) -> bytes | memoryview:
     """Runs of spaces that line up columns become one, and spaces before a quoted cell go."""
-    quote, separator = dialect.quote.encode(), dialect.separator.encode()
+    quote, separator, lines = dialect.quote.encode(), dialect.separator.encode(), memoryview(text)[span]
     if separator == b" ":
-        has_quotes = quote and quote in text
         cells = re.compile(rb"(?:%b[^%b]*%b|\S)+" % (quote, quote, quote)).findall if has_quotes else bytes.split
-        return b"\n".join(b" ".join(cells(line)) for line in text.split(b"\n"))
-    if quote and quote in text and b" " + quote in text and separator + b" " in text:
+        return b"\n".join(b" ".join(cells(line)) for line in bytes(lines).split(b"\n"))
+    if has_quotes and all(
+        text.find(part, span.start, span.stop) >= 0 for part in (b" ", b" " + quote, separator + b" ")
+    ):
         names = {b"q": quote, b"s": re.escape(separator)}
         cell = re.compile(rb"(?<![^%(s)b\n]) *+(%(q)b(?:[^%(q)b]++|%(q)b%(q)b)*+%(q)b)" % names)
-        return cell.sub(lambda match: match[1], text)
-    return text
+        return cell.sub(lambda match: match[1], lines)
+    return lines
 
 
 def _swallowed_lines(grid: Grid, rows: Rows, dialect: Dialect) -> list[int]:
     """Lines with a stray quote that a later one closed, so that one cell took in the rows between them."""
     found = []
     for row in rows[:100] if dialect.width > 2 or (dialect.width == 2 and dialect.separator == "\t") else ():
-        cells = [cell for cell in grid.rows(row, row + 1)[0] if cell and "\n" in cell]
+        cells = [cell for cell in grid.row(row) if cell and "\n" in cell]
         pieces = [cell.split("\n") for cell in cells]
         if any(
             sum(piece.count(dialect.separator) for piece in lines) == (len(lines) - 1) * (dialect.width - 1)

@@ -1,19 +1,16 @@
 """How a text file parts and quotes its cells."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
-from statistics import mode
-
-import clevercsv
-from clevercsv.dialect import SimpleDialect
+from typing import NamedTuple
 
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
 from galaxy_gui.formats.settings import Request
-from galaxy_gui.formats.text import Buffer
+from galaxy_gui.formats.text import SAMPLE, Buffer
 
-_SAMPLE = 1 << 16
 _STATED = re.compile(rb'"?sep=([^\r\n"\'\x80-\xff])"?[,;\t]*\r?\n', re.IGNORECASE)
 
 
@@ -31,32 +28,45 @@ class Dialect:
 def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     stated = _STATED.match(text)
     start = stated.end() if stated else 0
-    end = text.find(b"\n", start + _SAMPLE, start + 4 * _SAMPLE)
-    sample = text[start : end if end > 0 else start + 4 * _SAMPLE].decode(errors="ignore")
+    end = text.find(b"\n", start + SAMPLE, start + 4 * SAMPLE)
+    sample = text[start : end if end > 0 else start + 4 * SAMPLE].decode(errors="ignore")
     if "\0" in sample:
         raise FileError(tr("It is not text, a workbook or a Parquet file."))
     separator = request.options.separator or (stated[1].decode() if stated else None)
     if stated:
         request.note(tr("The line that names the separator was passed over."))
-    sniffed = _sniffed(sample, [separator] if separator else _candidates(sample, extension))
-    separator = separator or _separator((sniffed and sniffed.delimiter) or "", sample, extension)
+    lines = _bare_lines(sample, '"')
+    sniffed = _sniffed(sample, lines, [separator] if separator else _candidates(sample, extension))
+    separator = separator or _separator(sniffed.separator, sample, extension)
     quote = request.options.quote
     if quote is None:
-        quote = "'" if sniffed and sniffed.quotechar == "'" and _prefers_single_quotes(sample, separator) else '"'
+        quote = "'" if sniffed.quote == "'" and _prefers_single_quotes(sample, separator) else '"'
     # WEKA writes 'it\'s'.
-    escapes = bool(quote) and "\\" + quote in sample and (quote == "'" or bool(sniffed and sniffed.escapechar == "\\"))
+    escapes = bool(quote) and "\\" + quote in sample and (quote == "'" or sniffed.escape == "\\")
     request.found |= {"separator": separator, "quote": quote}
-    return Dialect(separator, quote, escapes, start, _usual_width(sample, separator, quote))
+    widths = _widths(lines if quote == '"' else _bare_lines(sample, quote), separator)
+    return Dialect(separator, quote, escapes, start, Counter(widths or [1]).most_common(1)[0][0])
 
 
-def _sniffed(sample: str, candidates: list[str]) -> SimpleDialect | None:
-    """The sniffer takes longer than reading a megabyte, so it is not asked when there is nothing to choose from."""
-    marks = [mark for mark in candidates if mark in sample]
-    if len(marks) == 1 and marks != [" "] and "'" not in sample and "\\" not in sample:
-        counts = {line.count(marks[0]) for line in re.sub('"[^"]*"', "x", sample).splitlines()}
-        if len(counts) == 1 and 0 not in counts:
-            return SimpleDialect(marks[0], '"', "")
-    return clevercsv.Sniffer().sniff(sample, candidates)
+class _Sniffed(NamedTuple):
+    separator: str = ""
+    quote: str = ""
+    escape: str = ""
+
+
+def _sniffed(sample: str, lines: list[str], candidates: list[str]) -> _Sniffed:
+    """The sniffer takes longer than reading ten megabytes, so it is not asked when there is nothing to choose from."""
+    even = [
+        mark
+        for mark in candidates
+        if mark in sample and min(widths := _widths(lines, mark), default=0) == max(widths, default=0) > 1
+    ]
+    if len(even) == 1 and even != [" "] and '\\"' not in sample and not _prefers_single_quotes(sample, even[0]):
+        return _Sniffed(even[0], '"')
+    import clevercsv
+
+    found = clevercsv.Sniffer().sniff(sample, candidates)
+    return _Sniffed(found.delimiter or "", found.quotechar or "", found.escapechar or "") if found else _Sniffed()
 
 
 def _candidates(sample: str, extension: str) -> list[str]:
@@ -67,7 +77,7 @@ def _candidates(sample: str, extension: str) -> list[str]:
 
 def _separator(sniffed: str, sample: str, extension: str) -> str:
     """What the sniffer found, unless the file is one column, which needs a separator that it does not hold."""
-    first, *rest = [line.strip() for line in sample.splitlines() if line.strip()] or [""]
+    first, *rest = list(filter(None, map(str.strip, sample.splitlines()))) or [""]
     if sniffed == "\t" and _is_aligned([first, *rest]):
         return " "
     unquoted = re.sub('"[^"]*"', "x", first)
@@ -81,6 +91,8 @@ def _separator(sniffed: str, sample: str, extension: str) -> str:
 
 def _prefers_single_quotes(sample: str, separator: str) -> bool:
     """Whether single quotes open more cells than double ones do. Elsewhere they are apostrophes."""
+    if "'" not in sample:
+        return False
     opening = re.findall(f"(?:^|{re.escape(separator)}) ?(['\"])", sample, re.MULTILINE)
     return opening.count("'") > opening.count('"')
 
@@ -94,8 +106,11 @@ def _is_aligned(lines: list[str]) -> bool:
     )
 
 
-def _usual_width(sample: str, separator: str, quote: str) -> int:
+def _bare_lines(sample: str, quote: str) -> list[str]:
+    """Those that are not blank, with an x for each quoted cell."""
     bare = re.sub(f"{quote}[^{quote}]*{quote}", "x", sample) if quote else sample
-    lines = [line for line in bare.split("\n") if line.strip()]
-    widths = [len(line.split() if separator == " " else line.split(separator)) for line in lines]
-    return max(mode(widths or [1]), 1)
+    return list(filter(str.strip, bare.split("\n")))
+
+
+def _widths(lines: list[str], separator: str) -> list[int]:
+    return [len(line.split()) for line in lines] if separator == " " else [line.count(separator) + 1 for line in lines]

@@ -1,39 +1,52 @@
-"""Writing columns as lines of text, for ARFF and CSV."""
+"""Writing columns as lines of text, for ARFF, CSV and the XML of a workbook. Columns that are alike go together."""
 
 import gzip
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import as_datetimes
+from galaxy_gui.core.arrays import Array, Floats, Mask
+from galaxy_gui.core.cells import MISSING_TEXT, as_datetimes
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.formats import arrow
 
-# Gives the cells of these rows as text, with nulls where they are missing.
-Texts = Callable[[slice], pa.Array]
-_BLOCK_CELLS = 250_000
-
-
-def label_texts(labels: Iterable[str], codes: Array) -> Texts:
-    known = pa.array(labels, pa.large_string())
-    return lambda rows: known.take(pa.array(codes[rows], mask=codes[rows] < 0)).cast(pa.string())
+# Gives values, with a line for each column, as text: column after column, and null where they are missing.
+Spelling = Callable[[Array], pa.Array]
+_BLOCK_CELLS = 100_000
 
 
-def number_texts(values: Floats, decimal: str = ".") -> Texts:
-    """The shortest text that reads back as the same number."""
+class LabelSpelling:
+    """One for all the coded columns of a table, given their labels in order."""
 
-    def texts(rows: slice) -> pa.Array:
-        written = pa.array(values[rows], from_pandas=True).cast(pa.string())
-        if np.isinf(values[rows]).any():
-            written = pc.replace_substring(written, "inf", "Infinity")
-        return written if decimal == "." else pc.replace_substring(written, ".", decimal)
+    def __init__(self, labels: Iterable[Sequence[str]], spelled: Callable[[str], str] = str) -> None:
+        listed = list(labels)
+        self._firsts = np.cumsum([0, *map(len, listed)])[:-1, np.newaxis]
+        texts = [spelled(label) for label in chain.from_iterable(listed)]
+        parts = [arrow.from_texts(texts[some], pa.large_string()) for some in blocks(len(texts), _BLOCK_CELLS)]
+        self._texts = arrow.joined(parts)
 
-    return texts
+    def __call__(self, codes: Array) -> pa.Array:
+        return self._texts.take(arrow.from_numpy(codes + self._firsts, codes >= 0)).cast(pa.string())
+
+
+def number_texts(values: Floats, decimal: str = ".") -> pa.Array:
+    """The shortest text that reads back as the same number. Whole numbers are written out, as codes need."""
+    values = values.ravel()
+    is_whole = (values == np.trunc(values)) & (np.abs(values) < 2**53)
+    is_fraction = ~is_whole & ~np.isnan(values)
+    whole = arrow.from_numpy(np.where(is_whole, values, 0).astype(np.int64), is_whole).cast(pa.string())
+    if not is_fraction.any():
+        return whole
+    rest = arrow.from_numpy(values, is_fraction).cast(pa.string())
+    if np.isinf(values).any():
+        rest = pc.replace_substring(rest, "inf", "Infinity")
+    return pc.coalesce(rest if decimal == "." else arrow.swapped(rest, ".", decimal), whole)
 
 
 def date_unit(seconds: Floats) -> str:
@@ -42,41 +55,67 @@ def date_unit(seconds: Floats) -> str:
     return next((unit for unit, size in (("D", 864e8), ("s", 1e6), ("ms", 1e3)) if not (micros % size).any()), "us")
 
 
-def date_texts(seconds: Floats, between: str) -> Texts:
-    unit = date_unit(seconds)
-
-    def texts(rows: slice) -> pa.Array:
-        dates = pa.array(as_datetimes(seconds[rows]).astype(f"datetime64[{unit}]"), from_pandas=True)
-        return pc.replace_substring(dates.cast(pa.string()), " ", between)
-
-    return texts
+def date_texts(seconds: Floats, unit: str, between: str = " ") -> pa.Array:
+    moments = as_datetimes(seconds)
+    exact = arrow.from_numpy(moments, ~np.isnat(moments))
+    return arrow.swapped(
+        exact.cast(pa.date32() if unit == "D" else pa.timestamp(unit), safe=False).cast(pa.string()), " ", between
+    )
 
 
-def column_texts(attribute: Attribute, values: Array, decimal: str = ".") -> Texts:
-    if attribute.is_coded:
-        return label_texts(attribute.labels, values)
-    return date_texts(values, " ") if attribute.kind is Kind.DATE else number_texts(values, decimal)
+def wrapped(before: str, cells: pa.Array, after: str) -> pa.Array:
+    return pc.binary_join_element_wise(
+        arrow.text_scalar(before), cells, arrow.text_scalar(after), arrow.text_scalar("")
+    )
 
 
-def write_lines(
-    path: Path, head: str, columns: Sequence[Texts], length: int, separator: str, missing: str, ending: str = "\n"
-) -> None:
-    def lines(rows: slice) -> pa.Buffer:
-        cells = []
-        for column in columns:
+def lines(
+    columns: Sequence[tuple[Array, Spelling]],
+    separator: str,
+    missing: str,
+    ending: str = "\n",
+    marked: Mask | None = None,
+    mark: str = MISSING_TEXT,
+) -> Iterator[pa.Buffer | bytes]:
+    """The text, piece by piece. Columns with the same spelling object are spelled in one call.
+
+    In the `marked` rows, what is missing is written as `mark`.
+    """
+    alike, length = defaultdict(list), len(columns[0][0])
+    for position, (_, spelling) in enumerate(columns):
+        alike[spelling].append(position)
+    order, gaps = np.argsort(list(chain.from_iterable(alike.values()))), arrow.from_texts([missing, mark])
+
+    def text(rows: slice) -> pa.Buffer:
+        parts, height = [], rows.stop - rows.start
+        for spelling, positions in alike.items():
             checkpoint()
-            cells.append(column(rows))
-        joined = pc.binary_join_element_wise(*cells, separator, null_handling="replace", null_replacement=missing)
-        return pc.binary_join(pa.ListArray.from_arrays([0, len(joined)], joined), ending)[0].as_buffer()
+            parts.append(spelling(np.array([columns[position][0][rows] for position in positions])))
+        cells, places = arrow.joined([*parts, gaps]), np.add.outer(np.arange(height), order * height)
+        if cells.null_count:
+            gap = places.size + (0 if marked is None else marked[rows, np.newaxis])
+            places = np.where(arrow.is_filled(cells).take(places), places, gap)
+        return _joined(_joined(arrow.taken(cells, places), len(columns), separator), height, ending)[0].as_buffer()
 
-    parts = blocks(length if columns else 0, max(_BLOCK_CELLS // (len(columns) + 1), 1000))
+    parts = blocks(length, max(_BLOCK_CELLS // len(columns), 50))
+    for batch in blocks(len(parts), 4 * WORKERS):
+        with stage(batch.start / len(parts), batch.stop / len(parts)):
+            pieces = parallel_map(text, parts[batch])
+        for piece in pieces:
+            checkpoint()
+            yield from (piece, ending.encode())
+
+
+def _joined(texts: pa.Array, count: int, between: str) -> pa.Array:
+    """Every `count` of them as one."""
+    starts = arrow.from_numpy(np.arange(0, len(texts) + 1, count, np.int32))
+    return pc.binary_join(pa.ListArray.from_arrays(starts, texts), arrow.text_scalar(between))
+
+
+def write_text(path: Path, head: str, pieces: Iterable[pa.Buffer | bytes]) -> None:
     with path.open("wb") as raw:
         # With no name or time in its header, the same data gives the same archive.
         file = gzip.GzipFile("", "wb", 6, raw, mtime=0) if path.suffix.lower() == ".gz" else raw
         with file:
             file.write(head.encode())
-            for batch in blocks(len(parts), WORKERS):
-                with stage(batch.start / len(parts), batch.stop / len(parts)):
-                    for written in parallel_map(lines, parts[batch]):
-                        file.write(written)
-                        file.write(ending.encode())
+            file.writelines(pieces)

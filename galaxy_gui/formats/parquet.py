@@ -15,14 +15,13 @@ from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks
-from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.formats import limits
-from galaxy_gui.formats.grid.cells import as_list, encoded
+from galaxy_gui.core.schema import Attribute, Kind, Pair
+from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.labels import Labels
 from galaxy_gui.formats.naming import described, weight_name, with_roles
 from galaxy_gui.formats.settings import Request, WriteOptions
 from galaxy_gui.formats.text import Buffer
-from galaxy_gui.formats.typed import as_expected, read_arrow, typed_column
+from galaxy_gui.formats.typed import as_expected, read_arrow, typed_columns
 
 _KEY = b"galaxy"
 _GROUP_CELLS = 2_000_000
@@ -59,9 +58,10 @@ def _table(file: pq.ParquetFile) -> pa.Table:
 
 def _as_written(table: pa.Table, fields: list[dict[str, Any]], request: Request) -> Dataset:
     attributes, columns, weights = [], [], None
-    for name, array, details in zip(table.column_names, table.columns, fields, strict=True):
+    names, arrays = table.column_names, table.columns
+    for name, array, details, pair in zip(names, arrays, fields, typed_columns(names, arrays), strict=True):
         checkpoint()
-        attribute, values = _coded(name, array, details) if "labels" in details else typed_column(name, array)  # type: ignore[misc]
+        attribute, values = _coded(name, array, details) if "labels" in details else pair  # type: ignore[misc]
         if not details.get("weights"):
             attribute, values = as_expected(described(attribute, details), values, request)
             attributes.append(attribute)
@@ -73,9 +73,11 @@ def _as_written(table: pa.Table, fields: list[dict[str, Any]], request: Request)
     return Dataset(with_roles(attributes, request, settled=True), columns, weights=weights)
 
 
-def _coded(name: str, array: pa.ChunkedArray, details: dict[str, Any]) -> tuple[Attribute, Array]:
-    texts, codes = encoded(array.cast(pa.string()))
-    column = Labels(as_list(texts), codes)
+def _coded(name: str, array: pa.ChunkedArray, details: dict[str, Any]) -> Pair:
+    coded = arrow.whole(array.unify_dictionaries() if pa.types.is_dictionary(array.type) else array.dictionary_encode())
+    column = Labels(
+        arrow.as_list(coded.dictionary.cast(pa.string())), arrow.as_numpy(coded.indices.cast(pa.int32()), -1)
+    )
     column.rename(column.labels, tuple(dict.fromkeys(map(str, details["labels"]))))
     kind = Kind.TEXT if details.get("kind") == Kind.TEXT else Kind.NOMINAL
     return Attribute(name, kind, tuple(column.labels)), column.codes
@@ -91,9 +93,9 @@ def write(data: Dataset, path: Path, options: WriteOptions) -> None:
         arrays.append(_array(attribute, values))
         fields.append(pa.field(attribute.name, arrays[-1].type, metadata={_KEY: json.dumps(details)}))
     if data.is_weighted:
-        arrays.append(pa.array(data.weights))
+        arrays.append(arrow.from_numpy(data.weights))
         fields.append(pa.field(weight_name(data.schema), pa.float64(), metadata={_KEY: json.dumps({"weights": True})}))
-    table = pa.table(arrays, pa.schema(fields))
+    table = pa.Table.from_arrays(arrays, schema=pa.schema(fields))
     with path.open("wb") as file, pq.ParquetWriter(file, table.schema) as writer:
         for rows in blocks(len(data), max(_GROUP_CELLS // len(arrays), 1000)):
             checkpoint(rows.start / len(data))
@@ -102,12 +104,12 @@ def write(data: Dataset, path: Path, options: WriteOptions) -> None:
 
 def _array(attribute: Attribute, values: Array) -> pa.Array:
     if attribute.is_coded:
-        codes, labels = pa.array(values, mask=values < 0), pa.array(attribute.labels, pa.string())
+        codes, labels = arrow.from_numpy(values, values >= 0), arrow.from_texts(attribute.labels)
         if attribute.kind is Kind.TEXT:
             return labels.take(codes)
         return pa.DictionaryArray.from_arrays(codes, labels, ordered=attribute.kind is Kind.ORDINAL)
     # A date that a timestamp would round is written as seconds.
     is_date = attribute.kind is Kind.DATE and not np.any(np.abs(values) > 1e12)
     if is_date and np.array_equal(np.round(values * 1e6) / 1e6, values, equal_nan=True):
-        return pa.array(as_datetimes(values), from_pandas=True)
-    return pa.array(values, from_pandas=True)
+        return arrow.from_numpy(as_datetimes(values), ~np.isnan(values))
+    return arrow.from_numpy(values, ~np.isnan(values))

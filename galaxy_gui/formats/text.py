@@ -10,14 +10,15 @@ from galaxy_gui.core import memory
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.parallel import WORKERS, blocks
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.settings import ENCODINGS, Request
 
 Buffer = bytes | bytearray
 _GZIP = b"\x1f\x8b"
 _STEP = 1 << 22
-_SAMPLE = 1 << 16
+SAMPLE = 1 << 16
+_LEAST_BLOCK = 1 << 17
 _NOT_PLAIN = re.compile(rb"[\x00\x80-\xff]")
 
 
@@ -66,7 +67,7 @@ def as_utf8(content: Buffer, request: Request) -> Buffer:
 
 def _plain_length(content: Buffer) -> int:
     """How many bytes at the start are plain ASCII."""
-    for block in blocks(len(content), _SAMPLE * 4):
+    for block in blocks(len(content), SAMPLE * 4):
         piece = content[block]
         if (not piece.isascii() or 0 in piece) and (found := _NOT_PLAIN.search(piece)):
             return block.start + found.start()
@@ -78,8 +79,8 @@ def _detected(content: Buffer, start: int) -> str:
 
     start = max(start - 1024, 0)
     candidates = [*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"]
-    sample = bytes(content[start : start + 2 * _SAMPLE])
-    encoding = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=candidates)["encoding"]
+    sample = bytes(content[start : start + 2 * SAMPLE])
+    encoding = chardet.detect(sample, max_bytes=SAMPLE, include_encodings=candidates)["encoding"]
     if encoding is None:
         raise FileError(tr("It is not text, a workbook or a Parquet file."))
     return encoding
@@ -89,8 +90,14 @@ def with_plain_ends(text: Buffer) -> Buffer:
     """Old Macs end lines with a carriage return alone. DOS ends a file with Ctrl-Z, and some tools pad it."""
     if text.endswith((b"\x1a", b"\0")):
         text = text.rstrip(b"\x1a\0")
-    head = text[:_SAMPLE]
+    head = text[:SAMPLE]
     return text.replace(b"\r", b"\n") if head.count(b"\r") > 2 * head.count(b"\n") else text
+
+
+def block_size(length: int, most: int) -> int:
+    """Blocks of at most about this size, which share a text of this length evenly among the cores."""
+    count = -(-length // (most * WORKERS)) * WORKERS
+    return min(max(length // max(count, 1), _LEAST_BLOCK), most)
 
 
 def line_blocks(text: Buffer, within: slice, size: int) -> list[slice]:

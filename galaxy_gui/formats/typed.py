@@ -1,33 +1,34 @@
 """Columns that come with types of their own: a DataFrame's, a Parquet file's or an ARFF file's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks
-from galaxy_gui.core.schema import Attribute, Kind, Role
-from galaxy_gui.formats import limits
-from galaxy_gui.formats.grid.cells import Grid, as_list, as_numpy, tidied
-from galaxy_gui.formats.grid.columns import Column, read_columns
-from galaxy_gui.formats.grid.remarks import remark_on
+from galaxy_gui.core.parallel import blocks, each_column, parallel_map
+from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
+from galaxy_gui.formats import arrow, limits
+from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
+from galaxy_gui.formats.grid.columns import Column
+from galaxy_gui.formats.grid.kinds import read_columns
 from galaxy_gui.formats.grid.roles import with_guessed_roles
-from galaxy_gui.formats.lines import column_texts
+from galaxy_gui.formats.lines import LabelSpelling, Spelling, date_texts, date_unit, number_texts
 from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_BLOCK_ROWS = 50_000
+_BLOCK_CELLS = 100_000
+_FLOAT = pa.float64()
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
@@ -68,76 +69,90 @@ def read_arrow(
 ) -> Dataset:
     """Text goes by the rules of a text file. Other columns keep their types."""
     names = unique_names(names, request)
-    columns: dict[str, Column] = {}
-    texts = {}
-    for name, array in zip(names, arrays, strict=True):
-        checkpoint()
-        if (pair := typed_column(name, array)) is None:
-            texts[name] = pa.chunked_array(map(_as_text, _in_blocks(array)), pa.string())
-        else:
-            columns[name] = Column(*pair, is_guessed=request.expected(name) is None)
-    if not columns and not texts:
+    if not names:
         raise FileError(tr("It has no columns."))
-    for column in columns.values():
-        column.attribute, column.values = as_expected(column.attribute, column.values, request)
-    columns |= {column.name: column for column in _from_texts(texts, {}, request)}
+    columns, texts = dict[str, Column](), dict[str, pa.ChunkedArray]()
+    for name, array, pair in zip(names, arrays, typed_columns(names, arrays), strict=True):
+        if pair is None:
+            texts[name] = array
+        else:
+            columns[name] = Column(*as_expected(*pair, request), is_guessed=request.expected(name) is None)
+
+    def cells(rows: slice) -> pa.Array:
+        return tidied(arrow.joined([_as_text(chunk) for array in texts.values() for chunk in array[rows].chunks]))
+
+    if texts:
+        grid = _grid(cells, len(arrays[0]), len(texts))
+        columns |= zip(texts, read_columns(grid, list(texts), request), strict=True)
     for name in (names[position] for position in identifiers):
         columns[name].attribute = replace(columns[name].attribute, role=Role.IDENTIFIER)
     return with_guessed_roles([columns[name] for name in names], request)
 
 
-def typed_column(name: str, array: pa.ChunkedArray) -> tuple[Attribute, Array] | None:
+def typed_columns(names: Sequence[str], arrays: Sequence[pa.ChunkedArray]) -> list[Pair | None]:
     """None for a column that is best read as text."""
+    pairs = list(zip(names, arrays, strict=True))
+    return each_column(lambda pair: _typed_column(*pair), pairs, len(arrays[0]) if arrays else 0)
+
+
+def _typed_column(name: str, array: pa.ChunkedArray) -> Pair | None:
     kind = array.type
+    if pa.types.is_floating(kind):
+        return Attribute(name), _floats(array)
+    if pa.types.is_integer(kind):
+        values = _floats(array)
+        return None if np.any(np.abs(values) >= 2**53) else (Attribute(name), values)
+    if pa.types.is_decimal(kind):
+        # By way of text, each becomes the nearest float. Whole ones that are too long for that are codes.
+        values = _floats(array.cast(pa.string()))
+        return None if kind.scale <= 0 and np.any(np.abs(values) >= 2**53) else (Attribute(name), values)
     if pa.types.is_dictionary(kind):
-        whole = array.unify_dictionaries().combine_chunks()
-        labels = tuple(as_list(_as_text(whole.dictionary)))
+        whole = arrow.whole(array.unify_dictionaries())
+        labels = tuple(arrow.as_list(tidied(_as_text(whole.dictionary))))
         if len(set(labels) - {None}) < len(labels):
             return None
         attribute = Attribute(name, Kind.ORDINAL if kind.ordered else Kind.NOMINAL, labels)
-        return attribute, as_numpy(whole.indices.cast(pa.int32()).fill_null(-1))
+        return attribute, arrow.as_numpy(whole.indices.cast(pa.int32()), -1)
     if pa.types.is_boolean(kind):
-        return Attribute(name, Kind.NOMINAL, ("False", "True")), as_numpy(array.cast(pa.int32()).fill_null(-1))
+        return Attribute(name, Kind.NOMINAL, ("False", "True")), arrow.as_numpy(arrow.whole(array.cast(pa.int32())), -1)
     if pa.types.is_date(kind):
         array = array.cast(pa.timestamp("ms"))
     if pa.types.is_timestamp(array.type) or pa.types.is_duration(kind):
-        seconds = as_numpy(array.cast(pa.int64()).cast(pa.float64(), safe=False)) / _PER_SECOND[array.type.unit]
+        seconds = _floats(array.cast(pa.int64())) / _PER_SECOND[array.type.unit]
         return Attribute(name, Kind.NUMERIC if pa.types.is_duration(kind) else Kind.DATE), seconds
-    if pa.types.is_integer(kind) and max(abs(end or 0) for end in pc.min_max(array).as_py().values()) > 2**53:
-        return None
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
-        return Attribute(name), as_numpy(array.cast(pa.float64()))
     return None
 
 
-def as_expected(attribute: Attribute, values: Array, request: Request) -> tuple[Attribute, Array]:
+def _floats(array: pa.ChunkedArray) -> Floats:
+    return arrow.as_numpy(arrow.whole(array if array.type == _FLOAT else array.cast(_FLOAT, safe=False)))
+
+
+def as_expected(attribute: Attribute, values: Array, request: Request) -> Pair:
     """The column in the type that the caller asked for. It gets there as text, by the rules of a text file."""
     expected = request.expected(attribute.name)
     if expected is None or (expected.kind is attribute.kind and expected.labels in ((), attribute.labels)):
         return attribute, values
-    texts = column_texts(attribute, values)
-    cells = pa.chunked_array([texts(rows) for rows in blocks(len(values), _BLOCK_ROWS)], pa.string())
     if expected.is_coded and attribute.is_coded and not expected.labels:
         return replace(attribute, kind=expected.kind), values
-    (column,) = _from_texts({attribute.name: cells}, {} if attribute.is_coded else {0: "."}, request)
+    spelling: Spelling = LabelSpelling([attribute.labels]) if attribute.is_coded else number_texts
+    if attribute.kind is Kind.DATE:
+        spelling = partial(date_texts, unit=date_unit(values))
+    grid = _grid(lambda rows: spelling(values[np.newaxis, rows]), len(values), 1)
+    (column,) = read_columns(
+        grid if attribute.is_coded else replace(grid, decimals={0: "."}), [attribute.name], request
+    )
     return replace(column.attribute, role=attribute.role), column.values
 
 
-def _from_texts(texts: dict[str, pa.ChunkedArray], decimals: dict[int, str], request: Request) -> list[Column]:
-    lines = np.arange(1, max(map(len, texts.values()), default=0) + 1)
-    columns = read_columns(Grid(list(texts.values()), lines, decimals=decimals), list(texts), request)
-    remark_on(columns, lines, request)
-    return columns
+def _grid(cells: Callable[[slice], pa.Array], length: int, width: int) -> Grid:
+    spans = blocks(length, max(_BLOCK_CELLS // width, 500))
+    slabs = parallel_map(lambda rows: Slab(cells(rows), rows.stop - rows.start), spans)
+    return Grid(slabs, width, np.arange(1, length + 1))
 
 
 def _as_text(values: pa.Array) -> pa.Array:
-    checkpoint()
     try:
-        return tidied(values.cast(pa.string()))
+        return values.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         # Lists, records and raw bytes.
-        return pa.array([None if value is None else str(value) for value in values.to_pylist()], pa.string())
-
-
-def _in_blocks(array: pa.ChunkedArray) -> list[pa.Array]:
-    return [chunk[rows] for chunk in array.chunks for rows in blocks(len(chunk), _BLOCK_ROWS)]
+        return arrow.from_texts(["" if value is None else str(value) for value in values.to_pylist()])

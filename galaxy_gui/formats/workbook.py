@@ -5,25 +5,27 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from galaxy_gui.core import memory
+from galaxy_gui.core.arrays import Mask
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.errors import FileError, Fix, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.wording import excerpt, some_of
-from galaxy_gui.formats import limits
-from galaxy_gui.formats.grid.cells import Grid, stacked, tidied
+from galaxy_gui.formats import arrow, limits
+from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
 from galaxy_gui.formats.grid.numbers import is_number
+from galaxy_gui.formats.grid.shapes import Shapes
+from galaxy_gui.formats.lines import number_texts
 from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer
 
@@ -119,38 +121,46 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> CalamineSheet:
 def _grid(sheet: CalamineSheet, request: Request) -> Grid:
     if sheet.end is None or not sheet.height:
         raise FileError(tr("The sheet {name} is empty.", name=excerpt(sheet.name)))
-    rows, parts, done = sheet.iter_rows(), [], 0
-    columns = [_SheetColumn() for _ in range(sheet.width)]
+    rows, slabs, done = sheet.iter_rows(), [], 0
+    has_fractions, has_typed_commas = np.zeros((2, sheet.width), bool)
     while block := list(islice(rows, _BLOCK_CELLS // sheet.width + 1)):
         checkpoint(done / (sheet.end[0] + 1))
-        parts.append([column.texts(cells) for column, cells in zip(columns, zip(*block, strict=True), strict=True)])
+        slab, fractions, typed_commas = _slab(block)
+        slabs.append(slab)
+        has_fractions |= fractions
+        has_typed_commas |= typed_commas
         done += len(block)
-    cells, decimals = stacked(parts), dict[int, str]()
-    for position, column in enumerate(columns):
-        if column.has_fractions:
-            decimals[position] = (request.options.decimal or ",") if column.has_typed_commas else "."
-            if decimals[position] == ",":
-                cells[position] = pc.replace_substring_regex(cells[position], r"^(-?\d+)\.(\d+(e[-+]\d+)?)$", r"\1,\2")
-    return Grid(cells, np.arange(done) + sheet.end[0] + 2 - done, decimals=decimals)
+    # Where numbers stand beside text such as 60,5, they are spelled as the text is.
+    has_commas = has_fractions & has_typed_commas & (request.options.decimal != ".")
+    decimals = {at: "," if has_commas[at] else "." for at in np.flatnonzero(has_fractions).tolist()}
+    slabs = [_with_commas(slab, has_commas) for slab in slabs] if has_commas.any() else slabs
+    return Grid(slabs, sheet.width, np.arange(done) + sheet.end[0] + 2 - done, decimals=decimals)
 
 
-class _SheetColumn:
-    """Turns cells to text, and sees whether numbers stand beside text such as 60,5."""
-
-    def __init__(self) -> None:
-        self.has_fractions = self.has_typed_commas = False
-
-    def texts(self, cells: Sequence[Any]) -> pa.Array:
-        self.has_fractions |= any(type(cell) is float and not cell.is_integer() for cell in cells)
-        self.has_typed_commas |= any(
-            type(cell) is str and "," in cell and is_number(cell, ",") and not is_number(cell, ".") for cell in cells
+def _slab(rows: list[list[Any]]) -> tuple[Slab, Mask, Mask]:
+    """The cells as text, the columns that store fractions, and those with text such as 60,5."""
+    cells = np.fromiter(chain.from_iterable(rows), object).reshape(len(rows), -1).T.ravel()
+    is_float = np.fromiter(map(isinstance, cells, repeat(float)), bool, len(cells))
+    numbers, is_other = np.full(len(cells), np.nan), ~is_float & (cells != "")
+    numbers[is_float] = cells[is_float]
+    others = arrow.from_texts([cell if type(cell) is str else _text(cell) for cell in cells[is_other]])
+    texts = tidied(others.take(arrow.from_numpy(np.cumsum(is_other) - 1, is_other)))
+    is_typed = np.zeros(len(cells), bool)
+    if arrow.held(others, ","):
+        is_typed = Shapes(texts).where(
+            lambda shape: "," in shape and is_number(shape, ",") and not is_number(shape, ".")
         )
-        return tidied(pa.array([_text(cell) for cell in cells], pa.string()))
+    fractions, typed = (flags.reshape(-1, len(rows)).any(axis=1) for flags in (numbers > np.floor(numbers), is_typed))
+    return Slab(pc.coalesce(number_texts(numbers), texts), len(rows)), fractions, typed
+
+
+def _with_commas(slab: Slab, columns: Mask) -> Slab:
+    checkpoint()
+    changed = pc.replace_substring_regex(slab.cells, r"^(-?\d+)\.(\d+(e[-+]\d+)?)$", r"\1,\2")
+    return Slab(pc.if_else(arrow.from_numpy(columns.repeat(slab.height)), changed, slab.cells), slab.height)
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        return exact_number(cell)
     if isinstance(cell, bool):
         return str(cell).upper()
     return exact_number(cell.total_seconds()) if isinstance(cell, datetime.timedelta) else str(cell)

@@ -13,14 +13,15 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.parallel import blocks, column_blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.wording import excerpt
-from galaxy_gui.formats import limits
-from galaxy_gui.formats.grid.bounds import is_comment, is_figure
-from galaxy_gui.formats.grid.cells import Grid, Row, as_numpy, encoded, is_filled
+from galaxy_gui.formats import arrow, limits
+from galaxy_gui.formats.grid.bounds import COMMENT, is_comment
+from galaxy_gui.formats.grid.cells import Grid, Row, Slab, encoded
 from galaxy_gui.formats.grid.columns import Column
-from galaxy_gui.formats.grid.labels import Labels
+from galaxy_gui.formats.grid.figures import is_figure
+from galaxy_gui.formats.grid.labels import read_labels
 from galaxy_gui.formats.grid.remarks import remark_on_labels
 from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
@@ -28,16 +29,18 @@ from galaxy_gui.formats.settings import Request
 _MOST_LOOKED_AT = 5000
 _RECEIPT = re.compile(r"(?i)receipt|transa[ck]|basket|invoice|order|paragon|koszyk|^tid$")
 _ITEM = re.compile(r"(?i)item|produ[ck]t|article|description|towar|artyku")
-_PRESENT = pa.array(["1", "1.0", "t", "true", "y", "yes", "tak", "x"])
-_ABSENT = pa.array(["0", "0.0", "f", "false", "n", "no", "nie", "?"])
+_PRESENT = ["1", "1.0", "t", "true", "y", "yes", "tak", "x"]
+_ABSENT = ["0", "0.0", "f", "false", "n", "no", "nie", "?"]
 
 
 def look_like_baskets(grid: Grid, extension: str) -> bool:
     """Lines of differing length, with no gaps or repeats, whose items keep to no one column."""
     if extension == ".basket":
         return True
-    rows = grid.rows(0, max(20_000 // len(grid.columns), 5))
-    if not (rows := [row for row in rows if not is_comment(row[0])]):
+    head = grid.between(0, max(20_000 // grid.width, 5))
+    if _is_plainly_a_table(head, extension):
+        return False
+    if not (rows := [row for row in head.rows(0, len(head)) if not is_comment(row[0])]):
         return False
     skipped = int(_heads_items(rows))
     if not skipped and _stands_apart(rows):
@@ -73,6 +76,16 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
     )
 
 
+def _is_plainly_a_table(head: Grid, extension: str) -> bool:
+    """Whether its rows are too even, or too gappy, to be baskets whichever of them are a header or comments."""
+    is_filled = head.is_filled()
+    spared = 1 + sum(
+        arrow.as_numpy(pc.match_substring_regex(slab.cells, COMMENT)).sum() for slab in head.only([0]).slabs
+    )
+    is_even = extension != ".dat" and np.bincount(head.filled).max() - spared > 0.8 * len(head)
+    return bool(is_even or (is_filled[1:] > is_filled[:-1]).any(axis=0).sum() - spared > 0.1 * len(head))
+
+
 def _heads_items(rows: Sequence[Row]) -> bool:
     """Whether the first row is a header such as "Item 1, Item 2"."""
     return _stands_apart(rows) and len({re.sub(r"\d+", "#", name or "") for name in rows[0]}) == 1
@@ -95,28 +108,33 @@ def read_baskets(grid: Grid, request: Request) -> Dataset:
         request.note(tr("The first row is read as a header."), Fix(tr("Read it as data"), reading={"header": False}))
     request.found["header"] = has_header
     grid = grid.between(1 if has_header else 0)
-    rows = np.concatenate([np.flatnonzero(is_filled(cells)) for cells in grid.columns])
-    items = pa.chunked_array([chunk.drop_null() for cells in grid.columns for chunk in cells.chunks], pa.string())
-    return Dataset.of(_item_columns(rows, items, len(grid), request))
+    slabs, rows = [], [np.empty(0, np.int64)]
+    for span, slab in grid.placed:
+        checkpoint()
+        if len(places := np.flatnonzero(arrow.is_filled(slab.cells))):
+            slabs.append(Slab(arrow.taken(slab.cells, places), len(places)))
+            rows.append(span.start + places % slab.height)
+    baskets = np.concatenate(rows)
+    return Dataset.of(_item_columns(baskets, Grid(slabs, 1, baskets), len(grid), request))
 
 
 def _from_ticks(grid: Grid, request: Request) -> Dataset | None:
     """A table with an item's name over each column of 0 and 1, perhaps after a column that names the baskets."""
-    if len(grid) < 2 or len(grid.columns) < 2:
+    if len(grid) < 2 or grid.width < 2:
         return None
-    ticks: list[Array | None] = []
-    for position, cells in enumerate(grid.columns):
-        checkpoint()
-        lowered = pc.utf8_lower(cells[1:])
-        present = pc.is_in(lowered, _PRESENT)
-        is_tick = pc.all(pc.or_(pc.or_(present, pc.is_in(lowered, _ABSENT)), lowered.is_null())).as_py()
-        if position and not is_tick:
+    body, ticks = grid.between(1), list[Array | None]()
+    for some in column_blocks(range(grid.width), len(body)):
+        texts, codes = encoded(body.only(some))
+        words = [*(text.lower() for text in arrow.as_list(texts)), "?"]
+        present = np.array([word in _PRESENT for word in words], np.int32).take(codes)
+        is_tick = np.array([word in _PRESENT or word in _ABSENT for word in words]).take(codes).all(axis=1)
+        ticks += [values if is_fit else None for values, is_fit in zip(present, is_tick, strict=True)]
+        if any(values is None for values in ticks[max(some[0], 1) :]):
             return None
-        ticks.append(as_numpy(present) if is_tick else None)
-    names = unique_names([name or "" for name in grid.rows(0, 1)[0]], request)
+    names = unique_names([name or "" for name in grid.row(0)], request)
     request.found["header"] = True
     return Dataset.of(
-        _receipts(name, *encoded(grid.columns[0][1:])) if values is None else (_item(name), values)
+        _receipts(name, *encoded(body.only([0]))) if values is None else (_item(name), values)
         for name, values in zip(names, ticks, strict=True)
     )
 
@@ -124,10 +142,12 @@ def _from_ticks(grid: Grid, request: Request) -> Dataset | None:
 def look_like_pairs(body: Grid, names: Sequence[str]) -> bool:
     if len(names) != 2 or not _RECEIPT.search(names[0]) or not _ITEM.search(names[1]):
         return False
-    return bool(pc.count_distinct(body.columns[0]).as_py() < len(body))
+    return len(encoded(body.only([0]))[0]) < len(body)
 
 
 def _pair_columns(names: Sequence[str]) -> tuple[int, int] | None:
+    if not _ITEM.search(" ".join(names)):
+        return None
     receipt = next((at for at, name in enumerate(names) if _RECEIPT.search(name)), None)
     item = next((at for at, name in enumerate(names) if _ITEM.search(name) and at != receipt), None)
     return None if receipt is None or item is None else (receipt, item)
@@ -144,10 +164,10 @@ def read_pairs(body: Grid, names: Sequence[str], request: Request) -> Dataset:
         item=excerpt(names[item]),
     )
     request.note(text, Fix(tr("Read as a table"), reading={"layout": "table"}), doubt=request.options.layout is None)
-    receipts, rows = encoded(body.columns[receipt])
+    receipts, (rows,) = encoded(body.only([receipt]))
     if np.any(rows < 0):
         raise FileError(tr("Row {row} has an item but no receipt.", row=body.lines[np.argmax(rows < 0)]))
-    columns = _item_columns(rows, body.columns[item], len(receipts), request)
+    columns = _item_columns(rows, body.only([item]), len(receipts), request)
     name = unique_names([*(attribute.name for attribute, _ in columns), names[receipt]], request)[-1]
     return Dataset.of([_receipts(name, receipts, np.arange(len(receipts))), *columns])
 
@@ -177,12 +197,12 @@ def _item(name: str, role: Role = Role.INPUT) -> Attribute:
 
 
 def _receipts(name: str, labels: pa.Array, codes: Array) -> tuple[Attribute, Array]:
-    return Attribute(name, Kind.TEXT, tuple(labels.to_pylist()), Role.IDENTIFIER), codes
+    return Attribute(name, Kind.TEXT, tuple(arrow.as_list(labels)), Role.IDENTIFIER), codes.ravel()
 
 
-def _item_columns(rows: Array, cells: pa.ChunkedArray, count: int, request: Request) -> list[tuple[Attribute, Array]]:
+def _item_columns(rows: Array, cells: Grid, count: int, request: Request) -> list[tuple[Attribute, Array]]:
     """Items go in the order of their names, or of their numbers."""
-    items = Labels.of(cells, bool(request.options.exact_labels))
+    (items,) = read_labels(cells, bool(request.options.exact_labels))
     if not request.options.exact_labels:
         items.normalize()
         items.merge_cases()

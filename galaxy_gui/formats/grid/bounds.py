@@ -1,8 +1,8 @@
 """Finds the table among titles, notes and blank rows."""
 
+import math
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -12,37 +12,15 @@ from galaxy_gui.core.arrays import Mask
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.wording import excerpt, some_of
-from galaxy_gui.formats.grid.cells import Grid, Row, as_numpy
-from galaxy_gui.formats.grid.dates import is_date
-from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
+from galaxy_gui.formats import arrow
+from galaxy_gui.formats.grid.cells import Grid, Row
+from galaxy_gui.formats.grid.figures import figure_columns, is_figure, is_word, sample_size
 from galaxy_gui.formats.settings import Request
 
+COMMENT = "^([#%@]|//)"
 _MOST_TITLES = 100
 _MOST_NOTES = 30
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|suma|razem|ogółem|łącznie):?")
-
-
-def is_figure(cell: str | None) -> bool:
-    return cell is not None and (is_number(cell) or is_date(cell))
-
-
-def is_word(cell: str | None) -> bool:
-    return cell is not None and cell not in NO_NUMBER and not is_figure(cell)
-
-
-def figure_columns(rows: Sequence[Row]) -> list[int]:
-    """The columns that hold mostly numbers or dates in these rows."""
-    found = []
-    for position, cells in enumerate(zip(*rows, strict=True)):
-        known = [cell for cell in cells if cell is not None and cell not in NO_NUMBER]
-        if known and sum(map(is_figure, known)) >= 0.6 * len(known):
-            found.append(position)
-    return found
-
-
-def sample_size(grid: Grid) -> int:
-    """How many rows to look at. A wide table shows as much in fewer."""
-    return int(np.clip(5000 // len(grid.columns), 5, 40))
 
 
 def without_blank_rows(grid: Grid, request: Request) -> tuple[Grid, Mask]:
@@ -82,7 +60,7 @@ def _without_comments(grid: Grid, request: Request) -> Grid:
     """Short lines within the table that start with #."""
     if grid.lengths is None or not np.any(is_short := grid.lengths < grid.lengths[0]):
         return grid
-    comments = is_short & as_numpy(pc.match_substring_regex(grid.columns[0], r"^#(\D|$)").fill_null(False))
+    comments = is_short & arrow.as_numpy(arrow.whole(pc.match_substring_regex(grid.column(0), r"^#(\D|$)")))
     if not comments.any():
         return grid
     request.note(tr("Comments were passed over in these rows: {rows}.", rows=some_of(grid.lines[comments])))
@@ -93,7 +71,7 @@ def below_titles(grid: Grid, after_gap: Mask, request: Request) -> Grid:
     """A basket may be as short as a title, so only comments and a line that stands apart are taken for titles."""
     start = 0
     if request.options.first_row is None:
-        opening = grid.columns[0][: min(_MOST_TITLES, len(grid) - 1)].to_pylist()
+        opening = grid.column(0)[: min(_MOST_TITLES, len(grid) - 1)].to_pylist()
         start = len(list(takewhile(is_comment, opening)))
         if start == 0 and after_gap[1:2].any() and not after_gap[2:].any() and not _recurs_anywhere(grid):
             start = 1
@@ -102,12 +80,11 @@ def below_titles(grid: Grid, after_gap: Mask, request: Request) -> Grid:
 
 
 def _recurs_anywhere(grid: Grid) -> bool:
-    cell = _first(grid.rows(0, 1)[0])
-    return any(pc.index(cells[1:], cell).as_py() >= 0 for cells in grid.columns)
+    return bool(grid.repeats([_first(grid.row(0))] * grid.width)[:, 1:].any())
 
 
 def is_comment(cell: str | None) -> bool:
-    return (cell or "").startswith(("#", "%", "//", "@"))
+    return bool(re.match(COMMENT, cell or ""))
 
 
 def _note_start(grid: Grid, start: int, request: Request) -> None:
@@ -124,12 +101,12 @@ def _note_start(grid: Grid, start: int, request: Request) -> None:
 
 def without_repeated_header(body: Grid, header: Row, request: Request) -> Grid:
     """Files that were joined end to end repeat it."""
-    repeats = np.ones(len(body), bool)
-    for name, cells in zip(header, body.columns, strict=True):
-        if name is not None:
-            repeats &= as_numpy(pc.equal(cells, name).fill_null(False))
-            if not repeats.any():
-                return body
+    first = header.index(_first(header))
+    (repeats,) = body.only([first]).repeats([header[first]])
+    if repeats.any():
+        repeats[repeats] = body.where(repeats).repeats(header)[[name is not None for name in header]].all(axis=0)
+    if not repeats.any():
+        return body
     request.note(
         tr("The header is repeated in these rows, which were passed over: {rows}.", rows=some_of(body.lines[repeats]))
     )
@@ -137,23 +114,22 @@ def without_repeated_header(body: Grid, header: Row, request: Request) -> Grid:
 
 
 def _opening(grid: Grid, row: int) -> str:
-    return excerpt(" ".join(filter(None, grid.rows(row, row + 1)[0])))
+    return excerpt(" ".join(filter(None, grid.row(row))))
 
 
 class _Bounds:
     def __init__(self, grid: Grid, after_gap: Mask) -> None:
         self._grid, self._after_gap, self._filled = grid, after_gap, grid.filled
-        self._full = int(np.quantile(self._filled[:5000], 0.8, method="higher"))
+        counts = np.sort(self._filled[:5000])
+        self._full = int(counts[math.ceil(0.8 * (len(counts) - 1))])
+        self._row = cache(grid.row)
 
     @cached_property
     def _figures(self) -> list[int]:
         full = np.flatnonzero(self._filled[:5000] >= self._full)
         middle = int(full[len(full) // 2])
-        rows = self._grid.rows(middle, middle + sample_size(self._grid))
-        return figure_columns([row for row in rows if 2 * sum(map(bool, row)) > self._full])
-
-    def _row(self, position: int) -> Row:
-        return self._grid.rows(position, position + 1)[0]
+        rows = slice(middle, middle + sample_size(self._grid))
+        return figure_columns(self._grid.between(rows.start, rows.stop).where(2 * self._filled[rows] > self._full))
 
     def _has_figures(self, position: int) -> bool:
         row = self._row(position)
@@ -168,19 +144,19 @@ class _Bounds:
         return bool(self._filled[position] < self._full and self._filled[position] <= max(self._full // 2, 1))
 
     def _is_comment(self, position: int) -> bool:
-        return is_comment(self._grid.columns[0][position].as_py())
+        return is_comment(self._grid.cell(position, 0))
 
     def start(self) -> int:
         reach = min(_MOST_TITLES, len(self._grid) - 1)
         start = 0
         while start < reach and self._is_title(start):
             start += 1
-        if self._is_header(start) and not self._is_comment(start) and not self._after_gap[start + 1 : start + 2].any():
+        if not self._is_comment(start) and not self._after_gap[start + 1 : start + 2].any() and self._is_header(start):
             return start
         # Wordier titles are told from data only by the header that follows them.
         for position in range(start + 1, min(start + _MOST_NOTES, reach)):
             is_set_off = self._after_gap[position] or self._is_comment(position - 1)
-            if self._is_header(position) and (is_set_off or self._filled[start:position].max() < self._full):
+            if (is_set_off or self._filled[start:position].max() < self._full) and self._is_header(position):
                 return position
             if (
                 self._filled[position] >= self._full
@@ -222,8 +198,8 @@ class _Bounds:
         if self._full == 1:
             return False
         is_aside = self._is_sparse(position) or (self._is_comment(position) and self._filled[position] != self._full)
-        is_blank = not any(map(is_word, self._row(position)))
-        return is_aside and not is_blank and not self._has_figures(position) and not self._recurs(position)
+        has_words = is_aside and any(map(is_word, self._row(position)))
+        return has_words and not self._has_figures(position) and not self._recurs(position)
 
     def _are_usual(self, start: int, stop: int) -> bool:
         """Whether the table itself has rows as empty as those after it."""
@@ -237,7 +213,7 @@ class _Bounds:
         """Whether the row's first cell is a label that its column also has earlier."""
         row = self._row(position)
         cell = _first(row)
-        return bool(pc.index(self._grid.columns[row.index(cell)], cell).as_py() < position)
+        return bool(self._grid.only([row.index(cell)]).repeats([cell])[0, :position].any())
 
 
 def _first(row: Row) -> str:

@@ -1,8 +1,9 @@
-"""The grid itself."""
+"""The grid itself. Its cells lie in a few long arrays, so that a rule costs the same for 5,000 columns as for 5."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -10,23 +11,60 @@ import pyarrow.compute as pc
 
 from galaxy_gui.core.arrays import Array, Mask, Rows
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.formats import limits
+from galaxy_gui.formats import arrow
 
 Row = Sequence[str | None]
 # Unicode's spaces, and the invisible marks that come along with pasted text.
 _BLANKS = " \t\r\n\v\f\u00a0\u2002\u2003\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
-NOTHING = pa.scalar(None, pa.string())
+
+
+@dataclass(frozen=True)
+class Slab:
+    """A run of one or more rows, column after column. It may be narrower than its grid."""
+
+    cells: pa.Array
+    height: int
+
+    @property
+    def width(self) -> int:
+        return len(self.cells) // self.height
+
+    def between(self, start: int, stop: int) -> "Slab":
+        if stop - start == self.height:
+            return self
+        if self.width == 1:
+            return Slab(self.cells[start:stop], stop - start)
+        if 8 * (stop - start) < self.height:
+            places = np.add.outer(np.arange(0, len(self.cells), self.height), np.arange(start, stop))
+            return Slab(arrow.taken(self.cells, places), stop - start)
+        kept = np.zeros(self.height, bool)
+        kept[start:stop] = True
+        return self.where(kept)
+
+    def where(self, kept: Mask) -> "Slab":
+        checkpoint()
+        return Slab(self.cells.filter(arrow.from_numpy(np.tile(kept, self.width))), int(np.count_nonzero(kept)))
+
+    def only(self, runs: Iterable[tuple[int, int]]) -> "Slab":
+        """Each run is a first column and the one after the last."""
+        parts = []
+        for first, end in runs:
+            parts.append(self.cells[first * self.height : end * self.height])
+            if lacking := (end - first) * self.height - len(parts[-1]):
+                parts.append(pa.nulls(lacking, pa.string()))
+        return Slab(arrow.joined(parts), self.height)
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Columns of trimmed text, null where a cell is empty.
+    """Trimmed text, null where a cell is empty. Figures about its cells come as arrays with a line for each column.
 
     `lines` has each row's number in the source. `lengths` has how many cells each line of a text file had.
     `decimals` has the mark of each column whose numbers the source stored as numbers.
     """
 
-    columns: list[pa.ChunkedArray]
+    slabs: list[Slab]
+    width: int
     lines: Rows
     lengths: Rows | None = None
     decimals: dict[int, str] = field(default_factory=dict)
@@ -35,104 +73,127 @@ class Grid:
         return len(self.lines)
 
     @cached_property
+    def placed(self) -> list[tuple[slice, Slab]]:
+        """Each slab, after the rows that it holds."""
+        start = 0
+        return [(slice(start, start := start + slab.height), slab) for slab in self.slabs]
+
+    @cached_property
     def filled(self) -> Rows:
         """How many cells of each row hold something."""
-        counts = np.full(len(self), sum(not column.null_count for column in self.columns))
-        for column in self.columns:
-            if 0 < column.null_count < len(self):
-                checkpoint()
-                counts += is_filled(column)
+        counts = np.empty(len(self), np.int64)
+        for rows, slab in self.placed:
+            checkpoint()
+            counts[rows] = _is_filled(slab).sum(axis=0, dtype=np.int32) if slab.cells.null_count else slab.width
         return counts
 
+    @cached_property
+    def slab_counts(self) -> Rows:
+        """How many cells of each column hold something, slab by slab."""
+        counts = np.zeros((len(self.slabs), self.width), np.int64)
+        for count, slab in zip(counts, self.slabs, strict=True):
+            checkpoint()
+            count[: slab.width] = _is_filled(slab).sum(axis=1, dtype=np.int32) if slab.cells.null_count else slab.height
+        return counts
+
+    @property
+    def is_used(self) -> Mask:
+        """Which columns hold anything."""
+        return np.asarray(self.slab_counts.any(axis=0))
+
+    def is_filled(self) -> Mask:
+        flags = np.zeros((self.width, len(self)), bool)
+        for rows, slab in self.placed:
+            flags[: slab.width, rows] = _is_filled(slab)
+        return flags
+
+    def repeats(self, row: Row) -> Mask:
+        """Which cells equal the one that `row` has in their column."""
+        wanted, flags = arrow.from_texts([cell or "" for cell in row]), np.zeros((self.width, len(self)), bool)
+        sizes = np.diff(arrow.bytes_of(wanted)[1])
+        for rows, slab in self.placed:
+            checkpoint()
+            is_same = np.diff(arrow.bytes_of(slab.cells)[1]).reshape(-1, slab.height) == sizes[: slab.width, None]
+            if len(places := np.flatnonzero(is_same)):
+                equal = pc.equal(arrow.taken(slab.cells, places), arrow.taken(wanted, places // slab.height))
+                is_same.put(places, arrow.as_numpy(equal))
+                flags[: slab.width, rows] = is_same
+        return flags
+
+    def column(self, position: int) -> pa.ChunkedArray:
+        return pa.chunked_array([slab.cells for slab in self.only([position]).slabs], pa.string())
+
+    def cell(self, row: int, column: int) -> str | None:
+        rows, slab = next(placed for placed in self.placed if row < placed[0].stop)
+        return slab.cells[column * slab.height + row - rows.start].as_py() if column < slab.width else None
+
+    def row(self, position: int) -> Row:
+        return self.rows(position, position + 1)[0]
+
     def rows(self, start: int, stop: int) -> list[Row]:
-        start = max(start, 0)
-        return list(zip(*(column[start:stop].to_pylist() for column in self.columns), strict=True))
+        found: list[Row] = []
+        for slab in self.between(start, stop).slabs:
+            cells = slab.cells.to_pylist() + [None] * ((self.width - slab.width) * slab.height)
+            found += [cells[row :: slab.height] for row in range(slab.height)]
+        return found
 
     def between(self, start: int, stop: int | None = None) -> "Grid":
-        rows = slice(start, stop)
-        return self._with(rows, [column[rows] for column in self.columns])
+        start, stop, _ = slice(start, stop).indices(len(self))
+        if stop - start == len(self):
+            return self
+        spans = ((slab, max(start - rows.start, 0), min(stop, rows.stop) - rows.start) for rows, slab in self.placed)
+        return self._with(slice(start, stop), [slab.between(top, end) for slab, top, end in spans if top < end])
 
     def where(self, kept: Mask) -> "Grid":
-        mask, columns = pa.array(kept), []
-        for column in self.columns:
-            checkpoint()
-            columns.append(column.filter(mask))
-        return self._with(kept, columns)
+        if kept.all():
+            return self
+        parts = ((slab, kept[rows]) for rows, slab in self.placed)
+        return self._with(kept, [slab if some.all() else slab.where(some) for slab, some in parts if some.any()])
 
-    def only(self, positions: Sequence[int]) -> "Grid":
-        decimals = {new: self.decimals[old] for new, old in enumerate(positions) if old in self.decimals}
-        return replace(self, columns=[self.columns[position] for position in positions], decimals=decimals)
+    def only(self, positions: Sequence[int] | Rows) -> "Grid":
+        """These columns, which are in order. Neighbours share the grid's memory, and every slab has the full width."""
+        places = np.asarray(positions)
+        if len(places) == self.width and all(slab.width == self.width for slab in self.slabs):
+            return self
+        cuts = [0, *(np.flatnonzero(places[1:] - places[:-1] > 1) + 1).tolist(), len(places)] if len(places) else []
+        runs = [(int(places[first]), int(places[end - 1]) + 1) for first, end in pairwise(cuts)]
+        stated = enumerate(places.tolist() if self.decimals else ())
+        decimals = {new: self.decimals[old] for new, old in stated if old in self.decimals}
+        return Grid([slab.only(runs) for slab in self.slabs], len(places), self.lines, self.lengths, decimals)
 
-    def _with(self, rows: slice | Mask, columns: list[pa.ChunkedArray]) -> "Grid":
-        return Grid(columns, self.lines[rows], None if self.lengths is None else self.lengths[rows], self.decimals)
-
-
-def stacked(parts: Sequence[Sequence[pa.Array]]) -> list[pa.ChunkedArray]:
-    """Runs of rows, each given as its columns, one under another. Narrow runs are padded."""
-    lengths, width = [len(part[0]) for part in parts], max(map(len, parts), default=0)
-    limits.check_shape(sum(lengths), width)
-    empty = pa.nulls(max(lengths, default=0), pa.string())
-    return [
-        pa.chunked_array(
-            [part[at] if at < len(part) else empty[:size] for part, size in zip(parts, lengths, strict=True)]
+    def _with(self, rows: slice | Mask, slabs: list[Slab]) -> "Grid":
+        return replace(
+            self, slabs=slabs, lines=self.lines[rows], lengths=None if self.lengths is None else self.lengths[rows]
         )
-        for at in range(width)
-    ]
+
+
+def _is_filled(slab: Slab) -> Mask:
+    return arrow.is_filled(slab.cells).reshape(-1, slab.height)
 
 
 def tidied(cells: pa.Array) -> pa.Array:
-    trimmed = pc.utf8_trim(cells, _BLANKS)
-    return without(trimmed, pc.equal(trimmed, ""))
+    """Trimmed, and null where that leaves nothing."""
+    content, bounds = arrow.bytes_of(cells)
+    # As signed bytes, all that is not ASCII is below the space too.
+    signed = content.view(np.int8)
+    if len(signed) and signed.min() <= ord(" "):
+        ends = np.minimum(signed.take(bounds[:-1], mode="clip"), signed.take(bounds[1:] - 1, mode="clip"))
+        if ends.min() <= ord(" "):
+            cells = pc.utf8_trim(cells, _BLANKS)
+            bounds = arrow.bytes_of(cells)[1]
+    return arrow.without(cells, bounds[1:] == bounds[:-1])
 
 
-def without(cells: pa.Array, unwanted: pa.Array) -> pa.Array:
-    return pc.if_else(unwanted, NOTHING, cells) if unwanted.true_count else cells
-
-
-def is_filled(cells: pa.Array | pa.ChunkedArray) -> Mask:
-    return as_numpy(cells.is_valid())
-
-
-def as_numpy(values: pa.Array | pa.ChunkedArray) -> Array:
-    array: Array = values.to_numpy(zero_copy_only=False)
-    return array
-
-
-def holds(cells: pa.Array, characters: Iterable[bytes]) -> bool:
-    """Whether any cell has one of these, by a quick look at the bytes behind them."""
-    _, offsets, content = cells.buffers()
-    if content is None or not len(cells):
-        return False
-    start, stop = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
-    text = content[start:stop].to_pybytes()
-    return any(character in text for character in characters)
-
-
-def spread(cells: pa.ChunkedArray, count: int) -> list[str]:
-    """About this many of the filled cells, from all along the column."""
-    step = max((len(cells) - cells.null_count) // count, 1)
-    picked, skipped = [], 0
-    for chunk in cells.chunks:
-        known = chunk.drop_null() if chunk.null_count else chunk
-        if skipped < len(known):
-            picked += known.take(np.arange(skipped, len(known), step)).to_pylist()
-        skipped = (skipped - len(known)) % step
-    return picked
-
-
-def encoded(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
+def encoded(grid: Grid) -> tuple[pa.Array, Array]:
     """The distinct texts in order of appearance, and each cell's position among them, or -1."""
-    coded = pc.dictionary_encode(cells)
-    if not coded.num_chunks:
-        return pa.array([], pa.string()), np.full(len(cells), -1, np.int32)
-    codes = np.concatenate([as_numpy(chunk.indices.fill_null(-1)) for chunk in coded.chunks])
-    return coded.chunks[-1].dictionary, codes
+    codes = np.full((grid.width, len(grid)), -1, np.int32)
+    if not grid.slabs:
+        return arrow.from_texts([]), codes
+    chunks = pc.dictionary_encode(pa.chunked_array([slab.cells for slab in grid.slabs])).chunks
+    for (rows, slab), chunk in zip(grid.placed, chunks, strict=True):
+        codes[: slab.width, rows] = arrow.as_numpy(chunk.indices, -1).reshape(-1, slab.height)
+    return chunks[-1].dictionary, codes
 
 
-def as_list(texts: pa.Array | pa.ChunkedArray) -> list[str]:
-    """In steps, so that other threads get their turn."""
-    listed: list[str] = []
-    for start in range(0, len(texts), 50_000):
-        checkpoint()
-        listed += texts[start : start + 50_000].to_pylist()
-    return listed
+def one_column(cells: pa.Array) -> Grid:
+    return Grid([Slab(cells, len(cells))] if len(cells) else [], 1, np.arange(1, len(cells) + 1))

@@ -3,12 +3,12 @@
 import re
 from itertools import pairwise
 
-import pyarrow.compute as pc
-
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.formats.grid.bounds import figure_columns, is_figure, is_word, sample_size, without_repeated_header
+from galaxy_gui.formats.grid.bounds import without_repeated_header
 from galaxy_gui.formats.grid.cells import Grid, Row
+from galaxy_gui.formats.grid.figures import figure_columns, is_figure, is_word, sample_size
+from galaxy_gui.formats.grid.numbers import NO_NUMBER
 from galaxy_gui.formats.settings import Request
 
 _RULE = re.compile(r":?[-=–—]+:?")
@@ -17,7 +17,7 @@ _UNIT = re.compile(r"[(\[]\D.*[)\]]|\[-\]")
 
 def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     """The names, if there are any, and the rows of data."""
-    first, *rows = grid.rows(0, 1 + sample_size(grid))
+    first, rows = grid.row(0), grid.between(1, 1 + sample_size(grid))
     figures = figure_columns(rows)
     has_header = request.options.header
     if has_header is None:
@@ -28,7 +28,7 @@ def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     body = grid.between(1)
     if any(is_word(first[column]) for column in figures):
         body = without_repeated_header(body, first, request)
-    if figures and len(body) > 1 and _is_second_header(body.rows(0, 1)[0], figures):
+    if figures and len(body) > 1 and _is_second_header(body.row(0), figures):
         text = tr(
             "Row {row} has no numbers, unlike the rest, and was passed over as part of the header.", row=body.lines[0]
         )
@@ -40,29 +40,30 @@ def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
 
 def _is_second_header(row: Row, figures: list[int]) -> bool:
     """A rule, a row of units, or the names under a row of groups."""
-    words = sum(is_word(row[column]) for column in figures)
     if all(_RULE.fullmatch(cell) for cell in row if cell):
         return True
     if any(is_figure(row[column]) for column in figures):
         return False
+    words = sum(is_word(row[column]) for column in figures)
     return any(_UNIT.fullmatch(row[column] or "") for column in figures) or (words > 1 and 2 * words >= len(figures))
 
 
-def _guess(grid: Grid, first: Row, rows: list[Row], figures: list[int], request: Request) -> bool:
+def _guess(grid: Grid, first: Row, rows: Grid, figures: list[int], request: Request) -> bool:
     named = [cell for cell in first if cell is not None]
-    if 2 * sum(request.counterpart(name) is not None for name in named) > len(named):
+    if request.like and 2 * sum(request.counterpart(name) is not None for name in named) > len(named):
         return True
     if not rows and any(map(is_word, named)):
         return True
     judged = [first[column] for column in figures] if rows else named
-    words, numbers = sum(map(is_word, judged)), [cell for cell in judged if cell and is_figure(cell)]
+    numbers = [cell for cell in judged if cell and is_figure(cell)]
+    words = sum(cell is not None and cell not in NO_NUMBER for cell in judged) - len(numbers)
     if words and words >= len(numbers):
         return True
     if not words and not numbers:
         if 2 * _recurring(grid, first) >= len(named):
             return _data(tr("The file is all text. Its first row recurs below, so it is read as data."), True, request)
         return _names(tr("The file is all text. Its first row is read as the names of the columns."), request)
-    if words or _is_series(numbers, rows, figures):
+    if words or _is_series(numbers, rows.rows(0, len(rows)), figures):
         return _names(tr("The first row holds numbers, and is read as the names of the columns."), request)
     return _data(tr("The file has no header, so the names of the columns are made up."), False, request)
 
@@ -79,8 +80,7 @@ def _data(text: str, doubt: bool, request: Request) -> bool:
 
 def _recurring(grid: Grid, first: Row) -> int:
     """How many cells of the first row come again in their columns."""
-    pairs = zip(grid.columns, first, strict=True)
-    return sum(cell is not None and pc.index(cells[1:100_000], cell).as_py() >= 0 for cells, cell in pairs)
+    return int(grid.between(0, 100_000).repeats(first)[:, 1:].any(axis=1).sum())
 
 
 def _is_series(cells: list[str], rows: list[Row], figures: list[int]) -> bool:

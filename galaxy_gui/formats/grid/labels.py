@@ -2,18 +2,21 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress, pairwise
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from galaxy_gui.core.arrays import Array, code_totals
 from galaxy_gui.core.schema import Attribute
-from galaxy_gui.formats.grid.cells import as_list, as_numpy, encoded
-from galaxy_gui.formats.grid.numbers import NO_NUMBER, read_numbers
+from galaxy_gui.formats import arrow
+from galaxy_gui.formats.grid.cells import Grid, encoded, one_column
+from galaxy_gui.formats.grid.numbers import NO_NUMBER
+from galaxy_gui.formats.grid.numeric import read_numbers
 
-_NO_LABEL = ("NA", "nan", "NaN", "<NA>", "#N/A")
+_NO_LABEL = ("?", "NA", "nan", "NaN", "<NA>", "#N/A")
 # Past this many, labels that mostly occur once are text, and no category.
 MOST_CATEGORIES = 100
 
@@ -27,41 +30,36 @@ class Labels:
     dropped: list[str] = field(default_factory=list)
     merged: list[tuple[str, str]] = field(default_factory=list)
 
-    @classmethod
-    def of(cls, cells: pa.ChunkedArray, exact: bool, known: tuple[str, ...] = ()) -> "Labels":
-        """`known` labels are never taken for missing."""
-        texts, codes = encoded(cells)
-        column = cls(as_list(texts), codes)
-        words = [word for word in ("?", *(() if exact else _NO_LABEL)) if word not in known]
-        is_word = as_numpy(pc.is_in(texts, pa.array(words, pa.string())))
-        if is_word.any():
-            column.dropped = [word for word in texts.filter(is_word).to_pylist() if word != "?"]
-            column._recode(as_list(texts.filter(~is_word)), np.where(is_word, -1, np.cumsum(~is_word) - 1))
-        return column
-
     @property
     def are_sentences(self) -> bool:
         some = self.labels[:200]
-        return self._mostly_occur_once and (
-            sum(label.count(" ") for label in some) >= 5 * len(some) or sum(map(len, some)) >= 80 * len(some)
-        )
+        joined = "".join(some)
+        return (joined.count(" ") >= 5 * len(some) or len(joined) >= 80 * len(some)) and self._mostly_occur_once
 
     @property
     def are_text(self) -> bool:
-        return self.are_sentences or (len(self.labels) > MOST_CATEGORIES and self._mostly_occur_once)
+        return self._mostly_occur_once if len(self.labels) > MOST_CATEGORIES else self.are_sentences
 
     @property
     def _mostly_occur_once(self) -> bool:
         return 2 * len(self.labels) > max(int(np.count_nonzero(self.codes >= 0)), 2)
 
+    def drop(self, codes: list[int]) -> None:
+        """These labels become missing."""
+        is_kept = np.ones(len(self.labels), bool)
+        is_kept[codes] = False
+        self.dropped += [self.labels[code] for code in codes if self.labels[code] != "?"]
+        self._recode(list(compress(self.labels, is_kept.tolist())), np.where(is_kept, np.cumsum(is_kept) - 1, -1))
+
     def normalize(self) -> None:
         """Labels that look the same become the same."""
-        plain = [plain_text(label) for label in self.labels]
-        if plain != self.labels:
-            self.rename(plain, ())
+        if not all(map(str.isascii, self.labels)):
+            self.rename([plain_text(label) for label in self.labels], ())
 
     def merge_cases(self) -> None:
         """Yes and yes become the commoner of the two. A column of codes, such as AA, Aa or AaBb, is left alone."""
+        if len({label.lower() for label in self.labels}) == len(self.labels):
+            return
         spellings = defaultdict(list)
         for code, label in enumerate(self.labels):
             spellings[label.lower()].append(code)
@@ -79,7 +77,7 @@ class Labels:
     def sort_numbers(self) -> None:
         """Labels that are all numbers go in the numbers' order."""
         for mark in ".,":
-            parsed = read_numbers(pa.chunked_array([self.labels], pa.string()), mark)
+            (parsed,) = read_numbers(one_column(arrow.from_texts(self.labels)), mark)
             if not len(parsed.strays):
                 order = np.argsort(parsed.values, kind="stable")
                 self._recode([self.labels[code] for code in order], np.argsort(order))
@@ -102,6 +100,29 @@ class Labels:
 
     def _recode(self, labels: list[str], table: Array) -> None:
         self.labels, self.codes = labels, np.append(table, -1).astype(np.int32)[self.codes]
+
+
+def read_labels(grid: Grid, exact: bool, known: Sequence[Sequence[str]] = ()) -> list[Labels]:
+    """Each column's labels, in order of appearance. Those that are `known` in a column are never taken for missing."""
+    texts, codes = encoded(grid)
+    firsts = np.array([0, len(texts)])
+    if grid.width > 1:
+        # Numbered again as pairs of a column and a text, each column's labels follow those of the one before.
+        size = max(len(texts), 1)
+        pairs = arrow.from_numpy(codes + size * np.arange(grid.width)[:, np.newaxis], codes >= 0).dictionary_encode()
+        owners, places = np.divmod(arrow.as_numpy(pairs.dictionary), size)
+        texts, firsts = arrow.taken(texts, places), np.searchsorted(owners, np.arange(grid.width + 1)).astype(np.int32)
+        codes = np.maximum(arrow.as_numpy(pairs.indices, -1).reshape(codes.shape) - firsts[:-1, np.newaxis], -1)
+    labels, spans = arrow.as_list(texts), list(pairwise(firsts.tolist()))
+    columns = [Labels(labels[first:end], own) for (first, end), own in zip(spans, codes, strict=True)]
+    words, unwanted = arrow.from_texts(_NO_LABEL[:1] if exact else _NO_LABEL), defaultdict(list)
+    gaps = np.flatnonzero(arrow.as_numpy(pc.is_in(texts, words)))
+    for place, at in zip(gaps.tolist(), (np.searchsorted(firsts, gaps, "right") - 1).tolist(), strict=True):
+        if not known or labels[place] not in known[at]:
+            unwanted[at].append(place - spans[at][0])
+    for at, dropped in unwanted.items():
+        columns[at].drop(dropped)
+    return columns
 
 
 def plain_text(text: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.formats.grid.cells import Grid, Row
 from galaxy_gui.formats.naming import unique_names
@@ -16,8 +18,8 @@ _ROLES |= {word[0]: role for word, role in _ROLES.items()}
 def has_declarations(grid: Grid) -> bool:
     if len(grid) < 2:
         return False
-    types = [cell for cell in grid.rows(1, 2)[0] if cell]
-    if not any(cell in _KINDS for cell in types) or not all(cell in _KINDS or " " in cell for cell in types):
+    types = [cell for cell in grid.row(1) if cell]
+    if _KINDS.keys().isdisjoint(types) or not all(cell in _KINDS or " " in cell for cell in types):
         return False
     if any(flags := _flags(grid)):
         # Letters such as c and m are also data, unless one is spelled out or the row has gaps.
@@ -26,7 +28,7 @@ def has_declarations(grid: Grid) -> bool:
 
 
 def split_declarations(grid: Grid, request: Request) -> tuple[list[Attribute | str], Grid]:
-    grid = grid.only([at for at, cells in enumerate(grid.columns) if cells.null_count < len(grid)])
+    grid = grid.only(np.flatnonzero(grid.is_used))
     given, types = grid.rows(0, 2)
     names = unique_names([name or "" for name in given], request)
     attributes = [_declared(*column) for column in zip(names, types, _flags(grid), strict=True)]
@@ -38,7 +40,7 @@ def _flags(grid: Grid) -> Row:
     for row in grid.rows(2, 3):
         if all(word in _ROLES or re.fullmatch(r"\w+=.*", word) for cell in row for word in _words(cell)):
             return row
-    return [None] * len(grid.columns)
+    return [None] * grid.width
 
 
 def _declared(name: str, declared: str | None, flags: str | None) -> Attribute | str:

@@ -3,14 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
-from galaxy_gui.core.arrays import Rows
+import numpy as np
+
+from galaxy_gui.core.arrays import Mask
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.wording import excerpt, some_of
+from galaxy_gui.formats.grid.cells import Grid
 from galaxy_gui.formats.grid.columns import Column
-from galaxy_gui.formats.grid.numbers import CURRENCY
+from galaxy_gui.formats.grid.numbers import CURRENCY, NO_NUMBER
+from galaxy_gui.formats.grid.shapes import Sample
 from galaxy_gui.formats.settings import Request
 
 _DATE_NAME = re.compile(r"(?i)date|^data\b|born|birth|urodz")
@@ -19,16 +24,20 @@ _MOST_NOTES = 20
 _MOST_STRAYS = 30
 
 
-def remark_on(columns: Sequence[Column], lines: Rows, request: Request) -> None:
-    numeric = [column for column in columns if column.attribute.kind is Kind.NUMERIC]
-    _decimal_marks(numeric, request)
-    _units(numeric, request)
-    _dates(columns, request)
+def remark_on(columns: Sequence[Column], grid: Grid, sample: Sample, request: Request) -> None:
+    kinds = [column.attribute.kind for column in columns]
+    is_numeric = np.fromiter(map(Kind.NUMERIC.__eq__, kinds), bool)
+    _decimal_marks(list(compress(columns, is_numeric.tolist())), request)
+    _units(columns, is_numeric, sample, request)
+    _date_orders(columns, request)
+    _day_numbers(columns, is_numeric, sample, request)
+    if zoned := [column for column in columns if column.dates and column.dates.has_zones]:
+        request.note(tr("Times in {names} were converted to UTC.", names=names_of(zoned)))
     remark_on_labels(columns, request)
-    with_strays = [column for column in columns if len(column.strays)]
-    for column in with_strays[:_MOST_NOTES]:
-        _strays(column, lines, request)
-    if rest := with_strays[_MOST_NOTES:]:
+    with_strays = [at for at, column in enumerate(columns) if len(column.strays)]
+    for at in with_strays[:_MOST_NOTES]:
+        _strays(columns[at], grid.only([at]), request)
+    if rest := [columns[at] for at in with_strays[_MOST_NOTES:]]:
         request.note(tr("These columns also have cells that do not fit them: {names}.", names=names_of(rest)))
 
 
@@ -55,14 +64,14 @@ def _decimal_marks(numeric: Sequence[Column], request: Request) -> None:
         request.note(text, fix, doubt=True)
 
 
-def _units(numeric: Sequence[Column], request: Request) -> None:
-    if shares := [column for column in numeric if "%" in "".join(column.sample)]:
+def _units(columns: Sequence[Column], is_numeric: Mask, sample: Sample, request: Request) -> None:
+    if shares := [columns[at] for at in np.flatnonzero(is_numeric & sample.having(re.compile("%").search))]:
         request.note(tr("Percentages in {names} are read as fractions: 12% is 0.12.", names=names_of(shares)))
-    if money := [column for column in numeric if re.search(CURRENCY, "".join(column.sample))]:
+    if money := [columns[at] for at in np.flatnonzero(is_numeric & sample.having(re.compile(CURRENCY).search))]:
         request.note(tr("Currency signs in {names} were left out.", names=names_of(money)))
 
 
-def _dates(columns: Sequence[Column], request: Request) -> None:
+def _date_orders(columns: Sequence[Column], request: Request) -> None:
     for day_first in (True, False):
         if guessed := [column for column in columns if column.dates and column.dates.day_first is day_first]:
             request.found["day_first"] = day_first
@@ -74,18 +83,18 @@ def _dates(columns: Sequence[Column], request: Request) -> None:
                 text = tr("Dates in {names} fit either order. They are read month first.", names=names_of(guessed))
             label = tr("Read month first") if day_first else tr("Read day first")
             request.note(text, Fix(label, reading={"day_first": not day_first}), doubt=True)
-    if serials := [column for column in columns if _may_be_day_numbers(column)]:
+
+
+def _day_numbers(columns: Sequence[Column], is_numeric: Mask, sample: Sample, request: Request) -> None:
+    """Excel's count of days, or 20240131, under a name that speaks of a date."""
+    serials = []
+    for at in np.flatnonzero(is_numeric & sample.having(re.compile("9{5}").match)).tolist():
+        if columns[at].is_guessed and _DATE_NAME.search(columns[at].name):
+            known = (text for text in sample.texts(at) if text not in NO_NUMBER)
+            serials += [columns[at]] * all(map(_DAY_NUMBER.fullmatch, known))
+    if serials:
         text = tr("{names} may hold dates that a spreadsheet saved as numbers.", names=names_of(serials))
         request.note(text, request.retyping(tr("Read as dates"), Kind.DATE, *(c.name for c in serials)), doubt=True)
-    if zoned := [column for column in columns if column.dates and column.dates.has_zones]:
-        request.note(tr("Times in {names} were converted to UTC.", names=names_of(zoned)))
-
-
-def _may_be_day_numbers(column: Column) -> bool:
-    """Excel's count of days, or 20240131, under a name that speaks of a date."""
-    if not column.is_guessed or column.attribute.kind is not Kind.NUMERIC or not _DATE_NAME.search(column.name):
-        return False
-    return bool(column.sample) and all(map(_DAY_NUMBER.fullmatch, column.sample))
 
 
 def remark_on_labels(columns: Sequence[Column], request: Request) -> None:
@@ -109,10 +118,9 @@ def remark_on_labels(columns: Sequence[Column], request: Request) -> None:
         request.note(tr("Labels that differ only in case are read as one: {labels}.", labels=some_of(merged)), keep)
 
 
-def _strays(column: Column, lines: Rows, request: Request) -> None:
+def _strays(column: Column, grid: Grid, request: Request) -> None:
     def cell(row: int) -> str:
-        assert column.cells is not None
-        return tr("{text} in row {row}", text=excerpt(column.cells[int(row)].as_py()), row=lines[row])
+        return tr("{text} in row {row}", text=excerpt(grid.cell(int(row), 0) or ""), row=grid.lines[row])
 
     count, name = len(column.strays), excerpt(column.name)
     if column.attribute.is_coded:

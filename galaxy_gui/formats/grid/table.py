@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.dataset import Dataset
@@ -14,13 +12,13 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.jobs import stage
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.wording import some_of
+from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid import baskets, orange
 from galaxy_gui.formats.grid.bounds import below_titles, table_within, without_blank_rows
-from galaxy_gui.formats.grid.cells import Grid, Row, is_filled
-from galaxy_gui.formats.grid.columns import read_columns
+from galaxy_gui.formats.grid.cells import Grid, Row, Slab, encoded, tidied
 from galaxy_gui.formats.grid.header import split_header
+from galaxy_gui.formats.grid.kinds import read_columns
 from galaxy_gui.formats.grid.labels import plain_text
-from galaxy_gui.formats.grid.remarks import remark_on
 from galaxy_gui.formats.grid.roles import with_guessed_roles
 from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
@@ -47,7 +45,6 @@ def read_grid(grid: Grid, request: Request, extension: str = "") -> Dataset:
 def _typed(body: Grid, attributes: Sequence[Attribute | str], request: Request) -> Dataset:
     with stage(0.05, 0.95, tr("Finding the types of the columns")):
         columns = read_columns(body, attributes, request)
-    remark_on(columns, body.lines, request)
     return with_guessed_roles(columns, request)
 
 
@@ -57,8 +54,8 @@ def _named_columns(grid: Grid, request: Request) -> tuple[list[str], Grid]:
     if grid.lengths is not None:
         width = int(grid.lengths[0] if header else _usual_length(grid.lengths))
         _refuse_long_rows(body, width)
-    names = header or [None] * len(grid.columns)
-    kept = [at for at, cells in enumerate(body.columns) if names[at] or cells.null_count < len(body)]
+    names = header or [None] * grid.width
+    kept = [at for at, is_used in enumerate(body.is_used.tolist()) if is_used or names[at]]
     if empty := len(names) - len(kept):
         text = tr_n(
             "{n} empty column with no name was passed over.", "{n} empty columns with no names were passed over.", empty
@@ -84,32 +81,30 @@ def _with_row_names(grid: Grid) -> Grid:
     """R's write.table gives the row names no cell in the header, so the names stand one place too far left."""
     if grid.lengths is None or len(grid) < 3 or not np.all(grid.lengths[1:] == grid.lengths[0] + 1):
         return grid
-    last, first = grid.columns[grid.lengths[0]][1:], grid.columns[0][1:]
-    if last.null_count == len(last) or pc.count_distinct(first).as_py() < len(first):
+    body = grid.between(1)
+    if not body.is_used[grid.lengths[0]] or len(encoded(body.only([0]))[0]) < len(body):
         return grid
-    names = [None, *grid.rows(0, 1)[0]]
-    columns = [
-        pa.chunked_array([[name], *cells[1:].chunks], pa.string())
-        for name, cells in zip(names, grid.columns, strict=False)
-    ]
-    return Grid(columns, grid.lines, np.full(len(grid), grid.lengths[1]))
+    names = arrow.from_texts(["", *(name or "" for name in grid.row(0)[:-1])])
+    return Grid([Slab(tidied(names), 1), *body.slabs], grid.width, grid.lines, np.full(len(grid), grid.lengths[1]))
 
 
 def _refuse_long_rows(body: Grid, width: int) -> None:
-    extra = [int(is_filled(cells).argmax()) for cells in body.columns[width:] if cells.null_count < len(body)]
-    if extra and body.lengths is not None:
+    if body.lengths is not None and body.is_used[width:].any():
+        row = np.flatnonzero(body.only(range(width, body.width)).filled)[0]
         message = tr(
             "Line {line} has {found} cells, but the table has {expected} columns. "
             "Put quotes around a cell that holds the separator, or choose another separator.",
-            line=body.lines[min(extra)],
-            found=body.lengths[min(extra)],
+            line=body.lines[row],
+            found=body.lengths[row],
             expected=width,
         )
         raise FileError(message, Fix(tr("Read as baskets"), reading={"layout": "baskets"}))
 
 
 def _cleaned(header: Row) -> list[str]:
-    names = [re.sub(r"[\r\n]+", " ", plain_text(name or "")) for name in header]
+    names = [name or "" for name in header]
+    if not "".join(names).isprintable() or not "".join(names).isascii():
+        names = [re.sub(r"[\r\n]+", " ", plain_text(name)) for name in names]
     # NumPy writes its header as a comment.
     names[0] = re.sub(r"^# (?=\w)(?!of )", "", names[0])
     if not names[0] and any(names) and "id" not in names:
