@@ -15,10 +15,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
 from functools import partial
+from importlib import import_module
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from galaxy_gui.core import jobs
+from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 
@@ -27,6 +29,8 @@ T = TypeVar("T")
 # A frozen app has no `python -c`. Its entry point calls `serve` when given this argument.
 WORKER_ARGUMENT = "--worker"
 _POLL_SECONDS = 0.03
+# Libraries jump about in large arrays from glibc's malloc, which is a sixth quicker on huge pages.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _idle: "SimpleQueue[_Worker]" = SimpleQueue()
 
 
@@ -40,11 +44,19 @@ def in_thread(work: Callable[[], T]) -> T:
         jobs.checkpoint()
 
 
-def in_process(work: Callable[[], T]) -> T:
-    """`work` and its result travel through a pipe, so they must be fit for pickling."""
+def in_process(work: Callable[[], T], library: str | None = None) -> T:
+    """`work` and its result travel through a pipe, so they must be fit for pickling.
+
+    `library` is a slow module that both sides will need. They import it at the same time.
+    """
     worker = _free_worker()
     try:
+        if library is not None and library not in sys.modules:
+            _result(in_thread(partial(worker.run, partial(_load, library), meanwhile=partial(_load, library))))
         outcome = in_thread(partial(worker.run, work))
+        if isinstance(outcome[1], LimitError):
+            # It is worded again, in the user's language, and the worker's memory goes back to the system.
+            raise memory.exhausted()
     except BaseException:
         worker.process.kill()
         # The system takes a while to free a large process, and Stop need not wait for that.
@@ -63,18 +75,21 @@ class _Worker:
             [sys.executable, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=_HUGE_PAGES | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
-    def run(self, work: Callable[[], object]) -> tuple[Any, BaseException | None]:
+    def run(
+        self, work: Callable[[], object], meanwhile: Callable[[], None] = lambda: None
+    ) -> tuple[Any, BaseException | None]:
         assert self.process.stdin and self.process.stdout
         try:
             pickle.dump(work, self.process.stdin, pickle.HIGHEST_PROTOCOL)
             self.process.stdin.flush()
+            meanwhile()
             return pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            message = tr("Training ended abruptly, most likely for lack of memory. Take a sample of the rows.")
+            message = tr("The job ended abruptly, most likely for lack of memory. Take a sample of the rows.")
             raise LimitError(message) from error
 
     def end(self) -> None:
@@ -101,6 +116,10 @@ def _end_idle_workers() -> None:
 def serve() -> None:
     """A worker's whole life. It ends as soon as its parent does, even in the middle of a call."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    memory.economize()
+    # If Linux has to end a process for want of memory, let it be this one and not the window.
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Whatever a library prints must stay out of the replies.
     for descriptor in (0, 1):
@@ -108,7 +127,7 @@ def serve() -> None:
 
     def answer(work: Callable[[], object]) -> None:
         try:
-            pickle.dump(_outcome(work), replies, pickle.HIGHEST_PROTOCOL)
+            pickle.dump(_outcome(memory.shortage_as_error()(work)), replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
         except BaseException:
             os._exit(1)
@@ -118,6 +137,10 @@ def serve() -> None:
             threading.Thread(target=answer, args=(pickle.load(requests),)).start()
     finally:
         os._exit(0)
+
+
+def _load(library: str) -> None:
+    import_module(library)
 
 
 def _outcome(work: Callable[[], T]) -> tuple[T | None, BaseException | None]:

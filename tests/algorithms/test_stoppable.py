@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -28,6 +29,23 @@ def test_a_worker_that_dies_is_reported_and_replaced():
     with pytest.raises(LimitError, match="memory"):
         stoppable.in_process(partial(os._exit, 3))
     assert stoppable.in_process(partial(abs, -2)) == 2
+
+
+def test_a_worker_that_runs_out_of_memory_fails_that_call_alone():
+    with pytest.raises(LimitError, match="not enough memory"):
+        stoppable.in_process(partial(bytearray, 2**60))
+    assert stoppable.in_process(partial(abs, -2)) == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux picks a process to end")
+def test_a_worker_is_the_first_to_go_when_memory_runs_out():
+    assert stoppable.in_process(Path("/proc/self/oom_score_adj").read_text).strip() == "1000"
+
+
+def test_both_sides_import_the_library(monkeypatch):
+    monkeypatch.delitem(sys.modules, "sched", raising=False)
+    assert stoppable.in_process(partial(eval, "'sched' in __import__('sys').modules"), "sched")
+    assert "sched" in sys.modules
 
 
 def test_stop_kills_the_worker(monkeypatch):

@@ -5,15 +5,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import skops.io
+from scipy.special import softmax
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import FunctionTransformer, scale
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeRegressor
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.classify.library import adapter
+from galaxy_gui import registry
+from galaxy_gui.algorithms.classify.library import adapter, random_forest
 from galaxy_gui.algorithms.classify.library.estimator import Estimator
-from galaxy_gui.core.errors import FileError
+from galaxy_gui.core import memory
+from galaxy_gui.core.errors import FileError, LimitError
 from tests.algorithms.classify.reading import board, fit, view
 from tests.helpers import mixed, table
 
@@ -35,6 +39,52 @@ def test_the_svm_decides_as_the_librarys():
     assert (
         fit("svm", data).scores(data).argmax(1).tolist() == SVC(break_ties=True).fit(x, data.target).predict(x).tolist()
     )
+
+
+@pytest.mark.parametrize("classes", [0, 2, 5])
+@pytest.mark.parametrize("kernel", ["rbf", "linear", "polynomial"])
+def test_the_svms_scores_come_from_the_librarys_margins(kernel, classes):
+    data = mixed(200, classes=classes)
+    model = fit(f"svm kernel={kernel} degree=3", data)
+    live, rows = model.estimator.live, model.rows(data)
+    if isinstance(live, SVR):
+        expected = model.constant + model.scale * live.predict(rows)
+    else:
+        margins = live.decision_function(rows)
+        expected = softmax(np.column_stack([-margins, margins]) if classes == 2 else margins, axis=1)
+    np.testing.assert_allclose(model.scores(data), expected, atol=1e-9)
+
+
+def test_an_svm_without_support_vectors_answers_with_a_constant():
+    data = mixed(classes=0)
+    assert len(set(fit("svm epsilon=100", data).scores(data))) == 1
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+def test_a_forest_grown_in_groves_is_the_librarys_whole_forest(classes, monkeypatch):
+    monkeypatch.setattr(random_forest, "_GROVE_SECONDS", 0.004)
+    data = mixed(classes=classes)
+    model = fit("random-forest trees=10 tried=2 seed=7", data)
+    whole = (RandomForestClassifier if classes else RandomForestRegressor)(10, max_features=2, random_state=7)
+    rows = model.rows(data)
+    whole.fit(rows, data.target if classes else (data.target - model.constant) / model.scale)
+    expected = whole.predict_proba(rows) if classes else whole.predict(rows)[:, np.newaxis]
+    np.testing.assert_array_equal(model.estimator.outputs(rows), expected)
+
+
+def test_a_fit_of_many_hours_is_refused_with_a_sample_that_is_accepted():
+    data, learner = mixed(1000).take(np.arange(1_000_000) % 1000), registry.parse("svm")
+    with pytest.raises(LimitError, match=r"about \d+ hours") as caught:
+        learner.check(data)
+    assert learner.refusal(gx.apply_filters(data, [caught.value.fix.step])) is None
+
+
+@pytest.mark.parametrize("spec", ["logistic", "svm", "boosting", "random-forest trees=5000"])
+def test_a_fit_that_would_not_fit_in_memory_is_refused_beforehand(spec, monkeypatch):
+    data = mixed(20_000, classes=100)
+    monkeypatch.setattr(memory, "room", lambda reusable=0: memory.RESERVE + (20 << 20))
+    with pytest.raises(LimitError, match="needs at least"):
+        fit(spec, data)
 
 
 @pytest.mark.parametrize("spec", QUICK)

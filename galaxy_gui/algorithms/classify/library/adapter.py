@@ -1,6 +1,8 @@
 """Labels, scaling, weights, missing values and Stop, for any scikit-learn estimator."""
 
+import math
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -13,16 +15,20 @@ from galaxy_gui.algorithms.classify.library.estimator import Estimator, thread_p
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, rare_label_notes, width_of
 from galaxy_gui.algorithms.stoppable import in_process, in_thread
+from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.errors import DataError, Fix, LimitError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.priors import class_weights
 
 MOST_LABELS = 256
+MAX_HOURS = 2
+# A sample that is offered instead takes about this long.
+_SAMPLE_SECONDS = 60
 # A fit expected to take longer goes to a worker process, which Stop can kill.
 _LONG_SECONDS = 1.0
 # On fewer rows, OpenMP threads mostly wait for each other.
@@ -47,6 +53,13 @@ class Task:
     classes: int
 
 
+@dataclass(frozen=True, eq=False)
+class Examples:
+    rows: Array
+    wanted: Array
+    weights: Floats | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class LibraryLearner(Learner):
     capabilities = Capabilities(numeric_class=True)
@@ -64,12 +77,28 @@ class LibraryLearner(Learner):
         """A rough guess at the time of a fit."""
 
     @abstractmethod
+    def _bytes(self, task: Task) -> float:
+        """About the least memory that a fit takes, besides its rows."""
+
+    @abstractmethod
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         """The model with what it says of itself, so that showing a saved one needs no scikit-learn."""
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        check_cells(len(data), width_of(data.schema, MOST_LABELS))
+        task = Task(len(data), data.schema.derived(width_of, MOST_LABELS) or 1, len(data.schema.target.labels))
+        check_cells(task.rows, task.width)
+        if (hours := self._seconds(task) / 3600) > MAX_HOURS:
+            while self._seconds(task) > _SAMPLE_SECONDS and task.rows > 1000:
+                task = replace(task, rows=task.rows // 2)
+            message = tr(
+                "{title} would take about {hours} hours to fit once; the limit is {limit}. Take a sample of the rows, "
+                "or choose quicker settings or another learner.",
+                title=tr(self.title),
+                hours=math.ceil(hours),
+                limit=MAX_HOURS,
+            )
+            raise LimitError(message, Fix(tr("Take a sample"), f"sample rows={float(f'{task.rows:.1g}'):.0f}"))
 
     def _fit(self, data: Dataset) -> Model:
         with busy_core():
@@ -99,32 +128,35 @@ class LibraryLearner(Learner):
             return model
         task = Task(len(data), len(encoding), len(classes))
         rows = model.rows(data, np.float32 if self.single_precision else np.float64)
-        live, version = self._run(task, rows, wanted, data.given_weights)
+        if self.grows_trees:
+            rows = np.asfortranarray(rows)
+            # Boosting cannot bin a column that has no values.
+            rows[:, np.isnan(np.fmin.reduce(rows))] = 0
+        try:
+            live = self._fitted(task, Examples(rows, wanted, data.given_weights))
+        except ValueError as error:
+            message = tr("scikit-learn could not fit {title}: {reason}", title=tr(self.title), reason=error)
+            raise DataError(message) from error
+        version = import_module("sklearn").__version__
         estimator = Estimator(spec=self.full_spec, version=version, width=task.width, live=live)
         return self._described(replace(model, estimator=estimator), live)
 
-    def _run(self, task: Task, rows: Array, wanted: Array, weights: Floats | None) -> tuple[Any, str]:
-        is_long = self._seconds(task) > _LONG_SECONDS
+    def _fitted(self, task: Task, examples: Examples) -> Any:
         # Folds that run side by side share the cores between them.
-        threads = own_share() if is_long else 1
-        try:
-            return (in_process if is_long else in_thread)(partial(self._fitted, task, rows, wanted, weights, threads))
-        except ValueError as error:
-            raise DataError(
-                tr("scikit-learn could not fit {title}: {reason}", title=tr(self.title), reason=error)
-            ) from error
+        threads = own_share() if task.rows >= _OPENMP_ROWS else 1
+        return self._stoppably(task, examples, partial(self._fit_estimator, task, examples, threads))
 
-    def _fitted(self, task: Task, rows: Array, wanted: Array, weights: Floats | None, threads: int) -> tuple[Any, str]:
+    def _fit_estimator(self, task: Task, examples: Examples, threads: int) -> Any:
         live = self._estimator(task)
-        if self.grows_trees:
-            # Boosting cannot bin a column that has no values.
-            rows[:, np.isnan(np.fmin.reduce(rows))] = 0
-        is_forest = hasattr(live, "bootstrap")
-        if is_forest:
-            live.n_jobs = threads
-        with thread_pools().limit(limits=threads if task.rows >= _OPENMP_ROWS else 1, user_api="openmp"):
-            live.fit(rows, wanted, sample_weight=weights)
-        if is_forest:
-            # Its threads would add the trees' answers in a different order each time.
-            live.n_jobs = None
-        return live, import_module("sklearn").__version__
+        with thread_pools().limit(limits=threads, user_api="openmp"):
+            return live.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
+
+    def _most_seconds(self, task: Task) -> float:
+        """The guess for hard data, where that takes far longer than most."""
+        return self._seconds(task)
+
+    def _stoppably(self, task: Task, examples: Examples, fit: Callable[[], Any]) -> Any:
+        is_long = self._most_seconds(task) > _LONG_SECONDS
+        # A worker has its own copy of the rows.
+        memory.require(self._bytes(task) + is_long * examples.rows.nbytes)
+        return in_process(fit, "sklearn") if is_long else in_thread(fit)

@@ -56,12 +56,19 @@ class Boosting(LibraryLearner):
             # With many classes, leaves of nearly certain rows would otherwise take huge steps.
             l2_regularization=1.0,
             early_stopping=False,
+            # Few rows leave the other bins empty, and they would still cost time.
+            max_bins=min(task.rows, 255),
             random_state=self.seed,
         )
 
     def _seconds(self, task: Task) -> float:
         trees, leaves = self.rounds * (task.classes if task.classes > 2 else 1), min(self.max_leaves, task.rows / 20)
         return trees * (leaves * (3e-5 + 2e-6 * task.width) + 3e-9 * task.rows * task.width)
+
+    def _bytes(self, task: Task) -> float:
+        """Scores and gradients, the binned rows, and a histogram of each column for the open leaves."""
+        histograms = min(self.max_leaves, task.rows / 20) / 2 * task.width * 20 * min(task.rows, 255)
+        return task.rows * (16 * max(task.classes, 1) + task.width) + histograms
 
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         trees = [predictor.nodes for stage in live._predictors for predictor in stage]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.library.margins import margins
 from galaxy_gui.algorithms.classify.library.vetting import vet
 from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import jobs
@@ -81,8 +82,6 @@ class Estimator:
     def outputs(self, rows: Array) -> Floats:
         """Indexed [row, class that training had], or one column of numbers. Each call is kept short, for Stop."""
         live, parts, start, size = self.live, [], 0, 1024
-        if hasattr(live, "support_vectors_"):
-            size = int(np.clip(2e7 // max(live.support_vectors_.size, 1), 1, size))
         while start < len(rows):
             jobs.checkpoint(start / len(rows))
             began = time.thread_time()
@@ -106,14 +105,14 @@ def _outputs(live: Any, rows: Array) -> Floats:
 
 
 def _asked(live: Any, rows: Array) -> Floats:
-    if not hasattr(live, "classes_"):
-        return live.predict(rows)[:, np.newaxis]
-    if hasattr(live, "predict_proba"):
-        return live.predict_proba(rows)
+    if not hasattr(live, "support_vectors_"):
+        return live.predict_proba(rows) if hasattr(live, "classes_") else live.predict(rows)[:, np.newaxis]
     from scipy.special import softmax
 
-    margins = live.decision_function(rows)
-    return softmax(np.column_stack([-margins, margins]) if margins.ndim == 1 else margins, axis=1)
+    found = margins(live, rows)
+    if not hasattr(live, "classes_"):
+        return found
+    return softmax(np.hstack([-found, found]) if found.shape[1] == 1 else found, axis=1)
 
 
 def _probed(live: Any, width: int) -> Floats:

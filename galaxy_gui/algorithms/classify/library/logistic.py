@@ -63,6 +63,10 @@ class Logistic(LibraryLearner):
     def _seconds(self, task: Task) -> float:
         return 3e-8 * task.rows * (task.width + 20) * (task.classes - 1)
 
+    def _bytes(self, task: Task) -> float:
+        """Scores and gradients, and the search's memory of its last steps."""
+        return 8 * task.classes * (2 * task.rows + 30 * task.width)
+
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         slopes = live.coef_.T / model.encoding.scales[:, np.newaxis]
         parts = dict(vars(model))

@@ -1,16 +1,23 @@
 """A random forest, for classes and numbers."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, MaxDepth, MinLeaf, Seed, Task
+from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, MinLeaf, Seed, Task
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
+from galaxy_gui.core import memory
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.i18n import joined, mark, tr, tr_n
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.weka_flags import idle, only
+
+# Trees are grown in groves of about this much work, between which Stop is heeded and memory is checked.
+_GROVE_SECONDS = 0.2
+_NODE_BYTES = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +77,30 @@ class RandomForest(LibraryLearner):
 
     def _seconds(self, task: Task) -> float:
         return self.trees * (1e-3 + 7e-7 * task.rows * self._tried(task))
+
+    def _bytes(self, task: Task) -> float:
+        """For growing a tree. How large the trees are, only the data can tell."""
+        return 60 * task.rows
+
+    def _fitted(self, task: Task, examples: Examples) -> Any:
+        def grow(part: slice) -> Any:
+            grove = replace(self, trees=part.stop - part.start)
+            live = grove._stoppably(task, examples, partial(grove._grown, task, examples, part.start))
+            nodes = sum(member.tree_.node_count for member in live.estimators_) / grove.trees
+            memory.require(nodes * (_NODE_BYTES + 8 * max(task.classes, 1)) * (self.trees - part.stop))
+            return live
+
+        size = max(int(self.trees * _GROVE_SECONDS / self._seconds(task)), 1)
+        forest, *others = parallel_map(grow, blocks(self.trees, size))
+        forest.estimators_ += [member for grove in others for member in grove.estimators_]
+        return forest.set_params(n_estimators=self.trees, random_state=self.seed)
+
+    def _grown(self, task: Task, examples: Examples, earlier: int) -> Any:
+        """The trees that follow the `earlier` ones in one whole forest, where each draws one seed."""
+        seeds = np.random.RandomState(self.seed)
+        seeds.randint(np.iinfo(np.int32).max, size=earlier)
+        live = self._estimator(task).set_params(random_state=seeds)
+        return live.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
 
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         trees = [member.tree_ for member in live.estimators_]

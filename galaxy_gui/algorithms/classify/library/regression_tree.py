@@ -43,6 +43,9 @@ class RegressionTree(LibraryLearner):
     def _seconds(self, task: Task) -> float:
         return 1e-6 * task.rows * task.width
 
+    def _bytes(self, task: Task) -> float:
+        return 40 * task.rows
+
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         tree, parts = live.tree_, dict(vars(model))
         inner, parents = np.flatnonzero(tree.children_left >= 0), np.full(tree.node_count, -1)

@@ -5,9 +5,13 @@ from typing import Annotated, Any, Literal
 
 from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, Task
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
+from galaxy_gui.algorithms.classify.library.vetting import MAX_DEGREE
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.i18n import joined, mark, tr, tr_n
 from galaxy_gui.core.options import Option
+
+# scikit-learn's own size for the cache of kernel values.
+_CACHE_BYTES = 200 << 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +49,7 @@ class SupportVectorMachine(LibraryLearner):
             mark("Degree"),
             mark("The polynomial's degree."),
             minimum=1,
-            maximum=10,
+            maximum=MAX_DEGREE,
             enabled_when={"kernel": ("polynomial",)},
         ),
     ] = 2
@@ -67,8 +71,15 @@ class SupportVectorMachine(LibraryLearner):
         return SVC(**shared) if task.classes else SVR(**shared, epsilon=self.epsilon)
 
     def _seconds(self, task: Task) -> float:
+        return 7e-10 * task.rows**2 * (task.width + 20)
+
+    def _most_seconds(self, task: Task) -> float:
         stiffness = 1.0 if self.kernel == "rbf" else 3 * max(self.gamma or 1, 1) ** self.degree
-        return 1e-9 * task.rows**2 * (task.width + 20) * max(self.cost * stiffness, 1)
+        return self._seconds(task) * max(self.cost * stiffness, 1)
+
+    def _bytes(self, task: Task) -> float:
+        """The cache, a copy of the support vectors, and their coefficients."""
+        return min(4 * task.rows**2, _CACHE_BYTES) + 8 * task.rows * (task.width + task.classes)
 
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         count = len(live.support_)

@@ -6,6 +6,8 @@ import numpy as np
 
 from galaxy_gui.core.arrays import Array
 
+MAX_DEGREE = 10
+
 
 def vet(live: Any, width: int) -> None:
     """Raise ValueError unless it is of a kind that Galaxy fits, and safe to ask about rows of this width."""
@@ -48,10 +50,10 @@ def _vet_nodes(is_inner: Array, left: Array, right: Array, columns: Array, width
 
 def _vet_svm(live: Any, width: int) -> None:
     vectors, classes = len(live.support_), len(live._n_support)
-    _require(live.kernel in ("linear", "poly", "rbf") and not live._sparse and live._impl == type(live)._impl)
-    _require(live.support_vectors_.shape == (vectors, width) and live._dual_coef_.shape == (classes - 1, vectors))
-    _require(live._intercept_.shape == (classes * (classes - 1) // 2,) and (live._n_support >= 0).all())
-    _require(live.n_support_.sum() == vectors and not len(live._probA) and not len(live._probB))
+    _require(live.kernel in ("linear", "poly", "rbf") and 1 <= live.degree <= MAX_DEGREE)
+    _require(live.support_vectors_.shape == (vectors, width) and live.dual_coef_.shape == (classes - 1, vectors))
+    _require(live.intercept_.shape == (classes * (classes - 1) // 2,) and (live._n_support >= 0).all())
+    _require(live.n_support_.sum() == vectors)
 
 
 def _require(condition: object) -> None:
