@@ -1,4 +1,4 @@
-"""DBSCAN's core rows, chained into clusters by scikit-learn over a sparse graph of Galaxy's neighbours."""
+"""DBSCAN's core rows, chained into clusters by scipy over a sparse graph of Galaxy's neighbours."""
 
 from functools import partial
 from importlib import import_module
@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.stoppable import in_process, in_thread
 from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Codes
+from galaxy_gui.core.arrays import Array, Codes
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
@@ -20,19 +20,19 @@ MAX_LINKS, MAX_KEPT_LINKS = 3_000_000_000, 30_000_000
 _BYTES_A_LINK = 50
 _PROBES = 64
 _CROWDED = 16
-# scikit-learn holds the GIL while it follows the links. With more than these, the window would stutter.
-_MOST_ROWS_IN_THREAD, _MOST_LINKS_IN_THREAD = 50_000, 1_000_000
+# scipy holds the GIL while it follows the links. With more rows and links than this, the window would stutter.
+_MOST_IN_THREAD = 2_000_000
 
 
 def chained(cores: Cloud, radius: float) -> Codes:
     """The cores' clusters, numbered in order of their first rows."""
     if not len(cores):
         return np.empty(0, np.int32)
-    with jobs.stage(0, 0.7):
-        links = _links(cores, radius)
-    memory.require(_BYTES_A_LINK * links.shape[1])
-    is_small = len(cores) <= _MOST_ROWS_IN_THREAD and links.shape[1] <= _MOST_LINKS_IN_THREAD
-    return (in_thread if is_small else in_process)(partial(_clusters, links, len(cores)))
+    with jobs.stage(0, 0.9):
+        starts, ends = _links(cores, radius)
+    memory.require(_BYTES_A_LINK * len(starts))
+    run = in_thread if len(cores) + len(starts) <= _MOST_IN_THREAD else in_process
+    return run(partial(_components, starts, ends, len(cores)))
 
 
 def _links(cores: Cloud, radius: float) -> Codes:
@@ -65,30 +65,26 @@ def _links(cores: Cloud, radius: float) -> Codes:
 
 
 def _one_way(found: Neighbours) -> Codes:
-    links = np.array([found.queries[found.owners], found.rows], np.int32)
-    return links[:, links[0] < links[1]]
+    starts = found.queries.take(found.owners)
+    kept = np.flatnonzero(starts < found.rows)
+    return np.array([starts.take(kept), found.rows.take(kept)], np.int32)
 
 
 def _thinned(found: Neighbours, count: int) -> Codes:
     """A crowd's own links would not fit in memory. Each row gets one, to the first query that it is chained to."""
+    # One of each row's hits stands for the row, and every query that found the row meets that hit's query.
+    hits, hit_of_row, asked = np.arange(len(found.rows)), np.empty(count, np.int64), len(found.queries)
+    hit_of_row[found.rows] = hits
+    standing, owners, meets = hit_of_row.take(found.rows), found.owners.astype(np.int64), np.zeros(asked**2, bool)
+    meets[owners * asked + owners.take(standing)] = True
+    groups = _components(*np.divmod(np.flatnonzero(meets), asked), asked)
+    firsts, kept = found.queries[np.unique(groups, return_index=True)[1]], np.flatnonzero(standing == hits)
+    return np.array([firsts[groups[owners[kept]]], found.rows[kept]], np.int32)
+
+
+def _components(starts: Array, ends: Array, count: int) -> Codes:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
-    # One of each row's hits stands for the row, and every query that found the row meets that hit's query.
-    hits, hit_of_row = np.arange(len(found.rows), dtype=np.int32), np.empty(count, np.int32)
-    hit_of_row[found.rows] = hits
-    standing, meets = hit_of_row.take(found.rows), np.zeros((len(found.queries),) * 2, bool)
-    meets[found.owners, found.owners.take(standing)] = True
-    groups = connected_components(csr_array(meets), directed=False)[1]
-    firsts, kept = found.queries[np.unique(groups, return_index=True)[1]], np.flatnonzero(standing == hits)
-    return np.array([firsts[groups[found.owners[kept]]], found.rows[kept]], np.int32)
-
-
-def _clusters(links: Codes, count: int) -> Codes:
-    from scipy.sparse import csr_matrix, identity
-    from sklearn.cluster import DBSCAN
-
-    graph = csr_matrix((np.ones(links.shape[1], bool), tuple(links)), shape=(count, count))
-    # Every row here is a core. With all links of length 1, each row's own included, scikit-learn has none to sort.
-    graph = graph + graph.T + identity(count, bool)
-    return DBSCAN(eps=1, min_samples=1, metric="precomputed").fit_predict(graph).astype(np.int32)
+    graph = csr_array((np.ones(len(starts)), (starts, ends)), shape=(count, count))
+    return connected_components(graph, directed=False)[1]

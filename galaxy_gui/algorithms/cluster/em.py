@@ -9,24 +9,26 @@ from galaxy_gui.algorithms.cluster.ground import Cloud, GroundedModel
 from galaxy_gui.algorithms.cluster.kmeans import KMeans
 from galaxy_gui.algorithms.cluster.mixture import (
     MOST_LABELS,
+    Block,
     Mixture,
     MixtureFit,
-    encoded,
+    block_parts,
     fit_mixture,
     mixture_encoding,
 )
 from galaxy_gui.algorithms.cluster.options import MaxIterations, Seed, check_rows
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, rare_label_notes, width_of
-from galaxy_gui.core import jobs
+from galaxy_gui.algorithms.stoppable import in_thread
+from galaxy_gui.core import blas, jobs, memory
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Codes, Floats
+from galaxy_gui.core.arrays import Codes, Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.clusterer import Clusterer, Partition
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.stored import stored
 
@@ -52,12 +54,15 @@ class MixtureModel(GroundedModel):
     def memberships(self, data: Dataset) -> Floats:
         # The ground refuses infinite values.
         self.ground.points(data)
-        inputs = Dataset(self.schema, map(data.column, self.schema.names))
+        inputs, ones = Dataset(self.schema, map(data.column, self.schema.names)), np.ones(len(data))
+        memory.require(8 * len(data) * self.count)
         answers = np.empty((len(data), self.count))
-        for part in blocks(len(data), MAX_CELLS // 10 // (len(self.encoding) + self.count) + 1):
-            answers[part] = self.mixture.memberships(
-                encoded(self.encoding, inputs.take(np.arange(part.start, part.stop)))
-            )
+
+        def judge(part: slice) -> None:
+            answers[part] = self.mixture.judged(Block.of(self.encoding, inputs, part, ones))[0].T
+
+        with blas.one_thread():
+            in_thread(lambda: parallel_map(judge, block_parts(len(data), len(self.encoding), self.count)))
         return answers
 
     def assign(self, data: Dataset) -> Codes:
@@ -120,15 +125,15 @@ class ExpectationMaximisation(Clusterer):
     def _fit(self, data: Dataset) -> Partition:
         cloud = Cloud.of(data)
         encoding = mixture_encoding(data, cloud.ground)
-        rows, (most, notes) = encoded(encoding, data), cloud.possible(self.k or _MOST_CHOSEN)
+        most, notes = cloud.possible(self.k or _MOST_CHOSEN)
         sample = some_rows(len(cloud), _TRIAL_ROWS, self.seed)
         if len(cloud) > 2 * _TRIAL_ROWS and (trial := cloud.take(sample)).possible(most)[0] == most:
             with jobs.stage(0, 0.4):
-                start = self._best_count(trial, rows[sample], most).mixture
+                start = self._best_count(trial, data.take(sample), encoding, most).mixture
             with jobs.stage(0.4, 1):
-                fit = fit_mixture(rows, start, self.max_iterations)
+                fit = fit_mixture(_distinct_blocks(cloud, data, encoding, most)[0], start, self.max_iterations)
         else:
-            fit = self._best_count(cloud, rows, most)
+            fit = self._best_count(cloud, data, encoding, most)
         count = len(fit.mixture.shares)
         if not self.k:
             notes = (Note(tr("Of 1 to {most} clusters, {count} had the best BIC.", most=most, count=count)),)
@@ -138,18 +143,28 @@ class ExpectationMaximisation(Clusterer):
         notes += rare_label_notes(data.schema, MOST_LABELS)
         return _partition(cloud, model, model.assign(data), fit.in_own_units(encoding), list(notes))
 
-    def _best_count(self, cloud: Cloud, rows: Floats, most: int) -> MixtureFit:
-        width = rows.shape[1]
+    def _best_count(self, cloud: Cloud, data: Dataset, encoding: Encoding, most: int) -> MixtureFit:
+        width, (rows, firsts) = len(encoding) or 1, _distinct_blocks(cloud, data, encoding, most)
         # Counts that compete must all get the same shape.
-        has_rows = width <= _FULL_COLUMNS and len(rows) >= _FULL_ROWS_A_COLUMN * width * (self.k or 3)
+        has_rows = width <= _FULL_COLUMNS and len(data) >= _FULL_ROWS_A_COLUMN * width * (self.k or 3)
         is_full = self.covariance == "full" or (self.covariance == "auto" and has_rows)
         counts, fits = [most] if self.k else range(1, most + 1), []
         for position, count in enumerate(counts):
             with jobs.stage(position / len(counts), (position + 0.3) / len(counts)):
-                labels = KMeans(seed=self.seed).search(cloud, count).labels
+                labels = KMeans(seed=self.seed).search(cloud, count).labels[firsts]
             with jobs.stage((position + 0.3) / len(counts), (position + 1) / len(counts)):
                 fits.append(fit_mixture(rows, Mixture.of_clusters(rows, labels, is_full), self.max_iterations))
         return min(fits, key=lambda fit: fit.bic)
+
+
+def _distinct_blocks(cloud: Cloud, data: Dataset, encoding: Encoding, count: int) -> tuple[list[Block], Rows]:
+    """Each set of equal rows once, and where those rows stand."""
+    firsts, which = cloud.points.distinct()
+    memory.require(8 * len(firsts) * len(encoding))
+    rows, counts = data if len(firsts) == len(data) else data.take(firsts), np.bincount(which).astype(float)
+    with jobs.stage(0, 0):
+        parts = block_parts(len(rows), len(encoding), count)
+        return parallel_map(lambda part: Block.of(encoding, rows, part, counts), parts), firsts
 
 
 def _partition(cloud: Cloud, model: MixtureModel, labels: Codes, fit: MixtureFit, notes: list[Note]) -> Partition:

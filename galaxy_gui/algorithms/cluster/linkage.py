@@ -5,27 +5,27 @@ from functools import partial
 import numpy as np
 
 from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.algorithms.stoppable import in_process, in_thread
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Codes, Floats
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.parallel import parallel_map
 
 LINKAGES = ("ward", "average", "complete", "single")
 # scipy holds the GIL while it merges. With more rows than this, the window would stutter.
 _MOST_IN_THREAD = 1200
-_ROWS_A_STRIP = 128
 
 
 def merges_of(cloud: Cloud, linkage: str) -> Floats:
     """A row for each merge, lowest first, with the two parts' numbers, the height and the size."""
     if len(cloud) == 1:
         return np.empty((0, 4))
-    # The condensed distances, and scipy's copy of them.
-    memory.require(8 * len(cloud) ** 2)
-    run = in_thread if len(cloud) <= _MOST_IN_THREAD else in_process
-    return run(partial(_merged, cloud.space, cloud.points.matrix(), linkage))
+    # The condensed distances, and scipy's copy of them. Single linkage makes none.
+    memory.require((4.5 if linkage == "single" else 8) * len(cloud) ** 2)
+    work = partial(_merged, cloud.space, cloud.points.matrix(), linkage)
+    return in_thread(work) if len(cloud) <= _MOST_IN_THREAD else in_process(work, "scipy.cluster.hierarchy")
 
 
 def cut_into(merges: Floats, count: int) -> Codes:
@@ -53,11 +53,17 @@ def _groups(merges: Floats, count: int) -> Codes:
 
 def _condensed_distances(space: Space, points: Points) -> Floats:
     """From each row to every later one."""
-    count, filled = len(points), 0
+    count = len(points)
     distances = np.empty(count * (count - 1) // 2)
-    for strip in blocks(count, _ROWS_A_STRIP):
-        later, these = (points.take(np.arange(strip.start, end)) for end in (count, strip.stop))
-        for offset, found in enumerate(space.distances(later, these), 1):
-            distances[filled : filled + len(found) - offset] = found[offset:]
-            filled += len(found) - offset
+
+    def fill(block: int) -> None:
+        first, rest = block * LANES, points.blocks[block:]
+        later = Points(rest, count - first, points.holes)
+        filled = first * (2 * count - first - 1) // 2
+        for offset, found in enumerate(
+            space.distances(later, Points(rest[:1], min(len(later), LANES), later.holes)), 1
+        ):
+            distances[filled : (filled := filled + len(found) - offset)] = found[offset:]
+
+    parallel_map(fill, range(len(points.blocks)))
     return distances

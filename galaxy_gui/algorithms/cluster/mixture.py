@@ -1,7 +1,12 @@
-"""Gaussian mixtures from scikit-learn, over standardised numbers and a 0/1 column for each label."""
+"""Gaussian mixtures over standardised numbers and a 0/1 column for each label.
+
+The two steps are those of scikit-learn's GaussianMixture. Its own loop runs them over all rows at once, on one core
+and past the cache; here they take a block of rows at a time, and the blocks' moments are pooled.
+"""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -10,8 +15,9 @@ from galaxy_gui.algorithms.cluster.ground import Ground
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
 from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import blas, jobs, memory
-from galaxy_gui.core.arrays import Codes, Floats
+from galaxy_gui.core.arrays import Array, Codes, Floats
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
 from galaxy_gui.core.stored import stored
 
 # The least gain in log-likelihood a row that is worth another iteration.
@@ -23,27 +29,38 @@ _FLOOR = 1e-6
 _LABEL_FLOOR = 0.05
 # Squares of this stay finite.
 _FARTHEST = 1e100
+# Smaller probabilities would be subnormal in products, which is a hundred times slower.
+_LEAST_LOG = -300
+_BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 1 << 16, 512
+# The blocks' moments are pooled before they take more than this.
+_MOST_MOMENT_BYTES = 64 << 20
 
 
 def mixture_encoding(data: Dataset, ground: Ground) -> Encoding:
     """Missing values are filled as on the ground. Constant attributes tell no rows apart, and get no column."""
     plain = Encoding.of(data, "standard", most_labels=MOST_LABELS)
     is_number, kept = plain.codes == NUMBER, (ground.space.highs > ground.space.lows)[plain.sources]
-    return Encoding(
-        sources=plain.sources[kept],
-        codes=plain.codes[kept],
-        means=np.where(is_number, plain.means, plain.codes == ground.fills[plain.sources])[kept],
-        centres=plain.centres[kept],
-        scales=np.where(is_number, plain.scales, (_LABEL_FLOOR / _FLOOR) ** 0.5)[kept],
-    )
+    means = np.where(is_number, plain.means, plain.codes == ground.fills[plain.sources])
+    scales = np.where(is_number, plain.scales, (_LABEL_FLOOR / _FLOOR) ** 0.5)
+    return replace(plain, means=means, scales=scales).only(kept)
 
 
-def encoded(encoding: Encoding, data: Dataset) -> Floats:
-    """scikit-learn needs a column, so data in which nothing varies gets one of zeros."""
-    if not len(encoding):
-        return np.zeros((len(data), 1))
-    matrix = encoding.matrix(data)
-    return matrix.clip(-_FARTHEST, _FARTHEST, out=matrix)
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Encoded rows, stored column by column. Each stands for `counts` equal rows."""
+
+    rows: Floats
+    counts: Array
+
+    @classmethod
+    def of(cls, encoding: Encoding, data: Dataset, part: slice, counts: Array) -> "Block":
+        """scikit-learn needs a column, so data in which nothing varies gets one of zeros."""
+        rows = encoding.block(data, part) if len(encoding) else np.zeros((part.stop - part.start, 1))
+        return cls(rows.clip(-_FARTHEST, _FARTHEST, out=rows), counts[part])
+
+
+def block_parts(rows: int, width: int, count: int) -> list[slice]:
+    return blocks(rows, max(_BLOCK_CELLS // (width + count), _FEWEST_BLOCK_ROWS))
 
 
 @stored("mixture")
@@ -56,15 +73,21 @@ class Mixture:
     roots: Floats
 
     @classmethod
-    def of_clusters(cls, rows: Floats, labels: Codes, is_full: bool) -> "Mixture":
+    def of_clusters(cls, rows: list[Block], labels: Codes, is_full: bool) -> "Mixture":
         """A start that lies along the axes."""
-        members = [rows[labels == label] for label in np.unique(labels)]
-        roots = np.array([(part.var(axis=0) + _FLOOR) ** -0.5 for part in members])
-        return cls(
-            shares=np.array([len(part) / len(rows) for part in members]),
-            means=np.array([part.mean(axis=0) for part in members]),
-            roots=np.array([np.diag(root) for root in roots]) if is_full else roots,
-        )
+        present, ends = np.unique(labels)[:, np.newaxis], np.cumsum([len(block.rows) for block in rows])
+        pieces = zip(rows, np.split(labels, ends[:-1]), strict=True)
+        start = cls.of_moments(sum(parallel_map(lambda p: _moments(p[0], p[1] == present, False), pieces)), False)
+        return replace(start, roots=np.array([np.diag(root) for root in start.roots])) if is_full else start
+
+    @classmethod
+    def of_moments(cls, moments: Floats, is_full: bool) -> "Mixture":
+        """From the sum of the blocks' `_moments`."""
+        sizes = moments[:, 0, 0]
+        means, squares = moments[:, 1] / sizes[:, np.newaxis], moments[:, 2:] / sizes[:, np.newaxis, np.newaxis]
+        spreads = squares - _squares(means, is_full)
+        roots = _library()._compute_precision_cholesky(spreads if is_full else spreads[:, 0], _shape(is_full))
+        return cls(shares=sizes / sizes.sum(), means=means, roots=roots)
 
     def check(self, count: int, width: int) -> None:
         fits = self.roots.shape in ((count, width), (count, width, width)) and count > 0
@@ -84,28 +107,50 @@ class Mixture:
         count, width = self.means.shape
         return count * (1 + width + (width * (width + 1) // 2 if self.is_full else width)) - 1
 
-    def estimator(self, **settings: Any) -> Any:
-        """scikit-learn's form of it, ready to judge rows or to be fitted further."""
-        from sklearn.mixture import GaussianMixture
+    def judged(self, block: Block) -> tuple[Floats, float]:
+        """The memberships, indexed [cluster, row], and the summed log-likelihood."""
+        logs = _library()._estimate_log_gaussian_prob(block.rows, self.means, self.roots, _shape(self.is_full))
+        logs = np.add(logs.T, np.log(self.shares)[:, np.newaxis], order="C")
+        highest = logs.max(axis=0)
+        shares = np.exp((logs - highest).clip(_LEAST_LOG))
+        totals = shares.sum(axis=0)
+        return shares / totals, float((highest + np.log(totals)) @ block.counts)
 
-        live = GaussianMixture(
-            len(self.shares),
-            covariance_type="full" if self.is_full else "diag",
-            reg_covar=_FLOOR,
-            weights_init=self.shares,
-            means_init=self.means,
-            precisions_init=self.roots @ self.roots.transpose(0, 2, 1) if self.is_full else self.roots**2,
-            **settings,
-        )
-        live.weights_, live.means_, live.precisions_cholesky_ = self.shares, self.means, self.roots
-        return live
+    def improved(self, rows: list[Block]) -> tuple["Mixture", float]:
+        """The mixture after one more iteration, and this one's summed log-likelihood."""
 
-    def memberships(self, rows: Floats) -> Floats:
-        if not len(rows):
-            return np.empty((0, len(self.shares)))
-        found: Floats = in_thread(lambda: self.estimator().predict_proba(rows))
-        # Very far from every cluster, rounding can make several of them certain.
-        return found / found.sum(axis=1, keepdims=True)
+        def both_steps(block: Block) -> tuple[Floats, float]:
+            memberships, likelihood = self.judged(block)
+            return _moments(block, memberships, self.is_full), likelihood
+
+        moments, total = np.zeros(1), 0.0
+        for wave in blocks(len(rows), max(_MOST_MOMENT_BYTES // (3 * self.roots.nbytes), WORKERS)):
+            for found, likelihood in parallel_map(both_steps, rows[wave]):
+                moments, total = moments + found, total + likelihood
+        return Mixture.of_moments(moments, self.is_full), total
+
+
+def _moments(block: Block, memberships: Array, is_full: bool) -> Floats:
+    """For each cluster, a line of its weight, a line of its sums, and a line or a matrix of its sums of squares."""
+    shares = (memberships * block.counts).T
+    sizes, means, spreads = _library()._estimate_gaussian_parameters(block.rows, shares, _FLOOR, _shape(is_full))
+    squares = _squares(means, is_full) + (spreads if is_full else spreads[:, np.newaxis])
+    lines = [np.ones_like(means[:, np.newaxis]), means[:, np.newaxis], squares]
+    return np.concatenate(lines, axis=1) * sizes[:, np.newaxis, np.newaxis]
+
+
+def _squares(means: Floats, is_full: bool) -> Floats:
+    return means[:, np.newaxis] * (means[:, :, np.newaxis] if is_full else means[:, np.newaxis])
+
+
+def _shape(is_full: bool) -> str:
+    return "full" if is_full else "diag"
+
+
+@cache
+def _library() -> Any:
+    # Stop should not have to wait for the import.
+    return in_thread(partial(import_module, "sklearn.mixture._gaussian_mixture"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,23 +173,22 @@ class MixtureFit:
         return replace(self, log_likelihood=float(likelihood))
 
 
-def fit_mixture(rows: Floats, start: Mixture, most: int) -> MixtureFit:
-    """An iteration a call, so that progress shows and Stop leaves little running.
+def fit_mixture(rows: list[Block], start: Mixture, most: int) -> MixtureFit:
+    memory.require(6 * WORKERS * start.roots.nbytes)
+    count = int(sum(block.counts.sum() for block in rows))
 
-    With no bound on the tolerance, each call ends after one iteration and warns of nothing. The first call takes one
-    more, which completes the start.
-    """
-    # scikit-learn works in about three arrays of rows by columns and clusters.
-    memory.require(3 * 8 * len(rows) * sum(start.means.shape))
-    live = in_thread(partial(start.estimator, warm_start=True, tol=np.finfo(float).max, max_iter=2))
-    # scikit-learn refuses a single row, and a copy of it changes nothing.
-    fitted = rows if len(rows) > 1 else np.repeat(rows, 2, axis=0)
-    iterations, before, settled = 0, -np.inf, False
-    # Its many small products gain nothing from BLAS's threads, and on busy cores they take ten times as long.
-    with blas.one_thread():
+    def iterate() -> MixtureFit:
+        # One iteration completes the start, and is not counted.
+        with jobs.stage(0, 0):
+            mixture, iterations, before, settled = start.improved(rows)[0], 0, -np.inf, False
         while iterations < most and not settled:
-            jobs.checkpoint(iterations / most)
-            likelihood = in_thread(partial(live.fit, fitted)).lower_bound_
-            iterations, before, settled = iterations + 1, likelihood, bool(abs(likelihood - before) < TOLERANCE)
-    mixture = Mixture(shares=live.weights_, means=live.means_, roots=live.precisions_cholesky_)
-    return MixtureFit(mixture, float(in_thread(partial(live.score, rows))), len(rows), iterations, settled)
+            with jobs.stage(iterations / most, (iterations + 1) / most):
+                mixture, total = mixture.improved(rows)
+            iterations, before, settled = iterations + 1, total / count, bool(abs(total / count - before) < TOLERANCE)
+        with jobs.stage(1, 1):
+            total = sum(parallel_map(lambda block: mixture.judged(block)[1], rows))
+        return MixtureFit(mixture, total / count, count, iterations, settled)
+
+    # With many wide clusters even one block is slow, so Stop leaves it behind.
+    with blas.one_thread():
+        return in_thread(iterate)

@@ -112,7 +112,7 @@ def test_tied_merges_are_cut_into_as_many_clusters_as_asked():
 
 @pytest.mark.parametrize(
     ("spec", "module", "limit"),
-    [("hierarchical", linkage, "_MOST_IN_THREAD"), ("dbscan", chains, "_MOST_ROWS_IN_THREAD")],
+    [("hierarchical", linkage, "_MOST_IN_THREAD"), ("dbscan", chains, "_MOST_IN_THREAD")],
 )
 def test_a_worker_process_finds_the_same_clusters(spec, module, limit, monkeypatch):
     expected = gx.cluster(IRIS, spec).to_dict()
