@@ -7,13 +7,13 @@ import numpy as np
 
 from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
-from galaxy_gui.algorithms.stoppable import in_process, in_thread
 from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Codes
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.stoppable import in_process, in_thread
 
 # Links to find, which cost time, and links to hand over, which cost memory.
 MAX_LINKS, MAX_KEPT_LINKS = 3_000_000_000, 30_000_000

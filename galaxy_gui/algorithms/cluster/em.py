@@ -18,7 +18,6 @@ from galaxy_gui.algorithms.cluster.mixture import (
 )
 from galaxy_gui.algorithms.cluster.options import MaxIterations, Seed, check_rows
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, rare_label_notes, width_of
-from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import blas, jobs, memory
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Codes, Floats, Rows
@@ -30,6 +29,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.stored import stored
 
 MAX_FULL_COLUMNS = 500

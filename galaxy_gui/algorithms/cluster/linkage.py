@@ -8,10 +8,10 @@ from galaxy_gui.algorithms.cluster.ground import Cloud
 from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Space
-from galaxy_gui.algorithms.stoppable import in_process, in_thread
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Codes, Floats
 from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.stoppable import in_process, in_thread
 
 LINKAGES = ("ward", "average", "complete", "single")
 # scipy holds the GIL while it merges. With more rows than this, the window would stutter.

@@ -13,11 +13,11 @@ import numpy as np
 
 from galaxy_gui.algorithms.cluster.ground import Ground
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
-from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import blas, jobs, memory
 from galaxy_gui.core.arrays import Array, Codes, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.stored import stored
 
 # The least gain in log-likelihood a row that is worth another iteration.

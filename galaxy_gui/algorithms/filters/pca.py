@@ -9,7 +9,6 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.algorithms.filters.common.moments import column_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
-from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, frozen
 from galaxy_gui.core.compiled import kernel
@@ -21,6 +20,7 @@ from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Role
+from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotView, TableView, View
 

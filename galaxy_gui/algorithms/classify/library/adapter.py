@@ -14,7 +14,6 @@ from galaxy_gui.algorithms.classify.library.cores import busy_core, own_share
 from galaxy_gui.algorithms.classify.library.estimator import Estimator, thread_pools
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, rare_label_notes, width_of
-from galaxy_gui.algorithms.stoppable import in_process, in_thread
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
@@ -24,6 +23,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.priors import class_weights
+from galaxy_gui.core.stoppable import in_process, in_thread
 
 MOST_LABELS = 256
 MAX_HOURS = 2
@@ -127,9 +127,9 @@ class LibraryLearner(Learner):
         if not len(encoding) or wanted.min() == wanted.max():
             return model
         task = Task(len(data), len(encoding), len(classes))
-        rows = model.rows(data, np.float32 if self.single_precision else np.float64)
+        # Trees read a column at a time.
+        rows = model.rows(data, np.float32 if self.single_precision else np.float64, "F" if self.grows_trees else "C")
         if self.grows_trees:
-            rows = np.asfortranarray(rows)
             # Boosting cannot bin a column that has no values.
             rows[:, np.isnan(np.fmin.reduce(rows))] = 0
         try:

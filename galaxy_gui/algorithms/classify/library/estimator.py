@@ -9,11 +9,11 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.library.margins import margins
 from galaxy_gui.algorithms.classify.library.vetting import vet
-from galaxy_gui.algorithms.stoppable import in_thread
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.errors import FileError, Stopped
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.stored import stored
 
 # Beyond the plain estimators and containers that skops trusts by itself.

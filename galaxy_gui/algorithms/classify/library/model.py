@@ -1,7 +1,7 @@
 """The model that a scikit-learn learner makes."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -51,8 +51,8 @@ class LibraryModel(Model):
         if self.estimator is not None and self.estimator.width != len(self.encoding):
             raise ValueError("an estimator of another width")
 
-    def rows(self, data: Dataset, dtype: Any = np.float64) -> Array:
-        rows = self.encoding.matrix(data, not self.keeps_gaps, dtype)
+    def rows(self, data: Dataset, dtype: Any = np.float64, order: Literal["C", "F"] = "C") -> Array:
+        rows = self.encoding.matrix(data, not self.keeps_gaps, dtype, order=order)
         return rows.clip(-_FLOAT32_LIMIT, _FLOAT32_LIMIT, out=rows)
 
     def scores(self, data: Dataset) -> Floats:

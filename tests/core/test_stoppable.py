@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from galaxy_gui.algorithms import stoppable
+from galaxy_gui.core import stoppable
 from galaxy_gui.core.errors import LimitError, Stopped
 from galaxy_gui.core.jobs import Job
 
@@ -67,7 +67,7 @@ def test_stop_leaves_a_thread_behind():
 def test_a_script_without_a_main_guard_runs_once(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "import os\nfrom galaxy_gui.algorithms import stoppable\nprint('top')\nstoppable.in_process(os.getpid)\n"
+        "import os\nfrom galaxy_gui.core import stoppable\nprint('top')\nstoppable.in_process(os.getpid)\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60, check=True)
     assert (done.stdout, done.stderr) == ("top\n", "")
