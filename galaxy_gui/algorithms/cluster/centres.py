@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections import deque
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -22,12 +23,14 @@ from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.java_random import JavaRandom
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Working
 
 _UNLESS_TYPED: dict[str, tuple[object, ...]] = {"centres": ((),)}
+# A task takes as many starts as come to this many rows in k-means++, or gaps in a round.
+_TEAM_ROWS, _TEAM_GAPS = 8192, 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,21 +167,24 @@ class CentreClusterer(Clusterer):
         return self._best_start(cloud, count)
 
     def _best_start(self, cloud: Cloud, count: int) -> Outcome:
-        random = JavaRandom(self.seed)
-        drawn = [random_rows(cloud, count, random) for _ in range(self.restarts * (self.init == "random"))]
-
-        def attempt(number: int) -> Outcome:
-            with jobs.stage(0, 0.1):
-                start = (
-                    drawn[number] if drawn else spread_rows(cloud, count, np.random.default_rng([self.seed, number]))
-                )
-            with jobs.stage(0.1, 1):
-                return self._run(cloud, start)
-
-        outcomes = parallel_map(attempt, range(self.restarts))
+        with jobs.stage(0, 0.2):
+            starts = self._starts(cloud, count)
+        # Short runs are mostly Python, and threads would only take turns.
+        teams = blocks(self.restarts, _TEAM_GAPS // (cloud.points.blocks.size * count) + 1)
+        with jobs.stage(0.2, 1):
+            runs = parallel_map(lambda team: [self._run(cloud, start) for start in starts[team]], teams)
+        outcomes = list(chain.from_iterable(runs))
         # Starts that reach the same clusters differ in cost by rounding alone.
         least = min(outcome.cost for outcome in outcomes) * (1 + 1e-12)
         return next(outcome for outcome in outcomes if outcome.cost <= least)
+
+    def _starts(self, cloud: Cloud, count: int) -> list[Floats]:
+        if self.init == "random":
+            random = JavaRandom(self.seed)
+            return [random_rows(cloud, count, random) for _ in range(self.restarts)]
+        randoms = [np.random.default_rng([self.seed, number]) for number in range(self.restarts)]
+        teams = blocks(self.restarts, _TEAM_ROWS // len(cloud) + 1)
+        return list(chain.from_iterable(parallel_map(lambda team: spread_rows(cloud, count, randoms[team]), teams)))
 
     def _run(self, cloud: Cloud, start: Floats) -> Outcome:
         iterations, last = deque(enumerate(rounds(cloud, start, self._mover, self.max_iterations), 1), maxlen=1)[0]

@@ -6,19 +6,25 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.algorithms.cluster.tally import Tally, typical_values
+from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Space
-from galaxy_gui.core import jobs
+from galaxy_gui.algorithms.encoding import label_counts
+from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Codes, Floats, frozen
 from galaxy_gui.core.clusterer import ClusterModel, Partition
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 
 _FARTHEST = 1e150
+_FILLED_CELLS = 1 << 16
+# Every method keeps a second copy of the points, and a few figures for each row.
+_COPIES, _BYTES_A_ROW = 2, 48
 
 
 @stored("cluster-ground")
@@ -31,15 +37,15 @@ class Ground:
     fills: Floats
 
     def __post_init__(self) -> None:
-        if self.space.names != self.schema.names or list(self.space.is_label) != [a.is_coded for a in self.schema]:
+        if self.space.names != self.schema.names or (self.space.is_label != self.schema.coded).any():
             raise ValueError("the space has other attributes than the model")
         self.check_points(self.fills[np.newaxis])
 
     def check_points(self, matrix: Floats) -> None:
         if matrix.ndim != 2 or matrix.shape[1] != len(self.schema) or not np.isfinite(matrix).all():
             raise ValueError("points that do not fit the space")
-        codes, counts = matrix[:, self.space.is_label], [len(a.labels) or 1 for a in self.schema if a.is_coded]
-        if ((codes < 0) | (codes >= counts)).any():
+        codes, counts = matrix[:, self.space.is_label], self.schema.derived(label_counts)[self.space.is_label]
+        if ((codes < 0) | (codes >= counts.clip(1))).any():
             raise ValueError("codes outside the labels")
 
     def points(self, data: Dataset) -> Points:
@@ -53,8 +59,8 @@ class Ground:
         """Points as rows in the data's own units."""
         values = self.space.original(matrix)
         # An attribute without labels has nothing for a code to stand for.
-        values = np.where([a.is_coded and not a.labels for a in self.schema], -1, values)
-        return Dataset(self.schema, values.T)
+        values = np.where(self.schema.coded & (self.schema.derived(label_counts) == 0), -1, values)
+        return Dataset(self.schema, np.ascontiguousarray(values.T))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +74,7 @@ class Cloud:
 
     @classmethod
     def of(cls, data: Dataset, distance: str = "euclidean", scaled: bool = True) -> "Cloud":
+        memory.require(len(data) * (_COPIES * 8 * len(data.schema) + _BYTES_A_ROW))
         space, points = Space.fitted(data, data.schema.names, distance, scaled)
         fills, notes = typical_values(data.schema, points, data.weights), []
         if holed := int(points.holes.sum()):
@@ -140,15 +147,17 @@ class GroundedModel(ClusterModel):
 
     def distance_totals(self, data: Dataset, groups: Array, count: int) -> Floats:
         points = self.ground.points(data)
-        return self.ground.space.totals(points, points, groups, count, data.weights)
+        firsts, which = points.distinct()
+        return self.ground.space.totals(points.take(firsts), points, groups, count, data.weights)[:, which]
 
     def cloud(self, data: Dataset) -> Cloud:
         return Cloud(self.ground, self.ground.points(data), data.weights)
 
 
 def _filled(points: Points, fills: Floats) -> Points:
-    for column in np.flatnonzero(points.holes):
+    holed = np.flatnonzero(points.holes)
+    for part in blocks(len(points.blocks), _FILLED_CELLS // (len(holed) * LANES) + 1) if len(holed) else ():
         jobs.checkpoint()
-        values = points.blocks[:, column]
-        values[...] = np.where(np.isnan(values), fills[column], values)
+        values = points.blocks[part, holed]
+        points.blocks[part, holed] = np.where(np.isnan(values), fills[holed, np.newaxis], values)
     return Points(points.blocks, len(points), np.zeros(points.width, bool))

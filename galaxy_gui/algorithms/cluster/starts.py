@@ -4,7 +4,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.cluster.ground import Cloud, Ground
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
@@ -28,20 +28,29 @@ def random_rows(cloud: Cloud, count: int, random: JavaRandom) -> Floats:
     return np.array(list(taken.values()))
 
 
-def spread_rows(cloud: Cloud, count: int, random: np.random.Generator) -> Floats:
-    """Greedy k-means++: of a few rows drawn by their squared distance from the centres so far, the most useful."""
-    points, trials = cloud.points, 2 + int(np.log(count))
-    chosen: list[int] = []
-    errors, chances = np.full(len(cloud), np.inf), cloud.weights
-    while len(chosen) < count and (reached := np.cumsum(chances))[-1] > 0:
-        draws = random.random(trials if chosen else 1) * reached[-1]
-        candidates = np.searchsorted(reached[:-1], draws, side="right")
+def spread_rows(cloud: Cloud, count: int, randoms: list[np.random.Generator]) -> Floats:
+    """Greedy k-means++: of a few rows drawn by their squared distance from the centres so far, the most useful.
+
+    There is a start for each generator. They go in step, and so share each pass over the rows.
+    """
+    points, trials, starts = cloud.points, 2 + int(np.log(count)), np.arange(len(randoms))
+    chosen: list[Rows] = []
+    errors, chances = np.full((len(starts), len(cloud)), np.inf), np.tile(cloud.weights, (len(starts), 1))
+    while len(chosen) < count and (reached := np.cumsum(chances, axis=1))[:, -1].all():
+        candidates = np.array(
+            [
+                line[:-1].searchsorted(random.random(trials if chosen else 1) * line[-1], side="right")
+                for line, random in zip(reached, randoms, strict=True)
+            ]
+        )
         with jobs.stage(len(chosen) / count, (len(chosen) + 1) / count):
-            tried = np.minimum(np.square(cloud.space.distances(points, points.take(candidates))), errors)
-        best = np.einsum("ij,j->i", tried, cloud.weights).argmin()
-        chosen.append(candidates[best])
-        errors, chances = tried[best], tried[best] * cloud.weights
-    return points.matrix(np.array(chosen))
+            tried = cloud.space.distances(points, points.take(candidates.ravel())).reshape(*candidates.shape, -1)
+        np.minimum(np.square(tried, out=tried), errors[:, np.newaxis], out=tried)
+        best = np.einsum("sij,j->si", tried, cloud.weights).argmin(axis=1)
+        chosen.append(candidates[starts, best])
+        errors = tried[starts, best]
+        chances = errors * cloud.weights
+    return points.matrix(np.transpose(chosen))
 
 
 def typed_rows(cells: tuple[tuple[str, ...], ...], schema: Schema) -> Dataset:

@@ -4,8 +4,9 @@ import numpy as np
 
 from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.algorithms.distances.points import Points
-from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, code_totals, frozen
+from galaxy_gui.algorithms.encoding import label_counts
+from galaxy_gui.core import memory
+from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
@@ -21,8 +22,7 @@ class Tally:
 
     def __init__(self, schema: Schema, points: Points, weights: Floats, count: int) -> None:
         self._points, self._weights = points, frozen(weights, np.float64)
-        self._is_label = frozen([attribute.is_coded for attribute in schema], np.bool_)
-        self._slots = frozen(np.cumsum([1, *(len(attribute.labels) or 1 for attribute in schema)]), np.int64)
+        self._is_label, self._slots = schema.coded, schema.derived(_slots)
         if count * self._slots[-1] > MAX_CELLS:
             message = tr(
                 "{clusters} clusters by {labels} labels are too many to count. Leave out attributes with many labels.",
@@ -30,6 +30,7 @@ class Tally:
                 labels=self._slots[-1] - 1,
             )
             raise LimitError(message)
+        memory.require(8 * count * self._slots[-1])
         self._sums = np.zeros((count, self._slots[-1]))
 
     def recount(self, labels: Array) -> "Tally":
@@ -54,9 +55,8 @@ class Tally:
 
     def centres(self) -> Floats:
         """The first of equally frequent labels is the mode."""
-        centres = self._sums[:, self._slots[:-1]] / np.where(self._sums[:, :1] > 0, self._sums[:, :1], 1.0)
-        for column in np.flatnonzero(self._is_label):
-            centres[:, column] = self._sums[:, self._slots[column] : self._slots[column + 1]].argmax(axis=1)
+        centres = np.empty((len(self._sums), len(self._is_label)))
+        _find_centres(self._sums, self._is_label, self._slots, centres)
         return centres
 
     def squared_error(self, labels: Array, centres: Floats) -> float:
@@ -70,12 +70,14 @@ def typical_values(schema: Schema, points: Points, weights: Floats) -> Floats:
     _add_known(points.blocks, frozen(np.pad(weights, (0, -len(points) % LANES)), np.float64), sums)
     totals, known = sums.sum(axis=2)
     values = totals / np.where(known > 0, known, 1.0)
-    for column, attribute in enumerate(schema):
-        if attribute.is_coded:
-            jobs.checkpoint()
-            codes = np.nan_to_num(points.columns(np.array([column]))[0], nan=-1).astype(np.int64)
-            values[column] = code_totals(codes, 1, weights).argmax()
+    if schema.coded.any():
+        modes = Tally(schema, points, weights, 1).recount(np.zeros(len(points), np.int32)).centres()[0]
+        values[schema.coded] = modes[schema.coded]
     return values
+
+
+def _slots(schema: Schema) -> Rows:
+    return frozen(np.cumsum(np.append(1, schema.derived(label_counts).clip(1))), np.int64)
 
 
 @kernel
@@ -99,10 +101,21 @@ def _add(
             sums[label, 0] += weight
             for column in range(len(is_label)):
                 value = values[block, column, row % LANES]
-                if is_label[column]:
-                    sums[label, np.uint64(slots[column] + int(value))] += weight
-                else:
+                if not is_label[column]:
                     sums[label, np.uint64(slots[column])] += weight * value
+                elif value == value:
+                    sums[label, np.uint64(slots[column] + int(value))] += weight
+
+
+@kernel
+def _find_centres(sums: Floats, is_label: Array, slots: Rows, centres: Floats) -> None:
+    for cluster in range(len(sums)):
+        weight = sums[cluster, 0] if sums[cluster, 0] > 0 else 1.0
+        for column in range(len(is_label)):
+            first = best = slots[column]
+            for slot in range(first + 1, slots[column + 1]):
+                best = slot if sums[cluster, slot] > sums[cluster, best] else best
+            centres[cluster, column] = best - first if is_label[column] else sums[cluster, first] / weight
 
 
 @kernel
