@@ -80,6 +80,11 @@ def whole(values: pa.ChunkedArray) -> pa.Array:
     return joined(values.chunks or [pa.nulls(0, values.type)])
 
 
+def columns_of(table: pa.Table) -> list[pa.Array]:
+    batches = table.to_batches()
+    return list(batches[0].columns if len(batches) == 1 else map(whole, table.columns))
+
+
 def bytes_of(cells: pa.Array) -> tuple[Array, Array]:
     """The bytes of all the cells, and where each cell starts among them, with the end of the last."""
     _, offsets, content = cells.buffers()

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,14 +13,14 @@ from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.jobs import checkpoint, stage
+from galaxy_gui.core.parallel import WORKERS, parallel_map
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.dialect import Dialect, find_dialect
 from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
 from galaxy_gui.formats.settings import Request
-from galaxy_gui.formats.text import SAMPLE, Buffer, block_size, line_blocks
+from galaxy_gui.formats.text import SAMPLE, Buffer, block_size, let_go, line_blocks
 
 BLOCK_BYTES = 1 << 22
 # A block with quotes gets a last row that starts with this. If the row does not come back, a quote was left open.
@@ -40,7 +41,8 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
     dialect = find_dialect(text, extension, request)
     limits.check_shape(0, dialect.width)
     # The grid holds the text again, and four bytes for each cell.
-    memory.require(len(text) * (1 + 3 * text.count(dialect.separator.encode(), 0, SAMPLE) / SAMPLE))
+    memory.require(len(text) * (1 + 3 * text[:SAMPLE].count(dialect.separator.encode()) / SAMPLE))
+    starts_quoted = text[:1] == b'"'
     grid, broken_rows, is_closed = _grid(text, dialect)
     joined = _swallowed_lines(grid, broken_rows, dialect)
     no_quotes = Fix(tr("Read quotes as plain text"), reading={"quote": ""})
@@ -54,7 +56,7 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
     if joined:
         message = tr("A quote on line {lines} runs on over lines that look like rows.", lines=some_of(joined))
         request.note(message, no_quotes, doubt=True)
-    if request.options.separator is None and text.startswith(b'"') and _has_quoted_lines(grid):
+    if request.options.separator is None and starts_quoted and _has_quoted_lines(grid):
         request.note(tr("Each line was one quoted cell, and has been split."))
         lines = [line or "" for slab in grid.slabs for line in arrow.as_list(slab.cells)]
         return read_delimited("\n".join(lines).encode(), extension, request)
@@ -63,18 +65,7 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
 
 def _grid(text: Buffer, dialect: Dialect) -> tuple[Grid, Rows, bool]:
     """The grid, the rows that span several lines, and whether the last quote was closed."""
-    spans = _spans(text, dialect)
-    blocks = parallel_map(lambda span: _parse(text, span, dialect), spans)
-    whole, position = [], 0
-    while position < len(spans):
-        block, count = blocks[position], 1
-        # A cut that fell inside a quoted cell is undone.
-        while not block.is_closed and position + count < len(spans):
-            checkpoint()
-            count = min(2 * count, len(spans) - position)
-            block = _parse(text, slice(spans[position].start, spans[position + count - 1].stop), dialect)
-        whole.append(block)
-        position += count
+    whole = list(_blocks(text, dialect))
     if not whole:
         raise FileError(tr("It is empty."))
     breaks = np.concatenate([block.breaks for block in whole])
@@ -83,6 +74,26 @@ def _grid(text: Buffer, dialect: Dialect) -> tuple[Grid, Rows, bool]:
     grid = Grid([block.slab for block in whole], max(block.slab.width for block in whole), lines, lengths)
     limits.check_shape(len(grid), grid.width)
     return grid, np.flatnonzero(breaks), whole[-1].is_closed
+
+
+def _blocks(text: Buffer, dialect: Dialect) -> Iterator[_Block]:
+    """A few are parsed at a time, so that the text can give way to the cells."""
+    spans, parsed, position = _spans(text, dialect), dict[int, _Block](), 0
+    may_start_over = dialect.separator == "\t" and bool(dialect.quote) and text.find(dialect.quote.encode(), 0) >= 0
+    while position < len(spans):
+        if position not in parsed:
+            let_go(text, 0 if may_start_over else spans[position].start)
+            wave = range(position, min(position + 4 * WORKERS, len(spans)))
+            with stage(wave.start / len(spans), wave.stop / len(spans)):
+                parsed = dict(zip(wave, parallel_map(lambda at: _parse(text, spans[at], dialect), wave), strict=True))
+        block, count = parsed[position], 1
+        # A cut that fell inside a quoted cell is undone.
+        while not block.is_closed and position + count < len(spans):
+            checkpoint()
+            count = min(2 * count, len(spans) - position)
+            block = _parse(text, slice(spans[position].start, spans[position + count - 1].stop), dialect)
+        yield block
+        position += count
 
 
 def _has_quoted_lines(grid: Grid) -> bool:
@@ -96,7 +107,9 @@ def _has_quoted_lines(grid: Grid) -> bool:
 def _spans(text: Buffer, dialect: Dialect) -> list[slice]:
     """Blocks of lines, cut where the quotes so far are paired if such a place is near."""
     quote, spans, start = dialect.quote.encode(), [], dialect.start
-    for span in line_blocks(text, slice(start, len(text)), block_size(len(text), BLOCK_BYTES)):
+    # Arrow spends a while on each column of each block, so wide tables get larger blocks.
+    most = BLOCK_BYTES * min(1 + dialect.width // 1000, 3)
+    for span in line_blocks(text, slice(start, len(text)), block_size(len(text), most)):
         stop = span.stop
         if stop <= start:
             continue
@@ -107,7 +120,7 @@ def _spans(text: Buffer, dialect: Dialect) -> list[slice]:
                 if count % 2 == 0 or stop == len(text):
                     break
                 before, stop = stop, text.find(b"\n", stop) + 1 or len(text)
-                count += text.count(quote, before, stop)
+                count += text[before:stop].count(quote)
         spans.append(slice(start, stop))
         start = stop
     return spans
@@ -130,7 +143,7 @@ def _parse(text: Buffer, span: slice, dialect: Dialect) -> _Block:
     count = len(table) + sum(map(len, odd.values()))
     has_end = is_marked and all(count - 1 not in rows for rows in odd.values()) and table[0][-1].as_py() == _END
     count -= has_end
-    lengths, cells = np.full(count, dialect.width), _cells(table[: len(table) - has_end])
+    lengths, cells = np.full(count, dialect.width), _cells(table[:-1] if has_end else table)
     if odd:
         limits.check_shape(count, max(odd), cell_bytes=16)
         cells = _merged(cells, odd, lengths, dialect)
@@ -167,7 +180,7 @@ def _table(text: Buffer | memoryview, width: int, dialect: Dialect, set_aside: o
 
 def _cells(table: pa.Table) -> pa.Array:
     """Column after column."""
-    return arrow.joined([cells for batch in table.combine_chunks().to_batches() for cells in batch.columns])
+    return arrow.joined(arrow.columns_of(table))
 
 
 def _merged(usual: pa.Array, odd: dict[int, dict[int, str]], lengths: Rows, dialect: Dialect) -> pa.Array:

@@ -9,6 +9,7 @@ from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Kind, Pair
 from galaxy_gui.core.views.tables import Column, TableView
 from galaxy_gui.formats.naming import weight_name
@@ -25,8 +26,11 @@ def exported(content: Dataset | TableView) -> list[Pair]:
 def marked_rows(columns: list[Pair]) -> Array:
     """Rows so empty that they would be read as blank, or as a note below the table. Their gaps are written as `?`."""
     known = np.zeros(len(columns[0][1]), np.int32)
-    for attribute, values in columns:
-        known += values >= 0 if attribute.is_coded else ~np.isnan(values)
+    for is_coded in (True, False):
+        alike = [values for attribute, values in columns if attribute.is_coded == is_coded]
+        for block in map(np.array, column_blocks(alike, len(known))):
+            checkpoint()
+            known += (block >= 0 if is_coded else ~np.isnan(block)).sum(axis=0, dtype=np.int32)
     marked = known == 0
     marked[-1:] |= 2 * known[-1:] <= len(columns)
     return marked

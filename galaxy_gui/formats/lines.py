@@ -108,7 +108,7 @@ def lines(
 
 def _joined(texts: pa.Array, count: int, between: str) -> pa.Array:
     """Every `count` of them as one."""
-    starts = arrow.from_numpy(np.arange(0, len(texts) + 1, count, np.int32))
+    starts = arrow.from_numpy(np.arange(0, len(texts) + 1, count, dtype=np.int32))
     return pc.binary_join(pa.ListArray.from_arrays(starts, texts), arrow.text_scalar(between))
 
 

@@ -9,11 +9,15 @@ from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats.settings import Request
 
 WEIGHT_COLUMN = "row weight"
+_FINER = {Kind.NOMINAL: Kind.ORDINAL, Kind.NUMERIC: Kind.DATE}
+_ROLES, _SCALES = {role.value: role for role in Role}, {scale.value: scale for scale in Scale}
 
 
 def unique_names(names: Sequence[str], request: Request) -> list[str]:
     """Blank names are made up, and repeats get a suffix. Both are data, so neither is translated."""
     taken, counts, unique, renamed = set(names), dict[str, int](), [], []
+    if len(taken) == len(names) and "" not in taken:
+        return list(names)
     for position, given in enumerate(names, 1):
         name = stem = given or f"column{position}"
         if stem in counts or (not given and stem in taken):
@@ -47,13 +51,15 @@ def with_roles(attributes: Sequence[Attribute], request: Request, settled: bool 
     """
     if (like := request.like) is not None:
         return Schema(tuple(replace(own, role=_role_like(own, like)) for own in attributes))
-    classes = [own.name for own in attributes if own.role is Role.CLASS]
-    classes += [] if request.target is None else [request.target]
-    schema = Schema(tuple(replace(own, role=Role.INPUT) if own.role is Role.CLASS else own for own in attributes))
-    if classes:
-        return schema.with_role(classes[-1], Role.CLASS)
-    last = None if settled else _default_class(attributes)
-    return schema if last is None else schema.with_role(attributes[last].name, Role.CLASS)
+    listed = list(attributes)
+    chosen = None if settled else _default_class(listed)
+    for position in [position for position, own in enumerate(listed) if own.role is Role.CLASS]:
+        listed[position], chosen = replace(listed[position], role=Role.INPUT), position
+    if request.target is not None:
+        return Schema(tuple(listed)).with_role(request.target, Role.CLASS)
+    if chosen is not None:
+        listed[chosen] = replace(listed[chosen], role=Role.CLASS)
+    return Schema(tuple(listed))
 
 
 def _role_like(own: Attribute, like: Schema) -> Role:
@@ -64,10 +70,9 @@ def _role_like(own: Attribute, like: Schema) -> Role:
 
 def described(attribute: Attribute, details: Mapping[str, object]) -> Attribute:
     """With the kind, role and scale that Galaxy wrote beside a column, as far as they fit it."""
-    finer = {Kind.NOMINAL: Kind.ORDINAL, Kind.NUMERIC: Kind.DATE}.get(attribute.kind)
-    return replace(
-        attribute,
-        kind=finer if finer is not None and details.get("kind") == finer else attribute.kind,
-        role=next((role for role in Role if role == details.get("role")), attribute.role),
-        scale=next((scale for scale in Scale if scale == details.get("scale")), None),
-    )
+    if not details:
+        return attribute
+    finer = _FINER.get(attribute.kind)
+    kind = finer if finer is not None and details.get("kind") == finer else attribute.kind
+    role, scale = _ROLES.get(str(details.get("role")), attribute.role), _SCALES.get(str(details.get("scale")))
+    return Attribute(attribute.name, kind, attribute.labels, role, scale)

@@ -1,6 +1,7 @@
 """Parquet, with what it lacks kept in the metadata of each column."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks
-from galaxy_gui.core.schema import Attribute, Kind, Pair
+from galaxy_gui.core.schema import Attribute, Kind, Pair, Role, Scale
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.labels import Labels
 from galaxy_gui.formats.naming import described, weight_name, with_roles
@@ -24,14 +25,15 @@ from galaxy_gui.formats.text import Buffer
 from galaxy_gui.formats.typed import as_expected, read_arrow, typed_columns
 
 _KEY = b"galaxy"
-_GROUP_CELLS = 2_000_000
+_BATCH_CELLS, _GROUP_CELLS = 8_000_000, 4_000_000
+_SAMPLE = 2000
 
 
 def read_parquet(content: Buffer, request: Request) -> Dataset:
     try:
         with pq.ParquetFile(pa.BufferReader(pa.py_buffer(content))) as file, stage(0, 0.7):
             table = _table(file)
-        fields = [json.loads((field.metadata or {}).get(_KEY, b"null")) for field in table.schema]
+        fields = list(map(cache(json.loads), ((field.metadata or {}).get(_KEY, b"null") for field in table.schema)))
         if fields and all(isinstance(details, dict) for details in fields):
             return _as_written(table, fields, request)
         index = (table.schema.pandas_metadata or {}).get("index_columns", ())
@@ -46,14 +48,14 @@ def read_parquet(content: Buffer, request: Request) -> Dataset:
 
 
 def _table(file: pq.ParquetFile) -> pa.Table:
-    rows, width = file.metadata.num_rows, len(file.schema_arrow)
+    rows, width = file.metadata.num_rows, file.metadata.num_columns
     limits.check_shape(rows, width, cell_bytes=8)
     batches, size = [], 0
-    for batch in file.iter_batches(max(_GROUP_CELLS // (width + 1), 100)):
+    for batch in file.iter_batches(max(_BATCH_CELLS // (width + 1), 100)):
         batches.append(batch)
         size += len(batch)
         checkpoint(size / max(rows, size, 1))
-    return pa.Table.from_batches(batches, file.schema_arrow)
+    return pa.Table.from_batches(batches) if batches else file.read()
 
 
 def _as_written(table: pa.Table, fields: list[dict[str, Any]], request: Request) -> Dataset:
@@ -84,22 +86,40 @@ def _coded(name: str, array: pa.ChunkedArray, details: dict[str, Any]) -> Pair:
 
 
 def write(data: Dataset, path: Path, options: WriteOptions) -> None:
-    fields, arrays = [], []
+    fields, arrays, details = [], [], cache(_details)
     for attribute, values in data.items():
         checkpoint()
-        details: dict[str, Any] = {"kind": attribute.kind, "role": attribute.role, "scale": attribute.scale}
-        if attribute.is_coded:
-            details["labels"] = attribute.labels if attribute.is_categorical else ()
+        labels = attribute.labels if attribute.is_categorical else () if attribute.is_coded else None
         arrays.append(_array(attribute, values))
-        fields.append(pa.field(attribute.name, arrays[-1].type, metadata={_KEY: json.dumps(details)}))
+        fields.append(
+            pa.field(
+                attribute.name,
+                arrays[-1].type,
+                metadata=details(attribute.kind, attribute.role, attribute.scale, labels),
+            )
+        )
     if data.is_weighted:
         arrays.append(arrow.from_numpy(data.weights))
         fields.append(pa.field(weight_name(data.schema), pa.float64(), metadata={_KEY: json.dumps({"weights": True})}))
     table = pa.Table.from_arrays(arrays, schema=pa.schema(fields))
-    with path.open("wb") as file, pq.ParquetWriter(file, table.schema) as writer:
+    repeating = [attribute.name for attribute, values in data.items() if _repeats(attribute, values)]
+    with path.open("wb") as file, pq.ParquetWriter(file, table.schema, use_dictionary=repeating) as writer:
         for rows in blocks(len(data), max(_GROUP_CELLS // len(arrays), 1000)):
             checkpoint(rows.start / len(data))
             writer.write_table(table[rows])
+
+
+def _details(kind: Kind, role: Role, scale: Scale | None, labels: tuple[str, ...] | None) -> dict[bytes, str]:
+    return {
+        _KEY: json.dumps({"kind": kind, "role": role, "scale": scale} | ({} if labels is None else {"labels": labels}))
+    }
+
+
+def _repeats(attribute: Attribute, values: Array) -> bool:
+    """Listing a column's values takes most of the time of writing it, so it is done only where it saves much."""
+    if attribute.is_coded or len(values) < _SAMPLE:
+        return attribute.is_categorical
+    return len(np.unique(values[:: len(values) // _SAMPLE])) < _SAMPLE // 2
 
 
 def _array(attribute: Attribute, values: Array) -> pa.Array:

@@ -36,12 +36,12 @@ def read_string(string: str, request: Request) -> Dataset:
 def _parsed_file(path: Path, extension: str, request: Request) -> "Dataset | Grid":
     with stage(0, 0.05, tr("Reading the file")):
         content = text.file_bytes(path)
-    if content.startswith(_PARQUET):
+    if content[:8].startswith(_PARQUET):
         from galaxy_gui.formats.parquet import read_parquet
 
         with stage(0.05, 1):
             return read_parquet(content, request)
-    if content.startswith(_WORKBOOKS):
+    if content[:8].startswith(_WORKBOOKS):
         from galaxy_gui.formats.workbook import read_workbook
 
         with stage(0.05, 0.5):
@@ -52,7 +52,7 @@ def _parsed_file(path: Path, extension: str, request: Request) -> "Dataset | Gri
 
 def _parsed_text(content: text.Buffer, extension: str, request: Request) -> "Dataset | Grid":
     content = text.with_plain_ends(content)
-    if _ARFF.match(content) or (extension == ".arff" and b"@" in content):
+    if _ARFF.match(content) or (extension == ".arff" and content.find(b"@", 0) >= 0):
         from galaxy_gui.formats.arff.reader import read_arff
 
         with stage(0.05, 1):

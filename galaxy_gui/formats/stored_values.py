@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum
 from functools import lru_cache
@@ -72,7 +72,7 @@ class Encoder:
             return value
         if isinstance(value, tuple) and len(value) > _MOST_INLINE_TEXTS and self._is_texts(value):
             return {"texts": self._set_aside(id(value), value)}
-        if isinstance(value, tuple | list):
+        if isinstance(value, tuple | list | Sequence):
             return [self.encode(item) for item in value]
         if isinstance(value, Mapping):
             return {"dict": self.encode(list(value.items()))}

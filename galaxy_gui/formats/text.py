@@ -2,8 +2,11 @@
 
 import codecs
 import gzip
+import mmap
 import re
 import zlib
+from contextlib import suppress
+from io import BufferedIOBase
 from pathlib import Path
 
 from galaxy_gui.core import memory
@@ -14,7 +17,8 @@ from galaxy_gui.core.parallel import WORKERS, blocks
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.settings import ENCODINGS, Request
 
-Buffer = bytes | bytearray
+# What all three have in common is slicing, `find`, `rfind` and regular expressions.
+Buffer = bytes | bytearray | mmap.mmap
 _GZIP = b"\x1f\x8b"
 _STEP = 1 << 22
 SAMPLE = 1 << 16
@@ -24,22 +28,48 @@ _NOT_PLAIN = re.compile(rb"[\x00\x80-\xff]")
 
 def file_bytes(path: Path) -> Buffer:
     """The file's content, unpacked if it is gzipped."""
-    content = bytearray()
     try:
         size = path.expanduser().stat().st_size
         limits.check_size(size, limits.MAX_BYTES)
         memory.require(size)
-        with path.expanduser().open("rb") as raw:
-            file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
-            while piece := file.read(_STEP):
-                checkpoint()
-                content += piece
-                limits.check_size(len(content), limits.MAX_BYTES)
+        with path.expanduser().open("rb") as file:
+            if file.peek(2).startswith(_GZIP):
+                return _streamed(gzip.GzipFile(fileobj=file))
+            return _in_pages(file, size) if size > _STEP else _streamed(file)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise FileError(tr("The gzip archive is damaged or cut short.")) from error
     except (OSError, ValueError, RuntimeError) as error:
         raise FileError(f"{getattr(error, 'strerror', None) or error}.") from error
+
+
+def _streamed(file: BufferedIOBase) -> Buffer:
+    content = bytearray()
+    while piece := file.read(_STEP):
+        checkpoint()
+        content += piece
+        limits.check_size(len(content), limits.MAX_BYTES)
     return content
+
+
+def _in_pages(file: BufferedIOBase, size: int) -> Buffer:
+    """Memory of its own can come in large pages, which fill five times faster, and can be given back bit by bit."""
+    content, done = mmap.mmap(-1, size, access=mmap.ACCESS_COPY), 0
+    with suppress(AttributeError, OSError):
+        content.madvise(mmap.MADV_HUGEPAGE)
+    while done < size and (count := file.readinto(memoryview(content)[done : done + _STEP])):
+        checkpoint()
+        done += count
+    return content if done == size else content[:done]
+
+
+def let_go(text: Buffer, stop: int) -> None:
+    """The text before `stop` will not be read again."""
+    if isinstance(text, mmap.mmap) and hasattr(text, "madvise") and stop >= _STEP:
+        text.madvise(mmap.MADV_DONTNEED, 0, stop - stop % _STEP)
+
+
+def line_number(text: Buffer, position: int) -> int:
+    return 1 + sum(text[block].count(b"\n") for block in blocks(position, _STEP))
 
 
 def as_utf8(content: Buffer, request: Request) -> Buffer:
@@ -55,7 +85,7 @@ def as_utf8(content: Buffer, request: Request) -> Buffer:
         try:
             text += decoder.decode(content[block], block.stop == len(content)).encode()
         except UnicodeError as error:
-            line = content.count(b"\n", 0, block.start + getattr(error, "start", 0)) + 1
+            line = line_number(content, block.start + getattr(error, "start", 0))
             message = tr("Line {line} is not {encoding} text. Choose another encoding.", line=line, encoding=encoding)
             other = "iso-8859-2" if request.found["encoding"] == "cp1250" else "cp1250"
             fix = Fix(tr("Read as {encoding}", encoding=other), reading={"encoding": other})
@@ -88,10 +118,10 @@ def _detected(content: Buffer, start: int) -> str:
 
 def with_plain_ends(text: Buffer) -> Buffer:
     """Old Macs end lines with a carriage return alone. DOS ends a file with Ctrl-Z, and some tools pad it."""
-    if text.endswith((b"\x1a", b"\0")):
-        text = text.rstrip(b"\x1a\0")
+    if text[-1:] in (b"\x1a", b"\0"):
+        text = text[:].rstrip(b"\x1a\0")
     head = text[:SAMPLE]
-    return text.replace(b"\r", b"\n") if head.count(b"\r") > 2 * head.count(b"\n") else text
+    return text[:].replace(b"\r", b"\n") if b"\r" in head and head.count(b"\r") > 2 * head.count(b"\n") else text
 
 
 def block_size(length: int, most: int) -> int:

@@ -27,7 +27,7 @@ from galaxy_gui.formats.settings import Request
 if TYPE_CHECKING:
     import pandas as pd
 
-_BLOCK_CELLS = 100_000
+_BLOCK_CELLS = 250_000
 _FLOAT = pa.float64()
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
@@ -124,7 +124,10 @@ def _typed_column(name: str, array: pa.ChunkedArray) -> Pair | None:
 
 
 def _floats(array: pa.ChunkedArray) -> Floats:
-    return arrow.as_numpy(arrow.whole(array if array.type == _FLOAT else array.cast(_FLOAT, safe=False)))
+    chunks = (array if array.type == _FLOAT else array.cast(_FLOAT, safe=False)).chunks
+    return (
+        arrow.as_numpy(chunks[0]) if len(chunks) == 1 else np.concatenate([np.empty(0), *map(arrow.as_numpy, chunks)])
+    )
 
 
 def as_expected(attribute: Attribute, values: Array, request: Request) -> Pair:

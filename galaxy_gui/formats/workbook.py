@@ -38,7 +38,7 @@ _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>]*+(?<!/)>')
 
 def read_workbook(content: Buffer, request: Request) -> Grid:
     with _as_file_errors(), io.BytesIO(content) as file:
-        if content.startswith(b"PK"):
+        if content[:2] == b"PK":
             _check_archive(file)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
@@ -150,7 +150,9 @@ def _slab(rows: list[list[Any]]) -> tuple[Slab, Mask, Mask]:
         is_typed = Shapes(texts).where(
             lambda shape: "," in shape and is_number(shape, ",") and not is_number(shape, ".")
         )
-    fractions, typed = (flags.reshape(-1, len(rows)).any(axis=1) for flags in (numbers > np.floor(numbers), is_typed))
+    fractions, typed = np.logical_or.reduce(
+        np.reshape([numbers > np.floor(numbers), is_typed], (2, -1, len(rows))), axis=2
+    )
     return Slab(pc.coalesce(number_texts(numbers), texts), len(rows)), fractions, typed
 
 

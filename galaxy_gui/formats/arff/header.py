@@ -40,7 +40,9 @@ class Header:
 def read_header(text: Buffer) -> Header:
     header = Header()
     for number, line in enumerate(_LINE.finditer(text), 1):
-        checkpoint()
+        if not number % 256:
+            checkpoint()
+            limits.check_shape(0, len(header.attributes))
         tokens, comment = split(line[0].decode().removesuffix("\n"))
         keyword = tokens[0].lower() if tokens else None
         try:
@@ -85,4 +87,3 @@ def _declare(header: Header, tokens: list[str], comment: str) -> None:
     details = dict(re.findall(r"\b(\w+)=(\w+)", comment)) if comment.startswith(DETAILS) else {}
     header.states_roles |= "role" in details
     header.attributes.append(described(attribute, details))
-    limits.check_shape(0, len(header.attributes))

@@ -9,14 +9,14 @@ from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stage
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.parallel import blocks, each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.arff.header import read_header
 from galaxy_gui.formats.arff.rows import BadRow, Block, RowReader
 from galaxy_gui.formats.naming import unique_names, with_roles
 from galaxy_gui.formats.settings import Request
-from galaxy_gui.formats.text import Buffer, line_blocks
+from galaxy_gui.formats.text import Buffer, block_size, let_go, line_blocks, line_number
 
 # A smaller file is read before pyarrow could be imported.
 FAST_PATH_BYTES = 1 << 20
@@ -38,25 +38,24 @@ def read_arff(text: Buffer, request: Request) -> Dataset:
         try:
             return [reader.any_rows(view[lines])]
         except BadRow as bad:
-            raise bad.problem.at(text.count(b"\n", 0, lines.start) + bad.line + 1) from None
+            raise bad.problem.at(line_number(text, lines.start) + bad.line) from None
 
     with stage(0, 0.9):
-        spans = line_blocks(text, slice(header.end, len(text)), BLOCK_BYTES)
+        spans = line_blocks(text, slice(header.end, len(text)), block_size(len(text) - header.end, BLOCK_BYTES))
         parts = [part for found in parallel_map(partial(read_block, size=BLOCK_BYTES), spans) for part in found]
+    let_go(text, len(text))
     length = sum(part.length for part in parts)
     limits.check_shape(length, len(header.attributes))
-    # Plain rows give their memory back as they are joined. Sparse ones have yet to take it.
-    sparse_rows = sum(part.length for part in parts if part.rows is not None)
-    memory.require(sparse_rows * sum(4 if attribute.is_coded else 8 for attribute in header.attributes))
+    memory.require(length * sum(4 if attribute.is_coded else 8 for attribute in header.attributes))
     names = unique_names([attribute.name for attribute in header.attributes], request)
 
     def joined(index: int) -> tuple[Attribute, Array]:
-        attribute = replace(header.attributes[index], name=names[index])
-        values = _joined(parts, index, reader.dtype(index))
+        attribute, values = header.attributes[index], _joined(parts, index, reader.dtype(index), length)
+        attribute = attribute if attribute.name == names[index] else replace(attribute, name=names[index])
         return _coded(attribute, values) if attribute.kind is Kind.TEXT else (attribute, values)
 
     with stage(0.9, 1):
-        attributes, columns = zip(*parallel_map(joined, range(len(names))), strict=True)
+        attributes, columns = zip(*each_column(joined, range(len(names)), length), strict=True)
     if request.like is not None or request.types:
         from galaxy_gui.formats.typed import as_expected
 
@@ -68,15 +67,14 @@ def read_arff(text: Buffer, request: Request) -> Dataset:
     return Dataset(with_roles(attributes, request, header.states_roles), columns, weights=weights)
 
 
-def _joined(parts: list[Block], index: int, dtype: type) -> Array:
+def _joined(parts: list[Block], index: int, dtype: type, length: int) -> Array:
     """What a sparse row leaves out is 0, the first label or an empty string."""
-    length = sum(part.length for part in parts)
     column: Array = np.full(length, "", object) if dtype is object else np.zeros(length, dtype)
     start = 0
     for part in parts:
         if index in part.columns:
-            rows = slice(None) if part.rows is None else part.rows[index]
-            column[start : start + part.length][rows] = part.columns.pop(index)
+            rows = slice(start, start + part.length) if part.rows is None else start + part.rows[index]
+            column[rows] = part.columns.pop(index)
         start += part.length
     return column
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,9 +16,6 @@ from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats.arff.header import BadLine, Header
 from galaxy_gui.formats.arff.tokens import MISSING, ONE_VALUE, split, unquoted
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 @dataclass
@@ -48,58 +44,42 @@ class RowReader:
     def _codes(self) -> list[dict[str, int]]:
         return [{label: code for code, label in enumerate(attribute.labels)} for attribute in self._attributes]
 
+    @cached_property
+    def _numbers(self) -> list[int]:
+        dated = self._header.patterns
+        return [
+            index for index, attribute in enumerate(self._attributes) if not attribute.is_coded and index not in dated
+        ]
+
     def plain_rows(self, text: memoryview) -> Block | None:
         """The fast path: one value between each two commas, then perhaps a weight. None if the rows are not so."""
-        import pyarrow as pa
-        from pyarrow import csv
+        from galaxy_gui.formats.arff.plain import plain_cells
 
-        coded = pa.dictionary(pa.int32(), pa.string())
-        types = {str(index): pa.float64() if self._is_number(index) else coded for index in range(len(self._codes))}
-        is_weighted = bytes(text[-4:]).rstrip().endswith(b"}")
-        columns, weights = {}, None
-        try:
-            table = csv.read_csv(
-                pa.BufferReader(pa.py_buffer(text)),
-                csv.ReadOptions(
-                    column_names=[*types, *["weight"] * is_weighted], use_threads=False, block_size=len(text) + 1
-                ),
-                csv.ParseOptions(quote_char=False),
-                csv.ConvertOptions(column_types=types | {"weight": coded}, null_values=[MISSING, " " + MISSING]),
-            )
-            for index, chunks in enumerate(table.columns):
-                column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
-                if index == len(types):
-                    weights = np.array([*map(_braced_weight, column.dictionary.to_pylist())])[column.indices.to_numpy()]
-                elif self._is_number(index):
-                    columns[index] = column.to_numpy(zero_copy_only=False)
-                else:
-                    columns[index] = self._decoded(index, column)
-        except (pa.ArrowInvalid, BadLine):
+        width, is_weighted = len(self._attributes), bytes(text[-4:]).rstrip().endswith(b"}")
+        if (cells := plain_cells(text, width + is_weighted, self._numbers)) is None:
             return None
-        return Block(table.num_rows, columns, weights=weights)
+        columns, weights = cells.numbers, None
+        try:
+            for index, (tokens, codes) in cells.others.items():
+                if index == width:
+                    weights = np.array([*map(_braced_weight, tokens)]).take(codes)
+                else:
+                    columns[index] = self._decoded(index, tokens, codes)
+        except BadLine:
+            return None
+        return Block(cells.length, columns, weights=weights)
 
     def sparse_rows(self, text: memoryview) -> Block | None:
         """The fast path for sparse rows with rising positions and no weights. None if the rows are not so."""
-        import pyarrow as pa
-        import pyarrow.compute as pc
+        from galaxy_gui.formats.arff.plain import sparse_cells
 
-        from galaxy_gui.formats.arff.sparse import sparse_cells
-
-        cells = sparse_cells(text, len(self._attributes))
-        if cells is None:
+        if (cells := sparse_cells(text, len(self._attributes), self._numbers)) is None:
             return None
-        columns, rows = {}, {}
         try:
-            for index, part in cells.parts():
-                tokens, rows[index] = cells.tokens[part], cells.rows[part]
-                if self._is_number(index):
-                    known = pc.if_else(pc.equal(tokens, MISSING), None, tokens) if cells.has_gaps else tokens
-                    columns[index] = known.cast(pa.float64()).to_numpy(zero_copy_only=False)
-                else:
-                    columns[index] = self._decoded(index, tokens.dictionary_encode())
-        except (pa.ArrowInvalid, BadLine):
+            others = {index: self._decoded(index, *coded) for index, coded in cells.others.items()}
+        except BadLine:
             return None
-        return Block(cells.length, columns, rows)
+        return Block(cells.length, cells.numbers | others, cells.rows)
 
     def any_rows(self, text: memoryview) -> Block:
         dense: list[list[str]] = []
@@ -169,20 +149,16 @@ class RowReader:
                 raise BadRow(lines[rows[tokens.index(token)]], problem) from None
         return np.fromiter(map(distinct.__getitem__, tokens), self.dtype(index), len(tokens))
 
-    def _decoded(self, index: int, column: "pa.DictionaryArray") -> Array:
-        cells = column.dictionary.to_pylist()
+    def _decoded(self, index: int, cells: list[str], codes: Array) -> Array:
         tokens = [match[1] for match in map(ONE_VALUE.fullmatch, cells) if match]
         if len(tokens) < len(cells):
             raise BadLine
         values: Array = np.array([self._value(index, token) for token in tokens], self.dtype(index))
-        return values.take(column.indices.to_numpy())
+        return values.take(codes)
 
     def dtype(self, index: int) -> type:
         attribute = self._attributes[index]
         return object if attribute.kind is Kind.TEXT else np.int32 if attribute.is_coded else np.float64
-
-    def _is_number(self, index: int) -> bool:
-        return not self._attributes[index].is_coded and index not in self._header.patterns
 
     def _value(self, index: int, token: str) -> object:
         attribute, text = self._attributes[index], unquoted(token)

@@ -28,7 +28,7 @@ from galaxy_gui.formats.settings import Request
 
 _MOST_LOOKED_AT = 5000
 _RECEIPT = re.compile(r"(?i)receipt|transa[ck]|basket|invoice|order|paragon|koszyk|^tid$")
-_ITEM = re.compile(r"(?i)item|produ[ck]t|article|description|towar|artyku")
+_ITEM = re.compile(r"item|produ[ck]t|article|description|towar|artyku")
 _PRESENT = ["1", "1.0", "t", "true", "y", "yes", "tak", "x"]
 _ABSENT = ["0", "0.0", "f", "false", "n", "no", "nie", "?"]
 
@@ -79,6 +79,8 @@ def look_like_baskets(grid: Grid, extension: str) -> bool:
 def _is_plainly_a_table(head: Grid, extension: str) -> bool:
     """Whether its rows are too even, or too gappy, to be baskets whichever of them are a header or comments."""
     is_filled = head.is_filled()
+    if is_filled.all() and extension != ".dat":
+        return True
     spared = 1 + sum(
         arrow.as_numpy(pc.match_substring_regex(slab.cells, COMMENT)).sum() for slab in head.only([0]).slabs
     )
@@ -127,8 +129,8 @@ def _from_ticks(grid: Grid, request: Request) -> Dataset | None:
         texts, codes = encoded(body.only(some))
         words = [*(text.lower() for text in arrow.as_list(texts)), "?"]
         present = np.array([word in _PRESENT for word in words], np.int32).take(codes)
-        is_tick = np.array([word in _PRESENT or word in _ABSENT for word in words]).take(codes).all(axis=1)
-        ticks += [values if is_fit else None for values, is_fit in zip(present, is_tick, strict=True)]
+        is_tick = np.array([word in _PRESENT or word in _ABSENT for word in words]).take(codes)
+        ticks += [values if fit.all() else None for values, fit in zip(present, is_tick, strict=True)]
         if any(values is None for values in ticks[max(some[0], 1) :]):
             return None
     names = unique_names([name or "" for name in grid.row(0)], request)
@@ -140,16 +142,16 @@ def _from_ticks(grid: Grid, request: Request) -> Dataset | None:
 
 
 def look_like_pairs(body: Grid, names: Sequence[str]) -> bool:
-    if len(names) != 2 or not _RECEIPT.search(names[0]) or not _ITEM.search(names[1]):
+    if len(names) != 2 or not _RECEIPT.search(names[0]) or not _ITEM.search(names[1].lower()):
         return False
     return len(encoded(body.only([0]))[0]) < len(body)
 
 
 def _pair_columns(names: Sequence[str]) -> tuple[int, int] | None:
-    if not _ITEM.search(" ".join(names)):
+    if not _ITEM.search(" ".join(names).lower()):
         return None
     receipt = next((at for at, name in enumerate(names) if _RECEIPT.search(name)), None)
-    item = next((at for at, name in enumerate(names) if _ITEM.search(name) and at != receipt), None)
+    item = next((at for at, name in enumerate(names) if _ITEM.search(name.lower()) and at != receipt), None)
     return None if receipt is None or item is None else (receipt, item)
 
 

@@ -14,7 +14,7 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, Row
-from galaxy_gui.formats.grid.figures import figure_columns, is_figure, is_word, sample_size
+from galaxy_gui.formats.grid.figures import Glance, is_figure, is_word, sample_size
 from galaxy_gui.formats.settings import Request
 
 COMMENT = "^([#%@]|//)"
@@ -129,7 +129,8 @@ class _Bounds:
         full = np.flatnonzero(self._filled[:5000] >= self._full)
         middle = int(full[len(full) // 2])
         rows = slice(middle, middle + sample_size(self._grid))
-        return figure_columns(self._grid.between(rows.start, rows.stop).where(2 * self._filled[rows] > self._full))
+        glance = Glance(self._grid.between(rows.start, rows.stop))
+        return glance.figure_columns(2 * self._filled[rows] > self._full).tolist()
 
     def _has_figures(self, position: int) -> bool:
         row = self._row(position)
@@ -137,8 +138,10 @@ class _Bounds:
 
     def _is_header(self, position: int) -> bool:
         row = self._row(position)
-        words = sum(is_word(row[column]) for column in self._figures)
-        return 2 * words > len(self._figures) and self._filled[position] >= self._full - (row[0] is None)
+        if self._filled[position] < self._full - (row[0] is None):
+            return False
+        words = Glance(self._grid.between(position, position + 1)).is_word[self._figures].sum()
+        return bool(2 * words > len(self._figures))
 
     def _is_sparse(self, position: int) -> bool:
         return bool(self._filled[position] < self._full and self._filled[position] <= max(self._full // 2, 1))

@@ -17,6 +17,9 @@ Row = Sequence[str | None]
 # Unicode's spaces, and the invisible marks that come along with pasted text.
 _BLANKS = " \t\r\n\v\f\u00a0\u2002\u2003\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 
+# From this many cells on, it is quicker to copy a run than to pick them.
+_LONG_RUN = 200
+
 
 @dataclass(frozen=True)
 class Slab:
@@ -32,14 +35,10 @@ class Slab:
     def between(self, start: int, stop: int) -> "Slab":
         if stop - start == self.height:
             return self
-        if self.width == 1:
-            return Slab(self.cells[start:stop], stop - start)
-        if 8 * (stop - start) < self.height:
-            places = np.add.outer(np.arange(0, len(self.cells), self.height), np.arange(start, stop))
-            return Slab(arrow.taken(self.cells, places), stop - start)
-        kept = np.zeros(self.height, bool)
-        kept[start:stop] = True
-        return self.where(kept)
+        tops = np.arange(0, len(self.cells), self.height)
+        if stop - start < _LONG_RUN:
+            return Slab(arrow.taken(self.cells, np.add.outer(tops, np.arange(start, stop))), stop - start)
+        return Slab(arrow.joined([self.cells.slice(top + start, stop - start) for top in tops.tolist()]), stop - start)
 
     def where(self, kept: Mask) -> "Slab":
         checkpoint()

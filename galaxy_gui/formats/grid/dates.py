@@ -123,7 +123,7 @@ def _fields(texts: pa.Array) -> dict[str, Floats]:
     """The parts of each date, NaN where it has none. Its shape tells where their digits stand."""
     shapes, (content, bounds) = Shapes(texts), arrow.bytes_of(texts)
     layouts = [*map(_layout, shapes.distinct), {}]
-    fields = defaultdict(partial(np.full, len(texts), np.nan))
+    fields = defaultdict[str, Floats](partial(np.full, len(texts), np.nan))
     for name in set().union(*layouts):
         if name in _WORDS:
             fields[name] = np.array([layout.get(name, np.nan) for layout in layouts]).take(shapes.codes)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from galaxy_gui.core.arrays import Mask, Rows
 from galaxy_gui.formats.grid.cells import Grid
 from galaxy_gui.formats.grid.dates import are_dates, is_date
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
@@ -16,15 +17,22 @@ def is_word(cell: str | None) -> bool:
     return cell is not None and cell not in NO_NUMBER and not is_figure(cell)
 
 
-def figure_columns(rows: Grid) -> list[int]:
-    """The columns that hold mostly figures in these few rows."""
-    known, figures = np.zeros((2, rows.width), np.int64)
-    for slab in rows.slabs:
-        shapes = Shapes(slab.cells)
-        is_known = shapes.where(lambda shape: shape not in NO_NUMBER)
-        known[: slab.width] += is_known.reshape(-1, slab.height).sum(axis=1)
-        figures[: slab.width] += (shapes.where(is_number) | are_dates(shapes)).reshape(-1, slab.height).sum(axis=1)
-    return np.flatnonzero((known > 0) & (figures >= 0.6 * known)).tolist()
+class Glance:
+    """Which cells of a few rows are figures and which are words, with a line for each column."""
+
+    def __init__(self, rows: Grid) -> None:
+        self.is_figure, self.is_word = np.zeros((2, rows.width, len(rows)), bool)
+        for span, slab in rows.placed:
+            shapes = Shapes(slab.cells)
+            is_figure = shapes.where(is_number) | are_dates(shapes)
+            is_word = shapes.where(lambda shape: shape not in NO_NUMBER) & ~is_figure
+            self.is_figure[: slab.width, span] = is_figure.reshape(-1, slab.height)
+            self.is_word[: slab.width, span] = is_word.reshape(-1, slab.height)
+
+    def figure_columns(self, rows: slice | Mask) -> Rows:
+        """The columns that hold mostly figures in these rows."""
+        figures, words = self.is_figure[:, rows].sum(axis=1), self.is_word[:, rows].sum(axis=1)
+        return np.flatnonzero((figures > 0) & (figures >= 0.6 * (figures + words)))
 
 
 def sample_size(grid: Grid) -> int:

@@ -3,12 +3,13 @@
 import re
 from itertools import pairwise
 
+import numpy as np
+
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.formats.grid.bounds import without_repeated_header
 from galaxy_gui.formats.grid.cells import Grid, Row
-from galaxy_gui.formats.grid.figures import figure_columns, is_figure, is_word, sample_size
-from galaxy_gui.formats.grid.numbers import NO_NUMBER
+from galaxy_gui.formats.grid.figures import Glance, is_figure, is_word, sample_size
 from galaxy_gui.formats.settings import Request
 
 _RULE = re.compile(r":?[-=–—]+:?")
@@ -17,16 +18,17 @@ _UNIT = re.compile(r"[(\[]\D.*[)\]]|\[-\]")
 
 def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     """The names, if there are any, and the rows of data."""
-    first, rows = grid.row(0), grid.between(1, 1 + sample_size(grid))
-    figures = figure_columns(rows)
+    top = grid.between(0, 1 + sample_size(grid))
+    first, glance = top.row(0), Glance(top)
+    figures = glance.figure_columns(slice(1, None)).tolist()
     has_header = request.options.header
     if has_header is None:
-        has_header = _guess(grid, first, rows, figures, request)
+        has_header = _guess(grid, first, glance, figures, request)
     request.found["header"] = has_header
     if not has_header:
         return None, grid
     body = grid.between(1)
-    if any(is_word(first[column]) for column in figures):
+    if glance.is_word[figures, 0].any():
         body = without_repeated_header(body, first, request)
     if figures and len(body) > 1 and _is_second_header(body.row(0), figures):
         text = tr(
@@ -48,22 +50,21 @@ def _is_second_header(row: Row, figures: list[int]) -> bool:
     return any(_UNIT.fullmatch(row[column] or "") for column in figures) or (words > 1 and 2 * words >= len(figures))
 
 
-def _guess(grid: Grid, first: Row, rows: Grid, figures: list[int], request: Request) -> bool:
+def _guess(grid: Grid, first: Row, glance: Glance, figures: list[int], request: Request) -> bool:
     named = [cell for cell in first if cell is not None]
     if request.like and 2 * sum(request.counterpart(name) is not None for name in named) > len(named):
         return True
-    if not rows and any(map(is_word, named)):
+    if len(grid) == 1 and glance.is_word.any():
         return True
-    judged = [first[column] for column in figures] if rows else named
-    numbers = [cell for cell in judged if cell and is_figure(cell)]
-    words = sum(cell is not None and cell not in NO_NUMBER for cell in judged) - len(numbers)
+    judged = np.array(figures, int) if len(grid) > 1 else np.arange(grid.width)
+    words, numbers = glance.is_word[judged, 0].sum(), [first[at] or "" for at in judged[glance.is_figure[judged, 0]]]
     if words and words >= len(numbers):
         return True
     if not words and not numbers:
         if 2 * _recurring(grid, first) >= len(named):
             return _data(tr("The file is all text. Its first row recurs below, so it is read as data."), True, request)
         return _names(tr("The file is all text. Its first row is read as the names of the columns."), request)
-    if words or _is_series(numbers, rows.rows(0, len(rows)), figures):
+    if words or _is_series(numbers, grid.rows(1, 1 + sample_size(grid)), figures):
         return _names(tr("The first row holds numbers, and is read as the names of the columns."), request)
     return _data(tr("The file has no header, so the names of the columns are made up."), False, request)
 

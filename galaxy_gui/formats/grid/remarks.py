@@ -25,8 +25,7 @@ _MOST_STRAYS = 30
 
 
 def remark_on(columns: Sequence[Column], grid: Grid, sample: Sample, request: Request) -> None:
-    kinds = [column.attribute.kind for column in columns]
-    is_numeric = np.fromiter(map(Kind.NUMERIC.__eq__, kinds), bool)
+    is_numeric = np.array([not column.labels and not column.dates for column in columns], bool)
     _decimal_marks(list(compress(columns, is_numeric.tolist())), request)
     _units(columns, is_numeric, sample, request)
     _date_orders(columns, request)
@@ -65,9 +64,9 @@ def _decimal_marks(numeric: Sequence[Column], request: Request) -> None:
 
 
 def _units(columns: Sequence[Column], is_numeric: Mask, sample: Sample, request: Request) -> None:
-    if shares := [columns[at] for at in np.flatnonzero(is_numeric & sample.having(re.compile("%").search))]:
+    if shares := list(compress(columns, is_numeric & sample.having(re.compile("%").search))):
         request.note(tr("Percentages in {names} are read as fractions: 12% is 0.12.", names=names_of(shares)))
-    if money := [columns[at] for at in np.flatnonzero(is_numeric & sample.having(re.compile(CURRENCY).search))]:
+    if money := list(compress(columns, is_numeric & sample.having(re.compile(CURRENCY).search))):
         request.note(tr("Currency signs in {names} were left out.", names=names_of(money)))
 
 

@@ -10,7 +10,7 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.schema import Kind, Role
+from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
 from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.remarks import names_of
@@ -48,11 +48,11 @@ def with_guessed_roles(columns: Sequence[Column], request: Request) -> Dataset:
         )
         request.note(text)
     schema = with_roles([column.attribute for column in columns], request)
-    for column, attribute in zip(columns, schema, strict=True):
-        column.attribute = attribute
-        if attribute.role is Role.CLASS and attribute.kind is Kind.NUMERIC and column.is_guessed:
-            _settle_class(column, request)
-    return Dataset.of((column.attribute, column.values) for column in columns)
+    attributes, values, at = list(schema), [column.values for column in columns], schema.class_index
+    if at is None or attributes[at].kind is not Kind.NUMERIC or not columns[at].is_guessed:
+        return Dataset(schema, values)
+    attributes[at], values[at] = _settled_class(attributes[at], values[at], request)
+    return Dataset(attributes, values)
 
 
 def _holds_weights(column: Column) -> bool:
@@ -68,25 +68,26 @@ def _is_identifier(column: Column, is_last: bool) -> bool:
         # Numbers that a stray word turned into labels are a fault to mend, and no identifier.
         is_varied = len(attribute.labels) == len(values) and not len(column.strays)
         return is_varied and not column.labels.are_sentences
-    if attribute.kind is not Kind.NUMERIC:
+    if attribute.kind is not Kind.NUMERIC or not values.item(0).is_integer():
         return False
     if _ID.fullmatch(column.name[-100:]):
         return bool(np.all(values == np.floor(values))) and len(np.unique(values)) == len(values)
     return bool(_COUNTER.fullmatch(column.name[-100:])) and np.array_equal(values, values[0] + np.arange(len(values)))
 
 
-def _settle_class(column: Column, request: Request) -> None:
-    distinct = _few_values(column.values, _FEW_CLASSES)
+def _settled_class(target: Attribute, values: Floats, request: Request) -> Pair:
+    distinct = _few_values(values, _FEW_CLASSES)
     are_whole = bool(np.all(distinct == np.floor(distinct)))
-    name = excerpt(column.name)
-    if len(distinct) == 2 and (are_whole or len(column.values) > _FEW_ROWS):
-        column.attribute = replace(column.attribute, kind=Kind.NOMINAL, labels=tuple(map(exact_number, distinct)))
-        column.values = np.where(np.isnan(column.values), -1, np.searchsorted(distinct, column.values))
-        fix = request.retyping(tr("Read as numbers"), Kind.NUMERIC, column.name)
+    name = excerpt(target.name)
+    if len(distinct) == 2 and (are_whole or len(values) > _FEW_ROWS):
+        fix = request.retyping(tr("Read as numbers"), Kind.NUMERIC, target.name)
         request.note(tr("The class {name} has two values, so it is read as labels.", name=name), fix)
-    elif are_whole and 2 < len(distinct) <= 0.75 * len(column.values):
+        labelled = replace(target, kind=Kind.NOMINAL, labels=tuple(map(exact_number, distinct)))
+        return labelled, np.where(np.isnan(values), -1, values == distinct[1])
+    if are_whole and 2 < len(distinct) <= 0.75 * len(values):
         text = tr("The class {name} has a few whole numbers, and is read as a number to predict.", name=name)
-        request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, column.name))
+        request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, target.name))
+    return target, values
 
 
 def _few_values(values: Floats, most: int) -> Array:
