@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from benchmarks.survey import peers, timing
 from benchmarks.survey.growth import print_growth
-from benchmarks.survey.jobs import Routes, all_jobs
+from benchmarks.survey.jobs import Routes, all_jobs, clear_window
 from benchmarks.survey.tables import SHAPES, table_for
 from galaxy_gui.api.warming import warm_kernels
 from galaxy_gui.core.errors import GalaxyError
@@ -49,6 +49,8 @@ def _seconds(value: float | None) -> str:
 
 
 def _measured(job: str, shape: str, routes: Routes, rivals: timing.PeerProcess, given: argparse.Namespace) -> Cell:
+    if timing.by_api(routes.earlier, given.patience) == math.inf:
+        return Cell(job, shape, math.inf)
     cell = Cell(job, shape, timing.best(lambda: timing.by_api(routes.api, given.patience)))
     if peers.peer_name(job) and "peer" in given.routes:
         cell.peer = rivals.seconds(job, shape, given.patience)
@@ -56,6 +58,7 @@ def _measured(job: str, shape: str, routes: Routes, rivals: timing.PeerProcess, 
         cell.command = timing.by_command(routes.command())
     if cell.api < math.inf and "window" in given.routes:
         cell.window, cell.pause = timing.by_window(routes.window())
+        clear_window()
     return cell
 
 

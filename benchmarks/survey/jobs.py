@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import lru_cache, partial
+from itertools import product
 from typing import Any
 
 import galaxy_gui as gx
@@ -17,8 +18,10 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.formats import Format
 from galaxy_gui.reports.data import data_view
+from galaxy_gui.workspace.state import DataState
 
 FORMATS = ("csv", "arff", "parquet", "xlsx")
+_PICTURES = ("png", "svg", "pdf")
 _OPTIONS = {
     "knn": "k=5",
     "mlp": "epochs=20",
@@ -55,11 +58,18 @@ _RESULT_CHARTS = (
 
 @dataclass(frozen=True)
 class Routes:
-    """`window` gets the window ready, and gives what the user then does."""
+    """`window` gets the window ready, and gives what the user then does. `earlier` is work that is not timed."""
 
     api: Job
     command: Callable[[], list[object]]
     window: Callable[[], list[Job]]
+    earlier: Job = lambda: None
+
+
+def clear_window() -> None:
+    """Runs keep their data, and hundreds of them would fill the memory."""
+    main_window().session.restore(DataState(source=gx.sample("iris")), ())
+    settle()
 
 
 def _spec(name: str) -> str:
@@ -119,7 +129,7 @@ def _run(name: str, shape: str) -> Routes:
     )
 
 
-@cache
+@lru_cache(1)
 def _result(name: str, shape: str) -> Any:
     return _run(name, shape).api()
 
@@ -153,6 +163,7 @@ def _result_chart(name: str, kind: str, page: str, extension: str, shape: str) -
         lambda: gx.export_view(_result(name, shape).view(kind), path),
         lambda: [*_run(name, shape).command(), f"--chart={kind}={path}"],
         lambda: _exporting(_after_run(name, shape), page, extension),
+        partial(_result, name, shape),
     )
 
 
@@ -166,6 +177,7 @@ def _report(extension: str, shape: str) -> Routes:
         write,
         lambda: [*_run("c45", shape).command(), "--report", path],
         lambda: [partial(main_window().session.save, path, write)],
+        partial(_result, "c45", shape),
     )
 
 
@@ -176,10 +188,9 @@ def all_jobs() -> Iterator[tuple[str, Callable[[str], Routes]]]:
         yield f"save {extension}", partial(_saving, extension)
     for cls in sorted(registry.algorithms(), key=lambda cls: cls.family):
         yield cls.name, partial(_step if cls.family is Family.FILTER else _run, cls.name)
-    for extension in ("png", "svg", "pdf"):
-        for kind in _DATA_CHARTS:
-            yield f"{kind} as {extension}", partial(_data_chart, kind, extension)
-        for name, kind, page in _RESULT_CHARTS:
-            yield f"{name}'s {kind} as {extension}", partial(_result_chart, name, kind, page, extension)
+    for kind, extension in product(_DATA_CHARTS, _PICTURES):
+        yield f"{kind} as {extension}", partial(_data_chart, kind, extension)
+    for (name, kind, page), extension in product(_RESULT_CHARTS, _PICTURES):
+        yield f"{name}'s {kind} as {extension}", partial(_result_chart, name, kind, page, extension)
     for extension in ("html", "pdf"):
         yield f"report as {extension}", partial(_report, extension)
