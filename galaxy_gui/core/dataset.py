@@ -118,17 +118,6 @@ class Dataset:
         lines = self.block(positions) if self._is_of_short_whole else list(map(self.column, positions))
         self._columns.update(zip(positions, lines, strict=True))
 
-    def matrix(self, names: Sequence[str]) -> Floats:
-        """These columns as the rows of one array, with labels as their codes."""
-        if self._is_of_short_whole:
-            return frozen(self.whole_matrix(names).take(self.origin[1], axis=1), np.float64)
-        columns = [self.column(name) for name in names]
-        return frozen(columns[0][np.newaxis] if len(columns) == 1 else columns, np.float64)
-
-    def whole_matrix(self, names: Sequence[str]) -> Floats:
-        """The `matrix` of `whole`. Folds share it where the columns are short."""
-        return self.whole.derived(Dataset.matrix, tuple(names)) if self._is_of_short_whole else self.whole.matrix(names)
-
     @property
     def _is_of_short_whole(self) -> bool:
         return self._origin is not None and len(self.whole) <= _SHORT_COLUMN
@@ -191,6 +180,10 @@ class Dataset:
         )
         subset.schema, subset._origin = self.schema, (whole, whole_rows)
         return subset
+
+    def part(self, rows: slice) -> "Dataset":
+        picked = range(len(self))[rows]
+        return self if len(picked) == len(self) else self.take(np.arange(picked.start, picked.stop))
 
     def weighty(self) -> "Dataset":
         """The rows whose weight is not 0."""

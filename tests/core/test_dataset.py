@@ -83,12 +83,6 @@ def test_a_thread_that_waits_for_a_derived_value_helps_to_make_it(monkeypatch):
     assert len(builds) == 1
 
 
-@pytest.mark.parametrize("rows", [5, 5000])
-def test_a_matrix_holds_the_taken_rows_of_the_named_columns(rows):
-    data = Dataset([Attribute("x"), Attribute("y")], [range(rows), range(10, 10 + rows)])
-    assert data.take([4, 2, 0]).take([1, 1, 0]).matrix(["y", "x"]).tolist() == [[12, 12, 14], [2, 2, 4]]
-
-
 @pytest.mark.parametrize("rows", [9, 5000])
 @pytest.mark.parametrize("positions", [[0, 1, 2], [2, 0], [1], [], [5, 3], [3, 4]])
 def test_a_block_holds_the_taken_rows_of_its_columns(rows, positions):
