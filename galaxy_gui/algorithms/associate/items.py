@@ -1,17 +1,21 @@
 """What counts as an item: a product in a basket, or an attribute with one of its values."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
+from galaxy_gui.algorithms.encoding import label_totals
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Mask, Rows, code_totals
+from galaxy_gui.core.arrays import Array, Codes, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note, suggestion
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.rule_miner import Items
-from galaxy_gui.core.schema import Kind, Role
+from galaxy_gui.core.schema import Kind, Role, Schema
 from galaxy_gui.core.spec_text import value_text
+from galaxy_gui.core.wording import label_test
 
 _PRESENT = frozenset(["1", "1.0", "yes", "y", "true", "t", "tak"])
 _ABSENT = frozenset(["0", "0.0", "no", "n", "false", "f", "nie"])
@@ -20,25 +24,60 @@ _SPARSE = 0.3
 _MOSTLY = 0.75
 
 
-@dataclass(frozen=True)
-class _Column:
-    """A flag says only yes or no. `present` has its label that means yes, if it has one."""
+@dataclass(frozen=True, eq=False)
+class _Values:
+    """Every value of the attributes that take part, end to end. A flag is an attribute that says only yes or no."""
 
-    index: int
-    name: str
-    labels: tuple[str, ...]
-    counts: Rows
-    is_flag: bool
-    present: list[int]
-    is_class: bool
+    attributes: Codes
+    codes: Codes
+    names: Array
+    in_flag: Mask
+    means_yes: Mask
 
-    @property
-    def yes(self) -> int:
-        return int(self.counts[self.present].sum())
+    @classmethod
+    def of(cls, schema: Schema) -> "_Values":
+        used = schema.derived(_used)
+        labels = [schema[index].labels if schema.coded[index] else ("0", "1") for index in used.tolist()]
+        titles = [schema.names[index] for index in used.tolist()]
+        sizes, meanings = np.array(list(map(len, labels))), list(map(_meanings, labels))
+        names = [label_test(name, label, "=") for name, own in zip(titles, labels, strict=True) for label in own]
+        in_flag = np.repeat(list(map(bool, meanings)), sizes)
+        means_yes = in_flag.copy()
+        means_yes[in_flag] = list(chain.from_iterable(meanings))
+        return cls(
+            attributes=np.repeat(used, sizes).astype(np.int32),
+            codes=(np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)).astype(np.int32),
+            names=np.array(names, object),
+            in_flag=in_flag,
+            means_yes=means_yes,
+        )
 
-    @property
-    def no(self) -> int:
-        return int(self.counts.sum()) - self.yes
+    def counts(self, data: Dataset) -> Rows:
+        sizes = np.bincount(self.attributes, minlength=len(data.schema))
+        starts, counts = np.cumsum(sizes) - sizes, np.zeros(len(self.codes), np.int64)
+
+        def count(some: Rows) -> None:
+            # Baskets have two values at most, and comparing is ten times as quick as a histogram.
+            if sizes[some].max() > 2 and data.schema.coded[some[0]]:
+                counts[np.isin(self.attributes, some)] = label_totals(data, some, None)
+                return
+            block = data.block(some)
+            for code in (0, 1):
+                found = np.bitwise_count(np.packbits(block == code, axis=1)).sum(axis=1)
+                counts[starts[some[sizes[some] > code]] + code] = found[sizes[some] > code]
+
+        positions = np.flatnonzero(sizes)
+        with jobs.stage(0, 0):
+            parallel_map(count, (positions[places] for places in data.batches(positions)))
+        return counts
+
+    def answers(self, counts: Rows) -> tuple[Array, Array]:
+        """How many rows say yes, and how many no, in each flag."""
+        flags, which = np.unique(self.attributes[self.in_flag], return_inverse=True)
+        yes, no = (
+            np.bincount(which, (counts * said)[self.in_flag], len(flags)) for said in (self.means_yes, ~self.means_yes)
+        )
+        return yes, no
 
 
 def check_columns(title: str, data: Dataset) -> None:
@@ -46,9 +85,9 @@ def check_columns(title: str, data: Dataset) -> None:
         raise DataError(tr("The data has no rows."))
     if data.is_weighted and (data.weights != 1).any():
         raise DataError(tr("{title} cannot use row weights, and this data has them.", title=title))
-    if not _used(data):
+    if not len(used := data.schema.derived(_used)):
         raise DataError(tr("{title} needs at least one input attribute.", title=title))
-    numeric = [index for index in _used(data) if not data.schema[index].is_categorical]
+    numeric = used[~data.schema.coded[used]].tolist()
     if names := [data.schema[index].name for index in numeric if not _is_zero_or_one(data, index)]:
         # Left to itself the step takes every numeric input and leaves the class alone.
         by_default = names == [data.schema[i].name for i in numeric if data.schema[i].role is Role.INPUT]
@@ -57,31 +96,22 @@ def check_columns(title: str, data: Dataset) -> None:
         raise DataError(message, Fix(tr("Discretize"), f"discretize{chosen} method=equal-frequency bins=3"))
 
 
-def _item_name(name: str, label: str) -> str:
-    """An interval such as “<= 2.5” brings its own sign."""
-    return f"{name} {label}" if label.startswith(("< ", "<= ", "> ", ">= ")) else f"{name}={label}"
-
-
 def read_items(data: Dataset, reading: str, whole_class: bool) -> tuple[Items, tuple[Note, ...]]:
     """The items that occur, and a note on the reading taken. With `whole_class`, every class label is an item."""
-    columns = [_column(data, index) for index in _used(data)]
-    baskets = reading == "present" or (reading == "auto" and _are_baskets(columns, len(data)))
-    found: list[tuple[_Column, int, bool]] = []
-    for column in columns:
-        if baskets and column.is_flag and not (whole_class and column.is_class):
-            found += [(column, code, True) for code in column.present]
-        else:
-            first = int(reading == "skip-first")
-            found += [(column, code, False) for code in range(first, len(column.labels))]
-    found = [entry for entry in found if entry[0].counts[entry[1]]]
-    names = [column.name if bare else _item_name(column.name, column.labels[code]) for column, code, bare in found]
-    items = Items(
-        names=tuple(names),
-        attributes=np.array([column.index for column, _, _ in found], np.int32),
-        values=np.array([code for _, code, _ in found], np.int32),
-        counts=np.array([column.counts[code] for column, code, _ in found], np.int64),
+    schema, values = data.schema, data.schema.derived(_Values.of)
+    counts = values.counts(data)
+    yes, no = values.answers(counts)
+    baskets = reading == "present" or (
+        reading == "auto" and _are_baskets(yes, no, len(schema.derived(_used)), len(data))
     )
-    return items, _reading_notes(columns, baskets) if reading == "auto" else ()
+    # In a basket, a flag is one item that goes by the attribute's name.
+    bare = values.in_flag & baskets & ~(whole_class & (values.attributes == schema.class_index))
+    kept = (counts > 0) & np.where(bare, values.means_yes, values.codes >= (reading == "skip-first"))
+    names = np.where(bare, np.array(schema.names, object)[values.attributes], values.names)
+    items = Items(
+        names=tuple(names[kept]), attributes=values.attributes[kept], values=values.codes[kept], counts=counts[kept]
+    )
+    return items, _reading_notes(np.count_nonzero(no), baskets) if reading == "auto" else ()
 
 
 def items_named(name: str, items: Items, data: Dataset) -> Mask:
@@ -93,10 +123,10 @@ def items_named(name: str, items: Items, data: Dataset) -> Mask:
     raise DataError(tr("No row has the item “{name}”.", name=name) + suggestion(name, items.names))
 
 
-def _used(data: Dataset) -> list[int]:
+def _used(schema: Schema) -> Rows:
     """Rules have no single thing to predict, so the class takes part like any input."""
     roles = (Role.INPUT, Role.CLASS)
-    return [index for index, each in enumerate(data.schema) if each.role in roles and each.kind is not Kind.TEXT]
+    return np.flatnonzero([each.role in roles and each.kind is not Kind.TEXT for each in schema])
 
 
 def _is_zero_or_one(data: Dataset, index: int) -> bool:
@@ -106,37 +136,27 @@ def _is_zero_or_one(data: Dataset, index: int) -> bool:
     return all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in parts)
 
 
-def _column(data: Dataset, index: int) -> _Column:
-    jobs.checkpoint()
-    attribute, values = data.schema[index], data.column(index)
-    labels = attribute.labels if attribute.is_categorical else ("0", "1")
-    if len(labels) <= 2:
-        counts = np.array([np.count_nonzero(values == code) for code in range(len(labels))], np.int64)
-    else:
-        counts = code_totals(values, len(labels))
+def _meanings(labels: tuple[str, ...]) -> list[bool]:
+    """Whether each label means yes; or nothing, unless they are a flag's."""
     words = [label.strip().casefold() for label in labels] if len(labels) <= 2 else []
-    present = [code for code, word in enumerate(words) if word in _PRESENT]
-    is_flag = bool(words) and len(present) <= 1 and all(word in _PRESENT or word in _ABSENT for word in words)
-    return _Column(index, attribute.name, labels, counts, is_flag, present, attribute.role is Role.CLASS)
+    meanings = [word in _PRESENT for word in words]
+    return meanings if sum(meanings) <= 1 and all(word in _PRESENT or word in _ABSENT for word in words) else []
 
 
-def _are_baskets(columns: list[_Column], rows: int) -> bool:
-    flags = [column for column in columns if column.is_flag]
-    if len(flags) < max(2, _MOSTLY * len(columns)):
+def _are_baskets(yes: Array, no: Array, attributes: int, rows: int) -> bool:
+    if len(yes) < max(2, _MOSTLY * attributes):
         return False
     # A column that tells "no" from "unknown" holds answers, not purchases.
-    has_unknowns = any(flag.no and flag.yes + flag.no < rows for flag in flags)
-    is_plain = len(flags) == len(columns) and not has_unknowns
-    is_sparse = sum(flag.yes for flag in flags) < _SPARSE * rows * len(flags)
-    return is_plain or is_sparse or not any(flag.no for flag in flags)
+    has_unknowns = ((no > 0) & (yes + no < rows)).any()
+    is_plain = len(yes) == attributes and not has_unknowns
+    return bool(is_plain or yes.sum() < _SPARSE * rows * len(yes) or not no.any())
 
 
-def _reading_notes(columns: list[_Column], baskets: bool) -> tuple[Note, ...]:
+def _reading_notes(flags_with_no: int, baskets: bool) -> tuple[Note, ...]:
     """Only where the other reading would give other items."""
-    flags = [column for column in columns if column.is_flag and column.no]
-    if baskets and flags:
+    if baskets and flags_with_no:
         text = tr("The rows were read as baskets, so only what is present counts. With items=all, absences count too.")
-    elif len(flags) > 1:
+    elif flags_with_no > 1:
         text = tr(
             "The rows were read as attribute=value pairs, so “no” is an item as much as “yes”."
             " With items=present, only what is present counts."

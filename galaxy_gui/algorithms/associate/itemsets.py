@@ -43,7 +43,7 @@ class Candidates:
 
 
 class Lattice:
-    """The frequent sets found so far, numbered as in Itemsets. Its arrays take memory only as they fill.
+    """The frequent sets found so far, numbered as in Itemsets. Its arrays have room to spare at their ends.
 
     The sets that extend set i run from `children[i]` to `children[i + 1]`. `links` holds every level's
     `Candidates.subsets`, from `link_starts[size]` on, so that a rule's condition is found without a search.
@@ -55,9 +55,7 @@ class Lattice:
         self._bits = _bitsets(data, items, frequent)
         self._bits_of = np.zeros(len(items), np.int32)
         self._bits_of[frequent] = np.arange(len(frequent))
-        room = budget.itemsets + 2
-        self.parents, self.lasts, self.counts, self.children = (np.empty(room, np.int32) for _ in range(4))
-        self.links = np.empty(budget.itemsets * _LINKS_PER_SET, np.int32)
+        self.parents, self.lasts, self.counts, self.children, self.links = (np.empty(2, np.int32) for _ in range(5))
         self.parents[0], self.lasts[0], self.counts[0], self.children[:2] = -1, -1, len(data), 1
         self.starts, self.link_starts = [0, 1], [0, 0]
         counts, empty_sets = items.counts[frequent].astype(np.int32), np.zeros((len(frequent), 1), np.int32)
@@ -132,7 +130,7 @@ class Lattice:
 
     def _check(self, more_sets: float, more_words: float) -> None:
         links = self.link_starts[-1] + more_sets * (self.size + 1)
-        if self.starts[-1] - 1 + more_sets > self._budget.itemsets or links > len(self.links):
+        if self.starts[-1] - 1 + more_sets > self._budget.itemsets or links > self._budget.itemsets * _LINKS_PER_SET:
             raise Overflow(tr("too many itemsets are frequent (the limit is {limit:,})", limit=self._budget.itemsets))
         if self._words_spent + more_words > self._budget.words:
             raise Overflow(tr("there are too many candidates to count"))
@@ -143,6 +141,10 @@ class Lattice:
         self._check(total, 0)
         previous, start = self.starts[-2:]
         end, link_end = start, self.link_starts[-1]
+        self.links = _with_room(self.links, link_end, total * (self.size + 1))
+        self.parents, self.lasts, self.counts, self.children = (
+            _with_room(each, start + 1, total) for each in (self.parents, self.lasts, self.counts, self.children)
+        )
         for part in parts:
             span = slice(end, end := end + len(part.lasts))
             self.parents[span], self.lasts[span], self.counts[span] = part.subsets[:, -1], part.lasts, part.counts
@@ -153,6 +155,15 @@ class Lattice:
             self.starts.append(end)
             self.link_starts.append(link_end)
         return total > 0
+
+
+def _with_room(array: Codes, used: int, more: int) -> Codes:
+    if used + more <= len(array):
+        return array
+    memory.require(array.itemsize * (size := used + 3 * more))
+    larger = np.empty(size, np.int32)
+    larger[:used] = array[:used]
+    return larger
 
 
 def like_rows_together(data: Dataset, items: Items) -> Dataset:

@@ -11,7 +11,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Codes
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.errors import Fix, LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.rule_miner import Items
 from galaxy_gui.core.sampling import some_rows
@@ -139,7 +139,8 @@ class Search:
             "Use min_support={support}, which works, or keep itemsets short, as with max_items=3.",
             support=exact_number(workable),
         )
-        raise LimitError(f"{message} {advice}")
+        label = tr("Use a support of {support}", support=exact_number(workable))
+        raise LimitError(f"{message} {advice}", Fix(label, options={"min_support": workable}))
 
     def _workable(self, refused_count: int) -> float | None:
         """The lowest round support that is quickly mined."""

@@ -204,6 +204,7 @@ def test_an_explosion_is_refused_with_a_support_that_works(tight, monkeypatch):
     with pytest.raises(LimitError, match=r"support of 0\.005") as refusal:
         Apriori(min_support=0.005, max_rules=None).mine(data)
     advice = next(word for word in str(refusal.value).split() if word.startswith("min_support=")).rstrip(",")
+    assert refusal.value.fix.options == {"min_support": float(advice.removeprefix("min_support="))}
     assert len(registry.parse(f"apriori {advice} max_rules=none").mine(data))
 
 
