@@ -7,7 +7,6 @@ Euclidean distance, whose root is taken last.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from galaxy_gui.algorithms.distances.lanes import (
     LANES,
@@ -19,6 +18,7 @@ from galaxy_gui.algorithms.distances.lanes import (
     known_or,
     larger,
     load,
+    lowest_bit,
     prefetch,
     root,
     smaller,
@@ -27,7 +27,7 @@ from galaxy_gui.algorithms.distances.lanes import (
     where_less,
 )
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
-from galaxy_gui.core.compiled import kernel_with
+from galaxy_gui.core.compiled import entry_point, helper, helper_with
 
 NUMBER, NUMBER_WITH_HOLES, LABEL = 0, 1, 2
 # Sums this close are tied. Rounding alone would part 0.3 - 0.2 from 0.2 - 0.1.
@@ -35,10 +35,7 @@ TIED = 1 + 1e-9
 # Picking more points than this out of a block costs more than measuring all of it.
 _MOST_PICKED = 13
 
-# Nothing here allocates, and counting references to the arrays would cost more than the arithmetic.
-_kernel = kernel_with(_nrt=False)
-_inlined = kernel_with(_nrt=False, forceinline=True)
-_lowest_bit: Any = trailing_zeros
+_inlined = helper_with(forceinline=True)
 # Given a bare 0, a kernel is compiled once more, for that constant.
 _ZERO: Any = np.int64(0)
 
@@ -138,7 +135,7 @@ def _box_sums(blocks: Floats, block: int, boxes: Floats, node: int, metric: Metr
     return total
 
 
-@_kernel
+@entry_point
 def add_distances(
     blocks: Floats, first: int, last: int, others: Floats, groups: Codes, weights: Floats, metric: Metric, out: Floats
 ) -> None:
@@ -150,7 +147,7 @@ def add_distances(
             store(out, position, load(out, position) + weights[other] * (root(sums) if metric.squared else sums))
 
 
-@_kernel
+@helper
 def _judge(blocks: Floats, block: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
     best, second, winner = spread(np.inf), spread(np.inf), spread(0.0)
     for centre in range(count):
@@ -164,7 +161,7 @@ def _judge(blocks: Floats, block: int, centres: Floats, count: int, metric: Metr
     store(verdicts.leads, block * LANES, second - TIED * best)
 
 
-@_kernel
+@helper
 def _judge_tray(tray: Tray, held: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
     width = len(metric.kinds)
     for slot in range(held):
@@ -178,7 +175,7 @@ def _judge_tray(tray: Tray, held: int, centres: Floats, count: int, metric: Metr
         verdicts.nearest[point], verdicts.leads[point] = tray.verdicts.nearest[slot], tray.verdicts.leads[slot]
 
 
-@_kernel
+@entry_point
 def find_nearest(
     blocks: Floats,
     first: int,
@@ -200,7 +197,7 @@ def find_nearest(
             _judge(blocks, block, centres, count, metric, verdicts)
             doubtful = 0
         while doubtful:
-            tray.points[held] = block * LANES + _lowest_bit(doubtful)
+            tray.points[held] = block * LANES + lowest_bit(doubtful)
             for column in range(0, min(width, 32) + 7, 8):
                 prefetch(tray.source, tray.points[held] * width + column)
             doubtful &= doubtful - 1
@@ -252,7 +249,7 @@ def _scan(
         start = used
         store(hits.sums, start, sums)
         while near:
-            position = _lowest_bit(near)
+            position = lowest_bit(near)
             near &= near - 1
             found = hits.sums[start + position]
             if found <= limits[lane]:
@@ -264,7 +261,7 @@ def _scan(
     return used
 
 
-@_kernel
+@entry_point
 def search(
     tree: Tree,
     queries: Floats,
@@ -313,7 +310,7 @@ def search(
             if stop[0] or used + LANES * LANES > len(hits.sums):
                 return first, kept
             while near:
-                query = block * LANES + _lowest_bit(near)
+                query = block * LANES + lowest_bit(near)
                 near &= near - 1
                 if homes[query] != low:
                     used = _scan(tree, low, queries, query, metric, heaps, limits, hits, used)

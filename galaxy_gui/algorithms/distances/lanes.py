@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 32
@@ -105,6 +106,7 @@ known_or = _operation(lambda builder, a, b: builder.select(builder.fcmp_ordered(
 differ = _operation(_differ)
 # A whole number with bit i set if a <= b in lane i.
 at_most = _operation(_at_most, types.int64)
+lowest_bit: Any = trailing_zeros
 
 
 def _across(choose: Callable[..., Any]) -> Any:

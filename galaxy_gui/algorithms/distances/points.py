@@ -8,7 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, frozen
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.compiled import entry_point
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import blocks as slices
 from galaxy_gui.core.schema import Schema
@@ -106,7 +106,7 @@ def _empty_blocks(count: int, width: int) -> Floats:
     return memory[skipped : skipped + cells].reshape(shape)
 
 
-@kernel
+@entry_point
 def _fill(blocks: Floats, places: Rows, columns: Floats, coded: bool, rows: Rows, holes: Mask) -> None:
     floor = 0.0 if coded else -np.inf
     for block in range(len(blocks)):
@@ -121,7 +121,7 @@ def _fill(blocks: Floats, places: Rows, columns: Floats, coded: bool, rows: Rows
             holes[place] |= has_holes
 
 
-@kernel
+@entry_point
 def _gather(blocks: Floats, rows: Rows, first: int, last: int, scratch: Floats, out: Floats) -> None:
     for column in range(first, last):
         for position in range(len(scratch)):
@@ -132,7 +132,7 @@ def _gather(blocks: Floats, rows: Rows, first: int, last: int, scratch: Floats, 
                 out[block, np.uint64(column), lane] = scratch[np.uint64(block * LANES + lane)]
 
 
-@kernel
+@entry_point
 def _find_distinct(bits: Array, hashes: Array, table: Array, firsts: Rows, which: Rows, stop: Array) -> int:
     for block in range(len(bits)):
         for column in range(bits.shape[1]):

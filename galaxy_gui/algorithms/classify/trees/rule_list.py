@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.kernels.layout import TOLERANCE, entry_point
+from galaxy_gui.algorithms.classify.trees.kernels.layout import TOLERANCE
 from galaxy_gui.algorithms.classify.trees.outline import rule_columns
 from galaxy_gui.algorithms.classify.trees.row_working import answer_step
 from galaxy_gui.algorithms.classify.trees.tree import branch_of, majority, parts_passing, value_blocks, without_noise
 from galaxy_gui.algorithms.classify.trees.wording import Wording, all_of, underlined
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
 from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.compiled import entry_point
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stop_flag

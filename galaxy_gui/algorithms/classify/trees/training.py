@@ -11,10 +11,9 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     TOLERANCE,
     Record,
     Table,
-    entry_point,
-    helper,
 )
 from galaxy_gui.core.arrays import Array, Floats, frozen
+from galaxy_gui.core.compiled import entry_point, helper
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr

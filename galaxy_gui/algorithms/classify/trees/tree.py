@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, entry_point, helper
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows, frozen
+from galaxy_gui.core.compiled import entry_point, helper
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
 from galaxy_gui.core.parallel import blocks

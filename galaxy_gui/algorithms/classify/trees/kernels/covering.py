@@ -18,8 +18,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Pruning,
     Table,
     Walk,
-    entry_point,
-    helper,
+    rows_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import PRUNING_SLACK, estimated_errors
 from galaxy_gui.algorithms.classify.trees.kernels.routing import (
@@ -27,13 +26,13 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
     branch_out,
     gather,
     recount,
-    rows_of,
     shortage,
     sort_entries,
     tally,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import xlogx
 from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.compiled import entry_point, helper
 
 _JUDGE = 1
 # In bits, for up to 1024 classes.

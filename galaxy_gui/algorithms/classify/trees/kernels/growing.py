@@ -9,11 +9,11 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Criteria,
     Table,
     Walk,
-    entry_point,
-    helper,
+    rows_of,
 )
-from galaxy_gui.algorithms.classify.trees.kernels.routing import adopt, branch_out, gather, recount, rows_of, shortage
+from galaxy_gui.algorithms.classify.trees.kernels.routing import adopt, branch_out, gather, recount, shortage
 from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.compiled import entry_point, helper
 
 # The largest branch is grown last, in its parent's room, so that even a chain takes little memory.
 _LAST = 1

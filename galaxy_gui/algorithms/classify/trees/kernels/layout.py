@@ -5,11 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.compiled import kernel_with
-
-# Counting references to the arrays would take longer than the work on a small node.
-entry_point = kernel_with(_nrt=False, no_cfunc_wrapper=True)
-helper = kernel_with(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)
+from galaxy_gui.core.compiled import helper
 
 Record: TypeAlias = Any
 
@@ -118,3 +114,9 @@ class Bench(NamedTuple):
     present: Array
     sums: Floats
     xlogx: Floats
+
+
+@helper
+def rows_of(task: Record) -> int:
+    count: int = task.end - task.begin + task.last - task.unknown
+    return count

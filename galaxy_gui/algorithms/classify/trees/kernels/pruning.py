@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     DONE,
     KEPT,
@@ -14,19 +16,18 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Record,
     Table,
     Walk,
-    entry_point,
-    helper,
+    rows_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import (
     adopt,
     branch_out,
     locate,
     recount,
-    rows_of,
     shortage,
     tally,
 )
 from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.compiled import entry_point, helper
 
 # The simpler tree wins unless it is expected to make this many more errors.
 PRUNING_SLACK = 0.1
@@ -155,7 +156,7 @@ def _try_branch(
             end += 1
     state.budget -= parent.end - parent.begin
     decision.branch = nodes[largest].estimate if adds else 0.0
-    branch_out(table, walk, largest, parent.top, end, end)
+    branch_out(table, walk, np.int64(largest), parent.top, end, end)
     trial, counts = nodes[state.nodes], walk.counts[state.nodes]
     while state.tasks > waiting:
         task = walk.tasks[state.tasks - 1]

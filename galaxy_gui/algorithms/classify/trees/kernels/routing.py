@@ -14,9 +14,10 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Record,
     Table,
     Walk,
-    helper,
+    rows_of,
 )
 from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.compiled import helper
 
 _FEW_ENTRIES = 28
 
@@ -56,12 +57,6 @@ def sort_entries(entries: Rows, spare: Rows, digits: Array, highest_rank: int) -
         source, target = target, source
     for index in range(count * (passes & 1)):
         entries[index] = spare[index]
-
-
-@helper
-def rows_of(task: Record) -> int:
-    count: int = task.end - task.begin + task.last - task.unknown
-    return count
 
 
 @helper

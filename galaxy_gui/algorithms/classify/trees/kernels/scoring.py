@@ -16,9 +16,9 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     TOLERANCE,
     Criteria,
     Record,
-    helper,
 )
 from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.compiled import helper
 
 _MOST_LEAST = 25.0
 _LN2 = math.log(2)
