@@ -101,8 +101,7 @@ class Encoding:
 
     def block(self, data: Dataset, rows: slice, fill: bool = True) -> Floats:
         """Part of the matrix, stored column by column. Without `fill`, missing values are NaN."""
-        picked = range(len(data))[rows]
-        part = data if len(picked) == len(data) else data.take(np.arange(picked.start, picked.stop))
+        part = data.part(rows)
         numbers, labels, attributes, lines = self._layout
         # Halves cannot overflow when the centre is taken off.
         if len(numbers) == len(self):

@@ -1,153 +1,174 @@
-"""How much weight each value of each input has in each class. Rows are sorted once for all folds."""
+"""How much weight each value of each input has in each class. Numbers are sorted once for all folds.
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+Every row must have a class. Many inputs lie end to end in the same arrays, so that wide data takes few calls.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.algorithms.encoding import label_counts
+from galaxy_gui.core import jobs, memory
+from galaxy_gui.core.arrays import Codes, Floats, Rows, frozen
+from galaxy_gui.core.compiled import entry_point
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import column_blocks, parallel_map
 
 Answer = TypeVar("Answer")
 # A part of the data smaller than this is quicker to sort anew than to read through the whole.
 _SMALLEST_SHARE = 0.2
+_LAST_KEY = 2**63 - 1
+_UNWEIGHTED = frozen((), np.float64)
 
 
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """One entry for each pair of a value and a class that has any weight, by rising value.
+class LabelTables(NamedTuple):
+    """`weights` is indexed [line, class]. From its place in `starts`, an input has a line a label, and one for gaps."""
 
-    Labels are given as their codes. Missing values are NaN, and come last.
-    """
-
-    attribute: int
-    values: Floats
-    classes: Codes
+    starts: Rows
     weights: Floats
 
-    def table(self, labels: int, class_count: int) -> Floats:
-        """For an attribute with labels: weights by [label, class], with a last row for missing values."""
-        table = np.zeros((labels + 1, class_count))
-        _spread(self.values, self.classes, self.weights, table)
-        return table
 
+class Tallies(NamedTuple):
+    """From its place in `starts`, an input has an entry for each pair of a value and a class that has any weight.
 
-@dataclass(frozen=True, eq=False)
-class Tallies:
-    """Those of several inputs end to end, so that wide data takes few calls. Each begins at its place in `starts`."""
+    Values rise, and missing ones, which are NaN, come last.
+    """
 
-    attributes: Sequence[int]
+    attributes: Rows
     starts: Rows
     values: Floats
     classes: Codes
     weights: Floats
 
-    def __iter__(self) -> Iterator[Tally]:
-        return map(self.at, range(len(self.attributes)))
-
-    def at(self, place: int) -> Tally:
-        own = slice(self.starts[place], self.starts[place + 1])
-        return Tally(self.attributes[place], self.values[own], self.classes[own], self.weights[own])
-
 
 class _Pairs(NamedTuple):
-    """Of several inputs, end to end. `of_row` is indexed [input, row], and counts from the input's own start."""
+    """As `Tallies`. `of_row` has each row's pair, indexed [input, row], and counts from the input's own start."""
 
+    attributes: Rows
     starts: Rows
     values: Floats
     classes: Codes
     of_row: Codes
 
 
-def each_tallies(work: Callable[[Tallies], Sequence[Answer]], data: Dataset) -> list[Answer]:
-    """`work` gives an answer for each input of a batch. Every row must have a class."""
+def label_tables(data: Dataset, inputs: Rows) -> LabelTables:
+    """Of these categorical inputs."""
+    starts = np.append(0, np.cumsum(data.schema.derived(label_counts)[inputs] + 1))
+    shape, (whole, rows) = (int(starts[-1]), len(data.schema.target.labels)), data.origin
+    memory.require(8 * shape[0] * shape[1])
+    table, weights = np.zeros(shape), _weights(data)
+
+    def count(places: Rows) -> None:
+        _count(data.whole_block(inputs[places]), whole.target, rows, weights, starts[places[0] :], table)
+
+    if len(inputs):
+        parallel_map(count, column_blocks(np.arange(len(inputs)), len(whole)))
+    return LabelTables(starts, table)
+
+
+def each_tallies(work: Callable[[Tallies], Answer], data: Dataset) -> list[Answer]:
+    """An answer for each batch of the numeric inputs."""
     whole, rows = (data if len(data) >= _SMALLEST_SHARE * len(data.whole) else data.replace()).origin
-    weights = data.weights if data.is_weighted else frozen((), np.float64)
+    weights = _weights(data)
 
-    def run(batch: tuple[Sequence[int], _Pairs]) -> Sequence[Answer]:
-        return work(Tallies(batch[0], *_weigh(*batch[1], rows, weights)))
+    def run(pairs: _Pairs) -> Answer:
+        starts, values, classes = map(np.empty_like, (pairs.starts, pairs.values, pairs.classes))
+        totals = np.empty(len(values))
+        _weigh(*pairs[1:], rows, weights, starts, values, classes, totals)
+        return work(Tallies(pairs.attributes, starts, values, classes, totals))
 
-    return list(chain.from_iterable(parallel_map(run, whole.derived(_pairs_of_inputs))))
+    return parallel_map(run, whole.derived(_pairs_of_inputs))
 
 
-def _pairs_of_inputs(data: Dataset) -> list[tuple[Sequence[int], _Pairs]]:
+def _weights(data: Dataset) -> Floats:
+    return data.weights if data.is_weighted else _UNWEIGHTED
+
+
+def _pairs_of_inputs(data: Dataset) -> list[_Pairs]:
     with jobs.stage(0, 0):
-        return parallel_map(lambda some: (some, _pairs(data, some)), column_blocks(data.schema.inputs, len(data)))
+        return parallel_map(lambda some: _pairs(data, some), column_blocks(data.schema.numeric_inputs, len(data)))
 
 
-def _pairs(data: Dataset, inputs: Sequence[int]) -> _Pairs:
-    values, classes, target = [], [], data.target
-    of_row = np.empty((len(inputs), len(data)), np.int32)
-    for index, numbers in zip(inputs, of_row, strict=True):
-        column = data.column(index)
-        # Adding 0 turns -0.0 into 0.0, so that equal values have equal bits.
-        column = np.where(column < 0, np.nan, column) if data.schema[index].is_coded else column + 0.0
-        firsts = _number_pairs(column.view(np.uint64), target, numbers)
-        order = column[firsts].argsort()
-        _renumber(numbers, order)
-        firsts = firsts[order]
-        values.append(column[firsts])
-        classes.append(target[firsts])
-    starts = np.cumsum([0, *map(len, values)], dtype=np.int64)
-    return _Pairs(starts, np.concatenate(values), np.concatenate(classes), of_row)
+def _pairs(data: Dataset, inputs: Rows) -> _Pairs:
+    block, target = data.block(inputs), data.target
+    of_row, firsts = np.empty((2, *block.shape), np.int32)
+    keys, counts = np.empty(block.shape, np.int64), np.empty(len(block), np.int64)
+    slots = np.empty(1 << (2 * len(data) - 1).bit_length(), np.int32)
+    _number_pairs(block.view(np.int64), target, slots, of_row, firsts, keys, counts)
+    order, starts = keys[:, : counts.max()].argsort(axis=1), np.append(0, np.cumsum(counts))
+    pairs = _Pairs(inputs, starts, np.empty(starts[-1]), np.empty(starts[-1], np.int32), of_row)
+    _put_in_order(block, target, firsts, order, slots, *pairs[1:])
+    return pairs
 
 
-@kernel
-def _number_pairs(bits: Array, classes: Codes, of_row: Codes) -> Rows:
-    """Number each row's pair as first met, and give each pair's first row. Only the pairs then need sorting."""
-    power = 1
-    while 1 << power < 2 * len(bits):
-        power += 1
-    slots = np.zeros(1 << power, np.int32)
-    firsts, count = np.empty(len(bits), np.int64), 0
-    for row in range(len(bits)):
-        mixed = (bits[row] ^ (bits[row] >> np.uint64(32))) + np.uint64(classes[row] + 1) * np.uint64(0x632BE59BD9B4E019)
-        slot = np.int64((mixed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - power))
-        while slots[slot]:
-            first = firsts[slots[slot] - 1]
-            if bits[first] == bits[row] and classes[first] == classes[row]:
-                break
-            slot = (slot + 1) & (len(slots) - 1)
-        if not slots[slot]:
-            firsts[count] = row
-            count += 1
-            slots[slot] = count
-        of_row[row] = slots[slot] - 1
-    return firsts[:count]
+@entry_point
+def _count(codes: Codes, classes: Codes, rows: Rows, weights: Floats, starts: Rows, table: Floats) -> None:
+    for line in range(len(codes)):
+        own, lines = codes[line], table[starts[line] : starts[line + 1]]
+        for position in range(len(rows)):
+            row = np.uint64(rows[position])
+            lines[own[row], np.uint32(classes[row])] += weights[position] if len(weights) else 1.0
 
 
-@kernel
-def _renumber(of_row: Codes, order: Rows) -> None:
-    places = np.empty(len(order), np.int32)
-    for place in range(len(order)):
-        places[order[place]] = place
-    for row in range(len(of_row)):
-        of_row[row] = places[of_row[row]]
+@entry_point
+def _number_pairs(
+    bits: Rows, classes: Codes, slots: Codes, of_row: Codes, firsts: Codes, keys: Rows, counts: Rows
+) -> None:
+    """Number each row's pair as first met, and note each pair's first row and a key. Only those then need sorting."""
+    for line in range(len(bits)):
+        own_keys, own_firsts, count = keys[line], firsts[line], 0
+        for slot in range(len(slots)):
+            slots[slot] = -1
+        for row in range(len(classes)):
+            # Keys are in the values' order. Those of 0 and -0 are equal, as are those of all NaNs.
+            size = bits[line, row] & _LAST_KEY
+            key = _LAST_KEY if size > 0x7FF << 52 else size if bits[line, row] >= 0 else -size
+            mixed = np.uint64(key ^ (key >> 32)) + np.uint64(classes[row] + 1) * np.uint64(0x632BE59BD9B4E019)
+            slot = np.int64((mixed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & (len(slots) - 1)
+            while slots[slot] >= 0 and (
+                own_keys[slots[slot]] != key or classes[own_firsts[slots[slot]]] != classes[row]
+            ):
+                slot = (slot + 1) & (len(slots) - 1)
+            if slots[slot] < 0:
+                slots[slot], own_keys[count], own_firsts[count] = count, key, row
+                count += 1
+            of_row[line, row] = slots[slot]
+        counts[line] = count
+        for unused in range(count, len(classes) if len(bits) > 1 else 0):
+            own_keys[unused] = _LAST_KEY
 
 
-@kernel
+@entry_point
+def _put_in_order(
+    block: Floats, target: Codes, firsts: Codes, order: Rows, places: Codes,
+    starts: Rows, values: Floats, classes: Codes, of_row: Codes,
+) -> None:  # fmt: skip
+    for line in range(len(block)):
+        place = starts[line]
+        for pair in order[line]:
+            if pair < starts[line + 1] - starts[line]:
+                row = firsts[line, pair]
+                places[pair], values[place], classes[place] = place - starts[line], block[line, row] + 0.0, target[row]
+                place += 1
+        for row in range(len(target)):
+            of_row[line, row] = places[np.uint32(of_row[line, row])]
+
+
+@entry_point
 def _weigh(
-    starts: Rows, values: Floats, classes: Codes, of_row: Codes, rows: Rows, weights: Floats
-) -> tuple[Rows, Floats, Codes, Floats]:
-    totals, kept_starts = np.zeros(len(values)), np.zeros(len(starts), np.int64)
-    kept_values, kept_classes, kept = np.empty(len(values)), np.empty(len(values), np.int32), 0
-    for place in range(len(of_row)):
-        own, numbers = totals[starts[place] :], of_row[place]
+    starts: Rows, values: Floats, classes: Codes, of_row: Codes, rows: Rows, weights: Floats,
+    kept_starts: Rows, kept_values: Floats, kept_classes: Codes, totals: Floats,
+) -> None:  # fmt: skip
+    kept, kept_starts[0] = np.uint64(0), 0
+    for line in range(len(of_row)):
+        own, numbers = totals[starts[line] : starts[line + 1]], of_row[line]
+        for pair in range(len(own)):
+            own[pair] = 0.0
         for position in range(len(rows)):
             own[np.uint32(numbers[np.uint64(rows[position])])] += weights[position] if len(weights) else 1.0
-        for pair in range(starts[place], starts[place + 1]):
-            kept_values[kept], kept_classes[kept], totals[kept] = values[pair], classes[pair], totals[pair]
-            kept += totals[pair] > 0
-        kept_starts[place + 1] = kept
-    return kept_starts, kept_values, kept_classes, totals
-
-
-@kernel
-def _spread(values: Floats, classes: Codes, weights: Floats, table: Floats) -> None:
-    for pair in range(len(values)):
-        table[-1 if np.isnan(values[pair]) else int(values[pair]), classes[pair]] += weights[pair]
+        for pair in range(np.uint64(starts[line]), np.uint64(starts[line + 1])):
+            total = totals[pair]
+            kept_values[kept], kept_classes[kept], totals[kept] = values[pair], classes[pair], total
+            kept += np.uint64(total > 0)
+        kept_starts[line + 1] = kept

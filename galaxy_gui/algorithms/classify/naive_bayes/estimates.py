@@ -1,40 +1,45 @@
 """How likely an attribute's value is in each class, and the running product of those factors."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import overload
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.tallies import Tallies
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
-from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.schema import Attribute
+from galaxy_gui.algorithms.classify.naive_bayes import kernels
+from galaxy_gui.algorithms.classify.tallies import LabelTables, Tallies, each_tallies, label_tables
+from galaxy_gui.algorithms.distances.lanes import LANES
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Floats, Rows, frozen
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.parallel import column_blocks
+from galaxy_gui.core.schema import Attribute, Schema
 from galaxy_gui.core.stored import stored
-
-LEAST_DENSITY = 1e-75
-_DEFAULT_STEP = 0.01
-# One shift makes up for the least density.
-_SHIFT_BITS = 250
-_SHIFT = 2.0**_SHIFT_BITS
-_CACHED_CELLS = 2**16
 
 
 class Product:
-    """By [row, class]. The value is `digits` × 2^`shifts`, so that thousands of factors cannot underflow."""
+    """By [class, row]. The value is `digits` × 2^`shifts`, so that thousands of factors cannot underflow."""
 
     def __init__(self, start: Floats, rows: int) -> None:
-        self.digits = np.tile(start, (rows, 1))
+        self.digits = np.repeat(start[:, np.newaxis], rows, axis=1)
         self.shifts = np.zeros(self.digits.shape, np.int32)
+
+    def times_labels(self, codes: Array, starts: Rows, probabilities: Floats) -> None:
+        kernels.times_labels(frozen(codes, np.int32), starts, probabilities, self.digits, self.shifts)
+
+    def times_densities(self, values: Floats, steps: Floats, curves: Floats) -> None:
+        room = 1 << (self.digits.shape[1] + LANES).bit_length()
+        scratch = (*np.empty((2, room), np.int32), *np.zeros((2, room)))
+        kernels.times_densities(frozen(values, np.float64), steps, curves, *scratch, self.digits, self.shifts)
 
     def values(self) -> Floats:
         return np.ldexp(self.digits, self.shifts)
 
     def shares(self, fallback: Floats) -> Floats:
-        """Each row divided by its sum. A row of zeros gets `fallback`."""
-        shares = np.empty_like(self.digits)
-        _share_out(self.digits, self.shifts, frozen(fallback, np.float64), shares)
+        """By [row, class], each row divided by its sum. A row of zeros gets `fallback`."""
+        shares = np.empty(self.digits.shape[::-1])
+        kernels.share_out(self.digits, self.shifts, frozen(fallback, np.float64), shares)
         return shares
 
 
@@ -51,13 +56,11 @@ class LabelCounts:
 
     @cached_property
     def probabilities(self) -> Floats:
-        """Where a class has no counts at all, every label is as likely as the next."""
-        smoothed = self.counts + self.laplace
-        smoothed[:, ~smoothed.any(axis=0)] = 1
-        return frozen(smoothed / smoothed.sum(axis=0), np.float64)
+        return _probabilities(_tables([self], self.counts.shape[1]), self.laplace).T[:-1]
 
-    def multiply(self, column: Array, product: Product) -> None:
-        _times_table(frozen(column, np.int32), self.probabilities, product.digits, product.shifts)
+    def factors(self, codes: Array) -> Floats:
+        """For known labels, indexed [class, row]."""
+        return self.probabilities[codes].T
 
 
 @stored("normal-curves")
@@ -70,131 +73,104 @@ class NormalCurves:
     deviations: Floats
     weights: Floats
 
-    @classmethod
-    def of_each(cls, tallies: Tallies, class_count: int) -> Iterator["NormalCurves"]:
-        steps, parts = _fit_each(tallies.starts, tallies.values, tallies.classes, tallies.weights, class_count)
-        return map(cls, steps.tolist(), *frozen(parts, np.float64))
-
     def fits(self, attribute: Attribute, class_count: int) -> bool:
         shapes = {self.means.shape, self.deviations.shape, self.weights.shape}
         return not attribute.is_coded and shapes == {(class_count,)} and self.step > 0
 
-    def multiply(self, column: Array, product: Product) -> None:
-        means, deviations = frozen(self.means, np.float64), frozen(self.deviations, np.float64)
-        _times_density(frozen(column, np.float64), float(self.step), means, deviations, product.digits, product.shifts)
+    def factors(self, values: Floats) -> Floats:
+        """Indexed [class, row]."""
+        product = Product(np.ones(len(self.means)), len(values))
+        product.times_densities(values[np.newaxis], *_curves([self], len(self.means)))
+        return product.values()
 
 
 Estimate = LabelCounts | NormalCurves
 
 
-def factors(estimate: Estimate, column: Array, class_count: int) -> Floats:
-    """What the estimate multiplies by, indexed [row, class]."""
-    product = Product(np.ones(class_count), len(column))
-    estimate.multiply(column, product)
-    return product.values()
+@dataclass(frozen=True, eq=False)
+class Estimates(Sequence[Estimate]):
+    """One for each input, held in a few arrays. `curves` is indexed [numeric input, figure, class]."""
+
+    schema: Schema
+    steps: Floats
+    curves: Floats
+    tables: LabelTables
+    laplace: float
+
+    @classmethod
+    def fitted(cls, data: Dataset, laplace: float) -> "Estimates":
+        class_count = len(data.schema.target.labels)
+
+        def fit(tallies: Tallies) -> tuple[Floats, Floats]:
+            steps, curves = np.empty(len(tallies.attributes)), np.zeros((len(tallies.attributes), 3, class_count))
+            kernels.fit_curves(*tallies[1:], steps, curves)
+            return steps, curves
+
+        steps, curves = map(np.concatenate, zip(_curves([], class_count), *each_tallies(fit, data), strict=True))
+        return cls(data.schema, steps, curves, label_tables(data, data.schema.categorical_inputs), laplace)
+
+    @classmethod
+    def of(cls, schema: Schema, estimates: Sequence[Estimate], laplace: float) -> "Estimates":
+        """From single ones, as a file has them."""
+        count = len(schema.target.labels)
+        if not all(each.fits(schema[index], count) for index, each in zip(schema.inputs, estimates, strict=True)):
+            raise ValueError("estimates that do not fit the attributes")
+        numbers = [each for each in estimates if isinstance(each, NormalCurves)]
+        labels = [each for each in estimates if isinstance(each, LabelCounts)]
+        return cls(schema, *_curves(numbers, count), _tables(labels, count), laplace)
+
+    def __len__(self) -> int:
+        return len(self.schema.inputs)
+
+    @overload
+    def __getitem__(self, place: int) -> Estimate: ...
+
+    @overload
+    def __getitem__(self, place: slice) -> tuple[Estimate, ...]: ...
+
+    def __getitem__(self, place: int | slice) -> Estimate | tuple[Estimate, ...]:
+        if isinstance(place, slice):
+            return tuple(self[each] for each in range(len(self))[place])
+        index = self.schema.inputs[place]
+        if not self.schema.coded[index]:
+            line = self.schema.numeric_inputs.searchsorted(index)
+            return NormalCurves(float(self.steps[line]), *self.curves[line])
+        start, end = self.tables.starts[self.schema.categorical_inputs.searchsorted(index) :][:2]
+        return LabelCounts(self.tables.weights[start : end - 1], self.laplace)
+
+    @cached_property
+    def _probabilities(self) -> Floats:
+        return _probabilities(self.tables, self.laplace)
+
+    def multiply(self, data: Dataset, product: Product) -> None:
+        labels, numbers = self.schema.categorical_inputs, self.schema.numeric_inputs
+        for lines in column_blocks(np.arange(len(labels)), len(data)):
+            jobs.checkpoint()
+            product.times_labels(data.block(labels[lines]), self.tables.starts[lines], self._probabilities)
+        for lines in column_blocks(np.arange(len(numbers)), len(data)):
+            jobs.checkpoint()
+            product.times_densities(data.block(numbers[lines]), self.steps[lines], self.curves[lines])
 
 
-@kernel
-def _fit_each(starts: Rows, values: Floats, classes: Codes, weights: Floats, class_count: int) -> tuple[Floats, Floats]:
-    """Each input's step; and its means, deviations and weights, indexed [which of these, input, class]."""
-    steps, parts = np.empty(len(starts) - 1), np.zeros((3, len(starts) - 1, class_count))
-    for place in range(len(steps)):
-        own = slice(starts[place], starts[place + 1])
-        steps[place] = _fit_curves(
-            values[own], classes[own], weights[own], parts[0, place], parts[1, place], parts[2, place]
-        )
-    return steps, parts
+def _curves(numbers: list[NormalCurves], class_count: int) -> tuple[Floats, Floats]:
+    figures = np.array([(each.means, each.deviations, each.weights) for each in numbers], np.float64)
+    return np.array([each.step for each in numbers], np.float64), figures.reshape(len(numbers), 3, class_count)
 
 
-@kernel
-def _fit_curves(
-    values: Floats, classes: Codes, weights: Floats, means: Floats, deviations: Floats, totals: Floats
-) -> float:
-    known, gaps, span = 0, 0, 0.0
-    while known < len(values) and not np.isnan(values[known]):
-        if known and values[known] != values[known - 1]:
-            gaps += 1
-            span += values[known] - values[known - 1]
-        known += 1
-    step = span / gaps if gaps else _DEFAULT_STEP
-    # Counted in steps from the lowest value, the sums stay exact whatever the unit or offset.
-    lowest = np.rint(values[0] / step) if known else 0.0
-    for pair in range(known):
-        totals[classes[pair]] += weights[pair]
-        means[classes[pair]] += weights[pair] * (np.rint(values[pair] / step) - lowest)
-    for code in range(len(totals)):
-        means[code] = means[code] / totals[code] if totals[code] else -lowest
-    for pair in range(known):
-        gap = np.rint(values[pair] / step) - lowest - means[classes[pair]]
-        deviations[classes[pair]] += weights[pair] * gap * gap
-    for code in range(len(totals)):
-        means[code] = (means[code] + lowest) * step
-        deviations[code] = max(math.sqrt(deviations[code] / totals[code]) * step if totals[code] else 0.0, step / 6)
-    return step
+def _tables(labels: list[LabelCounts], class_count: int) -> LabelTables:
+    no_gaps = np.zeros((1, class_count))
+    starts = np.cumsum([0, *(len(each.counts) + 1 for each in labels)], dtype=np.int64)
+    return LabelTables(starts, np.vstack([no_gaps[:0], *(part for each in labels for part in (each.counts, no_gaps))]))
 
 
-@kernel
-def _times_table(codes: Codes, table: Floats, digits: Floats, shifts: Codes) -> None:
-    for row in range(len(codes)):
-        if codes[row] >= 0:
-            for code in range(digits.shape[1]):
-                digits[row, code], shifts[row, code] = _in_range(
-                    digits[row, code] * table[codes[row], code], shifts[row, code]
-                )
-
-
-@kernel
-def _times_density(
-    values: Floats, step: float, means: Floats, deviations: Floats, digits: Floats, shifts: Codes
-) -> None:
-    # Rounded values repeat, so each slot remembers the densities of the last one that fell in it.
-    slots = 1
-    while slots < len(values) and slots * len(means) < _CACHED_CELLS:
-        slots *= 2
-    remembered, densities = np.full(slots, np.nan), np.empty((slots, len(means)))
-    for row in range(len(values)):
-        if np.isnan(values[row]):
-            continue
-        steps = np.rint(values[row] / step)
-        slot = int(steps) & (slots - 1) if abs(steps) < 1e18 else 0
-        if remembered[slot] != steps:
-            remembered[slot] = steps
-            for code in range(len(means)):
-                gap = steps * step - means[code]
-                mass = _below((gap + step / 2) / deviations[code]) - _below((gap - step / 2) / deviations[code])
-                densities[slot, code] = max(mass / step, LEAST_DENSITY)
-        for code in range(len(means)):
-            digits[row, code], shifts[row, code] = _in_range(
-                digits[row, code] * densities[slot, code], shifts[row, code]
-            )
-
-
-@kernel
-def _below(z: float) -> float:
-    """The standard normal distribution function."""
-    tail = 0.5 * math.erfc(abs(z) * math.sqrt(0.5))
-    return 1 - tail if z > 0 else tail
-
-
-@kernel
-def _in_range(digits: float, shift: int) -> tuple[float, int]:
-    if 0 < digits < 1 / _SHIFT:
-        return digits * _SHIFT, shift - _SHIFT_BITS
-    if digits > _SHIFT:
-        return digits / _SHIFT, shift + _SHIFT_BITS
-    return digits, shift
-
-
-@kernel
-def _share_out(digits: Floats, shifts: Codes, fallback: Floats, shares: Floats) -> None:
-    for row in range(len(digits)):
-        top, total = -(2**31), 0.0
-        for code in range(len(fallback)):
-            if digits[row, code] > 0:
-                top = max(top, shifts[row, code])
-        for code in range(len(fallback)):
-            value, lower = digits[row, code], shifts[row, code] - top
-            shares[row, code] = math.ldexp(value, lower) if lower < 0 else value
-            total += shares[row, code]
-        for code in range(len(fallback)):
-            shares[row, code] = shares[row, code] / total if total else fallback[code]
+def _probabilities(tables: LabelTables, laplace: float) -> Floats:
+    """Indexed [class, line]. Where a class has no counts at all, every label is as likely as the next."""
+    starts, lengths = tables.starts[:-1], np.diff(tables.starts)
+    smoothed = tables.weights + laplace
+    smoothed[starts + lengths - 1] = 0
+    totals = np.add.reduceat(smoothed, starts)
+    if not totals.all():
+        smoothed += (totals == 0).repeat(lengths, axis=0)
+        totals = np.where(totals, totals, np.maximum(lengths - 1, 1)[:, np.newaxis])
+    smoothed /= totals.repeat(lengths, axis=0)
+    return frozen(smoothed.T, np.float64)

@@ -6,22 +6,22 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.classify.naive_bayes import pictures, working
-from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, NormalCurves, Product
-from galaxy_gui.algorithms.classify.tallies import Tallies, each_tallies
-from galaxy_gui.core import jobs
+from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, Estimates, LabelCounts, Product
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks, column_blocks, parallel_map
+from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.priors import class_weights
-from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
 
-_BLOCK_CELLS = 2**17
+_BLOCK_CELLS, _BLOCK_ROWS = 2**17, 16_000
+# A density is about 1 over a step, and must not overflow the product.
+_LEAST_STEP = 1e-230
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,20 +45,12 @@ class NaiveBayes(Learner):
     ] = 1.0
 
     def _fit(self, data: Dataset) -> Model:
-        return NaiveBayesModel(
-            schema=data.schema,
-            classes=LabelCounts(class_weights(data)[:, np.newaxis], self.laplace),
-            estimates=tuple(each_tallies(lambda tallies: self._estimates(tallies, data.schema), data)),
-        )
-
-    def _estimates(self, tallies: Tallies, schema: Schema) -> list[Estimate]:
-        class_count = len(schema.target.labels)
-        estimates: list[Estimate] = [*NormalCurves.of_each(tallies, class_count)]
-        for place, index in enumerate(tallies.attributes):
-            if (attribute := schema[index]).is_coded:
-                counts = tallies.at(place).table(len(attribute.labels), class_count)[:-1]
-                estimates[place] = LabelCounts(counts, self.laplace)
-        return estimates
+        classes = LabelCounts(class_weights(data)[:, np.newaxis], self.laplace)
+        estimates = Estimates.fitted(data, self.laplace)
+        if not (is_sound := np.isfinite(estimates.curves).all(axis=(1, 2)) & (estimates.steps >= _LEAST_STEP)).all():
+            name = data.schema.names[data.schema.numeric_inputs[is_sound.argmin()]]
+            raise DataError(tr("The values of “{name}” are too large or too small. Use other units.", name=name))
+        return NaiveBayesModel(schema=data.schema, classes=classes, estimates=estimates)
 
 
 @stored("naive-bayes")
@@ -67,36 +59,33 @@ class NaiveBayesModel(Model):
     """`classes` counts the class's own labels, in one column. `estimates` has one entry an input."""
 
     classes: LabelCounts
-    estimates: tuple[Estimate, ...]
+    estimates: Estimates
 
     def __post_init__(self) -> None:
-        count = len(self.schema.target.labels)
-        sound = (estimate.fits(self.schema[index], count) for index, estimate in self.by_input())
-        if not (self.classes.fits(self.schema.target, 1) and all(sound)):
-            raise ValueError("estimates that do not fit the attributes")
+        if not self.classes.fits(self.schema.target, 1):
+            raise ValueError("counts that do not fit the class")
+        if not (isinstance(self.estimates, Estimates) and self.estimates.schema is self.schema):
+            object.__setattr__(self, "estimates", Estimates.of(self.schema, self.estimates, self.classes.laplace))
 
     @property
     def prior(self) -> Floats:
         return self.classes.probabilities[:, 0]
 
-    def by_input(self) -> list[tuple[int, Estimate]]:
-        return list(zip(self.schema.inputs, self.estimates, strict=True))
+    def by_input(self, most: int | None = None) -> list[tuple[int, Estimate]]:
+        return list(zip(self.schema.inputs[:most], self.estimates[:most], strict=True))
 
-    def product(self, data: Dataset, rows: slice) -> Product:
-        product = Product(self.prior, rows.stop - rows.start)
-        for batch in column_blocks(self.by_input(), product.digits.size):
-            jobs.checkpoint()
-            for index, estimate in batch:
-                estimate.multiply(data.column(index)[rows], product)
+    def product(self, data: Dataset) -> Product:
+        product = Product(self.prior, len(data))
+        self.estimates.multiply(data, product)
         return product
 
     def scores(self, data: Dataset) -> Floats:
         scores = np.empty((len(data), len(self.prior)))
 
         def score(rows: slice) -> None:
-            scores[rows] = self.product(data, rows).shares(self.prior)
+            scores[rows] = self.product(data.part(rows)).shares(self.prior)
 
-        parallel_map(score, blocks(len(data), _BLOCK_CELLS // len(self.prior)))
+        parallel_map(score, blocks(len(data), min(_BLOCK_CELLS // len(self.prior), _BLOCK_ROWS)))
         return scores
 
     def text(self) -> str:

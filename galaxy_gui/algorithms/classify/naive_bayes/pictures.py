@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, NormalCurves, factors
+from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, NormalCurves
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import mark_as, tr
@@ -66,7 +66,7 @@ def views(model: "NaiveBayesModel") -> tuple[View, ...]:
     )
     if not model.estimates:
         return (table,)
-    plots = tuple(_plot(model.schema[index], estimate, target) for index, estimate in model.by_input()[:_MOST_PLOTS])
+    plots = tuple(_plot(model.schema[index], estimate, target) for index, estimate in model.by_input(_MOST_PLOTS))
     caption = sentences(
         tr("The less the classes overlap, the more an attribute says."),
         showing.shown_part(len(plots), len(model.estimates), tr("The first {shown} of {total} attributes are shown.")),
@@ -103,4 +103,4 @@ def _curve(curves: NormalCurves, code: int, label: str) -> Line:
     one = slice(code, code + 1)
     fine = NormalCurves(curves.deviations[code] / 1e6, curves.means[one], curves.deviations[one], curves.weights[one])
     x = curves.means[code] + curves.deviations[code] * _CURVE
-    return Line(x=x, y=factors(fine, x, 1)[:, 0], name=label, colour=code)
+    return Line(x=x, y=fine.factors(x)[0], name=label, colour=code)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.naive_bayes.estimates import LEAST_DENSITY, Estimate, LabelCounts, Product, factors
+from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, Product
+from galaxy_gui.algorithms.classify.naive_bayes.kernels import LEAST_DENSITY
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Column, Step, TableView, Working
-from galaxy_gui.core.wording import sentences
+from galaxy_gui.core.wording import label_test, sentences
 
 if TYPE_CHECKING:
     from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayesModel
@@ -24,7 +25,7 @@ _LARGEST_DENOMINATOR = 10_000
 
 
 def of_model(model: "NaiveBayesModel") -> Working:
-    labels, shown = model.schema.target.labels, model.by_input()[: showing.MOST_STEPS]
+    labels, shown = model.schema.target.labels, model.by_input(showing.MOST_STEPS)
     priors = (f"P({label}) = {_quotient(model.classes, code, 0)}" for code, label in enumerate(labels))
     text = tr("A class's prior is its share of the training rows.")
     if laplace := model.classes.laplace:
@@ -86,7 +87,7 @@ def _quotient(counts: LabelCounts, label: int, code: int) -> str:
 
 
 def of_row(model: "NaiveBayesModel", row: Dataset) -> Working:
-    labels, product = model.schema.target.labels, model.product(row, slice(0, 1))
+    labels, product = model.schema.target.labels, model.product(row.take([0]))
     scores = product.shares(model.prior)[0]
     known = [(index, estimate) for index, estimate in model.by_input() if not row.missing(index)[0]]
     codes = sorted(np.argsort(-scores, kind="stable")[:_MOST_CLASSES].tolist())
@@ -123,9 +124,9 @@ def _class_step(
     model: "NaiveBayesModel", row: Dataset, known: list[tuple[int, Estimate]], code: int, product: Product
 ) -> Step:
     labels = model.schema.target.labels
-    values = [factors(estimate, row.column(index), len(labels))[0, code] for index, estimate in known]
+    values = [estimate.factors(row.column(index)[:1])[code, 0] for index, estimate in known]
     lines = (
-        f"P({row.schema[index].name} = {showing.row_value_text(row, index)} | {labels[code]}) = "
+        f"P({label_test(row.schema[index].name, showing.row_value_text(row, index))} | {labels[code]}) = "
         + _factor_text(estimate, row.column(index)[0], code, value)
         for (index, estimate), value in zip(known, values, strict=True)
     )
@@ -136,7 +137,7 @@ def _class_step(
         *showing.bounded(lines, len(known)),
         f"{multiplied} = {_with_fraction(float(result)) if 1e-6 < result < 1 else _product_text(result)}",
     )
-    return Step(f"{model.schema.target.name} = {labels[code]}", formulas=formulas)
+    return Step(label_test(model.schema.target.name, labels[code]), formulas=formulas)
 
 
 def _factor_text(estimate: Estimate, value: float, code: int, factor: float) -> str:
@@ -152,7 +153,7 @@ def _factor_text(estimate: Estimate, value: float, code: int, factor: float) -> 
 
 def _exactly(product: Product, code: int) -> Decimal:
     """A product of many factors may be too small for a float."""
-    return Decimal(product.digits[0, code]) * Decimal(2) ** int(product.shifts[0, code])
+    return Decimal(product.digits[code, 0]) * Decimal(2) ** int(product.shifts[code, 0])
 
 
 def _product_text(value: Decimal) -> str:

@@ -6,8 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.oner.rules import Rule
-from galaxy_gui.algorithms.classify.tallies import each_tallies
+from galaxy_gui.algorithms.classify.oner.rules import Rule, Rules
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
@@ -45,17 +44,9 @@ class OneR(Learner):
     ] = 6
 
     def _fit(self, data: Dataset) -> Model:
-        best, most, hits = None, -1.0, []
-        for rule in _rules(data, self.min_bucket):
-            hits.append(rule.hits.sum())
-            if hits[-1] > most * (1 + _ROUNDING):
-                best, most = rule, hits[-1]
-        assert best is not None
-        return OneRModel(schema=data.schema, rule=best, input_hits=np.array(hits), min_bucket=self.min_bucket)
-
-
-def _rules(data: Dataset, min_bucket: int) -> list[Rule]:
-    return each_tallies(lambda tallies: [Rule.of(tally, data.schema, min_bucket) for tally in tallies], data)
+        rules = Rules(data, self.min_bucket)
+        best = rules.of_input(int(np.argmax(rules.hits * (1 + _ROUNDING) >= rules.hits.max())))
+        return OneRModel(schema=data.schema, rule=best, input_hits=rules.hits, min_bucket=self.min_bucket)
 
 
 @stored("oner")
@@ -116,8 +107,8 @@ class OneRModel(Model):
     def explain(self, data: Dataset) -> Working:
         known, total = labelled(data), self.rule.sizes.sum()
         order = np.argsort(-self.input_hits, kind="stable")[: showing.MOST_STEPS]
-        shown = {self.schema.inputs[position] for position in order}
-        steps = [self._counts_step(rule, known) for rule in _rules(known, self.min_bucket) if rule.attribute in shown]
+        rules = Rules(known, self.min_bucket)
+        steps = [self._counts_step(rules.of_input(place), known) for place in sorted(order.tolist())]
         ranking = tuple(
             f"{self.schema[self.schema.inputs[position]].name}: {_fraction(self.input_hits[position], total)}"
             for position in order
@@ -127,7 +118,7 @@ class OneRModel(Model):
         return Working(
             key="working",
             title=tr("How OneR chose its rule"),
-            caption=showing.shown_part(len(shown), len(self.input_hits), cut),
+            caption=showing.shown_part(len(order), len(self.input_hits), cut),
             steps=(*steps, Step(tr("{name} wins", name=self._name), text, ranking)),
             answer=(float(self.rule.hits.sum() / total),),
         )

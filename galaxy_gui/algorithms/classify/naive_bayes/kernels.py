@@ -1,0 +1,178 @@
+"""Fitting normal curves, and multiplying factors into a product that cannot underflow.
+
+A product is `digits` × 2^`shifts`, both indexed [class, row].
+"""
+
+import math
+
+import numpy as np
+
+from galaxy_gui.algorithms.distances.lanes import LANES, Lanes, at_most, load, lowest_bit, store
+from galaxy_gui.core.arrays import Codes, Floats, Rows
+from galaxy_gui.core.compiled import entry_point, helper
+
+LEAST_DENSITY = 1e-75
+MEAN, DEVIATION, WEIGHT = range(3)
+_DEFAULT_STEP = 0.01
+# One shift makes up for the least density.
+_SHIFT_BITS = 250
+_SHIFT = 2.0**_SHIFT_BITS
+# Within these, in deviations, a series gives a step's mass more exactly than two error functions do.
+_SERIES_HALF_STEP, _SERIES_REACH = 0.1, 5.0
+_EXP_TERMS = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
+
+
+@entry_point
+def fit_curves(
+    starts: Rows, values: Floats, classes: Codes, weights: Floats, steps: Floats, curves: Floats
+) -> None:  # fmt: skip
+    """From tallies, whose `values` it uses up. `curves` starts as zeros, indexed [input, figure, class]."""
+    for line in range(len(steps)):
+        first, last = starts[line], starts[line + 1]
+        while last > first and np.isnan(values[last - 1]):
+            last -= 1
+        steps[line] = _mean_gap(values[first:last])
+        _fit_classes(values[first:last], classes[first:last], weights[first:last], steps[line], curves[line])
+
+
+@helper
+def _mean_gap(values: Floats) -> float:
+    gaps, span = 0, 0.0
+    for pair in range(len(values) - 1):
+        gaps += values[pair + 1] != values[pair]
+        span += values[pair + 1] - values[pair]
+    return span / gaps if gaps else _DEFAULT_STEP
+
+
+@helper
+def _fit_classes(values: Floats, classes: Codes, weights: Floats, step: float, curves: Floats) -> None:
+    means, deviations, totals = curves[MEAN], curves[DEVIATION], curves[WEIGHT]
+    # Counted in steps from the lowest value, the sums stay exact whatever the unit or offset.
+    lowest = np.rint(values[0] / step) if len(values) else 0.0
+    for pair in range(len(values)):
+        values[pair] = np.rint(values[pair] / step) - lowest
+    for pair in range(len(values)):
+        code = np.uint32(classes[pair])
+        totals[code] += weights[pair]
+        means[code] += weights[pair] * values[pair]
+    for code in range(len(totals)):
+        means[code] = means[code] / totals[code] if totals[code] else -lowest
+    for pair in range(len(values)):
+        code = np.uint32(classes[pair])
+        gap = values[pair] - means[code]
+        deviations[code] += weights[pair] * gap * gap
+    for code in range(len(totals)):
+        means[code] = (means[code] + lowest) * step
+        deviation = math.sqrt(deviations[code] / totals[code]) * step if totals[code] else 0.0
+        deviations[code] = step / 6 if step / 6 > deviation else deviation
+
+
+@entry_point
+def times_labels(codes: Codes, starts: Rows, probabilities: Floats, digits: Floats, shifts: Codes) -> None:
+    """Each line of `codes` has its labels' `probabilities`, indexed [class, label], from its place in `starts`."""
+    for line in range(len(codes)):
+        for code in range(len(digits)):
+            _times(codes[line], probabilities[code, starts[line] :], digits[code], shifts[code])
+
+
+@entry_point
+def times_densities(
+    values: Floats, steps: Floats, curves: Floats, slots: Codes, places: Codes, rounded: Floats, densities: Floats,
+    digits: Floats, shifts: Codes,
+) -> None:  # fmt: skip
+    """`slots` to `densities` are room to work in: a power of two, and more than a row each."""
+    for line in range(len(values)):
+        count = _round_off(values[line], steps[line], slots, places, rounded)
+        for code in range(len(digits)):
+            mean, deviation = curves[line, MEAN, code], curves[line, DEVIATION, code]
+            _find_densities(rounded, count, steps[line], mean, deviation, densities)
+            _times(places[: values.shape[1]], densities, digits[code], shifts[code])
+
+
+@helper
+def _round_off(values: Floats, step: float, slots: Codes, places: Codes, rounded: Floats) -> int:
+    """List the `rounded` values, most of them once only, and give their count. A missing one's place is -1."""
+    count = 0
+    for slot in range(len(slots)):
+        slots[slot] = -1
+    for row in range(len(values)):
+        steps = np.rint(values[row] / step)
+        slot = np.int64(steps) & (len(slots) - 1) if abs(steps) < 1e18 else 0
+        if steps == steps and (slots[slot] < 0 or rounded[np.uint32(slots[slot])] != steps * step):
+            slots[slot], rounded[count] = count, steps * step
+            count += 1
+        places[row] = slots[slot] if steps == steps else -1
+    return count
+
+
+@helper
+def _find_densities(rounded: Floats, count: int, step: float, mean: float, deviation: float, out: Floats) -> None:
+    """The curve's mass over each value's step, divided by the step."""
+    half = step / 2 / deviation
+    for first in range(0, count, LANES):
+        left = (1 << (count - first if count - first < LANES else LANES)) - 1
+        if half <= _SERIES_HALF_STEP:
+            z = (load(rounded, first) - mean) / deviation
+            store(out, first, _mean_height(z * z, half * half) / deviation)
+            left &= ~(at_most(z * z, _SERIES_REACH**2) & at_most(LEAST_DENSITY, load(out, first)))
+        while left:
+            place = first + lowest_bit(left)
+            left &= left - 1
+            gap = rounded[place] - mean
+            density = (_below((gap + step / 2) / deviation) - _below((gap - step / 2) / deviation)) / step
+            out[place] = density if density > LEAST_DENSITY else LEAST_DENSITY
+
+
+@helper
+def _mean_height(z2: Lanes, h2: float) -> Lanes:
+    """Of the standard normal curve from z - h to z + h, given their squares: Taylor's series about z."""
+    sixth = ((z2 - 15.0) * z2 + 45.0) * z2 - 15.0
+    eighth = (((z2 - 28.0) * z2 + 210.0) * z2 - 420.0) * z2 + 105.0
+    series = ((z2 - 6.0) * z2 + 3.0) + (sixth + eighth * (h2 / 72)) * (h2 / 42)
+    series = 1.0 + ((z2 - 1.0) + series * (h2 / 20)) * (h2 / 6)
+    # exp(-z² / 2), as the 32nd power of a number near 1.
+    small = z2 * (-1 / 64)
+    height = small * 0.0
+    for term in _EXP_TERMS:
+        height = height * small + term
+    for _ in range(5):
+        height = height * height
+    return series * height * (1 / math.sqrt(2 * math.pi))
+
+
+@helper
+def _below(z: float) -> float:
+    """The standard normal distribution function."""
+    tail = 0.5 * math.erfc(abs(z) * math.sqrt(0.5))
+    return 1 - tail if z > 0 else tail
+
+
+@helper
+def _times(places: Codes, factors: Floats, digits: Floats, shifts: Codes) -> None:
+    """A row whose place is -1 has no factor."""
+    astray = False
+    for row in range(len(places)):
+        place = places[row]
+        digits[row] *= factors[np.uint32(place)] if place >= 0 else 1.0
+        astray |= (digits[row] > 0) & (digits[row] < 1 / _SHIFT) | (digits[row] > _SHIFT)
+    for row in range(len(places) if astray else 0):
+        if 0 < digits[row] < 1 / _SHIFT:
+            digits[row], shifts[row] = digits[row] * _SHIFT, shifts[row] - _SHIFT_BITS
+        elif digits[row] > _SHIFT:
+            digits[row], shifts[row] = digits[row] / _SHIFT, shifts[row] + _SHIFT_BITS
+
+
+@entry_point
+def share_out(digits: Floats, shifts: Codes, fallback: Floats, shares: Floats) -> None:
+    """`shares` is indexed [row, class]."""
+    for row in range(len(shares)):
+        top, total = -(2**31), 0.0
+        for code in range(len(fallback)):
+            if digits[code, row] > 0 and shifts[code, row] > top:
+                top = shifts[code, row]
+        for code in range(len(fallback)):
+            value, lower = digits[code, row], shifts[code, row] - top
+            shares[row, code] = math.ldexp(value, lower) if lower < 0 else value
+            total += shares[row, code]
+        for code in range(len(fallback)):
+            shares[row, code] = shares[row, code] / total if total else fallback[code]
