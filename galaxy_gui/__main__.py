@@ -1,5 +1,7 @@
 """Sends `galaxy` to a command or to the window."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import sys
@@ -15,6 +17,10 @@ def main() -> int:
     if not arguments or (arguments[0] not in COMMANDS and len(arguments) == 1 and _is_a_file_name(arguments[0])):
         return window()
     _set_up_process()
+    # Importing makes many objects that live to the end. Searching them for cycles, on the way and again at
+    # exit, would be a quarter of a small command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     return run_command(arguments)
 
 

@@ -2,27 +2,32 @@
 
 import importlib
 import pkgutil
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
-from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, TypeVar
 
 from galaxy_gui import algorithms as built_in
 from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.errors import SpecError, suggestion
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.locations import PACKAGE
 from galaxy_gui.core.options import OptionField
 from galaxy_gui.core.spec_text import parse_value, quoted, unquoted, words
 
 ENTRY_POINT_GROUP = "galaxy_gui.algorithms"
 # Flags of every WEKA scheme that change no result, and whether each takes a value.
 _IDLE_FLAGS = {"-batch-size": True, "-num-decimal-places": True, "-output-debug-info": False}
+_DECLARED_NAME = re.compile(rb'\n    name = "([a-z0-9-]+)"')
 Wanted = TypeVar("Wanted", bound=Algorithm)
 
 
 @cache
 def _by_name() -> dict[str, type[Algorithm]]:
+    from importlib.metadata import entry_points
+
     modules = pkgutil.walk_packages(built_in.__path__, built_in.__name__ + ".")
     found = [member for module in modules for member in vars(importlib.import_module(module.name)).values()]
     named = {cls.name: cls for cls in found if _is_algorithm(cls)}
@@ -38,6 +43,22 @@ def _by_name() -> dict[str, type[Algorithm]]:
     return {cls.name: cls for cls in sorted(named.values(), key=lambda cls: (cls.rank, cls.name))}
 
 
+def _imported_alone(name: str) -> type[Algorithm] | None:
+    """A command needs one or two algorithms, and importing them all would be a quarter of its time."""
+    members = vars(importlib.import_module(_homes()[name])).values() if name in _homes() else ()
+    return next((member for member in members if _is_algorithm(member) and member.name == name), None)
+
+
+@cache
+def _homes() -> dict[str, str]:
+    """The module whose source declares each name."""
+    return {
+        name.decode(): ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+        for path in Path(built_in.__file__).resolve().parent.rglob("*.py")
+        for name in _DECLARED_NAME.findall(path.read_bytes())
+    }
+
+
 def _is_algorithm(member: object) -> bool:
     return isinstance(member, type) and issubclass(member, Algorithm) and "name" in vars(member)
 
@@ -48,6 +69,8 @@ def algorithms(family: Family | None = None) -> tuple[type[Algorithm], ...]:
 
 def find(name: str) -> tuple[type[Algorithm], WekaName | None]:
     """The algorithm that goes by this name, and WEKA's spelling if that is the one used."""
+    if cls := _imported_alone(name):
+        return cls, None
     own = _by_name()
     if name in own:
         return own[name], None

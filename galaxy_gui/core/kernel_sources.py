@@ -42,13 +42,17 @@ def watching_imports() -> Iterator[None]:
 
 
 @cache
-def _source(name: str) -> str:
+def _place(name: str) -> Path:
     """Found by its place in its package, so that the answer does not depend on what has been imported so far."""
     top, *parts = name.split(".")
     start = Path(getattr(sys.modules.get(top), "__file__", None) or top)
-    place = start.parent.joinpath(*parts)
-    paths = (place.with_suffix(".py"), place / "__init__.py") if parts else (start,)
-    return next((path.read_text("utf-8", "replace") for path in paths if path.is_file()), "")
+    return start.parent.joinpath(*parts) if parts or start.stem == "__init__" else start
+
+
+@cache
+def _source(name: str) -> str:
+    path = _place(name) / "__init__.py" if _place(name).is_dir() else _place(name).with_suffix(".py")
+    return path.read_text("utf-8", "replace") if path.is_file() else ""
 
 
 @cache
@@ -60,7 +64,9 @@ def _imports(name: str) -> frozenset[str]:
         if top == "numba":
             found.add(top)
         elif top in (_PACKAGE, name.partition(".")[0]):
-            found |= {module, *(f"{module}.{member}" for member in re.findall(r"\w+", members))}
+            found.add(module)
+            if _place(module).is_dir():
+                found.update(f"{module}.{member}" for member in re.findall(r"\w+", members))
     return frozenset(module for module in found if module == "numba" or _source(module))
 
 
