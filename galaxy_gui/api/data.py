@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
-
 from galaxy_gui import formats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError
@@ -14,6 +12,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.preparation import run_steps
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.spec_text import quoted
+from galaxy_gui.formats.naming import is_two_classes
 from galaxy_gui.formats.samples import load_sample
 from galaxy_gui.registry import resolve
 
@@ -60,7 +59,7 @@ def as_steps(filters: Steps | None) -> tuple[Filter, ...]:
 def steps_for_two_valued_class(data: Dataset) -> tuple[Filter, ...]:
     """As on opening a file, a numeric class of two values is taken for labels. Any other class needs no step."""
     target = data.schema.target
-    if target.kind is Kind.NUMERIC and len(np.unique(data.target[~data.missing(target.name)])) == 2:
+    if target.kind is Kind.NUMERIC and is_two_classes(data.target):
         return as_steps(f"set-type attributes={quoted(target.name)} type=nominal")
     return ()
 

@@ -1,8 +1,6 @@
 """Reading new rows with the columns and labels that a model was trained on."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +12,7 @@ from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Attribute, Kind, Schema
+from galaxy_gui.core.spelling import label_positions, plain_number
 from galaxy_gui.core.wording import listed
 
 
@@ -76,10 +75,10 @@ def _converted(source: Attribute, column: Array, wanted: Attribute, grows: bool)
     in_use = code_totals(codes, len(texts)) > 0
     table: Array
     if wanted.is_coded:
-        table = np.array([*_positions(texts, wanted.labels), MISSING_CODE])
+        table = np.array([*label_positions(texts, wanted.labels), MISSING_CODE])
         lost = np.flatnonzero(in_use & (table[:-1] < 0))
     else:
-        table = np.array([*map(_date if wanted.kind is Kind.DATE else _number, texts), np.nan])
+        table = np.array([*map(_date if wanted.kind is Kind.DATE else plain_number, texts), np.nan])
         lost = np.flatnonzero(in_use & np.isnan(table[:-1]))
     lost_texts = [texts[code] for code in lost]
     if grows and wanted.is_coded:
@@ -93,37 +92,6 @@ def _as_labels(attribute: Attribute, column: Array) -> tuple[tuple[str, ...], Ar
         return attribute.labels, column
     distinct, codes = numbered(column)
     return tuple(map(date_text if attribute.kind is Kind.DATE else exact_number, distinct.tolist())), codes
-
-
-def _positions(texts: Sequence[str], among: Sequence[str]) -> list[int]:
-    """Each text's position, or -1. Failing an exact match, one that differs only in case, spaces or `.0` will do."""
-    exact = {text: position for position, text in enumerate(among)}
-    with suppress(KeyError):
-        return list(map(exact.__getitem__, texts))
-    loose = _unambiguous(among, _loose_key)
-    return [exact.get(text, loose.get(_loose_key(text), -1)) for text in texts]
-
-
-def _unambiguous(texts: Sequence[str], key: Callable[[str], Hashable]) -> dict[Hashable, int]:
-    positions: dict[Hashable, int] = {}
-    for position, text in enumerate(texts):
-        positions[key(text)] = -1 if key(text) in positions else position
-    return positions
-
-
-def _loose_key(text: str) -> Hashable:
-    number, trimmed = _number(text), text.strip()
-    if math.isfinite(number) and abs(number) < 2**53:
-        return number
-    # Short codes, such as AA and Aa, mean different things.
-    return trimmed.casefold() if sum(map(str.isalpha, trimmed)) > 2 or trimmed.lower() == "no" else trimmed
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text) if "_" not in text else math.nan
-    except ValueError:
-        return math.nan
 
 
 def _date(text: str) -> float:

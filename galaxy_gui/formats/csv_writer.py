@@ -13,9 +13,9 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import MISSING_TEXT
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.spelling import inert
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.export import exported, marked_rows
-from galaxy_gui.formats.grid.numbers import is_number
 from galaxy_gui.formats.lines import (
     LabelSpelling,
     Spelling,
@@ -72,9 +72,7 @@ def _quoting(separator: str, alone: bool) -> Callable[[str], str]:
     needs_quotes = re.compile(f"[{re.escape(separator)},;\t|\"'\r\n\\\\{' ' if alone else ''}]").search
 
     def cell(text: str) -> str:
-        # After a space, a spreadsheet takes no formula. Galaxy trims the space when it reads.
-        if text.startswith(("=", "+", "-", "@", "\t", "\r")) and len(text) > 1 and not is_number(text):
-            text = " " + text
+        text = inert(text)
         return '"' + text.replace('"', '""') + '"' if text.startswith(" ") or needs_quotes(text) else text
 
     return cell

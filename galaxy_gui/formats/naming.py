@@ -3,12 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind, Role, Scale, Schema
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats.settings import Request
 
 WEIGHT_COLUMN = "row weight"
+# In so few rows, the class may well differ in each, or take two values by chance.
+FEW_ROWS = 5
 _FINER = {Kind.NOMINAL: Kind.ORDINAL, Kind.NUMERIC: Kind.DATE}
 _ROLES, _SCALES = {role.value: role for role in Role}, {scale.value: scale for scale in Scale}
 
@@ -39,6 +44,21 @@ def weight_name(schema: Schema) -> str:
     while name in schema:
         name = "row " + name
     return name
+
+
+def few_values(values: Floats, most: int) -> Floats:
+    """The distinct values in order, or none if there are more than `most`."""
+    for some in (values[:100], values):
+        distinct = np.unique(some[~np.isnan(some)])
+        if len(distinct) > most:
+            return distinct[:0]
+    return distinct
+
+
+def is_two_classes(values: Floats) -> bool:
+    """Whether a class of these numbers is taken for labels."""
+    distinct = few_values(values, 2)
+    return len(distinct) == 2 and (len(values) > FEW_ROWS or bool(np.all(distinct == np.floor(distinct))))
 
 
 def _default_class(attributes: Sequence[Attribute]) -> int | None:

@@ -14,9 +14,8 @@ from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Pair
+from galaxy_gui.core.spelling import YES
 from galaxy_gui.core.stored import stored
-
-_YES = frozenset({"yes", "y", "true", "t", "1", "tak", "prawda"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +61,7 @@ class Binary(AttributeFilter):
 
 
 def _positive(labels: tuple[str, ...]) -> str:
-    return next((label for label in labels if label.casefold() in _YES), labels[-1] if labels else "")
+    return next((label for label in labels if label.casefold() in YES), labels[-1] if labels else "")
 
 
 @stored("binary-coding")

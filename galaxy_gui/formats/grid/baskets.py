@@ -15,6 +15,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks, column_blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.spelling import NO, YES
 from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.bounds import COMMENT, is_comment
@@ -29,8 +30,7 @@ from galaxy_gui.formats.settings import Request
 _MOST_LOOKED_AT = 5000
 _RECEIPT = re.compile(r"(?i)receipt|transa[ck]|basket|invoice|order|paragon|koszyk|^tid$")
 _ITEM = re.compile(r"item|produ[ck]t|article|description|towar|artyku")
-_PRESENT = ["1", "1.0", "t", "true", "y", "yes", "tak", "x"]
-_ABSENT = ["0", "0.0", "f", "false", "n", "no", "nie", "?"]
+_PRESENT, _ABSENT = YES | {"x"}, NO | {"?"}
 
 
 def look_like_baskets(grid: Grid, extension: str) -> bool:

@@ -1,6 +1,5 @@
 """Columns of labels and of free text."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,9 +10,9 @@ import pyarrow.compute as pc
 
 from galaxy_gui.core.arrays import Array, code_totals
 from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.spelling import label_positions, plain_text
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, encoded, one_column
-from galaxy_gui.formats.grid.numbers import NO_NUMBER
 from galaxy_gui.formats.grid.numeric import read_numbers
 
 _NO_LABEL = ("?", "NA", "nan", "NaN", "<NA>", "#N/A")
@@ -85,12 +84,8 @@ class Labels:
 
     def align(self, expected: Attribute) -> None:
         """Take the expected labels, in their order and spelling. New labels follow them."""
-        known = set(expected.labels)
-        alike: dict[str | float, str | None] = {}
-        for label in expected.labels if not known.issuperset(self.labels) else ():
-            key = _likeness(label)
-            alike[key] = None if key in alike else label
-        renamed = [label if label in known else alike.get(_likeness(label)) or label for label in self.labels]
+        positions = label_positions(self.labels, expected.labels)
+        renamed = [own if at < 0 else expected.labels[at] for own, at in zip(self.labels, positions, strict=True)]
         self.rename(renamed, expected.labels)
 
     def rename(self, renamed: list[str], leading: tuple[str, ...]) -> None:
@@ -125,11 +120,6 @@ def read_labels(grid: Grid, exact: bool, known: Sequence[Sequence[str]] = ()) ->
     return columns
 
 
-def plain_text(text: str) -> str:
-    """With ordinary spaces, and accents joined to their letters."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u00a0", " ")
-
-
 def _is_word(folded: str) -> bool:
     letters = folded.replace(" ", "").replace("-", "").replace("_", "")
     return folded in ("no", "ok") or (letters.isalpha() and len(letters) > 2 and len(set(letters)) > 1)
@@ -137,15 +127,3 @@ def _is_word(folded: str) -> bool:
 
 def _is_usually_cased(label: str) -> bool:
     return label in (label.lower(), label.upper(), label.title(), label.capitalize())
-
-
-def _likeness(label: str) -> str | float:
-    """Equal for two spellings of one label: 1 and 1.0, or Yes and yes."""
-    label = plain_text(label).strip().removesuffix(".")
-    folded = label.lower()
-    try:
-        if label not in NO_NUMBER and "_" not in label and len(label) < 16:
-            return float(folded.replace(",", "."))
-    except ValueError:
-        pass
-    return folded if _is_word(folded) else label

@@ -19,8 +19,8 @@ NO_ROWS = np.empty(0, np.int64)
 _NO_NUMBER = arrow.from_texts(NO_NUMBER)
 _PLAINER = dict.fromkeys((*GAPS, *")$€£¥", "zł", "PLN", "EUR", "USD"), "")
 _PLAINER |= {"−": "-", "–": "-", "(": "-", ",": ".", "%": "e-2"}
-# A prime, so that the cells which are tried first do not all come from one row.
 _TRIED = 251
+_SAFE_DIGITS = 15
 
 
 @dataclass(slots=True)
@@ -111,14 +111,16 @@ def _hold_codes(grid: Grid, values: Floats) -> Mask:
     whole = np.flatnonzero(~(values[:, :64] > np.floor(values[:, :64])).any(axis=1))
     if not len(whole) or not len(grid):
         return found
+    longest = 0
     for slab in grid.only(whole).slabs:
         content, bounds = arrow.bytes_of(slab.cells)
         if len(content):
-            padded = np.flatnonzero((content.take(bounds[:-1], mode="clip") == ord("0")) & (np.diff(bounds) > 1))
+            sizes = bounds[1:] - bounds[:-1]
+            padded = np.flatnonzero((content.take(bounds[:-1], mode="clip") == ord("0")) & (sizes > 1))
             are_digits = arrow.as_numpy(pc.ascii_is_decimal(arrow.taken(slab.cells, padded)))
             found[whole[padded[are_digits] // slab.height]] = True
-    largest = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
-    for column in whole[largest[whole] >= 2**53].tolist():
+            longest = max(longest, sizes.max())
+    for column in whole.tolist() if longest > _SAFE_DIGITS else ():
         huge = np.flatnonzero(np.abs(values[column]) >= 2**53)[:100].tolist()
         found[column] |= any(_loses_digits(grid.cell(row, column) or "") for row in huge)
     return found

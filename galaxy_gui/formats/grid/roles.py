@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
@@ -14,7 +14,7 @@ from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
 from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.remarks import names_of
-from galaxy_gui.formats.naming import WEIGHT_COLUMN, with_roles
+from galaxy_gui.formats.naming import FEW_ROWS, WEIGHT_COLUMN, few_values, is_two_classes, with_roles
 from galaxy_gui.formats.settings import Request
 
 _ID = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|ident\w*|unnamed: 0)|.*[a-z](Id|ID)")
@@ -22,8 +22,6 @@ _COUNTER = re.compile(
     r"(?i)(.*[\W_])?(l\.?p|nr|no|num|number|numer|row|rownames|index|idx|obs)\.?([\W_].*)?|#|(user|cust\w*|passenger|patient|record|order|item)id"
 )
 _FEW_CLASSES = 12
-# In so few rows, the class itself may well differ in each.
-_FEW_ROWS = 5
 
 
 def with_guessed_roles(columns: Sequence[Column], request: Request) -> Dataset:
@@ -62,7 +60,7 @@ def _holds_weights(column: Column) -> bool:
 
 def _is_identifier(column: Column, is_last: bool) -> bool:
     attribute, values = column.attribute, column.values
-    if not column.is_guessed or attribute.role is not Role.INPUT or len(values) <= (_FEW_ROWS if is_last else 1):
+    if not column.is_guessed or attribute.role is not Role.INPUT or len(values) <= (FEW_ROWS if is_last else 1):
         return False
     if column.labels is not None:
         # Numbers that a stray word turned into labels are a fault to mend, and no identifier.
@@ -76,24 +74,13 @@ def _is_identifier(column: Column, is_last: bool) -> bool:
 
 
 def _settled_class(target: Attribute, values: Floats, request: Request) -> Pair:
-    distinct = _few_values(values, _FEW_CLASSES)
-    are_whole = bool(np.all(distinct == np.floor(distinct)))
-    name = excerpt(target.name)
-    if len(distinct) == 2 and (are_whole or len(values) > _FEW_ROWS):
+    distinct, name = few_values(values, _FEW_CLASSES), excerpt(target.name)
+    if len(distinct) == 2 and is_two_classes(values):
         fix = request.retyping(tr("Read as numbers"), Kind.NUMERIC, target.name)
         request.note(tr("The class {name} has two values, so it is read as labels.", name=name), fix)
         labelled = replace(target, kind=Kind.NOMINAL, labels=tuple(map(exact_number, distinct)))
         return labelled, np.where(np.isnan(values), -1, values == distinct[1])
-    if are_whole and 2 < len(distinct) <= 0.75 * len(values):
+    if 2 < len(distinct) <= 0.75 * len(values) and np.all(distinct == np.floor(distinct)):
         text = tr("The class {name} has a few whole numbers, and is read as a number to predict.", name=name)
         request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, target.name))
     return target, values
-
-
-def _few_values(values: Floats, most: int) -> Array:
-    """The distinct values in order, or none if there are more than `most`."""
-    for some in (values[:100], values):
-        distinct = np.unique(some[~np.isnan(some)])
-        if len(distinct) > most:
-            return distinct[:0]
-    return distinct

@@ -11,6 +11,7 @@ from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.jobs import stage
 from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.spelling import plain_text
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid import baskets, orange
@@ -18,7 +19,6 @@ from galaxy_gui.formats.grid.bounds import below_titles, table_within, without_b
 from galaxy_gui.formats.grid.cells import Grid, Row, Slab, encoded, tidied
 from galaxy_gui.formats.grid.header import split_header
 from galaxy_gui.formats.grid.kinds import read_columns
-from galaxy_gui.formats.grid.labels import plain_text
 from galaxy_gui.formats.grid.roles import with_guessed_roles
 from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
