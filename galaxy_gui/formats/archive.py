@@ -1,6 +1,5 @@
 """The container of model and project files: a zip of one JSON document and its parts. It holds no code."""
 
-import json
 import os
 import zipfile
 import zlib
@@ -16,7 +15,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import FileError, LimitError, SpecError
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.formats.stored_values import Decoder, Encoder, Part, UnknownType
+from galaxy_gui.formats.stored_values import Decoder, Encoder, Part, UnknownType, as_json, from_json
 
 MAX_UNPACKED_BYTES = 16 * 2**30
 MAX_DOCUMENT_BYTES = 2**30
@@ -38,7 +37,7 @@ class ArchiveFormat:
 
     def document(self, encoded: object) -> str:
         document = {"format": self.name, "version": self.version, "galaxy": __version__, "content": encoded}
-        return json.dumps(document, allow_nan=False)
+        return as_json(document)
 
 
 def write_archive(path: str | os.PathLike[str], form: ArchiveFormat, content: object) -> None:
@@ -79,7 +78,7 @@ def read_members(
         raise LimitError(tr("{path} unpacks to more than Galaxy can open.", **names))
     memory.require(sum(sizes.values()))
     with open_member(DOCUMENT) as member:
-        document = json.load(member)
+        document = from_json(member)
     if document["format"] != form.name:
         raise FileError(tr("{path} is a Galaxy file of another kind, not a {kind}.", **names))
     if document["version"] > form.version:

@@ -116,10 +116,12 @@ def _details(kind: Kind, role: Role, scale: Scale | None, labels: tuple[str, ...
 
 
 def _repeats(attribute: Attribute, values: Array) -> bool:
-    """Listing a column's values takes most of the time of writing it, so it is done only where it saves much."""
+    """Listing a column's values takes most of the time of writing it, and saves space only if they come again."""
     if attribute.is_coded or len(values) < _SAMPLE:
         return attribute.is_categorical
-    return len(np.unique(values[:: len(values) // _SAMPLE])) < _SAMPLE // 2
+    some = values[:: len(values) // _SAMPLE]
+    known = some[~np.isnan(some)]
+    return len(np.unique(known)) < 0.995 * len(known)
 
 
 def _array(attribute: Attribute, values: Array) -> pa.Array:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, replace
 from enum import Enum
 from functools import lru_cache
 from io import BytesIO
+from types import MappingProxyType
 from typing import IO, Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from galaxy_gui.core.stored import STORED_NAMES, STORED_TYPES
 _MOST_INLINE_TEXTS = 1000
 # JSON holds the GIL, so long lists go a line at a time.
 _TEXTS_A_LINE = 20_000
-_VALUES_A_READ = 1 << 15
+_VALUES_A_STEP = 1 << 15
 _ARRAY, _TEXTS = "arrays/{}.npy", "texts/{}.jsonl"
 
 
@@ -45,7 +46,22 @@ class Part:
             for block in blocks(len(self.value), _TEXTS_A_LINE):
                 stream.write(json.dumps(self.value[block]).encode() + b"\n")
         else:
-            np.save(stream, self.value, allow_pickle=False)
+            by_column = self.value.flags.fnc
+            stream.write(_written_header(self.value.shape, by_column, self.value.dtype))
+            values = self.value.ravel("F" if by_column else "C")
+            for block in blocks(len(values), _VALUES_A_STEP):
+                jobs.checkpoint()
+                stream.write(values[block].tobytes())
+
+
+@lru_cache(64)
+def _written_header(shape: tuple[int, ...], by_column: bool, dtype: np.dtype[Any]) -> bytes:
+    """As `np.save` writes it, which takes longer than writing a short column."""
+    if dtype.kind not in "biuf":
+        raise TypeError(f"an array of {dtype} cannot be stored")
+    header = BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": dtype.str, "fortran_order": by_column, "shape": shape})
+    return header.getvalue()
 
 
 class Encoder:
@@ -62,13 +78,15 @@ class Encoder:
         self._shared: dict[int, tuple[int, object]] = {}
 
     def encode(self, value: Any) -> Any:
+        if value is None or type(value) in (str, int, bool):
+            return value
         if isinstance(value, Enum):
             return {"enum": STORED_NAMES[type(value)], "value": value.value}
         if isinstance(value, np.generic):
             return self.encode(value.item())
         if isinstance(value, float) and not math.isfinite(value):
             return {"float": repr(value)}
-        if value is None or isinstance(value, str | int | float):
+        if isinstance(value, str | int | float):
             return value
         if isinstance(value, tuple) and len(value) > _MOST_INLINE_TEXTS and self._is_texts(value):
             return {"texts": self._set_aside(id(value), value)}
@@ -100,15 +118,30 @@ class Encoder:
         self._shared[id(value)] = (number, value)
         return {"id": number, "is": self._object(value)}
 
-    def _object(self, value: Any) -> dict[str, Any]:
+    def _object(self, value: Any) -> Mapping[str, Any]:
         jobs.checkpoint()
         if isinstance(value, Dataset):
             state = value.__getstate__() | {"attributes": value.schema.attributes}
             return {"data": {name: self.encode(part) for name, part in state.items()}}
         if isinstance(value, Schema) and not self._holds_rows:
             value = Schema(tuple(map(_anonymous, value)))
-        parts = {field.name: self.encode(getattr(value, field.name)) for field in fields(value) if field.init}
-        return {"type": STORED_NAMES[type(value)], "fields": parts}
+        parts = {name: self.encode(getattr(value, name)) for name in _field_names(value.__class__)}
+        return MappingProxyType({"type": STORED_NAMES[type(value)], "fields": parts})
+
+
+def as_json(document: object) -> str:
+    """The encoder holds the GIL, but it calls back for each stored object, and other threads then get a turn."""
+    return json.dumps(document, allow_nan=False, check_circular=False, default=lambda proxy: proxy.copy())
+
+
+def from_json(stream: IO[bytes]) -> Any:
+    """The hook does nothing but give other threads their turn."""
+    return json.load(stream, object_hook=lambda tagged: tagged)
+
+
+@lru_cache(1000)
+def _field_names(kind: type) -> list[str]:
+    return [field.name for field in fields(kind) if field.init]
 
 
 def _anonymous(attribute: Attribute) -> Attribute:
@@ -127,11 +160,15 @@ class Decoder:
         self._shared: dict[int, Any] = {}
 
     def decode(self, value: Any) -> Any:
-        if not isinstance(value, list | dict):
+        if type(value) not in (list, dict):
             return value
         match value:
             case list():
                 return tuple(map(self.decode, value))
+            case {"enum": str(name), "value": member}:
+                return _stored_type(name)(member)
+            case {"type": str(name), "fields": dict(parts)}:
+                return _stored_type(name)(**{field: self.decode(part) for field, part in parts.items()})
             case {"same": int(number)}:
                 return self._shared[number]
             case {"id": int(number), "is": dict(content)}:
@@ -148,10 +185,6 @@ class Decoder:
                 return self._parse(spec)
             case {"data": dict(parts)}:
                 return _checked(Dataset(**{name: self.decode(part) for name, part in parts.items()}))
-            case {"enum": str(name), "value": member}:
-                return _stored_type(name)(member)
-            case {"type": str(name), "fields": dict(parts)}:
-                return _stored_type(name)(**{field: self.decode(part) for field, part in parts.items()})
         raise ValueError("untagged object")
 
     def _part(self, name: str, read: Callable[[IO[bytes], int], object]) -> Any:
@@ -170,7 +203,7 @@ def _read_array(member: IO[bytes], size: int) -> Array:
     if dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize > size:
         raise ValueError("not a numeric array of the size that it claims")
     values = np.empty(math.prod(shape), dtype)
-    for block in blocks(len(values), _VALUES_A_READ):
+    for block in blocks(len(values), _VALUES_A_STEP):
         values[block] = np.frombuffer(member.read(values[block].nbytes), dtype, block.stop - block.start)
     return frozen(values.reshape(shape, order="F" if by_column else "C"), dtype.type).reshape(shape)
 

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -20,6 +21,7 @@ from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.errors import FileError, Fix, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
@@ -41,7 +43,7 @@ def read_workbook(content: Buffer, request: Request) -> Grid:
         if content[:2] == b"PK":
             _check_archive(file)
         file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
+        book = in_thread(partial(CalamineWorkbook.from_filelike, file))
         sheet = _chosen_sheet(book, request)
         request.found["sheet"] = sheet.name
         limits.check_shape(sheet.height, sheet.width, limits.MAX_WORKBOOK_CELLS)
@@ -98,11 +100,10 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> CalamineSheet:
                 names=some_of(request.sheets, excerpt),
             )
             raise FileError(message + suggestion(name, request.sheets))
-        return book.get_sheet_by_name(name, load_merged_cells=False)
+        return _loaded(book, name)
     chosen = None
     for entry in sorted(sheets, key=lambda entry: entry.visible != SheetVisibleEnum.Visible):
-        checkpoint()
-        sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
+        sheet = _loaded(book, entry.name)
         is_table = sheet.height > 1 and sheet.width > 1
         if is_table or chosen is None or not chosen.height:
             chosen = sheet
@@ -116,6 +117,11 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> CalamineSheet:
         )
         request.note(text, Fix(tr("Read {name}", name=excerpt(others[0])), reading={"sheet": others[0]}))
     return chosen
+
+
+def _loaded(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    """Calamine lets other threads run, but cannot be interrupted."""
+    return in_thread(partial(book.get_sheet_by_name, name, load_merged_cells=False))
 
 
 def _grid(sheet: CalamineSheet, request: Request) -> Grid:
