@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 
 from galaxy_gui.charts.ink import clipped
 from galaxy_gui.charts.legend import ROW, Key, Legend
-from galaxy_gui.charts.text import BODY, CENTRE, LEFT, SMALL, TITLE
+from galaxy_gui.charts.text import BODY, LEFT, SMALL, TITLE
 from galaxy_gui.charts.theme import LIGHT, Theme
 
 # Takes the pointer's position, and whether the button has been let go.
@@ -22,7 +22,7 @@ _MARGINS = QMarginsF(14, 10, 14, 8)
 _TITLE_ROW = 22
 # On a wider page, a legend at the far end of the title's row would be missed.
 _WIDEST_ROW = 1900
-_NARROWEST_LEGEND = 170
+NARROWEST_LEGEND = 170
 _MOST_TRIES = 6
 _MOST_NAMES_IN_TIP = 100
 
@@ -42,6 +42,8 @@ class Drawing(QObject):
 
     zooms = (True, True)
     narrowest = 1e-6
+    # Shrunk to fit a report's page, a large chart must still be legible.
+    in_report = False
 
     def __init__(self, view: Any, theme: Theme, on_paper: bool = False) -> None:
         super().__init__()
@@ -173,7 +175,7 @@ class Drawing(QObject):
         beside = self.spare_width()
         if legend.height < _TITLE_ROW and TITLE.widest(self._title) + 28 + legend.width <= body.width() < _WIDEST_ROW:
             self._legend_box.moveTopRight(self._title_box.topRight() + QPointF(0, 2))
-        elif beside >= _NARROWEST_LEGEND:
+        elif beside >= NARROWEST_LEGEND:
             self._legend = legend = Legend(keys, beside, int(body.height() // ROW), in_columns=True)
             self._legend_box = QRectF(body.right() - beside, body.top() + 4, legend.width, legend.height)
             self._legend_box.translate((beside - legend.width) / 4, 0)
@@ -194,7 +196,7 @@ class Drawing(QObject):
             self.paint(painter)
 
     def paint_notice(self, painter: QPainter, text: str) -> None:
-        BODY.draw(painter, self.area.center().x(), self.area.center().y(), text, self.theme.muted, CENTRE)
+        BODY.draw_lines(painter, self.area, BODY.wrap(text, max(self.area.width() - 12, 40), 2), self.theme.muted)
 
     def tip(self, at: QPointF) -> str:
         """Words that the frame had to cut short are shown whole."""
@@ -205,6 +207,6 @@ class Drawing(QObject):
             (self._title_box, self._title, self.view.title),
             (self._caption_box, self._caption, self.view.caption),
         ):
-            if box.contains(at) and lines[-1].endswith("…"):
+            if box.contains(at) and "…" in lines[-1]:
                 return str(whole)
         return self.hover(at)

@@ -160,7 +160,7 @@ class GraphDrawing(MappedDrawing):
             rounded(painter, box, box.width() / 2, QColor(*self._colours[member].tolist()), edge)
             return
         rounded(painter, box, 6, theme.raised, pen(theme.accent, 1.6) if is_lit else pen(theme.border))
-        BODY.draw_lines(painter, box, (BODY.elide(self.view.items[member], self._longest),), theme.text)
+        BODY.draw_lines(painter, box, (BODY.elide_name(self.view.items[member], self._longest),), theme.text)
         if column == THEN:
             point = QPointF(box.left(), box.center().y())
             painter.setPen(NO_PEN)

@@ -16,7 +16,8 @@ from galaxy_gui.core.views.tables import figure_text
 
 ROW = 18
 _MOST_MEASURED = 200
-_GAP, _RAMP, _LONGEST_NAME = 12, 96, 320
+_GAP, _RAMP = 12, 96
+_LONGEST_NAMES, _MOST_SQUEEZED = (320, 220, 150, 100), 30
 _SWATCH_WIDTHS = {"box": 14, "dot": 13, "diamond": 17, "line": 25, "none": 0}
 
 
@@ -61,7 +62,14 @@ class Legend:
     """Keys that find no room in `most_rows` are counted at the end, and named in `hidden`."""
 
     def __init__(self, keys: Sequence[Key], width: float, most_rows: int, in_columns: bool = False) -> None:
-        self._longest = min(_LONGEST_NAME, max(width - (30 if in_columns else 110), 30))
+        # Names are cut shorter if that leaves none out.
+        for longest in _LONGEST_NAMES[: None if len(keys) <= _MOST_SQUEEZED else 1]:
+            self._longest = min(longest, max(width - (30 if in_columns else 110), 30))
+            self._place(keys, width, most_rows, in_columns)
+            if not self.hidden:
+                break
+
+    def _place(self, keys: Sequence[Key], width: float, most_rows: int, in_columns: bool) -> None:
         self._placed: list[tuple[Key, float, int]] = []
         self.hidden: list[str] = []
         self.width = x = 0.0

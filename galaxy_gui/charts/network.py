@@ -221,8 +221,7 @@ class NetworkDrawing(Drawing):
                 TINY.draw(painter, x, y, value, theme.muted, align)
                 x += side * max(TINY.width(value) + 6, 30)
             room = x - self.body.left() if layer == 0 else self.body.right() - x
-            # The inputs made from one attribute differ only at the end.
-            name = style.elide(self._names[layer][unit], room + 4, Qt.TextElideMode.ElideMiddle)
+            name = style.elide_name(self._names[layer][unit], room + 4)
             style.draw(painter, x, y, name, theme.text, align)
 
     def _unit_at(self, at: QPointF) -> tuple[int, int] | None:

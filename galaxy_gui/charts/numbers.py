@@ -167,7 +167,7 @@ def _tree(view: views.TreeView) -> Iterator[Block]:
         (tr("Parent"), np.append(np.nan, view.parents[1:])),
         (tr("Depth"), np.array(outline.depths)),
         (tr("Condition"), [outline.test(node) if node else "" for node in nodes]),
-        (tr("Tests"), [view.labels[node] if outline.children[node] else "" for node in nodes]),
+        (tr("Tests"), [view.labels[node] if outline.descendants[node] else "" for node in nodes]),
         (tr("Answer"), _named(view.answers, view.classes) if view.classes else view.answers),
         (tr("Rows"), np.array(outline.weights)),
         *zip(view.classes, view.counts.T, strict=False),

@@ -15,8 +15,11 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 # Body text shrunk by this much is about ten pixels high.
 LEGIBLE = 0.86
 _LONGEST = 1000
+_END, _MIDDLE, _START = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle, Qt.TextElideMode.ElideLeft
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-_WORD = re.compile(r"[^ _/,-]*(?:[ _/,-]+|$)")
+# A sign such as "≤" stays with what follows it, and a number is never broken at its minus.
+_WORD = re.compile(r"(?:[^\w\s]{1,2} )?(?:[^ _/,-]|-(?=\d))*(?:[ _/,-]+|$)")
+_ROOM_FOR_BOTH_ENDS = 80
 
 
 @cache
@@ -47,15 +50,19 @@ class Style(NamedTuple):
     def longest_word(self, text: str) -> float:
         return self.widest([word.rstrip() for word in _WORD.findall(one_line(text))])
 
-    def elide(self, text: str, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
+    def elide(self, text: str, width: float, where: Qt.TextElideMode = _END) -> str:
         if self.width(text) <= width:
             return text
         return _metrics(self).elidedText(one_line(text), where, width)
 
+    def elide_name(self, text: str, width: float) -> str:
+        """Long names often differ only at the end, so that is kept if there is room."""
+        return self.elide(text, width, _MIDDLE if width > _ROOM_FOR_BOTH_ENDS else _END)
+
     def elide_all(self, texts: Sequence[str], width: float) -> list[str]:
         """Cut at the end, or wherever else leaves more of them different."""
         ways = []
-        for where in (Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle, Qt.TextElideMode.ElideLeft):
+        for where in (_END, _MIDDLE, _START):
             ways.append([self.elide(text, width, where) for text in texts])
             if len(set(ways[-1])) == len(set(texts)):
                 break
@@ -134,9 +141,9 @@ def _wrap(style: Style, text: str, width: float, most: int) -> tuple[str, ...]:
             if style.width(text[: word.end()].rstrip()) > width:
                 break
             end = word.end()
-        # A line that would hold next to nothing, such as "=", is filled from the long word after it.
+        # A line that would hold next to nothing is filled from the long word after it.
         if end < 3:
             end = max(1, len(style.elide(text, width)) - 1)
         lines.append(text[:end].rstrip())
         text = text[end:]
-    return (*lines, style.elide(text, width)) if text else tuple(lines)
+    return (*lines, style.elide_name(text, width)) if text else tuple(lines)

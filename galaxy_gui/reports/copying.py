@@ -3,7 +3,6 @@
 import csv
 import html
 import io
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,11 +10,11 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.spelling import FORMULA, inert
 from galaxy_gui.core.views import TableView
 
 MAX_COPIED_CELLS = 2_000_000
 _MOST_HTML_CELLS = 100_000
-FORMULA = re.compile(r"[=@]|[+-](?![\d.,e+-]*%?$|inf$)")
 # Excel reads this style as "the cell is text".
 _AS_TEXT = " style='mso-number-format:\"\\@\"'"
 
@@ -39,8 +38,7 @@ def copied_cells(view: TableView, rows: Array, columns: Sequence[int], headed: b
         lines.append([column.text(row) for column in chosen])
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    # In plain text, only a leading space keeps a spreadsheet from running a cell as a formula.
-    writer.writerows([" " + cell if FORMULA.match(cell) else cell for cell in line] for line in lines)
+    writer.writerows(map(inert, line) for line in lines)
     page = _html(lines, headed) if len(rows) * len(columns) <= _MOST_HTML_CELLS else ""
     return Copied(len(rows), text.getvalue().removesuffix("\n"), page)
 

@@ -60,7 +60,7 @@ def curves_page(runs: Sequence[tuple[str, Predictions]]) -> Page:
         )
     # Of two classes, the rarer is usually the one that matters.
     rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
-    default = len(classes) if alone and len(classes) > 2 else rarest
+    default = rarest if len(classes) <= 2 else len(classes) if alone else int(sizes.argmax())
 
     def build(code: int) -> tuple[View, ...]:
         scored = [(name, predictions.scored()) for name, predictions in runs]

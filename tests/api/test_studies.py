@@ -89,6 +89,28 @@ def test_regions_over_categories_and_the_best_pair():
     assert (view.x.title, view.y.title) == ("petallength", "petalwidth")
 
 
+def test_a_few_far_rows_do_not_squeeze_the_regions():
+    a, b = np.random.default_rng(0).random((2, 1000))
+    a[:3] = 50, 80, 900
+    view = gx.decision_regions(gx.evaluate(table(a=a, b=b, y=np.where(a > b, "p", "q").tolist()), "c45"))
+    assert view.x.limits[1] < 1.2
+    assert view.caption == "3 far points lie beyond the axes."
+
+
+def test_scores_that_hardly_differ_are_not_stretched():
+    chart = gx.sweep(gx.evaluate(gx.sample("iris"), "c45"), "confidence", [0.2, 0.3]).chart
+    assert chart.y.limits == pytest.approx((0.945, 0.995))
+
+
+@pytest.mark.parametrize(
+    "steps", [["discretize"], ["impute", "standardize", "select top=2"], ["balance", "discretize"]]
+)
+def test_a_models_training_rows_are_those_that_its_steps_make(steps):
+    data = mixed(90, missing=0.1)
+    rows, wanted = gx.evaluate(data, "c45", filters=steps).training_rows, gx.apply_filters(data, steps)
+    assert rows.to_pandas().equals(wanted.to_pandas())
+
+
 def test_neighbourhoods_grow_as_the_formula_says():
     found = gx.neighbourhoods(repeats=5).to_dict()
     for share in ("1%", "10%"):

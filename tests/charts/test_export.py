@@ -17,10 +17,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from galaxy_gui.charts.export import export_view, on_paper, svg_text
+from galaxy_gui.charts.png import png_bytes
 from galaxy_gui.charts.saving import to_image
 from galaxy_gui.charts.theme import DARK
-from galaxy_gui.core.errors import FileError, LimitError
-from galaxy_gui.core.views import Axis, Bars, Line
+from galaxy_gui.core import jobs
+from galaxy_gui.core.errors import FileError, LimitError, Stopped
+from galaxy_gui.core.views import Axis, Bars, Line, PlotGrid
 from tests.charts import samples
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -56,6 +58,37 @@ def test_other_programs_draw_the_same_picture_with_nothing_cut_off(kind, tmp_pat
         assert np.abs(coarse(other) - coarse(png)).mean() < 0.25 * ink.mean()
     pixels = samples.pixels(png)
     assert min(pixels[[0, -1]].min(), pixels[:, [0, -1]].min()) == 255
+
+
+@pytest.mark.parametrize("size", [(1, 1), (7, 3), (1001, 900)])
+def test_a_png_file_holds_every_pixel_and_the_resolution(size):
+    values = np.random.default_rng(0).integers(0xFF000000, 0xFF000400, size[::-1], np.uint32) | 0x330000
+    picture = QImage(values.data, *size, QImage.Format.Format_RGB32)
+    picture.setDotsPerMeterX(9449)
+    read = QImage.fromData(png_bytes(picture))
+    assert (read, read.dotsPerMeterX()) == (picture, 9449)
+
+
+def test_stop_ends_the_packing_of_a_png():
+    job = jobs.Job()
+    job.stop()
+    with job.running(), pytest.raises(Stopped):
+        png_bytes(QImage(100, 100, QImage.Format.Format_RGB32))
+
+
+def test_a_long_svg_file_is_whole_and_lean(tmp_path):
+    view = samples.tree(600)
+    export_view(view, tmp_path / "tree.svg")
+    texts = [element.text for element in ElementTree.parse(tmp_path / "tree.svg").iterfind(".//{*}text")]
+    leaves = [node for node in range(1, 600) if view.counts[node].any() and node not in view.parents]
+    assert sum(text in view.classes for text in texts) >= len(leaves)
+    assert 500_000 < (tmp_path / "tree.svg").stat().st_size < 2000 * len(view.parents)
+
+
+@pytest.mark.parametrize("extension", ["svg", "pdf"])
+def test_a_million_points_make_a_small_file(extension, tmp_path):
+    export_view(samples.plot(samples.clouds(1_000_000)), tmp_path / f"chart.{extension}")
+    assert (tmp_path / f"chart.{extension}").stat().st_size < 500_000
 
 
 def test_a_zoomed_export_is_clipped_to_its_axes(use, tmp_path):
@@ -119,6 +152,14 @@ def test_csv_holds_the_numbers(tmp_path):
     assert table(neuron, tmp_path)[1:] == [["1", "input 1", "class 1", "0.5"], ["1", "bias", "class 1", "-2"]]
 
 
+def test_csv_of_several_plots_has_labels_dates_and_numbers_in_one_column(tmp_path):
+    line = Line(x=np.array([0, 1.0]), y=np.array([0.5, np.nan]))
+    axes = (Axis("a", labels=("p", "q")), Axis("b", dates=True), Axis("c"))
+    rows = table(PlotGrid(key="grid", title="", plots=tuple(samples.plot(line, x=x) for x in axes)), tmp_path)
+    assert [row[-2] for row in rows] == ["x", "p", "q", "1970-01-01", "1970-01-01 00:00:01", "0", "1"]
+    assert [row[-1] for row in rows[1:]] == ["0.5", ""] * 3
+
+
 def test_refusals_say_why_and_leave_the_old_file(tmp_path):
     with pytest.raises(FileError, match=r"\.png, \.svg, \.pdf, \.csv\.$"):
         export_view(samples.roc(), tmp_path / "roc.dot")
@@ -137,4 +178,4 @@ def test_long_labels_are_printed_whole():
 
 
 def test_a_report_gets_a_large_tree_folded_to_a_page():
-    assert max(to_image(on_paper(samples.tree(4000))).size().toTuple()) < 2600
+    assert max(to_image(on_paper(samples.tree(4000), in_report=True)).size().toTuple()) < 2600

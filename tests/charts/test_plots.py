@@ -30,6 +30,8 @@ def test_ticks_read_as_the_values_do(qapp):
     assert tick_texts(Axis(""), 0, 2) == ["0", "1", "2"]
     assert tick_texts(Axis(""), 1e9 + 0.1, 1e9 + 0.3)[0] == "1000000000.10"
     assert tick_texts(Axis(""), 0, 4e-12) == ["0", "1e-12", "2e-12", "3e-12", "4e-12"]
+    assert tick_texts(Axis(""), 0, 2e6) == ["0", "0.5M", "1M", "1.5M", "2M"]
+    assert tick_texts(Axis(""), 20_001, 20_003) == ["20001", "20002", "20003"]
     assert tick_texts(Axis("", logarithmic=True), -1, 0, 1, 1000) == ["1", "10", "100", "1000"]
     assert "2021" in tick_texts(Axis("", dates=True), 1.5e9, 1.7e9)
 
@@ -91,6 +93,37 @@ def test_a_rare_class_shows_through_a_crowd(use, rare):
     picture = use(samples.plot(Points(x=x, y=y, groups=groups))).look()
     assert share_in_colour(picture, rare) > 0.02
     assert share_in_colour(picture, 1 - rare) > 0.2
+
+
+@pytest.mark.parametrize("copies", [1, 50_000])
+def test_points_on_one_spot_make_a_larger_dot_sliced_by_class(use, copies):
+    x, groups = np.repeat([0.0, 0, 0, 0, 1], copies), np.repeat([0, 0, 0, 1, 2], copies)
+    user = use(samples.plot(Points(x=x, y=x, groups=groups)))
+    most, some, lone = (share_in_colour(user.look(), code) for code in range(3))
+    assert most / some == pytest.approx(3, rel=0.3)
+    assert (most + some) / lone == pytest.approx(4, rel=0.3)
+    assert user.drawing.tip(user.point(0, 0)).endswith(f"{4 * copies} points lie here")
+
+
+def test_a_spot_that_a_sample_misses_is_still_drawn(use):
+    x = np.zeros(100_000)
+    x[12_345] = 1
+    assert share_in_colour(use(samples.plot(Points(x=x, y=x, groups=x.astype(int)))).look(), 1) > 0
+
+
+def test_regions_of_categories_have_sharp_borders(use):
+    regions = Regions(values=np.array([[0], [1]]), names=("no", "yes"))
+    user = use(samples.plot(regions, x=Axis("x", (-0.5, 1.5), ("p", "q")), y=Axis("y", (-0.5, 0.5), ("r",))))
+    middle, near_border = (user.look().pixelColor(user.point(x, 0).toPoint()) for x in (0, 0.47))
+    assert middle == near_border
+
+
+def test_labels_that_are_cut_short_can_be_told_apart(use):
+    labels = samples.names("a long name that is the same in all but its number", 8)
+    bars = Bars(centres=np.arange(8.0), heights=np.eye(8), names=labels)
+    user = use(samples.plot(bars, x=Axis("x", labels=labels)))
+    assert len({lines for _, lines in user.drawing.axes._x_ticks}) == 8
+    assert user.drawing.tip(QPointF(40, 44)) == ""
 
 
 def test_one_spike_in_a_million_points_is_drawn(use):

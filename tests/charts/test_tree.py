@@ -229,3 +229,20 @@ def test_a_large_tree_unfolds_over_several_turns_and_a_later_choice_wins(use, qt
     qtbot.wait(20)
     user.look()
     assert list(drawing.planner.opened) == [0]
+
+
+@pytest.mark.parametrize("branch", ["<= 1000000000.007422", "> -1.59064023132e-12"])
+def test_a_number_on_an_edge_is_not_broken(use, branch):
+    view = replace(samples.tree_of([-1, 0, 0], empty=0), branches=["", branch, branch])
+    (line,) = use(view).drawing.cards.layout.cards[1].label
+    assert line.split()[1] == branch.split()[1]
+
+
+@given(st.lists(st.floats(0, 1, exclude_max=True), max_size=60))
+def test_depths_and_sizes_agree_with_the_paths(choices):
+    outline = Outline(samples.tree_of([-1, *(int(share * (at + 1)) for at, share in enumerate(choices))]))
+    paths = [outline.path(node) for node in range(len(choices) + 1)]
+    for node, path in enumerate(paths):
+        assert outline.depths[node] == len(path) - 1
+        assert outline.descendants[node] == sum(node in other for other in paths) - 1
+        assert outline.children(node) == [other[-1] for other in paths if other[-2:-1] == [node]]

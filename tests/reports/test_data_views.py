@@ -45,6 +45,22 @@ def test_each_bar_selects_the_rows_that_it_counts_and_covers_their_values(number
         assert (np.abs(x[rows] - centre) <= bars.width * 0.51).all()
 
 
+def test_a_long_tail_is_gathered_into_an_end_bar_that_says_so():
+    x = np.append(np.linspace(0, 9.9, 995), [-500, 300, 400, 500, 7000])
+    view = histogram(table(x=x, y=["a"] * 1000), "x")
+    (bars,), last = view.layers, len(view.layers[0].centres) - 1
+    assert (bars.heights.sum(), bars.heights.max() < 100) == (1000, True)
+    assert view.caption.endswith("down to -500. The last bar gathers a long tail, up to 7000.")
+    assert (bars.describe(0), bars.describe(1), bars.describe(last)) == ("x < 0.5", "0.5 ≤ x < 1", "9.5 ≤ x")
+    assert set(bars.select(last).row_ids) >= {996, 997, 998, 999}
+    assert histogram(table(x=np.random.default_rng(0).normal(size=100_000)), "x").caption == ""
+
+
+def test_a_scatter_matrix_has_histograms_on_its_diagonal():
+    plots = data_view(gx.sample("iris"), "matrix").plots
+    assert [at for at, plot in enumerate(plots) if plot.key == "histogram"] == [0, 5, 10, 15]
+
+
 def test_bars_are_split_by_class_and_keep_rows_without_one():
     (bars,) = histogram(table(c=["p", "p", "q", None], y=["a", "b", None, "a"]), "c").layers
     assert (bars.names, bars.heights.tolist()) == (("a", "b", "no class"), [[1, 0], [1, 0], [0, 1]])
@@ -55,6 +71,14 @@ def test_correlations_are_pandas_pairwise_ones():
     shifted = data.with_columns((a, c + 1e9) for a, c in data.items())
     np.testing.assert_allclose(data_view(shifted, "correlations").values, data.to_pandas().corr(), atol=1e-6)
     assert np.isnan(data_view(table(x=[1, 2], k=[0.1, 0.1]), "correlations").values[0, 1])
+
+
+def test_correlations_count_weights_as_copies_and_labels_as_codes():
+    data = mixed(60_000, numeric=3, nominal=0, classes=2)
+    gappy = data.with_columns((a, np.where(data.row_ids < 9, -1 if a.is_coded else np.nan, c)) for a, c in data.items())
+    weights = 1.0 + np.arange(len(data)) % 3
+    wanted = np.corrcoef([np.repeat(column[9:], weights[9:].astype(int)) for column in data.columns])
+    np.testing.assert_allclose(data_view(gappy.replace(weights=weights), "correlations").values, wanted, atol=1e-9)
 
 
 def test_jitter_parts_equal_points_and_keeps_them_near():

@@ -129,9 +129,10 @@ def test_long_text_and_working_say_what_they_leave_out():
 
 def test_a_large_run_makes_a_small_report(tmp_path):
     gx.report(gx.evaluate(mixed(20_000, numeric=60), "c45", test="split:50"), tmp_path / "r.html")
-    text = "\n".join(Page(tmp_path / "r.html").texts)
-    assert "folded away" in text
-    assert "The first 40 of 63 rows" in text
+    page = Page(tmp_path / "r.html")
+    charts = (base64.b64decode(details["src"].partition(",")[2]) for tag, details in page.tags if tag == "img")
+    assert any(b"folded away" in chart for chart in charts)
+    assert "The first 40 of 63 rows" in "\n".join(page.texts)
     assert (tmp_path / "r.html").stat().st_size < 1_000_000
 
 

@@ -19,6 +19,7 @@ from galaxy_gui.evaluation.studies import MOST_SCORED_ROWS, Bench
 
 _SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
 _WIDE_RANGE = 30
+_LEAST_SPAN = 0.05
 
 
 def bench_of(result: Evaluation) -> Bench:
@@ -78,6 +79,16 @@ def _each(test: Callable[[float], tuple[float, float]], values: Sequence[float])
     return scores, tr("There is a gap where the learner failed: {reason}", reason=reasons[0]) if reasons else ""
 
 
+def _least_limits(scores: Floats, is_accuracy: bool) -> tuple[float, float] | None:
+    """Stretched to fill the plot, scores that hardly differ would make noise look like a trend."""
+    known = scores[np.isfinite(scores)]
+    span = _LEAST_SPAN * (1 if is_accuracy else float(known.max(initial=0)))
+    if not len(known) or np.ptp(known) >= 0.9 * span:
+        return None
+    low = float(np.clip((known.min() + known.max() - span) / 2, 0, 1 - span if is_accuracy else np.inf))
+    return low, low + span
+
+
 def _study(
     key: str, title: str, x: Axis, places: Floats, outcome: tuple[Floats, str], bench: Bench, marks: tuple[Layer, ...]
 ) -> Study:
@@ -85,9 +96,10 @@ def _study(
     measure = tr("Accuracy") if is_accuracy else tr("Root mean squared error")
     names = (tr("On training rows"), tr("Cross-validated"))
     lines = (Line(x=places, y=scores[:, i], name=names[i], colour=1 - i, markers=True) for i in (0, 1))
+    y = Axis(measure, _least_limits(scores, is_accuracy))
     caption = sentences(method_text(bench), remark)
     columns = (Column(x.title, places), *(Column(names[i], scores[:, i], ".1%" if is_accuracy else "") for i in (0, 1)))
     return Study(
-        PlotView(key=key, title=title, caption=caption, x=x, y=Axis(measure), layers=(*marks, *lines)),
+        PlotView(key=key, title=title, caption=caption, x=x, y=y, layers=(*marks, *lines)),
         TableView(key=f"{key}-table", title=tr("As a table"), caption=f"{measure}. {caption}", columns=columns),
     )

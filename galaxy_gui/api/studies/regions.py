@@ -1,5 +1,6 @@
 """What a model answers across the plane of two attributes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +22,7 @@ from galaxy_gui.reports.data.tails import without_long_tails
 
 _CELLS = (200, 150)
 _MOST_VALUES = 20_000_000
-_MOST_POINTS = 3000
+_ROWS_TO_PICK_BY, _MOST_POINTS = 3000, 2000
 _MARGIN, _JITTER = 0.08, 0.3
 
 
@@ -30,7 +31,7 @@ def best_pair(data: Dataset) -> tuple[str, str]:
     inputs = data.schema.inputs
     if len(inputs) < 2:
         raise DataError(tr("Decision regions need two input attributes."))
-    rows = labelled(data.take(some_rows(len(data), _MOST_POINTS)))
+    rows = labelled(data.take(some_rows(len(data), _ROWS_TO_PICK_BY)))
     ranked = sorted(inputs, key=lambda index: (data.schema[index].is_coded, -_association(rows, index)))
     first, second = sorted(ranked[:2])
     return data.schema[first].name, data.schema[second].name
@@ -63,13 +64,18 @@ def decision_regions(
     with jobs.without_previews(), jobs.stage(0, 0.6):
         is_the_runs = data is result.training_rows and algorithm == result.algorithm
         model = result.model.model if is_the_runs else algorithm.fit(data)
-    axes = _axis(data, x), _axis(data, y)
+    drawn, target = data.take(some_rows(len(data), _MOST_POINTS)), data.schema.target
+    axes = _axis(drawn, x), _axis(drawn, y)
     with jobs.stage(0.6, 1):
         regions = _regions(model, data, axes)
-    title = tr("Decision regions: {learner}", learner=algorithm.spec)
-    caption = sentences(_caption(others, refit, len(data)), _beyond_text(data, axes))
     return PlotView(
-        key="boundary", title=title, caption=caption, x=axes[0], y=axes[1], layers=(regions, _points(data, x, y))
+        key="boundary",
+        title=tr("Decision regions: {learner}", learner=algorithm.spec),
+        caption=sentences(_method_text(others, refit), *_left_out_texts(drawn, len(data), axes, regions)),
+        x=axes[0],
+        y=axes[1],
+        layers=(regions, _points(drawn, x, y)),
+        legend_title=target.name if target.is_categorical else "",
     )
 
 
@@ -133,8 +139,8 @@ def _regions(model: Model, data: Dataset, axes: tuple[Axis, Axis]) -> Regions:
     return Regions(values=answers, names=target.labels, strength=strength)
 
 
-def _points(data: Dataset, x: str, y: str) -> Points:
-    rows, random = data.take(some_rows(len(data), _MOST_POINTS)), np.random.default_rng(0)
+def _points(rows: Dataset, x: str, y: str) -> Points:
+    random = np.random.default_rng(0)
 
     def places(name: str) -> Array:
         if not rows.schema[name].is_coded:
@@ -147,27 +153,28 @@ def _points(data: Dataset, x: str, y: str) -> Points:
     return replace(points, shades=rows.target, shade_title=target.name)
 
 
-def _beyond_text(data: Dataset, axes: tuple[Axis, Axis]) -> str:
-    beyond = np.zeros(len(data), bool)
-    for axis in axes:
-        if axis.limits and not data.schema[axis.title].is_coded:
-            beyond |= (data.column(axis.title) < axis.limits[0]) | (data.column(axis.title) > axis.limits[1])
-    count = int(np.count_nonzero(beyond))
-    return tr_n("{n} far row lies beyond the axes.", "{n} far rows lie beyond the axes.", count) if count else ""
-
-
-def _caption(others: int, refit: bool, rows: int) -> str:
+def _method_text(others: int, refit: bool) -> str:
     if not others:
-        text = ""
-    elif refit:
-        text = tr_n(
+        return ""
+    if refit:
+        return tr_n(
             "Fitted anew on these two attributes; the other one is left out.",
             "Fitted anew on these two attributes; the other {n} are left out.",
             others,
         )
-    else:
-        text = tr(
-            "The other attributes are held at their median or most frequent value, so points may lie off their colour."
-        )
-    sampled = tr("{shown} of the {rows} rows are drawn.", shown=_MOST_POINTS, rows=rows) if rows > _MOST_POINTS else ""
-    return sentences(text, sampled)
+    return tr(
+        "The other attributes are held at their median or most frequent value, so points may lie off their colour."
+    )
+
+
+def _left_out_texts(drawn: Dataset, rows: int, axes: tuple[Axis, Axis], regions: Regions) -> Iterator[str]:
+    if len(drawn) < rows:
+        yield tr("{shown} of the {rows} rows are drawn.", shown=len(drawn), rows=rows)
+    beyond = np.zeros(len(drawn), bool)
+    for axis, cells in zip(axes, regions.values.shape, strict=True):
+        if len(axis.labels) > cells:
+            yield tr("The regions are those of {shown} of the {count} labels.", shown=cells, count=len(axis.labels))
+        elif axis.limits and not drawn.schema[axis.title].is_coded:
+            beyond |= (drawn.column(axis.title) < axis.limits[0]) | (drawn.column(axis.title) > axis.limits[1])
+    if count := int(np.count_nonzero(beyond)):
+        yield tr_n("{n} far point lies beyond the axes.", "{n} far points lie beyond the axes.", count)

@@ -231,7 +231,7 @@ def _listing(listing: Listing) -> list[Strip]:
 
 
 def _picture(picture: Picture) -> Strip:
-    drawing = on_paper(picture.view)
+    drawing = on_paper(picture.view, in_report=True)
     size = drawing.paper_size()
     scale = min(_PICTURE_SCALE, WIDTH / size.width(), _TALLEST_PICTURE / size.height())
 

@@ -17,6 +17,8 @@ from galaxy_gui.core.views import Axis
 _TITLE_ROOM = 19
 _SLANT = 40
 _WHOLE_LABELS = 0.55
+# Cut to two lines of this width, a label says more than it would if slanted.
+_ROOMY_LABEL = 100
 
 
 @dataclass(frozen=True)
@@ -120,13 +122,17 @@ class Axes:
     def _spaced_ticks(self) -> list[tuple[float, tuple[str, ...]]]:
         ticks = self._x_range(32 if self._trim.small else 44)
         room = self._style.widest([text for _, text in ticks]) + 10
-        kept, last = [], -math.inf
+        kept: list[tuple[float, tuple[str, ...]]] = []
         for value, text in self._x_range(room) if room * len(ticks) > self.area.width() else ticks:
             position = float(self.x_pixels(value))
-            if abs(position - last) >= room - 4:
+            is_clear = not kept or abs(position - float(self.x_pixels(kept[-1][0]))) >= room - 4
+            if is_clear and self._stays_in_box(position, self._style.width(text)):
                 kept.append((value, (text,)))
-                last = position
-        return list(kept)
+        return kept
+
+    def _stays_in_box(self, middle: float, width: float) -> bool:
+        overhang = 0 if self._trim.framed else 2 if self._trim.small else 12
+        return self._box.left() - overhang <= middle - width / 2 and middle + width / 2 <= self._box.right() + overhang
 
     def _label_ticks(self) -> list[tuple[float, tuple[str, ...]]]:
         """Level if they fit, on two lines if need be; slanted or upright otherwise."""
@@ -138,12 +144,12 @@ class Axes:
             self._slant = 90 if style.widest(text for _, text in ticks) > room else 0
             longest = self._trim.bottom - 7 - _TITLE_ROOM if self._slant else room
             return self._elided(ticks, longest)
-        if self._trim.small and self._trim.label_share < _WHOLE_LABELS and room > 44:
+        may_cut, width = self._trim.label_share < _WHOLE_LABELS, room - 4 * (room > 40)
+        if self._trim.small and may_cut and room > 44:
             return self._elided(ticks, room)
-        level = [(value, style.wrap(text, room - 4 * (room > 40), 2)) for value, text in ticks]
-        if longest_word <= room - 4 * (room > 40) and not any(
-            line.endswith("…") for _, lines in level for line in lines
-        ):
+        level = [(value, style.wrap(text, width, 2)) for value, text in ticks]
+        is_whole = longest_word <= width and not any("…" in line for _, lines in level for line in lines)
+        if is_whole or (may_cut and width > _ROOMY_LABEL):
             return level
         self._slant = _SLANT if room >= 1.35 * style.height else 90
         longest = self._trim.label_share * self._box.height() * (1.3 if self._slant == _SLANT else 1)
@@ -183,12 +189,12 @@ class Axes:
         for value, lines in self._x_ticks if self._trim.x_text else ():
             self._paint_x_tick(painter, float(self.x_pixels(value)), lines, theme)
         if self._x_title:
-            title = titles.elide(self._x_title, area.width() + 8 if self._trim.small else self.outline.width())
+            title = titles.elide_name(self._x_title, area.width() + (4 if self._trim.small else 16))
             titles.draw(painter, area.center().x(), self.outline.bottom() - 8, title, theme.text, CENTRE)
         if self._y_title:
             at, overhang = QPointF(self.outline.left() + 7, area.center().y()), 2 if self._trim.framed else 12
             titles.draw_turned(
-                painter, at, -90, titles.elide(self._y_title, area.height() + overhang), theme.text, CENTRE
+                painter, at, -90, titles.elide_name(self._y_title, area.height() + overhang), theme.text, CENTRE
             )
 
     def _paint_x_tick(self, painter: QPainter, x: float, lines: tuple[str, ...], theme: Theme) -> None:
@@ -205,6 +211,4 @@ class Axes:
                 RIGHT,
             )
             return
-        half, overhang = style.widest(lines) / 2, 2 if self._trim.small else 12
-        if self._box.left() - overhang <= x - half and x + half <= self._box.right() + overhang:
-            style.draw_lines(painter, QRectF(x, top, 0, style.height * len(lines)), lines, colour)
+        style.draw_lines(painter, QRectF(x, top, 0, style.height * len(lines)), lines, colour)

@@ -38,6 +38,11 @@ class BarMarks(Marks):
     def _sides(self) -> Floats:
         return self.layer.centres + np.array([[-0.5], [0.5]]) * self.layer.width
 
+    @property
+    def counts_whole_numbers(self) -> bool:
+        """Whether each upright bar stands for one whole number."""
+        return not self.layer.horizontal and bool(np.all(self.layer.width == 1)) and not (self.layer.centres % 1).any()
+
     def _whiskers(self) -> Floats:
         return self._heights.sum(axis=0) + np.array([[-1], [1]]) * self.layer.errors
 

@@ -9,21 +9,20 @@ from typing import Self
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from galaxy_gui.charts.drawing import WHOLE, Drag, Drawing
+from galaxy_gui.charts.drawing import Drag, Drawing
 from galaxy_gui.charts.ink import clipped, rounded
 from galaxy_gui.charts.legend import Key
-from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
+from galaxy_gui.charts.plots.axes import ON_PAPER, Trim, label_room
+from galaxy_gui.charts.plots.matrix import Matrix, is_matrix
 from galaxy_gui.charts.plots.plot import PlotDrawing, legend_keys, marks_of
 from galaxy_gui.charts.text import CENTRE, STRONG
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import PlotGrid, Points
+from galaxy_gui.core.views import PlotGrid
 
 _SMALLEST, _SMALLEST_WITH_LABELS = QSizeF(158, 118), QSizeF(205, 160)
 _TITLE_ROW, _GUTTER, _SCROLLBAR = 16, 5, 9
-# Left of a scatter matrix and under it.
-_MARGINS, _MARGINS_WITH_LABELS = (54, 37), (96, 80)
 _PLOTS_FOR_LEGEND = 24
 _MOST_KEPT = 150
 # Plots that are not ready within this time wait for the next repaint.
@@ -44,12 +43,10 @@ class GridDrawing(Drawing):
         self._touched: int | None = None
         if self.enlarged is not None and self.enlarged >= len(self.view.plots):
             self.enlarged = None
-        self._is_matrix = _is_matrix(self.view)
+        self._matrix = Matrix(self.view) if is_matrix(self.view) else None
         first = self.view.plots[:_PLOTS_FOR_LEGEND]
         self._in_legend = [marks for plot in first for marks in marks_of(plot)]
         self._label_depth = max((label_room(plot.x, plot.y).height() for plot in first), default=0)
-        has_labels = any(plot.x.labels for plot in first)
-        self._margins = _MARGINS_WITH_LABELS if has_labels else _MARGINS
         self._smallest = _SMALLEST_WITH_LABELS if self._label_depth > 30 else _SMALLEST
 
     def keys(self) -> Sequence[Key]:
@@ -69,8 +66,8 @@ class GridDrawing(Drawing):
         if self.enlarged is not None or count <= 1:
             return super().paper_body()
         columns = self._paper_columns()
-        width = max(732 / columns, 130 if self._is_matrix else self._smallest.width() + 47)
-        height = width * 0.88 if self._is_matrix else max(min(width * 0.8, 300), 165 + min(self._label_depth, 120))
+        width = max(732 / columns, 130 if self._matrix else self._smallest.width() + 47)
+        height = width * 0.88 if self._matrix else max(min(width * 0.8, 300), 165 + min(self._label_depth, 120))
         return QSizeF(columns * width, math.ceil(count / columns) * height)
 
     def _paper_columns(self) -> int:
@@ -93,8 +90,8 @@ class GridDrawing(Drawing):
             return
         self.area, self._columns = QRectF(self.body), self._choose_columns()
         rows = max(math.ceil(len(self.view.plots) / self._columns), 1)
-        left, bottom = self._margins if self._is_matrix else (0, 0)
-        height = max((self.body.height() - bottom) // rows, 20 if self._is_matrix else self._smallest.height())
+        left, bottom = (self._matrix.left, self._matrix.bottom) if self._matrix else (0, 0)
+        height = max((self.body.height() - bottom) // rows, 20 if self._matrix else self._smallest.height())
         self._length = max(rows * height + bottom, self.body.height())
         width = self.body.width() - left - _SCROLLBAR * (self._length > self.body.height())
         self._cell = QSizeF(max(width // self._columns, 20), height)
@@ -107,27 +104,17 @@ class GridDrawing(Drawing):
         row, column = divmod(index, self._columns)
         step = QPointF(column * self._cell.width(), row * self._cell.height() - self._offset)
         box = QRectF(self.body.topLeft() + step, self._cell)
-        if not self._is_matrix:
-            return box
-        left, bottom = self._margins
-        return box.adjusted(left * bool(column), 0, left, bottom * self._is_last_row(index))
-
-    def _is_last_row(self, index: int) -> bool:
-        return index + self._columns >= len(self.view.plots)
+        return self._matrix.with_margins(index, box) if self._matrix else box
 
     def _plot_title(self, index: int) -> str:
         view = self.view.plots[index]
-        return "" if self._is_matrix and index != self.enlarged else view.title or view.x.title
+        return "" if self._matrix and index != self.enlarged else view.title or view.x.title
 
     def _trim(self, index: int) -> Trim:
         view = self.view.plots[index]
         plain = ON_PAPER if self.on_paper else Trim()
         if index == self.enlarged:
             return plain
-        if self._is_matrix:
-            first, last = index % self._columns == 0, self._is_last_row(index)
-            left, bottom = self._margins
-            return Trim(True, last, first, framed=True, left=left * first + 2, bottom=bottom * last + 1)
         is_roomy = self._cell.width() > 200
         names_y = is_roomy or index % self._columns == 0 or view.y.title != self.view.plots[index - 1].y.title
         return replace(
@@ -143,21 +130,14 @@ class GridDrawing(Drawing):
             self._plots[index].selected.connect(self.selected)
         plot = self._plots[index]
         if not self.body.isEmpty():
-            gutter = 0 if self._is_matrix else _GUTTER
+            gutter = 0 if self._matrix else _GUTTER
             plot.body = self.cell_box(index).adjusted(0, _TITLE_ROW * bool(self._plot_title(index)), -gutter, -gutter)
-            plot.trim = self._trim(index)
-            if self._is_on_diagonal(index):
-                plot.x = self._neighbour(index, self._columns).x
-                plot.trim = replace(plot.trim, y_text=False)
+            if self._matrix and index != self.enlarged:
+                self._matrix.fit_in(index, plot)
+            else:
+                plot.trim = self._trim(index)
             plot.arrange()
         return plot
-
-    def _is_on_diagonal(self, index: int) -> bool:
-        return self._is_matrix and index != self.enlarged and index % (self._columns + 1) == 0
-
-    def _neighbour(self, index: int, step: int) -> PlotDrawing:
-        """Whatever a matrix has on its diagonal, the ticks there are those of its row and column."""
-        return PlotDrawing(self.view.plots[(index + step) % len(self.view.plots)], self.theme)
 
     def _in_view(self) -> range:
         if self.enlarged is not None:
@@ -168,11 +148,11 @@ class GridDrawing(Drawing):
     def _paint_plot(self, painter: QPainter, index: int) -> None:
         plot, box = self.plot(index), self.cell_box(index)
         plot.paint(painter)
-        if index == 0 and self._is_on_diagonal(0):
-            Axes(plot.x, self._neighbour(0, 1).y, WHOLE, plot.body, self._trim(0)).paint_text(painter, self.theme)
+        if self._matrix and index == 0 and self.enlarged is None:
+            self._matrix.paint_corner_ticks(painter, plot)
         if title := self._plot_title(index):
             middle = plot.area.center().x()
-            title = STRONG.elide(title, min(2 * (box.right() - middle), box.width()) - 2)
+            title = STRONG.elide_name(title, min(2 * (box.right() - middle), box.width()) - 2)
             STRONG.draw(painter, middle, box.top() + 10, title, self.theme.text, CENTRE)
 
     def paint(self, painter: QPainter) -> None:
@@ -257,7 +237,7 @@ class GridDrawing(Drawing):
             self.plot(self.enlarged).fit()
             self._touch(self.enlarged)
         self.enlarged = index
-        if index is not None and self._is_matrix:
+        if index is not None and self._matrix:
             self.plot(index).prepare()
         self.refresh()
 
@@ -315,12 +295,3 @@ class GridDrawing(Drawing):
         else:
             return False
         return True
-
-
-def _is_matrix(view: PlotGrid) -> bool:
-    """A scatter matrix: as many rows as columns, and one x axis down each column."""
-    plots, columns = view.plots, view.columns or 0
-    titles = [plot.x.title for plot in plots]
-    is_square = columns > 1 and len(plots) == columns**2 and len(set(titles)) == columns
-    has_points = any(isinstance(layer, Points) for plot in plots[:2] for layer in plot.layers)
-    return is_square and has_points and titles == titles[:columns] * columns

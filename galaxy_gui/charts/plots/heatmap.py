@@ -35,6 +35,7 @@ from galaxy_gui.core.views.tables import figure_text
 
 _STYLES = (Style(16, bold=True), BODY, TINY, Style(9))
 _LARGEST_CELL = (150, 100)
+_LARGEST, _ON_A_PAGE = QSizeF(1800, 1500), QSizeF(900, 900)
 _MOST_SHAPES = 2500
 _PAPER_PIXELS = 1000
 _STEPS: dict[int, tuple[int, int]] = {
@@ -104,9 +105,8 @@ class HeatmapDrawing(Drawing):
         rows, columns = self.view.values.shape
         width = columns * self.window.width() * (34 if columns > 8 else 84)
         height = rows * self.window.height() * (24 if rows > 8 else 56)
-        return QSizeF(min(max(width, 340), 1800) + 40, min(max(height, 180), 1500) + 50) + label_room(
-            self.x.axis, self.y.axis
-        )
+        cells = QSizeF(width, height).expandedTo(QSizeF(340, 180)).boundedTo(_ON_A_PAGE if self.in_report else _LARGEST)
+        return cells + QSizeF(40, 50) + label_room(self.x.axis, self.y.axis)
 
     def arrange(self) -> None:
         rows, columns = self.view.values.shape

@@ -1,5 +1,6 @@
 """What a plot asks of each of its layers, and the two simplest: guides and regions."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Guide, PlotView, Points, Regions, Selection
 
 REACH = 9
+_FEWEST_PIXELS = 600
 _DASHES = (Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DashDotDotLine)
 
 
@@ -114,7 +116,13 @@ class RegionMarks(Marks):
             colours, opacity = self.shading().colours(values), 0.6
         flips = np.s_[:: 1 if box.height() > 0 else -1, :: 1 if box.width() > 0 else -1]
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(box.normalized(), raster(colours[flips], (opacity * known)[flips]))
+        picture = raster(colours[flips], (opacity * known)[flips])
+        # Enlarged smoothly, the few cells of categories would run into each other.
+        wider, taller = (
+            math.ceil(_FEWEST_PIXELS / cells) if scale.axis.labels else 1
+            for scale, cells in zip((axes.x, axes.y), values.T.shape, strict=True)
+        )
+        painter.drawImage(box.normalized(), picture.scaled(wider * picture.width(), taller * picture.height()))
 
     def nearest(self, at: QPointF, axes: Axes) -> tuple[float, str] | None:
         box, values = self._box(axes), self.layer.values

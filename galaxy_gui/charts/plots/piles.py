@@ -13,7 +13,7 @@ from galaxy_gui.core.arrays import Array
 MOST_PILES = 2500
 _STEPS_A_PIXEL, _PLACE_BITS, _CODE_BITS = 64, 22, 18
 _SAMPLED = 10_000
-_SMALLEST, _LARGEST = 2.0, 11.0
+_SMALLEST, _LARGEST = 2.0, 9.0
 # Qt counts angles in sixteenths of a degree.
 _TURN = 360 * 16
 
@@ -61,7 +61,7 @@ class Piles:
     def _radii(self, sizes: Array) -> Array:
         """Areas are in proportion to the sizes, as far as the smallest dot can still be seen."""
         single, most = dot_radius(len(sizes), self.box), sizes.max(initial=1)
-        roomy = 0.25 * (self.box.width() * self.box.height() / max(len(sizes), 1)) ** 0.5
+        roomy = 0.22 * (self.box.width() * self.box.height() / max(len(sizes), 1)) ** 0.5
         largest = min(single * most**0.5, max(roomy, 1.5 * single), _LARGEST)
         radii: Array = np.maximum(largest * np.sqrt(sizes / most), min(single, _SMALLEST))
         return radii
@@ -70,8 +70,8 @@ class Piles:
         before = np.append(0, self.counts.cumsum())
         radii, ends = self._radii(np.diff(before[self.starts])).tolist(), before.tolist()
         x, y, codes, starts = self.x.tolist(), self.y.tolist(), self.codes.tolist(), self.starts.tolist()
-        painter.setPen(edge if max(radii, default=0) > 2.5 else NO_PEN)
         for radius, (first, last) in sorted(zip(radii, pairwise(starts), strict=True), key=lambda pile: -pile[0]):
+            painter.setPen(edge if radius > 2.2 else NO_PEN)
             if last - first == 1:
                 painter.setBrush(colours[codes[first]])
                 painter.drawEllipse(QPointF(x[first], y[first]), radius, radius)

@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
-from galaxy_gui.charts.drawing import WHOLE, Drag, Drawing
+from galaxy_gui.charts.drawing import NARROWEST_LEGEND, WHOLE, Drag, Drawing
 from galaxy_gui.charts.ink import clipped, faded, pen, rounded
 from galaxy_gui.charts.legend import Entry, Key, Legend, titled
 from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
@@ -71,6 +71,8 @@ class PlotDrawing(Drawing):
         x, y = ([np.asarray(values) for extent in extents for values in extent[side]] for side in (0, 1))
         self.x = Scale.around(self.view.x, x, upright=False, from_zero=True in self._lengths)
         self.y = Scale.around(self.view.y, y, upright=True, from_zero=False in self._lengths)
+        if any(isinstance(marks, BarMarks) and marks.counts_whole_numbers for marks in self.marks):
+            self.x = replace(self.x, whole_numbers=True)
         self._is_empty = not any(isinstance(marks, RegionMarks) for marks in self.marks) and not all(
             any(np.isfinite(values).any() for values in side) for side in (x, y)
         )
@@ -91,11 +93,10 @@ class PlotDrawing(Drawing):
 
     def paper_body(self) -> QSizeF:
         if self.view.square:
-            count = len(self.keys())
-            legend = (
-                0 if count <= 2 else math.ceil(count / 24) * (Legend(self.keys(), 1e3, count, True).column + 12) + 16
-            )
-            return QSizeF(474 + (_PANEL_ROOM if self.handle else min(legend, 900)), 450)
+            keys = self.keys()
+            legend = math.ceil(len(keys) / 24) * (Legend(keys, 1e3, len(keys), True).column + 12) + 16
+            beside = min(max(legend, NARROWEST_LEGEND + 8), 900) if len(keys) > 2 else 0
+            return QSizeF(474 + (_PANEL_ROOM if self.handle else beside), 450)
         rows = min(len(self.view.y.labels) * self.window.height(), 200)
         columns = min(len(self.view.x.labels) * self.window.width(), 100)
         needed = QSizeF(max(560, 80 + 20 * columns), max(380, 50 + _LABEL_ROW * rows))

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from galaxy_gui.charts.ink import Shading, channels, layer_colour, pen
+from galaxy_gui.charts.ink import Shading, channels, faded, layer_colour, pen
 from galaxy_gui.charts.legend import Entry, Key, class_entries, paint_diamond
 from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.crowd import crowd_image, density_colours, lottery
@@ -120,9 +120,10 @@ class PointMarks(Marks):
             painter.drawImage(box, drawn)
             return
         palette = self._palette(theme).tolist()
-        colours = {code: QColor(*palette[code >> 1], 50 if code & 1 else 215) for code in set(drawn.codes.tolist())}
+        codes = set(drawn.codes.tolist())
+        colours = {code: faded(QColor(*palette[code >> 1]), 0.2 if code & 1 else 0.85) for code in codes}
         over_regions = any(isinstance(layer, Regions) for layer in self.view.layers)
-        drawn.paint(painter, colours, pen(theme.text if over_regions else theme.surface, 0.6))
+        drawn.paint(painter, colours, pen(faded(theme.text, 0.7) if over_regions else theme.surface, 0.6))
 
     def _piles_or_crowd(self, axes: Axes, box: QRectF, sharpness: float, theme: Theme) -> Piles | QImage:
         """In piles, a code's last bit says that it is faint, as points are when others are picked."""

@@ -105,11 +105,13 @@ def _number_ticks(low: float, high: float, most: float, whole: bool = False) -> 
     step, power = factor * 10.0**power, power + (factor == 10)
     values = [count * step for count in range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)]
     magnitude = math.floor(math.log10(max(abs(low), abs(high), step)))
-    if 5 <= magnitude < 9 and power >= magnitude - 2:
+    if 4 <= magnitude < 9 and power >= magnitude - 2:
         unit, letter = (1e6, "M") if magnitude > 5 else (1e3, "k")
         return [(value, f"{value / unit:g}{letter}" if value else "0") for value in values]
     if magnitude < -4 or (magnitude > 6 and power > 4):
-        return [(value, f"{value:.{max(magnitude - power, 0)}e}" if value else "0") for value in values]
+        return [
+            (value, f"{value:.{max(magnitude - power, 0)}e}".replace("+", "") if value else "0") for value in values
+        ]
     return [(value, f"{value:.{max(-power, 0)}f}") for value in values]
 
 

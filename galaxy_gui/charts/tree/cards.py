@@ -71,7 +71,7 @@ class Cards:
         outline = self.outline
         if outline.is_rest(item):
             return sum(outline.descendants[node] + 1 for node in item.members)
-        if item.members or not outline.children[item.node]:
+        if item.members or not outline.descendants[item.node]:
             return None
         return 0 if item.node in self._opened else outline.descendants[item.node]
 

@@ -25,7 +25,7 @@ def dot_text(view: TreeView) -> str:
         look = ""
         if outline.is_empty(node):
             look = ', style="rounded,dashed"'
-        elif view.classes and not outline.children[node]:
+        elif view.classes and not outline.descendants[node]:
             look = f', fillcolor="{mix(LIGHT.surface, class_colour(int(view.answers[node])), 0.25)}"'
         lines.append(f"  n{node} [label={_quoted(view.labels[node], f'({rows_text(outline.weights[node])})')}{look}];")
         if node:

@@ -66,7 +66,7 @@ class TreeDrawing(MappedDrawing):
         return self.cards.layout.size
 
     def _plan(self, room: QSizeF) -> Planner:
-        if self.on_paper and self.exports_whole:
+        if self.on_paper and not self.in_report:
             return whole(self.outline, self.sideways)
         if self.depth is None:
             return fitted(self.outline, room, self.sideways)
@@ -90,7 +90,7 @@ class TreeDrawing(MappedDrawing):
         return self.cards.box(self.cards.index[self.picked]) if self.picked and is_shown else None
 
     def take_state(self, shown: Self) -> None:
-        self.exports_whole, self.sideways = shown.exports_whole, shown.sideways
+        self.sideways = shown.sideways
         if shown.planner and not shown.exports_whole:
             self.planner = Planner(self.outline, shown.planner.sideways, shown.planner.opened)
 

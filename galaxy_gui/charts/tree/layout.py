@@ -162,9 +162,9 @@ class Planner:
     def fill(self, room: QSizeF) -> None:
         """Unfold whatever stays legible in the room: level by level, and the heaviest node of a level first."""
         outline = self.outline
-        if not outline.children[0]:
+        if not outline.descendants[0]:
             return
-        most = min(len(outline.children[0]), PAGE)
+        most = min(len(outline.children(0)), PAGE)
         self.unfold(0, most)
         while most > 2 and (scale := self.scale_in(room)) < LEGIBLE:
             most = max(min(most - 1, math.ceil(most * scale / LEGIBLE) + 1), 2)
@@ -183,7 +183,9 @@ class Planner:
 
     def _candidates(self, node: int) -> list[tuple[int, float, int]]:
         outline = self.outline
-        inner = [item.node for item in self._branches[Item(node)] if not item.members and outline.children[item.node]]
+        inner = [
+            item.node for item in self._branches[Item(node)] if not item.members and outline.descendants[item.node]
+        ]
         return sorted((outline.depths[child], -outline.weights[child], child) for child in inner)
 
     def shown(self) -> int:

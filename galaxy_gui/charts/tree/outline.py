@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import TreeView
@@ -32,6 +32,18 @@ def rows_text(weight: float) -> str:
     return f"{weight:.2g}" if weight < 1 else short_number(round(weight, 1 if weight < 100 else 0))
 
 
+def _depths_and_sizes(parents: Array) -> tuple[Array, Array]:
+    """Each round looks twice as many levels up as the last. One more node stands above the root."""
+    top = len(parents)
+    above = np.concatenate([[top], parents[1:], [top]])
+    depths, sizes = (above < top).astype(np.int64), np.ones(top + 1, np.int64)
+    while above.min() < top:
+        depths += depths[above]
+        sizes[:top] += np.bincount(above[:top], sizes[:top], top)[:top].astype(np.int64)
+        above = above[above]
+    return depths[:top], sizes[:top]
+
+
 @dataclass(eq=False)
 class Outline:
     view: TreeView
@@ -41,38 +53,40 @@ class Outline:
     def __post_init__(self) -> None:
         self.parents: list[int] = [-1, *self.view.parents[1:].tolist()]
         self.weights: list[float] = self.view.counts.sum(axis=1).tolist()
-        count = len(self.parents)
-        self.children: list[list[int]] = [[] for _ in range(count)]
-        self.depths, self.descendants = [0] * count, [0] * count
-        for node in range(1, count):
-            self.children[self.parents[node]].append(node)
-            self.depths[node] = self.depths[self.parents[node]] + 1
-        for node in range(count - 1, 0, -1):
-            self.descendants[self.parents[node]] += self.descendants[node] + 1
-        self.depth = max(self.depths)
+        depths, sizes = _depths_and_sizes(self.view.parents)
+        self.depths: list[int] = depths.tolist()
+        self.descendants: list[int] = (sizes - 1).tolist()
+        self._by_parent = 1 + np.argsort(self.view.parents[1:], kind="stable")
+        self._first_children = np.append(0, np.bincount(self.view.parents[1:], minlength=len(depths)).cumsum())
+        self.depth = int(depths.max())
+        # Fitting a split of thousands of ways asks for its branches again and again.
+        self._sorted: dict[int, tuple[list[int], tuple[int, ...]]] = {}
+
+    def children(self, node: int) -> list[int]:
+        children: list[int] = self._by_parent[self._first_children[node] : self._first_children[node + 1]].tolist()
+        return children
 
     def is_empty(self, node: int) -> bool:
-        return self.weights[node] <= 0 and not self.children[node]
+        return self.weights[node] <= 0 and not self.descendants[node]
 
     def is_rest(self, item: Item) -> bool:
         return bool(item.members) and not self.is_empty(item.members[0])
 
     def branches(self, node: int, most: int) -> list[Item]:
         """The heaviest `most` children in their own order, then the rest as one, then the empty ones as one."""
-        children = self.children[node]
-        empty = [child for child in children if self.is_empty(child)]
-        gathered = []
-        if len(empty) > 1:
-            children = [child for child in children if not self.is_empty(child)]
-            gathered.append(Item(node, tuple(empty)))
-        if len(children) > most + 1:
-            heaviest = sorted(children, key=lambda child: -self.weights[child])
-            children = sorted(heaviest[:most])
-            gathered.insert(0, Item(node, tuple(heaviest[most:])))
-        return [*map(Item, children), *gathered]
+        if node not in self._sorted:
+            children = self.children(node)
+            empty = tuple(filter(self.is_empty, children))
+            empty = empty if len(empty) > 1 else ()
+            others = sorted(set(children).difference(empty))
+            self._sorted[node] = sorted(others, key=self.weights.__getitem__, reverse=True), empty
+        heaviest, empty = self._sorted[node]
+        shown = most if len(heaviest) > most + 1 else len(heaviest)
+        gathered = (Item(node, members) for members in (tuple(heaviest[shown:]), empty) if members)
+        return [*map(Item, sorted(heaviest[:shown])), *gathered]
 
     def to_depth(self, depth: int, most: int = ALL) -> Opened:
-        return {node: most for node, below in enumerate(self.children) if below and self.depths[node] < depth}
+        return {node: most for node, below in enumerate(self.descendants) if below and self.depths[node] < depth}
 
     def path(self, node: int) -> list[int]:
         """From the root down to the node."""
@@ -89,7 +103,7 @@ class Outline:
         return counts
 
     def weight(self, item: Item) -> float:
-        return sum(self.weights[node] for node in item.members) if item.members else self.weights[item.node]
+        return sum(map(self.weights.__getitem__, item.members)) if item.members else self.weights[item.node]
 
     def heading(self, item: Item) -> str:
         if self.is_rest(item):
@@ -132,7 +146,7 @@ class Outline:
         if len(tests) > _MOST_TESTS_IN_TIP:
             tests[2 : 2 - _MOST_TESTS_IN_TIP] = ["…"]
         lines = [tr("and {test}", test=test) if at else tr("If {test}", test=test) for at, test in enumerate(tests)]
-        if not item.members and self.children[item.node]:
+        if not item.members and self.descendants[item.node]:
             lines.append(tr("Tests {name}", name=self.view.labels[item.node]))
         elif not self.is_rest(item):
             outcome = f"{self.view.class_name} = {self.heading(item)}"

@@ -1,15 +1,17 @@
 """The centres in the data's own units, and what sets each cluster apart."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.algorithms.filters.common.moments import Moments, column_moments
+from galaxy_gui.core.arrays import Array, Floats, Rows, ratio
 from galaxy_gui.core.cells import short_cell_text
 from galaxy_gui.core.clusterer import Partition
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Axis, Column, HeatmapView, Selection, TableView, View
 
@@ -48,14 +50,19 @@ def cluster_sizes(partition: Partition, data: Dataset) -> Array:
 class Profile:
     def __init__(self, partition: Partition, data: Dataset) -> None:
         self._partition, self._data, self._names = partition, data, partition.model.names
-        groups, weights, self._contrasts = partition.labels + np.int64(1), data.weights, []
-        for position, attribute in enumerate(partition.model.schema):
-            jobs.checkpoint(position / len(partition.model.schema))
-            known = ~data.missing(attribute.name)
-            rows = slice(None) if known.all() else known
-            contrast = _label_contrast if attribute.is_coded else _number_contrast
-            values = data.column(attribute.name)[rows]
-            self._contrasts.append(contrast(attribute, values, groups[rows], weights[rows], len(self._names) + 1))
+        schema, groups, slots = partition.model.schema, partition.labels + np.int64(1), len(self._names) + 1
+        positions, weights = np.array([data.schema.index(name) for name in schema.names]), data.weights
+
+        def contrasts(places: Rows) -> list[_Contrast]:
+            attributes, block = [schema[place] for place in places.tolist()], data.block(positions[places])
+            if attributes[0].is_coded:
+                return [_label_contrast(*pair, groups, weights, slots) for pair in zip(attributes, block, strict=True)]
+            spreads = column_moments(data, positions[places])
+            means = np.where(spreads.weight > 0, spreads.mean, np.nan).tolist()
+            return list(map(_Contrast, attributes, means, _number_effects(block, spreads, groups, weights, slots)))
+
+        found = chain.from_iterable(parallel_map(contrasts, data.batches(positions)))
+        self._contrasts = sorted(found, key=lambda contrast: schema.index(contrast.attribute.name))
         self._effects = np.array([contrast.effects for contrast in self._contrasts])
 
     def traits(self, cluster: int) -> str:
@@ -113,23 +120,24 @@ class Profile:
         )
 
 
-def _number_contrast(attribute: Attribute, values: Array, groups: Array, weights: Floats, slots: int) -> _Contrast:
-    if not weights.any():
-        return _Contrast(attribute, np.nan, np.zeros(slots - 1))
-    # Measured from one of the values, so that a constant column has no spread at all.
-    gaps = values - values[0]
-    shift = np.average(gaps, weights=weights)
-    gaps = (gaps - shift) / (np.abs(gaps).max() or 1.0)
-    deviation, sizes = np.average(gaps * gaps, weights=weights) ** 0.5, np.bincount(groups, weights, slots)
-    means = np.bincount(groups, weights * gaps, slots) / np.where(sizes > 0, sizes, 1.0)
-    return _Contrast(attribute, values[0] + shift, means[1:] / (deviation or 1.0))
+def _number_effects(block: Floats, spreads: Moments[Floats], groups: Array, weights: Floats, slots: int) -> Floats:
+    """How far each cluster's mean is from the overall one, for each line of the block."""
+    known = np.isfinite(block)
+    cells = (groups + slots * np.arange(len(block))[:, np.newaxis]).ravel()
+    sizes, sums = (
+        np.bincount(cells, (values * weights).ravel(), slots * len(block)).reshape(-1, slots)[:, 1:]
+        for values in (known, np.where(known, block - spreads.mean[:, np.newaxis], 0))
+    )
+    # The deviation of all rows, where `spreads` has that of a sample.
+    deviations = spreads.deviation * np.sqrt(np.where(spreads.weight > 1, ratio(spreads.weight - 1, spreads.weight), 1))
+    return np.nan_to_num(ratio(sums, sizes * deviations[:, np.newaxis]))
 
 
 def _label_contrast(attribute: Attribute, codes: Array, groups: Array, weights: Floats, slots: int) -> _Contrast:
-    if not weights.any():
-        return _Contrast(attribute, -1, np.zeros(slots - 1))
     count = len(attribute.labels)
-    table = np.bincount(groups * count + codes, weights, slots * count).reshape(slots, count)
+    table = np.bincount(groups * (count + 1) + codes + 1, weights, slots * (count + 1)).reshape(slots, -1)[:, 1:]
+    if not table.any():
+        return _Contrast(attribute, -1, np.zeros(slots - 1))
     overall, sizes = table.sum(axis=0) / table.sum(), table[1:].sum(axis=1, keepdims=True)
     excess = np.where(sizes > 0, table[1:] / np.where(sizes > 0, sizes, 1.0) - overall, 0.0)
     marks = excess.argmax(axis=1)

@@ -30,13 +30,16 @@ def correlations(data: Dataset) -> HeatmapView:
     if len(shown) < len(suitable):
         remarks.append(tr("Only {shown} of {count} attributes are shown.", shown=len(shown), count=len(suitable)))
     axis = Axis("", labels=tuple(attribute.name for attribute in shown))
+    values = _pairwise(data, axis.labels)
+    if np.isnan(values).any():
+        remarks.append(tr("It is undefined (–) where an attribute does not vary."))
     return HeatmapView(
         key="correlations",
         title=tr("Correlations in {name}", name=data.name),
         caption=" ".join(remarks),
         rows=axis,
         columns=axis,
-        values=_pairwise(data, axis.labels),
+        values=values,
         shading="diverging",
         style="z.2f",
     )

@@ -64,9 +64,10 @@ class Histograms:
         # Bins are shifted by one, so that missing values have one of their own.
         cells = (bins.of_rows() + 1) * series + self._series
         heights = np.bincount(cells, data.given_weights, (len(bins.centres) + 1) * series)[series:]
+        drawn = slice(None if heights.any() else 0)
         bars = Bars(
-            centres=bins.centres,
-            heights=heights.reshape(-1, series).T.astype(float),
+            centres=bins.centres[drawn],
+            heights=heights.reshape(-1, series)[drawn].T.astype(float),
             width=bins.width,
             names=self._names,
             colours=self._colours,

@@ -8,6 +8,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import HeatmapView, RowsView, TableView, TextView, TreeView, View, Working
 from galaxy_gui.core.views.tables import figure_text
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.reports.document.blocks import Block, Heading, Listing, Paragraph, Picture, Table
 from galaxy_gui.reports.row_tables import rows_table
 
@@ -55,13 +56,12 @@ def view_blocks(view: View) -> Iterator[Block]:
         case HeatmapView() if view.shading == "confusion" and max(view.values.shape) <= _MOST_CLASSES_AS_TABLE:
             yield from _side_by_side(_confusion_table(view))
         case TreeView() if len(view.parents) > _MOST_NODES_NEVER_FOLDED:
-            yield Picture(view)
             folded = tr_n(
                 "The tree has {n} node. A number after a plus sign counts the nodes folded away to fit the page.",
                 "The tree has {n} nodes. A number after a plus sign counts the nodes folded away to fit the page.",
                 len(view.parents),
             )
-            yield paragraph(folded, is_note=True)
+            yield Picture(replace(view, caption=sentences(view.caption, folded)))
         case _:
             yield Picture(view)
 
