@@ -15,10 +15,9 @@ from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.rule_miner import Items
 from galaxy_gui.core.schema import Kind, Role, Schema
 from galaxy_gui.core.spec_text import value_text
+from galaxy_gui.core.spelling import NO, YES
 from galaxy_gui.core.wording import label_test
 
-_PRESENT = frozenset(["1", "1.0", "yes", "y", "true", "t", "tak"])
-_ABSENT = frozenset(["0", "0.0", "no", "n", "false", "f", "nie"])
 # Shoppers leave most products on the shelf, whereas people asked a question say yes about half the time.
 _SPARSE = 0.3
 _MOSTLY = 0.75
@@ -139,8 +138,8 @@ def _is_zero_or_one(data: Dataset, index: int) -> bool:
 def _meanings(labels: tuple[str, ...]) -> list[bool]:
     """Whether each label means yes; or nothing, unless they are a flag's."""
     words = [label.strip().casefold() for label in labels] if len(labels) <= 2 else []
-    meanings = [word in _PRESENT for word in words]
-    return meanings if sum(meanings) <= 1 and all(word in _PRESENT or word in _ABSENT for word in words) else []
+    meanings = [word in YES for word in words]
+    return meanings if sum(meanings) <= 1 and all(word in YES or word in NO for word in words) else []
 
 
 def _are_baskets(yes: Array, no: Array, attributes: int, rows: int) -> bool:

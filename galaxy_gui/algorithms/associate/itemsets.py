@@ -160,7 +160,7 @@ class Lattice:
 def _with_room(array: Codes, used: int, more: int) -> Codes:
     if used + more <= len(array):
         return array
-    memory.require(array.itemsize * (size := used + 3 * more))
+    memory.require(array.itemsize * (size := used + 2 * more))
     larger = np.empty(size, np.int32)
     larger[:used] = array[:used]
     return larger

@@ -131,7 +131,10 @@ class Search:
             search = replace(self, data=like_rows_together(self.data, self.items)) if is_heavy else self
             return search._mine(support, count, LIMIT)
         except Overflow as overflow:
-            message = tr("At a support of {support}, {reason}.", support=exact_number(support), reason=overflow)
+            reason = str(overflow)
+        except (LimitError, MemoryError):
+            reason = tr("the itemsets and rules do not fit in memory")
+        message = tr("At a support of {support}, {reason}.", support=exact_number(support), reason=reason)
         workable = self._workable(count)
         if workable is None:
             raise LimitError(message + " " + tr("Keep itemsets short, as with max_items=2, or remove attributes."))
@@ -148,7 +151,7 @@ class Search:
         for support in self._rungs(1, refused_count + 1):
             try:
                 self._mine(support, self._rows_for(support), MODEST)
-            except Overflow:
+            except (Overflow, LimitError):
                 break
             workable = support
         return workable

@@ -148,6 +148,7 @@ class GroundedModel(ClusterModel):
     def distance_totals(self, data: Dataset, groups: Array, count: int) -> Floats:
         points = self.ground.points(data)
         firsts, which = points.distinct()
+        memory.require(8 * count * (len(firsts) + len(points)))
         return self.ground.space.totals(points.take(firsts), points, groups, count, data.weights)[:, which]
 
     def cloud(self, data: Dataset) -> Cloud:

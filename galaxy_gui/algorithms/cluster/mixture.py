@@ -50,10 +50,10 @@ class Block:
     """Encoded rows, stored column by column. Each stands for `counts` equal rows."""
 
     rows: Floats
-    counts: Array
+    counts: Floats
 
     @classmethod
-    def of(cls, encoding: Encoding, data: Dataset, part: slice, counts: Array) -> "Block":
+    def of(cls, encoding: Encoding, data: Dataset, part: slice, counts: Floats) -> "Block":
         """scikit-learn needs a column, so data in which nothing varies gets one of zeros."""
         rows = encoding.block(data, part) if len(encoding) else np.zeros((part.stop - part.start, 1))
         return cls(rows.clip(-_FARTHEST, _FARTHEST, out=rows), counts[part])

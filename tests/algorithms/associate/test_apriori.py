@@ -13,6 +13,7 @@ from galaxy_gui import registry
 from galaxy_gui.algorithms.associate import itemsets, rules, search
 from galaxy_gui.algorithms.associate.apriori import Apriori
 from galaxy_gui.algorithms.associate.budget import Budget
+from galaxy_gui.core import memory
 from galaxy_gui.core.errors import DataError, LimitError, SpecError, Stopped
 from galaxy_gui.reports.plain import view_text
 from tests.contract.awkward import awkward_data
@@ -206,6 +207,14 @@ def test_an_explosion_is_refused_with_a_support_that_works(tight, monkeypatch):
     advice = next(word for word in str(refusal.value).split() if word.startswith("min_support=")).rstrip(",")
     assert refusal.value.fix.options == {"min_support": float(advice.removeprefix("min_support="))}
     assert len(registry.parse(f"apriori {advice} max_rules=none").mine(data))
+
+
+def test_a_search_that_outgrows_memory_is_refused_with_a_support_that_fits(monkeypatch):
+    monkeypatch.setattr(memory, "room", lambda reusable=0: memory.RESERVE)
+    data = gx.sample("supermarket")
+    with pytest.raises(LimitError, match="do not fit in memory") as refusal:
+        Apriori(min_support=0.02).mine(data)
+    assert len(Apriori(**refusal.value.fix.options).mine(data))
 
 
 def test_many_rows_are_refused_from_a_sample_and_mined_in_full(monkeypatch):

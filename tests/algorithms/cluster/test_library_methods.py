@@ -5,11 +5,12 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 from scipy.stats import norm
+from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.cluster import chains, linkage
+from galaxy_gui.algorithms.cluster import chains, linkage, mixture
 from galaxy_gui.core.errors import LimitError
 from tests.algorithms.brute_force import distances
 from tests.helpers import mixed, table
@@ -27,6 +28,21 @@ def test_em_reaches_scikit_learns_mixture(shape, peers_shape):
     assert found["bic"] == pytest.approx(peer.bic(values), abs=0.3)
     memberships = result.model.predict(IRIS).filter(like="p(").to_numpy()
     np.testing.assert_allclose(memberships, peer.predict_proba(values)[:, order], atol=0.05)
+
+
+@pytest.mark.parametrize("shape", ["full", "diag"])
+def test_steps_on_blocks_of_counted_rows_equal_scikit_learns_on_all_rows(shape):
+    random = np.random.default_rng(0)
+    rows, counts, labels = random.normal(size=(300, 3)), random.integers(1, 4, 300), np.arange(300) % 4
+    parts = [mixture.Block(rows[part], counts[part] * 1.0) for part in (slice(0, 7), slice(7, 200), slice(200, 300))]
+    start = mixture.Mixture.of_clusters(parts, labels, shape == "full")
+    found = mixture.fit_mixture(parts, start, 4)
+    settings = {"weights_init": start.shares, "means_init": start.means, "precisions_init": start.roots**2}
+    with pytest.warns(UserWarning, match="converge"):
+        peer = GaussianMixture(4, covariance_type=shape, tol=0, max_iter=5, **settings).fit(rows.repeat(counts, 0))
+    np.testing.assert_allclose(found.mixture.means, peer.means_, atol=1e-10)
+    np.testing.assert_allclose(found.mixture.roots, peer.precisions_cholesky_, atol=1e-10)
+    assert found.log_likelihood == pytest.approx(peer.score(rows.repeat(counts, 0)), abs=1e-10)
 
 
 def test_em_on_two_far_groups_gives_their_own_means_deviations_and_shares():
@@ -177,7 +193,17 @@ def test_data_that_is_too_large_is_refused_beforehand_with_a_fix(spec, rows):
 
 
 @pytest.mark.parametrize("limit", ["MAX_LINKS", "MAX_KEPT_LINKS"])
-def test_a_radius_that_links_everything_is_refused(limit, monkeypatch):
+def test_a_radius_that_leaves_too_many_links_is_refused(limit, monkeypatch):
     monkeypatch.setattr(chains, limit, 100)
     with pytest.raises(LimitError, match="Lower eps"):
-        gx.cluster(IRIS, "dbscan eps=5")
+        gx.cluster(IRIS, "dbscan eps=0.4")
+
+
+@pytest.mark.parametrize("eps", [0.006, 0.011, 0.015, 0.03, 2])
+def test_dbscan_chains_the_cores_as_scikit_learn_does(eps):
+    values = np.random.default_rng(3).random((8000 if eps < 1 else 500, 2))
+    values[:, 0] += values[:, 0] // 0.3
+    labels = gx.cluster(table(None, x=values[:, 0], y=values[:, 1]), f"dbscan eps={eps} normalize=false").labels
+    peer = DBSCAN(eps).fit(values)
+    np.testing.assert_array_equal(labels[peer.core_sample_indices_], peer.labels_[peer.core_sample_indices_])
+    np.testing.assert_array_equal(labels < 0, peer.labels_ < 0)
