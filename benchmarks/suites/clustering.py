@@ -19,8 +19,10 @@ def cases() -> Iterator[Case]:
     yield Case("k-means, k=10, flights", lambda: (_job(inputs.flights(), "kmeans k=10"), ()))
     yield Case("k-medoids, k=10, synth 50,000", lambda: (_job(inputs.synth(50_000), "kmedoids k=10"), ()))
     yield Case("EM, k=3, synth 100,000", _mixture)
-    yield Case("Ward's linkage, synth 10,000", _ward)
-    yield Case("DBSCAN, 200,000 by 2", _dbscan)
+    yield Case("Ward's linkage, synth 10,000", partial(_linkage, "ward"))
+    yield Case("Single linkage, synth 10,000", partial(_linkage, "single"))
+    yield Case("DBSCAN, 200,000 by 2", lambda: _dbscan(inputs.cloud(200_000, 2), 0.003))
+    yield Case("DBSCAN, synth 20,000", lambda: _dbscan(inputs.synth(20_000), 0.45))
 
 
 def _job(data: Dataset, spec: str) -> Job:
@@ -71,15 +73,14 @@ def _mixture() -> tuple[Job, Sequence[Peer]]:
     return _job(data, "em"), (Peer("scikit-learn", peer),)
 
 
-def _ward() -> tuple[Job, Sequence[Peer]]:
+def _linkage(method: str) -> tuple[Job, Sequence[Peer]]:
     from scipy.cluster.hierarchy import linkage
 
     data = inputs.synth(10_000)
-    return _job(data, "hierarchical"), (Peer("scipy", partial(linkage, _scaled(data), "ward")),)
+    return _job(data, f"hierarchical linkage={method}"), (Peer("scipy", partial(linkage, _scaled(data), method)),)
 
 
-def _dbscan() -> tuple[Job, Sequence[Peer]]:
+def _dbscan(data: Dataset, eps: float) -> tuple[Job, Sequence[Peer]]:
     from sklearn.cluster import DBSCAN
 
-    data = inputs.cloud(200_000, 2)
-    return _job(data, "dbscan eps=0.003"), (Peer("scikit-learn", partial(DBSCAN(0.003, n_jobs=-1).fit, _scaled(data))),)
+    return _job(data, f"dbscan eps={eps}"), (Peer("scikit-learn", partial(DBSCAN(eps, n_jobs=-1).fit, _scaled(data))),)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import galaxy_gui as gx
-from benchmarks import inputs, weka_peer
+from benchmarks import inputs, shaped, weka_peer
 from benchmarks.harness import Case, Job, Peer
 from galaxy_gui.core.dataset import Dataset
 
@@ -22,6 +22,10 @@ def cases() -> Iterator[Case]:
     yield Case("SVM, one fit, synth 10,000", partial(_library, "svm", 10_000, _svm))
     yield Case("Random forest, one fit, synth 20,000", partial(_library, "random-forest", 20_000, _forest))
     yield Case("Boosting, one fit, synth 100,000", partial(_library, "boosting", 100_000, _boosting))
+    yield Case("Logistic regression, one fit, 1,000,000 heavy duplicates", _duplicates)
+    yield Case("SVM, 10-fold, synth 5,000", partial(_folds, "svm", 5000, _svm))
+    yield Case("SVM, predicting 50,000 rows", _svm_answers)
+    yield Case("Random forest, 10-fold, synth 3,000", partial(_folds, "random-forest", 3000, _forest))
     yield Case("Regression tree, one fit, synth 100,000", _regression_tree)
 
 
@@ -62,6 +66,25 @@ def _regression_tree() -> tuple[Job, Sequence[Peer]]:
 
 def _library(spec: str, rows: int, estimator: Callable[[], Any]) -> tuple[Job, Sequence[Peer]]:
     return _beside(spec, inputs.synth(rows), estimator(), _LIBRARY_FLOOR)
+
+
+def _duplicates() -> tuple[Job, Sequence[Peer]]:
+    return _beside("logistic", shaped.duplicated(1_000_000), _logistic(), None)
+
+
+def _folds(spec: str, rows: int, estimator: Callable[[], Any]) -> tuple[Job, Sequence[Peer]]:
+    from sklearn.model_selection import cross_val_predict
+
+    data = inputs.synth(rows)
+    peer = partial(cross_val_predict, estimator(), *inputs.as_arrays(data), cv=10, n_jobs=-1)
+    return partial(gx.evaluate, data, spec), [Peer("scikit-learn", peer)]
+
+
+def _svm_answers() -> tuple[Job, Sequence[Peer]]:
+    data = inputs.synth(50_000)
+    x, y = inputs.as_arrays(data)
+    model, peer = gx.train(data.part(slice(5000)), "svm"), _svm().fit(x[:5000], y[:5000])
+    return partial(model.predict, data), [Peer("scikit-learn", partial(peer.predict, x))]
 
 
 def _standardised(estimator: Any) -> Any:

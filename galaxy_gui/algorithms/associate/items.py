@@ -110,7 +110,7 @@ def read_items(data: Dataset, reading: str, whole_class: bool) -> tuple[Items, t
     items = Items(
         names=tuple(names[kept]), attributes=values.attributes[kept], values=values.codes[kept], counts=counts[kept]
     )
-    return items, _reading_notes(np.count_nonzero(no), baskets) if reading == "auto" else ()
+    return items, _reading_notes(int(np.count_nonzero(no)), baskets) if reading == "auto" else ()
 
 
 def items_named(name: str, items: Items, data: Dataset) -> Mask:

@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 from galaxy_gui.algorithms.associate.budget import Budget, Overflow
 from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Codes, Rows
-from galaxy_gui.core.compiled import kernel, kernel_with
+from galaxy_gui.core.compiled import helper, kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import parallel_map
@@ -261,8 +261,7 @@ def _join(
     return found, words
 
 
-# Counting references to its arrays would take as long as its work.
-@kernel_with(_nrt=False)
+@helper
 def _intersect(
     itemset: int,
     parents: Codes,
@@ -304,7 +303,7 @@ def _intersect(
     return words
 
 
-@kernel
+@helper
 def _compact(words: Array, places: Array) -> int:
     """Drop the empty words, if they are most. Gives the number left."""
     length = 0

@@ -77,7 +77,8 @@ class Mixture:
         """A start that lies along the axes."""
         present, ends = np.unique(labels)[:, np.newaxis], np.cumsum([len(block.rows) for block in rows])
         pieces = zip(rows, np.split(labels, ends[:-1]), strict=True)
-        start = cls.of_moments(sum(parallel_map(lambda p: _moments(p[0], p[1] == present, False), pieces)), False)
+        moments = parallel_map(lambda piece: _moments(piece[0], piece[1] == present, is_full=False), pieces)
+        start = cls.of_moments(np.sum(moments, axis=0), is_full=False)
         return replace(start, roots=np.array([np.diag(root) for root in start.roots])) if is_full else start
 
     @classmethod

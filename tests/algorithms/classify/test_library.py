@@ -33,6 +33,13 @@ def test_logistic_regression_equals_the_librarys_and_its_table():
     np.testing.assert_allclose(x @ slopes + intercept, truth.decision_function(scale(x)), atol=1e-9)
 
 
+def test_logistic_regression_on_merged_copies_equals_the_librarys_on_all_rows():
+    data = mixed(nominal=0).take(np.random.default_rng(0).integers(60, size=5000))
+    x = scale(np.column_stack(data.columns[:-1]))
+    truth = LogisticRegression().fit(x, data.target).predict_proba(x)
+    np.testing.assert_allclose(fit("logistic", data).scores(data), truth, atol=1e-9)
+
+
 def test_the_svm_decides_as_the_librarys():
     data = mixed(nominal=0)
     x = scale(np.column_stack(data.columns[:-1]))

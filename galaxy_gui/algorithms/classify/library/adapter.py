@@ -27,8 +27,8 @@ from galaxy_gui.core.stoppable import in_process, in_thread
 
 MOST_LABELS = 256
 MAX_HOURS = 2
-# A sample that is offered instead takes about this long.
-_SAMPLE_SECONDS = 60
+# The largest of these samples that takes at most this long is offered instead.
+_SAMPLES, _SAMPLE_SECONDS = (200_000, 50_000, 10_000, 2000), 120
 # A fit expected to take longer goes to a worker process, which Stop can kill.
 _LONG_SECONDS = 1.0
 # On fewer rows, OpenMP threads mostly wait for each other.
@@ -89,8 +89,6 @@ class LibraryLearner(Learner):
         task = Task(len(data), data.schema.derived(width_of, MOST_LABELS) or 1, len(data.schema.target.labels))
         check_cells(task.rows, task.width)
         if (hours := self._seconds(task) / 3600) > MAX_HOURS:
-            while self._seconds(task) > _SAMPLE_SECONDS and task.rows > 1000:
-                task = replace(task, rows=task.rows // 2)
             message = tr(
                 "{title} would take about {hours} hours to fit once; the limit is {limit}. Take a sample of the rows, "
                 "or choose quicker settings or another learner.",
@@ -98,7 +96,11 @@ class LibraryLearner(Learner):
                 hours=math.ceil(hours),
                 limit=MAX_HOURS,
             )
-            raise LimitError(message, Fix(tr("Take a sample"), f"sample rows={float(f'{task.rows:.1g}'):.0f}"))
+            raise LimitError(message, self._sample_fix(task))
+
+    def _sample_fix(self, task: Task) -> Fix | None:
+        rows = next((rows for rows in _SAMPLES if self._seconds(replace(task, rows=rows)) < _SAMPLE_SECONDS), None)
+        return None if rows is None else Fix(tr("Take a sample"), f"sample rows={rows}")
 
     def _fit(self, data: Dataset) -> Model:
         with busy_core():

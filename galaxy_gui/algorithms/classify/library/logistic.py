@@ -9,18 +9,24 @@ from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, Task
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.algorithms.classify.linear.least_squares import Ridge
+from galaxy_gui.algorithms.distances.points import Points
+from galaxy_gui.core import memory
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.learner import Model
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View
 from galaxy_gui.core.weka_flags import idle
 
 _ITERATIONS = 1000
+# If half of this many rows are copies, merging all the copies saves more than it costs.
+_PROBED_ROWS = 2048
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +61,9 @@ class Logistic(LibraryLearner):
         ),
     ] = _ITERATIONS
 
+    def _fit(self, data: Dataset) -> Model:
+        return super()._fit(_copies_merged(data))
+
     def _estimator(self, task: Task) -> Any:
         from sklearn.linear_model import LogisticRegression
 
@@ -79,6 +88,19 @@ class Logistic(LibraryLearner):
         return LogisticModel(
             **parts, coefficients=np.vstack([slopes, live.intercept_ - model.encoding.centres @ slopes])
         )
+
+
+def _copies_merged(data: Dataset) -> Dataset:
+    """Equal rows become one row with their summed weight, which leaves the likelihood as it was."""
+    if len(data) <= _PROBED_ROWS:
+        return data
+    names = (*(data.schema.names[index] for index in data.schema.inputs), data.schema.target.name)
+    probed = Points.read(data.take(some_rows(len(data), _PROBED_ROWS)), names)
+    if 2 * len(probed.distinct()[0]) > _PROBED_ROWS:
+        return data
+    memory.require(8 * len(data) * (len(names) + 5))
+    firsts, which = Points.read(data, names).distinct()
+    return data.take(firsts).replace(weights=np.bincount(which, data.weights))
 
 
 @stored("logistic")

@@ -19,6 +19,8 @@ def margins(live: Any, rows: Floats) -> Floats:
     vectors, count = live.support_vectors_, len(live.dual_coef_) + 1
     squares = np.einsum("ij,ij->i", vectors, vectors)
 
+    # Far rows may overflow, which the caller reports.
+    @np.errstate(over="ignore", invalid="ignore")
     def of_strip(strip: slice) -> Floats:
         values = _kernel_values(live, rows[strip], squares)
         return values @ live.dual_coef_.T + live.intercept_ if count == 2 else _votes(live, values, count)
@@ -35,9 +37,8 @@ def _kernel_values(live: Any, rows: Floats, squares: Floats) -> Floats:
         return values
     if live.kernel == "poly":
         base = live._gamma * values + live.coef0
-        # Far rows may overflow, which the caller reports. Multiplying is ten times as quick as a power.
-        with np.errstate(over="ignore"):
-            return reduce(np.multiply, repeat(base, live.degree))
+        # Multiplying is many times quicker than a power.
+        return reduce(np.multiply, repeat(base, live.degree))
     values *= 2
     values -= squares
     values -= np.einsum("ij,ij->i", rows, rows)[:, np.newaxis]
