@@ -160,7 +160,9 @@ class Drawing(QObject):
         left, width = inside.left(), max(inside.width(), 40.0)
         self._title = TITLE.wrap(self.view.title, width, 4 if self.on_paper else 1)
         self._title_box = QRectF(left, inside.top(), width, _TITLE_ROW * len(self._title))
-        self._caption = SMALL.wrap(self.view.caption, width, 12 if self.on_paper else 2)
+        self._caption = SMALL.wrap(
+            self.view.caption, width, 12 if self.on_paper else 2 + (page.height() > 400), is_prose=True
+        )
         caption_height = SMALL.height * len(self._caption)
         self._caption_box = QRectF(left, inside.bottom() - caption_height, width, caption_height)
         top, bottom = self._title_box.bottom(), self._caption_box.top() - 4 * bool(self._caption)

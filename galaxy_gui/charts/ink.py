@@ -84,6 +84,12 @@ def finite_range(*arrays: Array) -> tuple[float, float] | None:
     return (min(ends), max(ends)) if ends else None
 
 
+def distinct(values: Array) -> Array:
+    """In order. `np.unique` hashes whole numbers, which takes most of a second for a million different ones."""
+    ordered = np.sort(values)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
 @cache
 def _viridis() -> tuple[str, ...]:
     # The palest yellows are lost on white, and the darkest purples on a dark ground.

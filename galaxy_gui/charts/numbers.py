@@ -1,6 +1,5 @@
 """The numbers behind a chart, as one table."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,9 +11,11 @@ from galaxy_gui.core import jobs, views
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import date_text, exact_number
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.parallel import blocks
 
 # Columns by heading: arrays of numbers, _Texts, or lists of texts. A single text stands for every row.
 Block = dict[str, Any]
+_TEXTS_A_TURN = 10_000
 
 
 class _Texts(NamedTuple):
@@ -26,10 +27,10 @@ class _Texts(NamedTuple):
 
 def numbers_of(view: views.View) -> views.TableView:
     """Blocks go one under another, and leave empty the columns that they lack."""
-    blocks = list(_BLOCKS[type(view)](view))
-    lengths = [max(map(_length, block.values())) for block in blocks]
-    headings = dict.fromkeys(heading for block in blocks for heading in block)
-    columns = (_column(heading, [block.get(heading) for block in blocks], lengths) for heading in headings)
+    tables = list(_BLOCKS[type(view)](view))
+    lengths = [max(map(_length, block.values())) for block in tables]
+    headings = dict.fromkeys(heading for block in tables for heading in block)
+    columns = (_column(heading, [block.get(heading) for block in tables], lengths) for heading in headings)
     return views.TableView(key=view.key, title=view.title, columns=tuple(columns))
 
 
@@ -64,8 +65,16 @@ def _as_texts(values: Any) -> _Texts:
     if isinstance(values, str):
         return _Texts(np.zeros(1, int), [values])
     if isinstance(values, np.ndarray):
-        values = ["" if math.isnan(value) else exact_number(value) for value in values.tolist()]
+        values = _texts_of(values, exact_number, ~np.isnan(values))
     return _Texts(np.arange(len(values)), values)
+
+
+def _texts_of(values: Array, show: Callable[[float], str], known: Array) -> list[str]:
+    texts: list[str] = []
+    for some in blocks(len(values), _TEXTS_A_TURN):
+        jobs.checkpoint()
+        texts += [show(value) if is_known else "" for value, is_known in zip(values[some], known[some], strict=True)]
+    return texts
 
 
 def _block(*columns: tuple[str, Any]) -> Block:
@@ -92,7 +101,7 @@ def _along(axis: views.Axis, values: Array, fallback: str) -> tuple[str, Any]:
         return axis.title or fallback, _named(values, axis.labels)
     if axis.dates:
         dates, codes = np.unique(values, return_inverse=True)
-        return axis.title or fallback, _Texts(codes, [date_text(at) if math.isfinite(at) else "" for at in dates])
+        return axis.title or fallback, _Texts(codes, _texts_of(dates, date_text, np.isfinite(dates)))
     return axis.title or fallback, values
 
 

@@ -68,9 +68,9 @@ class Style(NamedTuple):
                 break
         return max(ways, key=lambda way: len(set(way)))
 
-    def wrap(self, text: str, width: float, most: int) -> tuple[str, ...]:
+    def wrap(self, text: str, width: float, most: int, is_prose: bool = False) -> tuple[str, ...]:
         """At most `most` lines, broken after spaces and joining marks where possible."""
-        return _wrap(self, one_line(text), width, most)
+        return _wrap(self, one_line(text), width, most, is_prose)
 
     def draw(self, painter: QPainter, x: float, y: float, text: str, colour: QColor | str, align: float = LEFT) -> None:
         """`y` is the middle of the line."""
@@ -133,7 +133,7 @@ def _ascii_widths(style: Style) -> list[float]:
 
 
 @lru_cache(maxsize=50_000)
-def _wrap(style: Style, text: str, width: float, most: int) -> tuple[str, ...]:
+def _wrap(style: Style, text: str, width: float, most: int, is_prose: bool) -> tuple[str, ...]:
     lines: list[str] = []
     while len(lines) < most - 1 and style.width(text) > width:
         end = 0
@@ -146,4 +146,5 @@ def _wrap(style: Style, text: str, width: float, most: int) -> tuple[str, ...]:
             end = max(1, len(style.elide(text, width)) - 1)
         lines.append(text[:end].rstrip())
         text = text[end:]
-    return (*lines, style.elide_name(text, width)) if text else tuple(lines)
+    cut = style.elide if is_prose else style.elide_name
+    return (*lines, cut(text, width)) if text else tuple(lines)

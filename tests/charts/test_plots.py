@@ -126,6 +126,19 @@ def test_labels_that_are_cut_short_can_be_told_apart(use):
     assert user.drawing.tip(QPointF(40, 44)) == ""
 
 
+def test_every_bar_of_a_long_ranking_is_named(use):
+    bars = Bars(centres=np.arange(30.0), heights=np.ones((1, 30)), horizontal=True)
+    view = samples.plot(bars, y=Axis("", labels=samples.names("input", 30)), caption="The top 30.")
+    assert len(use(view).drawing.axes._y_ticks) == 30
+
+
+def test_a_web_of_links_does_not_hide_its_points(use):
+    points = samples.clouds(300)
+    x, y = (np.c_[side, np.roll(side, 1), np.full(300, np.nan)].ravel() for side in (points.x, points.y))
+    alone, linked = (use(samples.plot(points, *more)).look() for more in ((), (Line(x=x, y=y),)))
+    assert share_in_colour(linked, 1) > 0.7 * share_in_colour(alone, 1)
+
+
 def test_one_spike_in_a_million_points_is_drawn(use):
     y = np.zeros(1_000_000)
     y[654_321] = 1

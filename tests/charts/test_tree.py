@@ -12,6 +12,7 @@ from galaxy_gui.charts.tree.cards import Cards
 from galaxy_gui.charts.tree.layout import Planner, fitted
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
 from tests.charts import samples
+from tests.helpers import table
 
 WORDS = ("x", "age", "other_payment_plans", *samples.AWKWARD)
 
@@ -246,3 +247,14 @@ def test_depths_and_sizes_agree_with_the_paths(choices):
         assert outline.depths[node] == len(path) - 1
         assert outline.descendants[node] == sum(node in other for other in paths) - 1
         assert outline.children(node) == [other[-1] for other in paths if other[-2:-1] == [node]]
+
+
+def test_the_card_of_further_branches_has_their_rows_and_those_with_no_value(use):
+    shops = [f"shop {number}" for number in range(80) for _ in range(4 + number % 5)] + [None] * 3
+    data = table(shop=shops, y=["a" if shop is None or shop[-1] in "02468" else "b" for shop in shops])
+    user = use(gx.evaluate(data, "c45 pruning=none", test="train").view("tree"))
+    cards, view = user.drawing.cards, user.drawing.view
+    rest = next(item for item in cards.index if item.members)
+    user.click(user.drawing.to_pixels().map(cards.box(cards.index[rest]).center()))
+    names = {None, *(view.branches[node].removeprefix("= ") for node in rest.members)}
+    assert user.selected[0].row_ids.tolist() == [row for row, shop in enumerate(shops) if shop in names]

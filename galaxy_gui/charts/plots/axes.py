@@ -19,6 +19,8 @@ _SLANT = 40
 _WHOLE_LABELS = 0.55
 # Cut to two lines of this width, a label says more than it would if slanted.
 _ROOMY_LABEL = 100
+# On paper, a label with this much room goes on as many lines as it needs.
+_NARROWEST_COLUMN = 64
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,11 @@ class Axes:
 
     def _choose_ticks(self) -> None:
         style, trim, window, box = self._style, self._trim, self.window, self._box
-        room = style.height if self.y.axis.labels else 26 if trim.small else 32
+        # Smaller letters are better than leaving every other label out.
+        pitch = self.area.height() / max(abs(self.y.end - self.y.start) * window.height(), 1)
+        is_tight = bool(self.y.axis.labels) and TINY.size <= pitch < style.height
+        self._y_style = TINY if is_tight else style
+        room = TINY.size if is_tight else style.height if self.y.axis.labels else 26 if trim.small else 32
         ticks = self.y.ticks(window.top(), window.bottom(), max(self.area.height(), 12), room)
         longest = trim.label_share * box.width() if self.y.axis.labels else 150
         if trim.left is not None:
@@ -147,7 +153,9 @@ class Axes:
         may_cut, width = self._trim.label_share < _WHOLE_LABELS, room - 4 * (room > 40)
         if self._trim.small and may_cut and room > 44:
             return self._elided(ticks, room)
-        level = [(value, style.wrap(text, width, 2)) for value, text in ticks]
+        level = [
+            (value, style.wrap(text, width, 2 if may_cut or width < _NARROWEST_COLUMN else 9)) for value, text in ticks
+        ]
         is_whole = longest_word <= width and not any("…" in line for _, lines in level for line in lines)
         if is_whole or (may_cut and width > _ROOMY_LABEL):
             return level
@@ -185,7 +193,7 @@ class Axes:
         for value, text in self._y_ticks if self._trim.y_text else ():
             colour = theme.text if self.y.axis.labels else theme.muted
             y = min(float(self.y_pixels(value)), self._box.bottom() - style.size / 2)
-            style.draw(painter, area.left() - 6, y, text, colour, RIGHT)
+            self._y_style.draw(painter, area.left() - 6, y, text, colour, RIGHT)
         for value, lines in self._x_ticks if self._trim.x_text else ():
             self._paint_x_tick(painter, float(self.x_pixels(value)), lines, theme)
         if self._x_title:

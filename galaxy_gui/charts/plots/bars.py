@@ -100,7 +100,7 @@ class BarMarks(Marks):
         if self.layer.errors is not None:
             self._paint_errors(painter, axes, sides, shown[np.isfinite(self.layer.errors[shown])], theme)
         elif len(heights) == 1 and self._stands_alone():
-            self._paint_values(painter, self._boxes(sides[:, shown], ends[:, 0]), heights[0], theme)
+            self._paint_values(painter, self._boxes(sides[:, shown], ends[:, 0]), heights[0], axes.area, theme)
         if self.picked is not None:
             tops = self._length_pixels(axes, np.append(self._tops[:, self.picked], 0))
             box = self._boxes(sides[:, [self.picked]], tops[:, None])[0]
@@ -110,8 +110,8 @@ class BarMarks(Marks):
         """Level bars of a ranking, with no other bars beside them."""
         return self.layer.horizontal and sum(isinstance(layer, Bars) for layer in self.view.layers) == 1
 
-    def _paint_values(self, painter: QPainter, boxes: list[QRectF], values: Floats, theme: Theme) -> None:
-        """Inside the right end of a bar that is long enough, and after it otherwise."""
+    def _paint_values(self, painter: QPainter, boxes: list[QRectF], values: Floats, area: QRectF, theme: Theme) -> None:
+        """Inside the right end of a bar that is long enough, and otherwise after it or, for want of room, before it."""
         inside = text_on(QColor(self._colour(0, theme)))
         for box, value in zip(boxes, values.tolist(), strict=True):
             text, y = f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}", box.center().y()
@@ -119,8 +119,10 @@ class BarMarks(Marks):
                 return
             if TINY.width(text) + 10 <= box.width():
                 TINY.draw(painter, box.right() - 5, y, text, inside, RIGHT)
-            else:
+            elif box.right() + 5 + TINY.width(text) <= area.right():
                 TINY.draw(painter, box.right() + 5, y, text, theme.muted)
+            else:
+                TINY.draw(painter, box.left() - 5, y, text, theme.muted, RIGHT)
 
     def _paint_errors(self, painter: QPainter, axes: Axes, sides: Floats, shown: Array, theme: Theme) -> None:
         lows, highs = self._length_pixels(axes, self._whiskers()[:, shown]).tolist()

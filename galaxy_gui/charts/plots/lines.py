@@ -16,12 +16,20 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.views import Line
 
 _FEW, _NEVER_THINNED = 2000, 200
-_MOST_SEGMENTS = 20_000
+_MOST_SEGMENTS, _MOST_BOLD_LINKS = 20_000, 60
 
 
 class LineMarks(Marks):
     layer: Line
-    level = 4
+
+    @cached_property
+    def _is_a_web(self) -> bool:
+        """Many separate links, which must not hide the points that they join."""
+        return int(np.isnan(self.layer.x).sum()) > _MOST_BOLD_LINKS
+
+    @property
+    def level(self) -> int:  # type: ignore[override]
+        return 1 if self._is_a_web else 4
 
     def extent(self) -> tuple[list[Array], list[Array]]:
         return [self.layer.x], [self.layer.y, *(self.layer.band or ())]
@@ -48,7 +56,8 @@ class LineMarks(Marks):
         if len(x) <= _NEVER_THINNED:
             return x, y
         moved = (np.diff(np.floor(x), prepend=np.nan) != 0) | (np.diff(np.floor(y), prepend=np.nan) != 0)
-        moved[-1] = True
+        # The last point before a break, or the end, is kept too.
+        moved |= np.isnan(np.append(x[1:] + y[1:], np.nan))
         kept = np.flatnonzero(moved)[:: 1 + np.count_nonzero(moved) // _MOST_SEGMENTS]
         return x[kept], y[kept]
 
@@ -62,8 +71,8 @@ class LineMarks(Marks):
         x, y = self._trace(axes, self.layer.y)
         known = np.isfinite(x + y)
         # Qt takes seconds to stroke one wide path that crosses itself thousands of times.
-        if np.abs(np.diff(y[known])).sum() > 12 * axes.area.height() and len(x) > 400:
-            painter.setPen(pen(colour))
+        if self._is_a_web or (np.abs(np.diff(y[known])).sum() > 12 * axes.area.height() and len(x) > 400):
+            painter.setPen(pen(faded(colour, 0.45 if self._is_a_web else 1), 1, self._dashes()))
             ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])[known[:-1] & known[1:]]
             painter.drawLines([QLineF(*segment) for segment in ends.tolist()])
         elif known.any():

@@ -18,6 +18,8 @@ from galaxy_gui.core.views import Guide, PlotView, Points, Regions, Selection
 
 REACH = 9
 _FEWEST_PIXELS = 600
+# At full strength, colours turn muddy on a dark ground and the points are lost in them.
+_ON_DARK = 0.65
 _DASHES = (Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DashDotDotLine)
 
 
@@ -116,7 +118,7 @@ class RegionMarks(Marks):
             colours, opacity = self.shading().colours(values), 0.6
         flips = np.s_[:: 1 if box.height() > 0 else -1, :: 1 if box.width() > 0 else -1]
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        picture = raster(colours[flips], (opacity * known)[flips])
+        picture = raster(colours[flips], (opacity * known)[flips] * (_ON_DARK if theme.is_dark else 1))
         # Enlarged smoothly, the few cells of categories would run into each other.
         wider, taller = (
             math.ceil(_FEWEST_PIXELS / cells) if scale.axis.labels else 1

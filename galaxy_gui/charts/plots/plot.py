@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from galaxy_gui.charts.drawing import NARROWEST_LEGEND, WHOLE, Drag, Drawing
-from galaxy_gui.charts.ink import clipped, faded, pen, rounded
+from galaxy_gui.charts.ink import clipped, distinct, faded, pen, rounded
 from galaxy_gui.charts.legend import Entry, Key, Legend, titled
 from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
 from galaxy_gui.charts.plots.bars import BarMarks
@@ -177,7 +177,7 @@ class PlotDrawing(Drawing):
         if not done:
             return
         chosen = [(marks, marks.within(band, self.axes)) for marks in self._pickable()]
-        row_ids = np.unique(np.concatenate([np.asarray(marks.layer.row_ids)[inside] for marks, inside in chosen]))
+        row_ids = distinct(np.concatenate([np.asarray(marks.layer.row_ids)[inside] for marks, inside in chosen]))
         for marks, inside in chosen:
             marks.set_picked(inside if len(row_ids) else None)
         if len(row_ids):

@@ -13,7 +13,7 @@ from galaxy_gui.charts.plots.crowd import crowd_image, density_colours, lottery
 from galaxy_gui.charts.plots.marks import REACH, Marks, named_value
 from galaxy_gui.charts.plots.piles import MOST_PILES, Piles, sampled
 from galaxy_gui.charts.plots.scale import Scale
-from galaxy_gui.charts.theme import Theme
+from galaxy_gui.charts.theme import LIGHT, Theme
 from galaxy_gui.core.arrays import Array, Mask
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
@@ -123,7 +123,7 @@ class PointMarks(Marks):
         codes = set(drawn.codes.tolist())
         colours = {code: faded(QColor(*palette[code >> 1]), 0.2 if code & 1 else 0.85) for code in codes}
         over_regions = any(isinstance(layer, Regions) for layer in self.view.layers)
-        drawn.paint(painter, colours, pen(faded(theme.text, 0.7) if over_regions else theme.surface, 0.6))
+        drawn.paint(painter, colours, pen(faded(LIGHT.text, 0.7) if over_regions else theme.surface, 0.6))
 
     def _piles_or_crowd(self, axes: Axes, box: QRectF, sharpness: float, theme: Theme) -> Piles | QImage:
         """In piles, a code's last bit says that it is faint, as points are when others are picked."""

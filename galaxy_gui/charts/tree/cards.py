@@ -128,6 +128,7 @@ class Cards:
         edges = touching(self._reach, window)
         edges = edges[np.argsort(-self._weights[edges], kind="stable")]
         for index in sorted(edges[edges > 0].tolist(), key=lambda index: index in lit):
+            jobs.checkpoint()
             is_empty = self._weights[index] <= 0
             colour = mix(
                 theme.surface, self._colour(index, theme), 1.0 if index in lit else 0.72 if theme.is_dark else 0.55
@@ -135,6 +136,7 @@ class Cards:
             dashes = Qt.PenStyle.DashLine if is_empty else Qt.PenStyle.SolidLine
             painter.strokePath(self._edge(index), pen(colour, self._ribbons[0][index] + 0.8 * (index in lit), dashes))
         for index in touching(self.layout.label_boxes, window).tolist():
+            jobs.checkpoint()
             if label := self.layout.cards[index].label:
                 box = as_rect(self.layout.label_boxes[index])
                 rounded(painter, box, 3, theme.surface)

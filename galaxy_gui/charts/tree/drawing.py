@@ -13,8 +13,9 @@ from galaxy_gui.charts.legend import Key, class_entries, titled
 from galaxy_gui.charts.tree.cards import Cards, mean_shading
 from galaxy_gui.charts.tree.layout import LARGEST_FIT, PAGE, Planner, fitted, whole
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
+from galaxy_gui.charts.tree.rest import RestSelection
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import Selection, TreeView
+from galaxy_gui.core.views import TreeView
 
 _REPORT_ROOM = QSizeF(820, 760)
 _STILL_READABLE = 0.72
@@ -191,8 +192,12 @@ class TreeDrawing(MappedDrawing):
         if select and not item.members:
             self.selected.emit(select(item.node))
         elif select and self.outline.is_rest(item):
-            row_ids = np.unique(np.concatenate([select(node).row_ids for node in item.members]))
-            self.selected.emit(Selection(tr_n("{n} more branch", "{n} more branches", len(item.members)), row_ids))
+            gathered = set(item.members)
+            shown = [
+                node for node in self.outline.children(item.node) if node not in gathered and self.outline.weights[node]
+            ]
+            title = tr_n("{n} more branch", "{n} more branches", len(item.members))
+            self.selected.emit(RestSelection(title, select, item.node, shown))
         if self.view.explain and not item.members:
             self.explained.emit(item.node)
 

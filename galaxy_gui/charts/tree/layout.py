@@ -15,6 +15,7 @@ from PySide6.QtCore import QSizeF
 
 from galaxy_gui.charts.text import LEGIBLE, SMALL, STRONG, Style
 from galaxy_gui.charts.tree.outline import ALL, Item, Opened, Outline
+from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats
 
 LARGEST_FIT = 1.3
@@ -141,6 +142,7 @@ class Planner:
         for level in reversed(levels):
             for item in level:
                 if item not in self._shapes:
+                    jobs.checkpoint()
                     self._shapes[item] = self._shape(item)
             _, _, widths, heights, _, label_widths, label_heights = zip(
                 *map(self._cards.__getitem__, level), strict=True
