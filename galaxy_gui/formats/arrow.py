@@ -4,15 +4,16 @@ They go by their buffers because pyarrow's own conversions (`array`, `scalar`, `
 any function) import pandas, which takes longer than all the rest of opening a small file.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from galaxy_gui.core.arrays import Array, Mask
 from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.parallel import blocks
 
-_TEXTS_A_STEP = 50_000
+_TEXTS_A_STEP = 20_000
 _DTYPES = {pa.float64(): np.float64, pa.int64(): np.int64, pa.int32(): np.int32, pa.timestamp("us"): np.int64}
 
 
@@ -49,13 +50,15 @@ def taken(values: pa.Array, positions: Array) -> pa.Array:
     return values.take(from_numpy(positions))
 
 
-def from_texts(texts: Collection[str], kind: pa.DataType | None = None) -> pa.Array:
+def from_texts(texts: Sequence[str], kind: pa.DataType | None = None) -> pa.Array:
     """`kind` is `string` unless it is given as `large_string`."""
-    joined = "".join(texts)
+    if len(texts) > _TEXTS_A_STEP:
+        return joined([from_texts(texts[some], kind) for some in steps(len(texts))])
+    content = "".join(texts)
     offsets = np.zeros(len(texts) + 1, np.int64)
-    sizes = map(len, texts if joined.isascii() else map(str.encode, texts))
+    sizes = map(len, texts if content.isascii() else map(str.encode, texts))
     np.cumsum(np.fromiter(sizes, np.int64, len(texts)), out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(joined.encode())]
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(content.encode())]
     return pa.Array.from_buffers(pa.large_string(), len(texts), buffers).cast(kind or pa.string())
 
 
@@ -64,12 +67,17 @@ def text_scalar(text: str) -> pa.Scalar:
 
 
 def as_list(texts: pa.Array) -> list[str]:
-    """In steps, so that other threads get their turn."""
     listed: list[str] = []
-    for start in range(0, len(texts), _TEXTS_A_STEP):
-        checkpoint()
-        listed += texts.slice(start, _TEXTS_A_STEP).to_pylist()
+    for some in steps(len(texts)):
+        listed += texts[some].to_pylist()
     return listed
+
+
+def steps(count: int) -> Iterator[slice]:
+    """For going through many texts in Python. Between steps, Stop is heeded and other threads get their turn."""
+    for some in blocks(count, _TEXTS_A_STEP):
+        checkpoint()
+        yield some
 
 
 def joined(arrays: Sequence[pa.Array]) -> pa.Array:
@@ -104,10 +112,10 @@ def without(cells: pa.Array, unwanted: Mask) -> pa.Array:
     return from_bytes(*bytes_of(cells), is_filled(cells) & ~unwanted) if unwanted.any() else cells
 
 
-def held(cells: pa.Array, texts: Iterable[str]) -> list[str]:
-    """Those of the texts that may be in some cell, by a quick look at the bytes."""
-    content = bytes_of(cells)[0].tobytes()
-    return [text for text in texts if text.encode()[0] in content and text.encode() in content]
+def holds(cells: pa.Array, characters: str) -> bool:
+    """Whether some cell may have one of these ASCII characters, by a quick look at the bytes."""
+    content = bytes_of(cells)[0]
+    return any((content == character).any() for character in characters.encode())
 
 
 def swapped(cells: pa.Array, old: str, new: str) -> pa.Array:

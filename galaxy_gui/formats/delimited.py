@@ -148,7 +148,7 @@ def _parse(text: Buffer, span: slice, dialect: Dialect) -> _Block:
         limits.check_shape(count, max(odd), cell_bytes=16)
         cells = _merged(cells, odd, lengths, dialect)
     breaks = np.zeros(count, np.int64)
-    if is_marked and arrow.held(cells, "\n"):
+    if is_marked and arrow.holds(cells, "\n"):
         content, bounds = arrow.bytes_of(cells)
         breaks = np.bincount(
             (np.searchsorted(bounds, np.flatnonzero(content == ord("\n")), "right") - 1) % count, None, count
@@ -202,9 +202,8 @@ def _without_padding(text: Buffer, span: slice, dialect: Dialect, has_quotes: bo
     if separator == b" ":
         cells = re.compile(rb"(?:%b[^%b]*%b|\S)+" % (quote, quote, quote)).findall if has_quotes else bytes.split
         return b"\n".join(b" ".join(cells(line)) for line in bytes(lines).split(b"\n"))
-    if has_quotes and all(
-        text.find(part, span.start, span.stop) >= 0 for part in (b" ", b" " + quote, separator + b" ")
-    ):
+    content = np.frombuffer(lines, np.uint8)
+    if has_quotes and (content[:-1][content[1:] == ord(quote)] == ord(" ")).any() and separator + b" " in text[span]:
         names = {b"q": quote, b"s": re.escape(separator)}
         cell = re.compile(rb"(?<![^%(s)b\n]) *+(%(q)b(?:[^%(q)b]++|%(q)b%(q)b)*+%(q)b)" % names)
         return cell.sub(lambda match: match[1], lines)

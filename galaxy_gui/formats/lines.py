@@ -27,8 +27,8 @@ class LabelSpelling:
     def __init__(self, labels: Iterable[Sequence[str]], spelled: Callable[[str], str] = str) -> None:
         listed = list(labels)
         self._firsts = np.cumsum([0, *map(len, listed)])[:-1, np.newaxis]
-        texts = [spelled(label) for label in chain.from_iterable(listed)]
-        parts = [arrow.from_texts(texts[some], pa.large_string()) for some in blocks(len(texts), _BLOCK_CELLS)]
+        texts = list(chain.from_iterable(listed))
+        parts = [arrow.from_texts([*map(spelled, texts[some])], pa.large_string()) for some in arrow.steps(len(texts))]
         self._texts = arrow.joined(parts)
 
     def __call__(self, codes: Array) -> pa.Array:

@@ -152,7 +152,7 @@ def _slab(rows: list[list[Any]]) -> tuple[Slab, Mask, Mask]:
     others = arrow.from_texts([cell if type(cell) is str else _text(cell) for cell in cells[is_other]])
     texts = tidied(others.take(arrow.from_numpy(np.cumsum(is_other) - 1, is_other)))
     is_typed = np.zeros(len(cells), bool)
-    if arrow.held(others, ","):
+    if arrow.holds(others, ","):
         is_typed = Shapes(texts).where(
             lambda shape: "," in shape and is_number(shape, ",") and not is_number(shape, ".")
         )

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-# Positions among the styles of cells, and for dates their formats, by the unit that they need.
+# Positions among the styles of cells. Those of dates go by the unit that they need.
 BOLD = 1
-DATE_STYLES = {"D": (2, "yyyy-mm-dd"), "s": (3, "yyyy-mm-dd hh:mm:ss")}
+DATE_STYLES = {"D": 2, "s": 3}
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -27,7 +27,7 @@ _CONTENT_TYPES = f"""<Types xmlns="{_SCHEMAS}/package/2006/content-types">
 </Types>"""
 _STYLES = f"""<styleSheet xmlns="{_MAIN}">
 <numFmts count="2">
-<numFmt numFmtId="164" formatCode="{DATE_STYLES["D"][1]}"/><numFmt numFmtId="165" formatCode="{DATE_STYLES["s"][1]}"/>
+<numFmt numFmtId="164" formatCode="yyyy-mm-dd"/><numFmt numFmtId="165" formatCode="yyyy-mm-dd hh:mm:ss"/>
 </numFmts>
 <fonts count="2"><font>{_FONT}</font><font><b/>{_FONT}</font></fonts>
 <fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>

@@ -27,6 +27,7 @@ from galaxy_gui.formats.xlsx_package import BOLD, DATE_STYLES
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
 # Excel counts days rightly from March 1900 to the end of 9999.
 _FIRST_DAY, _LAST_DAY = 61, 2_958_465
+_DATE_LETTERS = {"": 0, "D": 10, "s": 19, "ms": 23, "us": 26}
 _TEXT_END = "</t></is></c>"
 # XML has no way to hold these characters, so Excel writes _x0001_, and so escapes text that looks like that.
 _ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -41,9 +42,7 @@ def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> No
     _check_fits(length, longest)
     title = content.title if isinstance(content, TableView) else content.name
     units = [date_unit(values) if attribute.kind is Kind.DATE else "" for attribute, values in columns]
-    widths = [
-        max(letters, len(DATE_STYLES.get(unit, (0, ""))[1])) for letters, unit in zip(longest, units, strict=True)
-    ]
+    widths = [max(letters, _DATE_LETTERS[unit]) for letters, unit in zip(longest, units, strict=True)]
     names = "".join(_text_cell(attribute.name, BOLD) for attribute, _ in columns)
     cells = [(np.arange(2.0, length + 2), _row_starts), *_spelled(columns, units)]
     # Some programs refuse the zip format for large files, so it is kept for a sheet that may need it.
@@ -101,7 +100,7 @@ def _number_cells(values: Floats) -> pa.Array:
 def _date_cells(seconds: Floats, unit: str) -> pa.Array:
     days = seconds / 86_400 - EXCEL_DAY_ZERO
     is_counted = (days >= _FIRST_DAY) & (days <= _LAST_DAY) & (unit in DATE_STYLES)
-    style = DATE_STYLES[unit][0] if unit in DATE_STYLES else 0
+    style = DATE_STYLES.get(unit, 0)
     counted = wrapped(f'<c s="{style}"><v>', number_texts(np.where(is_counted, days, np.nan)), "</v></c>")
     return pc.coalesce(
         counted, wrapped(_text_start(), date_texts(np.where(is_counted, np.nan, seconds), unit), _TEXT_END)

@@ -21,7 +21,8 @@ class DatePattern:
         parts = [match[0] for match in _PART.finditer(pattern)]
         if len(parts) > 40:
             raise ValueError(pattern)
-        self._fields = [part for part in parts if part[0].isascii() and part[0].isalpha()]
+        self._letters = [part[0] for part in parts if part[0].isascii() and part[0].isalpha()]
+        self._has_short_year = "yy" in parts
         self._regex = re.compile("".join(map(_regex_for, parts, [*parts[1:], " "])))
 
     def seconds(self, text: str) -> float:
@@ -29,11 +30,11 @@ class DatePattern:
         match = self._regex.match(text.strip())
         if match is None:
             raise ValueError(text)
-        found = {field[0]: value for field, value in zip(self._fields, match.groups(), strict=True)}
+        found = dict(zip(self._letters, match.groups(), strict=True))
         number = {letter: int(value) for letter, value in found.items() if value.isdecimal()}
         month = found.get("M", found.get("L", "1"))
         year = number.get("y", number.get("Y", 1970))
-        if "yy" in self._fields and len(found["y"]) == 2:
+        if self._has_short_year and len(found["y"]) == 2:
             year += 2000 if year < 50 else 1900
         hour = number.get("h", number.get("K", 0)) % 12 + 12 * (found.get("a", "").upper() == "PM")
         moment = datetime(
@@ -44,9 +45,11 @@ class DatePattern:
             number.get("m", 0),
             number.get("s", 0),
         )
-        rest = timedelta(days=number.get("D", 1) - 1, milliseconds=number.get("S", 0))
-        zone = next((found[letter] for letter in "zZX" if letter in found), "Z")
-        return (moment - _EPOCH + rest - _offset(zone)).total_seconds()
+        since = moment - _EPOCH
+        if "D" in number or "S" in number:
+            since += timedelta(days=number.get("D", 1) - 1, milliseconds=number.get("S", 0))
+        zone = found.get("z") or found.get("Z") or found.get("X")
+        return (since - _offset(zone) if zone else since).total_seconds()
 
 
 def _is_number(part: str) -> bool:

@@ -1,5 +1,6 @@
 """Splitting a run of plain rows, dense or sparse, into cells all at once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,12 +9,12 @@ import pyarrow as pa
 from pyarrow import csv
 
 from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.arff.tokens import MISSING
 
 _PAIR = r"[0-9]{1,9} [^\x00-\x20,%{}]+"
 _LINES = rf"^(?:(?:\{{(?:{_PAIR}(?:, ?{_PAIR})*)?\}})?\r?\n)*$"
+_MARK = "\x1f"
 _ONE_PAIR_A_LINE = bytes.maketrans(b",}", b"\n\n")
 
 
@@ -35,12 +36,26 @@ def plain_cells(lines: memoryview, width: int, numeric: list[int]) -> Cells | No
     kinds = [pa.dictionary(pa.int32(), pa.string())] * width
     for position in numeric:
         kinds[position] = pa.float64()
-    if (columns := _columns(lines, kinds, ",")) is None:
+    if (columns := next(filter(None, (_columns(text, kinds, mark) for text, mark in _partings(lines))), None)) is None:
         return None
     length, others = len(columns[0]), sorted(set(range(width)).difference(numeric))
     numbers = arrow.as_numpy(arrow.joined([columns[position] for position in numeric])) if numeric else np.empty(0)
     by_position = dict(zip(numeric, numbers.reshape(len(numeric), length), strict=True))
     return Cells(length, by_position, {position: _coded(columns[position]) for position in others})
+
+
+def _partings(lines: memoryview) -> Iterator[tuple[memoryview, str]]:
+    """The lines with their separator: the comma, or else a mark in the place of each comma outside quotes.
+
+    A wrong guess at the quotes does no harm, as it leaves a cell that is not one value, and the caller checks for that.
+    """
+    yield lines, ","
+    content = np.frombuffer(lines, np.uint8)
+    for quote in b"'\"":
+        if len(quotes := np.flatnonzero((content == quote) & (np.roll(content, 1) != ord("\\")))):
+            commas, marked = np.flatnonzero(content == ord(",")), content.copy()
+            marked[commas[np.searchsorted(quotes, commas) % 2 == 0]] = ord(_MARK)
+            yield marked.data, _MARK
 
 
 def sparse_cells(lines: memoryview, width: int, numeric: list[int]) -> Cells | None:
@@ -89,5 +104,4 @@ def _columns(text: bytes | memoryview, kinds: list[pa.DataType], separator: str)
 
 
 def _coded(tokens: pa.DictionaryArray) -> tuple[list[str], Array]:
-    checkpoint()
-    return tokens.dictionary.to_pylist(), arrow.as_numpy(tokens.indices)
+    return arrow.as_list(tokens.dictionary), arrow.as_numpy(tokens.indices)

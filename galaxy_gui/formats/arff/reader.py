@@ -83,5 +83,6 @@ def _coded(attribute: Attribute, texts: Array) -> tuple[Attribute, Array]:
     known: dict[str | None, int] = {None: -1}
     codes = np.empty(len(texts), np.int32)
     for block in blocks(len(texts), 50_000):
+        checkpoint()
         codes[block] = [known.setdefault(text, len(known) - 1) for text in texts[block]]
     return replace(attribute, labels=tuple(text for text in known if text is not None)), codes

@@ -150,10 +150,13 @@ class RowReader:
         return np.fromiter(map(distinct.__getitem__, tokens), self.dtype(index), len(tokens))
 
     def _decoded(self, index: int, cells: list[str], codes: Array) -> Array:
-        tokens = [match[1] for match in map(ONE_VALUE.fullmatch, cells) if match]
-        if len(tokens) < len(cells):
-            raise BadLine
-        values: Array = np.array([self._value(index, token) for token in tokens], self.dtype(index))
+        values: Array = np.empty(len(cells), self.dtype(index))
+        for place, match in enumerate(map(ONE_VALUE.fullmatch, cells)):
+            if not place % 4096:
+                checkpoint()
+            if match is None:
+                raise BadLine
+            values[place] = self._value(index, match[1])
         return values.take(codes)
 
     def dtype(self, index: int) -> type:

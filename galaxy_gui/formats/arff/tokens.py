@@ -27,6 +27,8 @@ def split(line: str) -> tuple[list[str], str]:
 def unquoted(token: str) -> str:
     if token[0] not in "'\"":
         return token
+    if "\\" not in token:
+        return token[1:].removesuffix(token[0])
     return _ESCAPE.sub(_unescaped, token[1:-1] if _CLOSED.fullmatch(token) else token[1:])
 
 

@@ -16,7 +16,7 @@ from galaxy_gui.formats.grid.numbers import GAPS, NO_NUMBER, OTHER_MARK, is_numb
 from galaxy_gui.formats.grid.shapes import Sample, Shapes
 
 NO_ROWS = np.empty(0, np.int64)
-_NO_NUMBER = arrow.from_texts(NO_NUMBER)
+_NO_NUMBER = arrow.from_texts(list(NO_NUMBER))
 _PLAINER = dict.fromkeys((*GAPS, *")$€£¥", "zł", "PLN", "EUR", "USD"), "")
 _PLAINER |= {"−": "-", "–": "-", "(": "-", ",": ".", "%": "e-2"}
 _TRIED = 251
@@ -79,7 +79,7 @@ def _plain(cells: pa.Array, mark: str) -> pa.Array | None:
     if len(cells) > 4 * _TRIED and _plain(arrow.taken(cells, np.arange(_TRIED) * len(cells) // _TRIED), mark) is None:
         return None
     if mark == ",":
-        if arrow.held(cells, "."):
+        if arrow.holds(cells, "."):
             return None
         cells = arrow.swapped(cells, ",", ".")
     try:
@@ -156,7 +156,7 @@ def readings(grid: Grid, mark: str | None) -> list[dict[str, Parsed]]:
 def _have_marks(grid: Grid) -> Mask:
     found = np.zeros(grid.width, bool)
     for slab in grid.slabs:
-        if arrow.held(slab.cells, ".,"):
+        if arrow.holds(slab.cells, ".,"):
             content, bounds = arrow.bytes_of(slab.cells)
             marks = np.flatnonzero((content == ord(".")) | (content == ord(",")))
             found[: slab.width] |= np.diff(np.searchsorted(marks, bounds[:: slab.height])) > 0
