@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm, Family
-from galaxy_gui.core.arrays import Array, Codes, Floats
+from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
@@ -116,17 +116,7 @@ class Clusterer(Algorithm, ABC):
 
     def inputs(self, data: Dataset) -> Dataset:
         """Only the columns that take part."""
-
-        def takes_part(attribute: Attribute) -> bool:
-            if attribute.role is not Role.CLASS or attribute.kind is Kind.TEXT:
-                return attribute.is_input
-            return self.use_class == "yes" or (self.use_class == "if-numeric" and not attribute.is_coded)
-
-        return data.with_columns(
-            (attribute if attribute.is_input else replace(attribute, role=Role.INPUT), data.column(index))
-            for index, attribute in enumerate(data.schema)
-            if takes_part(attribute) and attribute.name not in self.ignore
-        )
+        return data.only(*data.schema.derived(_taking_part, self.ignore, self.use_class))
 
     def check(self, data: Dataset) -> None:
         for name in self.ignore:
@@ -167,3 +157,14 @@ class Clusterer(Algorithm, ABC):
     @property
     def shows_working(self) -> bool:
         return type(self).explain is not Clusterer.explain
+
+
+def _taking_part(schema: Schema, ignore: tuple[str, ...], use_class: str) -> tuple[Rows, Schema]:
+    """The columns' positions, and their schema, in which all are inputs."""
+    chosen = {position: schema.attributes[position] for position in schema.inputs}
+    if schema.class_index is not None:
+        target = schema.target
+        if (use_class == "yes" and target.kind is not Kind.TEXT) or (use_class == "if-numeric" and not target.is_coded):
+            chosen[schema.class_index] = replace(target, role=Role.INPUT)
+    positions = sorted(chosen.keys() - {schema.index(name) for name in ignore if name in schema})
+    return np.array(positions, np.int64), Schema(tuple(map(chosen.__getitem__, positions)))

@@ -41,10 +41,7 @@ class Dataset:
         self.schema = attributes if isinstance(attributes, Schema) else Schema(tuple(attributes))
         self.name = name
         self.notes = tuple(notes)
-        arrays: list[Array] = [
-            frozen(column, np.int32) if coded else frozen(column, np.float64)
-            for coded, column in zip(self.schema.coded.tolist(), columns, strict=True)
-        ]
+        arrays = _held(self.schema, columns)
         self._length = len(arrays[0]) if arrays else 0 if row_ids is None else len(row_ids)
         if len(set(map(len, arrays))) > 1:
             raise ValueError("columns differ in length")
@@ -231,6 +228,13 @@ class Dataset:
         self._read(np.delete(np.arange(len(schema)), np.fromiter(changed, np.int64)))
         return self._with_held(schema, self._columns | changed)
 
+    def only(self, positions: Rows, schema: Schema | None = None) -> "Dataset":
+        """These columns, in this order, under their own attributes or those of `schema`."""
+        self._read(positions)
+        listed = positions.tolist()
+        schema = Schema(tuple(map(self.schema.attributes.__getitem__, listed))) if schema is None else schema
+        return self._with_held(schema, dict(enumerate(map(self._columns.__getitem__, listed))))
+
     def _with_held(self, schema: Schema, columns: dict[int, Array], **details: Any) -> "Dataset":
         """For columns that are already as a data set holds them."""
         data = Dataset(_NO_COLUMNS, (), **self._details() | details)
@@ -263,6 +267,15 @@ class Dataset:
         from galaxy_gui.core.frames import to_frame
 
         return to_frame(self.items())
+
+
+def _held(schema: Schema, columns: Iterable[Any]) -> list[Array]:
+    # The lines of a frozen block are frozen already.
+    is_block = isinstance(columns, np.ndarray) and columns.ndim == 2
+    pairs = zip(schema.coded.tolist(), frozen(columns, np.float64) if is_block else columns, strict=True)
+    return [
+        frozen(each, np.int32) if coded else each if is_block else frozen(each, np.float64) for coded, each in pairs
+    ]
 
 
 def gaps(values: Array) -> Mask:

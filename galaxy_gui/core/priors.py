@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Codes, Floats, ratio
+from galaxy_gui.core.arrays import Array, Codes, Floats, ratio
 from galaxy_gui.core.dataset import Dataset, gaps
 
 
@@ -28,7 +28,7 @@ def priors_without(data: Dataset, groups: Codes, count: int) -> Floats:
     return ratio(*map(_sums_without, totals))[:, np.newaxis]
 
 
-def _sums_without(table: Floats) -> Floats:
+def _sums_without(table: Array) -> Floats:
     """For each line but the first, the sum of the others. Subtracting it from the total would lose digits."""
     sums = np.cumsum(table[:-1], axis=0, dtype=float)
     sums[:-1] += np.cumsum(table[:1:-1], axis=0)[::-1]

@@ -50,4 +50,4 @@ class Keeping(Transform):
     names: tuple[str, ...]
 
     def apply(self, data: Dataset) -> Dataset:
-        return data.with_columns((data.schema[name], data.column(name)) for name in self.names)
+        return data.only(data.schema.positions(self.names))
