@@ -3,7 +3,7 @@
 import numpy as np
 
 from galaxy_gui.core.arrays import Array, Rows
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.compiled import entry_point
 
 _MULTIPLIER = 0x5DEECE66D
 _INCREMENT = 0xB
@@ -28,7 +28,7 @@ class JavaRandom:
         return order
 
 
-@kernel
+@entry_point
 def _next_int(state: Rows, bound: int) -> int:
     while True:
         state[0] = (state[0] * _MULTIPLIER + _INCREMENT) & _MASK
@@ -41,7 +41,7 @@ def _next_int(state: Rows, bound: int) -> int:
             return int(value)
 
 
-@kernel
+@entry_point
 def _shuffle(state: Rows, order: Rows) -> None:
     for position in range(len(order) - 1, 0, -1):
         other = _next_int(state, position + 1)

@@ -10,7 +10,9 @@ from typing import Annotated, Literal
 from galaxy_gui.algorithms.filters.common.choosing import weka_filter
 from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
-from galaxy_gui.algorithms.filters.common.cuts import cut_table, entropy_cuts, equal_frequency_cuts, interval_codes
+from galaxy_gui.algorithms.filters.common.cuts import cut_table, interval_codes
+from galaxy_gui.algorithms.filters.common.entropy_cuts import entropy_cuts
+from galaxy_gui.algorithms.filters.common.even_cuts import equal_frequency_cuts
 from galaxy_gui.algorithms.filters.common.moments import column_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.core.arrays import Array, Floats, Rows

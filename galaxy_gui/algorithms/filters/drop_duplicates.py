@@ -10,7 +10,7 @@ from galaxy_gui.algorithms.filters.common.rows import RowFilter
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Array, Mask, Rows
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.compiled import entry_point
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option, Picks
@@ -60,7 +60,7 @@ def _first_with_same(hashes: Array) -> Rows:
     return firsts
 
 
-@kernel
+@entry_point
 def _mix_in(block: Array, hashes: Array) -> None:
     """Equal values have equal bits here: 0 and -0 alike, and every NaN alike."""
     for line in range(len(block)):
@@ -70,7 +70,7 @@ def _mix_in(block: Array, hashes: Array) -> None:
             hashes[row] = (mixed ^ (mixed >> np.uint64(32))) * _ODD_MIXER
 
 
-@kernel
+@entry_point
 def _find_firsts(hashes: Array, slots: Array, firsts: Rows) -> None:
     """`slots` is a hash table of rows counted from 1, with a power of two as its size."""
     for row in range(len(hashes)):
@@ -82,7 +82,7 @@ def _find_firsts(hashes: Array, slots: Array, firsts: Rows) -> None:
         firsts[row] = slots[slot] - 1
 
 
-@kernel
+@entry_point
 def _clear_unlike(block: Array, firsts: Rows, repeated: Mask) -> None:
     for line in range(len(block)):
         for row in range(len(firsts)):

@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.filters.common.moments import column_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, frozen
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.compiled import entry_point
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.filter import Transform
@@ -104,7 +104,7 @@ def _centring(data: Dataset, names: Sequence[str], means: Floats, spreads: Float
     return centred
 
 
-@kernel
+@entry_point
 def _centre(block: Floats, start: int, means: Floats, spreads: Floats, first: int, values: Floats) -> None:
     """Missing and infinite values count as the mean."""
     for line in range(len(block)):

@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.compiled import entry_point
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import column_blocks, parallel_map
 
@@ -38,14 +38,14 @@ def column_moments(data: Dataset, positions: Rows) -> Moments[Floats]:
     return Moments(*np.hstack(parallel_map(of_block, column_blocks(positions, len(data)) or [positions])))
 
 
-@kernel
+@entry_point
 def _moments_by_line(block: Floats, weights: Floats, figures: Floats) -> None:
     for line in range(len(block)):
         for place, figure in enumerate(_moments(block[line], weights)):
             figures[place, line] = figure
 
 
-@kernel
+@entry_point
 def _moments(column: Floats, weights: Floats) -> tuple[float, float, float, float, float]:
     weight, total, low, high = 0.0, 0.0, np.inf, -np.inf
     for row in range(len(column)):
