@@ -5,6 +5,7 @@ import pytest
 
 import galaxy_gui as gx
 from galaxy_gui import registry
+from galaxy_gui.algorithms.classify.networks.inputs import Inputs
 from galaxy_gui.algorithms.classify.networks.network import Network, weight_count
 from galaxy_gui.core.errors import DataError, LimitError, SpecError, Stopped
 from tests.algorithms.classify.reading import board, fit, view
@@ -66,7 +67,7 @@ def test_an_update_follows_the_numerical_gradient(sizes, activation):
     row, wanted = random.normal(size=sizes[0]), random.random(sizes[-1])
 
     def loss(weights):
-        return ((replace(network, weights=weights).outputs(row[np.newaxis]) - wanted) ** 2).sum() / 2
+        return ((replace(network, weights=weights).outputs(Inputs.in_full(row[np.newaxis])) - wanted) ** 2).sum() / 2
 
     nudges = 1e-6 * np.eye(len(network.weights))
     gradient = np.array([loss(network.weights + nudge) - loss(network.weights - nudge) for nudge in nudges]) / 2e-6
@@ -131,3 +132,30 @@ def test_layers_are_written_as_in_weka():
         registry.parse("mlp hidden=3,0")
     with pytest.raises(LimitError, match="weights"):
         fit("mlp hidden=100000,100000", mixed())
+
+
+def shops(rows=1500, count=300):
+    """The class goes by an attribute with many labels."""
+    codes = np.random.default_rng(0).integers(count, size=rows)
+    return table(shop=[f"s{code}" for code in codes], x=np.sin(np.arange(rows)), y=["abc"[code % 3] for code in codes])
+
+
+@pytest.mark.parametrize("spec", ["mlp hidden=6 epochs=40", "perceptron epochs=40"])
+def test_hundreds_of_labels_are_learned(spec):
+    assert gx.evaluate(shops(), spec, test="split:80").to_dict()["accuracy"] > 0.9
+
+
+def test_listed_inputs_answer_and_learn_as_full_ones_do():
+    data = shops(200, 60)
+    model = fit("mlp hidden=3 epochs=5", data)
+    asked = data.with_blocks([(np.array([0]), np.where(np.arange(200) % 9, data.column("shop"), -1))])
+    full = model.encoding.matrix(asked)
+    assert set(full[:, 1:].sum(axis=1)) == {0, 1}
+    outputs = model.network.outputs(Inputs.in_full(full))
+    np.testing.assert_allclose(model.scores(asked), outputs / outputs.sum(axis=1, keepdims=True))
+    assert "over 32 labels keeps inputs of 0 and 1" in model.text()
+
+    row = data.take([0])
+    start, after = (fit(f"mlp hidden=3 momentum=0 epochs={epochs}", row) for epochs in (0, 1))
+    expected, _ = start.network.updated(start.encoding.matrix(row)[0], np.eye(3)[row.target[0]], 0.3)
+    np.testing.assert_allclose(after.network.weights, expected.weights)

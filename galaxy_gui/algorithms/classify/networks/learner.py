@@ -8,11 +8,12 @@ from typing import Annotated
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.networks.inputs import MOST_SCALED_LABELS, Feed, network_encoding
 from galaxy_gui.algorithms.classify.networks.model import NetworkModel
 from galaxy_gui.algorithms.classify.networks.network import Network, weight_count
 from galaxy_gui.algorithms.classify.networks.training import Diverged, Examples, Schedule, train
 from galaxy_gui.algorithms.classify.outputs import output_names, wanted_outputs
-from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, width_of
+from galaxy_gui.algorithms.encoding import check_cells, number_scaling, width_of
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.capabilities import Capabilities
@@ -108,15 +109,15 @@ class NetworkLearner(Learner):
     def _activation(self, schema: Schema) -> str: ...
 
     @abstractmethod
-    def _typed_weights(self, network: Network, names: tuple[str, ...]) -> Network:
-        """`network` with the starting weights that the user gave, if any. `names` are its inputs."""
+    def _typed_weights(self, network: Network, names: Callable[[], tuple[str, ...]]) -> Network:
+        """`network` with the starting weights that the user gave, if any. `names` gives its inputs."""
 
     def _sizes(self, inputs: int, schema: Schema) -> tuple[int, ...]:
         return inputs, *self._hidden_sizes(inputs, schema), len(output_names(schema.target))
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        check_cells(len(data), width_of(data.schema))
+        check_cells(len(data), width_of(data.schema, MOST_SCALED_LABELS))
         if (count := weight_count(self._sizes(width_of(data.schema), data.schema))) > MAX_WEIGHTS:
             message = tr(
                 "The network would have {count} weights; the limit is {limit}. Use fewer neurons.",
@@ -127,14 +128,16 @@ class NetworkLearner(Learner):
 
     def _fit(self, data: Dataset) -> Model:
         data, schema, random = data.weighty(), data.schema, np.random.default_rng(self.seed)
-        encoding, centre, scale = Encoding.of(data, "range" if self.normalize else "none"), 0.0, 1.0
+        encoding, centre, scale = network_encoding(data, self.normalize), 0.0, 1.0
         if self.normalize and not schema.target.is_categorical:
             _, centre, scale = number_scaling(data.target, None, "range")
-        start = self._typed_weights(self._random_network(len(encoding), schema, random), encoding.names(schema))
+        feed = Feed(encoding, schema)
+        network = self._random_network(self._sizes(len(encoding), schema), feed.width, schema, random)
+        start = self._typed_weights(network, partial(encoding.names, schema))
 
         def examples(part: Dataset) -> Examples:
             wanted = (wanted_outputs(schema.target, part.target) - centre) / scale
-            return Examples(encoding.matrix(part), wanted, part.weights / part.weights.mean())
+            return Examples(feed.of(part), wanted, part.weights / part.weights.mean())
 
         held, others = self._held_back(data, random)
         validation = examples(data.take(held)) if len(held) else None
@@ -145,13 +148,15 @@ class NetworkLearner(Learner):
             return replace(model, notes=(*model.notes, note))
         return model
 
-    def _random_network(self, inputs: int, schema: Schema, random: np.random.Generator) -> Network:
-        sizes = self._sizes(inputs, schema)
+    def _random_network(
+        self, sizes: tuple[int, ...], width: int, schema: Schema, random: np.random.Generator
+    ) -> Network:
+        """`width` inputs count for a row."""
         network = Network(sizes, random.uniform(-1, 1, weight_count(sizes)), self._activation(schema), self.beta)
         # Small weights start a network off nearly linear. That suits numbers, but would stall on classes such as XOR.
         starts_bent = len(sizes) > 2 and schema.target.is_categorical
-        for layer in range(1, len(sizes)):
-            network.matrix(layer)[:] *= _BENT_SUM / (sizes[layer - 1] + 1) if starts_bent else _SMALL_WEIGHT
+        for layer, below in enumerate((width, *sizes[1:-1]), 1):
+            network.matrix(layer)[:] *= _BENT_SUM / (below + 1) if starts_bent else _SMALL_WEIGHT
         return network
 
     def _held_back(self, data: Dataset, random: np.random.Generator) -> tuple[Rows, Rows]:

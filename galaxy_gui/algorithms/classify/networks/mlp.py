@@ -1,6 +1,7 @@
 """The multilayer perceptron."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Annotated
@@ -89,7 +90,7 @@ class MultilayerPerceptron(NetworkLearner):
     def _activation(self, schema: Schema) -> str:
         return "sigmoid" if schema.target.is_categorical else "identity"
 
-    def _typed_weights(self, network: Network, names: tuple[str, ...]) -> Network:
+    def _typed_weights(self, network: Network, names: Callable[[], tuple[str, ...]]) -> Network:
         if not self.weights:
             return network
         layers = [(size, below + 1) for below, size in pairwise(network.sizes)]

@@ -10,6 +10,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.networks import kernels, working
+from galaxy_gui.algorithms.classify.networks.inputs import MOST_SCALED_LABELS, Feed
 from galaxy_gui.algorithms.classify.networks.network import Network
 from galaxy_gui.algorithms.classify.networks.training import History
 from galaxy_gui.algorithms.classify.outputs import as_scores, output_names
@@ -56,13 +57,14 @@ class NetworkModel(Model):
         return self.encoding.names(self.schema), *hidden, output_names(self.schema.target)
 
     def scores(self, data: Dataset) -> Floats:
-        outputs = np.empty((len(data), self.network.sizes[-1]))
+        outputs, feed = np.empty((len(data), self.network.sizes[-1])), Feed(self.encoding, self.schema)
 
         def answer(rows: slice) -> None:
-            outputs[rows] = self.network.outputs(np.ascontiguousarray(self.encoding.block(data, rows)))
+            outputs[rows] = self.network.outputs(feed.of(data.part(rows)))
 
-        parallel_map(answer, self.encoding.row_blocks(len(data)))
-        return as_scores(self.schema.target, self.centre + self.scale * outputs)
+        parallel_map(answer, feed.first.row_blocks(len(data)))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return as_scores(self.schema.target, self.centre + self.scale * outputs)
 
     def facts(self) -> dict[str, Any]:
         return {"layers": list(self.network.sizes), "epochs": self.history.kept, "weights": len(self.network.weights)}
@@ -86,11 +88,22 @@ class NetworkModel(Model):
         lines = list(islice(self._weight_lines(), _MOST_TEXT_LINES))
         scaling = tr("The weights apply to inputs scaled onto −1 to 1.") if self.scales_inputs else ""
         cut = tr("Only the first weights are listed.") if len(lines) == _MOST_TEXT_LINES else ""
-        return "\n\n".join([self.title, sentences(self.progress, scaling, cut), aligned(lines).strip()])
+        return "\n\n".join(
+            [self.title, sentences(self.progress, scaling, self.many_labels_remark, cut), aligned(lines).strip()]
+        )
 
     @property
     def scales_inputs(self) -> bool:
         return bool(self.encoding.centres.any() or (self.encoding.scales != 1).any())
+
+    @property
+    def many_labels_remark(self) -> str:
+        if len(Feed(self.encoding, self.schema).first) == len(self.encoding):
+            return ""
+        return tr(
+            "An attribute with over {count} labels keeps inputs of 0 and 1, which are all 0 where it is missing.",
+            count=MOST_SCALED_LABELS,
+        )
 
     def _weight_lines(self) -> Iterator[tuple[str, str]]:
         for layer in range(1, len(self.network.sizes)):

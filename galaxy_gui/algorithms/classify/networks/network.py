@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from galaxy_gui.algorithms.classify.networks import kernels
+from galaxy_gui.algorithms.classify.networks.inputs import Inputs
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.stored import stored
@@ -62,18 +63,22 @@ class Network:
     def blank_units(self) -> Floats:
         return np.ones((4, sum(self.sizes) + len(self.sizes)))
 
-    def outputs(self, rows: Floats) -> Floats:
-        outputs = kernels.answer(*self.parts, rows, self.blank_units(), jobs.stop_flag())
+    def outputs(self, inputs: Inputs, units: Floats | None = None) -> Floats:
+        outputs, units = np.empty((len(inputs.rows), self.sizes[-1])), self.blank_units() if units is None else units
+        kernels.answer(*self.parts, *inputs, units, outputs, jobs.stop_flag())
         jobs.checkpoint()
         return outputs
 
     def units_for(self, row: Floats) -> Floats:
         units = self.blank_units()
-        kernels.forward(*self.parts, row, units)
+        self.outputs(Inputs.in_full(row[np.newaxis]), units)
         return units
 
     def updated(self, row: Floats, wanted: Floats, rate: float) -> tuple["Network", Floats]:
         """The network after learning from one row, with no momentum; and its units, errors included."""
-        after, units = self.copy(), self.units_for(row)
-        kernels.backward(self.layout, after.weights, np.zeros_like(self.weights), wanted, rate, 0.0, units)
+        after, units, moves = self.copy(), self.blank_units(), np.zeros_like(self.weights)
+        example = *Inputs.in_full(row[np.newaxis]), wanted[np.newaxis], np.ones(1)
+        one_epoch = np.zeros((1, 1), np.int64), np.full(1, float(rate))
+        kernels.run_epochs(*after.parts, *example, *one_epoch, 0.0, moves, units, np.zeros(1), jobs.stop_flag())
+        jobs.checkpoint()
         return after, units

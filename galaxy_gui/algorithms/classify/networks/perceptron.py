@@ -1,5 +1,6 @@
 """A single neuron, trained by the delta rule."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -58,14 +59,14 @@ class Perceptron(NetworkLearner):
         automatic = "sigmoid" if schema.target.is_categorical else "identity"
         return automatic if self.activation == "auto" else self.activation
 
-    def _typed_weights(self, network: Network, names: tuple[str, ...]) -> Network:
+    def _typed_weights(self, network: Network, names: Callable[[], tuple[str, ...]]) -> Network:
         if self.weights:
-            if len(self.weights) != len(names):
+            if len(self.weights) != network.sizes[0]:
                 raise SpecError(
                     tr(
                         "weights needs a number for each of the {count} inputs: {names}.",
-                        count=len(names),
-                        names=listed(names),
+                        count=network.sizes[0],
+                        names=listed(names()),
                     )
                 )
             network.matrix(1)[:] = (*self.weights, 0)

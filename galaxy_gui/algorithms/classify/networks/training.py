@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.algorithms.classify.networks import kernels
-from galaxy_gui.algorithms.classify.networks.network import Network
+from galaxy_gui.algorithms.classify.networks.inputs import Inputs
+from galaxy_gui.algorithms.classify.networks.network import Network, weight_count
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.stored import stored
@@ -28,13 +29,15 @@ class Diverged(Exception):
 class Examples:
     """`shares` are the rows' weights, scaled to a mean of 1."""
 
-    rows: Floats
+    inputs: Inputs
     wanted: Floats
     shares: Floats
 
     def loss(self, network: Network) -> float:
         with np.errstate(over="ignore", invalid="ignore"):
-            return float(self.shares @ ((network.outputs(self.rows) - self.wanted) ** 2).mean(axis=1) / len(self.rows))
+            errors = network.outputs(self.inputs)
+            errors -= self.wanted
+            return float(self.shares @ np.vecdot(errors, errors) / errors.size)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,14 +66,15 @@ def train(
 ) -> Iterator[tuple[Network, History]]:
     """The network to keep so far, every few milliseconds. The last is the trained one."""
     network, random = start.copy(), np.random.default_rng(plan.seed)
-    moves, units, count = np.zeros_like(network.weights), network.blank_units(), len(examples.rows)
+    moves, units, count = np.zeros_like(network.weights), network.blank_units(), len(examples.shares)
     training, validation = np.empty(plan.epochs + 1), np.empty(plan.epochs + 1 if held_back else 0)
     training[0] = examples.loss(network)
     if held_back:
         validation[0] = held_back.loss(network)
-    runaway = _RUNAWAY * (training[0] + (examples.wanted**2).mean())
+    runaway = _RUNAWAY * (training[0] + np.vdot(examples.wanted, examples.wanted) / examples.wanted.size)
     rates = plan.rate / np.arange(1, plan.epochs + 2) if plan.decay else np.full(plan.epochs + 1, plan.rate)
-    at_once = 1 if held_back else int(np.clip(_WORK_AT_ONCE / count / (len(moves) + _ROW_OVERHEAD), 1, _EPOCHS_AT_ONCE))
+    work = weight_count((sum(part.shape[1] for part in examples.inputs), *network.sizes[1:])) + _ROW_OVERHEAD
+    at_once = 1 if held_back else int(np.clip(_WORK_AT_ONCE / count / work, 1, _EPOCHS_AT_ONCE))
     best, kept, done = start, 0, 0
     while True:
         yield best, History(training[: done + 1], validation[: done + 1], kept, float(rates[kept]))
@@ -79,8 +83,8 @@ def train(
         now = rates[done : min(done + at_once, plan.epochs)]
         orders = np.tile(np.arange(count), (len(now), 1))
         random.permuted(orders, axis=1, out=orders)
-        rows = (examples.rows, examples.wanted, examples.shares)
-        losses = kernels.run_epochs(*network.parts, *rows, orders, now, plan.momentum, moves, units, jobs.stop_flag())
+        rows, losses = (*examples.inputs, examples.wanted, examples.shares), np.zeros(len(now))
+        kernels.run_epochs(*network.parts, *rows, orders, now, plan.momentum, moves, units, losses, jobs.stop_flag())
         jobs.checkpoint((done + len(now)) / plan.epochs)
         losses /= examples.wanted.size
         sound = losses <= runaway

@@ -86,6 +86,7 @@ def _inputs_step(model: "NetworkModel", row: Dataset, inputs: Floats) -> Step:
         if any(row.missing(index)[0] for index in encoding.spans)
         else "",
         tr("Each input is scaled so that its training range becomes −1 to 1.") if model.scales_inputs else "",
+        model.many_labels_remark,
     )
     lines = map(line, model.unit_names[0], inputs, encoding.centres, encoding.scales)
     return Step(tr("Inputs"), text, showing.bounded(lines, len(inputs)))
