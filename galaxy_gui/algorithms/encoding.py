@@ -1,6 +1,6 @@
 """Rows as a matrix of numbers: a 0/1 column for each label, scaled values, and means in the gaps."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal, TypeAlias
@@ -10,7 +10,7 @@ import numpy as np
 from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import LimitError, Note
+from galaxy_gui.core.errors import DataError, LimitError, Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import blocks, column_blocks
 from galaxy_gui.core.schema import Schema
@@ -53,12 +53,13 @@ class Encoding:
         parts = [np.empty((5, 0))]
         for some in column_blocks(data.schema.numeric_inputs, len(data)):
             jobs.checkpoint()
-            figures = number_scalings(data.block(some), data.given_weights, scaling)
+            figures = number_scalings(_glimpse(data, some), data.given_weights, scaling)
             parts.append(np.vstack([some, np.full(len(some), NUMBER), figures]))
         for some in column_blocks(data.schema.categorical_inputs, len(data)):
             jobs.checkpoint()
             sources, codes, shares = _label_shares(data, some, pair_as_one, most_labels)
-            centre, scale = {"range": (0.5, 0.5), "centre": (shares, 1), "standard": (shares, 1)}.get(scaling, (0, 1))
+            centre = shares if scaling in ("centre", "standard") else 0.5 if scaling == "range" else 0.0
+            scale = 0.5 if scaling == "range" else 1.0
             parts.append(np.array(np.broadcast_arrays(sources, codes, shares, centre, scale)))
         columns = np.hstack(parts)
         sources, codes, means, centres, scales = columns.take(columns[0].argsort(kind="stable"), axis=1)
@@ -123,7 +124,10 @@ class Encoding:
         numbers, labels = np.flatnonzero(self.codes == NUMBER), np.flatnonzero(self.codes != NUMBER)
         return numbers, labels, *np.unique(self.sources[labels], return_inverse=True)
 
-    def only(self, columns: Array) -> "Encoding":
+    def unscaled(self) -> "Encoding":
+        return replace(self, centres=np.zeros(len(self)), scales=np.ones(len(self)))
+
+    def only(self, columns: Array | slice) -> "Encoding":
         return Encoding(**{field.name: getattr(self, field.name)[columns] for field in fields(self)})
 
     def matrix(
@@ -139,6 +143,11 @@ class Encoding:
         return matrix
 
 
+def _glimpse(data: Dataset, positions: Rows) -> Array:
+    """As `data.block`, but a fold keeps no copy of the columns."""
+    return data.block(positions) if data is data.whole else data.whole_block(positions).take(data.origin[1], axis=1)
+
+
 def label_counts(schema: Schema) -> Rows:
     """How many labels each attribute has. For `Schema.derived`."""
     return np.array([len(attribute.labels) for attribute in schema], np.int64)
@@ -146,7 +155,7 @@ def label_counts(schema: Schema) -> Rows:
 
 def label_totals(data: Dataset, positions: Rows, weights: Floats | None) -> Floats:
     """The sum of `weights` for each label of these attributes, end to end."""
-    sizes, codes = data.schema.derived(label_counts)[positions], data.block(positions)
+    sizes, codes = data.schema.derived(label_counts)[positions], _glimpse(data, positions)
     # Each attribute's labels follow a cell for its missing values.
     starts = np.cumsum(sizes + 1) - sizes
     repeated = None if weights is None else np.tile(weights, len(positions))
@@ -255,3 +264,7 @@ def check_cells(rows: int, width: int) -> None:
 def too_wide(reason: str) -> LimitError:
     advice = tr("Each label takes a column: ignore attributes with many labels, or take a sample of the rows.")
     return LimitError(f"{reason} {advice}")
+
+
+def out_of_range(name: str) -> DataError:
+    return DataError(tr("The values of “{name}” are too large or too small to work with. Use other units.", name=name))

@@ -67,7 +67,7 @@ def entry_point(function: Function) -> Function:
 
 def helper_with(**settings: Any) -> Callable[[Function], Function]:
     """For a function that makes no arrays and that only kernels call. It becomes machine code as part of them."""
-    linked_only = {"_nrt": False, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
+    linked_only: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
     return cast(Callable[[Function], Function], numba.njit(**_SETTINGS, **linked_only, **settings))
 
 

@@ -41,3 +41,13 @@ def test_weights_count_as_repeated_rows():
 def test_a_matrix_too_large_for_memory_is_refused():
     with pytest.raises(LimitError, match="1000000 rows by 10000 columns"):
         check_cells(1_000_000, 10_000)
+
+
+@pytest.mark.parametrize("scaling", ["none", "centre", "standard", "range", "spacing"])
+def test_columns_are_encoded_together_as_they_are_alone(scaling):
+    odd = table(None, constant=[7.0] * 50, empty=[None] * 50, pair=["a", "b"] * 25, far=1e9 + np.arange(50) // 3)
+    data = mixed(50, missing=0.2)
+    data = data.with_columns([*data.items()[::-1], *odd.items()]).take(range(3, 50))
+    alone = (data.with_columns([data.items()[index]]) for index in data.schema.inputs)
+    expected = np.hstack([Encoding.of(each, scaling, most_labels=2).matrix(each) for each in alone])
+    np.testing.assert_array_equal(Encoding.of(data, scaling, most_labels=2).matrix(data, order="F"), expected)

@@ -118,8 +118,8 @@ def _number_pairs(
     """Number each row's pair as first met, and note each pair's first row and a key. Only those then need sorting."""
     for line in range(len(bits)):
         own_keys, own_firsts, count = keys[line], firsts[line], 0
-        for slot in range(len(slots)):
-            slots[slot] = -1
+        for each in range(len(slots)):
+            slots[each] = -1
         for row in range(len(classes)):
             # Keys are in the values' order. Those of 0 and -0 are equal, as are those of all NaNs.
             size = bits[line, row] & _LAST_KEY

@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import linregress
 
 import galaxy_gui as gx
+from galaxy_gui import registry
 from galaxy_gui.core.errors import DataError
 from tests.algorithms.classify.reading import board, fit, view
 from tests.helpers import mixed, table
@@ -101,3 +102,36 @@ def test_a_rows_terms_add_up():
     data = table(a=[0, 1, 0, 2], b=[0, 0, 1, 3], y=[1, 3, 0, 2])
     working = board(fit("linear", data).explain_row(data.take([3])))
     assert "a: 2 × 2 = 4 b: -1 × 3 = -3 4 + (-3) + 1 = 2" in working
+
+
+def left_out_one_by_one(data, spec):
+    rows = np.arange(len(data))
+    return np.concatenate([fit(spec, data.take(rows[rows != row])).scores(data.take([row])) for row in rows])
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize(("spec", "missing"), [("linear", 0), ("linear", 0.1), ("linear ridge=5", 0)])
+def test_leave_one_out_is_that_of_fitting_again(spec, missing, classes):
+    data = mixed(30, classes=classes, missing=missing)
+    lone = table(None, lone=["only", *["common"] * 29]).items()
+    data = data.with_columns([*lone, *data.items()]).replace(weights=np.arange(1, 31) % 4)
+    scores = gx.evaluate(data, spec, test="loo").predictions.scores
+    np.testing.assert_allclose(scores, left_out_one_by_one(data, spec), atol=1e-9)
+
+
+def test_leaving_out_needs_a_fit_only_for_a_row_that_alone_has_a_label():
+    data = table(c=["only", *["common"] * 39], a=A, y=Y)
+    assert registry.parse("linear").left_out_scores(data)[0].tolist() == list(range(1, 40))
+
+
+@pytest.mark.parametrize("closeness", [1, 1e-7])
+@pytest.mark.parametrize(("rows", "labels"), [(140_000, 5), (3000, 45)])
+def test_long_data_with_labels_gets_the_plain_solution(rows, labels, closeness):
+    random = np.random.default_rng(3)
+    a, noise, apart = random.normal(size=(3, rows))
+    b, codes, weights = a + closeness * apart, random.integers(labels, size=(3, rows)), random.random(rows)
+    y = a - 2 * b + np.sin(codes).sum(axis=0) + noise
+    data = table(weights=weights, a=a, b=b, **{f"c{n}": list(map(str, c)) for n, c in enumerate(codes)}, y=y)
+    x, roots = np.column_stack([a, b, *np.eye(labels)[codes]]), np.sqrt(weights)
+    slopes = np.linalg.lstsq(x * roots[:, np.newaxis], y * roots, rcond=1e-12)[0]
+    np.testing.assert_allclose(fit("linear", data).scores(data), x @ slopes, atol=1e-6)

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from galaxy_gui.core.errors import DataError
 from tests.algorithms.classify.reading import board, fit
-from tests.helpers import mixed
+from tests.helpers import mixed, table
 
 FOR_CLASSES = ["oner", "naive-bayes", "naive-bayes laplace=0", "min-cost", "perceptron activation=step epochs=3"]
 FOR_NUMBERS = ["simple-linear"]
@@ -47,3 +48,26 @@ def test_a_damaged_model_is_refused_before_a_kernel_sees_it(spec, damage):
     model = fit(spec, mixed())
     with pytest.raises(ValueError, match=r"not|outside"):
         replace(model, **damage(model))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("unit", [1e-200, 1e200, 1.7e308])
+@pytest.mark.parametrize("spec", ["oner", "naive-bayes", "c45", "knn", "simple-linear", "linear", "mlp epochs=50"])
+def test_extreme_units_give_the_usual_answers_or_a_reason(spec, unit):
+    x = np.sin(np.arange(30)) ** 3
+    y = x if "linear" in spec else ["ab"[int(value > 0)] for value in x]
+    usual, extreme = table(x=x, y=y), table(x=x * unit, y=y)
+    if (spec, unit) == ("knn", 1.7e308) or spec == "simple-linear" or (spec == "naive-bayes" and unit > 1):
+        with pytest.raises(DataError, match="The values of “x”"):
+            fit(spec, extreme).scores(extreme)
+        return
+    model = fit(spec, extreme)
+    np.testing.assert_allclose(model.scores(extreme), fit(spec, usual).scores(usual), atol=1e-6)
+    assert board(model.explain_row(extreme.take([2])))
+
+
+@pytest.mark.parametrize("spec", ["oner", "id3", "part", "linear", "perceptron epochs=1"])
+def test_a_label_that_is_an_interval_follows_its_name_directly(spec):
+    text = fit(spec, table(age=["> 28.5", "<= 28.5"] * 4 + ["> 28.5"], y=list("ababababa"))).text()
+    assert "age <= 28.5" in text or "age > 28.5" in text
+    assert "age =" not in text

@@ -1,8 +1,11 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from scipy.stats import norm
 
 import galaxy_gui as gx
+from galaxy_gui.algorithms.classify.naive_bayes.estimates import NormalCurves
 from tests.algorithms.classify.reading import board, fit, view
 from tests.helpers import mixed, table
 
@@ -67,3 +70,21 @@ def test_a_small_part_of_the_data_is_sorted_on_its_own():
     np.testing.assert_array_equal(
         fit("naive-bayes", part).scores(part), fit("naive-bayes", part.replace()).scores(part)
     )
+
+
+@pytest.mark.parametrize("step", [1e-3, 0.05, 0.39, 0.41, 3])
+def test_a_density_is_its_steps_mass_for_narrow_and_wide_steps(step):
+    values = np.rint(np.linspace(-30, 11, 500) / step) * step
+    low, high = ((values - 1 + side * step / 2) / 2 for side in (-1, 1))
+    mass = np.where(values < 1, norm.cdf(high) - norm.cdf(low), norm.sf(low) - norm.sf(high))
+    curves = NormalCurves(step, np.ones(1), np.full(1, 2.0), np.ones(1))
+    np.testing.assert_allclose(curves.factors(values)[0], np.maximum(mass / step, 1e-75), rtol=1e-10)
+
+
+def test_each_of_many_mixed_inputs_gets_its_own_estimate():
+    data = mixed(40, numeric=510, nominal=510, missing=0.2)
+    data = data.with_columns(data.items()[index] for index in np.random.default_rng(0).permutation(1021))
+    part = data.take(range(5, 40))
+    for index, estimate in fit("naive-bayes", part).by_input()[::-97]:
+        alone = part.with_columns([part.items()[index], (part.schema.target, part.target)])
+        np.testing.assert_equal(astuple(estimate), astuple(fit("naive-bayes", alone).estimates[0]))

@@ -70,6 +70,7 @@ class LinearModel(Model):
     def intercepts(self) -> Floats:
         return self.solution.means - self.encoding.centres[self._used] @ self.coefficients
 
+    @np.errstate(over="ignore", invalid="ignore")
     def outputs(self, data: Dataset) -> Floats:
         outputs = np.empty((len(data), len(self._outputs)))
         for rows in self.encoding.row_blocks(len(data)):
@@ -193,8 +194,7 @@ class LinearModel(Model):
 
     def explain_row(self, row: Dataset) -> Working:
         target, outputs, scores = self.schema.target, self.outputs(row)[0], self.scores(row)
-        values = (self.encoding.block(row, slice(0, 1))[0] * self.encoding.scales + self.encoding.centres)[self._used]
-        values = np.where(self.encoding.codes[self._used] == NUMBER, values, values.round(12))
+        values = self.encoding.unscaled().block(row, slice(0, 1))[0][self._used]
         shown = sorted(np.argsort(-outputs, kind="stable")[:_MOST_OUTPUTS].tolist())
         steps = [self._terms_step(values, output, outputs[output]) for output in shown]
         steps.append(

@@ -7,10 +7,9 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.linear.wording import equation
-from galaxy_gui.algorithms.encoding import number_scaling
-from galaxy_gui.core import jobs
+from galaxy_gui.algorithms.encoding import number_scaling, number_scalings, out_of_range
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.dataset import Dataset
@@ -18,12 +17,15 @@ from galaxy_gui.core.errors import DataError, Fix, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option, Picks
+from galaxy_gui.core.parallel import column_blocks, parallel_map
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Column, Line, PlotView, Points, Step, TableView, View, Working
 from galaxy_gui.core.wording import listed, sentences
 
 # Errors that differ by less than this share of the class's own scatter are the same.
 _ROUNDING = 1e-12
+# Smaller squares have lost digits.
+_LEAST_SUM = 1e-290
 
 
 @stored("straight-line")
@@ -39,25 +41,6 @@ class StraightLine:
     if_missing: float
     squared_error: float
 
-    @classmethod
-    def of(cls, data: Dataset, index: int, class_mean: float) -> "StraightLine":
-        x, y, weights = data.column(index), data.target, data.given_weights
-        missing, if_missing, error = np.isnan(x), class_mean, 0.0
-        if missing.any():
-            unknown = data.weights[missing]
-            if unknown.any():
-                if_missing = float(np.average(y[missing], weights=unknown))
-                error = float(unknown @ (y[missing] - if_missing) ** 2)
-            x, y, weights = x[~missing], y[~missing], data.weights[~missing]
-            class_mean = number_scaling(y, weights, "none")[0]
-        mean_x = number_scaling(x, weights, "none")[0]
-        x, y = x - mean_x, y - class_mean
-        if weights is not None:
-            x, y = x * np.sqrt(weights), y * np.sqrt(weights)
-        sum_xx, sum_xy = float(x @ x), float(x @ y)
-        residuals = y - sum_xy / sum_xx * x if sum_xx else y
-        return cls(index, mean_x, class_mean, sum_xx, sum_xy, if_missing, error + float(residuals @ residuals))
-
     @property
     def slope(self) -> float:
         return self.sum_xy / self.sum_xx if self.sum_xx else 0.0
@@ -67,7 +50,27 @@ class StraightLine:
         return self.mean_y - self.slope * self.mean_x
 
     def at(self, x: Floats) -> Floats:
-        return np.where(np.isnan(x), self.if_missing, self.mean_y + self.slope * (x - self.mean_x))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.where(np.isnan(x), self.if_missing, self.mean_y + self.slope * (x - self.mean_x))
+
+
+def _figures(x: Floats, y: Floats, weights: Floats | None) -> Floats:
+    """A row for each of `StraightLine`'s figures, and a column for each line of `x`. Weights are above 0."""
+    missing, mean_x = np.isnan(x), number_scalings(x, weights, "none")[0]
+    mean_y = if_missing = np.full(len(x), number_scaling(y, weights, "none")[0])
+    across, up = x - mean_x[:, np.newaxis], y - mean_y[0]
+    if missing.any():
+        mean_y, others = (number_scalings(np.where(out, np.nan, y), weights, "none")[0] for out in (missing, ~missing))
+        if_missing = np.where(missing.any(axis=1), others, if_missing)
+        across[missing], up = 0.0, y - np.where(missing, if_missing[:, np.newaxis], mean_y[:, np.newaxis])
+    if weights is not None:
+        across, up = across * np.sqrt(weights), up * np.sqrt(weights)
+    sum_xx, sum_xy = np.vecdot(across, across), np.vecdot(across, up)
+    if (lost := sum_xx < _LEAST_SUM).any():
+        sum_xx[lost] = np.where(across[lost].any(axis=1), np.nan, 0.0)
+    across *= (sum_xy / np.where(sum_xx, sum_xx, np.inf))[:, np.newaxis]
+    across -= up
+    return np.array([mean_x, mean_y, sum_xx, sum_xy, if_missing, np.vecdot(across, across)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,27 +95,33 @@ class SimpleLinear(Learner):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if self._candidates(data):
+        if len(self._candidates(data)):
             return
         if self.attribute is not None:
             raise DataError(tr("“{name}” is not a numeric input.", name=self.attribute))
         message = tr("{title} needs a numeric input, and all hold categories.", title=tr(self.title))
         raise DataError(message, Fix(tr("Code as numbers"), "one-hot"))
 
-    def _candidates(self, data: Dataset) -> list[int]:
-        wanted = None if self.attribute is None else data.schema.index(self.attribute)
-        return [index for index in data.schema.inputs if wanted in (None, index) and not data.schema[index].is_coded]
+    def _candidates(self, data: Dataset) -> Rows:
+        numbers = data.schema.numeric_inputs
+        return numbers if self.attribute is None else numbers[numbers == data.schema.index(self.attribute)]
 
     def _fit(self, data: Dataset) -> Model:
-        class_mean = number_scaling(data.target, data.weights, "none")[0]
-        lines: list[StraightLine] = []
-        candidates, scatter = self._candidates(data), float(data.weights @ (data.target - class_mean) ** 2)
-        for index in candidates:
-            jobs.checkpoint(len(lines) / len(candidates))
-            lines.append(StraightLine.of(data, index, class_mean))
-        errors = np.array([line.squared_error if line.sum_xx else np.inf for line in lines])
+        data, candidates = data.weighty(), self._candidates(data)
+
+        @np.errstate(over="ignore", invalid="ignore")
+        def of_block(some: Rows) -> Floats:
+            return _figures(data.block(some), data.target, data.given_weights)
+
+        figures = np.hstack(parallel_map(of_block, column_blocks(candidates, len(data))))
+        if not (is_sound := np.isfinite(figures).all(axis=0)).all():
+            raise out_of_range(data.schema.names[candidates[is_sound.argmin()]])
+        lines = map(StraightLine, candidates.tolist(), *figures.tolist())
+        scatter = float(data.weights @ (data.target - number_scaling(data.target, data.given_weights, "none")[0]) ** 2)
+        _, _, sum_xx, _, _, errors = figures
+        errors = np.where(sum_xx, errors, np.inf)
         chosen = int(np.argmax(errors <= errors.min() + _ROUNDING * scatter))
-        skipped = [data.schema[index].name for index in data.schema.inputs if data.schema[index].is_coded]
+        skipped = [data.schema.names[index] for index in data.schema.categorical_inputs.tolist()]
         note = Note(tr("A line needs numbers, so these were passed over: {names}.", names=listed(skipped)))
         notes = (note,) if skipped and self.attribute is None else ()
         return SimpleLinearModel(schema=data.schema, notes=notes, lines=tuple(lines), chosen=chosen)

@@ -30,7 +30,7 @@ class Product:
 
     def times_densities(self, values: Floats, steps: Floats, curves: Floats) -> None:
         room = 1 << (self.digits.shape[1] + LANES).bit_length()
-        scratch = (*np.empty((2, room), np.int32), *np.zeros((2, room)))
+        scratch = np.empty(room, np.int32), np.empty(room, np.int32), np.zeros(room), np.zeros(room)
         kernels.times_densities(frozen(values, np.float64), steps, curves, *scratch, self.digits, self.shifts)
 
     def values(self) -> Floats:

@@ -23,9 +23,7 @@ _EXP_TERMS = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
 
 
 @entry_point
-def fit_curves(
-    starts: Rows, values: Floats, classes: Codes, weights: Floats, steps: Floats, curves: Floats
-) -> None:  # fmt: skip
+def fit_curves(starts: Rows, values: Floats, classes: Codes, weights: Floats, steps: Floats, curves: Floats) -> None:
     """From tallies, whose `values` it uses up. `curves` starts as zeros, indexed [input, figure, class]."""
     for line in range(len(steps)):
         first, last = starts[line], starts[line + 1]
@@ -52,15 +50,15 @@ def _fit_classes(values: Floats, classes: Codes, weights: Floats, step: float, c
     for pair in range(len(values)):
         values[pair] = np.rint(values[pair] / step) - lowest
     for pair in range(len(values)):
-        code = np.uint32(classes[pair])
-        totals[code] += weights[pair]
-        means[code] += weights[pair] * values[pair]
+        own = np.uint32(classes[pair])
+        totals[own] += weights[pair]
+        means[own] += weights[pair] * values[pair]
     for code in range(len(totals)):
         means[code] = means[code] / totals[code] if totals[code] else -lowest
     for pair in range(len(values)):
-        code = np.uint32(classes[pair])
-        gap = values[pair] - means[code]
-        deviations[code] += weights[pair] * gap * gap
+        own = np.uint32(classes[pair])
+        gap = values[pair] - means[own]
+        deviations[own] += weights[pair] * gap * gap
     for code in range(len(totals)):
         means[code] = (means[code] + lowest) * step
         deviation = math.sqrt(deviations[code] / totals[code]) * step if totals[code] else 0.0
@@ -97,7 +95,7 @@ def _round_off(values: Floats, step: float, slots: Codes, places: Codes, rounded
         slots[slot] = -1
     for row in range(len(values)):
         steps = np.rint(values[row] / step)
-        slot = np.int64(steps) & (len(slots) - 1) if abs(steps) < 1e18 else 0
+        slot = int(steps) & (len(slots) - 1) if abs(steps) < 1e18 else 0
         if steps == steps and (slots[slot] < 0 or rounded[np.uint32(slots[slot])] != steps * step):
             slots[slot], rounded[count] = count, steps * step
             count += 1

@@ -7,11 +7,12 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.naive_bayes import pictures, working
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, Estimates, LabelCounts, Product
+from galaxy_gui.algorithms.classify.naive_bayes.kernels import DEVIATION
+from galaxy_gui.algorithms.encoding import out_of_range
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import blocks, parallel_map
@@ -20,8 +21,8 @@ from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
 
 _BLOCK_CELLS, _BLOCK_ROWS = 2**17, 16_000
-# A density is about 1 over a step, and must not overflow the product.
-_LEAST_STEP = 1e-230
+# Past these, a density would overflow the product, or lie below the least allowed in every class.
+_LEAST_STEP, _MOST_DEVIATION = 1e-230, 1e70
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,9 +48,9 @@ class NaiveBayes(Learner):
     def _fit(self, data: Dataset) -> Model:
         classes = LabelCounts(class_weights(data)[:, np.newaxis], self.laplace)
         estimates = Estimates.fitted(data, self.laplace)
-        if not (is_sound := np.isfinite(estimates.curves).all(axis=(1, 2)) & (estimates.steps >= _LEAST_STEP)).all():
-            name = data.schema.names[data.schema.numeric_inputs[is_sound.argmin()]]
-            raise DataError(tr("The values of “{name}” are too large or too small. Use other units.", name=name))
+        is_sound = (estimates.steps >= _LEAST_STEP) & (estimates.curves[:, DEVIATION] <= _MOST_DEVIATION).all(axis=1)
+        if not is_sound.all():
+            raise out_of_range(data.schema.names[data.schema.numeric_inputs[is_sound.argmin()]])
         return NaiveBayesModel(schema=data.schema, classes=classes, estimates=estimates)
 
 

@@ -98,7 +98,8 @@ class Rules:
         index = self._schema.inputs[place]
         batch = next(batch for batch in self._batches if index in batch.attributes)
         start, end = batch.starts[batch.attributes.searchsorted(index) :][:2]
-        return Rule(index, batch.cuts[start : end - 2].copy(), *(part[start:end].copy() for part in batch[3:]))
+        parts: list[Array] = [part[start:end].copy() for part in batch[3:]]
+        return Rule(index, batch.cuts[start : end - 2].copy(), *parts)
 
 
 def _by_label(data: Dataset, inputs: Rows) -> _Batch:
@@ -109,7 +110,7 @@ def _by_label(data: Dataset, inputs: Rows) -> _Batch:
 
 def _by_interval(tallies: Tallies, class_count: int, min_bucket: int) -> _Batch:
     starts, room = np.zeros_like(tallies.starts), int(tallies.starts[-1]) + 2 * len(tallies.attributes)
-    parts = np.empty(room), np.empty(room, np.int32), np.empty(room), np.empty(room)
+    parts: tuple[Array, Array, Array, Array] = np.empty(room), np.empty(room, np.int32), np.empty(room), np.empty(room)
     _fill_rules(*tallies[1:], float(min_bucket), np.zeros(class_count), starts, *parts)
     # Copies, or the rules would keep arrays as long as their columns.
     return _Batch(tallies.attributes, starts, *(part[: starts[-1]].copy() for part in parts))

@@ -12,7 +12,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Bench, Criteria, Pruning, Walk
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_errors
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import SUMS
-from galaxy_gui.algorithms.classify.trees.training import Training
+from galaxy_gui.algorithms.classify.trees.training import Training, input_positions
 from galaxy_gui.algorithms.classify.trees.tree import Tree, preorder
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Floats, Rows
@@ -28,6 +28,8 @@ _CELLS_BETWEEN_PAUSES = 10_000_000
 _TABLE_CELLS = 1 << 19
 # To save memory, the topmost nodes of data larger than this keep no sorted lists.
 _LISTED_CELLS = 4_000_000
+_ROOT = np.zeros(1, layout.NODE)
+_ROOT[["parent", "branch", "child", "sibling", "column"]] = NONE
 
 
 def pruning_at(confidence: float, raising: bool) -> Pruning:
@@ -79,8 +81,7 @@ class Builder:
         )
         self.state = self.walk.state[0]
         self._decisions = np.empty(nodes, layout.DECISION)
-        self.walk.nodes[0] = 0
-        self.walk.nodes[["parent", "branch", "child", "sibling", "column"]][0] = NONE
+        self.walk.nodes[:1] = _ROOT
         self.state["nodes"] = 1
 
     @property
@@ -116,13 +117,14 @@ class Builder:
         return self._cut_back(as_leaf < as_tree + TOLERANCE, layout.PRUNED, as_leaf, as_tree)
 
     def _cut_back(self, needless: Array, verdict: int, as_leaf: Floats, as_tree: Floats) -> Array:
-        tests = np.flatnonzero(self.nodes["column"] != NONE)[::-1]
+        nodes = self.nodes
+        tests = np.flatnonzero(nodes["column"] != NONE)[::-1]
         decisions = np.empty(len(tests), layout.DECISION)
         decisions["node"] = decisions["source"] = tests
         decisions["verdict"] = np.where(needless[tests], verdict, layout.KEPT)
-        decisions["weight"], decisions["errors"] = self.nodes["weight"][tests], self.nodes["errors"][tests]
+        decisions["weight"], decisions["errors"] = nodes["weight"][tests], nodes["errors"][tests]
         decisions["leaf"], decisions["tree"], decisions["branch"] = as_leaf[tests], as_tree[tests], np.inf
-        self.nodes["column"][needless] = NONE
+        nodes["column"][needless] = NONE
         return decisions
 
     def snapshot(self) -> Snapshot:
@@ -134,7 +136,7 @@ class Builder:
 
     def tests(self, columns: Array, cuts: Array) -> tuple[Array, Floats]:
         """Columns and ranks as the schema's attributes and their values. A test by label has no threshold."""
-        attributes = np.array([*self.schema.inputs, NONE], np.int32)[columns]
+        attributes = np.append(self.schema.derived(input_positions), NONE)[columns].astype(np.int32)
         numeric = np.append(self.table.columns["numeric"], False)[columns]
         thresholds = np.full(len(columns), np.nan)
         thresholds[numeric] = self.table.values[self.table.columns["offset"][columns[numeric]] + cuts[numeric]]
@@ -143,7 +145,7 @@ class Builder:
     def tiny_attributes(self) -> tuple[int, ...]:
         """Those with values so close that six decimals would not tell their thresholds apart."""
         tiny = self.table.columns["numeric"] & (self.table.columns["gap"] == 0)
-        return tuple(self.schema.inputs[column] for column in np.flatnonzero(tiny))
+        return tuple(self.schema.derived(input_positions)[tiny].tolist())
 
     def _run(self, step: Callable[[], int], one_step: bool = False) -> None:
         """Put the rows at the root, and call a kernel until it is done."""

@@ -12,13 +12,15 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Record,
     Table,
 )
-from galaxy_gui.core.arrays import Array, Floats, frozen
+from galaxy_gui.algorithms.encoding import label_counts
+from galaxy_gui.core.arrays import Array, Floats, Rows, frozen
 from galaxy_gui.core.compiled import entry_point, helper
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.schema import Schema
 
 # WEKA cuts only between values more than this apart.
 _GAP = 1e-5
@@ -69,26 +71,27 @@ def training(data: Dataset) -> Training:
     return Training(table, rows, data.weights, ranked.xlogx)
 
 
+def input_positions(schema: Schema) -> Rows:
+    """The attribute of each of the table's columns. For `Schema.derived`."""
+    return frozen(schema.inputs, np.int64)
+
+
 def _ranked(data: Dataset) -> _Ranked:
-    inputs = data.schema.inputs
+    inputs = data.schema.derived(input_positions)
     ranks, columns = np.empty((len(inputs), len(data)), np.uint32), np.zeros(len(inputs), COLUMN)
     sizes, numeric = columns["size"], columns["numeric"]
+    sizes[:], numeric[:] = data.schema.derived(label_counts)[inputs], ~data.schema.coded[inputs]
 
-    def rank(index: int) -> Floats:
-        attribute, column = data.schema[inputs[index]], data.column(inputs[index])
-        if attribute.is_coded:
-            sizes[index] = len(attribute.labels)
-            ranks[index] = np.where(column < 0, sizes[index], column)
+    def rank(places: Rows) -> Floats:
+        block = data.block(inputs[places])
+        if not numeric[places[0]]:
+            ranks[places] = np.where(block < 0, sizes[places, np.newaxis], block)
             return np.empty(0)
-        order = np.argsort(np.fmin(column, np.inf))
-        distinct = np.empty(len(column))
-        sizes[index], numeric[index] = _rank_sorted(column, order, ranks[index], distinct), True
-        return distinct[: sizes[index]].copy()
+        order, distinct = np.argsort(np.fmin(block, np.inf), axis=1), np.empty(block.size)
+        return distinct[: _rank_sorted(block, order, places, ranks, columns, distinct)].copy()
 
     with stage(0, 0):
-        parts = blocks(len(inputs), max(1, _BLOCK_CELLS // len(data)))
-        ranked = parallel_map(lambda part: [rank(index) for index in range(part.start, part.stop)], parts)
-    values = np.concatenate([np.empty(0), *(distinct for part in ranked for distinct in part)])
+        values = np.concatenate([np.empty(0), *parallel_map(rank, data.batches(inputs))])
     columns["offset"] = np.cumsum(sizes * numeric) - sizes * numeric
     listed = numeric & (sizes > _FEW_VALUES)
     columns["slot"] = np.where(listed, np.cumsum(listed) - 1, NONE)
@@ -97,19 +100,19 @@ def _ranked(data: Dataset) -> _Ranked:
 
 
 @entry_point
-def _rank_sorted(column: Floats, order: Array, ranks: Array, distinct: Floats) -> int:
-    """Missing values come last in `order`, and share the rank after the highest."""
-    count = 0
-    for row in order:
-        value = column[row]
-        if not value < np.inf:
-            ranks[row] = count
-            continue
-        if not count or value != distinct[count - 1]:
-            distinct[count] = value
-            count += 1
-        ranks[row] = count - 1
-    return count
+def _rank_sorted(block: Floats, order: Rows, places: Rows, ranks: Array, columns: Array, distinct: Floats) -> int:
+    """Missing values come last in `order`, and share the rank after the highest. Gives the count of `distinct`."""
+    end = 0
+    for line in range(len(block)):
+        own, start = ranks[places[line]], end
+        for row in order[line]:
+            value = block[line, row]
+            if value < np.inf and (end == start or value != distinct[end - 1]):
+                distinct[end] = value
+                end += 1
+            own[row] = end - start - (value < np.inf)
+        columns[places[line]].size = end - start
+    return end
 
 
 @entry_point

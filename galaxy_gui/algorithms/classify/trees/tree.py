@@ -82,7 +82,7 @@ class Tree:
 
     def arities(self, schema: Schema) -> Rows:
         """How many branches each node has, empty ones included."""
-        return np.array([*(len(item.labels) if item.is_coded else 2 for item in schema), 0])[self.attributes]
+        return schema.derived(_arities)[self.attributes]
 
     def path(self, node: int, longest: float = np.inf) -> list[int]:
         """The nodes from below the root down to this one, or the last of them."""
@@ -164,6 +164,11 @@ class Tree:
         return _Links(starts, children, branches, frozen(tested, np.int32), thresholds, self.weights)
 
 
+def _arities(schema: Schema) -> Rows:
+    """Of a test on each attribute, and then of a leaf."""
+    return np.array([*(len(item.labels) if item.is_coded else 2 for item in schema), 0])
+
+
 def majority(counts: Floats) -> Codes:
     """The first class that no other outweighs, for each row of counts."""
     most = counts.max(axis=-1, keepdims=True)
@@ -188,12 +193,14 @@ def parts_passing(data: Dataset, rows: Rows, attribute: int, threshold: float, b
 
 def value_blocks(data: Dataset, attributes: Array) -> Iterator[tuple[slice, Floats]]:
     """Blocks of rows with these attributes' values, one attribute a row. A missing label is NaN too."""
-    columns = [data.column(int(attribute)) for attribute in attributes]
-    for block in blocks(len(data), max(256, _BLOCK_CELLS // max(len(columns), 8))):
-        values = np.empty((len(columns), block.stop - block.start))
-        for place, column in enumerate(columns):
-            part = column[block]
-            values[place] = part if part.dtype == np.float64 else np.where(part < 0, np.nan, part)
+    coded = data.schema.coded[attributes]
+    for block in blocks(len(data), max(256, _BLOCK_CELLS // max(len(attributes), 8))):
+        part, values = data.part(block), np.empty((len(attributes), block.stop - block.start))
+        if coded.any():
+            codes = part.block(attributes[coded])
+            values[coded] = np.where(codes < 0, np.nan, codes)
+        if not coded.all():
+            values[~coded] = part.block(attributes[~coded])
         yield block, values
         checkpoint()
 

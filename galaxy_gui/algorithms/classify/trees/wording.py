@@ -12,6 +12,7 @@ from galaxy_gui.core.cells import date_text, short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Kind, Schema
+from galaxy_gui.core.wording import label_test
 
 # Past this depth a line gives its depth as a number: bars would make a chain's text grow with its square.
 _DEEPEST_BARS = 100
@@ -32,7 +33,7 @@ class Wording:
 
     def branch(self, attribute: int, threshold: float, branch: int) -> str:
         if self.schema[attribute].is_coded:
-            return f"= {self.schema[attribute].labels[branch]}"
+            return label_test("", self.schema[attribute].labels[branch])[1:]
         return f"{'>' if branch else '<='} {self.threshold(attribute, threshold)}"
 
     def condition(self, attribute: int, threshold: float, branch: int) -> str:

@@ -156,7 +156,8 @@ def _try_branch(
             end += 1
     state.budget -= parent.end - parent.begin
     decision.branch = nodes[largest].estimate if adds else 0.0
-    branch_out(table, walk, np.int64(largest), parent.top, end, end)
+    # With its other callers' types, or it would be compiled twice.
+    branch_out(table, walk, np.int64(largest), parent.top, end, end)  # type: ignore[arg-type]
     trial, counts = nodes[state.nodes], walk.counts[state.nodes]
     while state.tasks > waiting:
         task = walk.tasks[state.tasks - 1]
