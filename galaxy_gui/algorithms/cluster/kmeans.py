@@ -103,7 +103,7 @@ def _to_means(cloud: Cloud, count: int) -> Mover:
             tally.recount(change.labels)
         else:
             tally.add(change.rows, change.left, -1.0)
-            tally.add(change.rows, change.labels[change.rows])
+            tally.add(change.rows, change.labels.take(change.rows))
         return tally.centres()
 
     return move

@@ -11,6 +11,7 @@ from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import NearestCentres
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows
+from galaxy_gui.core.compiled import entry_point
 
 # Nobody knows how many rounds are to come, so progress closes this much of the gap with each.
 _PACE = 0.04
@@ -50,21 +51,34 @@ def rounds(cloud: Cloud, start: Floats, mover: Callable[[Cloud, int], Mover], mo
     """Until no row changes cluster. A centre that is left without rows is dropped, as in WEKA."""
     centres = start
     tracker, move = NearestCentres(cloud.space, cloud.points), mover(cloud, len(start))
-    labels, sizes = np.full(len(cloud), -1, np.int32), np.zeros(len(start) + 1, np.int64)
+    labels, sizes = np.full(len(cloud), -1, np.int32), np.zeros(len(start), np.int64)
+    rows, left = np.empty(len(cloud), np.int64), np.empty(len(cloud), np.int32)
     for number in range(most):
-        with jobs.stage(1 - (1 - _PACE) ** number, 1 - (1 - _PACE) ** (number + 1)):
-            nearest = tracker.assign(Points.of(centres))
-            rows = np.flatnonzero(nearest != labels)
-            change, joined = Change(labels, rows, labels[rows]), nearest[rows]
-            labels[rows] = joined
-            sizes += np.bincount(joined + 1, minlength=len(sizes)) - np.bincount(change.left + 1, minlength=len(sizes))
-            kept = sizes[1:] > 0
+        jobs.checkpoint(1 - (1 - _PACE) ** number)
+        with jobs.reporting_to(lambda fraction: None):
+            changed = _relabel(tracker.assign(Points.of(centres)), labels, sizes, rows, left)
+            change, kept, staying = Change(labels, rows[:changed], left[:changed]), sizes > 0, centres
             if not kept.all():
-                labels, sizes = (np.cumsum(kept, dtype=np.int32) - 1)[labels], sizes[np.r_[True, kept]]
-                tracker, move = NearestCentres(cloud.space, cloud.points), mover(cloud, int(kept.sum()))
+                labels, sizes, staying = (np.cumsum(kept, dtype=np.int32) - 1)[labels], sizes[kept], centres[kept]
+                tracker, move = NearestCentres(cloud.space, cloud.points), mover(cloud, len(sizes))
                 change = Change(labels, np.arange(len(labels)), np.full(len(labels), -1, np.int32))
-            after = move(centres[kept], change)
-        yield Round(centres, kept, labels, len(rows), after)
-        if not len(rows):
+            after = move(staying, change)
+        yield Round(centres, kept, labels, changed, after)
+        if not changed:
             return
         centres = after
+
+
+@entry_point
+def _relabel(nearest: Codes, labels: Codes, sizes: Rows, rows: Rows, left: Codes) -> int:
+    """Put the rows in their nearest clusters. Lists those that change, and gives their number."""
+    changed = 0
+    for row in range(len(labels)):
+        if nearest[row] != labels[row]:
+            rows[changed], left[changed] = row, labels[row]
+            changed += 1
+            if labels[row] >= 0:
+                sizes[labels[row]] -= 1
+            sizes[nearest[row]] += 1
+            labels[row] = nearest[row]
+    return changed

@@ -32,23 +32,22 @@ class Tally:
             raise LimitError(message)
         memory.require(8 * count * self._slots[-1])
         self._sums = np.zeros((count, self._slots[-1]))
+        # It does not depend on the number of threads, so neither does the rounding.
+        self._rows_a_task = max(_CELLS_A_TASK, 64 * self._sums.size) // points.width + 1
 
     def recount(self, labels: Array) -> "Tally":
         """Rows with a label of -1 are in no cluster."""
         self._sums[:] = 0
-        self.add(np.arange(len(labels)), labels)
+        self.add(np.arange(len(labels)), np.array(labels, np.int32))
         return self
 
-    def add(self, rows: Rows, labels: Array, sign: float = 1.0) -> None:
-        picked, codes, values = frozen(rows, np.int64), frozen(labels, np.int32), self._points.blocks
-
+    def add(self, rows: Rows, labels: Codes, sign: float = 1.0) -> None:
         def add_part(part: slice, sums: Floats) -> Floats:
-            _add(values, picked[part], codes[part], self._weights, sign, self._is_label, self._slots, sums)
+            _add(self._points.blocks, rows[part], labels[part], self._weights, sign, self._is_label, self._slots, sums)
             return sums
 
-        # The parts do not depend on the number of threads, so neither does the rounding.
-        parts = blocks(len(rows), max(_CELLS_A_TASK, 64 * self._sums.size) // self._points.width + 1)
-        if len(parts) > 1:
+        if len(rows) > self._rows_a_task:
+            parts = blocks(len(rows), self._rows_a_task)
             self._sums += sum(parallel_map(lambda part: add_part(part, np.zeros(self._sums.shape)), parts))
         else:
             add_part(slice(None), self._sums)
@@ -113,8 +112,10 @@ def _find_centres(sums: Floats, is_label: Array, slots: Rows, centres: Floats) -
         weight = sums[cluster, 0] if sums[cluster, 0] > 0 else 1.0
         for column in range(len(is_label)):
             first = best = slots[column]
+            most = sums[cluster, first]
             for slot in range(first + 1, slots[column + 1]):
-                best = slot if sums[cluster, slot] > sums[cluster, best] else best
+                if sums[cluster, np.uint64(slot)] > most:
+                    best, most = slot, sums[cluster, np.uint64(slot)]
             centres[cluster, column] = best - first if is_label[column] else sums[cluster, first] / weight
 
 
