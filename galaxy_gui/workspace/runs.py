@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.workspace.state import DataState, same_values
 
 if TYPE_CHECKING:
     from galaxy_gui.api.result import Result
-    from galaxy_gui.workspace.state import DataState
 
 
 @dataclass(eq=False)
@@ -21,22 +21,18 @@ class Run:
     result: "Result"
     seconds: float
     title: str = ""
-    state: "DataState | None" = None
+    state: DataState | None = None
     test_file: Path | None = None
 
-    def difference_from(self, state: "DataState") -> str:
+    def difference_from(self, state: DataState) -> str:
         """A sentence, if the run was not made on this data as it now stands."""
         made = self.result.preparation
         if made.shown.name != state.source.name:
             return tr("This run was made on “{name}”, not on the data that is open now.", name=made.shown.name)
-        same_source = made.source == state.source.schema and (
-            self.state is None or len(self.state.source) == len(state.source)
-        )
-        return (
-            ""
-            if same_source and made.steps == state.steps
-            else tr("The data, its class or its steps have changed since this run.")
-        )
+        is_prepared_alike = (made.source, made.steps) == (state.source.schema, state.steps)
+        if is_prepared_alike and (self.state is None or same_values(self.state.source, state.source)):
+            return ""
+        return tr("The data, its class or its steps have changed since this run.")
 
 
 class Runs:

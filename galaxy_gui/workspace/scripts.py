@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from galaxy_gui import __version__, formats, registry
 from galaxy_gui.api import ENTRIES
 from galaxy_gui.api.data import load, sample
@@ -22,7 +20,7 @@ from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.spec_text import quoted, value_text
 from galaxy_gui.formats.settings import SEPARATORS
 from galaxy_gui.workspace.runs import Run
-from galaxy_gui.workspace.state import DataState, Origin
+from galaxy_gui.workspace.state import DataState, Origin, same_values
 
 _COMMANDS = ENTRIES | {Family.LEARNER: "classify"}
 # What the system's shell takes in one command.
@@ -152,21 +150,13 @@ def _loading(state: DataState, source: Path | str, overrides: dict[str, Any]) ->
     except (FileError, DataError) as error:
         message = tr("A script needs this run's data, but {path} is gone or cannot be read.", path=source)
         raise SourceMissing(message, state) from error
-    if not _same_values(plain, wanted):
+    if not same_values(plain, wanted):
         raise SourceMissing(tr("{path} no longer holds the data that this run was made with.", path=source), state)
     if plain.schema != wanted.schema and wanted.schema.class_index is not None:
         with_class = overrides | {"target": wanted.schema.target.name}
         if read(with_class).schema == wanted.schema:
             return with_class, []
     return overrides, _role_steps(plain.schema, wanted.schema)
-
-
-def _same_values(one: Dataset, other: Dataset) -> bool:
-    def described(data: Dataset) -> list[object]:
-        return [replace(attribute, role=Role.INPUT) for attribute in data.schema]
-
-    arrays = zip((*one.columns, one.weights), (*other.columns, other.weights), strict=False)
-    return described(one) == described(other) and all(np.array_equal(a, b, equal_nan=True) for a, b in arrays)
 
 
 def _role_steps(read: Schema, wanted: Schema) -> list[str]:

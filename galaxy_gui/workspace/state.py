@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from galaxy_gui import formats
 from galaxy_gui.api.data import as_steps, steps_for_two_valued_class
 from galaxy_gui.core.dataset import Dataset
@@ -55,6 +57,11 @@ class DataState:
     @property
     def steps(self) -> tuple[Filter, ...]:
         return tuple(stage.step for stage in self.stages)
+
+    @property
+    def tables(self) -> list[Dataset]:
+        """The data before the first step and after each."""
+        return [self.source, *(stage.data for stage in self.stages)]
 
     def before(self, position: int) -> Dataset:
         return self.stages[position - 1].data if position else self.source
@@ -109,3 +116,15 @@ class DataState:
 
     def _from_source(self, source: Dataset) -> "DataState":
         return replace(self, source=source, stages=()).with_steps(self.steps)
+
+
+def same_values(one: Dataset, other: Dataset) -> bool:
+    """Whatever the attributes' roles."""
+    if one is other:
+        return True
+    described = [[(a.name, a.kind, a.labels, a.scale) for a in data.schema] for data in (one, other)]
+    pairs = zip((*one.columns, one.weights), (*other.columns, other.weights), strict=False)
+    # As whole numbers, gaps equal each other.
+    return described[0] == described[1] and all(
+        a is b or np.array_equal(a.view(np.int32), b.view(np.int32)) for a, b in pairs
+    )
