@@ -55,6 +55,10 @@ def _on_tab(act: Callable[["LearningTab"], object]) -> Test:
     return lambda window: (tab := window.learning_tab) is not None and act(tab)
 
 
+def _help_on_tab(window: "MainWindow") -> None:
+    show_manual(window, window.session, window.tabs.current.key if window.tabs else "tour")
+
+
 _HAS_RUN = _on_tab(lambda tab: tab.result_pane.results)
 _HAS_MODEL = _on_tab(lambda tab: not tab.result_pane.predict.isHidden())
 
@@ -103,23 +107,31 @@ COMMANDS = {
     "stop": Command(
         mark("Stop"), lambda w: w.session.jobs.stop_titled(), "stop", "Esc", lambda w: w.session.jobs.titled
     ),
+    "overlay": Command(
+        mark("Compare with the run before"),
+        _on_tab(lambda tab: tab.run_list.add_earlier()),
+        shortcut="Ctrl+B",
+        enabled=_on_tab(lambda tab: tab.run_list.earlier_run),
+    ),
     "recall": Command(mark("Load the run into the form"), _on_tab(lambda tab: tab.run_list.recall()), enabled=_HAS_RUN),
     "rename-run": Command(mark("Rename the run"), _on_tab(lambda tab: tab.run_list.rename()), enabled=_HAS_RUN),
     "delete-run": Command(
         mark("Delete the run"), _on_tab(lambda tab: tab.run_list.delete()), "trash", enabled=_HAS_RUN
     ),
     "predict": Command(
-        mark("Predict a file…"), _on_tab(lambda tab: tab.result_pane.predict_file()), "magic-wand", "", _HAS_MODEL
+        mark("Predict a file…"),
+        _on_tab(lambda tab: tab.result_pane.predict_file()),
+        "magic-wand",
+        "Ctrl+Shift+P",
+        _HAS_MODEL,
     ),
     "save-model": Command(
         mark("Save the model…"), _on_tab(lambda tab: tab.result_pane.save_model()), "floppy-disk", "", _HAS_MODEL
     ),
     "paint": Command(mark("Make or paint data…"), lambda w: w.when_ready(partial(paint, w)), "paint-brush"),
-    "help": Command(
-        mark("Help on this tab"), lambda w: show_manual(w, w.tabs.current.key if w.tabs else "tour"), "question", "F1"
-    ),
-    "tour": Command(mark("A tour of Galaxy"), lambda w: show_manual(w, "tour")),
-    "weka": Command(mark("Coming from WEKA"), lambda w: show_manual(w, "weka")),
+    "help": Command(mark("Help on this tab"), _help_on_tab, "question", "F1"),
+    "tour": Command(mark("A tour of Galaxy"), lambda w: show_manual(w, w.session, "tour")),
+    "weka": Command(mark("Coming from WEKA"), lambda w: show_manual(w, w.session, "weka")),
     "about": Command(mark("About Galaxy"), lambda w: w.show_about()),
 }
 
@@ -150,6 +162,7 @@ MENUS = {
         "compare",
         "stop",
         "-",
+        "overlay",
         "recall",
         "rename-run",
         "delete-run",

@@ -12,6 +12,7 @@ from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.formats import Format
 from galaxy_gui.gui import file_dialogs
+from galaxy_gui.gui.widgets.notice import Mendable
 from galaxy_gui.gui.widgets.parts import column, label
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
@@ -101,9 +102,8 @@ def _copy(window: "MainWindow", script: Script, runs: Sequence[Run]) -> None:
     def failed(error: GalaxyError) -> None:
         if isinstance(error, SourceMissing):
             save = partial(_save_source, window, error.state, partial(_copy, window, script, runs))
-            window.notice.say(str(error), "warning", [(tr("Save the data and copy…"), save)])
-        else:
-            window.session.failed.emit(error)
+            error = Mendable(str(error), (tr("Save the data and copy…"), save))
+        window.session.failed.emit(error)
 
     window.session.jobs.start(window, partial(script, runs), done, title=tr("Checking the source"), failed=failed)
 
@@ -121,7 +121,6 @@ def _save_source(window: "MainWindow", state: DataState, then: Callable[[], obje
                 run.state = saved
         then()
 
-    window.notice.dismiss()
     session.jobs.start(
         window, partial(saved_as, state, chosen[0]), done, title=tr("Saving {name}", name=chosen[0].name)
     )

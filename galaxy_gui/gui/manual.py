@@ -1,11 +1,9 @@
 """The manual, read offline in a window of its own."""
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QImage,
-    QKeySequence,
-    QShortcut,
     QTextCursor,
     QTextDocument,
     QTextFormat,
@@ -16,6 +14,8 @@ from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.locations import DOCS
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.widgets.parts import column, panel, row
 
 _PICTURE_WIDTH = 680
@@ -23,8 +23,8 @@ _PICTURE_WIDTH = 680
 _FIRST_PAGES = ("tour", "data-files", "preprocess", "classify", "cluster", "associate", "lessons", "weka")
 
 
-def show_manual(parent: QWidget, page: str) -> None:
-    manual = parent.findChild(Manual) or Manual(parent)
+def show_manual(parent: QWidget, session: Session, page: str) -> None:
+    manual = parent.findChild(Manual) or Manual(parent, session)
     manual.turn_to(page)
     manual.show()
     manual.activateWindow()
@@ -43,11 +43,9 @@ class _Browser(QTextBrowser):
         return picture
 
 
-class Manual(QWidget):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Galaxy's manual"))
+class Manual(SideWindow):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, session, tr("Galaxy's manual"), QSize(990, 660))
         self._pages = list(dict.fromkeys([*_FIRST_PAGES, *sorted(path.stem for path in DOCS.glob("*.md"))]))
         self.contents, self.browser = QListWidget(), _Browser()
         self.contents.setAccessibleName(tr("Pages"))
@@ -57,13 +55,11 @@ class Manual(QWidget):
             self.contents.addItem((DOCS / f"{page}.md").read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
         self.browser.setOpenLinks(False)
         self.browser.document().setDocumentMargin(14)
-        layout = row(panel(column(self.contents, margin=6), "card"), margin=8)
+        layout = row(panel(column(self.contents, margin=6), "card"))
         layout.addWidget(panel(column(self.browser, margin=6), "card"), 1)
-        self.setLayout(layout)
-        QShortcut(QKeySequence.StandardKey.Cancel, self, self.close)
+        self.set_content(layout)
         self.contents.currentRowChanged.connect(self._show)
         self.browser.anchorClicked.connect(self._follow)
-        self.resize(990, 660)
 
     def turn_to(self, page: str) -> None:
         self.contents.setCurrentRow(self._pages.index(page))

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,8 +16,9 @@ from galaxy_gui.core.views import Page, RowsView, TextView
 from galaxy_gui.gui.file_dialogs import MODEL_FORMAT, ask_data_file, ask_to_save
 from galaxy_gui.gui.jobs import Latest
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.pages_widget import PagesWidget
-from galaxy_gui.gui.widgets.notice import NoticeBar
+from galaxy_gui.gui.widgets.notice import Mendable, NoticeBar
 from galaxy_gui.gui.widgets.parts import ElidedLabel, button, column, panel, row
 from galaxy_gui.workspace.state import DataState, Origin
 
@@ -38,9 +39,8 @@ def save_model(parent: QWidget, session: Session, model: Predictor) -> None:
 def open_model(window: "MainWindow", path: Path) -> None:
     def failed(error: GalaxyError) -> None:
         if isinstance(error, OutdatedModel):
-            window.notice.say(str(error), "error", [(tr("Train it again…"), partial(_retrain, window, error.model))])
-        else:
-            window.session.failed.emit(error)
+            error = Mendable(str(error), (tr("Train it again…"), partial(_retrain, window, error.model)))
+        window.session.failed.emit(error)
 
     show, title = partial(ModelWindow, window, window.session), tr("Opening {name}", name=path.name)
     window.session.jobs.start(window, partial(load_model, path), show, title=title, failed=failed)
@@ -63,25 +63,24 @@ def _retrain(window: "MainWindow", model: Predictor) -> None:
         window.session.open(tr("Opening {name}", name=path.name), partial(read, path), then=start)
 
 
-class ModelWindow(QWidget):
+class ModelWindow(SideWindow):
     def __init__(self, parent: QWidget, session: Session, model: Predictor) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Predict with {name}", name=model.algorithm.name))
-        self._session, self._model, self._predicting = session, model, Latest(session.jobs, self)
+        super().__init__(parent, session, tr("Predict with {name}", name=model.algorithm.name), QSize(900, 560))
+        self._model, self._predicting = model, Latest(session.jobs, self)
         self.notes, self.pages = NoticeBar(), PagesWidget(session)
         self.choose = button(tr("Predict a file…"), self._choose_file, "magic-wand", primary=True)
         name = ElidedLabel(" → ".join(part.spec for part in (*model.steps, model.algorithm)), "heading")
         heading = row(name, self.choose)
         heading.setStretchFactor(name, 1)
-        layout = column(heading, self.notes, margin=10)
+        layout = column(heading, self.notes)
         layout.addWidget(panel(column(self.pages, margin=8), "card"), 1)
-        self.setLayout(layout)
+        self.set_content(layout)
+        self.add_page_keys(self.pages)
+        self.add_key("Ctrl+O", self._choose_file)
         self._model_page = Page(
             key="model", title=tr("Model"), build=lambda: (TextView(key="model", title=tr("Model"), text=str(model)),)
         )
         self.pages.show_pages([self._model_page])
-        self.resize(900, 560)
         self.show()
 
     def predict(self, path: Path) -> None:
@@ -97,6 +96,12 @@ class ModelWindow(QWidget):
         self.notes.say(title + "…", offers=[(tr("Stop"), self._stop)])
         self._predicting.start(work, self._show_answers, title=title, failed=self.notes.show_error)
 
+    def escape(self) -> None:
+        if self._predicting.is_running:
+            self._stop()
+        else:
+            super().escape()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self._predicting.stop()
         super().closeEvent(event)
@@ -106,7 +111,7 @@ class ModelWindow(QWidget):
         self.notes.dismiss()
 
     def _choose_file(self) -> None:
-        if (path := ask_data_file(self, self._session.preferences, tr("Choose the file to predict"))) is not None:
+        if (path := ask_data_file(self, self.session.preferences, tr("Choose the file to predict"))) is not None:
             self.predict(path)
 
     def _show_answers(self, answers: tuple[Dataset, int]) -> None:

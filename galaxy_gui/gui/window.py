@@ -10,7 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from galaxy_gui import __version__, formats
-from galaxy_gui.core.errors import DataError, Fix, GalaxyError
+from galaxy_gui.core.errors import DataError, Fix
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.gui import file_dialogs
 from galaxy_gui.gui.bars import Bars
@@ -25,7 +25,7 @@ from galaxy_gui.gui.style import app_icon
 from galaxy_gui.gui.welcome import Welcome
 from galaxy_gui.gui.widgets.focus import move_focus
 from galaxy_gui.gui.widgets.notice import NoticeBar
-from galaxy_gui.gui.widgets.parts import column, discard, panel
+from galaxy_gui.gui.widgets.parts import column, discard, panel, size_within_screen
 
 if TYPE_CHECKING:
     from galaxy_gui.gui.tabs.classify.tab import ClassifyTab
@@ -59,11 +59,11 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(self.session)
         self.setStatusBar(self.status)
         self.session.data_changed.connect(self._show_data)
-        self.session.failed.connect(self._show_error)
+        self.session.failed.connect(self.notice.show_error)
         self.bars = Bars(self)
         self.bars.enable_actions()
         if not self.restoreGeometry(preferences.layout("window")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1240, 800)))
+            self.resize(size_within_screen(self, QSize(1240, 800)))
 
     @property
     def display(self) -> "Display | None":
@@ -181,12 +181,8 @@ class MainWindow(QMainWindow):
             for cls in TABS:
                 self.bars.add_tab(tr(cls.title), partial(self.tabs.turn_to, cls.key))
             memory = LayoutMemory(self.tabs, self.session.preferences)
-            # Notes on how a file was read are on the first tab, and must be seen.
-            if not self.session.data.notes or self.session.runs.all:
+            if not self.tabs.has_notes_to_show:
                 memory.turn_to_last_tab()
-
-    def _show_error(self, error: GalaxyError) -> None:
-        self.notice.show_error(error)
 
     def _apply_fix(self, fix: Fix) -> None:
         self.notice.dismiss()

@@ -1,5 +1,7 @@
 import pandas as pd
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPushButton
+
+import galaxy_gui as gx
 
 
 def test_rules_from_numeric_data_take_three_clicks(user):
@@ -70,3 +72,16 @@ def test_two_runs_are_compared(user):
     tab.run_list.select(tab.run_list.runs)
     user.wait()
     assert [tab.display.view.columns[1].text(row) for row in range(2)] == ["7", "6"]
+
+
+def test_a_support_that_is_too_low_is_mended_by_a_button(user):
+    user.open_data(gx.load(pd.DataFrame({f"item{n}": ["t"] * (60 - n) + [None] * n for n in range(40)})))
+    tab = user.go_to("Associate")
+    user.type_into(tab.editor.spec, "apriori min_support=0.01")
+    user.click(tab.start_button)
+    (offer,) = (each for each in user.window.notice.findChildren(QPushButton) if each.isVisible())
+    assert offer.text().startswith("Use a support of")
+    user.click(offer)
+    assert tab.result_pane.results[0].algorithm == tab.editor.algorithm
+    assert tab.editor.algorithm.min_support > 0.01
+    assert not user.window.notice.isVisible()

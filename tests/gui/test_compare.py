@@ -56,7 +56,7 @@ def test_start_says_why_it_is_disabled(user, window):
     assert not window.start_button.isEnabled()
     assert "Did you mean “c45”" in user.sees(window)
     window.learners.list.selectAll()
-    user.click(window.learners.remove)
+    user.press("Remove", window.learners)
     assert "at least one" in user.sees(window)
 
 

@@ -7,6 +7,7 @@ import galaxy_gui as gx
 from galaxy_gui.gui.actions import COMMANDS
 from galaxy_gui.gui.manual import Manual
 from galaxy_gui.gui.tabs.main_tabs import TABS
+from galaxy_gui.gui.window import MainWindow
 from tests.helpers import table
 
 
@@ -117,8 +118,26 @@ def test_f1_opens_the_page_of_the_current_tab_and_links_work(user):
         user.trigger("help")
         manual = user.window.findChild(Manual)
         assert manual.browser.source().fileName() == f"{cls.key}.md"
+    manual.resize(990, 660)
     assert manual.browser.width() > 3 * manual.contents.width()
     assert manual.browser.horizontalScrollBar().maximum() == 0
     manual.browser.anchorClicked.emit(QUrl("weka.md"))
     assert manual.browser.toPlainText().startswith("Coming from WEKA")
     assert user.window.bars.actions["help"].shortcut().toString() == "F1"
+
+
+def test_notes_on_a_file_are_seen_whichever_tab_is_open(user, tmp_path):
+    user.open_sample("iris")
+    user.go_to("Classify")
+    user.run("zeror")
+    (tmp_path / "answers.csv").write_text("x,y\n1,Yes\n2,yes\n3,No\n4,No\n")
+    user.drop(tmp_path / "answers.csv")
+    assert str(user.session.data.notes[0]) in user.sees()
+
+
+def test_a_new_window_fits_the_screen_with_its_title_bar(user, preferences):
+    window = MainWindow(preferences)
+    room = window.screen().availableSize()
+    assert window.width() < room.width()
+    assert window.height() + 30 < room.height()
+    window.deleteLater()

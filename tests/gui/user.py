@@ -1,8 +1,8 @@
 """Drives the window by mouse and keyboard, and counts the clicks."""
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel
+from PySide6.QtGui import QDropEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 
 from galaxy_gui.gui.widgets.popup import SearchPopup
 
@@ -65,6 +65,20 @@ class User:
         line.selectAll()
         self.qtbot.keyClicks(line, text)
         self.wait()
+
+    def hit(self, *chords):
+        """Press keys, such as "Ctrl+E", wherever the focus is."""
+        for chord in chords:
+            self.qtbot.keySequence(self._keyboard_target(), QKeySequence(chord))
+            self.wait()
+
+    def write(self, text):
+        self.qtbot.keyClicks(self._keyboard_target(), text)
+
+    def _keyboard_target(self):
+        self.qtbot.waitUntil(lambda: QApplication.activeWindow() is not None)
+        window = QApplication.activePopupWidget() or QApplication.activeWindow()
+        return window.focusWidget() or window
 
     def pick_algorithm(self, words):
         self.click(self.tab.editor.picker)

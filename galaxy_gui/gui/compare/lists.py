@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QWidget
 
 from galaxy_gui.api.compare.running import WithSteps
@@ -14,6 +13,7 @@ from galaxy_gui.formats.samples import samples
 from galaxy_gui.gui.file_dialogs import ask_data_files
 from galaxy_gui.gui.forms.picker import choose_algorithm
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.parts import STRETCH, column, label, panel, row, tool_button, tooltip
 from galaxy_gui.gui.widgets.popup import SearchPopup
 
@@ -30,17 +30,15 @@ class _Listing(QWidget):
         self.list.setMinimumHeight(60)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.remove = tool_button(tr("Remove"), "trash", self._remove)
+        self.remove = command(self.list, tr("Remove"), "trash", "Del", self._remove)
         self.remove.setEnabled(False)
         buttons = [tool_button(text, icon_name, act, show_text=True) for text, icon_name, act in adders]
-        heading = row(label(title, "heading"), STRETCH, self.remove)
+        heading = row(label(title, "heading"), STRETCH, command_button(self.remove))
         self.setLayout(
             column(heading, panel(column(self.list, margin=2), "card"), row(*buttons, STRETCH, spacing=0), spacing=2)
         )
         self.list.itemSelectionChanged.connect(lambda: self.remove.setEnabled(bool(self.list.selectedItems())))
         self.list.itemChanged.connect(self.changed)
-        shortcut = QShortcut(QKeySequence.StandardKey.Delete, self.list, self._remove)
-        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(position) for position in range(self.list.count())]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSplitter, QWidget
 
 from galaxy_gui.api.compare.comparison import EXPORT_FORMATS, Comparison
@@ -18,6 +18,7 @@ from galaxy_gui.gui.compare.lists import DataList, LearnerList
 from galaxy_gui.gui.file_dialogs import ask_to_save
 from galaxy_gui.gui.jobs import Latest
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.pages_widget import PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import STRETCH, button, column, combo_box, label, panel, row, spin_box
@@ -27,15 +28,15 @@ _SIDE_WIDTH = 260
 _STEPS = 1000
 
 
-class CompareWindow(QWidget):
+class CompareWindow(SideWindow):
     """Closing it stops the work and hides it, so that it opens again as it was left."""
 
     def __init__(
         self, parent: QWidget, session: Session, learners: Sequence[Algorithm], in_form: Callable[[], Algorithm]
     ) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
-        self.setWindowTitle(tr("Compare learners"))
-        self._session, self._running = session, Latest(session.jobs, self)
+        super().__init__(parent, session, tr("Compare learners"), parent.window().size())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+        self._running = Latest(session.jobs, self)
         self.result: Comparison | None = None
         self.data, self.learners = DataList(session), LearnerList(in_form)
         self.data.add_open_data()
@@ -46,18 +47,18 @@ class CompareWindow(QWidget):
         splitter.addWidget(self._make_results())
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([_SIDE_WIDTH, 700])
-        self.setLayout(column(splitter, margin=8))
+        self.set_content(column(splitter))
         self.data.changed.connect(self._check)
         self.learners.changed.connect(self._check)
         self.measure.activated.connect(self._choose_measure)
         self.baseline.activated.connect(self._choose_baseline)
         session.jobs.changed.connect(self._show_progress)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.start_button.click)
-        QShortcut(QKeySequence("Esc"), self, self._running.stop)
-        QShortcut(QKeySequence("Ctrl+E"), self, self.export)
+        self.add_page_keys(self.pages)
+        self.add_key("Ctrl+Return", self.start_button.click)
+        self.add_key("Ctrl+S", self.export)
         self.pages.main.show_message(tr("Add data sets and learners, then press Start.\nAll get the same folds."))
         self._check()
-        self.resize(parent.window().size())
+        self.start_button.setFocus()
 
     def start(self) -> None:
         specs, baseline = self.learners.specs, self.baseline.currentData()
@@ -78,12 +79,15 @@ class CompareWindow(QWidget):
 
     def export(self) -> None:
         if (result := self.result) is not None and (
-            chosen := ask_to_save(self, self._session.preferences, "comparison", EXPORT_FORMATS)
+            chosen := ask_to_save(self, self.session.preferences, "comparison", EXPORT_FORMATS)
         ):
-            work, saved = partial(result.save, chosen[0], **dict(chosen[1].options)), chosen[0].name
-            self._session.jobs.start(
-                self, work, lambda _: self.notes.say(tr("Saved {name}.", name=saved)), failed=self.notes.show_error
-            )
+            self.session.save(chosen[0], partial(result.save, chosen[0], **dict(chosen[1].options)))
+
+    def escape(self) -> None:
+        if self._running.is_running:
+            self._running.stop()
+        else:
+            super().escape()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._running.stop()
@@ -96,6 +100,7 @@ class CompareWindow(QWidget):
         for name, measure in MEASURES.items():
             self.measure.addItem(tr(measure.title), name)
         self.scheduler = QLineEdit(placeholderText=tr("none: this computer"))
+        self.scheduler.setAccessibleName(tr("Scheduler"))
         self.scheduler.setToolTip(tr("The address of a dask scheduler that you trust, such as tcp://127.0.0.1:8786."))
         form = QFormLayout()
         form.addRow(tr("Repeats"), row(self.repeats, label(tr("Folds")), self.folds))
@@ -117,7 +122,7 @@ class CompareWindow(QWidget):
         save.setToolTip(tr("As CSV, an Excel workbook, Markdown or LaTeX"))
         self._heading = panel(row(self._title, STRETCH, label(tr("Baseline"), "muted"), self.baseline, save))
         self._heading.hide()
-        self.notes, self.pages = NoticeBar(), PagesWidget(self._session)
+        self.notes, self.pages = NoticeBar(), PagesWidget(self.session)
         layout = column(self._heading, self.notes, margin=8, spacing=4)
         layout.addWidget(self.pages, 1)
         return panel(layout, "card")

@@ -34,7 +34,7 @@ class MainTabs(QTabWidget):
         for cls, layout in zip(TABS, self._layouts, strict=True):
             self.addTab(panel(layout), icon(cls.icon_name), tr(cls.title))
         self.currentChanged.connect(self._tab_at)
-        session.opened.connect(self._show_doubts)
+        session.opened.connect(self._show_notes)
         self._tab_at(0)
 
     @property
@@ -45,12 +45,18 @@ class MainTabs(QTabWidget):
     def learning(self) -> LearningTab | None:
         return self.current if isinstance(self.current, LearningTab) else None
 
+    @property
+    def has_notes_to_show(self) -> bool:
+        """Notes on how a file was read are on the first tab. They are no news for data that already has runs."""
+        state, runs = self._session.state, self._session.runs.all
+        return bool(state.data.notes) and not any(run.state and run.state.source is state.source for run in runs)
+
     def turn_to(self, key: str) -> Tab:
         self.setCurrentIndex([cls.key for cls in TABS].index(key))
         return self.current
 
-    def _show_doubts(self) -> None:
-        if any(note.doubt for note in self._session.data.notes):
+    def _show_notes(self) -> None:
+        if self.has_notes_to_show:
             self.setCurrentIndex(0)
 
     def take_over(self, old: "MainTabs") -> None:

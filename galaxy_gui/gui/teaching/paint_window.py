@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSlider, QSpinBox, QWidget
 
@@ -11,18 +11,17 @@ from galaxy_gui.api.shapes import CLASS_NAMES, SHAPES, generate, plane_data
 from galaxy_gui.charts.theme import class_colour
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.teaching.canvas import ERASER, Canvas
 from galaxy_gui.gui.widgets.parts import STRETCH, button, column, combo_box, label, panel, row
 from galaxy_gui.workspace.state import DataState
 
 
-class PaintWindow(QWidget):
+class PaintWindow(SideWindow):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Make or paint data"))
-        self._session, self._seed = session, 1
+        super().__init__(parent, session, tr("Make or paint data"), QSize(770, 520))
+        self._seed = 1
         self.canvas, self.shape, self.brush = Canvas(), combo_box(tr("Shape")), combo_box(tr("Brush"))
         for key, shape in SHAPES.items():
             self.shape.addItem(tr(shape.title), key)
@@ -39,7 +38,8 @@ class PaintWindow(QWidget):
         self.is_regression = QCheckBox(tr("Predict y from x"))
         self._count = label(look="muted")
         self.use = button(tr("Use this data"), self._use, primary=True)
-        self.setLayout(row(self._side(), self.canvas, margin=10, spacing=10))
+        self.set_content(row(self._side(), self.canvas, spacing=10))
+        self.add_key("Ctrl+Return", self.use.click)
         self.shape.activated.connect(self._choose_shape)
         self.rows.valueChanged.connect(self._generate)
         self.noise.valueChanged.connect(self._generate)
@@ -47,6 +47,9 @@ class PaintWindow(QWidget):
         self.canvas.changed.connect(self._count_points)
         self._choose_shape()
         self.show()
+
+    def escape(self) -> None:
+        """A stray key must not throw away what was painted."""
 
     def _side(self) -> QWidget:
         form = QFormLayout()
@@ -90,5 +93,5 @@ class PaintWindow(QWidget):
     def _use(self) -> None:
         classes = None if self.is_regression.isChecked() else self.canvas.classes
         data = plane_data(self.canvas.points, classes, "painted")
-        self._session.open(tr("Opening {name}", name=data.name), lambda: DataState(source=data))
+        self.session.open(tr("Opening {name}", name=data.name), lambda: DataState(source=data))
         self.close()

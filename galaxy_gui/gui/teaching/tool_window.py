@@ -1,6 +1,6 @@
 """Lessons that need no data set: the simulations, and the scores of a typed confusion matrix."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -9,6 +9,7 @@ from galaxy_gui.api.typed_rows import explain_matrix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Page
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import button, column, label, panel, row
@@ -17,11 +18,9 @@ from galaxy_gui.workspace.lessons import Lesson
 _SIMULATIONS = {"neighbourhoods": neighbourhoods, "bias-variance": bias_and_variance}
 
 
-class ToolWindow(QWidget):
+class ToolWindow(SideWindow):
     def __init__(self, parent: QWidget, session: Session, lesson: Lesson) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr(lesson.title))
+        super().__init__(parent, session, tr(lesson.title), QSize(900, 640))
         self._lesson, self._seed = lesson, 0
         self.matrix = QLineEdit(lesson.typed.get("matrix", ""))
         self.matrix.setAccessibleName(tr("Confusion matrix"))
@@ -33,11 +32,11 @@ class ToolWindow(QWidget):
             else (label(tr("Matrix, row by row")), self.matrix)
         )
         self.page, words = PageWidget(session, panel(row(*controls))), NoticeBar(closable=False)
-        layout = column(words, margin=10)
+        layout = column(words)
         layout.addWidget(panel(column(self.page, margin=8), "card"), 1)
-        self.setLayout(layout)
+        self.set_content(layout)
+        self.add_view_keys(self.page)
         words.say(tr(lesson.text))
-        self.resize(900, 640)
         self.show()
         self._show()
 

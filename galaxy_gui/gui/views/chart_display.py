@@ -15,7 +15,9 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.widgets.parts import column, tool_button
 
-_USUAL_HEIGHT, _TALLEST = 340, 720
+_USUAL_HEIGHT, _WHOLE_IN_SIGHT, _TALLEST = 340, 420, 720
+# A larger matrix is read by its pattern, not its numbers.
+_MOST_LEGIBLE_ROWS = 40
 
 
 class ChartDisplay(Display):
@@ -34,9 +36,10 @@ class ChartDisplay(Display):
         return self.chart.controls()
 
     def stacked_height(self) -> int:
-        if isinstance(self.view, HeatmapView):
-            return min(_TALLEST, max(190, 130 + 26 * len(self.view.values)))
-        return _USUAL_HEIGHT
+        if not isinstance(self.view, HeatmapView):
+            return _USUAL_HEIGHT
+        rows = len(self.view.values)
+        return _WHOLE_IN_SIGHT if rows > _MOST_LEGIBLE_ROWS else min(_TALLEST, max(190, 130 + 26 * rows))
 
     def update_view(self, view: View) -> bool:
         if type(view) is not type(self.view) or view.key != self.view.key:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from galaxy_gui.core.errors import Fix, GalaxyError, Note
 from galaxy_gui.core.i18n import retranslated, tr, tr_n
@@ -19,6 +19,14 @@ Offer = tuple[str, Callable[[], object]]
 _ICONS = {"info": ("info", "accent"), "warning": ("warning", "warning"), "error": ("warning-circle", "bad")}
 _LONGEST = 600
 _TALLEST_LIST = 170
+
+
+class Mendable(GalaxyError):
+    """An error with a way out that only the window can offer."""
+
+    def __init__(self, message: str, offer: Offer) -> None:
+        super().__init__(message)
+        self.offer = offer
 
 
 class NoticeBar(QWidget):
@@ -44,6 +52,8 @@ class NoticeBar(QWidget):
 
     def show_error(self, error: GalaxyError, level: Level = "error") -> None:
         offers = self._offers(error.fix)
+        if isinstance(error, Mendable):
+            offers.append((error.offer[0], partial(self._take_up, error.offer)))
         if isinstance(error, Unexpected):
             offers.append((tr("Copy details"), partial(QGuiApplication.clipboard().setText, error.details)))
         self.say(str(error), level, offers)
@@ -58,6 +68,14 @@ class NoticeBar(QWidget):
         if others:
             offers.append((tr_n("{n} more note", "{n} more notes", len(others)), partial(self._show_all, ordered)))
         self.say(str(first), _level(first), offers)
+
+    def focus_offer(self) -> None:
+        for offered in [each for each in self.findChildren(QPushButton) if each.isVisible()][:1]:
+            offered.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _take_up(self, offer: Offer) -> None:
+        self.dismiss()
+        offer[1]()
 
     def _show_all(self, notes: Sequence[Note]) -> None:
         lines = (self._line(str(note), _level(note), self._offers(note.fix), note is notes[0]) for note in notes[:100])

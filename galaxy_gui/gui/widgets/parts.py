@@ -32,6 +32,8 @@ Box = TypeVar("Box", bound=QBoxLayout)
 # In a row or a column, this takes up the spare room.
 STRETCH = None
 Item = QWidget | QLayout | None
+# Room for the title bar and borders, whose size is not known before a window is shown.
+_WINDOW_FRAME = QSize(16, 40)
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -172,6 +174,10 @@ def scrolling(content: QWidget) -> QScrollArea:
     content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     area.setWidget(content)
     return area
+
+
+def size_within_screen(window: QWidget, wanted: QSize) -> QSize:
+    return wanted.boundedTo(window.screen().availableSize() - _WINDOW_FRAME)
 
 
 def clear(layout: QLayout) -> None:

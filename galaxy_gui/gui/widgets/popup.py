@@ -45,6 +45,7 @@ class SearchPopup(QFrame):
         )
         self.resize(_WIDTH, min(_HEIGHT, self.list.sizeHintForRow(0) * self.list.count() + 56))
         self.move(min(corner.x(), screen.right() - self.width()), min(corner.y(), screen.bottom() - self.height()))
+        self.list.setCurrentRow(0)
         self.show()
         self.search.setFocus()
 

@@ -26,6 +26,10 @@ class _Header(QHeaderView):
         self.setSectionsClickable(True)
         self.sorted_by: tuple[int, bool] | None = None
 
+    def sizeHint(self) -> QSize:
+        """Qt's measures up to two thousand sections."""
+        return QSize(self.minimumWidth(), self.fontMetrics().height() + 8)
+
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         model, orientation, palette = self.model(), self.orientation(), self.palette()
         text, alignment = model.headerData(section, orientation) or "", Qt.AlignmentFlag.AlignCenter

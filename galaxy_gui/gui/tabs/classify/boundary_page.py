@@ -67,7 +67,7 @@ class BoundaryPage(QWidget):
             box.addItems(inputs)
             box.setCurrentIndex(inputs.index(name))
             box.currentIndexChanged.connect(self._choose_axes)
-        self.refit.setVisible(any(len(result.training_rows.schema.inputs) > 2 for result in self._results))
+        self.refit.setVisible(any(len(result.model.model.schema.inputs) > 2 for result in self._results))
         self._axes.show()
         self._tuning.setVisible(bool(self._fields))
         self.refit.toggled.connect(self._choose_axes)

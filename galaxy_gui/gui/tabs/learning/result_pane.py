@@ -33,7 +33,7 @@ class ResultPane(QWidget):
         self._headline.setContentsMargins(8, 0, 0, 0)
         self.notes, self.pages = NoticeBar(), PagesWidget(session)
         self._remark = ElidedLabel(look="warning")
-        self._remark.setContentsMargins(8, 0, 0, 0)
+        self._remark.setContentsMargins(8, 0, 0, 4)
         layout = column(self._remark, self._headline, self.notes, margin=8, spacing=2)
         layout.addWidget(self.pages, 1)
         self.setLayout(column(panel(layout, "card")))
@@ -52,7 +52,11 @@ class ResultPane(QWidget):
         self._reset(results)
         first, custom = results[0], self._custom_pages(names, results)
         if len(results) > 1:
-            self._figures.addWidget(label(tr_n("{n} run compared", "{n} runs compared", len(results)), "figure"))
+            # As tall as one run's headline, so that the pages stay in place.
+            count = tr_n("{n} run compared", "{n} runs compared", len(results))
+            self._figures.addWidget(
+                panel(column(ElidedLabel(" · ".join(names), "muted"), label(count, "figure"), spacing=0))
+            )
             self.pages.show_pages([*type(first).comparison(names, results), *custom])
             return
         self.figures = first.headline()

@@ -1,16 +1,16 @@
 """The history of a tab's runs. Ticking or selecting several compares them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.gui.models.table import Index
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.style import icon
+from galaxy_gui.gui.widgets.commands import command
 from galaxy_gui.gui.widgets.parts import tooltip
 from galaxy_gui.workspace.runs import Run
 
@@ -35,13 +35,14 @@ class RunList(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        # Names start with the learner and end with what sets the run apart.
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self._add_action(tr("Load into the form"), "arrow-u-up-left", Qt.Key.Key_Return, self.recall)
-        self._add_action(tr("Rename"), "pencil-simple", Qt.Key.Key_F2, self.rename)
-        self._add_action(tr("Delete"), "trash", Qt.Key.Key_Delete, self.delete)
+        command(self, tr("Load into the form"), "arrow-u-up-left", "Return", self.recall)
+        command(self, tr("Rename"), "pencil-simple", "F2", self.rename)
+        command(self, tr("Delete"), "trash", "Del", self.delete)
         self.itemSelectionChanged.connect(self._selection_changed)
         self.itemChanged.connect(self._renamed)
         self.itemDoubleClicked.connect(self.recall)
@@ -54,6 +55,16 @@ class RunList(QTreeWidget):
         return sorted(
             (self.runs[self.indexOfTopLevelItem(item)] for item in self.selectedItems()), key=lambda run: run.number
         )
+
+    @property
+    def earlier_run(self) -> Run | None:
+        """The newest that is older than all the selected ones."""
+        oldest = min((run.number for run in self.selected_runs), default=0)
+        return next((run for run in self.runs if run.number < oldest), None)
+
+    def add_earlier(self) -> None:
+        if self.earlier_run is not None:
+            self.select([*self.selected_runs, self.earlier_run])
 
     def select(self, runs: Sequence[Run]) -> None:
         with QSignalBlocker(self):
@@ -82,13 +93,6 @@ class RunList(QTreeWidget):
             return flags.Toggle | flags.Rows if is_press else flags.NoUpdate
         return super().selectionCommand(index, event)
 
-    def _add_action(self, text: str, icon_name: str, key: Qt.Key, act: Callable[[], None]) -> None:
-        action = QAction(icon(icon_name), text, self)
-        action.setShortcut(QKeySequence(key))
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(act)
-        self.addAction(action)
-
     def _items(self) -> list[tuple[Run, QTreeWidgetItem]]:
         return [(run, item) for row, run in enumerate(self.runs) if (item := self.topLevelItem(row)) is not None]
 
@@ -110,7 +114,8 @@ class RunList(QTreeWidget):
             [self.names[run], score.text, tr("{seconds} s", seconds=f"{run.seconds:.{2 if run.seconds < 10 else 0}f}")]
         )
         item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable)
-        details = [run.result.algorithm.spec, *(f"{name}: {value}" for name, value in run.result.setting().items())]
+        setting = (f"{name}: {value}" for name, value in run.result.setting().items())
+        details = filter(None, [run.title, run.result.algorithm.spec, *setting])
         item.setToolTip(0, tooltip("\n".join(details)))
         item.setToolTip(1, tooltip(score.label))
         for number in (1, 2):

@@ -25,7 +25,7 @@ from galaxy_gui.gui.tabs.learning.run_list import RunList
 from galaxy_gui.gui.tabs.tab import Tab
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.views.pages_widget import CustomPage
-from galaxy_gui.gui.widgets.notice import NoticeBar
+from galaxy_gui.gui.widgets.notice import Mendable, NoticeBar
 from galaxy_gui.gui.widgets.parts import button, column, panel, row
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
@@ -119,9 +119,9 @@ class LearningTab(Tab):
         self.check()
 
     def showEvent(self, event: QShowEvent) -> None:
-        """A tab may be born with a project's runs. Showing one starts a job, which must wait until the tab is built."""
+        """Runs that arrived while the tab was out of sight are drawn only now."""
         super().showEvent(event)
-        if self.run_list.selected_runs and not (self.result_pane.results or self.is_running):
+        if self.run_list.selected_runs and not (self.result_pane.results or self.result_pane.is_previewing):
             self._show_selection()
 
     def check(self) -> None:
@@ -141,6 +141,8 @@ class LearningTab(Tab):
         self.catch_up()
         if self.start_button.isEnabled():
             self.run([self.editor.algorithm])
+        else:
+            self.obstacle.focus_offer()
 
     def run(self, algorithms: Sequence[Algorithm]) -> None:
         """One after another. If one fails, the others still run."""
@@ -158,8 +160,18 @@ class LearningTab(Tab):
                 self.session.runs.add(outcome, seconds, state=state, test_file=test_file)
             else:
                 named = GalaxyError(f"{tr(algorithm.title)}: {outcome}", outcome.fix)
-                self.session.failed.emit(named if len(outcomes) > 1 else outcome)
+                self.session.failed.emit(self._with_retry(algorithm, named if len(outcomes) > 1 else outcome))
         self.session.runs_changed.emit()
+
+    def _with_retry(self, algorithm: Algorithm, error: GalaxyError) -> GalaxyError:
+        """A fix may name options that would work."""
+        if error.fix is None or not error.fix.options:
+            return error
+        return Mendable(str(error), (error.fix.label, partial(self._retry, replace(algorithm, **error.fix.options))))
+
+    def _retry(self, algorithm: Algorithm) -> None:
+        self.editor.set_algorithm(algorithm)
+        self.start()
 
     def _ended(self) -> None:
         self.check()
@@ -167,7 +179,7 @@ class LearningTab(Tab):
             self._show_selection()
 
     def _show_selection(self) -> None:
-        if runs := self.run_list.selected_runs:
+        if (runs := self.run_list.selected_runs) and self.isVisible():
             self.result_pane.show_results([self.run_list.names[run] for run in runs], [run.result for run in runs])
         else:
             self.result_pane.show_message(tr("Select a run to see it.") if self.run_list.runs else tr(self.invitation))
@@ -175,10 +187,10 @@ class LearningTab(Tab):
 
     def _mark_other_data(self) -> None:
         runs = self.run_list.selected_runs if self.result_pane.results else []
-        remarks = [run.difference_from(self.session.state) for run in runs]
+        remarks = (run.difference_from(self.session.state) for run in runs)
         is_all_stale = len(runs) > 1 and all(remarks)
         several = tr("None of these runs was made on the data as it is now.") if is_all_stale else ""
-        self.result_pane.set_remark(remarks[0] if len(runs) == 1 else several)
+        self.result_pane.set_remark(next(remarks) if len(runs) == 1 else several)
 
     def _show_preview(self) -> None:
         task = self._running.task

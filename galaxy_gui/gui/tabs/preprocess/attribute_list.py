@@ -19,7 +19,7 @@ from galaxy_gui.core.schema import Kind, Role, Scale, Schema
 from galaxy_gui.gui.jobs import Latest
 from galaxy_gui.gui.models.table import TableModel
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.tabs.preprocess.commands import command, command_button
+from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.parts import column, row
 from galaxy_gui.gui.widgets.table import Table
 from galaxy_gui.reports.data.summary import Counts, attribute_table

@@ -14,7 +14,7 @@ from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.wording import listed
 from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
 from galaxy_gui.gui.forms.fields import TextEditor
-from galaxy_gui.gui.tabs.preprocess.commands import command, command_button
+from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, row
 

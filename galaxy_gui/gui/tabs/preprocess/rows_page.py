@@ -13,10 +13,10 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import RowsView, View
 from galaxy_gui.gui.models.table import Index, TableModel
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.tabs.preprocess.commands import command, command_button
 from galaxy_gui.gui.tabs.preprocess.pages import DataPage
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.views.table_display import TableDisplay
+from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.import_panel import ImportPanel
 from galaxy_gui.gui.widgets.parts import STRETCH, column, row
 from galaxy_gui.reports.row_tables import rows_table

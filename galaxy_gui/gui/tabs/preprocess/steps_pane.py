@@ -15,8 +15,8 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.gui.forms.picker import choose_algorithm
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.tabs.preprocess.commands import command, command_button
 from galaxy_gui.gui.tabs.preprocess.editors import LabelEditor, PaneEditor, StepEditor
+from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.parts import STRETCH, button, column, discard, label, panel, row, tooltip
 from galaxy_gui.gui.widgets.two_lines import ASIDE, SECOND_LINE, TwoLineDelegate
 from galaxy_gui.workspace.state import DataState

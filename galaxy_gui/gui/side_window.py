@@ -1,0 +1,64 @@
+"""What the windows beside the main one have in common."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLayout, QWidget
+
+from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.widgets.focus import move_focus
+from galaxy_gui.gui.widgets.notice import NoticeBar
+from galaxy_gui.gui.widgets.parts import column, size_within_screen
+
+if TYPE_CHECKING:
+    from galaxy_gui.gui.views.page_widget import PageWidget
+    from galaxy_gui.gui.views.pages_widget import PagesWidget
+
+
+class SideWindow(QWidget):
+    """It has the main window's keys. While it is in front it shows the main window's messages, which it may hide."""
+
+    def __init__(self, parent: QWidget, session: Session, title: str, size: QSize) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.session, self.notice = session, NoticeBar()
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.resize(size_within_screen(self, size))
+        self.add_key("Ctrl+W", self.close)
+        self.add_key("Esc", self.escape)
+        session.failed.connect(self._show_error)
+        session.said.connect(self._say)
+
+    def set_content(self, content: QLayout) -> None:
+        layout = column(self.notice, margin=8)
+        layout.addLayout(content, 1)
+        self.setLayout(layout)
+
+    def add_key(self, keys: str, act: Callable[[], object]) -> None:
+        QShortcut(QKeySequence(keys), self, act)
+
+    def add_view_keys(self, holder: "PageWidget | PagesWidget") -> None:
+        self.add_key("Ctrl+E", lambda: holder.display and holder.display.export())
+        self.add_key("Ctrl+Shift+C", lambda: holder.display and holder.display.copy())
+
+    def add_page_keys(self, pages: "PagesWidget") -> None:
+        self.add_view_keys(pages)
+        self.add_key("Ctrl+PgDown", lambda: pages.turn_by(1))
+        self.add_key("Ctrl+PgUp", lambda: pages.turn_by(-1))
+
+    def escape(self) -> None:
+        self.close()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
+
+    def _show_error(self, error: GalaxyError) -> None:
+        if self.isActiveWindow():
+            self.notice.show_error(error)
+
+    def _say(self, text: str) -> None:
+        if self.isActiveWindow():
+            self.notice.say(text)
