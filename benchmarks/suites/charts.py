@@ -77,7 +77,7 @@ def cases() -> Iterator[Case]:
         for extension in extensions:
             yield Case(f"Export as {extension.upper()}, {name}", partial(_picture, view, plot, extension))
     yield Case("Export as CSV, 1,000,000 points", partial(_numbers, large))
-    yield Case("Export as SVG, tree of 2,000 nodes", _whole_tree)
+    yield Case("Export as SVG, tree of 1,000 nodes", _whole_tree)
     for extension in ("html", "pdf"):
         yield Case(f"Report as {extension.upper()}, 1,000,000 rows", partial(_report, large, extension), 1.0)
     yield Case("Text and JSON of a run, 5,000 columns", partial(_text, wide), 1.0)
@@ -242,7 +242,7 @@ def _numbers(make: Callable[[], Dataset]) -> Built:
 
 
 def _whole_tree() -> Built:
-    view = samples.tree(2000)
+    view = samples.tree(1000)
     export_view(view, _file("dot"))
 
     def with_graphviz() -> None:
