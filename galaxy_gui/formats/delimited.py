@@ -13,7 +13,7 @@ from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.jobs import checkpoint, stage
+from galaxy_gui.core.jobs import checkpoint, stage, stop_flag
 from galaxy_gui.core.parallel import WORKERS, parallel_map
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow, limits
@@ -134,10 +134,11 @@ def _parse(text: Buffer, span: slice, dialect: Dialect) -> _Block:
         ending = ("" if lines[-1:] == b"\n" else "\n") + _END + dialect.separator * (dialect.width - 1) + "\n"
         lines = b"".join((lines, ending.encode()))
     odd: dict[int, dict[int, str]] = defaultdict(dict)
+    stopping = stop_flag()
 
     def set_aside(row: csv.InvalidRow) -> str:
         odd[row.actual_columns][row.number - 1] = row.text
-        return "skip"
+        return "error" if stopping[0] else "skip"
 
     table = _table(lines, dialect.width, dialect, set_aside)
     count = len(table) + sum(map(len, odd.values()))
@@ -147,13 +148,14 @@ def _parse(text: Buffer, span: slice, dialect: Dialect) -> _Block:
     if odd:
         limits.check_shape(count, max(odd), cell_bytes=16)
         cells = _merged(cells, odd, lengths, dialect)
-    breaks = np.zeros(count, np.int64)
-    if is_marked and arrow.holds(cells, "\n"):
-        content, bounds = arrow.bytes_of(cells)
-        breaks = np.bincount(
-            (np.searchsorted(bounds, np.flatnonzero(content == ord("\n")), "right") - 1) % count, None, count
-        )
+    breaks = _line_ends(cells, count) if is_marked else np.zeros(count, np.int64)
     return _Block(Slab(tidied(cells), count), lengths, breaks, has_end or not is_marked)
+
+
+def _line_ends(cells: pa.Array, height: int) -> Rows:
+    content, bounds = arrow.bytes_of(cells)
+    owners = np.searchsorted(bounds, np.flatnonzero(content == ord("\n")), "right") - 1
+    return np.bincount(owners % height, minlength=height)
 
 
 def _table(text: Buffer | memoryview, width: int, dialect: Dialect, set_aside: object = None) -> pa.Table:
@@ -175,6 +177,7 @@ def _table(text: Buffer | memoryview, width: int, dialect: Dialect, set_aside: o
     except MemoryError:
         raise
     except (pa.ArrowException, OverflowError) as error:
+        checkpoint()
         raise FileError(tr("Its lines cannot be split into cells. Choose another separator or quote.")) from error
 
 

@@ -5,7 +5,6 @@ import gzip
 import mmap
 import re
 import zlib
-from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
 
@@ -52,10 +51,8 @@ def _streamed(file: BufferedIOBase) -> Buffer:
 
 
 def _in_pages(file: BufferedIOBase, size: int) -> Buffer:
-    """Memory of its own can come in large pages, which fill five times faster, and can be given back bit by bit."""
+    """In pages of its own, which can be given back as the text is parsed."""
     content, done = mmap.mmap(-1, size, access=mmap.ACCESS_COPY), 0
-    with suppress(AttributeError, OSError):
-        content.madvise(mmap.MADV_HUGEPAGE)
     while done < size and (count := file.readinto(memoryview(content)[done : done + _STEP])):
         checkpoint()
         done += count

@@ -1,7 +1,8 @@
 """Columns that come with types of their own: a DataFrame's, a Parquet file's or an ARFF file's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.grid.kinds import read_columns
+from galaxy_gui.formats.grid.remarks import remark_on_zones
 from galaxy_gui.formats.grid.roles import with_guessed_roles
 from galaxy_gui.formats.lines import LabelSpelling, Spelling, date_texts, date_unit, number_texts
 from galaxy_gui.formats.naming import unique_names
@@ -44,8 +46,14 @@ def read_frame(frame: Any, request: Request) -> Dataset:
     levels = levels if len(frame) else []
     names = ["id" if level.name is None else str(level.name) for level in levels]
     names += [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
-    columns = [_from_pandas(values) for values in (*levels, *(series for _, series in frame.items()))]
-    return read_arrow(names, columns, request, identifiers=range(len(levels)))
+    given = (*levels, *(series for _, series in frame.items()))
+    # Among text, the number 1.234 must not be taken for thousands.
+    pointed = {at for at, values in enumerate(given) if values.dtype == object and any(map(_is_fraction, values))}
+    return read_arrow(names, list(map(_from_pandas, given)), request, range(len(levels)), pointed)
+
+
+def _is_fraction(value: object) -> bool:
+    return isinstance(value, float | np.floating | Decimal) and float(value) % 1 > 0
 
 
 def _from_pandas(values: "pd.Series | pd.Index") -> pa.ChunkedArray:
@@ -65,9 +73,16 @@ def _from_pandas(values: "pd.Series | pd.Index") -> pa.ChunkedArray:
 
 
 def read_arrow(
-    names: Sequence[str], arrays: Sequence[pa.ChunkedArray], request: Request, identifiers: Sequence[int] = ()
+    names: Sequence[str],
+    arrays: Sequence[pa.ChunkedArray],
+    request: Request,
+    identifiers: Sequence[int] = (),
+    pointed: Collection[int] = (),
 ) -> Dataset:
-    """Text goes by the rules of a text file. Other columns keep their types."""
+    """Text goes by the rules of a text file. Other columns keep their types.
+
+    `pointed` has the positions of text that was made from numbers, and so has a decimal point.
+    """
     names = unique_names(names, request)
     if not names:
         raise FileError(tr("It has no columns."))
@@ -83,7 +98,11 @@ def read_arrow(
 
     if texts:
         grid = _grid(cells, len(arrays[0]), len(texts))
+        stated = {names[position] for position in pointed}
+        grid = replace(grid, decimals={at: "." for at, name in enumerate(texts) if name in stated})
         columns |= zip(texts, read_columns(grid, list(texts), request), strict=True)
+    zones = (getattr(array.type, "tz", None) for array in arrays)
+    remark_on_zones([name for name, zone in zip(names, zones, strict=True) if zone not in (None, "UTC")], request)
     for name in (names[position] for position in identifiers):
         columns[name].attribute = replace(columns[name].attribute, role=Role.IDENTIFIER)
     return with_guessed_roles([columns[name] for name in names], request)

@@ -158,3 +158,11 @@ def test_a_damaged_file_raises_only_galaxy_errors(edits):
         text = text[:start] + inserted + text[start + length :]
     with contextlib.suppress(GalaxyError):
         assert len(cells(parsed(text)))
+
+
+@pytest.mark.parametrize("quote", "'\"")
+def test_commas_inside_quotes_need_no_tokenizer(monkeypatch, quote):
+    monkeypatch.setattr(reader, "FAST_PATH_BYTES", 0)
+    monkeypatch.delattr(reader.RowReader, "any_rows")
+    text = "@relation r\n@attribute s string\n@attribute x real\n@data\n'a, b',1\n'\\',',?\n?,3\n".replace("'", quote)
+    assert cells(parsed(text)) == {"s": ["a, b", quote + ",", None], "x": [1, None, 3]}

@@ -2,7 +2,11 @@
 
 import datetime
 import gzip
+import subprocess
+import sys
+import threading
 import zipfile
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -199,3 +203,41 @@ def test_progress_and_stop(tmp_path, extension):
         with pytest.raises(Stopped):
             formats.write(iris.take([0]), path)
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], written)
+
+
+def test_a_number_among_text_in_a_frame_keeps_its_point():
+    frame = pd.DataFrame({"a": [1.234, "?", 2.345], "b": [Decimal("1.234")] * 3, "c": ["1,5", "2,5", "3,5"]})
+    assert cells(formats.read(frame).data) == {"a": [1.234, None, 2.345], "b": [1.234] * 3, "c": [1.5, 2.5, 3.5]}
+
+
+def test_times_with_a_zone_in_a_frame_are_noted():
+    data = formats.read(pd.DataFrame({"t": pd.to_datetime(["2020-01-01T00:30+01:00"])})).data
+    assert cells(data) == {"t": ["2019-12-31 23:30:00"]}
+    assert note_on(data, "converted to UTC")
+
+
+def test_stop_does_not_wait_for_a_sheet_to_load(tmp_path, monkeypatch):
+    job, released, waits = Job(), threading.Event(), []
+
+    class SlowBook:
+        @staticmethod
+        def from_filelike(file):
+            job.stop()
+            waits.append(released.wait(20))
+
+    monkeypatch.setattr("galaxy_gui.formats.workbook.CalamineWorkbook", SlowBook)
+    with pytest.raises(Stopped), job.running():
+        formats.read(workbook(tmp_path, {"s": [["a"], [1]]}))
+    assert not waits
+    released.set()
+
+
+def test_usual_files_are_read_and_written_without_the_slow_imports(tmp_path):
+    rows = "".join(f"{n},5;{n % 28 + 1}.03.2024;O'Hara;NA;{n % 2}\n" for n in range(100))
+    code = (
+        "import sys; from galaxy_gui import formats; data = formats.read('data.csv').data\n"
+        "for name in 'a.csv', 'a.xlsx', 'a.parquet', 'a.arff': formats.write(data, name); formats.read(name)\n"
+        "print({'pandas', 'clevercsv', 'chardet', 'numba'} & set(sys.modules))"
+    )
+    saved(tmp_path, "x;day;name;gap;k\n" + rows)
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True).stdout.strip() == b"set()"

@@ -192,3 +192,20 @@ def test_any_text_gives_data_or_a_galaxy_error(text, options):
         for note in data.notes:
             if note.fix:
                 parsed(text, **options | dict(note.fix.reading))
+
+
+@pytest.mark.parametrize("first", ["#ff0000", "@anna", "#N/A"])
+def test_rows_of_data_that_start_like_comments_are_kept(first):
+    assert cells(parsed(f"{first},1,a\n{first},2,b\nx,3,a\nx,4,b\n"))["column2"] == [1, 2, 3, 4]
+
+
+def test_an_unquoted_decimal_comma_is_not_silently_taken_for_row_names():
+    assert note_on(parsed("weight,k\n60,5,a\n72,5,b\n81,0,a\n"), "one cell more").doubt
+
+
+@pytest.mark.parametrize(("separator", "label"), [(",", '"a,\nb"'), ("\t", "a"), ("\t", '"a')])
+def test_a_file_whose_text_is_let_go_as_it_is_read(tmp_path, monkeypatch, separator, label):
+    monkeypatch.setattr("galaxy_gui.formats.text._STEP", 1 << 16)
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 5000)
+    lines = [f"n{separator}s", *(f"{n}{separator}{label if n % 1000 == 999 else 'b'}" for n in range(60_000))]
+    assert cells(formats.read(saved(tmp_path, "\n".join(lines))).data)["n"] == list(range(60_000))

@@ -178,3 +178,55 @@ def test_a_german_locale_changes_no_data(tmp_path):
     german = os.environ | {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE"}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=german, check=True)
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").split() == ["x,y", "0.9,a", "1,b", "0.85,a"]
+
+
+def test_codes_can_be_asked_for_as_numbers():
+    assert cells(column("007", "012", types={"v": "numeric"}))["v"] == [7, 12]
+
+
+def test_a_unit_in_a_single_cell_is_noted():
+    assert note_on(column(*range(1001), "12%", *range(1000)), "Percentages in “v”")
+
+
+def test_mixed_currencies_are_a_doubt():
+    written = ["$1.50", "2.50 EUR", "$1.50"]
+    note = note_on(column(*written), "more than one unit")
+    assert note.doubt
+    assert cells(column(*written, **note.fix.reading))["v"] == written
+
+
+def test_years_of_two_digits_do_not_depend_on_the_other_rows():
+    data = column("14.03.49", "14.03.50", "14.03.68", "14.03.99")
+    assert cells(data)["v"] == ["2049-03-14", "1950-03-14", "1968-03-14", "1999-03-14"]
+    assert note_on(data, "1950 to 2049")
+    assert cells(column("14.03.68"))["v"] == ["1968-03-14"]
+
+
+def test_dates_that_may_start_with_a_short_year_are_a_doubt():
+    assert note_on(column(*(f"24-03-{day:02}" for day in range(1, 29))), "may start with it").doubt
+    assert not column(*(f"{day:02}-03-24" for day in range(1, 29))).notes
+
+
+def test_only_a_real_month_makes_a_year_and_a_number_a_date():
+    assert cells(column("2019-11", "2019-12"))["v"] == ["2019-11-01", "2019-12-01"]
+    assert column("2019-20", "2020-21", "2020-21").schema["v"].kind == "nominal"
+
+
+def test_a_column_reads_the_same_among_many_as_alone():
+    kinds = [
+        ["1.5", "NA", "-2", "3.25"],
+        ["007", "8", "8", "9"],
+        ["b", "", "a", "b"],
+        ["Yes", "yes", "NA", "no"],
+        ["a", "b", "?", "b"],
+        ["$1.50", "$2", "", "$3"],
+        ["14.03.2024", "", "15.03.2024", "1.1.2020"],
+        ["", "", "", ""],
+        ["None", "-", "-", "None"],
+    ]
+    columns = [kinds[at % 9][at % 4 :] + kinds[at % 9][: at % 4] for at in range(1200)]
+    lines = [[f"v{at}" for at in range(1200)], *zip(*columns, strict=True)]
+    wide = parsed("".join(";".join([*line, "k"]) + "\n" for line in lines), header=True)
+    alone = [column(*values, header=True) for values in columns[:36]]
+    for at, read in enumerate(list(cells(wide).values())[:-1]):
+        assert (read, wide.schema[at].labels) == (cells(alone[at % 36])["v"], alone[at % 36].schema[0].labels)

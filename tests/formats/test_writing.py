@@ -1,6 +1,7 @@
 import csv
 import math
 import zipfile
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -152,3 +153,20 @@ def test_samples_are_as_the_writer_writes_them(tmp_path, sample):
     formats.write(data, tmp_path / f"{sample.name}.arff")
     assert (tmp_path / f"{sample.name}.arff").read_bytes() == file_bytes(sample.path)
     assert sample.name in (sample.path.parent / "CREDITS.md").read_text(encoding="utf-8")
+
+
+def test_long_whole_numbers_are_written_out(tmp_path):
+    formats.write(table(x=[48123456789012, 0.5, 1e22]), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().split() == ["x", "48123456789012", "0.5", "1e+22"]
+
+
+def test_a_workbook_is_well_formed_whatever_its_text(tmp_path):
+    labels = ["a\x01b", "_x0041_", "<c/>&amp;", "😀", "a\rb"]
+    formats.write(
+        table(c=labels, **{f"x{n}": range(5) for n in range(27)}).replace(name='<"😀">' * 9), tmp_path / "a.xlsx"
+    )
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
+        parts = {name: ElementTree.fromstring(book.read(name)) for name in book.namelist()}
+    assert parts["xl/worksheets/sheet1.xml"][0].get("ref") == "A1:AB6"
+    reading = formats.read(tmp_path / "a.xlsx")
+    assert (cells(reading.data)["c"], reading.sheets) == (labels, ('<"😀">' * 5 + "<",))

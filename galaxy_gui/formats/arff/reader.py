@@ -1,5 +1,6 @@
 """An ARFF file as a data set."""
 
+import sys
 from dataclasses import replace
 from functools import partial
 
@@ -18,8 +19,8 @@ from galaxy_gui.formats.naming import unique_names, with_roles
 from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import Buffer, block_size, let_go, line_blocks, line_number
 
-# A smaller file is read before pyarrow could be imported.
-FAST_PATH_BYTES = 1 << 20
+# A smaller file is read before pyarrow could be imported. Once it is, far smaller ones gain from it.
+FAST_PATH_BYTES = 1 << 19
 BLOCK_BYTES = 1 << 22
 _SMALLEST_BLOCK = 1 << 19
 
@@ -27,10 +28,11 @@ _SMALLEST_BLOCK = 1 << 19
 def read_arff(text: Buffer, request: Request) -> Dataset:
     header = read_header(text)
     reader, view = RowReader(header), memoryview(text)
+    is_large = len(text) * (32 if "pyarrow" in sys.modules else 1) > FAST_PATH_BYTES
 
     def read_block(lines: slice, size: int) -> list[Block]:
         checkpoint()
-        if len(text) > FAST_PATH_BYTES and (plain := reader.plain_rows(view[lines]) or reader.sparse_rows(view[lines])):
+        if is_large and (plain := reader.plain_rows(view[lines]) or reader.sparse_rows(view[lines])):
             return [plain]
         if size > _SMALLEST_BLOCK:
             # Often it is only a comment that is not plain, so the lines around it get another chance.

@@ -15,6 +15,7 @@ from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, Row
 from galaxy_gui.formats.grid.figures import Glance, is_figure, is_word, sample_size
+from galaxy_gui.formats.grid.numbers import NO_NUMBER
 from galaxy_gui.formats.settings import Request
 
 COMMENT = "^([#%@]|//)"
@@ -84,7 +85,7 @@ def _recurs_anywhere(grid: Grid) -> bool:
 
 
 def is_comment(cell: str | None) -> bool:
-    return bool(re.match(COMMENT, cell or ""))
+    return bool(re.match(COMMENT, cell or "")) and cell not in NO_NUMBER
 
 
 def _note_start(grid: Grid, start: int, request: Request) -> None:
@@ -147,7 +148,11 @@ class _Bounds:
         return bool(self._filled[position] < self._full and self._filled[position] <= max(self._full // 2, 1))
 
     def _is_comment(self, position: int) -> bool:
-        return is_comment(self._grid.cell(position, 0))
+        """A row of data may start as one does, with #ff0000 or @anna."""
+        if not is_comment(self._grid.cell(position, 0)):
+            return False
+        cells = [self._row(position)[column] for column in self._figures]
+        return not (cells and self._filled[position] >= self._full and all(map(is_figure, cells)))
 
     def start(self) -> int:
         reach = min(_MOST_TITLES, len(self._grid) - 1)

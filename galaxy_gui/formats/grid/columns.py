@@ -17,6 +17,7 @@ class Column:
     strays: Rows = field(default_factory=lambda: NO_ROWS)
     mark: str = ""
     mark_is_doubtful: bool = False
+    units: tuple[str, ...] = ()
     is_guessed: bool = True
     labels: Labels | None = None
     dates: Dates | None = None

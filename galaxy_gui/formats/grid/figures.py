@@ -4,7 +4,7 @@ import numpy as np
 
 from galaxy_gui.core.arrays import Mask, Rows
 from galaxy_gui.formats.grid.cells import Grid
-from galaxy_gui.formats.grid.dates import are_dates, is_date
+from galaxy_gui.formats.grid.date_spellings import are_dates, is_date
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
 from galaxy_gui.formats.grid.shapes import Shapes
 

@@ -10,7 +10,8 @@ from galaxy_gui.core.parallel import column_blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.formats.grid.cells import Grid
 from galaxy_gui.formats.grid.columns import Column
-from galaxy_gui.formats.grid.dates import are_dates, read_dates
+from galaxy_gui.formats.grid.date_spellings import are_dates
+from galaxy_gui.formats.grid.dates import read_dates
 from galaxy_gui.formats.grid.labels import Labels, read_labels
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
 from galaxy_gui.formats.grid.numeric import NO_ROWS, Parsed, likelier_mark, plain_marks, readings
@@ -66,7 +67,9 @@ class _Reader:
         for at, (expected, mark) in enumerate(zip(self._expected, plain_marks(self._sample), strict=True)):
             if are_likely[at] if expected is None else expected.kind is Kind.NUMERIC:
                 by_mark[stored.get(at) or given or mark].append(at)
-        batches = [(some, mark) for mark, alike in by_mark.items() for some in column_blocks(alike, len(self._grid))]
+        # A wide table's slabs are short, and each is to give a batch enough cells to be worth the calls.
+        rows = min(len(self._grid), 10 * max((slab.height for slab in self._grid.slabs), default=0))
+        batches = [(some, mark) for mark, alike in by_mark.items() for some in column_blocks(alike, rows)]
         read = parallel_map(lambda batch: readings(self._grid.only(batch[0]), batch[1]), batches)
         for (some, _), found in zip(batches, read, strict=True):
             self._numbers.update(zip(some, found, strict=True))
@@ -108,7 +111,9 @@ class _Reader:
                 separator = self._request.found.get("separator")
                 mark = file_mark or likelier_mark(by_mark["."].values, by_mark[","].values, separator)
             parsed = by_mark[mark]
-            found[at] = Column(Attribute(self._names[at]), parsed.values, parsed.strays, mark, is_doubtful)
+            found[at] = Column(
+                Attribute(self._names[at]), parsed.values, parsed.strays, mark, is_doubtful, parsed.units
+            )
         return found
 
     def _dated(self, positions: list[int]) -> dict[int, Column]:

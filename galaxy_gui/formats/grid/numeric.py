@@ -1,6 +1,7 @@
 """Reading columns of cells as numbers, many at a time."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,13 +13,14 @@ from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid
-from galaxy_gui.formats.grid.numbers import GAPS, NO_NUMBER, OTHER_MARK, is_number
+from galaxy_gui.formats.grid.numbers import CURRENCY, GAPS, NO_NUMBER, OTHER_MARK, is_number
 from galaxy_gui.formats.grid.shapes import Sample, Shapes
 
 NO_ROWS = np.empty(0, np.int64)
 _NO_NUMBER = arrow.from_texts(list(NO_NUMBER))
 _PLAINER = dict.fromkeys((*GAPS, *")$€£¥", "zł", "PLN", "EUR", "USD"), "")
 _PLAINER |= {"−": "-", "–": "-", "(": "-", ",": ".", "%": "e-2"}
+_UNIT = re.compile(f"%|{CURRENCY}")
 _TRIED = 251
 _SAFE_DIGITS = 15
 
@@ -28,11 +30,13 @@ class Parsed:
     """A column read as numbers or dates. `strays` are the rows whose cells are neither that nor missing.
 
     It holds codes if numbers would lose part of its cells: leading zeros, or digits past what a float holds.
+    `units` are the percent and currency signs that its numbers have.
     """
 
     values: Floats
     strays: Rows
     holds_codes: bool = False
+    units: tuple[str, ...] = ()
 
     @property
     def count(self) -> int:
@@ -45,21 +49,24 @@ class Parsed:
 
 def read_numbers(grid: Grid, mark: str) -> list[Parsed]:
     values = np.empty((grid.width, len(grid)))
-    is_stray = np.zeros(values.shape, bool)
+    is_stray, units = np.zeros(values.shape, bool), list[tuple[str, ...]]([()] * grid.width)
     for rows, slab in grid.only(range(grid.width)).placed:
         checkpoint()
         numbers = _plain(slab.cells, mark)
         if numbers is None:
             cells = arrow.without(slab.cells, are_no_numbers(slab.cells))
             if cells is slab.cells or (numbers := _plain(cells, mark)) is None:
-                numbers = _dressed(cells, mark)
+                shapes = Shapes(cells)
+                numbers = _dressed(shapes, mark)
+                for unit, column in _units(shapes, mark, slab.height):
+                    units[column] = tuple(dict.fromkeys((*units[column], unit)))
                 is_stray[:, rows] = (arrow.is_filled(cells) & ~arrow.is_filled(numbers)).reshape(-1, slab.height)
         values[:, rows] = arrow.as_numpy(numbers).reshape(-1, slab.height)
     strays = [NO_ROWS] * grid.width
     for column in np.flatnonzero(is_stray.any(axis=1)).tolist():
         strays[column] = np.flatnonzero(is_stray[column])
     values.setflags(write=False)
-    return list(map(Parsed, values, strays, _hold_codes(grid, values).tolist()))
+    return list(map(Parsed, values, strays, _hold_codes(grid, values).tolist(), units))
 
 
 def are_no_numbers(cells: pa.Array) -> Mask:
@@ -88,10 +95,9 @@ def _plain(cells: pa.Array, mark: str) -> pa.Array | None:
         return None
 
 
-def _dressed(cells: pa.Array, mark: str) -> pa.Array:
+def _dressed(shapes: Shapes, mark: str) -> pa.Array:
     """Numbers with thousands marks, units or an accountant's signs. Other cells become null."""
-    shapes = Shapes(cells)
-    cells = arrow.without(cells, ~shapes.where(partial(is_number, mark=mark)))
+    cells = arrow.without(shapes.cells, ~shapes.where(partial(is_number, mark=mark)))
     written = "\n".join(shape for shape in shapes.distinct if is_number(shape, mark))
     if has_minus_last := re.search("-$", written, re.MULTILINE):
         cells = pc.utf8_rtrim(cells, "-")
@@ -104,6 +110,15 @@ def _dressed(cells: pa.Array, mark: str) -> pa.Array:
         signs = np.where(shapes.where(lambda shape: shape.endswith("-")), -1.0, 1.0)
         return pc.multiply(numbers, arrow.from_numpy(signs))
     return numbers
+
+
+def _units(shapes: Shapes, mark: str, height: int) -> Iterator[tuple[str, int]]:
+    """Each sign with each column that has it."""
+    by_shape = {shape: sign[0] for shape in shapes.distinct if (sign := _UNIT.search(shape)) and is_number(shape, mark)}
+    for unit in dict.fromkeys(by_shape.values()):
+        alike = {shape for shape, own in by_shape.items() if own == unit}
+        for column in np.flatnonzero(shapes.where(alike.__contains__).reshape(-1, height).any(axis=1)).tolist():
+            yield unit, column
 
 
 def _hold_codes(grid: Grid, values: Floats) -> Mask:

@@ -14,7 +14,8 @@ from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats.grid.cells import Grid
 from galaxy_gui.formats.grid.columns import Column
-from galaxy_gui.formats.grid.numbers import CURRENCY, NO_NUMBER
+from galaxy_gui.formats.grid.dates import Dates
+from galaxy_gui.formats.grid.numbers import NO_NUMBER
 from galaxy_gui.formats.grid.shapes import Sample
 from galaxy_gui.formats.settings import Request
 
@@ -27,11 +28,12 @@ _MOST_STRAYS = 30
 def remark_on(columns: Sequence[Column], grid: Grid, sample: Sample, request: Request) -> None:
     is_numeric = np.array([not column.labels and not column.dates for column in columns], bool)
     _decimal_marks(list(compress(columns, is_numeric.tolist())), request)
-    _units(columns, is_numeric, sample, request)
+    _units(columns, request)
     _date_orders(columns, request)
     _day_numbers(columns, is_numeric, sample, request)
-    if zoned := [column for column in columns if column.dates and column.dates.has_zones]:
-        request.note(tr("Times in {names} were converted to UTC.", names=names_of(zoned)))
+    dated = {column.name: column.dates for column in columns if column.dates}
+    _short_years(dated, request)
+    remark_on_zones([name for name, dates in dated.items() if dates.has_zones], request)
     remark_on_labels(columns, request)
     with_strays = [at for at, column in enumerate(columns) if len(column.strays)]
     for at in with_strays[:_MOST_NOTES]:
@@ -63,11 +65,30 @@ def _decimal_marks(numeric: Sequence[Column], request: Request) -> None:
         request.note(text, fix, doubt=True)
 
 
-def _units(columns: Sequence[Column], is_numeric: Mask, sample: Sample, request: Request) -> None:
-    if shares := list(compress(columns, is_numeric & sample.having(re.compile("%").search))):
+def _units(columns: Sequence[Column], request: Request) -> None:
+    if shares := [column for column in columns if "%" in column.units]:
         request.note(tr("Percentages in {names} are read as fractions: 12% is 0.12.", names=names_of(shares)))
-    if money := list(compress(columns, is_numeric & sample.having(re.compile(CURRENCY).search))):
+    if money := [column for column in columns if column.units not in ((), ("%",))]:
         request.note(tr("Currency signs in {names} were left out.", names=names_of(money)))
+    if mixed := [column for column in columns if len(column.units) > 1 and column.is_guessed]:
+        text = tr("The numbers in {names} are in more than one unit, and were not converted.", names=names_of(mixed))
+        request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, *(c.name for c in mixed)), doubt=True)
+
+
+def _short_years(dated: dict[str, Dates], request: Request) -> None:
+    if names := [name for name, dates in dated.items() if dates.may_be_year_first]:
+        text = tr(
+            "Dates in {names} are read with the year last, but may start with it. If so, save it with four digits.",
+            names=some_of(names, excerpt),
+        )
+        request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, *names), doubt=True)
+    if names := [name for name, dates in dated.items() if dates.lacks_century]:
+        request.note(tr("In {names}, years of two digits are read as 1950 to 2049.", names=some_of(names, excerpt)))
+
+
+def remark_on_zones(names: Sequence[str], request: Request) -> None:
+    if names:
+        request.note(tr("Times in {names} were converted to UTC.", names=some_of(names, excerpt)))
 
 
 def _date_orders(columns: Sequence[Column], request: Request) -> None:

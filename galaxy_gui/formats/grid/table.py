@@ -49,7 +49,7 @@ def _typed(body: Grid, attributes: Sequence[Attribute | str], request: Request) 
 
 
 def _named_columns(grid: Grid, request: Request) -> tuple[list[str], Grid]:
-    grid = _with_row_names(grid)
+    grid = _with_row_names(grid, request)
     header, body = split_header(grid, request)
     if grid.lengths is not None:
         width = int(grid.lengths[0] if header else _usual_length(grid.lengths))
@@ -77,13 +77,19 @@ def _usual_length(lengths: Rows) -> int:
     return int(np.flatnonzero(counts == counts.max())[-1])
 
 
-def _with_row_names(grid: Grid) -> Grid:
+def _with_row_names(grid: Grid, request: Request) -> Grid:
     """R's write.table gives the row names no cell in the header, so the names stand one place too far left."""
     if grid.lengths is None or len(grid) < 3 or not np.all(grid.lengths[1:] == grid.lengths[0] + 1):
         return grid
     body = grid.between(1)
     if not body.is_used[grid.lengths[0]] or len(encoded(body.only([0]))[0]) < len(body):
         return grid
+    if request.found["separator"] == ",":
+        text = tr(
+            "Each line has one cell more than the header, so its first cell is read as the name of the row. "
+            "If a number has a comma in it, put quotes around it."
+        )
+        request.note(text, doubt=True)
     names = arrow.from_texts(["", *(name or "" for name in grid.row(0)[:-1])])
     return Grid([Slab(tidied(names), 1), *body.slabs], grid.width, grid.lines, np.full(len(grid), grid.lengths[1]))
 
