@@ -29,8 +29,8 @@ _FLOOR = 1e-6
 _LABEL_FLOOR = 0.05
 # Squares of this stay finite.
 _FARTHEST = 1e100
-# Smaller probabilities would be subnormal in products, which is a hundred times slower.
-_LEAST_LOG = -300
+# Smaller memberships could be subnormal in products, which is many times slower.
+_LEAST_SHARE = 1e-130
 _BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 1 << 16, 512
 # The blocks' moments are pooled before they take more than this.
 _MOST_MOMENT_BYTES = 64 << 20
@@ -113,7 +113,7 @@ class Mixture:
         logs = _library()._estimate_log_gaussian_prob(block.rows, self.means, self.roots, _shape(self.is_full))
         logs = np.add(logs.T, np.log(self.shares)[:, np.newaxis], order="C")
         highest = logs.max(axis=0)
-        shares = np.exp((logs - highest).clip(_LEAST_LOG))
+        shares = np.exp(logs - highest)
         totals = shares.sum(axis=0)
         return shares / totals, float((highest + np.log(totals)) @ block.counts)
 
@@ -133,7 +133,7 @@ class Mixture:
 
 def _moments(block: Block, memberships: Array, is_full: bool) -> Floats:
     """For each cluster, a line of its weight, a line of its sums, and a line or a matrix of its sums of squares."""
-    shares = (memberships * block.counts).T
+    shares = np.maximum(memberships * block.counts, _LEAST_SHARE).T
     sizes, means, spreads = _library()._estimate_gaussian_parameters(block.rows, shares, _FLOOR, _shape(is_full))
     squares = _squares(means, is_full) + (spreads if is_full else spreads[:, np.newaxis])
     lines = [np.ones_like(means[:, np.newaxis]), means[:, np.newaxis], squares]
