@@ -53,7 +53,7 @@ class JobRunner(QObject):
         self._threads: dict[Job, threading.Thread] = {}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._poll.timeout.connect(self.changed)
+        self._poll.timeout.connect(self._look_in)
 
     @property
     def titled(self) -> list[Task]:
@@ -74,7 +74,7 @@ class JobRunner(QObject):
         failed: Callable[[GalaxyError], object] | None = None,
         ended: Callable[[], object] | None = None,
     ) -> Task:
-        """`work` must hold plain data only, never a Qt object. Nothing is called once `owner` is deleted."""
+        """`work` must hold plain data only, never a Qt object. Deleting `owner` stops it, and nothing is called."""
         task = Task(title, owner, done, failed or self.failed.emit, ended)
         self.tasks.append(task)
         self._threads[task.job] = threading.Thread(
@@ -135,7 +135,14 @@ class JobRunner(QObject):
             self.tasks.remove(task)
         if task.ended is not None and isValid(task.owner):
             task.ended()
+        # Its owner may keep the task, but not the data and results that these hold.
+        task.done = task.failed = lambda outcome: None
         self._announce()
+
+    def _look_in(self) -> None:
+        for task in [task for task in self.tasks if not isValid(task.owner)]:
+            self.stop(task)
+        self.changed.emit()
 
     def _announce(self) -> None:
         if not self.titled:

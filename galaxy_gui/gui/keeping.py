@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import ref
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -28,10 +29,10 @@ Then = Callable[[], object]
 
 @dataclass(frozen=True)
 class _Moment:
-    """Equal to another if no work was done between them."""
+    """Equal to another if no work was done between them. It keeps no deleted run or closed data in memory."""
 
-    state: DataState | None = None
-    runs: tuple[tuple[Run, str], ...] = ()
+    state: ref[DataState] | None = None
+    runs: tuple[tuple[ref[Run], str], ...] = ()
 
 
 class Keeper(QObject):
@@ -53,11 +54,10 @@ class Keeper(QObject):
     @property
     def is_unsaved(self) -> bool:
         """Outside a project, data is work only once it has steps."""
-        now = self._now()
-        if now.state is None or not (self.path or now.runs or now.state.steps):
+        if not self._session.has_data:
             return False
-        counts = self.path is not None or bool(now.state.steps)
-        return now.runs != self._saved.runs or (counts and now.state is not self._saved.state)
+        now, counts = self._now(), bool(self.path or self._session.state.steps)
+        return now != self._saved if counts else bool(now.runs) and now.runs != self._saved.runs
 
     def project(self) -> "Project":
         """The work as it is now, for a worker."""
@@ -117,7 +117,7 @@ class Keeper(QObject):
         self._opening.start(work, done, title=title)
 
     def _now(self) -> _Moment:
-        return _Moment(self._session.history.state, tuple((run, run.title) for run in self._session.runs.all))
+        return _Moment(ref(self._session.state), tuple((ref(run), run.title) for run in self._session.runs.all))
 
     def _write(self, path: Path, then: Then | None) -> None:
         moment, project = self._now(), self.project()

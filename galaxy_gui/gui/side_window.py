@@ -41,8 +41,8 @@ class SideWindow(QWidget):
         QShortcut(QKeySequence(keys), self, act)
 
     def add_view_keys(self, holder: "PageWidget | PagesWidget") -> None:
-        self.add_key("Ctrl+E", lambda: holder.display and holder.display.export())
-        self.add_key("Ctrl+Shift+C", lambda: holder.display and holder.display.copy())
+        self.add_key("Ctrl+E", lambda: holder.display.export() if holder.display else None)
+        self.add_key("Ctrl+Shift+C", lambda: holder.display.copy() if holder.display else None)
 
     def add_page_keys(self, pages: "PagesWidget") -> None:
         self.add_view_keys(pages)

@@ -2,6 +2,7 @@
 
 import time
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from galaxy_gui.core.i18n import tr, tr_n
@@ -23,6 +24,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(4, 0, 8, 0)
         self.activity, self.background = ElidedLabel(), ElidedLabel(look="muted")
         self.activity.setMaximumWidth(520)
+        self.activity.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
         self.progress.setFixedWidth(150)
         self.progress.setAccessibleName(tr("Progress"))

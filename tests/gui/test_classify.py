@@ -1,10 +1,11 @@
 import json
 import threading
+import time
 from dataclasses import dataclass
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QLabel
 
@@ -355,3 +356,21 @@ def test_a_summary_keeps_together_in_a_large_window(user):
     before = places()
     user.window.resize(1900, 1100)
     assert places() == before
+
+
+def test_leaving_a_page_stops_its_work(user, monkeypatch):
+    def endless(*arguments):
+        while True:
+            jobs.checkpoint()
+            time.sleep(0.005)
+
+    monkeypatch.setattr("galaxy_gui.gui.tabs.classify.studies_page.sweep", endless)
+    user.open_sample("iris")
+    tab = user.go_to("Classify")
+    user.run()
+    tab.turn_to("studies")
+    assert [task.title for task in user.session.jobs.titled] == ["Running the study"]
+    tab.turn_to("summary")
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.wait()
+    assert not user.session.jobs.titled

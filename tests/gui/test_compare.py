@@ -63,6 +63,7 @@ def test_start_says_why_it_is_disabled(user, window):
 def test_stop(user, window):
     window.repeats.setValue(1000)
     user.click(window.start_button, wait=False)
+    user.qtbot.waitUntil(lambda: "Comparing learners…" in user.sees(window))
     user.click(window.stop_button)
     assert window.result is None
     assert "Finished cells are kept" in user.sees(window)

@@ -56,11 +56,12 @@ class CompareWindow(SideWindow):
         self.add_page_keys(self.pages)
         self.add_key("Ctrl+Return", self.start_button.click)
         self.add_key("Ctrl+S", self.export)
-        self.pages.main.show_message(tr("Add data sets and learners, then press Start.\nAll get the same folds."))
         self._check()
         self.start_button.setFocus()
 
     def start(self) -> None:
+        if self._running.is_running:
+            return
         specs, baseline = self.learners.specs, self.baseline.currentData()
         work = partial(
             compare,
@@ -143,10 +144,16 @@ class CompareWindow(SideWindow):
             self.obstacle.say(refusal, "warning")
         else:
             self.obstacle.dismiss()
-        self.start_button.setEnabled(not refusal and not is_running)
-        self.start_button.setVisible(not is_running)
+        self.start_button.setEnabled(not refusal)
+        leaving, coming = (self.start_button, self.stop_button) if is_running else (self.stop_button, self.start_button)
+        coming.show()
+        if leaving.hasFocus():
+            coming.setFocus()
+        leaving.hide()
         self.progress.setVisible(is_running)
-        self.stop_button.setVisible(is_running)
+        if self.result is None:
+            invitation = tr("Add data sets and learners, then press Start.\nAll get the same folds.")
+            self.pages.main.show_message(tr("Comparing learners") + "…" if is_running else invitation)
 
     def _show_progress(self) -> None:
         if self._running.task is not None:

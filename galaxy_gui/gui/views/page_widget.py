@@ -86,7 +86,7 @@ class PageWidget(QWidget):
     def show_page(self, page: Page | None, in_place: bool = False) -> None:
         """`in_place` keeps the chart and its zoom if the new page has the same view."""
         self._building.stop()
-        self.page = page
+        self.page, self.views = page, self.views if in_place else ()
         clear(self._choices)
         if not in_place:
             # Nothing of the last page may be seen under the next one's name.

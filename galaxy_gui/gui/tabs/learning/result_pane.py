@@ -32,16 +32,16 @@ class ResultPane(QWidget):
         self._headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._headline.setContentsMargins(8, 0, 0, 0)
         self.notes, self.pages = NoticeBar(), PagesWidget(session)
-        self._remark = ElidedLabel(look="warning")
-        self._remark.setContentsMargins(8, 0, 0, 4)
-        layout = column(self._remark, self._headline, self.notes, margin=8, spacing=2)
+        self.remark = ElidedLabel(look="warning")
+        self.remark.setContentsMargins(8, 0, 0, 4)
+        layout = column(self.remark, self._headline, self.notes, margin=8, spacing=2)
         layout.addWidget(self.pages, 1)
         self.setLayout(column(panel(layout, "card")))
 
     def set_remark(self, text: str) -> None:
         """A line above the headline."""
-        self._remark.setText(text)
-        self._remark.setVisible(bool(text))
+        self.remark.setText(text)
+        self.remark.setVisible(bool(text))
 
     def show_message(self, text: str) -> None:
         self._reset(())
