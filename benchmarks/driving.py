@@ -19,7 +19,8 @@ from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.workspace.state import DataState
 
 _SCRATCH = tempfile.TemporaryDirectory()
-SETTINGS = str(Path(_SCRATCH.name) / "settings.ini")
+FOLDER = Path(_SCRATCH.name)
+SETTINGS = str(FOLDER / "settings.ini")
 
 
 @cache
@@ -52,13 +53,27 @@ def settle() -> float:
     return held
 
 
+def longest_pause(*acts: Callable[[], object]) -> float:
+    """Each act is done inside the event loop, and its work is waited for."""
+    pauses = []
+    for act in acts:
+        QTimer.singleShot(0, act)
+        pauses.append(settle())
+    return max(pauses)
+
+
 def ready_tab(data: Dataset, spec: str, key: str = "classify", page: str = "") -> Any:
     window = main_window()
+    # Runs keep their data.
+    window.session.runs.remove(window.session.runs.all)
+    window.session.runs_changed.emit()
     window.session.open("Opening", lambda: DataState(source=data))
     settle()
     tab = window.tabs.turn_to(key)
     tab.editor.set_algorithm(registry.parse(spec))
     tab.turn_to(page)
     settle()
+    gc.unfreeze()
+    gc.collect()
     gc.freeze()
     return tab
