@@ -1,4 +1,4 @@
-"""Writing columns as lines of text, for ARFF, CSV and the XML of a workbook. Columns that are alike go together."""
+"""Writing columns as lines of text, for ARFF and CSV. Columns that are alike go together."""
 
 import gzip
 from collections import defaultdict
@@ -58,15 +58,13 @@ def date_unit(seconds: Floats) -> str:
 def date_texts(seconds: Floats, unit: str, between: str = " ") -> pa.Array:
     moments = as_datetimes(seconds)
     exact = arrow.from_numpy(moments, ~np.isnat(moments))
-    return arrow.swapped(
-        exact.cast(pa.date32() if unit == "D" else pa.timestamp(unit), safe=False).cast(pa.string()), " ", between
-    )
+    rounded = exact.cast(pa.date32() if unit == "D" else pa.timestamp(unit), safe=False)
+    return arrow.swapped(rounded.cast(pa.string()), " ", between)
 
 
 def wrapped(before: str, cells: pa.Array, after: str) -> pa.Array:
-    return pc.binary_join_element_wise(
-        arrow.text_scalar(before), cells, arrow.text_scalar(after), arrow.text_scalar("")
-    )
+    start, end, nothing = arrow.from_texts([before, after, ""])
+    return pc.binary_join_element_wise(start, cells, end, nothing)
 
 
 def lines(
@@ -75,16 +73,15 @@ def lines(
     missing: str,
     ending: str = "\n",
     marked: Mask | None = None,
-    mark: str = MISSING_TEXT,
 ) -> Iterator[pa.Buffer | bytes]:
     """The text, piece by piece. Columns with the same spelling object are spelled in one call.
 
-    In the `marked` rows, what is missing is written as `mark`.
+    In the `marked` rows, what is missing is written as `?`.
     """
     alike, length = defaultdict(list), len(columns[0][0])
     for position, (_, spelling) in enumerate(columns):
         alike[spelling].append(position)
-    order, gaps = np.argsort(list(chain.from_iterable(alike.values()))), arrow.from_texts([missing, mark])
+    order, gaps = np.argsort(list(chain.from_iterable(alike.values()))), arrow.from_texts([missing, MISSING_TEXT])
 
     def text(rows: slice) -> pa.Buffer:
         parts, height = [], rows.stop - rows.start

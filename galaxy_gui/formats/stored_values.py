@@ -24,7 +24,7 @@ from galaxy_gui.core.stored import STORED_NAMES, STORED_TYPES
 _MOST_INLINE_TEXTS = 1000
 # JSON holds the GIL, so long lists go a line at a time.
 _TEXTS_A_LINE = 20_000
-_VALUES_A_STEP = 1 << 15
+_VALUES_A_READ = 1 << 15
 _ARRAY, _TEXTS = "arrays/{}.npy", "texts/{}.jsonl"
 
 
@@ -46,22 +46,7 @@ class Part:
             for block in blocks(len(self.value), _TEXTS_A_LINE):
                 stream.write(json.dumps(self.value[block]).encode() + b"\n")
         else:
-            by_column = self.value.flags.fnc
-            stream.write(_written_header(self.value.shape, by_column, self.value.dtype))
-            values = self.value.ravel("F" if by_column else "C")
-            for block in blocks(len(values), _VALUES_A_STEP):
-                jobs.checkpoint()
-                stream.write(values[block].tobytes())
-
-
-@lru_cache(64)
-def _written_header(shape: tuple[int, ...], by_column: bool, dtype: np.dtype[Any]) -> bytes:
-    """As `np.save` writes it, which takes longer than writing a short column."""
-    if dtype.kind not in "biuf":
-        raise TypeError(f"an array of {dtype} cannot be stored")
-    header = BytesIO()
-    np.lib.format.write_array_header_1_0(header, {"descr": dtype.str, "fortran_order": by_column, "shape": shape})
-    return header.getvalue()
+            np.save(stream, self.value, allow_pickle=False)
 
 
 class Encoder:
@@ -203,7 +188,7 @@ def _read_array(member: IO[bytes], size: int) -> Array:
     if dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize > size:
         raise ValueError("not a numeric array of the size that it claims")
     values = np.empty(math.prod(shape), dtype)
-    for block in blocks(len(values), _VALUES_A_STEP):
+    for block in blocks(len(values), _VALUES_A_READ):
         values[block] = np.frombuffer(member.read(values[block].nbytes), dtype, block.stop - block.start)
     return frozen(values.reshape(shape, order="F" if by_column else "C"), dtype.type).reshape(shape)
 

@@ -133,7 +133,7 @@ def test_a_result_table_keeps_every_digit_and_runs_no_formula(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
         sheet = book.read("xl/worksheets/sheet1.xml").decode()
     assert "<f>" not in sheet
-    assert ">=A0</t>" in sheet
+    assert "<t>=A0</t>" in sheet
     assert "<v>0.30000000000000004</v>" in sheet
 
 
