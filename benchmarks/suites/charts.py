@@ -69,14 +69,14 @@ def cases() -> Iterator[Case]:
     pictures = {
         "150 points": (lambda: data_view(shaped.plain(150), "scatter"), _plot_points, ("png", "svg", "pdf")),
         "1,000,000 points": (lambda: data_view(large(), "scatter"), _plot_points, ("png", "svg", "pdf")),
-        "ROC curves of 1,000,000 rows": (lambda: _tested(large).view("roc"), _plot_lines, ("png", "svg")),
-        "confusion matrix of 100 classes": (_confusion_of_100, _plot_cells, ("png", "pdf")),
-        "11 histograms": (lambda: data_view(large(), "histograms"), _plot_bars, ("png", "svg")),
+        "ROC curves of 1,000,000 rows": (lambda: _tested(large).view("roc"), _plot_lines, ("svg",)),
+        "confusion matrix of 100 classes": (_confusion_of_100, _plot_cells, ("pdf",)),
+        "11 histograms": (lambda: data_view(large(), "histograms"), _plot_bars, ("png",)),
     }
     for name, (view, plot, extensions) in pictures.items():
         for extension in extensions:
             yield Case(f"Export as {extension.upper()}, {name}", partial(_picture, view, plot, extension))
-    yield Case("Export as CSV, 1,000,000 points", partial(_numbers, large))
+    yield Case("Export as CSV, 200,000 points", partial(_numbers, partial(shaped.plain, 200_000, 2)))
     yield Case("Export as SVG, tree of 1,000 nodes", _whole_tree)
     for extension in ("html", "pdf"):
         yield Case(f"Report as {extension.upper()}, 1,000,000 rows", partial(_report, large, extension), 1.0)

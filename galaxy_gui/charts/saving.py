@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,17 +16,19 @@ from PySide6.QtSvg import QSvgGenerator
 
 from galaxy_gui.charts.drawing import Drawing
 from galaxy_gui.charts.numbers import numbers_of
-from galaxy_gui.charts.png import png_bytes
 from galaxy_gui.charts.svg import tidied
 from galaxy_gui.charts.text import one_line
 from galaxy_gui.charts.tree.dot import dot_text
 from galaxy_gui.core.errors import FileError, LimitError
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.views import TreeView, View
 
 _DOTS_PER_INCH = 96
 _SHARPEST = 2.5
+# For PNG this only sets how hard zlib works: a file a little larger than the default's, sooner.
+_PNG_QUALITY = 65
 _LONGEST_SIDE, _MOST_PIXELS = 32_000, 120_000_000
 # PDF readers refuse a page of more than 200 inches.
 _LONGEST_PAGE = 200 * _DOTS_PER_INCH
@@ -63,7 +66,13 @@ def _content(drawing: Drawing, extension: str) -> bytes:
         return to_svg(drawing)
     if extension == ".pdf":
         return _to_pdf(drawing)
-    return png_bytes(to_image(drawing))
+    return in_thread(partial(_to_png, to_image(drawing)))
+
+
+def _to_png(picture: QImage) -> bytes:
+    buffer = open_buffer()
+    picture.save(buffer, "PNG", _PNG_QUALITY)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def open_buffer() -> QBuffer:

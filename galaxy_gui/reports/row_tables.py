@@ -11,6 +11,7 @@ from galaxy_gui.core.cells import cell_text, short_number
 from galaxy_gui.core.i18n import mark_as, tr
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.views import Column, RowsView, TableView
+from galaxy_gui.reports.data.summary import kind_text, role_text
 
 # The columns that Galaxy adds keep these English words as data. Only what is shown is translated.
 _ANSWERS = {
@@ -60,7 +61,7 @@ def _column(attribute: Attribute, values: Array, is_answer: bool) -> Column:
     return Column(
         heading,
         values,
-        help=tr(attribute.kind) if is_answer else f"{tr(attribute.kind)}, {tr(attribute.role)}",
+        help=kind_text(attribute) if is_answer else f"{kind_text(attribute)}, {role_text(attribute)}",
         describe=describe,
         sort_keys=partial(_label_ranks, attribute, values) if attribute.is_coded else None,
         is_text=attribute.is_coded,

@@ -17,7 +17,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from galaxy_gui.charts.export import export_view, on_paper, svg_text
-from galaxy_gui.charts.png import png_bytes
 from galaxy_gui.charts.saving import to_image
 from galaxy_gui.charts.theme import DARK
 from galaxy_gui.core import jobs
@@ -60,20 +59,13 @@ def test_other_programs_draw_the_same_picture_with_nothing_cut_off(kind, tmp_pat
     assert min(pixels[[0, -1]].min(), pixels[:, [0, -1]].min()) == 255
 
 
-@pytest.mark.parametrize("size", [(1, 1), (7, 3), (1001, 900)])
-def test_a_png_file_holds_every_pixel_and_the_resolution(size):
-    values = np.random.default_rng(0).integers(0xFF000000, 0xFF000400, size[::-1], np.uint32) | 0x330000
-    picture = QImage(values.data, *size, QImage.Format.Format_RGB32)
-    picture.setDotsPerMeterX(9449)
-    read = QImage.fromData(png_bytes(picture))
-    assert (read, read.dotsPerMeterX()) == (picture, 9449)
-
-
-def test_stop_ends_the_packing_of_a_png():
+@pytest.mark.parametrize("extension", PICTURES)
+def test_a_stopped_export_leaves_no_file(extension, tmp_path):
     job = jobs.Job()
     job.stop()
     with job.running(), pytest.raises(Stopped):
-        png_bytes(QImage(100, 100, QImage.Format.Format_RGB32))
+        export_view(samples.tree(), tmp_path / f"tree.{extension}")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_long_svg_file_is_whole_and_lean(tmp_path):

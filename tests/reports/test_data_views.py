@@ -9,7 +9,7 @@ from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.reports.data import data_pages, data_view
 from galaxy_gui.reports.data.histograms import histogram
 from galaxy_gui.reports.data.scatter import scatter
-from galaxy_gui.reports.data.summary import Counts, statistics
+from galaxy_gui.reports.data.summary import Counts, attribute_table, statistics
 from tests.contract.awkward import awkward_data
 from tests.helpers import mixed, table
 
@@ -31,6 +31,16 @@ def test_counts_follow_a_change():
     filled = Counts.of(gx.apply_filters(data, "impute"), counts)
     assert (counts.missing_shares.tolist(), counts.distinct.tolist()) == ([0.25, 0], [2, 2])
     assert (filled.missing_shares.tolist(), filled.distinct.tolist()) == ([0, 0], [3, 2])
+
+
+def test_free_text_is_shown_as_unused_and_counted():
+    data = Dataset([Attribute("t", Kind.TEXT, ("x", "y", "z")), Attribute("n")], [[0, -1, 2], [-np.inf, 1, np.nan]])
+    columns = attribute_table(data.schema, Counts.of(data, Counts.unknown(data.schema))).columns
+    assert [[column.text(row) for column in columns[2:]] for row in (0, 1)] == [
+        ["unused", "33%", "2"],
+        ["input", "33%", "2"],
+    ]
+    assert lines(statistics(data, "n")).items() >= {"Infinite": "1", "Median": "1"}.items()
 
 
 @given(st.lists(st.integers(-500, 500), min_size=1), st.sampled_from([1e-12, 0.1, 1, 1e12]), st.sampled_from([0, 1e9]))

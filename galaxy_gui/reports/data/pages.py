@@ -6,7 +6,7 @@ from galaxy_gui.algorithms.filters.common.ranking import MEASURES
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError, suggestion
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.views import Choice, Page, View
 from galaxy_gui.reports.data.correlations import correlations
 from galaxy_gui.reports.data.histograms import MOST_COLOURS, Histograms, histogram
@@ -59,12 +59,20 @@ def _attribute_page(data: Dataset) -> Page:
     return Page(key="histogram", title=tr("Attribute"), build=build, choices=(choice,))
 
 
-def _drawable(data: Dataset) -> list[Attribute]:
-    return [a for a in data.schema if a.kind is not Kind.TEXT and len(a.labels) <= _MOST_AXIS_LABELS]
+def _drawable(schema: Schema) -> list[Attribute]:
+    text = Kind.TEXT
+    return [a for a in schema if a.kind is not text and len(a.labels) <= _MOST_AXIS_LABELS]
 
 
-def _can_colour(attribute: Attribute) -> bool:
-    return attribute.kind is not Kind.TEXT and len(attribute.labels) <= MOST_COLOURS
+def _numbers_first(attributes: list[Attribute]) -> list[str]:
+    return [a.name for a in attributes if not a.labels] + [a.name for a in attributes if a.labels]
+
+
+def _class_colour(schema: Schema) -> str | None:
+    """The class, if it can colour points."""
+    if schema.class_index is None or schema.target.kind is Kind.TEXT or len(schema.target.labels) > MOST_COLOURS:
+        return None
+    return schema.target.name
 
 
 def _nothing_to_draw() -> DataError:
@@ -72,10 +80,10 @@ def _nothing_to_draw() -> DataError:
 
 
 def _scatter_page(data: Dataset) -> Page:
-    drawable = _drawable(data)
-    names, colours = [a.name for a in drawable], [a.name for a in data.schema if _can_colour(a)]
-    likely = sorted(range(len(names)), key=lambda at: (not drawable[at].is_input, drawable[at].is_coded))
-    by_class = next((at for at, name in enumerate(colours) if data.schema[name].role is Role.CLASS), len(colours))
+    drawable = data.schema.derived(_drawable)
+    names, colours = [a.name for a in drawable], [a.name for a in drawable if len(a.labels) <= MOST_COLOURS]
+    likely = list(dict.fromkeys(_numbers_first([a for a in drawable if a.is_input])[:2] + _numbers_first(drawable)[:3]))
+    by_class = [*colours, None].index(_class_colour(data.schema))
 
     def build(x: int = 0, y: int = 0, colour: int = 0, jitter: int = 0) -> tuple[View, ...]:
         if not names:
@@ -85,8 +93,8 @@ def _scatter_page(data: Dataset) -> Page:
     if not names:
         return Page(key="scatter", title=tr("Scatter"), build=build)
     choices = (
-        Choice("x", tr("X"), names, likely[0]),
-        Choice("y", tr("Y"), names, likely[:2][-1]),
+        Choice("x", tr("X"), names, names.index(likely[0])),
+        Choice("y", tr("Y"), names, names.index(likely[:2][-1])),
         Choice("colour", tr("Colour"), [*colours, tr("(none)")], by_class),
         Choice("jitter", tr("Jitter")),
     )
@@ -95,11 +103,11 @@ def _scatter_page(data: Dataset) -> Page:
 
 def _matrix_page(data: Dataset) -> Page:
     """Numbers come first, and the last group reaches back so that it is full."""
-    drawable = [a for a in _drawable(data) if a.is_input or (a.role is Role.CLASS and not a.is_coded)]
-    names = [a.name for a in sorted(drawable, key=lambda a: a.is_coded)]
+    drawable = data.schema.derived(_drawable)
+    names = _numbers_first([a for a in drawable if a.is_input or (a.role is Role.CLASS and not a.is_coded)])
     starts = [max(min(start, len(names) - _MATRIX_SIDE), 0) for start in range(0, len(names), _MATRIX_SIDE)]
     groups = [names[start : start + _MATRIX_SIDE] for start in starts]
-    colour = next((a.name for a in data.schema if a.role is Role.CLASS and _can_colour(a)), None)
+    colour = _class_colour(data.schema)
 
     def build(group: int = 0, jitter: int = 0) -> tuple[View, ...]:
         if not names:

@@ -1,19 +1,21 @@
 """Attributes in figures."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.moments import moments
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.cells import date_text, short_number
-from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import each_column
-from galaxy_gui.core.schema import Attribute, Kind, Schema
+from galaxy_gui.core.dataset import Dataset, gaps
+from galaxy_gui.core.i18n import language, mark, tr
+from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.views import Column, TableView
 
 _DAY = 86_400
+_UNUSED = mark("unused")
 
 
 class Counts(NamedTuple):
@@ -27,32 +29,47 @@ class Counts(NamedTuple):
     def of(cls, data: Dataset, earlier: "Counts") -> "Counts":
         """Columns that the `earlier` data shares with this are not counted again."""
         columns = () if earlier.data is None else earlier.data.columns
-        known = dict(
-            zip(map(_identity, columns), zip(earlier.missing_shares, earlier.distinct, strict=True), strict=False)
-        )
+        known = dict(zip(map(id, columns), range(len(columns)), strict=True))
+        places = np.array([known.get(id(column), -1) for column in data.columns], np.int64)
+        shares, distinct = (np.append(figures, np.nan)[places] for figures in earlier[:2])
+        new = np.flatnonzero(places < 0)
 
-        def count(name: str) -> tuple[float, float]:
-            if (identity := _identity(data.column(name))) in known:
-                return known[identity]
-            missing, distinct = _counts(data, name)
-            return missing / max(len(data), 1), distinct
+        def count(batch: Rows) -> None:
+            missing, distinct[new[batch]] = _counts(np.sort(data.block(new[batch])))
+            shares[new[batch]] = missing / max(len(data), 1)
 
-        counts = np.array(each_column(count, data.schema.names, len(data)), float).reshape(-1, 2)
-        return cls(counts[:, 0], counts[:, 1], data)
+        parallel_map(count, data.batches(new))
+        return cls(shares, distinct, data)
 
     @classmethod
     def unknown(cls, schema: Schema) -> "Counts":
         return cls(np.full(len(schema), np.nan), np.full(len(schema), np.nan))
 
 
-def _identity(column: Array) -> tuple[int, int]:
-    return column.ctypes.data, len(column)
+def _counts(ordered: Array) -> tuple[Rows, Rows]:
+    """How many values are missing, and how many different ones there are, in each sorted line."""
+    is_known = ~gaps(ordered)
+    is_new = is_known.copy()
+    is_new[..., 1:] &= ordered[..., 1:] != ordered[..., :-1]
+    known, distinct = (np.array([np.count_nonzero(line) for line in flags]) for flags in (is_known, is_new))
+    return ordered.shape[1] - known, distinct
 
 
-def _counts(data: Dataset, name: str) -> tuple[int, int]:
-    known = data.column(name)[~data.missing(name)]
-    distinct = np.count_nonzero(np.bincount(known)) if data.schema[name].is_coded else len(np.unique(known))
-    return len(data) - len(known), int(distinct)
+def role_text(attribute: Attribute) -> str:
+    """Free text is an input by its role, but learners pass it by."""
+    return _translated(
+        attribute.role if attribute.is_input or attribute.role is not Role.INPUT else _UNUSED, language()
+    )
+
+
+def kind_text(attribute: Attribute) -> str:
+    return _translated(attribute.scale or attribute.kind, language())
+
+
+@cache
+def _translated(word: str, _language: str) -> str:
+    """Wide data asks for the same few words thousands of times."""
+    return tr(word)
 
 
 def share_text(share: float) -> str:
@@ -72,8 +89,8 @@ def attribute_table(schema: Schema, counts: Counts) -> TableView:
 
     columns = (
         Column(tr("Attribute"), schema.names, is_text=True),
-        Column(tr("Type"), [tr(attribute.scale or attribute.kind) for attribute in schema], is_text=True),
-        Column(tr("Role"), [tr(attribute.role) for attribute in schema], is_text=True),
+        Column(tr("Type"), list(map(kind_text, schema)), is_text=True),
+        Column(tr("Role"), list(map(role_text, schema)), is_text=True),
         figures(tr("Missing"), tr("The share of rows with no value."), counts.missing_shares, is_share=True),
         figures(tr("Distinct"), tr("How many different values occur."), counts.distinct, is_share=False),
     )
@@ -98,10 +115,11 @@ def statistics(data: Dataset, name: str) -> TableView:
             Column(tr("Share"), counts[shown] / (counts.sum() or 1), ".1%"),
         )
         return TableView(key="statistics", title=name, columns=columns)
-    missing, distinct = _counts(data, name)
+    ordered = np.sort(data.column(name))
+    (missing,), (distinct,) = _counts(ordered[np.newaxis])
     lines = {tr("Known"): str(len(data) - missing), tr("Missing"): str(missing), tr("Distinct"): str(distinct)}
     if not attribute.is_coded:
-        lines |= _number_lines(attribute, data.column(name), data.weights)
+        lines |= _number_lines(attribute, data.column(name), ordered, data.weights)
     figures = (
         Column(tr("Statistic"), list(lines), is_text=True),
         Column(tr("Value"), [*lines.values()], is_text=False),
@@ -109,16 +127,18 @@ def statistics(data: Dataset, name: str) -> TableView:
     return TableView(key="statistics", title=name, columns=figures)
 
 
-def _number_lines(attribute: Attribute, column: Floats, weights: Floats) -> dict[str, str]:
+def _number_lines(attribute: Attribute, column: Floats, ordered: Floats, weights: Floats) -> dict[str, str]:
     """Of the finite values. With row weights, a quartile is the first value that reaches its share of the weight."""
-    found, finite = moments(column, weights), np.isfinite(column)
-    infinite = {tr("Infinite"): str(count)} if (count := int(np.isinf(column).sum())) else {}
+    found = moments(column, weights)
+    first, end, known = *np.searchsorted(ordered, [-np.finfo(float).max, np.inf]), np.searchsorted(ordered, np.nan)
+    infinite = {tr("Infinite"): str(count)} if (count := known - (end - first)) else {}
     if not found.weight:
         return infinite
     shares = [0.25, 0.5, 0.75]
     if weights.min() == weights.max():
-        quartiles = np.quantile(np.sort(column[finite]), shares)
+        quartiles = np.quantile(ordered[first:end], shares)
     else:
+        finite = np.isfinite(column)
         quartiles = np.quantile(column[finite], shares, weights=weights[finite], method="inverted_cdf")
     titles = (tr("Minimum"), tr("Lower quartile"), tr("Median"), tr("Upper quartile"), tr("Maximum"), tr("Mean"))
     values = dict(zip(titles, (found.low, *quartiles, found.high, found.mean), strict=True))
