@@ -1,13 +1,16 @@
 """Does seeded random things to the real window, also in the middle of runs, and checks it after each."""
 
+import faulthandler
 import gc
 import random
+import sys
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 
 import psutil
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -22,10 +25,13 @@ from PySide6.QtWidgets import (
 
 import galaxy_gui as gx
 from galaxy_gui import registry
+from galaxy_gui.api.result import Result
 from galaxy_gui.charts.canvas import Canvas
 from galaxy_gui.core.algorithm import Family
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
+from galaxy_gui.gui.tabs.preprocess.rows_page import RowsPage
 from galaxy_gui.gui.teaching.lessons import open_lesson
 from galaxy_gui.workspace.lessons import LESSONS
 from galaxy_gui.workspace.state import DataState
@@ -38,6 +44,10 @@ KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Space, Qt.K
 LEFT_ALONE = {"quit", "about"}
 MOST_RUNS = 12
 SECONDS_TO_STOP = 120
+SECONDS_TO_HANG = 300
+# Each goes on until it is stopped, or for some seconds.
+SLOW = {"classify": "mlp epochs=100000", "cluster": "kmeans restarts=1000", "associate": "apriori max_rules=20000"}
+CHORDS = ("Tab", "Shift+Tab", "Space", "Down", "Esc", "Ctrl+B", "Ctrl+PgDown", "Ctrl+Return", "Ctrl+W", "Alt+S")
 
 
 class Monkey:
@@ -46,6 +56,9 @@ class Monkey:
         self.random, self.folder = random.Random(seed), folder
         self.trail, self.errors, self.faults = deque(maxlen=25), [], set()
         self.datasets = [*awkward_data().values(), *awkward_data(numeric_class=True).values()]
+        # The same names and sizes as samples, and other values.
+        self.datasets += [backwards(gx.sample(name)) for name in SAMPLES]
+        self.in_runs = Counter()
         gx.save(gx.sample("labor"), folder / "labor.csv")
         (folder / "broken.arff").write_text("@relation r\n@attribute x numeric\n@data\nx\n")
         self.session.failed.connect(self.errors.append)
@@ -55,7 +68,14 @@ class Monkey:
             self.choose_class: 2,
             self.switch_tab: 6,
             self.start: 10,
+            self.start_slowly: 5,
+            self.stop: 2,
+            self.undo: 3,
+            self.delete_runs: 2,
+            self.export: 2,
+            self.close: 0.5,
             self.command: 10,
+            self.hit_key: 6,
             self.press: 12,
             self.turn_page: 14,
             self.pick_from_box: 8,
@@ -71,16 +91,24 @@ class Monkey:
 
     def play(self, count):
         for number in range(count):
-            (move,) = self.random.choices(list(self.moves), list(self.moves.values()))
+            self.make(*self.random.choices(list(self.moves), list(self.moves.values())))
+            if number % 100 == 99:
+                self.rest()
+
+    def make(self, move):
+        """If it hangs, the process ends with every thread's stack."""
+        faulthandler.dump_traceback_later(SECONDS_TO_HANG, exit=True, file=sys.__stderr__)
+        try:
             self.pick_files()
             self.trail.append(move.__name__)
+            self.in_runs[move.__name__] += any(tab.is_running for tab in self.window.findChildren(LearningTab))
             detail = move() if self.session.has_data else self.open()
             self.trail[-1] += f" {detail}"
             self.user.qtbot.wait(1)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.check()
-            if number % 100 == 99:
-                self.rest()
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
     def rest(self):
         """Stop everything, and see that it does stop."""
@@ -101,14 +129,8 @@ class Monkey:
             if (last_lines := tuple(fault.splitlines()[-4:])) not in self.faults:
                 self.faults.add(last_lines)
                 print(*list(self.trail)[-6:], fault, sep="\n")
-        if not self.session.has_data:
-            return
-        assert self.window.bars.data_name.text() == self.session.data.name
-        tab = self.window.tabs.current
-        if isinstance(tab, LearningTab) and not tab.result_pane.is_previewing:
-            shown = [run.result for run in tab.run_list.selected_runs]
-            assert list(tab.result_pane.results) == shown, list(self.trail)
-            assert all(run in self.session.runs.all for run in tab.run_list.runs)
+        if self.session.has_data:
+            assert shows_the_right_data(self.window), list(self.trail)
 
     def pick_files(self):
         extension = self.random.choice(("", ".csv", ".png", ".svg", ".arff", ".gxproject", ".gxmodel"))
@@ -163,9 +185,42 @@ class Monkey:
         tab.start()
         return tab.editor.algorithm
 
+    def start_slowly(self):
+        tab = self.window.learning_tab or self.window.classify_tab()
+        tab.editor.set_algorithm(registry.parse(SLOW[tab.key]))
+        tab.start()
+
+    def stop(self):
+        self.trigger("stop")
+
+    def undo(self):
+        self.trigger(self.random.choice(("undo", "undo", "redo")))
+
+    def delete_runs(self):
+        self.trigger("delete-run")
+
+    def export(self):
+        self.trigger(self.random.choice(("export-view", "export-view", "report", "save-data")))
+
+    def close(self):
+        """Whatever the answer to its question, the window comes back, so that play can go on."""
+        self.window.close()
+        self.user.qtbot.wait(1)
+        self.window.show()
+
+    def hit_key(self):
+        chord = self.random.choice(CHORDS)
+        within = QApplication.activePopupWidget() or QApplication.activeWindow() or self.window
+        target = within.focusWidget() or within
+        self.trail[-1] += f" {chord} on {type(target).__name__} {target.accessibleName()[:40]}"
+        if not getattr(target, "menu", lambda: None)():
+            self.user.qtbot.keySequence(target, QKeySequence(chord))
+
     def command(self):
+        self.trigger(self.random.choice(sorted(set(self.window.bars.actions) - LEFT_ALONE)))
+
+    def trigger(self, name):
         self.window.bars.enable_actions()
-        name = self.random.choice(sorted(set(self.window.bars.actions) - LEFT_ALONE))
         self.trail[-1] += f" {name}"
         self.window.bars.actions[name].trigger()
 
@@ -238,11 +293,39 @@ class Monkey:
         self.user.qtbot.wait(self.random.choice((5, 20, 60)))
 
 
+def backwards(data):
+    return Dataset(data.schema, [column[::-1] for column in data.columns], name=data.name)
+
+
+def shows_the_right_data(window):
+    session, tab = window.session, window.tabs.current
+    if window.bars.data_name.text() != session.data.name:
+        return False
+    if not isinstance(tab, LearningTab):
+        rows = tab.pages.custom.display.view.data if isinstance(tab.pages.custom, RowsPage) else session.data
+        return rows is session.data and tab.attributes.table.view.columns[0].values == session.data.schema.names
+    pane, runs = tab.result_pane, tab.run_list.selected_runs
+    if pane.is_previewing:
+        return True
+    if list(pane.results) != [run.result for run in runs] or not set(tab.run_list.runs) <= set(session.runs.all):
+        return False
+    return len(runs) != 1 or bool(pane.remark.text()) or was_made_on(runs[0].result, session.state)
+
+
+def was_made_on(result, state):
+    """Judged by the rows that the result itself holds."""
+    made = result.preparation
+    if made.steps != state.steps or made.source != state.source.schema:
+        return False
+    return bool(made.steps) or made.shown.to_pandas().equals(state.source.take(made.shown.row_ids).to_pandas())
+
+
 def footprint():
     """Counts that must not creep upward."""
     return {
         "widgets": len(QApplication.allWidgets()),
         "threads": threading.active_count(),
+        "results": sum(issubclass(type(each), Result) for each in gc.get_objects()),
         "objects": len(gc.get_objects()),
         "megabytes": psutil.Process().memory_info().rss // 2**20,
     }

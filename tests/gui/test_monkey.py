@@ -2,8 +2,10 @@
 
 import os
 
+import pytest
 from PySide6.QtWidgets import QDialog, QMessageBox
 
+from galaxy_gui.gui.safeguard import Safeguard
 from tests.gui.monkey import Monkey, footprint
 
 ACTIONS = int(os.environ.get("GALAXY_ACTIONS", 300))
@@ -11,6 +13,7 @@ SEED = int(os.environ.get("GALAXY_SEED", 1))
 ROUNDS = max(2, ACTIONS // 2000)
 # In a shorter run, libraries and kernels are still being loaded halfway through.
 SETTLED = 10_000
+MAIN_MOVES = "open step undo start stop choose_class delete_runs switch_tab switch_theme export close"
 
 
 def at_rest(monkey):
@@ -28,23 +31,46 @@ def at_rest(monkey):
     return footprint()
 
 
-def test_random_use_breaks_nothing_and_leaks_nothing(user, tmp_path, monkeypatch):
-    monkey = Monkey(user, SEED, tmp_path)
+@pytest.fixture
+def monkey(user, tmp_path, monkeypatch):
+    (tmp_path / "files").mkdir()
+    monkey = Monkey(user, SEED, tmp_path / "files")
+    Safeguard(user.window, tmp_path / "recovery")
     monkeypatch.setattr(QDialog, "exec", lambda dialog: monkey.random.randrange(2))
     answers = (QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel)
     monkeypatch.setattr(QMessageBox, "exec", lambda box: monkey.random.choice(answers))
-    footprints = []
+    yield monkey
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: QMessageBox.StandardButton.Discard)
+    user.window.close()
+    user.qtbot.waitUntil(user.window.isHidden)
+    assert not monkey.faults
+
+
+def test_each_main_move_in_the_middle_of_a_run(monkey):
+    for name in MAIN_MOVES.split():
+        monkey.user.open_sample("iris")
+        monkey.window.classify_tab()
+        monkey.user.run("c45")
+        monkey.make(monkey.start_slowly)
+        monkey.make(getattr(monkey, name))
+        assert monkey.in_runs[name]
+        monkey.rest()
+        monkey.check()
+
+
+def test_random_use_breaks_nothing_and_leaks_nothing(monkey):
+    results_elsewhere, footprints = footprint()["results"], []
     for _ in range(ROUNDS):
         monkey.play(ACTIONS // ROUNDS)
         footprints.append(at_rest(monkey))
         print(footprints[-1])
-    assert not monkey.faults
+    print("In the middle of runs:", dict(monkey.in_runs))
     halfway, last = footprints[ROUNDS // 2 - 1], footprints[-1]
     # The forms differ with the algorithms last chosen.
     assert last["widgets"] <= halfway["widgets"] + 300
     assert last["threads"] <= halfway["threads"] + 2
+    assert last["results"] <= results_elsewhere
     if ACTIONS >= SETTLED:
         assert last["megabytes"] <= 1.15 * halfway["megabytes"]
-    monkeypatch.setattr(QMessageBox, "exec", lambda box: QMessageBox.StandardButton.Discard)
     # The window closes in the middle of whatever this starts.
     monkey.window.classify_tab().run_all()
