@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.charts.tree.outline import Outline
 from galaxy_gui.core import jobs, views
 from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.cells import date_text, exact_number
+from galaxy_gui.core.cells import date_texts, exact_numbers
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import blocks
 
@@ -65,15 +65,17 @@ def _as_texts(values: Any) -> _Texts:
     if isinstance(values, str):
         return _Texts(np.zeros(1, int), [values])
     if isinstance(values, np.ndarray):
-        values = _texts_of(values, exact_number, ~np.isnan(values))
+        values = _texts_of(values, exact_numbers, ~np.isnan(values))
     return _Texts(np.arange(len(values)), values)
 
 
-def _texts_of(values: Array, show: Callable[[float], str], known: Array) -> list[str]:
+def _texts_of(values: Array, show: Callable[[Array], list[str]], known: Array) -> list[str]:
     texts: list[str] = []
     for some in blocks(len(values), _TEXTS_A_TURN):
         jobs.checkpoint()
-        texts += [show(value) if is_known else "" for value, is_known in zip(values[some], known[some], strict=True)]
+        texts += show(np.where(known[some], values[some], 0))
+    for place in np.flatnonzero(~known).tolist():
+        texts[place] = ""
     return texts
 
 
@@ -101,7 +103,7 @@ def _along(axis: views.Axis, values: Array, fallback: str) -> tuple[str, Any]:
         return axis.title or fallback, _named(values, axis.labels)
     if axis.dates:
         dates, codes = np.unique(values, return_inverse=True)
-        return axis.title or fallback, _Texts(codes, _texts_of(dates, date_text, np.isfinite(dates)))
+        return axis.title or fallback, _Texts(codes, _texts_of(dates, date_texts, np.isfinite(dates)))
     return axis.title or fallback, values
 
 

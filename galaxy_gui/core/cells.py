@@ -28,8 +28,16 @@ def as_datetimes(seconds: Floats) -> Array:
 
 
 def date_text(seconds: float) -> str:
-    text = str(as_datetimes(np.array([seconds]))[0]).replace("T", " ")
-    return text.rstrip("0").removesuffix(".").removesuffix(" 00:00:00")
+    return date_texts(np.array([seconds]))[0]
+
+
+def date_texts(seconds: Floats) -> list[str]:
+    written = np.datetime_as_string(as_datetimes(seconds)).tolist()
+    return [text.replace("T", " ").rstrip("0").removesuffix(".").removesuffix(" 00:00:00") for text in written]
+
+
+def exact_numbers(values: Floats) -> list[str]:
+    return list(map(exact_number, values.tolist()))
 
 
 def cell_text(attribute: Attribute, value: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, code_totals, numbered
-from galaxy_gui.core.cells import date_text, exact_number
+from galaxy_gui.core.cells import date_texts, exact_numbers
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import tr, tr_n
@@ -91,7 +91,7 @@ def _as_labels(attribute: Attribute, column: Array) -> tuple[tuple[str, ...], Ar
     if attribute.is_coded:
         return attribute.labels, column
     distinct, codes = numbered(column)
-    return tuple(map(date_text if attribute.kind is Kind.DATE else exact_number, distinct.tolist())), codes
+    return tuple((date_texts if attribute.kind is Kind.DATE else exact_numbers)(distinct)), codes
 
 
 def _date(text: str) -> float:
