@@ -60,7 +60,7 @@ with Doomed().running():
 
 
 def run(script, folder):
-    return subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True, timeout=300)
+    return subprocess.run([sys.executable, "-B", "-c", script], cwd=folder, capture_output=True, text=True, timeout=300)
 
 
 def test_a_full_disk_or_unwritable_folder_gets_a_message_and_loses_nothing(tmp_path):
