@@ -37,16 +37,20 @@ class LabelSpelling:
 
 def number_texts(values: Floats, decimal: str = ".") -> pa.Array:
     """The shortest text that reads back as the same number. Whole numbers are written out, as codes need."""
-    values = values.ravel()
+    values = values.ravel() + 0.0
     is_whole = (values == np.trunc(values)) & (np.abs(values) < 2**53)
-    is_fraction = ~is_whole & ~np.isnan(values)
-    whole = arrow.from_numpy(np.where(is_whole, values, 0).astype(np.int64), is_whole).cast(pa.string())
-    if not is_fraction.any():
-        return whole
-    rest = arrow.from_numpy(values, is_fraction).cast(pa.string())
+    if 10 * np.count_nonzero(is_whole) < len(values):
+        # Integers are spelled faster, but a few do not repay the merging. Only long ones would get an exponent.
+        is_whole &= np.abs(values) >= 1e9
+    rest = arrow.from_numpy(values, ~is_whole & ~np.isnan(values)).cast(pa.string())
     if np.isinf(values).any():
         rest = pc.replace_substring(rest, "inf", "Infinity")
-    return pc.coalesce(rest if decimal == "." else arrow.swapped(rest, ".", decimal), whole)
+    rest = rest if decimal == "." else arrow.swapped(rest, ".", decimal)
+    if not is_whole.any():
+        return rest
+    return pc.coalesce(
+        arrow.from_numpy(np.where(is_whole, values, 0).astype(np.int64), is_whole).cast(pa.string()), rest
+    )
 
 
 def date_unit(seconds: Floats) -> str:

@@ -52,11 +52,19 @@ def _streamed(file: BufferedIOBase) -> Buffer:
 
 def _in_pages(file: BufferedIOBase, size: int) -> Buffer:
     """In pages of its own, which can be given back as the text is parsed."""
-    content, done = mmap.mmap(-1, size, access=mmap.ACCESS_COPY), 0
+    content, done = pages(size), 0
     while done < size and (count := file.readinto(memoryview(content)[done : done + _STEP])):
         checkpoint()
         done += count
     return content if done == size else content[:done]
+
+
+def pages(size: int) -> mmap.mmap:
+    """Memory in one piece, which takes up none until it is written to."""
+    try:
+        return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except OSError:
+        raise MemoryError from None
 
 
 def let_go(text: Buffer, stop: int) -> None:

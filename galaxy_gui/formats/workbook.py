@@ -29,11 +29,12 @@ from galaxy_gui.formats.grid.numbers import is_number
 from galaxy_gui.formats.grid.shapes import Shapes
 from galaxy_gui.formats.lines import number_texts
 from galaxy_gui.formats.settings import Request
-from galaxy_gui.formats.text import Buffer
+from galaxy_gui.formats.text import Buffer, pages
 
 _BLOCK_CELLS = 50_000
-# Calamine holds a sheet twice, at 32 bytes a cell, and aborts the process if that does not fit.
-_CELL_BYTES = 80
+# Calamine gathers a sheet in a list that grows by doubling, at 40 bytes a cell, and then lays it out at 32.
+# It aborts the process if that does not fit.
+_CELL_BYTES = 120
 _DIMENSION = re.compile(rb'dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d{1,7})"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>]*+(?<!/)>')
 
@@ -66,6 +67,8 @@ def _check_archive(file: io.BytesIO) -> None:
     """Calamine sets memory aside for every cell up to the farthest that is filled."""
     with zipfile.ZipFile(file) as archive:
         limits.check_size(sum(member.file_size for member in archive.infolist()), limits.MAX_WORKBOOK_BYTES)
+        # Its own copy of the file, and the texts that the sheets share.
+        besides = sum(m.compress_size + 3 * m.file_size * ("sharedStrings" in m.filename) for m in archive.infolist())
         for name in archive.namelist():
             if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
                 continue
@@ -80,6 +83,8 @@ def _check_archive(file: io.BytesIO) -> None:
                         rows, columns = map(max, (rows, columns), _extent(_FILLED_CELL.findall(piece)))
                         limits.check_shape(rows, columns, limits.MAX_WORKBOOK_CELLS, _CELL_BYTES)
                         piece = (more := sheet.read(1 << 18)) and piece[-200:] + more
+            # What is free may lie in scraps, which are of no use to it.
+            pages(rows * columns * _CELL_BYTES + besides).close()
 
 
 def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
