@@ -31,6 +31,8 @@ def apply_theme(theme: Theme) -> None:
     if app.styleSheet() != sheet:
         if not app.styleSheet():
             app.setStyle("Fusion")
+        # Going straight from one sheet to another takes six times as long.
+        app.setStyleSheet("")
         app.setPalette(_palette(theme))
         app.setStyleSheet(sheet)
 

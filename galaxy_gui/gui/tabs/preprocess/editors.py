@@ -16,7 +16,7 @@ from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
 from galaxy_gui.gui.forms.fields import TextEditor
 from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.notice import NoticeBar
-from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, row
+from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, row
 
 _MOST_LABELS = 2000
 
@@ -116,7 +116,9 @@ class LabelEditor(PaneEditor):
         self.ordinal.setChecked(attribute.kind is Kind.ORDINAL or attribute.role is not Role.CLASS)
         heading = ElidedLabel(tr("Labels of {name}", name=attribute.name), "heading")
         tools = row(heading, STRETCH, *(command_button(a, a is self.merge) for a in self.list.actions()), spacing=1)
-        self.setLayout(column(tools, self.list, row(self.ordinal, STRETCH, self.cancel, self.apply)))
+        is_cut = len(attribute.labels) > _MOST_LABELS
+        cut = [label(tr("Only the first {count} labels are listed.", count=_MOST_LABELS), "muted")] if is_cut else []
+        self.setLayout(column(tools, self.list, *cut, row(self.ordinal, STRETCH, self.cancel, self.apply)))
         self.list.setCurrentRow(0)
 
     def step(self) -> Filter:

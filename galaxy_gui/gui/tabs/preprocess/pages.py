@@ -19,7 +19,7 @@ from galaxy_gui.gui.widgets.table import Table
 from galaxy_gui.reports.data.histograms import histogram
 from galaxy_gui.reports.data.pages import measures_for
 from galaxy_gui.reports.data.ranking import ranking_views
-from galaxy_gui.reports.data.summary import statistics
+from galaxy_gui.reports.data.summary import role_text, statistics
 
 _STATISTICS_WIDTH, _NARROWEST_LABELS = 216, 70
 
@@ -56,7 +56,7 @@ class AttributePage(DataPage):
         if name is None:
             return
         attribute = data.schema[name]
-        self._heading.setText(f"{name}: {tr(attribute.scale or attribute.kind)}, {tr(attribute.role)}")
+        self._heading.setText(f"{name}: {tr(attribute.scale or attribute.kind)}, {role_text(attribute)}")
         self.page.show_page(Page(key="histogram", title=tr("Histogram"), build=lambda: (histogram(data, name),)))
         self._counting.start(partial(statistics, data, name), self._show_statistics)
 
