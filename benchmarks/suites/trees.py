@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import galaxy_gui as gx
-from benchmarks import inputs, weka_peer
+from benchmarks import inputs, shaped, weka_peer
 from benchmarks.harness import Case, Job, Peer
 from galaxy_gui.core.dataset import Dataset
 
 _J48 = "weka.classifiers.trees.J48"
+_PART = "weka.classifiers.rules.PART"
 
 
 def cases() -> Iterator[Case]:
@@ -15,7 +16,10 @@ def cases() -> Iterator[Case]:
     yield Case("C4.5, 10-fold, synth 100,000", _synth)
     yield Case("C4.5, one fit, flights", _flights)
     yield Case("C4.5, 10-fold, soybean", _beside_weka("c45", _J48, "soybean"))
-    yield Case("PART, 10-fold, credit-g", _beside_weka("part", "weka.classifiers.rules.PART", "credit-g"))
+    yield Case("PART, 10-fold, credit-g", _beside_weka("part", _PART, "credit-g"))
+    yield Case("C4.5, leave-one-out, 500 rows", _leave_one_out)
+    yield Case("PART, 10-fold, 3,000 by 20", lambda: _part(shaped.plain(3000)))
+    yield Case("PART, 10-fold, 2,000 rows with 10,000 labels", lambda: _part(shaped.many_labels(2000)))
 
 
 def _cross_validate(data: Dataset, spec: str) -> Job:
@@ -23,7 +27,7 @@ def _cross_validate(data: Dataset, spec: str) -> Job:
     return lambda: gx.evaluate(data.replace(), spec)
 
 
-def _entropy_tree(data: Dataset, folds: int | None) -> Job:
+def _entropy_tree(data: Dataset, folds: object) -> Job:
     from joblib import parallel_config
     from sklearn.model_selection import cross_val_predict
     from sklearn.tree import DecisionTreeClassifier
@@ -50,6 +54,17 @@ def _synth() -> tuple[Job, Sequence[Peer]]:
 def _flights() -> tuple[Job, Sequence[Peer]]:
     data = inputs.flights()
     return lambda: gx.train(data.replace(), "c45"), [Peer("scikit-learn", _entropy_tree(data, None), 2)]
+
+
+def _leave_one_out() -> tuple[Job, Sequence[Peer]]:
+    from sklearn.model_selection import LeaveOneOut
+
+    data = shaped.plain(500)
+    return lambda: gx.evaluate(data, "c45", test="loo"), [Peer("scikit-learn", _entropy_tree(data, LeaveOneOut()))]
+
+
+def _part(data: Dataset) -> tuple[Job, Sequence[Peer]]:
+    return _cross_validate(data, "part"), [Peer("WEKA", weka_peer.cross_validate(_PART, inputs.as_file(data)))]
 
 
 def _beside_weka(spec: str, command: str, name: str) -> Callable[[], tuple[Job, Sequence[Peer]]]:

@@ -8,11 +8,11 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.arrays import Array, Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError, Note
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import blocks, column_blocks
+from galaxy_gui.core.parallel import blocks, column_blocks, parallel_map
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.wording import label_test, listed
@@ -50,18 +50,19 @@ class Encoding:
         cls, data: Dataset, scaling: Scaling, *, pair_as_one: bool = True, most_labels: int | None = None
     ) -> "Encoding":
         """With `pair_as_one`, two labels share a column. Past `most_labels`, the rarest labels get none."""
-        parts = [np.empty((5, 0))]
-        for some in column_blocks(data.schema.numeric_inputs, len(data)):
-            jobs.checkpoint()
-            figures = number_scalings(_glimpse(data, some), data.given_weights, scaling)
-            parts.append(np.vstack([some, np.full(len(some), NUMBER), figures]))
-        for some in column_blocks(data.schema.categorical_inputs, len(data)):
-            jobs.checkpoint()
+
+        def of_block(some: Rows) -> Floats:
+            if not data.schema.coded[some[0]]:
+                figures = number_scalings(_glimpse(data, some), data.given_weights, scaling)
+                return np.vstack([some, np.full(len(some), NUMBER), figures])
             sources, codes, shares = _label_shares(data, some, pair_as_one, most_labels)
             centre = shares if scaling in ("centre", "standard") else 0.5 if scaling == "range" else 0.0
-            scale = 0.5 if scaling == "range" else 1.0
-            parts.append(np.array(np.broadcast_arrays(sources, codes, shares, centre, scale)))
-        columns = np.hstack(parts)
+            return np.array(np.broadcast_arrays(sources, codes, shares, centre, 0.5 if scaling == "range" else 1.0))
+
+        alike = data.schema.numeric_inputs, data.schema.categorical_inputs
+        with jobs.stage(0, 0):
+            parts = parallel_map(of_block, (some for inputs in alike for some in column_blocks(inputs, len(data))))
+        columns = np.hstack([np.empty((5, 0)), *parts])
         sources, codes, means, centres, scales = columns.take(columns[0].argsort(kind="stable"), axis=1)
         return cls(
             sources=sources.astype(np.int64), codes=codes.astype(np.int64), means=means, centres=centres, scales=scales
@@ -112,7 +113,8 @@ class Encoding:
             columns[numbers] = part.block(self.sources[numbers]) * 0.5
             columns[labels] = np.where(codes < 0, np.float32("nan"), (codes == self.codes[labels, np.newaxis]) * _HALF)
         if fill and (gaps := np.isnan(columns)).any():
-            columns = np.where(gaps, self.means[:, np.newaxis] / 2, columns)
+            _clear(columns, gaps)
+            columns += gaps * (self.means[:, np.newaxis] / 2)
         columns -= self.centres[:, np.newaxis] / 2
         with np.errstate(over="ignore"):
             columns /= self.scales[:, np.newaxis] / 2
@@ -213,10 +215,16 @@ def _known_means(block: Floats, weights: Floats | None) -> Floats:
 
     totals, counts = sums(block), block.shape[1] if weights is None else weights.sum()
     if np.isnan(totals).any():
-        known = block == block
-        # Clearing the bits is many times quicker than `where`, whose jumps cannot be predicted.
-        totals, counts = sums((block.view(np.int64) * known).view(np.float64)), sums(known)
+        gaps = np.isnan(block)
+        totals, counts = sums(_clear(block.copy(), gaps)), sums(~gaps)
     return np.asarray(totals / np.where(counts, counts, 1))
+
+
+def _clear(values: Floats, gaps: Mask) -> Floats:
+    """Put 0 in the gaps. On the bits, it is many times quicker than `where`, whose jumps cannot be predicted."""
+    bits = values.view(np.int64)
+    bits *= ~gaps
+    return values
 
 
 def _spacings(block: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from galaxy_gui.algorithms.distances.lanes import LANES
+from galaxy_gui.algorithms.distances.lanes import LANES, at_most, known_or, load, store, where_less
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, frozen
 from galaxy_gui.core.compiled import entry_point
@@ -108,17 +108,22 @@ def _empty_blocks(count: int, width: int) -> Floats:
 
 @entry_point
 def _fill(blocks: Floats, places: Rows, columns: Floats, coded: bool, rows: Rows, holes: Mask) -> None:
-    floor = 0.0 if coded else -np.inf
+    floor, last = 0.0 if coded else -np.inf, len(rows) - 1
     for block in range(len(blocks)):
-        first, last = block * LANES, len(rows) - 1
+        first = block * LANES
+        own = rows[first : first + LANES]
         for column in range(len(columns)):
-            place, has_holes = np.uint64(places[column]), False
-            for lane in range(LANES):
-                value = columns[column, np.uint64(rows[np.uint64(min(first + lane, last))])]
-                # Adding 0 turns -0 into 0, so that equal values have equal bits.
-                blocks[block, place, lane] = value + 0.0 if value >= floor else np.nan
-                has_holes |= not value >= floor
-            holes[place] |= has_holes
+            source, target = columns[column], blocks[block, places[column]]
+            for lane in range(len(own)):
+                target[lane] = source[np.uint64(own[lane])]
+            for lane in range(len(own), LANES):
+                target[lane] = source[rows[last]]
+        for place in places:
+            position = (block * blocks.shape[1] + place) * LANES
+            values = load(blocks, position)
+            # Adding 0 turns -0 into 0, so that equal values have equal bits.
+            store(blocks, position, known_or(where_less(values, floor, np.nan, values + 0.0), np.nan))
+            holes[place] |= at_most(floor, values) != (1 << LANES) - 1
 
 
 @entry_point

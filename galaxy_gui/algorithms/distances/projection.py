@@ -1,15 +1,17 @@
 """Two directions to draw rows along: principal components, or any attributes."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from galaxy_gui.algorithms.encoding import NUMBER, Encoding, width_of
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats, code_totals
+from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.views import Axis
 
 COMPONENTS = 2
@@ -21,41 +23,13 @@ _SPARE_DIRECTIONS, _ROUNDS = 10, 8
 _LABEL_MARK = 0.5**0.5
 
 
-@dataclass(frozen=True, eq=False)
-class _Coding:
-    """One attribute as centred numbers: a number over its range, or a mark for each of the commonest labels."""
-
-    name: str
-    means: Floats
-    unit: float = 1.0
-    table: Floats | None = None
-
-    def features(self, data: Dataset) -> Floats:
-        return self.along(data, np.eye(len(self.means)))
-
-    def along(self, data: Dataset, loadings: Floats) -> Floats:
-        """Indexed [direction, row]. Missing values sit at the mean."""
-        column = data.column(self.name)
-        if self.table is not None:
-            return (loadings @ self.table.T)[:, column]
-        centred = (column - self.means[0]) / self.unit
-        return loadings * np.where(np.isfinite(centred), centred, 0.0)
-
-
-def _coding(data: Dataset, name: str, scaled: bool) -> _Coding:
-    attribute, column = data.schema[name], data.column(name)
-    if not attribute.is_coded:
-        known = column[np.isfinite(column)]
-        if not len(known):
-            return _Coding(name, np.zeros(1))
-        return _Coding(name, np.array([known.mean()]), (np.ptp(known) or 1.0) if scaled else 1.0)
-    counts = code_totals(column, len(attribute.labels))
-    common = np.argsort(-counts, kind="stable")[:_MOST_LABELS]
-    shares = counts[common] / max(counts.sum(), 1)
-    # The extra last row is where the missing code, -1, lands.
-    table = np.zeros((len(counts) + 1, len(common)))
-    table[:-1] = (np.arange(len(counts))[:, np.newaxis] == common) - shares
-    return _Coding(name, shares, table=table * _LABEL_MARK)
+def _encoding(sample: Dataset, scaled: bool) -> Encoding:
+    """Centred numbers, over their ranges if `scaled`, and a mark for each of the commonest labels."""
+    encoding = Encoding.of(sample, "range", pair_as_one=False, most_labels=_MOST_LABELS)
+    halves = np.minimum(encoding.scales, np.finfo(float).max / 2) if scaled else 0.5
+    return replace(
+        encoding, centres=encoding.means, scales=np.where(encoding.codes == NUMBER, 2 * halves, 1 / _LABEL_MARK)
+    )
 
 
 class Projection:
@@ -110,23 +84,24 @@ class Projection:
         return across, up
 
     def _scores(self, data: Dataset) -> Floats:
-        codings, loadings, _ = self._components
-        scores = np.zeros((COMPONENTS, len(data)))
-        for coding, part in zip(codings, loadings, strict=True):
+        encoding, loadings, _ = self._components
+        encoding = replace(encoding, sources=data.schema.positions(self._names)[encoding.sources])
+        scores = np.empty((COMPONENTS, len(data)))
+        for rows in encoding.row_blocks(len(data)):
             jobs.checkpoint()
-            scores += coding.along(data, part)
+            scores[:, rows] = loadings @ encoding.block(data, rows).T
         return scores
 
     @cached_property
-    def _components(self) -> tuple[list[_Coding], list[Floats], Floats]:
-        """Each attribute's coding and loadings, and each component's share of the variance."""
-        width = sum(min(len(self._data.schema[name].labels), _MOST_LABELS) or 1 for name in self._names)
-        sample = self._data.take(some_rows(len(self._data), min(_MOST_ROWS, max(_MOST_CELLS // width, 200))))
-        codings = [_coding(sample, name, self._scaled) for name in self._names]
-        features = np.concatenate([coding.features(sample) for coding in codings])
-        directions, shares = _leading_directions(features / (np.abs(features).max(initial=0) or 1.0))
-        ends = np.cumsum([len(coding.means) for coding in codings])
-        return codings, np.split(directions, ends[:-1], axis=1), shares
+    def _components(self) -> tuple[Encoding, Floats, Floats]:
+        """The encoding of the named attributes, each component's loadings, and its share of the variance."""
+        attributes = (self._data.schema[name] for name in self._names)
+        schema = Schema(tuple(each if each.is_input else replace(each, role=Role.INPUT) for each in attributes))
+        rows = some_rows(len(self._data), min(_MOST_ROWS, max(_MOST_CELLS // width_of(schema, _MOST_LABELS), 200)))
+        sample = Dataset(schema, (self._data.column(name)[rows] for name in self._names))
+        encoding = _encoding(sample, self._scaled)
+        features = encoding.block(sample, slice(None)).T
+        return encoding, *_leading_directions(features / (np.abs(features).max(initial=0) or 1.0))
 
 
 def _leading_directions(features: Floats) -> tuple[Floats, Array]:
@@ -142,5 +117,8 @@ def _leading_directions(features: Floats) -> tuple[Floats, Array]:
         share = variances[-1 - number] / (np.square(features).sum() or 1.0)
         if share > 1e-12:
             direction = basis @ vectors[:, -1 - number]
-            directions[number], shares[number] = direction * np.sign(direction[np.abs(direction).argmax()]), share
+            directions[number], shares[number] = (
+                direction * np.sign(direction[np.abs(direction).round(12).argmax()]),
+                share,
+            )
     return directions, shares

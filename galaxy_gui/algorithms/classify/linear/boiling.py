@@ -12,7 +12,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
-from galaxy_gui.core import jobs
+from galaxy_gui.core import blas, jobs
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import blocks, parallel_map
@@ -30,6 +30,7 @@ class _Groups(NamedTuple):
     means: Floats
 
 
+@blas.one_thread()
 def boiled_down(data: Dataset, encoding: Encoding, output_means: Floats) -> Floats:
     """For the encoded rows, times the roots of their weights, with the centred outputs as last columns."""
     target, is_number = data.schema.target, encoding.codes == NUMBER

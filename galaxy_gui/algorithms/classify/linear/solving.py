@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify.linear.boiling import boiled_down
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import Encoding, label_counts, label_totals, number_scaling
-from galaxy_gui.core import blas, jobs
+from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, Mask, Rows, ratio
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import column_blocks
@@ -19,7 +19,8 @@ from galaxy_gui.core.stored import stored
 Selection: TypeAlias = Literal["none", "m5", "greedy"]
 
 _EPSILON = float(np.finfo(float).eps)
-_NOISE = 1e-11
+# Singular values below the first share of the largest are rounding. Those above the second survive being squared.
+_NOISE, _CLEAR = 1e-11, 1e-3
 _LARGEST_STANDARDISED = 1.5
 # Past this, a row all but settles a coefficient alone, and the formula for leaving it out loses its digits.
 _MOST_LEVERAGE = 0.99
@@ -56,7 +57,6 @@ class _Fit:
     squared_errors: Floats
 
 
-@blas.one_thread()
 def solve(data: Dataset, encoding: Encoding, ridge: float, selection: Selection, drop_collinear: bool) -> Solution:
     problem = _Problem(data, encoding, ridge)
     fit = problem.fit(np.flatnonzero(problem.lengths))
@@ -65,7 +65,6 @@ def solve(data: Dataset, encoding: Encoding, ridge: float, selection: Selection,
     return problem.solution(fit if selection == "none" else _selected(problem, fit, selection))
 
 
-@blas.one_thread()
 def left_out_outputs(data: Dataset, encoding: Encoding) -> Floats:
     """Each row's outputs by a plain fit on all others: its residual grows by 1 / (1 - leverage). NaN where unsure."""
     problem = _Problem(data, encoding, 0.0)
@@ -113,28 +112,28 @@ class _Problem:
         self.ridge = ridge / max(self.weight - 1, 1)
         self.means = _output_means(data)
         columns, self.wanted = np.hsplit(boiled_down(data, encoding, self.means), [len(encoding)])
-        self.deviations = np.linalg.norm(columns, axis=0) / self.weight**0.5
+        self.deviations = _lengths(columns) / self.weight**0.5
         self.total_squares = (self.wanted**2).sum(axis=0)
         self.orders = _label_orders(data, encoding)
         terms = columns.copy(order="F")
         for order in self.orders:
             terms[:, order[:, ::-1]] = columns[:, order[:, ::-1]].cumsum(axis=2)
-        lengths = np.linalg.norm(terms, axis=0)
+        lengths = _lengths(terms)
         self.lengths = np.where(lengths > _NOISE * self.weight**0.5, lengths, 0)
-        self.terms = terms / np.where(self.lengths, self.lengths, np.inf)
+        self.terms = np.divide(terms, np.where(self.lengths, self.lengths, np.inf), out=terms)
         # A value such as 1e9 + 0.1 is stored to few places, and differences below those are not data.
         offsets = np.where(self.deviations > 0, np.abs(encoding.centres / encoding.scales), 0)
         self.noise = np.minimum(_EPSILON * offsets, 0.1)
 
     def fit(self, terms: Rows) -> _Fit:
         jobs.checkpoint()
-        # Of the transpose, which LAPACK is quicker at when there are more terms than rows.
-        right, values, left = (part.T for part in np.linalg.svd(self.terms[:, terms].T, full_matrices=False))
+        matrix = self.terms[:, terms]
+        left, values, right = _singular(matrix)
         real = values > np.maximum(_NOISE * values.max(initial=0), np.abs(right) @ self.noise[terms])
         left, values, span = left[:, real], values[real], right[real].T
         root = span * (values / (values**2 + self.ridge))
         slopes = root @ (left.T @ self.wanted)
-        return _Fit(terms, slopes, root, span, ((self.wanted - self.terms[:, terms] @ slopes) ** 2).sum(axis=0))
+        return _Fit(terms, slopes, root, span, ((self.wanted - matrix @ slopes) ** 2).sum(axis=0))
 
     def without(self, fit: _Fit, position: int) -> _Fit:
         return self.fit(np.delete(fit.terms, position))
@@ -160,7 +159,7 @@ class _Problem:
         return Solution(
             means=self.means,
             slopes=slopes,
-            errors=np.outer(np.where(entangled, np.nan, np.linalg.norm(root, axis=1)), deviation),
+            errors=np.outer(np.where(entangled, np.nan, _lengths(root.T)), deviation),
             intercept_errors=deviation * (spread if is_settled else np.nan),
             deviations=self.deviations,
             used=anything > 0,
@@ -179,6 +178,24 @@ class _Problem:
             firsts = starts + (self.encoding.means[np.sort(order)] > 0).argmax(axis=1, keepdims=True)
             values[order] = sums - sums[order == firsts][:, np.newaxis]
         return values
+
+
+def _lengths(columns: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", columns, columns)))
+
+
+def _singular(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """As `np.linalg.svd`, in no order. The rows' products settle a wide matrix sooner, unless some are nearly alike."""
+    if matrix.shape[1] > 2 * len(matrix):
+        left = np.linalg.eigh(matrix @ matrix.T)[1]
+        right = left.T @ matrix
+        values = _lengths(right.T)
+        is_clear = values > _CLEAR * values.max()
+        if (is_clear | (values < _NOISE * values.max())).all():
+            right /= np.where(is_clear, values, np.inf)[:, np.newaxis]
+            return left, values, right
+    left, values, right = np.linalg.svd(matrix, full_matrices=False)
+    return left, values, right
 
 
 def _label_orders(data: Dataset, encoding: Encoding) -> list[Rows]:

@@ -144,10 +144,10 @@ class Estimates(Sequence[Estimate]):
 
     def multiply(self, data: Dataset, product: Product) -> None:
         labels, numbers = self.schema.categorical_inputs, self.schema.numeric_inputs
-        for lines in column_blocks(np.arange(len(labels)), len(data)):
+        for lines in column_blocks(np.arange(len(labels)), product.digits.size):
             jobs.checkpoint()
             product.times_labels(data.block(labels[lines]), self.tables.starts[lines], self._probabilities)
-        for lines in column_blocks(np.arange(len(numbers)), len(data)):
+        for lines in column_blocks(np.arange(len(numbers)), product.digits.size):
             jobs.checkpoint()
             product.times_densities(data.block(numbers[lines]), self.steps[lines], self.curves[lines])
 

@@ -106,12 +106,12 @@ def _round_off(values: Floats, step: float, slots: Codes, places: Codes, rounded
 @helper
 def _find_densities(rounded: Floats, count: int, step: float, mean: float, deviation: float, out: Floats) -> None:
     """The curve's mass over each value's step, divided by the step."""
-    half = step / 2 / deviation
+    half, inverse = step / 2 / deviation, 1 / deviation
     for first in range(0, count, LANES):
         left = (1 << (count - first if count - first < LANES else LANES)) - 1
         if half <= _SERIES_HALF_STEP:
-            z = (load(rounded, first) - mean) / deviation
-            store(out, first, _mean_height(z * z, half * half) / deviation)
+            z = (load(rounded, first) - mean) * inverse
+            store(out, first, _mean_height(z * z, half * half) * inverse)
             left &= ~(at_most(z * z, _SERIES_REACH**2) & at_most(LEAST_DENSITY, load(out, first)))
         while left:
             place = first + lowest_bit(left)

@@ -124,11 +124,12 @@ def _class_step(
     model: "NaiveBayesModel", row: Dataset, known: list[tuple[int, Estimate]], code: int, product: Product
 ) -> Step:
     labels = model.schema.target.labels
-    values = [estimate.factors(row.column(index)[:1])[code, 0] for index, estimate in known]
+    shown = [*known[: showing.MOST_LINES], *known[showing.MOST_LINES :][-1:]]
+    values = [estimate.factors(row.column(index)[:1])[code, 0] for index, estimate in shown]
     lines = (
         f"P({label_test(row.schema[index].name, showing.row_value_text(row, index))} | {labels[code]}) = "
         + _factor_text(estimate, row.column(index)[0], code, value)
-        for (index, estimate), value in zip(known, values, strict=True)
+        for (index, estimate), value in zip(shown, values, strict=True)
     )
     result = _exactly(product, code)
     multiplied = showing.chain([short_number(value) for value in (model.prior[code], *values)], "×")

@@ -39,15 +39,19 @@ class Induction:
     def __init__(self, recipe: Recipe, data: Dataset) -> None:
         self.recipe, self.data = recipe, data.weighty()
         self.training = training(self.data)
-        self.growing, self.held_out = self._parts()
-        rows, weights = self.training.rows[self.growing], self.training.weights[self.growing]
+        self._growing, self.held_out = self._parts()
+        rows, weights = self.training.rows[self._growing], self.training.weights[self._growing]
         self.builder = Builder(data.schema, self.training, recipe.criteria, rows, weights)
 
-    def _parts(self) -> tuple[Array, Array]:
+    @property
+    def growing(self) -> Array:
+        return np.arange(len(self.data))[self._growing]
+
+    def _parts(self) -> tuple[Array | slice, Array]:
         """The positions of the rows that grow the tree, and of those that reduced-error pruning holds back."""
-        rows = np.arange(len(self.data))
         if self.recipe.pruning != "reduced-error":
-            return rows, rows[:0]
+            return slice(None), np.empty(0, np.int64)
+        rows = np.arange(len(self.data))
         folds = min(self.recipe.folds, len(rows) + 1)
         order, last = stratified(rows, self.data.target, folds), fold_bounds(len(rows), folds)[-2]
         return np.sort(order[:last]), order[last:]
