@@ -56,17 +56,19 @@ class _Sniffed(NamedTuple):
 
 def _sniffed(sample: str, lines: list[str], candidates: list[str]) -> _Sniffed:
     """The sniffer takes longer than reading ten megabytes, so it is not asked when there is nothing to choose from."""
-    even = [
-        mark
-        for mark in candidates
-        if mark in sample and min(widths := _widths(lines, mark), default=0) == max(widths, default=0) > 1
-    ]
-    if len(even) == 1 and even != [" "] and '\\"' not in sample and not _prefers_single_quotes(sample, even[0]):
+    even = [mark for mark in candidates if mark in sample and _is_even(_widths(lines, mark))]
+    # Decimal commas can be even too, while a short line makes the real separator uneven.
+    is_plain = len(even) == 1 and even != [" "] and not (even == [","] and re.search("[;\t|]", lines[0]))
+    if is_plain and '\\"' not in sample and not _prefers_single_quotes(sample, even[0]):
         return _Sniffed(even[0], '"')
     import clevercsv
 
     found = clevercsv.Sniffer().sniff(sample, candidates)
     return _Sniffed(found.delimiter or "", found.quotechar or "", found.escapechar or "") if found else _Sniffed()
+
+
+def _is_even(widths: list[int]) -> bool:
+    return len(set(widths)) == 1 and widths[0] > 1
 
 
 def _candidates(sample: str, extension: str) -> list[str]:

@@ -209,3 +209,8 @@ def test_a_file_whose_text_is_let_go_as_it_is_read(tmp_path, monkeypatch, separa
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 5000)
     lines = [f"n{separator}s", *(f"{n}{separator}{label if n % 1000 == 999 else 'b'}" for n in range(60_000))]
     assert cells(formats.read(saved(tmp_path, "\n".join(lines))).data)["n"] == list(range(60_000))
+
+
+def test_one_decimal_comma_on_every_line_is_no_separator():
+    data = parsed("weight, kg;age;k\n" + "60,5;31;a\n72,5;45;b\n" * 5 + "81,5;50\n")
+    assert data.schema.names == ("weight, kg", "age", "k")
