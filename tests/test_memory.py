@@ -102,7 +102,7 @@ def leave(monkeypatch):
     ],
 )
 def test_a_job_that_would_not_fit_is_refused_with_its_size(leave, job):
-    data = table(label=[f"v{row % 1000}" for row in range(40_000)], y=["a", "b"] * 20_000)
+    data = table(x=range(40_000), label=[f"v{row % 1000}" for row in range(40_000)], y=["a", "b"] * 20_000)
     leave(memory.RESERVE + 20 * MB)
     with pytest.raises(LimitError, match=r"needs at least \d+ MB of memory, and 20 MB is free"):
         job(data)

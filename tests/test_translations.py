@@ -106,7 +106,7 @@ _FOR_DEVELOPERS = re.compile(r"(Value|Type|Attribute|Runtime|NotImplemented)Erro
 _NOT_FOR_USERS = {
     "core/stoppable.py": "import serve",
     "charts/tree/dot.py": "digraph tree",
-    "formats/grid/dates.py": "january february|luty marzec|stycznia lutego",
+    "formats/grid/date_spellings.py": "january february|luty marzec|stycznia lutego",
     "formats/grid/numbers.py": "brak danych",
     "formats/naming.py": "^row weight$",
     "reports/reference.py": "Algorithm reference|Written by|starting from",
