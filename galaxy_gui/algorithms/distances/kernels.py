@@ -1,4 +1,4 @@
-"""The one distance formula, and every loop that runs it.
+"""The one distance formula, and the loops that run it over all pairs or to the nearest centre.
 
 Points lie in blocks, indexed [block, attribute, lane]. A "sum" adds up the attributes' gaps, squared for the
 Euclidean distance, whose root is taken last.
@@ -34,10 +34,12 @@ NUMBER, NUMBER_WITH_HOLES, LABEL = 0, 1, 2
 TIED = 1 + 1e-9
 # Picking more points than this out of a block costs more than measuring all of it.
 _MOST_PICKED = 13
+# So many attributes of two blocks stay in the nearest cache.
+_STRETCH = 64
 
-_inlined = helper_with(forceinline=True)
+inlined = helper_with(forceinline=True)
 # Given a bare 0, a kernel is compiled once more, for that constant.
-_ZERO: Any = np.int64(0)
+ZERO: Any = np.int64(0)
 
 
 class Metric(NamedTuple):
@@ -48,20 +50,6 @@ class Metric(NamedTuple):
     highs: Floats
     squared: bool
     plain: bool
-
-
-class Tree(NamedTuple):
-    """The node over blocks `first` to `last` parts them in the middle, by `columns` and `cuts` at that position.
-
-    `boxes` has each node's lowest and highest values: block b's at 2b, and those of the node parted at m at 2m - 1.
-    Boxes of no attributes rule nothing out.
-    """
-
-    blocks: Floats
-    size: int
-    boxes: Floats
-    columns: Codes
-    cuts: Floats
 
 
 class Verdicts(NamedTuple):
@@ -81,25 +69,20 @@ class Tray(NamedTuple):
     verdicts: Verdicts
 
 
-class Hits(NamedTuple):
-    queries: Codes
-    rows: Codes
-    sums: Floats
-
-
-@_inlined
-def _block_sums(blocks: Floats, block: int, points: Floats, point: int, metric: Metric) -> Lanes:
-    """From one point to each of a block's."""
+@inlined
+def with_gaps(
+    total: Lanes, blocks: Floats, block: int, points: Floats, point: int, first: int, last: int, metric: Metric
+) -> Lanes:
+    """Add those from one point to each of a block's, for the attributes `first` to `last`."""
     width = len(metric.kinds)
     here, there = block * width * LANES, point // LANES * width * LANES + point % LANES
-    total = spread(0.0)
     if metric.plain:
         # The commonest case runs twice as fast without the branches below.
-        for step in range(0, width * LANES, LANES):
+        for step in range(first * LANES, last * LANES, LANES):
             gap = load(blocks, here + step) - cell(points, there + step)
             total = total + gap * gap
         return total
-    for column in range(width):
+    for column in range(first, last):
         values, value = load(blocks, here + column * LANES), cell(points, there + column * LANES)
         kind = cell(metric.kinds, column)
         if kind == NUMBER:
@@ -117,41 +100,58 @@ def _block_sums(blocks: Floats, block: int, points: Floats, point: int, metric: 
     return total
 
 
-@_inlined
-def _box_sums(blocks: Floats, block: int, boxes: Floats, node: int, metric: Metric) -> Lanes:
-    """No point in the node's box is nearer than this to each of a block's."""
-    width = len(metric.kinds)
-    total = spread(0.0)
-    for column in range(boxes.shape[2]):
-        values = load(blocks, (block * width + column) * LANES)
-        low, high = cell(boxes, 2 * node * width + column), cell(boxes, (2 * node + 1) * width + column)
-        gap = values - larger(low, smaller(high, values))
-        kind = cell(metric.kinds, column)
-        if kind == LABEL:
-            gap = differ(gap, 0.0)
-        elif kind == NUMBER_WITH_HOLES:
-            gap = known_or(gap, (cell(metric.highs, column) - cell(metric.lows, column)) / 2)
-        total = total + (gap * gap if metric.squared else absolute(gap))
-    return total
+@inlined
+def start_sums(blocks: Floats, block: int, points: Floats, group: int, lanes: int, metric: Metric, tile: Floats) -> int:
+    """Of wide points, sum all but the last stretch of attributes, and give the first that is left.
+
+    For each bit set in `lanes`, that row of `tile` gets the sums from that point of a group to each of a block's.
+    """
+    first = ZERO
+    while first + _STRETCH < len(metric.kinds):
+        left = lanes
+        while left:
+            point = group * LANES + lowest_bit(left)
+            left &= left - 1
+            total = with_gaps(so_far(tile, point, first), blocks, block, points, point, first, first + _STRETCH, metric)
+            store(tile, point % LANES * LANES, total)
+        first += _STRETCH
+    return int(first)
+
+
+@inlined
+def so_far(tile: Floats, point: int, first: int) -> Lanes:
+    return load(tile, point % LANES * LANES) if first else spread(0.0)
 
 
 @entry_point
 def add_distances(
-    blocks: Floats, first: int, last: int, others: Floats, groups: Codes, weights: Floats, metric: Metric, out: Floats
+    blocks: Floats,
+    first: int,
+    last: int,
+    others: Floats,
+    groups: Codes,
+    weights: Floats,
+    metric: Metric,
+    tile: Floats,
+    out: Floats,
 ) -> None:
     """Add each of the others' weighted distance to `out[its group, point]`."""
+    width = len(metric.kinds)
     for block in range(first, last):
-        for other in range(len(groups)):
-            sums = _block_sums(blocks, block, others, other, metric)
-            position = groups[other] * out.shape[1] + block * LANES
-            store(out, position, load(out, position) + weights[other] * (root(sums) if metric.squared else sums))
+        for start in range(0, len(groups), LANES):
+            count = min(len(groups) - start, LANES)
+            done = start_sums(blocks, block, others, start // LANES, (1 << count) - 1, metric, tile)
+            for other in range(start, start + count):
+                sums = with_gaps(so_far(tile, other, done), blocks, block, others, other, done, width, metric)
+                position = groups[other] * out.shape[1] + block * LANES
+                store(out, position, load(out, position) + weights[other] * (root(sums) if metric.squared else sums))
 
 
 @helper
 def _judge(blocks: Floats, block: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
     best, second, winner = spread(np.inf), spread(np.inf), spread(0.0)
     for centre in range(count):
-        found = _block_sums(blocks, block, centres, centre, metric)
+        found = with_gaps(spread(0.0), blocks, block, centres, centre, ZERO, len(metric.kinds), metric)
         winner = where_less(found, best, centre, winner)
         second, best = smaller(larger(found, best), second), smaller(found, best)
     if metric.squared:
@@ -169,7 +169,7 @@ def _judge_tray(tray: Tray, held: int, centres: Floats, count: int, metric: Metr
         for column in range(width):
             tray.block[0, column, slot] = cell(tray.source, start + column)
     if held:
-        _judge(tray.block, _ZERO, centres, count, metric, tray.verdicts)
+        _judge(tray.block, ZERO, centres, count, metric, tray.verdicts)
     for slot in range(held):
         point = tray.points[slot]
         verdicts.nearest[point], verdicts.leads[point] = tray.verdicts.nearest[slot], tray.verdicts.leads[slot]
@@ -188,12 +188,12 @@ def find_nearest(
     tray: Tray,
 ) -> None:
     """Shrink every lead, and find the first nearest centre of the points whose lead is gone."""
-    width, held = len(metric.kinds), _ZERO
+    width, held = len(metric.kinds), ZERO
     for block in range(first, last):
         leads = load(verdicts.leads, block * LANES) - shrink
         store(verdicts.leads, block * LANES, leads)
         doubtful = at_most(leads, 0.0)
-        if _bit_count(doubtful) > _MOST_PICKED:
+        if bit_count(doubtful) > _MOST_PICKED:
             _judge(blocks, block, centres, count, metric, verdicts)
             doubtful = 0
         while doubtful:
@@ -208,114 +208,10 @@ def find_nearest(
     _judge_tray(tray, held, centres, count, metric, verdicts)
 
 
-@_inlined
-def _bit_count(bits: int) -> int:
+@inlined
+def bit_count(bits: int) -> int:
     count = 0
     while bits:
         bits &= bits - 1
         count += 1
     return count
-
-
-@_inlined
-def _replace_largest(heaps: Floats, lane: int, value: float) -> None:
-    size, position = heaps.shape[1], 0
-    heap = lane * size
-    while 2 * position + 1 < size:
-        child = 2 * position + 1
-        child += cell(heaps, heap + min(child + 1, size - 1)) > cell(heaps, heap + child)
-        if cell(heaps, heap + child) <= value:
-            break
-        heaps[lane, position], position = cell(heaps, heap + child), child
-    heaps[lane, position] = value
-
-
-@_inlined
-def _scan(
-    tree: Tree,
-    block: int,
-    queries: Floats,
-    query: int,
-    metric: Metric,
-    heaps: Floats,
-    limits: Floats,
-    hits: Hits,
-    used: int,
-) -> int:
-    """Note the block's points within the query's limit, which shrinks to the k-th smallest sum so far."""
-    lane, sums = query % LANES, _block_sums(tree.blocks, block, queries, query, metric)
-    near = at_most(sums, limits[lane]) & ((1 << min(tree.size - block * LANES, LANES)) - 1)
-    if near:
-        start = used
-        store(hits.sums, start, sums)
-        while near:
-            position = lowest_bit(near)
-            near &= near - 1
-            found = hits.sums[start + position]
-            if found <= limits[lane]:
-                hits.queries[used], hits.rows[used], hits.sums[used] = query, block * LANES + position, found
-                used += 1
-                if heaps.shape[1] and found < heaps[lane, 0]:
-                    _replace_largest(heaps, lane, found)
-                    limits[lane] = heaps[lane, 0] * TIED
-    return used
-
-
-@entry_point
-def search(
-    tree: Tree,
-    queries: Floats,
-    homes: Rows,
-    first: int,
-    last: int,
-    metric: Metric,
-    limit: float,
-    heaps: Floats,
-    limits: Floats,
-    stack: Rows,
-    hits: Hits,
-    stop: Array,
-) -> tuple[int, int]:
-    """The neighbours of queries `first` to `last`: the k nearest and their ties, or with k = 0 all within `limit`.
-
-    k is the width of `heaps`. A block of queries walks the tree together, each starting from its home block.
-    It returns the first query left undone, which is before `last` if `hits` filled up, and the number of hits.
-    """
-    kept = _ZERO
-    while first < last:
-        block = first // LANES
-        end, used, depth = min(last, (block + 1) * LANES), kept, 1
-        for lane in range(LANES):
-            limits[lane] = limit if first <= block * LANES + lane < end else -1.0
-            for slot in range(heaps.shape[1]):
-                heaps[lane, slot] = np.inf
-        if used + LANES * LANES > len(hits.sums):
-            return first, kept
-        for query in range(first, end):
-            used = _scan(tree, homes[query], queries, query, metric, heaps, limits, hits, used)
-        guide = (first + end) // 2 % LANES
-        stack[0, 0], stack[0, 1] = 0, len(tree.blocks)
-        while depth:
-            depth -= 1
-            low, high = stack[depth, 0], stack[depth, 1]
-            middle = (low + high) // 2
-            node = 2 * middle - (high - low > 1)
-            near = at_most(_box_sums(queries, block, tree.boxes, node, metric), load(limits, 0))
-            if near and high - low > 1:
-                right_first = int(queries[block, tree.columns[middle], guide] >= tree.cuts[middle])
-                stack[depth + 1 - right_first, 0], stack[depth + 1 - right_first, 1] = low, middle
-                stack[depth + right_first, 0], stack[depth + right_first, 1] = middle, high
-                depth += 2
-                continue
-            if stop[0] or used + LANES * LANES > len(hits.sums):
-                return first, kept
-            while near:
-                query = block * LANES + lowest_bit(near)
-                near &= near - 1
-                if homes[query] != low:
-                    used = _scan(tree, low, queries, query, metric, heaps, limits, hits, used)
-        for hit in range(kept, used):
-            hits.queries[kept], hits.rows[kept], hits.sums[kept] = hits.queries[hit], hits.rows[hit], hits.sums[hit]
-            kept += hits.sums[hit] <= limits[hits.queries[hit] % LANES]
-        first = end
-    return first, kept

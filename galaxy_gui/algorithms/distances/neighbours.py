@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.distances import kernels
+from galaxy_gui.algorithms.distances import kernels, searching
 from galaxy_gui.algorithms.distances.lanes import LANES, greatest, larger, least, load, smaller
-from galaxy_gui.algorithms.distances.points import Points
+from galaxy_gui.algorithms.distances.points import Points, empty_tile
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows, frozen
@@ -56,7 +56,7 @@ class NeighbourIndex:
             jobs.checkpoint()
             points.reorder(self._order)
             _measure_boxes(points.blocks, spans, metric.lows, metric.highs, boxes)
-        self._tree = kernels.Tree(points.blocks, len(points), boxes, columns, cuts)
+        self._tree = searching.Tree(points.blocks, len(points), boxes, columns, cuts)
 
     def nearest(self, queries: Points, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
         """What `summarise` makes of each query's k nearest rows and all those tied with the last."""
@@ -103,12 +103,12 @@ class NeighbourIndex:
         self, queries: Points, asked: Rows, homes: Rows, k: int, limit: float, use: Callable[[Neighbours], object]
     ) -> list:
         metric = self.space.metric(queries, self._points)
-        scratch = (np.empty((LANES, k)), np.empty(LANES), np.empty((_DEEPEST, 2), np.int64))
+        scratch = (np.empty((LANES, k)), np.empty(LANES), np.empty((_DEEPEST, 2), np.int64), empty_tile())
         answers, first, room, step = [], 0, _FIRST_ROOM, len(asked)
         while first < len(asked):
-            hits = kernels.Hits(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room))
+            hits = searching.Hits(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room))
             last = min(first + step, len(asked))
-            done, count = kernels.search(
+            done, count = searching.search(
                 self._tree, queries.blocks, homes, first, last, metric, limit, *scratch, hits, jobs.stop_flag()
             )
             jobs.checkpoint(done / len(asked))

@@ -97,6 +97,11 @@ class Points:
         return firsts[:count], which
 
 
+def empty_tile() -> Floats:
+    """Room for a number from each point of one block to each of another."""
+    return _empty_blocks(LANES, LANES)
+
+
 def _empty_blocks(count: int, width: int) -> Floats:
     """Starting on a cache line, where vector loads are twice as quick."""
     shape = (-(-count // LANES), width, LANES)

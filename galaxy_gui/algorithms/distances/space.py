@@ -9,7 +9,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.distances import kernels
 from galaxy_gui.algorithms.distances.lanes import LANES, greatest, larger, least, load, smaller, spread, store
-from galaxy_gui.algorithms.distances.points import Points
+from galaxy_gui.algorithms.distances.points import Points, empty_tile
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, frozen
 from galaxy_gui.core.compiled import entry_point
@@ -123,7 +123,9 @@ class Space:
         _by_blocks(
             points,
             len(others),
-            lambda a, b: kernels.add_distances(points.blocks, a, b, others.blocks, codes, factors, metric, out),
+            lambda a, b: kernels.add_distances(
+                points.blocks, a, b, others.blocks, codes, factors, metric, empty_tile(), out
+            ),
         )
         return out[:, : len(points)]
 

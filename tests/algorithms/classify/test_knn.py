@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import galaxy_gui as gx
 from galaxy_gui import registry
+from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.reports.plain import view_text
 from tests.algorithms.brute_force import distances
 from tests.helpers import mixed, table, weka_reference
@@ -200,3 +201,13 @@ def test_leave_one_out_from_one_search_equals_a_fit_for_each_row(sample, options
     others = (data.take(np.delete(np.arange(len(data)), row)) for row in range(len(data)))
     expected = np.concatenate([learner.fit(rest).scores(data.take([row])) for row, rest in enumerate(others)])
     assert np.array_equal(gx.evaluate(data, learner, test="loo").predictions.scores, expected)
+
+
+@pytest.mark.parametrize("asked", [7, 70])
+@pytest.mark.parametrize(("numeric", "nominal", "missing"), [(64, 0, 0), (129, 0, 0), (100, 50, 0.2)])
+def test_wide_rows_equal_brute_force(numeric, nominal, missing, asked):
+    data, queries = (mixed(rows, numeric, nominal, 0, missing, seed=rows) for rows in (100, asked))
+    found, near = neighbours_by_brute_force(queries, data, 3, "euclidean", True)
+    np.testing.assert_allclose(fit(data, "k=3").scores(queries), near @ data.target / near.sum(axis=1))
+    space, points = Space.fitted(data, data.schema.names[:-1], "euclidean", True)
+    np.testing.assert_allclose(space.distances(points, space.points(queries)), found)
