@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import tr
@@ -44,10 +44,9 @@ class Runs:
     def of(self, family: Family) -> list[Run]:
         return [run for run in self.all if run.result.algorithm.family is family]
 
-    def add(self, result: "Result", seconds: float, title: str = "", **origin: Any) -> Run:
+    def add(self, result: "Result", seconds: float, state: DataState, test_file: Path | None) -> None:
         self._last_number += 1
-        self.all.append(Run(self._last_number, result, seconds, title, **origin))
-        return self.all[-1]
+        self.all.append(Run(self._last_number, result, seconds, state=state, test_file=test_file))
 
     def restore(self, runs: Iterable[Run]) -> None:
         """A project's runs take the place of the present ones."""

@@ -26,14 +26,14 @@ def user(qtbot, preferences, monkeypatch):
     window.resize(1024, 680)
     window.show()
     window.activateWindow()
-    errors = []
-    window.session.failed.connect(errors.append)
+    faults = []
+    window.session.failed.connect(lambda error: faults.append(error.details) if isinstance(error, Unexpected) else None)
     yield User(qtbot, window, monkeypatch)
     window.close()
     assert window.session.jobs.shut_down()
     window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    assert [error.details for error in errors if isinstance(error, Unexpected)] == []
+    assert faults == []
     assert not [thread for thread in threading.enumerate() if thread.name == "galaxy-job"]
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]

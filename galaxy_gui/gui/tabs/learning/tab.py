@@ -157,7 +157,7 @@ class LearningTab(Tab):
     def _finished(self, state: DataState, test_file: Path | None, outcomes: list[_Outcome]) -> None:
         for algorithm, outcome, seconds in outcomes:
             if isinstance(outcome, Result):
-                self.session.runs.add(outcome, seconds, state=state, test_file=test_file)
+                self.session.runs.add(outcome, seconds, state, test_file)
             else:
                 named = GalaxyError(f"{tr(algorithm.title)}: {outcome}", outcome.fix)
                 self.session.failed.emit(self._with_retry(algorithm, named if len(outcomes) > 1 else outcome))
