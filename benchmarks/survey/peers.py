@@ -114,6 +114,8 @@ def _contenders(job: str, data: Dataset) -> list[Job]:
     estimator = _made(*(_LEARNERS | _CLUSTERERS | _TRANSFORMERS)[job])
     if len(data) < _WORTH_THREADS and "n_jobs" in estimator.get_params():
         estimator.set_params(n_jobs=None)
+    if job == "mlp":
+        estimator.set_params(hidden_layer_sizes=int(np.clip((x.shape[1] + len(set(y))) // 2, 4, 100)))
     if job in _TRANSFORMERS:
         return [partial(estimator.fit_transform, x)]
     if job in _CLUSTERERS:

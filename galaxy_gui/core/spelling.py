@@ -35,8 +35,8 @@ def plain_number(text: str) -> float:
 def label_positions(texts: Sequence[str], among: Sequence[str]) -> list[int]:
     """Each text's position, or -1. Failing an exact match, the only label that is spelled alike will do."""
     exact = {label: position for position, label in enumerate(among)}
-    if all(text in exact for text in texts):
-        return [exact[text] for text in texts]
+    if not among or all(text in exact for text in texts):
+        return [exact.get(text, -1) for text in texts]
     alike: dict[str | float, int] = {}
     for position, key in enumerate(map(_likeness, among)):
         alike[key] = -1 if key in alike else position

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, CategoricalAttributes
-from galaxy_gui.algorithms.filters.common.coding import NOT_LABELS, Coding, indicator, number_for_no
+from galaxy_gui.algorithms.filters.common.coding import NOT_LABELS, Coding, indicators, number_for_no
 from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import check_labels, codes_among
 from galaxy_gui.core.arrays import Array
@@ -71,5 +71,5 @@ class BinaryCoding(Rewriting):
     no: float
 
     def rewrite(self, number: int, attribute: Attribute, column: Array) -> Pair:
-        code = codes_among([self.positives[number]], attribute.labels)[0]
-        return Attribute(attribute.name, role=attribute.role), indicator(attribute, column, code, self.no)
+        (values,) = indicators(column, codes_among([self.positives[number]], attribute.labels)[:1], self.no)
+        return Attribute(attribute.name, role=attribute.role), values

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, CategoricalAttributes, weka_filter
-from galaxy_gui.algorithms.filters.common.coding import NOT_LABELS, Coding, indicator, number_for_no
+from galaxy_gui.algorithms.filters.common.coding import NOT_LABELS, Coding, indicators, number_for_no
 from galaxy_gui.algorithms.filters.common.columns import Expanding, check_growth, new_attributes
 from galaxy_gui.algorithms.filters.common.labels import codes_among
-from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix
@@ -78,7 +77,4 @@ class Indicators(Expanding):
     no: float
 
     def expand(self, number: int, attribute: Attribute, column: Array) -> Iterator[Array]:
-        column = column.astype("intp")
-        for code in codes_among(self.labels[number], attribute.labels)[:-1]:
-            jobs.checkpoint()
-            yield indicator(attribute, column, code, self.no)
+        return indicators(column, codes_among(self.labels[number], attribute.labels)[:-1], self.no)
