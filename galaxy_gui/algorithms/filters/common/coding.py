@@ -20,8 +20,11 @@ def number_for_no(coding: str) -> float:
 
 def indicators(column: Codes, codes: Iterable[int], no: float) -> Iterator[Floats]:
     """For each code: 1 where the column has it, NaN where the column is missing, and `no` elsewhere."""
-    background = np.where(column < 0, np.nan, no)
+    # The last place is for missing values, and the one before it for a label that these rows lack.
+    places, table = column.astype(np.intp), np.append(np.full(column.max(initial=-1) + 2, no), np.nan)
     for code in codes:
         jobs.checkpoint()
-        has_it = column == code
-        yield background + (has_it if no == 0 else has_it * np.int8(1 - no))
+        place = code if 0 <= code < len(table) - 2 else -2
+        table[place] = 1
+        yield table.take(places)
+        table[place] = no
