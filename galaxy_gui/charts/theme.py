@@ -31,7 +31,6 @@ class Theme:
     muted: str
     accent: str
     on_accent: str
-    good: str
     warning: str
     bad: str
 
@@ -47,7 +46,6 @@ LIGHT = Theme(
     muted="#5f6778",
     accent="#3558d4",
     on_accent="#ffffff",
-    good="#1b7f4d",
     warning="#9a6400",
     bad="#c0362c",
 )
@@ -62,7 +60,6 @@ DARK = Theme(
     muted="#a0a7b6",
     accent="#7c9bff",
     on_accent="#10131c",
-    good="#5bc48c",
     warning="#e8b34b",
     bad="#ff8378",
 )
