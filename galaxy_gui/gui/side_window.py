@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout, QWidget
 
 from galaxy_gui.core.errors import GalaxyError
@@ -51,6 +51,10 @@ class SideWindow(QWidget):
 
     def escape(self) -> None:
         self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.notice.dismiss()
+        super().closeEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return move_focus(self, forward) or super().focusNextPrevChild(forward)

@@ -139,8 +139,9 @@ class Monkey:
 
     def widget(self, kind):
         """One that the user could reach: a popup takes all input while it is open."""
-        within = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
-        found = [each for each in within.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        # It is kept, since PySide's wrappers of the children of Qt's own popups die with the popup's wrapper.
+        self.within = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
+        found = [each for each in self.within.findChildren(kind) if each.isVisible() and each.isEnabled()]
         return self.random.choice(found) if found else None
 
     def open(self):

@@ -1,6 +1,9 @@
 """The window without a mouse."""
 
-from PySide6.QtCore import Qt
+import gc
+import weakref
+
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QApplication, QFrame
 
 Key = Qt.Key
@@ -81,3 +84,15 @@ def test_tab_reaches_the_toolbar_from_every_page_as_pages_come_and_go(user):
             user.wait()
             user.window.tabs.tabBar().setFocus()
             assert any(tab(user) == "Samples" for _ in range(200))
+
+
+def test_a_page_that_was_left_is_freed_though_tab_came_before_its_deletion(user):
+    left = [weakref.ref(with_tree(user))]
+    for key in ("working", "summary"):
+        user.tab.turn_to(key)
+        tab(user)
+        user.wait()
+        left += [weakref.ref(page) for page in [user.tab.result_pane.pages.custom] if page]
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert [each() for each in left] == [None, None]

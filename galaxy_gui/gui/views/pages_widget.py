@@ -90,7 +90,8 @@ class PagesWidget(QWidget):
     def _show(self, page: Page | CustomPage | None) -> None:
         self.drawer.close_drawer()
         if self.custom is not None:
-            self._stack.removeWidget(self.custom)
+            # After `removeWidget`, PySide never frees a page that `findChildren` meets before it is deleted.
+            self._stack.setCurrentWidget(self.main)
             discard(self.custom)
             self.custom = None
         self.main.show_page(None if isinstance(page, CustomPage) else page)
