@@ -275,3 +275,15 @@ def test_clusterers_give_the_same_json_and_rows(name):
 def test_other_results_give_the_same_json(run):
     first, *others = in_every_language(lambda: run().to_dict())
     assert others == [first]
+
+
+def test_long_counts_are_grouped_as_each_language_does():
+    def counts():
+        return [i18n.tr_n("{n} row", "{n} rows", count) for count in (9999, 1_000_000)]
+
+    assert counts() == ["9999 rows", "1,000,000 rows"]
+    i18n.set_language("pl")
+    try:
+        assert counts() == ["9999 wierszy", "1\u00a0000\u00a0000 wierszy"]
+    finally:
+        i18n.set_language("en")

@@ -92,7 +92,12 @@ def tr(template: str, /, **fields: object) -> str:
 def tr_n(singular: str, plural: str, n: int, /, **fields: object) -> str:
     """The form that suits the count, which the templates call {n}."""
     text = _catalogue(language()).ngettext(singular, plural, int(n))
-    return _filled(text, {"n": n, **fields}, lambda: tr_n(singular, plural, n, **fields))
+    return _filled(text, {"n": _grouped(n), **fields}, lambda: tr_n(singular, plural, n, **fields))
+
+
+def _grouped(count: int) -> str:
+    """Long counts in threes. Outside English a comma would be read as a decimal mark."""
+    return str(count) if count < 10_000 else f"{count:,}".replace(",", "," if language() == ENGLISH else "\u00a0")
 
 
 def joined(separator: str, texts: Iterable[object]) -> str:
