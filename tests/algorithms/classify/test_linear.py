@@ -135,3 +135,8 @@ def test_long_data_with_labels_gets_the_plain_solution(rows, labels, closeness):
     x, roots = np.column_stack([a, b, *np.eye(labels)[codes]]), np.sqrt(weights)
     slopes = np.linalg.lstsq(x * roots[:, np.newaxis], y * roots, rcond=1e-12)[0]
     np.testing.assert_allclose(fit("linear", data).scores(data), x @ slopes, atol=1e-6)
+
+
+def test_every_minus_in_an_equation_is_the_same_sign():
+    text = fit("linear", table(a=A, b=B, y=-2 * A - 3 * B - 1)).text()
+    assert "y =\n    −2 × a\n    − 3 × b\n    − 1\n" in text

@@ -10,4 +10,4 @@ def equation(output: str, names: Iterable[str], coefficients: Iterable[float], i
     terms = [*((value, f" × {name}") for name, value in zip(names, coefficients, strict=True)), (intercept, "")]
     (first, factor), *rest = terms
     signed = (f"{'−' if value < 0 else '+'} {short_number(abs(value))}{factor}" for value, factor in rest)
-    return [f"{output} =", f"{short_number(first)}{factor}", *signed]
+    return [f"{output} =", f"{'−' if first < 0 else ''}{short_number(abs(first))}{factor}", *signed]
