@@ -92,13 +92,13 @@ def _pairs_of_inputs(data: Dataset) -> list[_Pairs]:
 
 def _pairs(data: Dataset, inputs: Rows) -> _Pairs:
     block, target = data.block(inputs), data.target
-    of_row, firsts = np.empty((2, *block.shape), np.int32)
+    of_row, kinds = (np.empty(block.shape, np.int32) for _ in range(2))
     keys, counts = np.empty(block.shape, np.int64), np.empty(len(block), np.int64)
     slots = np.empty(1 << (2 * len(data) - 1).bit_length(), np.int32)
-    _number_pairs(block.view(np.int64), target, slots, of_row, firsts, keys, counts)
+    _number_pairs(block.view(np.int64), target, slots, of_row, kinds, keys, counts)
     order, starts = keys[:, : counts.max()].argsort(axis=1), np.append(0, np.cumsum(counts))
     pairs = _Pairs(inputs, starts, np.empty(starts[-1]), np.empty(starts[-1], np.int32), of_row)
-    _put_in_order(block, target, firsts, order, slots, *pairs[1:])
+    _put_in_order(keys, kinds, order, slots, starts, pairs.values.view(np.int64), pairs.classes, of_row)
     return pairs
 
 
@@ -113,25 +113,23 @@ def _count(codes: Codes, classes: Codes, rows: Rows, weights: Floats, starts: Ro
 
 @entry_point
 def _number_pairs(
-    bits: Rows, classes: Codes, slots: Codes, of_row: Codes, firsts: Codes, keys: Rows, counts: Rows
+    bits: Rows, classes: Codes, slots: Codes, of_row: Codes, kinds: Codes, keys: Rows, counts: Rows
 ) -> None:
-    """Number each row's pair as first met, and note each pair's first row and a key. Only those then need sorting."""
+    """Number each row's pair as first met, and note each pair's class and its value's key. Only those need sorting."""
     for line in range(len(bits)):
-        own_keys, own_firsts, count = keys[line], firsts[line], 0
+        own_keys, own_kinds, count = keys[line], kinds[line], 0
         for each in range(len(slots)):
             slots[each] = -1
-        for row in range(len(classes)):
+        for row, kind in enumerate(classes):
             # Keys are in the values' order. Those of 0 and -0 are equal, as are those of all NaNs.
             size = bits[line, row] & _LAST_KEY
             key = _LAST_KEY if size > 0x7FF << 52 else size if bits[line, row] >= 0 else -size
-            mixed = np.uint64(key ^ (key >> 32)) + np.uint64(classes[row] + 1) * np.uint64(0x632BE59BD9B4E019)
+            mixed = np.uint64(key ^ (key >> 32)) + np.uint64(kind + 1) * np.uint64(0x632BE59BD9B4E019)
             slot = np.int64((mixed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & (len(slots) - 1)
-            while slots[slot] >= 0 and (
-                own_keys[slots[slot]] != key or classes[own_firsts[slots[slot]]] != classes[row]
-            ):
+            while slots[slot] >= 0 and (own_keys[slots[slot]] != key or own_kinds[slots[slot]] != kind):
                 slot = (slot + 1) & (len(slots) - 1)
             if slots[slot] < 0:
-                slots[slot], own_keys[count], own_firsts[count] = count, key, row
+                slots[slot], own_keys[count], own_kinds[count] = count, key, kind
                 count += 1
             of_row[line, row] = slots[slot]
         counts[line] = count
@@ -141,17 +139,17 @@ def _number_pairs(
 
 @entry_point
 def _put_in_order(
-    block: Floats, target: Codes, firsts: Codes, order: Rows, places: Codes,
-    starts: Rows, values: Floats, classes: Codes, of_row: Codes,
-) -> None:  # fmt: skip
-    for line in range(len(block)):
+    keys: Rows, kinds: Codes, order: Rows, places: Codes, starts: Rows, bits: Rows, classes: Codes, of_row: Codes
+) -> None:
+    for line in range(len(keys)):
         place = starts[line]
         for pair in order[line]:
             if pair < starts[line + 1] - starts[line]:
-                row = firsts[line, pair]
-                places[pair], values[place], classes[place] = place - starts[line], block[line, row] + 0.0, target[row]
+                key = keys[line, pair]
+                bits[place] = key if key >= 0 else -key | ~_LAST_KEY
+                places[pair], classes[place] = place - starts[line], kinds[line, pair]
                 place += 1
-        for row in range(len(target)):
+        for row in range(of_row.shape[1]):
             of_row[line, row] = places[np.uint32(of_row[line, row])]
 
 
