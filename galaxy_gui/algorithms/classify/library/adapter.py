@@ -46,10 +46,11 @@ MinLeaf = Annotated[
 
 @dataclass(frozen=True)
 class Task:
-    """`classes` is 0 for a numeric class."""
+    """Of the `width` columns, `numbers` are not a label's 0 and 1. `classes` is 0 for a numeric class."""
 
     rows: int
     width: int
+    numbers: int
     classes: int
 
 
@@ -86,7 +87,8 @@ class LibraryLearner(Learner):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        task = Task(len(data), data.schema.derived(width_of, MOST_LABELS) or 1, len(data.schema.target.labels))
+        width = data.schema.derived(width_of, MOST_LABELS) or 1
+        task = Task(len(data), width, len(data.schema.numeric_inputs), len(data.schema.target.labels))
         check_cells(task.rows, task.width)
         if (hours := self._seconds(task) / 3600) > MAX_HOURS:
             message = tr(
@@ -128,7 +130,7 @@ class LibraryLearner(Learner):
         )
         if not len(encoding) or wanted.min() == wanted.max():
             return model
-        task = Task(len(data), len(encoding), len(classes))
+        task = Task(len(data), len(encoding), len(data.schema.numeric_inputs), len(classes))
         # Trees read a column at a time.
         rows = model.rows(data, np.float32 if self.single_precision else np.float64, "F" if self.grows_trees else "C")
         if self.grows_trees:

@@ -41,7 +41,9 @@ class RegressionTree(LibraryLearner):
         return DecisionTreeRegressor(max_depth=self.max_depth, min_samples_leaf=self.min_leaf, random_state=0)
 
     def _seconds(self, task: Task) -> float:
-        return 1e-6 * task.rows * task.width
+        # A label's column sorts in one pass, so it costs little unless the tree is deep.
+        label_cost = min((self.max_depth or math.inf) / 100, 1)
+        return 1e-6 * task.rows * (task.numbers + label_cost * (task.width - task.numbers))
 
     def _bytes(self, task: Task) -> float:
         return 40 * task.rows
