@@ -96,10 +96,12 @@ def _round_off(values: Floats, step: float, slots: Codes, places: Codes, rounded
     for row in range(len(values)):
         steps = np.rint(values[row] / step)
         slot = int(steps) & (len(slots) - 1) if abs(steps) < 1e18 else 0
-        if steps == steps and (slots[slot] < 0 or rounded[np.uint32(slots[slot])] != steps * step):
-            slots[slot], rounded[count] = count, steps * step
-            count += 1
-        places[row] = slots[slot] if steps == steps else -1
+        # Writing every value is faster than a jump that cannot be predicted.
+        place, rounded[count] = slots[slot], steps * step
+        is_new = (steps == steps) & ((place < 0) | (rounded[np.uint32(max(place, 0))] != steps * step))
+        slots[slot] = place = count if is_new else place
+        places[row] = place if steps == steps else -1
+        count += is_new
     return count
 
 
