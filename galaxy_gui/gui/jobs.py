@@ -137,6 +137,7 @@ class JobRunner(QObject):
             task.ended()
         # Its owner may keep the task, but not the data and results that these hold.
         task.done = task.failed = lambda outcome: None
+        task.ended = None
         self._announce()
 
     def _look_in(self) -> None:

@@ -219,6 +219,14 @@ def test_stop_ends_a_run_in_the_middle_of_a_fold(user, tab):
     assert (user.session.runs.all, user.window.notice.text) == ([], "")
 
 
+def test_stop_keeps_the_learners_that_had_finished(user, tab):
+    Endless.begun.clear()
+    tab.run([ZeroR(), Endless()])
+    user.qtbot.waitUntil(lambda: Endless.begun.is_set() and user.window.status.progress.isVisible(), timeout=60_000)
+    user.click(user.window.status.stop_button)
+    assert [type(run.result.algorithm) for run in user.session.runs.all] == [ZeroR]
+
+
 def test_a_fault_in_a_learner_leaves_the_work_open(user, tab):
     user.run()
     errors = []

@@ -145,11 +145,12 @@ class LearningTab(Tab):
             self.obstacle.focus_offer()
 
     def run(self, algorithms: Sequence[Algorithm]) -> None:
-        """One after another. If one fails, the others still run."""
+        """One after another. If one fails, the others still run, and Stop keeps those that have finished."""
         work = [(algorithm, self.job(self.session.state, algorithm)) for algorithm in algorithms]
         title = tr("Running {name}", name=", ".join(algorithm.name for algorithm in algorithms))
-        finished = partial(self._finished, replace(self.session.state, stages=()), self.test_file)
-        self._running.start(lambda: _run_each(work), finished, title=title, ended=self._ended)
+        outcomes: list[_Outcome] = []
+        ended = partial(self._ended, replace(self.session.state, stages=()), self.test_file, outcomes)
+        self._running.start(partial(_run_each, work, outcomes), lambda _: None, title=title, ended=ended)
         self.check()
         if not self.result_pane.results:
             self.result_pane.show_message(title + "…")
@@ -173,7 +174,9 @@ class LearningTab(Tab):
         self.editor.set_algorithm(algorithm)
         self.start()
 
-    def _ended(self) -> None:
+    def _ended(self, state: DataState, test_file: Path | None, outcomes: list[_Outcome]) -> None:
+        if outcomes:
+            self._finished(state, test_file, outcomes.copy())
         self.check()
         if not self.result_pane.results:
             self._show_selection()
@@ -199,8 +202,7 @@ class LearningTab(Tab):
             self.result_pane.show_preview(views)
 
 
-def _run_each(work: list[tuple[Algorithm, Callable[[], Result]]]) -> list[_Outcome]:
-    outcomes: list[_Outcome] = []
+def _run_each(work: list[tuple[Algorithm, Callable[[], Result]]], outcomes: list[_Outcome]) -> None:
     for position, (algorithm, run) in enumerate(work):
         started = time.perf_counter()
         outcome: Result | GalaxyError
@@ -212,4 +214,3 @@ def _run_each(work: list[tuple[Algorithm, Callable[[], Result]]]) -> list[_Outco
         except GalaxyError as error:
             outcome = error.with_traceback(None)
         outcomes.append((algorithm, outcome, time.perf_counter() - started))
-    return outcomes
