@@ -1,6 +1,5 @@
 """Cutting numbers into intervals."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
 from galaxy_gui.algorithms.filters.common.cuts import cut_table, interval_codes
 from galaxy_gui.algorithms.filters.common.entropy_cuts import entropy_cuts
 from galaxy_gui.algorithms.filters.common.even_cuts import equal_frequency_cuts
-from galaxy_gui.algorithms.filters.common.moments import column_moments
+from galaxy_gui.algorithms.filters.common.moments import usable_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.cells import date_text, exact_number, short_number
@@ -27,6 +26,7 @@ from galaxy_gui.core.stored import stored
 from galaxy_gui.core.weka_flags import idle
 
 _DATE, _ORDINAL = Kind.DATE, Kind.ORDINAL
+_DAY = 86_400
 _TYPED = {"method": ("cuts",)}
 # WEKA writes this flag into every configuration line. It only shapes WEKA's labels.
 _PRECISION: dict[str, object] = {"-precision": idle()}
@@ -106,10 +106,10 @@ class Discretize(NumericFilter):
         names, typed = self.chosen(data.schema), self.method == "cuts"
         positions = data.schema.positions(names)
         cuts, closed_left = self._cuts(data, positions), typed and self.closed == "left"
-        dates = (data.schema.attributes[position].kind is _DATE for position in positions.tolist())
+        units = (_date_unit(data, position) for position in positions.tolist())
         labels = tuple(
-            (typed and self.names) or _labels(_cut_texts(own, is_date, typed), closed_left)
-            for own, is_date in zip(cuts, dates, strict=True)
+            (typed and self.names) or _labels(_cut_texts(own, unit, typed), closed_left)
+            for own, unit in zip(cuts, units, strict=True)
         )
         return Intervals(names=names, cuts=tuple(cuts), labels=labels, closed_left=closed_left)
 
@@ -117,7 +117,7 @@ class Discretize(NumericFilter):
         if self.method == "cuts":
             return [self.cuts] * len(positions)
         if self.method == "equal-width":
-            found = column_moments(data, positions)
+            found = usable_moments(data, positions)
             return [_spaced(*ends, self.bins) for ends in zip(found.low.tolist(), found.high.tolist(), strict=True)]
         if self.method == "fayyad-irani" and data.schema.has_classes:
             return entropy_cuts(data, positions).listed()
@@ -135,10 +135,18 @@ def _spaced(low: float, high: float, bins: int) -> tuple[float, ...]:
     return tuple(dict.fromkeys([cut for step in range(1, bins) if (cut := low + width * step) < high]))
 
 
-def _cut_texts(cuts: Sequence[float], is_date: bool, exact: bool) -> list[str]:
+def _date_unit(data: Dataset, position: int) -> int:
+    """The seconds to which a cut is written: a day if the dates have no time. It is 0 for numbers."""
+    if data.schema.attributes[position].kind is not _DATE:
+        return 0
+    return 1 if (data.column(position) % _DAY > 0).any() else _DAY
+
+
+def _cut_texts(cuts: Sequence[float], date_unit: int, exact: bool) -> list[str]:
     """As short as keeps them apart."""
-    if is_date:
-        texts = [date_text(math.floor(cut)) if abs(cut) < 1e12 else exact_number(cut) for cut in cuts]
+    if date_unit:
+        unit = 1 if exact else date_unit
+        texts = [date_text(cut // unit * unit) if abs(cut) < 1e12 else exact_number(cut) for cut in cuts]
     else:
         texts = [] if exact else [short_number(cut, 6 if abs(cut) < 0.1 else 4) for cut in cuts]
     return texts if len(set(texts)) == len(cuts) else [exact_number(cut) for cut in cuts]

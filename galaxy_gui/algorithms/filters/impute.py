@@ -8,7 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
 from galaxy_gui.algorithms.filters.common.labels import with_label
-from galaxy_gui.algorithms.filters.common.moments import column_moments
+from galaxy_gui.algorithms.filters.common.moments import usable_moments
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset, gaps
@@ -56,7 +56,7 @@ class Impute(AttributeFilter):
         names = self.chosen(data.schema)
         positions, fills = data.schema.positions(names), np.empty(len(names), object)
         averaged = ~data.schema.coded[positions] & (self.method == "mean")
-        fills[averaged] = column_moments(data, positions[averaged]).mean
+        fills[averaged] = usable_moments(data, positions[averaged]).mean
         fills[~averaged] = each_column(lambda index: self._fill(data, index), positions[~averaged].tolist(), len(data))
         return Filling(names=names, fills=tuple(fills))
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
-from galaxy_gui.algorithms.filters.common.moments import column_moments
+from galaxy_gui.algorithms.filters.common.moments import usable_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, frozen
@@ -75,7 +75,7 @@ class Pca(NumericFilter):
         names = self.chosen(data.schema)
         if not names or not len(data):
             return Unchanged()
-        found = column_moments(data, data.schema.positions(names))
+        found = usable_moments(data, data.schema.positions(names))
         means, spreads = found.mean, np.where(self.standardize & (found.deviation > 0), found.deviation, 1.0)
         with jobs.stage(0, 0.9):
             variances, axes = _axes(data, names, means, spreads)

@@ -4,6 +4,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from galaxy_gui.algorithms.encoding import out_of_range
 from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.compiled import entry_point
 from galaxy_gui.core.dataset import Dataset
@@ -36,6 +37,17 @@ def column_moments(data: Dataset, positions: Rows) -> Moments[Floats]:
         return figures
 
     return Moments(*np.hstack(parallel_map(of_block, column_blocks(positions, len(data)) or [positions])))
+
+
+def usable_moments(data: Dataset, positions: Rows) -> Moments[Floats]:
+    """Refuses numbers so large or small that their spread cannot be worked out."""
+    found = column_moments(data, positions)
+    # Squares leave the range of a float, one way or the other.
+    is_tiny = (found.low < found.high) & (np.maximum(found.high, -found.low) < 1e-140)
+    is_usable = np.isfinite(found.mean) & np.isfinite(found.deviation) & ~is_tiny
+    if not is_usable.all():
+        raise out_of_range(data.schema[int(positions[is_usable.argmin()])].name)
+    return found
 
 
 @entry_point

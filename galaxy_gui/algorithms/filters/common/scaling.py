@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, NumericAttributes
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
-from galaxy_gui.algorithms.filters.common.moments import Moments, column_moments
+from galaxy_gui.algorithms.filters.common.moments import Moments, usable_moments
 from galaxy_gui.core.arrays import Array, Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
@@ -40,7 +40,7 @@ class Scaler(NumericFilter, ABC):
 
     def fit(self, data: Dataset) -> Transform:
         names = self.chosen(data.schema)
-        lines = np.column_stack(np.broadcast_arrays(*self.lines(column_moments(data, data.schema.positions(names)))))
+        lines = np.column_stack(np.broadcast_arrays(*self.lines(usable_moments(data, data.schema.positions(names)))))
         lines[lines[:, 1] == 0, 1] = 1
         return Scaling(names=names, lines=lines)
 
