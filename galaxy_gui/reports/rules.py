@@ -55,7 +55,7 @@ def rule_table(rules: Rules, data: Dataset) -> TableView:
     return TableView(
         key="rule-table",
         title=tr("Rules, best first"),
-        caption=tr("Search for items by name. “-> milk” finds the rules that conclude milk."),
+        search_hint=tr("Search for items by name. “-> milk” finds the rules that conclude milk."),
         columns=columns,
         select=_rows_of_rule(rules, data),
         search=search,

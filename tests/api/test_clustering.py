@@ -142,3 +142,11 @@ def test_the_command_saves_rows_a_chart_and_a_model_for_new_files(tmp_path, monk
     (tmp_path / "new.csv").write_text("y,x\n9,9\n0.5,1\n", encoding="utf-8")
     assert run_command(["predict", "m.gxmodel", "new.csv", "--out", "answers.csv"]) == 0
     assert pd.read_csv("answers.csv")["cluster"].tolist() == ["cluster2", "cluster1"]
+
+
+def test_rows_that_labels_pile_up_are_spread_so_that_they_show():
+    random = np.random.default_rng(0)
+    labels = {name: random.choice(list("ab"), 600).tolist() for name in ("p", "q")}
+    view = gx.cluster(table(target=None, x=random.normal(size=600), **labels)).view("clusters")
+    assert "scattered a little" in view.caption
+    assert len(set(np.round(view.layers[0].x, 2))) > 30

@@ -33,7 +33,7 @@ def test_ticks_read_as_the_values_do(qapp):
     assert tick_texts(Axis(""), 0, 2e6) == ["0", "0.5M", "1M", "1.5M", "2M"]
     assert tick_texts(Axis(""), 20_001, 20_003) == ["20001", "20002", "20003"]
     assert tick_texts(Axis("", logarithmic=True), -1, 0, 1, 1000) == ["1", "10", "100", "1000"]
-    assert "2021" in tick_texts(Axis("", dates=True), 1.5e9, 1.7e9)
+    assert "2020" in tick_texts(Axis("", dates=True), 1.5e9, 1.7e9)
 
 
 @given(st.floats(), st.floats(), st.booleans(), st.booleans())
@@ -102,7 +102,7 @@ def test_points_on_one_spot_make_a_larger_dot_sliced_by_class(use, copies):
     most, some, lone = (share_in_colour(user.look(), code) for code in range(3))
     assert most / some == pytest.approx(3, rel=0.3)
     assert (most + some) / lone == pytest.approx(4, rel=0.3)
-    assert user.drawing.tip(user.point(0, 0)).endswith(f"{4 * copies} points lie here")
+    assert user.drawing.tip(user.point(0, 0)).endswith(f"{4 * copies:,} points lie here")
 
 
 def test_a_spot_that_a_sample_misses_is_still_drawn(use):
@@ -287,3 +287,9 @@ def test_predicted_and_actual_numbers_share_one_colour_scale(use):
     view = samples.plot(Regions(values=np.array([[-10.0, 40]])), points, x=Axis("x", (0, 1)), y=Axis("y", (0, 1)))
     keys = use(view).drawing.keys()
     assert [(key.low, key.high) for key in keys] == [(5, 50)]
+
+
+@pytest.mark.parametrize("days", [3, 40, 600, 9000])
+def test_date_ticks_keep_their_distance(qapp, days):
+    scale = Scale(Axis("day", dates=True), 1.7e9, 1.7e9 + days * 86_400)
+    assert 1 <= len(scale.ticks(0, 1, 150, 26)) <= 6

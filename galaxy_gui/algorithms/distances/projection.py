@@ -17,7 +17,8 @@ from galaxy_gui.core.views import Axis
 COMPONENTS = 2
 _MOST_ROWS, _MOST_CELLS = 20_000, 4_000_000
 _MOST_LABELS = 30
-_JITTER = 0.25
+_JITTER, _COMPONENT_JITTER = 0.25, 0.08
+_PROBED_ROWS, _ROWS_IN_A_PILE, _MOST_PILES = 1000, 5, 50
 _SPARE_DIRECTIONS, _ROUNDS = 10, 8
 # Coded as 0 or this, two different labels lie 1 apart, as the distances have it.
 _LABEL_MARK = 0.5**0.5
@@ -59,7 +60,7 @@ class Projection:
         sentences = []
         if min(x, y) < COMPONENTS <= len(self._names):
             sentences.append(tr("Components are the directions in which the rows spread most (PCA)."))
-        if self.axis(x).labels or self.axis(y).labels:
+        if self._jitter(x) or self._jitter(y):
             sentences.append(tr("Rows with the same label are scattered a little, so that they can be seen."))
         return " ".join(sentences)
 
@@ -78,10 +79,24 @@ class Projection:
         """As `place`, but rows with the same label are spread about it, or they would hide each other."""
         random = np.random.default_rng(0)
         across, up = (
-            values + random.uniform(-_JITTER, _JITTER, len(values)) if self.axis(direction).labels else values
-            for direction, values in zip((x, y), self.place(data, x, y), strict=True)
+            values + random.uniform(-reach, reach, len(values)) if reach else values
+            for reach, values in zip(map(self._jitter, (x, y)), self.place(data, x, y), strict=True)
         )
         return across, up
+
+    def _jitter(self, direction: int) -> float:
+        if direction >= COMPONENTS:
+            return _JITTER * bool(self.axis(direction).labels)
+        return _COMPONENT_JITTER * self._are_components_piled
+
+    @cached_property
+    def _are_components_piled(self) -> bool:
+        """Labels lie far apart beside numbers, and the components may then show little but a spot for each mix."""
+        if not self._scaled or (self._components[0].codes == NUMBER).all():
+            return False
+        scores = self._scores(self._data.take(some_rows(len(self._data), _PROBED_ROWS)))
+        spots = np.unique(np.floor(scores / _COMPONENT_JITTER), axis=1)
+        return bool(scores.shape[1] > _ROWS_IN_A_PILE * spots.shape[1] and spots.shape[1] < _MOST_PILES)
 
     def _scores(self, data: Dataset) -> Floats:
         encoding, loadings, _ = self._components

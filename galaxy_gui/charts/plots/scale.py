@@ -74,7 +74,7 @@ class Scale:
         if self.axis.logarithmic:
             return _log_ticks(max(low, -300), min(high, 300), most) if low < 300 and high > -300 else []
         if self.axis.dates and low > _FIRST_DATE and high < _LAST_DATE:
-            return _date_ticks(low, high, pixels)
+            return _date_ticks(low, high, pixels, most)
         ticks = _number_ticks(low, high, most, self.whole_numbers)
         # One tick alone gives no scale.
         return ticks if len(ticks) > 1 else _number_ticks(low, high, 2.2 * most, self.whole_numbers)
@@ -134,7 +134,7 @@ def _calendar() -> pg.DateAxisItem:
     return calendar
 
 
-def _date_ticks(low: float, high: float, pixels: float) -> list[Tick]:
+def _date_ticks(low: float, high: float, pixels: float, most: float) -> list[Tick]:
     """pyqtgraph's ticks, from years down, until there are enough."""
     values: list[float] = []
     spacing = 0.0
@@ -143,4 +143,4 @@ def _date_ticks(low: float, high: float, pixels: float) -> list[Tick]:
         if len(values) >= 3:
             break
     length = 4 if spacing >= 365 * _DAY else 7 if spacing >= 28 * _DAY else None
-    return [(value, date_text(value)[:length]) for value in sorted(values)]
+    return [(value, date_text(value)[:length]) for value in sorted(values)[:: math.ceil(len(values) / most) or 1]]

@@ -78,6 +78,7 @@ class TableView(View):
     emphasised: tuple[int, ...] = ()
     select: Callable[[int], Selection] | None = None
     search: Callable[[str], Array] | None = None
+    search_hint: str = ""
     row_ids: Rows | None = None
 
     def __len__(self) -> int:

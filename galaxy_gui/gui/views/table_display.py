@@ -28,7 +28,8 @@ class TableDisplay(Display):
         shown = rows_table(view) if isinstance(view, RowsView) else view
         self.table = Table(session, self.model_type(shown))
         self.table.picked.connect(self._pick)
-        self.setLayout(column(self.table))
+        hint = [label(shown.search_hint, "muted", wrap=True)] if shown.search_hint else []
+        self.setLayout(column(self.table, *hint))
 
     def controls(self) -> QWidget | None:
         shown = self.table.view
