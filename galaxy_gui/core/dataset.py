@@ -86,7 +86,9 @@ class Dataset:
         """These columns, all of numbers or all of codes, as the rows of one array. Short ones cost nothing each."""
         if self._is_of_short_whole and len(positions) > 1:
             return _read_only(self.whole_block(positions).take(self.origin[1], axis=1))
-        columns = list(map(self.column, np.asarray(positions).tolist()))
+        # With no origin, every column is at hand.
+        read = self._columns.__getitem__ if self._origin is None else self.column
+        columns = list(map(read, np.asarray(positions).tolist()))
         if len(columns) == 1:
             return columns[0][np.newaxis]
         return _read_only(np.concatenate(columns or [np.empty(0)]).reshape(len(columns), len(self)))
