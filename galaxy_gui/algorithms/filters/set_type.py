@@ -124,8 +124,7 @@ class TypeChange(Rewriting):
 
     def apply(self, data: Dataset) -> Dataset:
         changed = super().apply(data)
-        counts = ((name, *(np.count_nonzero(each.missing(name)) for each in (changed, data))) for name in self.names)
-        losses = {name: after - before for name, after, before in counts}
+        losses = {name: int(np.count_nonzero(changed.missing(name) & ~data.missing(name))) for name in self.names}
         return changed.with_notes(*(_loss_note(name, lost) for name, lost in losses.items() if lost))
 
 
