@@ -7,7 +7,7 @@ from threading import get_ident
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPainter
 
 # These share their letter widths, so an SVG file keeps its layout on another machine.
 FAMILIES = ("Arial", "Liberation Sans", "Helvetica", "Arimo")
@@ -25,7 +25,8 @@ _ROOM_FOR_BOTH_ENDS = 80
 @cache
 def family() -> str:
     installed = (name for name in FAMILIES if QFontDatabase.hasFamily(name))
-    return next(installed, QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family())
+    # The system's font may be named by an alias, such as "Sans Serif", that other programs do not know.
+    return next(installed, QFontInfo(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)).family())
 
 
 def one_line(text: str) -> str:

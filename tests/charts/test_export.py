@@ -14,8 +14,9 @@ import pypdfium2
 import pytest
 import resvg_py
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QFont, QFontInfo, QImage
 
+from galaxy_gui.charts import text
 from galaxy_gui.charts.export import export_view, on_paper, svg_text
 from galaxy_gui.charts.saving import to_image
 from galaxy_gui.charts.theme import DARK
@@ -57,6 +58,12 @@ def test_other_programs_draw_the_same_picture_with_nothing_cut_off(kind, tmp_pat
         assert np.abs(coarse(other) - coarse(png)).mean() < 0.25 * ink.mean()
     pixels = samples.pixels(png)
     assert min(pixels[[0, -1]].min(), pixels[:, [0, -1]].min()) == 255
+
+
+def test_without_arial_the_font_is_one_that_is_installed(monkeypatch):
+    monkeypatch.setattr(text, "FAMILIES", ())
+    name = text.family.__wrapped__()
+    assert QFontInfo(QFont(name)).family() == name
 
 
 @pytest.mark.parametrize("extension", PICTURES)

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 import time
 from dataclasses import dataclass
@@ -41,7 +42,8 @@ def test_the_main_job_takes_three_clicks_and_the_curve_one_more(user, tab, tmp_p
     assert (len(user.turn_to_page("Model").view.parents), user.clicks) == (140, 3)
     user.will_pick_file(tmp_path / "tree.svg")
     user.press("Export", within=tab)
-    assert "checking_status" in (tmp_path / "tree.svg").read_text(encoding="utf-8")
+    # In a wide font the name takes two lines.
+    assert "checking_status" in "".join(re.findall(r">([^<]*)</text>", (tmp_path / "tree.svg").read_text("utf-8")))
     assert user.turn_to_page("Curves").view.layers[-1].name == "bad (area 0.639)"
     user.press("Copy", within=tab)
     assert not QGuiApplication.clipboard().image().isNull()

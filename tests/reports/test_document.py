@@ -9,9 +9,10 @@ import pytest
 
 import galaxy_gui as gx
 from galaxy_gui.api.reporting import document_of
+from galaxy_gui.charts.pdf.pages import pdf_bytes
 from galaxy_gui.cli.app import run_command
 from galaxy_gui.core.views import Column, Step, TableView, TextView, Working
-from galaxy_gui.reports.document.blocks import Heading, Picture
+from galaxy_gui.reports.document.blocks import Document, Heading, Picture, Table
 from galaxy_gui.reports.document.fitting import view_blocks
 from tests.helpers import mixed, table
 
@@ -108,6 +109,13 @@ def test_awkward_names_stay_text_and_on_the_page(tmp_path):
     assert "script" not in dict(page.tags)
     assert re.search(r"mso-number-format[^>]*>=1\+1<", (tmp_path / "r.html").read_text(encoding="utf-8"))
     assert MARKUP in pdf_texts(tmp_path / "r.pdf")[0]
+
+
+def test_the_tallest_row_fits_under_the_tallest_headings(qapp, tmp_path):
+    row = ("W" * 900,) * 6
+    document = Document("T", "", (Table(rows=(row, row), from_left=(True,) * 6, headings=row),))
+    (tmp_path / "r.pdf").write_bytes(pdf_bytes(document))
+    assert all("WWW" in text for text in pdf_texts(tmp_path / "r.pdf")[-2:])
 
 
 def test_a_wide_table_goes_in_parts_and_a_long_one_says_what_it_leaves_out():

@@ -31,7 +31,8 @@ _MOST_KEPT_TOGETHER, _FEWEST_ALONE = 14, 3
 _TALLEST_PICTURE = HEIGHT - 110
 # Charts are drawn for a wider page. At this scale their text matches the tables', and two fit on a page.
 _PICTURE_SCALE = 0.84
-_MOST_LINES = 40
+# The tallest row fits on a page under the tallest row of headings.
+_MOST_LINES, _MOST_HEADING_LINES = 40, 12
 
 
 @dataclass(frozen=True)
@@ -70,15 +71,15 @@ def block_strips(block: Block) -> list[Strip]:
             return [_picture(block)]
 
 
-def _lines(text: str, style: Style, width: float) -> list[str]:
+def _lines(text: str, style: Style, width: float, most: int = _MOST_LINES) -> list[str]:
     """Broken at spaces, and inside a word only if it is too long for a line."""
     lines: list[str] = []
     for word in text.replace("\n", " ").split(" "):
         if lines and style.width(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:
-            lines += style.wrap(word, width, _MOST_LINES)
-    return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]
+            lines += style.wrap(word, width, most)
+    return lines if len(lines) <= most else [*lines[: most - 1], "…"]
 
 
 def _draw_lines(
@@ -182,10 +183,11 @@ def _column_widths(table: Table) -> list[float]:
 
 def _row(table: Table, widths: list[float], row: int | None) -> Strip:
     """None is the row of headings."""
-    texts = table.headings if row is None else table.rows[row]
+    texts, most = (table.headings, _MOST_HEADING_LINES) if row is None else (table.rows[row], _MOST_LINES)
     styles = [_cell_style(table, row, column) for column in range(len(texts))]
     cells = [
-        _lines(text, style, width - 2 * _PADDING) for text, style, width in zip(texts, styles, widths, strict=True)
+        _lines(text, style, width - 2 * _PADDING, most)
+        for text, style, width in zip(texts, styles, widths, strict=True)
     ]
     height = max(1, *map(len, cells)) * _CELL.size * _LEADING + 4
 
