@@ -120,14 +120,19 @@ class Capabilities:
             message = tr("{title} needs numbers, and “{name}” holds categories.", **names)
             return DataError(message, Fix(tr("Code as numbers"), "one-hot"))
         if not attribute.is_categorical and not self.numeric_inputs:
-            message = tr("{title} needs categories, and “{name}” is numeric.", **names)
-            return DataError(message, Fix(tr("Discretize"), "discretize"))
+            return DataError(needs_categories(title, attribute), Fix(tr("Discretize"), "discretize"))
         if not self.missing_inputs and data.missing(index).any():
             message = tr("{title} cannot use missing values, and “{name}” has some.", **names)
             return DataError(message, Fix(tr("Fill them in"), "impute"))
         if not (attribute.is_coded or self.infinite_inputs) and np.isinf(data.column(index)).any():
             return DataError(tr("{title} cannot use infinite values, and “{name}” has some.", **names))
         return None
+
+
+def needs_categories(title: str, attribute: Attribute) -> str:
+    if attribute.kind is Kind.DATE:
+        return tr("{title} needs categories, and “{name}” holds dates.", title=title, name=attribute.name)
+    return tr("{title} needs categories, and “{name}” is numeric.", title=title, name=attribute.name)
 
 
 def as_labels_fix(attribute: Attribute) -> Fix:

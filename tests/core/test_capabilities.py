@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import galaxy_gui as gx
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
@@ -23,3 +24,11 @@ def test_later_folds_read_no_column_that_is_known_to_be_fine(monkeypatch):
     monkeypatch.setattr(Dataset, "column", lambda _, key: read.append(key))
     strict.check_inputs("It", data.take([1, 2]))
     assert not read
+
+
+@pytest.mark.parametrize(("run", "name"), [(gx.train, "id3"), (gx.associate, "apriori")])
+def test_dates_are_not_called_numbers(run, name):
+    data = gx.apply_filters(table(day=[1e9, 2e9, 3e9], y=list("aba")), "set-type attributes=day type=date")
+    with pytest.raises(DataError, match="“day” holds dates") as refusal:
+        run(data, name)
+    run(gx.apply_filters(data, refusal.value.fix.step), name)

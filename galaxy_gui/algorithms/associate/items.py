@@ -8,6 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.encoding import label_totals
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Mask, Rows
+from galaxy_gui.core.capabilities import needs_categories
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note, suggestion
 from galaxy_gui.core.i18n import tr
@@ -91,7 +92,7 @@ def check_columns(title: str, data: Dataset) -> None:
         # Left to itself the step takes every numeric input and leaves the class alone.
         by_default = names == [data.schema[i].name for i in numeric if data.schema[i].role is Role.INPUT]
         chosen = "" if by_default else f" attributes={value_text(tuple(names))}"
-        message = tr("{title} needs categories, and “{name}” is numeric.", title=title, name=names[0])
+        message = needs_categories(title, data.schema[names[0]])
         raise DataError(message, Fix(tr("Discretize"), f"discretize{chosen} method=equal-frequency bins=3"))
 
 
