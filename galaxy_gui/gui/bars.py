@@ -13,7 +13,7 @@ from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.formats.samples import samples
 from galaxy_gui.gui.actions import COMMANDS, EXPORTS, MENUS, make_actions
 from galaxy_gui.gui.teaching.menu import topic_menus
-from galaxy_gui.gui.widgets.parts import ElidedLabel, combo_box, label, literal, panel, row, tool_button
+from galaxy_gui.gui.widgets.parts import ElidedLabel, combo_box, label, literal, offer, panel, row, tool_button
 from galaxy_gui.reports.description import size_text
 
 if TYPE_CHECKING:
@@ -138,9 +138,8 @@ class Bars(QObject):
         # A step acts in every tab, wherever it was added.
         steps = [tr_n("{n} step", "{n} steps", count)] if (count := len(self._session.state.stages)) else []
         self.data_size.setText(", ".join([size_text(data), *steps]))
-        self.class_box.clear()
-        self.class_box.addItems([*data.schema.names, tr("(none)")])
-        self.class_box.setCurrentIndex(len(data.schema) if data.schema.class_index is None else data.schema.class_index)
+        place = len(data.schema) if data.schema.class_index is None else data.schema.class_index
+        offer(self.class_box, [*data.schema.names, tr("(none)")], place)
 
     def _choose_class(self, position: int) -> None:
         schema = self._session.data.schema

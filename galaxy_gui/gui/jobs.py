@@ -1,6 +1,8 @@
 """Runs work in threads and hands the outcome back on the window's thread."""
 
 import logging
+import os
+import sys
 import threading
 import time
 import traceback
@@ -17,6 +19,7 @@ from galaxy_gui.core.jobs import Job
 
 T = TypeVar("T")
 _POLL_MILLISECONDS = 100
+_NICENESS = 5
 _log = logging.getLogger(__name__)
 
 
@@ -105,6 +108,9 @@ class JobRunner(QObject):
 
     def _run(self, job: Job, work: Callable[[], object]) -> None:
         outcome: object
+        if sys.platform == "linux":
+            # With every core busy, painting comes first. Only on Linux is this the thread's own, and not the process's.
+            os.nice(_NICENESS)
         try:
             with job.running():
                 outcome = work()

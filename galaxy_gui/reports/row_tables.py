@@ -1,7 +1,7 @@
 """A data set's rows as a table that makes each cell's text on demand."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import cell_text, short_number
 from galaxy_gui.core.i18n import mark_as, tr
 from galaxy_gui.core.schema import Attribute, Kind, Role
-from galaxy_gui.core.views import Column, RowsView, TableView
+from galaxy_gui.core.views import Column, OnDemand, RowsView, TableView
 from galaxy_gui.reports.data.summary import kind_text, role_text
 
 # The columns that Galaxy adds keep these English words as data. Only what is shown is translated.
@@ -39,11 +39,17 @@ def column_order(view: RowsView) -> list[int]:
 
 
 def rows_table(view: RowsView) -> TableView:
-    data, first_added = view.data, len(view.data.schema) - view.added
-    columns = [_column(data.schema[index], data.column(index), index >= first_added) for index in column_order(view)]
-    if data.is_weighted:
-        columns.append(Column(tr("Row weight"), data.weights))
-    return TableView(key=view.key, title=view.title, caption=view.caption, columns=tuple(columns), row_ids=data.row_ids)
+    data, order = view.data, column_order(view)
+
+    @cache
+    def column(place: int) -> Column:
+        if place == len(order):
+            return Column(tr("Row weight"), data.weights)
+        index = order[place]
+        return _column(data.schema[index], data.column(index), index >= len(order) - view.added)
+
+    columns = OnDemand(len(order) + data.is_weighted, column)
+    return TableView(key=view.key, title=view.title, caption=view.caption, columns=columns, row_ids=data.row_ids)
 
 
 def _column(attribute: Attribute, values: Array, is_answer: bool) -> Column:

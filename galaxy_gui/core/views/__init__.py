@@ -1,6 +1,6 @@
 """Plain descriptions of what to show. Charts and reports go by a view's type, never by an algorithm's name."""
 
-from galaxy_gui.core.views.base import Selection, View
+from galaxy_gui.core.views.base import OnDemand, Selection, View
 from galaxy_gui.core.views.diagrams import DendrogramView, GraphView, NetworkView, TreeView
 from galaxy_gui.core.views.pages import Choice, Page
 from galaxy_gui.core.views.plots import (
@@ -32,6 +32,7 @@ __all__ = [
     "Layer",
     "Line",
     "NetworkView",
+    "OnDemand",
     "Page",
     "PlotGrid",
     "PlotView",

@@ -1,8 +1,27 @@
 """What all views have. Their text is plain text, never markup."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from galaxy_gui.core.arrays import Rows
+
+T = TypeVar("T")
+
+
+class OnDemand(Sequence[T]):
+    """Items that are made when asked for, so that a large view opens at once."""
+
+    def __init__(self, count: int, make: Callable[[int], T]) -> None:
+        self._places, self._make = range(count), make
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, slice):
+            return [self._make(place) for place in self._places[key]]
+        return self._make(self._places[key])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

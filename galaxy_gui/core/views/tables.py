@@ -74,7 +74,7 @@ class TableView(View):
     A table of a data set's rows has their `row_ids`, and numbers them as the file did.
     """
 
-    columns: tuple[Column, ...]
+    columns: Sequence[Column]
     emphasised: tuple[int, ...] = ()
     select: Callable[[int], Selection] | None = None
     search: Callable[[str], Array] | None = None

@@ -22,6 +22,7 @@ from galaxy_gui.gui.widgets.parts import (
     combo_box,
     label,
     literal,
+    offer,
     panel,
     row,
     scrolling,
@@ -133,11 +134,11 @@ class PageWidget(QWidget):
             self._choices.addWidget(switch)
             return
         box = combo_box(choice.label, min(12, max(map(len, choice.options[:50]))))
-        box.addItems(list(choice.options))
-        box.setCurrentIndex(self._value(choice))
-        box.currentIndexChanged.connect(partial(self._choose, choice))
         self._choices.addWidget(label(choice.label, "muted"))
         self._choices.addWidget(box)
+        # Filled once it is in place, or the move would measure every entry.
+        offer(box, choice.options, self._value(choice))
+        box.currentIndexChanged.connect(partial(self._choose, choice))
 
     def _choose(self, choice: Choice, value: int) -> None:
         self._chosen[self._key, choice.name] = choice.options[value] if choice.options else int(value)

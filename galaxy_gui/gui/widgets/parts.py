@@ -1,10 +1,10 @@
 """Small builders, so that every label is plain text and every control has a name."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, QStringListModel, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -128,6 +128,12 @@ def combo_box(name: str, characters: int = 10) -> QComboBox:
     made.setMinimumContentsLength(characters)
     made.setMaxVisibleItems(20)
     return made
+
+
+def offer(box: QComboBox, texts: Iterable[str], chosen: int) -> None:
+    """In place of its present entries. Unlike `addItems`, this is quick for thousands."""
+    box.setModel(QStringListModel(list(texts), box))
+    box.setCurrentIndex(chosen)
 
 
 def spin_box(name: str, lowest: int, highest: int, value: int) -> QSpinBox:

@@ -18,6 +18,10 @@ _MEASURED_ROWS, _MEASURED_COLUMNS = 30, 60
 _PADDING, _WIDEST, _NARROWEST_WRAPPED = 18, 520, 205
 
 
+def _likeness(view: TableView) -> tuple[int, list[str]]:
+    return len(view.columns), [column.heading for column in view.columns[:_MEASURED_COLUMNS]]
+
+
 class _Header(QHeaderView):
     """Paints its own sections. Qt's asks whether each is wholly selected, which reads every row."""
 
@@ -83,7 +87,7 @@ class Table(QTableView):
 
     def set_view(self, view: TableView) -> None:
         """If the columns are the same, the sort and the place in the table are kept."""
-        same_columns = [column.heading for column in view.columns] == [column.heading for column in self.view.columns]
+        same_columns = _likeness(view) == _likeness(self.view)
         place = self.verticalScrollBar().value(), self.horizontalScrollBar().value()
         same_rows = same_columns and len(view) == len(self.view)
         self.table_model.show(view, self.table_model.order if same_rows else None)
@@ -130,7 +134,7 @@ class Table(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width() and any(column.wraps for column in self.view.columns):
+        if event.size().width() != event.oldSize().width() and self._wrapping():
             self.size_columns()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -198,9 +202,12 @@ class Table(QTableView):
         self.setWordWrap(is_wrapped)
         self.verticalHeader().setDefaultSectionSize((2 if is_wrapped else 1) * metrics.height() + 8)
 
+    def _wrapping(self) -> list[int]:
+        return [number for number, column in enumerate(self.view.columns[:_MEASURED_COLUMNS]) if column.wraps]
+
     def _squeeze_long_texts(self) -> bool:
         """Whether a column that wraps had to give up some width."""
-        widths = {number: self.columnWidth(number) for number, column in enumerate(self.view.columns) if column.wraps}
+        widths = {number: self.columnWidth(number) for number in self._wrapping()}
         excess = self._header.length() - self.viewport().width()
         if not widths or excess <= 0:
             return False

@@ -1,7 +1,6 @@
 """A tree as users see it: with its empty branches, as a diagram and as rules."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from galaxy_gui.algorithms.classify.trees.wording import Wording
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Column, Selection, TableView, TreeView, Working
+from galaxy_gui.core.views import Column, OnDemand, Selection, TableView, TreeView, Working
 from galaxy_gui.core.wording import sentences
 
 MAX_EMPTY_BRANCHES = 100_000
@@ -44,8 +43,8 @@ class Outline:
             title=self.title,
             caption=self.caption,
             parents=tree.parents,
-            labels=_Texts(len(tree), label),
-            branches=_Texts(len(tree), lambda node: self.wording.branch(*tree.test_into(node)) if node else ""),
+            labels=OnDemand(len(tree), label),
+            branches=OnDemand(len(tree), lambda node: self.wording.branch(*tree.test_into(node)) if node else ""),
             counts=tree.counts,
             answers=tree.answers,
             classes=schema.target.labels,
@@ -89,18 +88,3 @@ def rule_columns(
         Column(tr("Errors"), (weights - rights).round(2), help=tr("Covered rows that are of another class.")),
         Column(tr("Accuracy"), accuracy, ".1%"),
     )
-
-
-class _Texts(Sequence[str]):
-    """Texts made on demand, so that a large tree opens at once."""
-
-    def __init__(self, count: int, text: Callable[[int], str]) -> None:
-        self._places, self._text = range(count), text
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-    def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, slice):
-            return [self._text(place) for place in self._places[key]]
-        return self._text(self._places[key])

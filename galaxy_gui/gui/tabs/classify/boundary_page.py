@@ -17,7 +17,7 @@ from galaxy_gui.core.views import Page, PlotGrid, View
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.memory import Memory
 from galaxy_gui.gui.views.page_widget import PageWidget
-from galaxy_gui.gui.widgets.parts import column, combo_box, label, panel, row
+from galaxy_gui.gui.widgets.parts import column, combo_box, label, offer, panel, row
 
 _SLIDER_STOPS = 40
 MOST_SIDE_BY_SIDE = 9
@@ -64,8 +64,7 @@ class BoundaryPage(QWidget):
         for box, name in zip(
             (self.x_box, self.y_box), remembered if set(remembered) <= set(inputs) else best, strict=True
         ):
-            box.addItems(inputs)
-            box.setCurrentIndex(inputs.index(name))
+            offer(box, inputs, inputs.index(name))
             box.currentIndexChanged.connect(self._choose_axes)
         self.refit.setVisible(any(len(result.model.model.schema.inputs) > 2 for result in self._results))
         self._axes.show()
