@@ -3,6 +3,7 @@ import gzip
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -94,6 +95,30 @@ def test_a_fault_is_named_with_its_line(either_path, text, words):
 )
 def test_java_date_patterns(pattern, text, seconds):
     assert DatePattern(pattern).seconds(text) == seconds
+
+
+@pytest.mark.parametrize(
+    ("pattern", "rows", "seconds"),
+    [
+        ("yyyy-MM-dd", "1970-01-02| ?|'1969-12-31'", [86_400, None, -86_400]),
+        ("yyyy-MM-dd", "1970-01-02|1970-1-3|1970-01-04T12:00", [86_400, 2 * 86_400, 3 * 86_400]),
+        ("yyyy-MM-dd HH:mm", "'1970-01-01 01:01'|\"2000-02-29 00:00\"", [3660, 951_782_400]),
+        ("yyyy-MM-dd'T'HH:mm:ss.SSS", "1970-01-01T00:00:01.050|9999-12-31T23:59:59.999", [1.05, 253_402_300_799.999]),
+        # Java reads a count of milliseconds where ISO 8601 has a fraction.
+        ("yyyy-MM-dd'T'HH:mm:ss.SSS", "1970-01-01T00:00:01.5", [1.005]),
+        ("yyyy-dd-MM", "1970-02-01", [86_400]),
+        ("yyyy-MM-dd", "?", [None]),
+    ],
+)
+def test_columns_of_dates(pattern, rows, seconds):
+    data = parsed(f'@relation r\n@attribute d date "{pattern}"\n@data\n' + rows.replace("|", "\n"))
+    np.testing.assert_array_equal(data.column("d"), np.array(seconds, float))
+
+
+@pytest.mark.parametrize("row", ["'2001-02-29 10:00'", "'2001-02-01 24:00'", "2001-02-01 10:00", "'0000-01-01 00:00'"])
+def test_a_bad_date_among_good_ones_is_refused(row):
+    with pytest.raises(FileError, match=r"[Ll]ine 5"):
+        parsed(f"@relation r\n@attribute d date 'yyyy-MM-dd HH:mm'\n@data\n'2001-02-01 10:00'\n{row}\n")
 
 
 @pytest.mark.parametrize("pack", [lambda text: text.encode("utf-8-sig"), lambda text: gzip.compress(text.encode())])

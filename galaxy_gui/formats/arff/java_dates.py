@@ -10,11 +10,12 @@ _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "BST": 1, "EET": 2, "
 _ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONE = r"(?:GMT)?[+-]\d\d(?::?\d\d)?|[A-Z]{1,4}"
 _NUMBERS = "yYMLdDHkKhmsSuwWF"
+_ISO_FAMILY = re.compile(r"yyyy-MM-dd(?:(?:'T'| )HH:mm(?::ss(?:\.SSS)?)?)?")
 _EPOCH = datetime(1970, 1, 1)
 
 
 class DatePattern:
-    """Both methods raise ValueError on what they cannot read."""
+    """A pattern or a date that cannot be read raises ValueError."""
 
     def __init__(self, pattern: str) -> None:
         self.text = pattern
@@ -24,6 +25,13 @@ class DatePattern:
         self._letters = [part[0] for part in parts if part[0].isascii() and part[0].isalpha()]
         self._has_short_year = "yy" in parts
         self._regex = re.compile("".join(map(_regex_for, parts, [*parts[1:], " "])))
+
+    @property
+    def iso_shape(self) -> str | None:
+        """A regular expression for the dates that have every digit, if those are ISO 8601."""
+        if not _ISO_FAMILY.fullmatch(self.text):
+            return None
+        return "[1-9]" + re.sub("[yMdHmsS]", "[0-9]", self.text[1:]).replace("'", "").replace(".", r"\.")
 
     def seconds(self, text: str) -> float:
         # Like Java, pass over whatever follows the date.

@@ -89,6 +89,21 @@ def sparse_cells(lines: memoryview, width: int, numeric: list[int]) -> Cells | N
     return Cells(len(openings), numbers, others, {at: rows[part] for at, part in parts.items()})
 
 
+def iso_dates(tokens: list[str], shape: str) -> Floats | None:
+    """Their seconds. None unless each is missing, or a real date of this shape."""
+    import pyarrow.compute as pc
+
+    cells = pc.ascii_trim(arrow.from_texts(tokens), " \t")
+    cells = arrow.without(cells, arrow.as_numpy(pc.equal(cells, arrow.text_scalar(MISSING))))
+    spellings = [f"'{shape}'", f'"{shape}"', *([] if " " in shape else [shape])]
+    if not pc.all(pc.match_substring_regex(cells, f"^(?:{'|'.join(spellings)})$")).as_py():
+        return None
+    try:
+        return arrow.as_numpy(pc.ascii_trim(cells, "'\"").cast(pa.timestamp("ms"))) / 1000
+    except pa.ArrowInvalid:
+        return None
+
+
 def _columns(text: bytes | memoryview, kinds: list[pa.DataType], separator: str) -> list[pa.Array] | None:
     names = list(map(str, range(len(kinds))))
     try:

@@ -150,6 +150,11 @@ class RowReader:
         return np.fromiter(map(distinct.__getitem__, tokens), self.dtype(index), len(tokens))
 
     def _decoded(self, index: int, cells: list[str], codes: Array) -> Array:
+        from galaxy_gui.formats.arff.plain import iso_dates
+
+        pattern = self._header.patterns.get(index)
+        if pattern and pattern.iso_shape and (seconds := iso_dates(cells, pattern.iso_shape)) is not None:
+            return seconds.take(codes)
         values: Array = np.empty(len(cells), self.dtype(index))
         for place, match in enumerate(map(ONE_VALUE.fullmatch, cells)):
             if not place % 4096:
