@@ -123,7 +123,8 @@ class Evaluation(Result):
     def short_setting(self) -> dict[str, str]:
         test = self.tested.name if self.plan.method == "file" else self.plan.spec
         seed = tr("seed {seed}", seed=self.plan.seed) if self.plan.seed != 1 else ""
-        return super().short_setting() | {"class": self.predictions.target.name, "test": test, "seed": seed}
+        target = tr("class {name}", name=self.predictions.target.name)
+        return super().short_setting() | {"class": target, "test": test, "seed": seed}
 
     def rows(self) -> RowsView:
         data = prediction_rows(self.tested.take(self.predictions.rows), self.predictions)

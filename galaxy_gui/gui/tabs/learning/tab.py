@@ -189,7 +189,9 @@ class LearningTab(Tab):
         self._mark_other_data()
 
     def _mark_other_data(self) -> None:
-        runs = self.run_list.selected_runs if self.result_pane.results else []
+        shown = self.run_list.selected_runs if self.result_pane.results else []
+        # While a project opens, the list still has the runs that it replaces.
+        runs = [run for run in shown if run in self.session.runs.all]
         remarks = (run.difference_from(self.session.state) for run in runs)
         is_all_stale = len(runs) > 1 and all(remarks)
         several = tr("None of these runs was made on the data as it is now.") if is_all_stale else ""
