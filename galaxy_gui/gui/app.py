@@ -17,7 +17,7 @@ from galaxy_gui.gui.window import MainWindow
 _COLLECT_MILLISECONDS = 1000
 _PAUSE_MILLISECONDS = 50
 # A worker in Python code hands the interpreter back this often, so painting does not crawl behind it.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 
 
 def run_window(path: Path | None) -> int:
