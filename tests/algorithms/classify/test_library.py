@@ -67,14 +67,17 @@ def test_an_svm_without_support_vectors_answers_with_a_constant():
     assert len(set(fit("svm epsilon=100", data).scores(data))) == 1
 
 
-@pytest.mark.parametrize("classes", [0, 3])
-def test_a_forest_grown_in_groves_is_the_librarys_whole_forest(classes, monkeypatch):
-    monkeypatch.setattr(random_forest, "_GROVE_SECONDS", 0.004)
-    data = mixed(classes=classes)
-    model = fit("random-forest trees=10 tried=2 seed=7", data)
-    whole = (RandomForestClassifier if classes else RandomForestRegressor)(10, max_features=2, random_state=7)
-    rows = model.rows(data)
-    whole.fit(rows, data.target if classes else (data.target - model.constant) / model.scale)
+@pytest.mark.parametrize("classes", [0, 2, 5])
+@pytest.mark.parametrize("missing", [0, 0.2])
+@pytest.mark.parametrize("weights", [None, np.linspace(0.1, 5, 60)], ids=["even", "weighted"])
+@pytest.mark.parametrize(("depth", "leaf"), [(None, 1), (3, 4)])
+def test_a_forest_grown_in_groves_is_the_librarys_whole_forest(classes, missing, weights, depth, leaf, monkeypatch):
+    monkeypatch.setattr(random_forest, "_GROVE_SECONDS", 0.0008)
+    data = mixed(classes=classes, missing=missing).replace(weights=weights).weighty()
+    model = fit(f"random-forest trees=10 tried=2 seed=7 max_depth={depth} min_leaf={leaf}".lower(), data)
+    kind = RandomForestClassifier if classes else RandomForestRegressor
+    whole, rows = kind(10, max_features=2, random_state=7, max_depth=depth, min_samples_leaf=leaf), model.rows(data)
+    whole.fit(rows, data.target if classes else (data.target - model.constant) / model.scale, data.given_weights)
     expected = whole.predict_proba(rows) if classes else whole.predict(rows)[:, np.newaxis]
     np.testing.assert_array_equal(model.estimator.outputs(rows), expected)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.library.groves import mean_answers
 from galaxy_gui.algorithms.classify.library.margins import margins
 from galaxy_gui.algorithms.classify.library.vetting import vet
 from galaxy_gui.core import jobs
@@ -105,6 +106,8 @@ def _outputs(live: Any, rows: Array) -> Floats:
 
 
 def _asked(live: Any, rows: Array) -> Floats:
+    if hasattr(live, "estimators_"):
+        return mean_answers(live, rows)
     if not hasattr(live, "support_vectors_"):
         return live.predict_proba(rows) if hasattr(live, "classes_") else live.predict(rows)[:, np.newaxis]
     from scipy.special import softmax

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, MinLeaf, Seed, Task
+from galaxy_gui.algorithms.classify.library.groves import grow_on
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.core import memory
 from galaxy_gui.core.algorithm import WekaName
@@ -76,7 +77,7 @@ class RandomForest(LibraryLearner):
         )
 
     def _seconds(self, task: Task) -> float:
-        return self.trees * (1e-3 + 7e-7 * task.rows * self._tried(task))
+        return self.trees * (1e-4 + 7e-7 * task.rows * self._tried(task))
 
     def _bytes(self, task: Task) -> float:
         """For growing a tree. How large the trees are, only the data can tell."""
@@ -99,8 +100,10 @@ class RandomForest(LibraryLearner):
         """The trees that follow the `earlier` ones in one whole forest, where each draws one seed."""
         seeds = np.random.RandomState(self.seed)
         seeds.randint(np.iinfo(np.int32).max, size=earlier)
-        live = self._estimator(task).set_params(random_state=seeds)
-        return live.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
+        live = self._estimator(task).set_params(n_estimators=1, random_state=seeds)
+        live.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
+        grow_on(live, self.trees - 1, examples.rows, examples.wanted, examples.weights)
+        return live
 
     def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
         trees = [member.tree_ for member in live.estimators_]
