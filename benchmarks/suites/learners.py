@@ -26,6 +26,8 @@ def cases() -> Iterator[Case]:
     yield Case("SVM, 10-fold, synth 5,000", partial(_folds, "svm", 5000, _svm))
     yield Case("SVM, predicting 50,000 rows", _svm_answers)
     yield Case("Random forest, 10-fold, synth 3,000", partial(_folds, "random-forest", 3000, _forest))
+    yield Case("Random forest, 10-fold, synth 150", partial(_folds, "random-forest", 150, _forest))
+    yield Case("Boosting, 10-fold, synth 3,000", partial(_folds, "boosting", 3000, _boosting))
     yield Case("Regression tree, one fit, synth 100,000", _regression_tree)
 
 

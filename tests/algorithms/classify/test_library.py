@@ -142,11 +142,12 @@ def test_the_regression_tree_in_words():
     assert "x > 1.5, for the value 2 c = q" in board(model.explain_row(data.take([3])))
 
 
-def test_a_worker_process_gives_the_same_model(monkeypatch):
+@pytest.mark.parametrize("spec", ["random-forest trees=5", "boosting rounds=5"])
+def test_a_worker_process_gives_the_same_model(spec, monkeypatch):
     data = mixed(missing=0.1)
-    here = fit("random-forest trees=5", data).scores(data)
+    here = fit(spec, data).scores(data)
     monkeypatch.setattr(adapter, "_LONG_SECONDS", 0)
-    np.testing.assert_array_equal(fit("random-forest trees=5", data).scores(data), here)
+    np.testing.assert_array_equal(fit(spec, data).scores(data), here)
 
 
 def looping_tree(live):

@@ -22,6 +22,7 @@ from galaxy_gui.core.errors import DataError, Fix, LimitError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.parallel import WORKERS
 from galaxy_gui.core.priors import class_weights
 from galaxy_gui.core.stoppable import in_process, in_thread
 
@@ -31,6 +32,8 @@ MAX_HOURS = 2
 _SAMPLES, _SAMPLE_SECONDS = (200_000, 50_000, 10_000, 2000), 120
 # A fit expected to take longer goes to a worker process, which Stop can kill.
 _LONG_SECONDS = 1.0
+# So does a shorter one that holds the GIL, if other folds are running beside it.
+_SHARED_SECONDS = 0.5
 # On fewer rows, OpenMP threads mostly wait for each other.
 _OPENMP_ROWS = 20_000
 
@@ -68,6 +71,8 @@ class LibraryLearner(Learner):
     grows_trees: ClassVar[bool] = False
     # Whether the estimator reads float32, which spares it a copy.
     single_precision: ClassVar[bool] = False
+    # Whether much of a fit is Python, so that folds gain nothing from threads.
+    holds_gil: ClassVar[bool] = False
 
     @abstractmethod
     def _estimator(self, task: Task) -> Any:
@@ -160,7 +165,8 @@ class LibraryLearner(Learner):
         return self._seconds(task)
 
     def _stoppably(self, task: Task, examples: Examples, fit: Callable[[], Any]) -> Any:
-        is_long = self._most_seconds(task) > _LONG_SECONDS
+        limit = _SHARED_SECONDS if self.holds_gil and own_share() < WORKERS else _LONG_SECONDS
+        is_long = self._most_seconds(task) > limit
         # A worker has its own copy of the rows.
         memory.require(self._bytes(task) + is_long * examples.rows.nbytes)
         return in_process(fit, "sklearn") if is_long else in_thread(fit)
