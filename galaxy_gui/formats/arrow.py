@@ -14,7 +14,8 @@ from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks
 
 _TEXTS_A_STEP = 20_000
-_DTYPES = {pa.float64(): np.float64, pa.int64(): np.int64, pa.int32(): np.int32, pa.timestamp("us"): np.int64}
+_DTYPES = {pa.float64(): np.float64, pa.int32(): np.int32}
+_DTYPES |= dict.fromkeys((pa.int64(), pa.timestamp("ms"), pa.timestamp("us")), np.int64)
 
 
 def from_numpy(values: Array, known: Mask | None = None) -> pa.Array:

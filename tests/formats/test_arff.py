@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from galaxy_gui import formats
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, GalaxyError
+from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.formats.arff import reader
 from galaxy_gui.formats.arff.java_dates import DatePattern
 from tests.formats.files import assert_same, cells, parsed, saved
@@ -110,13 +112,20 @@ def test_java_date_patterns(pattern, text, seconds):
         ("yyyy-MM-dd", "?", [None]),
     ],
 )
-def test_columns_of_dates(pattern, rows, seconds):
+def test_columns_of_dates(either_path, pattern, rows, seconds):
     data = parsed(f'@relation r\n@attribute d date "{pattern}"\n@data\n' + rows.replace("|", "\n"))
     np.testing.assert_array_equal(data.column("d"), np.array(seconds, float))
 
 
+@pytest.mark.parametrize("step", [86_400, 3661, 0.125])
+def test_a_long_column_of_dates_comes_back_as_it_was_saved(tmp_path, step):
+    seconds = np.append(np.arange(-40_000, 40_000) * step, np.nan)
+    formats.write(Dataset.of([(Attribute("d", Kind.DATE), seconds)]), tmp_path / "d.arff")
+    np.testing.assert_array_equal(formats.read(tmp_path / "d.arff").data.column("d"), seconds)
+
+
 @pytest.mark.parametrize("row", ["'2001-02-29 10:00'", "'2001-02-01 24:00'", "2001-02-01 10:00", "'0000-01-01 00:00'"])
-def test_a_bad_date_among_good_ones_is_refused(row):
+def test_a_bad_date_among_good_ones_is_refused(either_path, row):
     with pytest.raises(FileError, match=r"[Ll]ine 5"):
         parsed(f"@relation r\n@attribute d date 'yyyy-MM-dd HH:mm'\n@data\n'2001-02-01 10:00'\n{row}\n")
 
