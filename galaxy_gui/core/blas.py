@@ -5,6 +5,7 @@ The commands and the window set that at start-up, but a script's BLAS is the scr
 
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
@@ -19,7 +20,7 @@ def one_thread() -> Iterator[None]:
     global _users
     with _lock:
         if not _users:
-            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            _limit.enter_context(_kept_limit())
         _users += 1
     try:
         yield
@@ -30,6 +31,18 @@ def one_thread() -> Iterator[None]:
                 _limit.close()
 
 
+@contextmanager
+def _kept_limit() -> Iterator[None]:
+    """On a thread of its own, as threadpoolctl lets only the thread that set a limit lift it."""
+    limit = ExitStack()
+    with ThreadPoolExecutor(1, "galaxy-blas") as keeper:
+        try:
+            keeper.submit(lambda: limit.enter_context(_libraries().limit(limits=1))).result()
+            yield
+        finally:
+            keeper.submit(limit.close).result()
+
+
 @cache
 def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")

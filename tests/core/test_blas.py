@@ -1,19 +1,49 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+# The limit is the whole process's, so each script gets a new one.
+_START = """
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-
-from threadpoolctl import threadpool_limits
-
+import scipy.linalg
+from threadpoolctl import threadpool_info, threadpool_limits
+import galaxy_gui as gx
 from galaxy_gui.core import blas
 
+def say():
+    print(*{library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"})
+"""
 
-def _threads():
-    return {library["num_threads"] for library in blas._libraries().select(user_api="blas").info()}
+pytestmark = pytest.mark.skipif(sys.platform == "darwin" or os.cpu_count() < 2, reason="needs OpenBLAS on two cores")
 
 
-def test_the_limit_lasts_until_the_last_of_overlapping_users_leaves():
-    with threadpool_limits(2, "blas"), ExitStack() as first, ExitStack() as second:
-        first.enter_context(blas.one_thread())
-        second.enter_context(blas.one_thread())
-        first.close()
-        assert _threads() == {1}
-        second.close()
-        assert _threads() == {2}
+def _said(script):
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    return subprocess.check_output([sys.executable, "-c", _START + script], env=environment, text=True).splitlines()
+
+
+def test_the_limit_lasts_until_the_last_of_overlapping_threads_leaves():
+    script = """
+first, second, other = ExitStack(), ExitStack(), ThreadPoolExecutor(1)
+other.submit(first.enter_context, blas.one_thread()).result()
+second.enter_context(blas.one_thread())
+other.submit(first.close).result()
+say()
+second.close()
+say()
+"""
+    assert _said(script) == ["1", "2"]
+
+
+def test_a_script_keeps_its_threads_and_can_still_limit_them():
+    script = """
+for spec in ("svm", "logistic", "linear", "boosting", "random-forest trees=5"):
+    gx.evaluate(gx.sample("iris"), spec)
+    say()
+with threadpool_limits(1):
+    say()
+"""
+    assert _said(script) == [*"22222", "1"]

@@ -11,7 +11,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from galaxy_gui.algorithms.classify.library.cores import busy_core, own_share
-from galaxy_gui.algorithms.classify.library.estimator import Estimator, thread_pools
+from galaxy_gui.algorithms.classify.library.estimator import Estimator, openmp
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, rare_label_notes, width_of
 from galaxy_gui.core import memory
@@ -157,7 +157,7 @@ class LibraryLearner(Learner):
 
     def _fit_estimator(self, task: Task, examples: Examples, threads: int) -> Any:
         live = self._estimator(task)
-        with thread_pools().limit(limits=threads, user_api="openmp"):
+        with openmp().limit(limits=threads):
             return live.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
 
     def _most_seconds(self, task: Task) -> float:

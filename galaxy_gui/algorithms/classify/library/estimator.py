@@ -93,15 +93,16 @@ class Estimator:
 
 
 @cache
-def thread_pools() -> Any:
+def openmp() -> Any:
     """Call it once scikit-learn is imported, so that it finds the library's OpenMP."""
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+    # Lifting a limit resets every library that the controller knows, so BLAS is left out.
+    return ThreadpoolController().select(user_api="openmp")
 
 
 def _outputs(live: Any, rows: Array) -> Floats:
-    with thread_pools().limit(limits=1, user_api="openmp"):
+    with openmp().limit(limits=1):
         return _asked(live, rows)
 
 
