@@ -153,7 +153,8 @@ MENUS = {
         "quit",
     ),
     mark("&Edit"): ("undo", "redo", "-", "copy-view", "copy-python", "copy-command", "paste"),
-    mark("&Steps"): ("add-step", "edit-step", "remove-step"),
+    # Alt+S sorts a table.
+    mark("S&teps"): ("add-step", "edit-step", "remove-step"),
     mark("&View"): ("tabs", "next-page", "previous-page", "-", "theme", "language"),
     mark("&Run"): (
         "choose",
