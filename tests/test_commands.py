@@ -139,3 +139,32 @@ def test_a_chart_that_the_result_lacks_does_not_cost_the_model(galaxy):
     line = "classify sample:iris --learner oner --test-file sample:iris --chart tree=t.png --save-model m.gxmodel"
     assert galaxy(*line.split())[0] == 1
     assert "petalwidth" in str(gx.load_model("m.gxmodel"))
+
+
+def test_the_overview_names_every_command(galaxy):
+    assert all(f"galaxy {name}" in galaxy("--help")[1] for name in COMMANDS)
+    assert gx.__version__ in galaxy("--version")[1]
+
+
+def test_info_describes_dates_and_texts_and_draws_a_chart(galaxy, tmp_path):
+    head = "@relation r\n@attribute d date yyyy-MM-dd\n@attribute s string\n@attribute x real\n@attribute y real\n"
+    (tmp_path / "d.arff").write_text(head + "@data\n2024-03-01,a,?,1\n2023-01-31,b,?,2\n")
+    printed = galaxy("info", "d.arff", "--chart", "histogram=h.svg", "--attribute", "d")[1]
+    assert "2023-01-31 to 2024-03-01" in printed
+    assert "2 distinct texts" in printed
+    assert "2024" in (tmp_path / "h.svg").read_text(encoding="utf-8")
+
+
+def test_predict_shows_the_working_of_its_first_rows(galaxy):
+    gx.train(gx.sample("weather.numeric"), "c45", filters=["impute"]).save("m.gxmodel")
+    words = ("predict", "m.gxmodel", "sample:weather.numeric", "--out", "p.csv", "--explain")
+    printed, given = galaxy(*words)[1], json.loads(galaxy(*words, "--json")[1])
+    assert (printed.count("Row 5:"), printed.count("Row 6:"), given["rows"]) == (1, 0, 14)
+    assert given["working"].strip() in printed
+
+
+def test_a_tree_is_exported_for_graphviz(galaxy, tmp_path):
+    (tmp_path / "d.csv").write_text("size,y\n" + '"5"" & \\N",p\nbig,q\n' * 3)
+    galaxy("classify", "d.csv", "--learner", "id3", "--test", "train", "--chart", "tree=t.dot")
+    edges = [line.strip() for line in (tmp_path / "t.dot").read_text(encoding="utf-8").splitlines() if "->" in line]
+    assert edges == [r'n0 -> n1 [label="= 5\" &amp; \\N"];', 'n0 -> n2 [label="= big"];']

@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from galaxy_gui.charts.catalog import make_chart
@@ -25,6 +25,11 @@ class User:
 
     def look(self):
         return self.chart.grab().toImage()
+
+    def hover(self, at):
+        held = (Qt.MouseButton.NoButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(self.surface, QMouseEvent(QEvent.Type.MouseMove, at, at, *held))
+        self.look()
 
     def click(self, at):
         self.qtbot.mouseClick(self.surface, LEFT, pos=at.toPoint())

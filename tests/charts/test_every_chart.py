@@ -123,3 +123,13 @@ def test_tooltips_are_not_markup(qapp):
 def test_text_is_no_chart():
     assert is_chart(samples.roc())
     assert not is_chart(TextView(key="text", title="Text", text=""))
+
+
+@pytest.mark.parametrize("kind", samples.EVERY_KIND)
+def test_a_chart_looks_as_before_once_the_pointer_has_left(use, kind):
+    user = use(samples.EVERY_KIND[kind]())
+    before = user.look()
+    for x, y in np.random.default_rng(0).random((40, 2)):
+        user.hover(QPointF(x * user.chart.width(), y * user.chart.height()))
+    QApplication.sendEvent(user.chart.canvas, QEvent(QEvent.Type.Leave))
+    assert user.look() == before

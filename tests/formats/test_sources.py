@@ -241,3 +241,16 @@ def test_usual_files_are_read_and_written_without_the_slow_imports(tmp_path):
     )
     saved(tmp_path, "x;day;name;gap;k\n" + rows)
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True).stdout.strip() == b"set()"
+
+
+def test_parquets_days_are_dates(tmp_path):
+    pd.DataFrame({"day": [datetime.date(1969, 12, 31), None, datetime.date(2024, 2, 29)]}).to_parquet(
+        tmp_path / "d.parquet"
+    )
+    assert cells(formats.read(tmp_path / "d.parquet").data) == {"day": ["1969-12-31", None, "2024-02-29"]}
+
+
+def test_long_columns_of_few_and_of_many_numbers_come_back_from_parquet(tmp_path):
+    frame = pd.DataFrame({"few": np.arange(200_000) % 7 / 2, "many": np.arange(200_000) / 3}).mask(lambda x: x == 1)
+    formats.write(formats.read(frame).data, tmp_path / "d.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "d.parquet"), frame)
