@@ -59,6 +59,8 @@ def _help_on_tab(window: "MainWindow") -> None:
     show_manual(window, window.session, window.tabs.current.key if window.tabs else "tour")
 
 
+# Qt's standard keys have Ctrl+Y on Windows only.
+_REDO_KEYS = "Ctrl+Shift+Z; Ctrl+Y"
 _HAS_RUN = _on_tab(lambda tab: tab.result_pane.results)
 _HAS_MODEL = _on_tab(lambda tab: not tab.result_pane.predict.isHidden())
 
@@ -80,7 +82,7 @@ COMMANDS = {
         mark("Undo"), lambda w: w.session.undo(), "arrow-u-up-left", Key.Undo, lambda w: w.session.history.can_undo
     ),
     "redo": Command(
-        mark("Redo"), lambda w: w.session.redo(), "arrow-u-up-right", Key.Redo, lambda w: w.session.history.can_redo
+        mark("Redo"), lambda w: w.session.redo(), "arrow-u-up-right", _REDO_KEYS, lambda w: w.session.history.can_redo
     ),
     "copy-view": Command(mark("Copy this view"), _on_view(lambda view: view.copy()), "copy", "Ctrl+Shift+C", _has_view),
     "next-page": Command(mark("Next page"), _turn_by(1), "", "Ctrl+PgDown", _has_data),
@@ -184,7 +186,7 @@ def make_actions(window: "MainWindow") -> dict[str, QAction]:
         if command.icon:
             action.setIcon(icon(command.icon))
         if isinstance(command.shortcut, str):
-            action.setShortcut(QKeySequence(command.shortcut))
+            action.setShortcuts(QKeySequence.listFromString(command.shortcut))
         else:
             action.setShortcuts(command.shortcut)
         action.triggered.connect(partial(_run, command, window))

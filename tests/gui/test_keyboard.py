@@ -3,6 +3,7 @@
 import gc
 import weakref
 
+import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QApplication, QFrame
 
@@ -96,3 +97,44 @@ def test_a_page_that_was_left_is_freed_though_tab_came_before_its_deletion(user)
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     assert [each() for each in left] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("chord", "command"),
+    [
+        ("Ctrl+S", "save"),
+        ("Ctrl+V", "paste"),
+        ("Ctrl+Z", "undo"),
+        ("Ctrl+Shift+Z", "redo"),
+        ("Ctrl+Y", "redo"),
+        ("Ctrl+Shift+C", "copy-view"),
+        ("Ctrl+R", "report"),
+    ],
+)
+def test_a_key_of_the_tour_reaches_its_command(user, chord, command):
+    with_tree(user).chart.canvas.setFocus()
+    action = user.window.bars.actions[command]
+    action.triggered.disconnect()
+    action.setEnabled(True)
+    with user.qtbot.waitSignal(action.triggered, timeout=1000):
+        user.hit(chord)
+
+
+def test_each_tab_has_its_key(user):
+    with_tree(user)
+    seen = []
+    for number in (4, 3, 2, 1):
+        user.hit(f"Ctrl+{number}")
+        seen.append(user.tab.key)
+    assert seen == ["associate", "cluster", "classify", "preprocess"]
+
+
+def test_a_run_is_renamed_and_deleted_from_its_list(user):
+    with_tree(user)
+    user.tab.run_list.setFocus()
+    user.hit("F2")
+    user.write("mine")
+    user.hit("Return")
+    assert [run.title for run in user.session.runs.all] == ["mine"]
+    user.hit("Del")
+    assert not user.session.runs.all
