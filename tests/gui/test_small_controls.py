@@ -151,7 +151,9 @@ def test_a_trees_node_shows_its_rows_and_its_working(user):
     user.hit("Down", "Return")
     drawer = user.tab.result_pane.pages.drawer
     user.click_tab(drawer.tabs, "Working")
-    assert "gain" in user.sees(drawer).lower()
+    # Steps are laid out a few at a time.
+    user.qtbot.waitUntil(lambda: "gain" in user.sees(drawer).lower(), timeout=10_000)
+    assert "9 yes, 5 no" in user.sees(drawer)
 
 
 def test_free_text_sorts_by_the_alphabet_from_the_keyboard(user):
