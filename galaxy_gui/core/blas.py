@@ -3,6 +3,7 @@
 The commands and the window set that at start-up, but a script's BLAS is the script's own.
 """
 
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -34,15 +35,16 @@ def one_thread() -> Iterator[None]:
 @contextmanager
 def _kept_limit() -> Iterator[None]:
     """On a thread of its own, as threadpoolctl lets only the thread that set a limit lift it."""
-    limit = ExitStack()
+    limit, libraries = ExitStack(), _libraries("scipy.linalg" in sys.modules)
     with ThreadPoolExecutor(1, "galaxy-blas") as keeper:
         try:
-            keeper.submit(lambda: limit.enter_context(_libraries().limit(limits=1))).result()
+            keeper.submit(lambda: limit.enter_context(libraries.limit(limits=1))).result()
             yield
         finally:
             keeper.submit(limit.close).result()
 
 
 @cache
-def _libraries() -> ThreadpoolController:
+def _libraries(with_scipy: bool) -> ThreadpoolController:
+    """scipy brings a BLAS of its own, so they are looked for again once it is loaded."""
     return ThreadpoolController().select(user_api="blas")

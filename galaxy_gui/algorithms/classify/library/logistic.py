@@ -1,16 +1,17 @@
 """Logistic regression."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, Task
+from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Task
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.algorithms.classify.linear.least_squares import Ridge
 from galaxy_gui.algorithms.distances.points import Points
-from galaxy_gui.core import memory
+from galaxy_gui.core import blas, memory
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
@@ -68,6 +69,10 @@ class Logistic(LibraryLearner):
         from sklearn.linear_model import LogisticRegression
 
         return LogisticRegression(C=0.5 / self.ridge if self.ridge else np.inf, max_iter=self.max_iterations)
+
+    def _fit_estimator(self, task: Task, examples: Examples, threads: int) -> Any:
+        with blas.one_thread() if threads == 1 else nullcontext():
+            return super()._fit_estimator(task, examples, threads)
 
     def _seconds(self, task: Task) -> float:
         return 3e-8 * task.rows * (task.width + 20) * (task.classes - 1)
