@@ -141,7 +141,7 @@ class Monkey:
         """One that the user could reach: a popup takes all input while it is open."""
         # It is kept, since PySide's wrappers of the children of Qt's own popups die with the popup's wrapper.
         self.within = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
-        found = [each for each in self.within.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        found = [each for each in visible_in(self.within) if isinstance(each, kind) and each.isEnabled()]
         return self.random.choice(found) if found else None
 
     def open(self):
@@ -286,12 +286,20 @@ class Monkey:
         self.window.resize(self.random.randint(900, 1500), self.random.randint(600, 900))
 
     def close_extra_window(self):
-        for other in self.window.findChildren(QWidget):
-            if other.isWindow() and other.isVisible():
+        for other in list(visible_in(self.window)):
+            if other.isWindow():
                 other.close()
 
     def pause(self):
         self.user.qtbot.wait(self.random.choice((5, 20, 60)))
+
+
+def visible_in(widget):
+    """`findChildren` would tie the wrappers of Qt's own widgets to the window for good, which looks like a leak."""
+    for child in widget.children():
+        if isinstance(child, QWidget) and child.isVisible():
+            yield child
+            yield from visible_in(child)
 
 
 def backwards(data):
