@@ -59,6 +59,7 @@ class Manual(SideWindow):
         layout.addWidget(panel(column(self.browser, margin=6), "card"), 1)
         self.set_content(layout)
         self.contents.currentRowChanged.connect(self._show)
+        session.theme_changed.connect(self._style)
         self.browser.anchorClicked.connect(self._follow)
 
     def turn_to(self, page: str) -> None:
@@ -73,6 +74,9 @@ class Manual(SideWindow):
 
     def _show(self, position: int) -> None:
         self.browser.setSource(QUrl.fromLocalFile(DOCS / f"{self._pages[position]}.md"))
+        self._style()
+
+    def _style(self) -> None:
         self._style_blocks()
         self._style_tables()
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSpinBox
 import galaxy_gui as gx
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.gui.manual import Manual, show_manual
 from galaxy_gui.gui.model_window import ModelWindow
 from galaxy_gui.gui.widgets.popup import SearchPopup
 from galaxy_gui.gui.widgets.table import Table
@@ -166,3 +167,15 @@ def test_free_text_sorts_by_the_alphabet_from_the_keyboard(user):
     user.qtbot.keyClick(table, Qt.Key.Key_S, Qt.KeyboardModifier.AltModifier)
     user.wait()
     assert [model.index(row, model.columnCount() - 1).data() for row in range(3)] == ["apple", "pear", "Plum"]
+
+
+def test_the_open_manual_follows_the_theme(user):
+    user.session.set_theme("light")
+    show_manual(user.window, user.session, "commands")
+    manual = user.window.findChild(Manual)
+    user.session.set_theme("dark")
+    user.wait()
+    code = manual.browser.document().find("import galaxy_gui").blockFormat()
+    assert code.background().style() is Qt.BrushStyle.SolidPattern
+    assert code.background().color().lightness() < 60
+    manual.close()
