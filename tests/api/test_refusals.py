@@ -70,7 +70,7 @@ def test_a_clusterer_is_refused(weights, spec, reason):
         gx.cluster(mixed().replace(weights=weights), spec)
 
 
-@pytest.mark.parametrize(("new", "reason"), [(table(d=[1, 2], target=None), "d"), (table(d=["p", "q"]), "d")])
-def test_a_model_of_dates_refuses_other_values(new, reason):
-    with pytest.raises(GalaxyError, match=f"“{reason}”"):
+@pytest.mark.parametrize("new", [table(d=[1, 2], target=None), table(d=["p", "q"])])
+def test_a_model_of_dates_refuses_other_values(new):
+    with pytest.raises(GalaxyError, match="“d”"):
         gx.train(dated(), "knn").predict(new)

@@ -1,9 +1,7 @@
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 import galaxy_gui as gx
-from galaxy_gui.gui.widgets.popup import SearchPopup
 
 
 @pytest.fixture
@@ -21,20 +19,14 @@ def window(user, tmp_path, monkeypatch):
     tab.compare_window.close()
 
 
-def pick(user, window, words):
-    popup = next(popup for popup in window.findChildren(SearchPopup) if popup.isVisible())
-    user.qtbot.keyClicks(popup.search, words)
-    user.qtbot.keyClick(popup.search, Qt.Key.Key_Return)
-
-
 def test_setting_up_reading_and_saving_a_comparison(user, window, tmp_path, monkeypatch):
     gx.save(gx.sample("vote"), tmp_path / "vote.arff")
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *given: ([str(tmp_path / "vote.arff")], ""))
     user.press("Files…", window)
     user.press("Sample", window)
-    pick(user, window, "glass")
+    user.pick("glass")
     user.press("Add", window)
-    pick(user, window, "NaiveBayes")
+    user.pick("NaiveBayes")
     user.click(window.start_button)
     figures = window.result.to_dict()
     assert (len(figures["data_sets"]), figures["learners"]) == (3, ["zeror", "c45", "naive-bayes"])

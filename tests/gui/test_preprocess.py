@@ -5,7 +5,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from galaxy_gui.core.schema import Kind, Role
-from galaxy_gui.gui.widgets.popup import SearchPopup
 from galaxy_gui.gui.widgets.two_lines import ASIDE
 from tests.contract.awkward import awkward_data
 from tests.helpers import table
@@ -37,16 +36,9 @@ def key(user, pressed, *modifiers):
     user.wait()
 
 
-def popup_of(user):
-    return next(popup for popup in user.window.findChildren(SearchPopup) if popup.isVisible())
-
-
 def choose_step(user, words):
     user.trigger("add-step")
-    popup = popup_of(user)
-    user.qtbot.keyClicks(popup.search, words)
-    user.qtbot.keyClick(popup.search, Key.Key_Return)
-    user.wait()
+    user.pick(words)
     return user.tab.steps.editor
 
 
@@ -66,7 +58,7 @@ def edit_cell(user, view, row, column, text):
 
 def test_discretize_takes_three_clicks_and_can_be_undone(user, tab):
     user.press("Add a step")
-    choices = popup_of(user).list
+    choices = user.popup.list
     user.click(choices.viewport(), choices.visualItemRect(choices.item(0)).center())
     user.press("Apply")
     assert user.clicks == 3

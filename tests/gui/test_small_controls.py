@@ -10,7 +10,6 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.gui.manual import Manual, show_manual
 from galaxy_gui.gui.model_window import ModelWindow
-from galaxy_gui.gui.widgets.popup import SearchPopup
 from galaxy_gui.gui.widgets.table import Table
 from galaxy_gui.reports.plain import view_text
 from tests.formats.files import cells, saved
@@ -92,10 +91,7 @@ def test_the_inner_learner_is_chosen_from_its_list(user):
     user.go_to("Classify")
     user.type_into(user.tab.editor.spec, "min-cost learner=zeror")
     user.press(" ZeroR", user.tab.editor)
-    popup = next(popup for popup in user.window.findChildren(SearchPopup) if popup.isVisible())
-    user.qtbot.keyClicks(popup.search, "oner")
-    user.qtbot.keyClick(popup.search, Qt.Key.Key_Return)
-    user.wait()
+    user.pick("oner")
     assert user.run().algorithm.learner.name == "oner"
 
 

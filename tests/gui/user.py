@@ -80,12 +80,20 @@ class User:
         window = QApplication.activePopupWidget() or QApplication.activeWindow()
         return window.focusWidget() or window
 
+    @property
+    def popup(self):
+        return next(popup for popup in self.window.findChildren(SearchPopup) if popup.isVisible())
+
+    def pick(self, words):
+        """Search the open popup, and take its best match."""
+        search = self.popup.search
+        self.qtbot.keyClicks(search, words)
+        self.qtbot.keyClick(search, Qt.Key.Key_Return)
+        self.wait()
+
     def pick_algorithm(self, words):
         self.click(self.tab.editor.picker)
-        popup = next(popup for popup in self.window.findChildren(SearchPopup) if popup.isVisible())
-        self.qtbot.keyClicks(popup.search, words)
-        self.qtbot.keyClick(popup.search, Qt.Key.Key_Return)
-        self.wait()
+        self.pick(words)
 
     def run(self, spec=None):
         """Press Start, and return the result shown."""

@@ -14,6 +14,11 @@ from galaxy_gui.core.arrays import Array, Floats
 _NO_LIMIT = np.iinfo(np.int32).max
 
 
+def tree_seeds(random: np.random.RandomState, count: int) -> Array:
+    """The next ones, drawn as the library draws them."""
+    return random.randint(np.iinfo(np.int32).max, size=count)
+
+
 def grow_on(forest: Any, count: int, rows: Array, wanted: Array, weights: Floats | None) -> None:
     """Add trees to a forest that was just fitted to these rows. Its `random_state` must be a generator."""
     from sklearn.ensemble._forest import _generate_sample_indices
@@ -25,7 +30,7 @@ def grow_on(forest: Any, count: int, rows: Array, wanted: Array, weights: Floats
     targets, gappy = wanted.astype(np.float64)[:, np.newaxis], first._compute_missing_values_in_feature_mask(rows)
     classes, min_leaf, depth = first.tree_.n_classes, first.min_samples_leaf, first.max_depth or _NO_LIMIT
     criterion = Gini(1, classes) if hasattr(forest, "classes_") else MSE(1, len(rows))
-    for seed in forest.random_state.randint(_NO_LIMIT, size=count).tolist():
+    for seed in tree_seeds(forest.random_state, count).tolist():
         member = copy(first)
         member.random_state, member.tree_ = seed, Tree(rows.shape[1], classes, 1)
         random.seed(seed)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, MinLeaf, Seed, Task
-from galaxy_gui.algorithms.classify.library.groves import grow_on
+from galaxy_gui.algorithms.classify.library.groves import grow_on, tree_seeds
 from galaxy_gui.algorithms.classify.library.model import LibraryModel
 from galaxy_gui.core import memory
 from galaxy_gui.core.algorithm import WekaName
@@ -99,7 +99,7 @@ class RandomForest(LibraryLearner):
     def _grown(self, task: Task, examples: Examples, earlier: int) -> Any:
         """The trees that follow the `earlier` ones in one whole forest, where each draws one seed."""
         seeds = np.random.RandomState(self.seed)
-        seeds.randint(np.iinfo(np.int32).max, size=earlier)
+        tree_seeds(seeds, earlier)
         live = self._estimator(task).set_params(n_estimators=1, random_state=seeds)
         live.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
         grow_on(live, self.trees - 1, examples.rows, examples.wanted, examples.weights)
