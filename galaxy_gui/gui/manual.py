@@ -59,7 +59,7 @@ class Manual(SideWindow):
         layout.addWidget(panel(column(self.browser, margin=6), "card"), 1)
         self.set_content(layout)
         self.contents.currentRowChanged.connect(self._show)
-        session.theme_changed.connect(self._style)
+        session.theme_changed.connect(self._recolour)
         self.browser.anchorClicked.connect(self._follow)
 
     def turn_to(self, page: str) -> None:
@@ -75,6 +75,14 @@ class Manual(SideWindow):
     def _show(self, position: int) -> None:
         self.browser.setSource(QUrl.fromLocalFile(DOCS / f"{self._pages[position]}.md"))
         self._style()
+
+    def _recolour(self) -> None:
+        """Links take their colour when the page is read."""
+        bar = self.browser.verticalScrollBar()
+        place = bar.value()
+        self.browser.reload()
+        self._style()
+        bar.setValue(place)
 
     def _style(self) -> None:
         self._style_blocks()

@@ -169,9 +169,14 @@ def test_the_open_manual_follows_the_theme(user):
     user.session.set_theme("light")
     show_manual(user.window, user.session, "commands")
     manual = user.window.findChild(Manual)
+    user.wait()
+    manual.browser.verticalScrollBar().setValue(300)
     user.session.set_theme("dark")
     user.wait()
     code = manual.browser.document().find("import galaxy_gui").blockFormat()
     assert code.background().style() is Qt.BrushStyle.SolidPattern
     assert code.background().color().lightness() < 60
+    link = manual.browser.document().find("names and flags").charFormat()
+    assert link.foreground().color() == manual.palette().link().color()
+    assert manual.browser.verticalScrollBar().value() == 300
     manual.close()
