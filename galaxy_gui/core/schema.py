@@ -31,6 +31,8 @@ class Role(StrEnum):
     INPUT = mark("input")
     CLASS = mark("class")
     IDENTIFIER = mark("identifier")
+    # Names the subject that a row is of, such as a patient. A subject's rows stay on one side of every test.
+    GROUP = mark("group")
     IGNORED = mark("ignored")
 
 
@@ -61,6 +63,8 @@ class Attribute:
     scale: Scale | None = None
     # How its file wrote dates, so that a model reads 01/06/2024 in a new file the same way.
     day_first: bool | None = field(default=None, compare=False)
+    # For a column that steps made: the columns, of the data as it was opened, that its values come from.
+    sources: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def is_coded(self) -> bool:
