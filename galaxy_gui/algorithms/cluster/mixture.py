@@ -1,13 +1,9 @@
 """Gaussian mixtures over standardised numbers and a 0/1 column for each label.
 
-The two steps are those of scikit-learn's GaussianMixture. Its own loop runs them over all rows at once, on one core
-and past the cache; here they take a block of rows at a time, and the blocks' moments are pooled.
+Both steps of EM take a block of rows at a time, so that it stays in the cache, and the blocks' moments are pooled.
 """
 
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from importlib import import_module
-from typing import Any
 
 import numpy as np
 
@@ -23,7 +19,7 @@ from galaxy_gui.core.stored import stored
 # The least gain in log-likelihood a row that is worth another iteration.
 TOLERANCE = 1e-5
 MOST_LABELS = 50
-# scikit-learn adds this to every variance. For a standardised number it is a share of the data's own variance.
+# This is added to every variance. For a standardised number it is a share of the data's own variance.
 _FLOOR = 1e-6
 # A cluster often has one label only. Label columns are shrunk until the floor amounts to this variance of a 0/1 value.
 _LABEL_FLOOR = 0.05
@@ -54,7 +50,7 @@ class Block:
 
     @classmethod
     def of(cls, encoding: Encoding, data: Dataset, part: slice, counts: Floats) -> "Block":
-        """scikit-learn needs a column, so data in which nothing varies gets one of zeros."""
+        """A Gaussian needs a column, so data in which nothing varies gets one of zeros."""
         rows = encoding.block(data, part) if len(encoding) else np.zeros((part.stop - part.start, 1))
         return cls(rows.clip(-_FARTHEST, _FARTHEST, out=rows), counts[part])
 
@@ -87,21 +83,27 @@ class Mixture:
         sizes = moments[:, 0, 0]
         means, squares = moments[:, 1] / sizes[:, np.newaxis], moments[:, 2:] / sizes[:, np.newaxis, np.newaxis]
         spreads = squares - _squares(means, is_full)
-        roots = _library()._compute_precision_cholesky(spreads if is_full else spreads[:, 0], _shape(is_full))
+        if is_full:
+            roots = np.triu(np.linalg.inv(np.linalg.cholesky(spreads + _FLOOR * np.eye(means.shape[1]))).mT)
+        else:
+            roots = (np.maximum(spreads[:, 0], 0) + _FLOOR) ** -0.5
         return cls(shares=sizes / sizes.sum(), means=means, roots=roots)
 
     def check(self, count: int, width: int) -> None:
         fits = self.roots.shape in ((count, width), (count, width, width)) and count > 0
         if not fits or (self.shares.shape, self.means.shape) != ((count,), (count, width)):
             raise ValueError("a mixture that does not fit its attributes")
-        diagonals = self.roots.diagonal(axis1=1, axis2=2) if self.is_full else self.roots
         is_finite = all(np.isfinite(part).all() for part in (self.shares, self.means, self.roots))
-        if not is_finite or min(self.shares.min(), diagonals.min()) <= 0:
+        if not is_finite or min(self.shares.min(), self._diagonals.min()) <= 0:
             raise ValueError("a mixture that is no distribution")
 
     @property
     def is_full(self) -> bool:
         return self.roots.ndim == 3
+
+    @property
+    def _diagonals(self) -> Floats:
+        return self.roots.diagonal(axis1=1, axis2=2) if self.is_full else self.roots
 
     @property
     def parameters(self) -> int:
@@ -110,12 +112,21 @@ class Mixture:
 
     def judged(self, block: Block) -> tuple[Floats, float]:
         """The memberships, indexed [cluster, row], and the summed log-likelihood."""
-        logs = _library()._estimate_log_gaussian_prob(block.rows, self.means, self.roots, _shape(self.is_full))
-        logs = np.add(logs.T, np.log(self.shares)[:, np.newaxis], order="C")
+        peaks = np.log(self.shares) + np.log(self._diagonals / np.sqrt(2 * np.pi)).sum(axis=1)
+        logs = peaks[:, np.newaxis] - self._distances(block.rows) / 2
         highest = logs.max(axis=0)
         shares = np.exp(logs - highest)
         totals = shares.sum(axis=0)
         return shares / totals, float((highest + np.log(totals)) @ block.counts)
+
+    def _distances(self, rows: Floats) -> Floats:
+        """The squared Mahalanobis distances, indexed [cluster, row]."""
+        if not self.is_full:
+            precisions = self.roots**2
+            pulls = self.means * precisions
+            return precisions @ (rows**2).T - 2 * pulls @ rows.T + (pulls * self.means).sum(axis=1, keepdims=True)
+        whitened = (root.T @ (rows - mean).T for mean, root in zip(self.means, self.roots, strict=True))
+        return np.array([np.einsum("ij,ij->j", each, each) for each in whitened])
 
     def improved(self, rows: list[Block]) -> tuple["Mixture", float]:
         """The mixture after one more iteration, and this one's summed log-likelihood."""
@@ -133,25 +144,15 @@ class Mixture:
 
 def _moments(block: Block, memberships: Array, is_full: bool) -> Floats:
     """For each cluster, a line of its weight, a line of its sums, and a line or a matrix of its sums of squares."""
-    shares = np.maximum(memberships * block.counts, _LEAST_SHARE).T
-    sizes, means, spreads = _library()._estimate_gaussian_parameters(block.rows, shares, _FLOOR, _shape(is_full))
-    squares = _squares(means, is_full) + (spreads if is_full else spreads[:, np.newaxis])
-    lines = [np.ones_like(means[:, np.newaxis]), means[:, np.newaxis], squares]
-    return np.concatenate(lines, axis=1) * sizes[:, np.newaxis, np.newaxis]
+    rows, shares = block.rows, np.maximum(memberships * block.counts, _LEAST_SHARE)
+    sums = (shares @ rows)[:, np.newaxis]
+    squares = np.array([(rows.T * own) @ rows for own in shares]) if is_full else (shares @ rows**2)[:, np.newaxis]
+    sizes = np.broadcast_to(shares.sum(axis=1)[:, np.newaxis, np.newaxis], sums.shape)
+    return np.concatenate([sizes, sums, squares], axis=1)
 
 
 def _squares(means: Floats, is_full: bool) -> Floats:
     return means[:, np.newaxis] * (means[:, :, np.newaxis] if is_full else means[:, np.newaxis])
-
-
-def _shape(is_full: bool) -> str:
-    return "full" if is_full else "diag"
-
-
-@cache
-def _library() -> Any:
-    # Stop should not have to wait for the import.
-    return in_thread(partial(import_module, "sklearn.mixture._gaussian_mixture"))
 
 
 @dataclass(frozen=True, eq=False)
