@@ -15,7 +15,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import FileError, LimitError, SpecError
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.formats.stored_values import Decoder, Encoder, Part, UnknownType, as_json, from_json
+from galaxy_gui.formats.stored_values import Decoder, Encoder, Migrations, Part, UnknownType, as_json, from_json
 
 MAX_UNPACKED_BYTES = 16 * 2**30
 MAX_DOCUMENT_BYTES = 2**30
@@ -28,12 +28,16 @@ _DAMAGE = (
 
 @dataclass(frozen=True)
 class ArchiveFormat:
-    """`title` is marked text, such as "model file". A format that holds no rows also leaves out people's names."""
+    """A kind of file. One that holds no rows also leaves out people's names.
+
+    `title` is marked text, such as "model file". `migrations` gives those that a file of some version needs.
+    """
 
     name: str
     version: int
     title: str
     holds_rows: bool = True
+    migrations: Callable[[int], Migrations] = lambda version: {}
 
     def document(self, encoded: object) -> str:
         document = {"format": self.name, "version": self.version, "galaxy": __version__, "content": encoded}
@@ -83,7 +87,9 @@ def read_members(
         raise FileError(tr("{path} is a Galaxy file of another kind, not a {kind}.", **names))
     if document["version"] > form.version:
         raise FileError(tr("{path} was saved by a newer Galaxy. Upgrade Galaxy to open it.", **names))
-    return Decoder(open_member, sizes, parse).decode(document["content"])
+    if document["version"] < 1:
+        raise ValueError("no such version")
+    return Decoder(open_member, sizes, parse, form.migrations(document["version"])).decode(document["content"])
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from enum import Enum
 from functools import lru_cache
 from io import BytesIO
 from types import MappingProxyType
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 
@@ -26,6 +26,9 @@ _MOST_INLINE_TEXTS = 1000
 _TEXTS_A_LINE = 20_000
 _VALUES_A_READ = 1 << 15
 _ARRAY, _TEXTS = "arrays/{}.npy", "texts/{}.jsonl"
+
+# By stored name: from the fields that an older file holds to today's value.
+Migrations: TypeAlias = Mapping[str, Callable[[dict[str, Any]], object]]
 
 
 class UnknownType(Exception):
@@ -138,9 +141,13 @@ class Decoder:
     """`sizes` has the bytes of each member that `open_member` can open. `parse` turns specs into algorithms."""
 
     def __init__(
-        self, open_member: Callable[[str], IO[bytes]], sizes: Mapping[str, int], parse: Callable[[str], Algorithm]
+        self,
+        open_member: Callable[[str], IO[bytes]],
+        sizes: Mapping[str, int],
+        parse: Callable[[str], Algorithm],
+        migrations: Migrations,
     ) -> None:
-        self._open_member, self._sizes, self._parse = open_member, sizes, parse
+        self._open_member, self._sizes, self._parse, self._migrations = open_member, sizes, parse, migrations
         self._parts: dict[str, Any] = {}
         self._shared: dict[int, Any] = {}
 
@@ -153,7 +160,8 @@ class Decoder:
             case {"enum": str(name), "value": member}:
                 return _stored_type(name)(member)
             case {"type": str(name), "fields": dict(parts)}:
-                return _stored_type(name)(**{field: self.decode(part) for field, part in parts.items()})
+                found = {field: self.decode(part) for field, part in parts.items()}
+                return self._migrations[name](found) if name in self._migrations else _stored_type(name)(**found)
             case {"same": int(number)}:
                 return self._shared[number]
             case {"id": int(number), "is": dict(content)}:
