@@ -10,7 +10,7 @@ from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, code_totals, froze
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import in_english
 from galaxy_gui.core.parallel import HelpingLock, column_blocks, parallel_map
-from galaxy_gui.core.schema import Attribute, Schema
+from galaxy_gui.core.schema import Attribute, Role, Schema
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +25,8 @@ _NO_COLUMNS = Schema(())
 class Dataset:
     """Data sets share the columns that they have in common, and `take` copies a column only once it is read.
 
-    `row_ids` follow rows through steps: they are positions in the data as it was opened.
+    `row_ids` follow rows through steps: they are positions in the data as it was opened. Rows with the same number
+    in `groups`, such as the copies of a row, stay on one side of every test.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class Dataset:
         name: str = "",
         weights: Floats | None = None,
         row_ids: Rows | None = None,
+        groups: Rows | None = None,
         notes: Iterable[Note] = (),
     ) -> None:
         self.schema = attributes if isinstance(attributes, Schema) else Schema(tuple(attributes))
@@ -48,6 +50,7 @@ class Dataset:
         self._columns = dict(enumerate(arrays))
         self._weights = None if weights is None else frozen(weights, np.float64)
         self._row_ids = None if row_ids is None else frozen(row_ids, np.int64)
+        self.groups = None if groups is None else frozen(groups, np.int64)
         self._origin: tuple[Dataset, Rows] | None = None
         self._derived: dict[Hashable, Any] = {}
         self._lock = HelpingLock()
@@ -176,6 +179,7 @@ class Dataset:
             notes=self.notes,
             weights=None if self._weights is None else self._weights[picked],
             row_ids=picked if self._row_ids is None else self._row_ids[picked],
+            groups=None if self.groups is None else self.groups[picked],
         )
         subset.schema, subset._origin = self.schema, (whole, whole_rows)
         return subset
@@ -212,10 +216,11 @@ class Dataset:
         return result
 
     def _details(self) -> dict[str, Any]:
-        return {"name": self.name, "weights": self._weights, "row_ids": self._row_ids, "notes": self.notes}
+        per_row = {"weights": self._weights, "row_ids": self._row_ids, "groups": self.groups}
+        return {"name": self.name, **per_row, "notes": self.notes}
 
     def replace(self, schema: Schema | None = None, **details: Any) -> "Dataset":
-        """The same values under another schema, name, weights, row_ids or notes, with no origin or cache."""
+        """The same values under another schema, name, weights, row_ids, groups or notes, with no origin or cache."""
         if schema is None:
             return self._with_held(self.schema, dict(enumerate(self.columns)), **details)
         return Dataset(schema, self.columns, **self._details() | details)
@@ -246,6 +251,12 @@ class Dataset:
     def with_columns(self, pairs: Iterable[tuple[Attribute, Any]]) -> "Dataset":
         """The same rows with these columns in place of the present ones."""
         return Dataset.of(pairs, **self._details() | {"row_ids": self.row_ids})
+
+    def with_role(self, name: str, role: Role) -> "Dataset":
+        """Choosing the class, or doing without it, also answers the reader's question about it."""
+        settles = Role.CLASS in (role, self.schema[name].role)
+        notes = [note for note in self.notes if not (settles and note.asks_for_class)]
+        return self.replace(self.schema.with_role(name, role), notes=notes)
 
     def with_notes(self, *notes: Note) -> "Dataset":
         return self.replace(notes=self.notes + notes) if notes else self

@@ -11,12 +11,13 @@ from galaxy_gui.core.stored import stored
 @stored("fix")
 @dataclass(frozen=True)
 class Fix:
-    """What a button beside a message does: add a step, read the file with other settings, or change options."""
+    """What a button beside a message does: add a step, read the file again, change options or choose the class."""
 
     label: str
     step: str | None = None
     reading: Mapping[str, object] = field(default_factory=dict)
     options: Mapping[str, object] = field(default_factory=dict)
+    target: str | None = None
 
 
 @stored("note")
@@ -27,6 +28,16 @@ class Note:
     text: str
     fix: Fix | None = None
     doubt: bool = False
+    # Further buttons, for a doubt with more than two answers.
+    other_fixes: tuple[Fix, ...] = ()
+
+    @property
+    def fixes(self) -> tuple[Fix, ...]:
+        return self.other_fixes if self.fix is None else (self.fix, *self.other_fixes)
+
+    @property
+    def asks_for_class(self) -> bool:
+        return self.fix is not None and self.fix.target is not None
 
     def __str__(self) -> str:
         return retranslated(self.text)
