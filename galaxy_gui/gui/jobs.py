@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -33,15 +33,22 @@ class Unexpected(GalaxyError):
 
 
 @dataclass(eq=False)
-class Task:
-    """The status bar shows a task that has a title, and Stop ends it. `ended` is called however it ends."""
+class BackgroundTask:
+    """Work in a thread, and who is to hear of it. The status bar shows one that has a title, and Stop ends it.
+
+    `ended` is called however it ends. Closing the window asks before it stops a task that `makes_work`, such as a run,
+    and waits for one that `writes_file`.
+    """
 
     title: str
     owner: QObject
     done: Callable[[Any], object]
     failed: Callable[[GalaxyError], object]
     ended: Callable[[], object] | None
+    makes_work: bool
+    writes_file: bool
     job: Job = field(default_factory=Job)
+    has_succeeded: bool = False
 
 
 class JobRunner(QObject):
@@ -52,15 +59,23 @@ class JobRunner(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.tasks: list[Task] = []
+        self.tasks: list[BackgroundTask] = []
         self._threads: dict[Job, threading.Thread] = {}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._look_in)
 
     @property
-    def titled(self) -> list[Task]:
+    def titled(self) -> list[BackgroundTask]:
         return [task for task in self.tasks if task.title]
+
+    @property
+    def making_work(self) -> list[BackgroundTask]:
+        return [task for task in self.tasks if task.makes_work]
+
+    @property
+    def writing_files(self) -> list[BackgroundTask]:
+        return [task for task in self.tasks if task.writes_file]
 
     @property
     def is_idle(self) -> bool:
@@ -76,9 +91,11 @@ class JobRunner(QObject):
         title: str = "",
         failed: Callable[[GalaxyError], object] | None = None,
         ended: Callable[[], object] | None = None,
-    ) -> Task:
+        makes_work: bool = False,
+        writes_file: bool = False,
+    ) -> BackgroundTask:
         """`work` must hold plain data only, never a Qt object. Deleting `owner` stops it, and nothing is called."""
-        task = Task(title, owner, done, failed or self.failed.emit, ended)
+        task = BackgroundTask(title, owner, done, failed or self.failed.emit, ended, makes_work, writes_file)
         self.tasks.append(task)
         self._threads[task.job] = threading.Thread(
             target=self._run, args=(task.job, work), name="galaxy-job", daemon=True
@@ -87,15 +104,29 @@ class JobRunner(QObject):
         self._announce()
         return task
 
-    def stop(self, task: Task | None) -> None:
+    def stop(self, task: BackgroundTask | None) -> None:
         """For the window the task ends now. Whatever its thread still yields is dropped."""
         if task is not None and task in self.tasks:
             task.job.stop()
             self._end(task)
 
-    def stop_titled(self) -> None:
-        for task in self.titled:
+    def stop_all(self, tasks: Iterable[BackgroundTask]) -> None:
+        for task in tasks:
             self.stop(task)
+
+    def stop_titled(self) -> None:
+        self.stop_all(self.titled)
+
+    def after(self, tasks: Collection[BackgroundTask], act: Callable[[], object]) -> None:
+        """Call `act` once these tasks have ended, in whatever way."""
+
+        def look() -> None:
+            if not any(task in self.tasks for task in tasks):
+                self.changed.disconnect(look)
+                act()
+
+        self.changed.connect(look)
+        look()
 
     def shut_down(self, patience: float = 5.0) -> bool:
         """Whether every thread ended in time."""
@@ -129,6 +160,7 @@ class JobRunner(QObject):
         if task is None:
             return
         self.tasks.remove(task)
+        task.has_succeeded = not isinstance(outcome, GalaxyError)
         try:
             if isValid(task.owner) and not isinstance(outcome, Stopped):
                 receiver: Callable[[Any], object] = task.failed if isinstance(outcome, GalaxyError) else task.done
@@ -136,7 +168,7 @@ class JobRunner(QObject):
         finally:
             self._end(task)
 
-    def _end(self, task: Task) -> None:
+    def _end(self, task: BackgroundTask) -> None:
         if task in self.tasks:
             self.tasks.remove(task)
         if task.ended is not None and isValid(task.owner):
@@ -159,12 +191,12 @@ class JobRunner(QObject):
         self.changed.emit()
 
 
-class Latest:
+class LatestOnlyTask:
     """One owner's background work, of which only the newest request matters."""
 
     def __init__(self, runner: JobRunner, owner: QObject) -> None:
         self._runner, self._owner = runner, owner
-        self.task: Task | None = None
+        self.task: BackgroundTask | None = None
 
     def start(self, work: Callable[[], T], done: Callable[[T], object], **details: Any) -> None:
         self.stop()
@@ -176,3 +208,6 @@ class Latest:
     @property
     def is_running(self) -> bool:
         return self.task in self._runner.tasks
+
+
+Latest = LatestOnlyTask

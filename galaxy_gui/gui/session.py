@@ -14,7 +14,7 @@ from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.formats.samples import load_sample
 from galaxy_gui.gui.engine import load_engine
-from galaxy_gui.gui.jobs import JobRunner, Task
+from galaxy_gui.gui.jobs import BackgroundTask, JobRunner
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.style import apply_theme, theme_named
 from galaxy_gui.workspace.history import History
@@ -45,7 +45,7 @@ class Session(QObject):
         self.history, self.runs, self.jobs = History(), Runs(), JobRunner(self)
         self.jobs.failed.connect(self.failed)
         self._waiting: deque[_Change] = deque()
-        self._task: Task | None = None
+        self._task: BackgroundTask | None = None
         self._unopened: Origin | None = None
         self.theme: Theme = theme_named(preferences.theme)
         apply_theme(self.theme)
