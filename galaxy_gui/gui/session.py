@@ -141,7 +141,9 @@ class Session(QObject):
         self.change(tr("Reading the file again"), lambda state: state.reread(overrides))
 
     def apply_fix(self, fix: Fix) -> None:
-        if fix.step is not None:
+        if fix.target is not None:
+            self.choose_class(fix.target)
+        elif fix.step is not None:
             self.add_step(fix.step)
         elif self.state.origin is not None:
             self.reread({**self.state.origin.overrides, **fix.reading})

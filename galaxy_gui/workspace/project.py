@@ -10,20 +10,19 @@ from typing import Any
 
 from galaxy_gui import api, registry
 from galaxy_gui.api.data import Source, Steps, as_steps, load
+from galaxy_gui.api.migrations import PROJECT_FILE
 from galaxy_gui.api.result import Result
 from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Filter
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.stored import stored
 from galaxy_gui.formats import Reading, ReadOptions
-from galaxy_gui.formats.archive import ArchiveFormat, read_archive, reading, write_archive
+from galaxy_gui.formats.archive import read_archive, reading, write_archive
 from galaxy_gui.formats.snapshots import read_snapshot
 from galaxy_gui.workspace.runs import Run, Runs
 from galaxy_gui.workspace.state import DataState, Origin
-
-PROJECT_FILE = ArchiveFormat("galaxy-project", 1, mark("project file"))
 
 
 @dataclass(frozen=True, eq=False)

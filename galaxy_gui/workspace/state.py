@@ -90,7 +90,7 @@ class DataState:
 
     def _with_role(self, name: str, role: Role) -> "DataState":
         try:
-            early = self._from_source(self.source.replace(self.source.schema.with_role(name, role)))
+            early = self._from_source(self.source.with_role(name, role))
             if early.data.schema[name] == replace(self.data.schema[name], role=role):
                 return early
         except Stopped:
@@ -107,7 +107,7 @@ class DataState:
         source, chosen = fresh.source, self.source.schema
         detected = None if self.reading is None else self.reading.data.schema.class_index
         if chosen.class_index not in (None, detected) and chosen.target.name in source.schema:
-            source = source.replace(source.schema.with_role(chosen.target.name, Role.CLASS))
+            source = source.with_role(chosen.target.name, Role.CLASS)
         if self.steps and len(source) != len(self.source):
             raise DataError(
                 tr("Read that way, the file has other rows than the steps were made for. Remove the steps first.")

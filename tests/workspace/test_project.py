@@ -74,7 +74,7 @@ def without_result(members):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (with_document(version=2), "newer Galaxy"),
+        (with_document(version=99), "newer Galaxy"),
         (with_document(format="galaxy-model"), "another kind"),
         (with_document(content=[1, 2]), "damaged"),
         (with_document(content={"same": 4}), "damaged"),
