@@ -4,8 +4,8 @@ import html
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from galaxy_gui.charts.drawing import Drag, Drawing, mapping
@@ -18,6 +18,8 @@ _PANS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Down: (0, 1),
 }
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+# A day: left to itself, Qt hides a tooltip after ten seconds.
+_TOOLTIP_MILLISECONDS = 24 * 60 * 60 * 1000
 
 
 def tooltip_markup(text: str) -> str:
@@ -95,10 +97,20 @@ class Canvas(pg.GraphicsView):
             self._follow()
             super().mouseMoveEvent(event)
             return
+        self._hover(event.position(), event.globalPosition().toPoint())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # Once the pointer rests, Qt would ask the scene's items for a tooltip, find none, and hide the drawing's.
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            self._hover(QPointF(event.pos()), event.globalPos())
+            return True
+        return bool(super().viewportEvent(event))
+
+    def _hover(self, at: QPointF, on_screen: QPoint) -> None:
         self._place()
-        self.viewport().setCursor(self._drawing.cursor(event.position()))
-        text = self._drawing.tip(event.position())
-        QToolTip.showText(event.globalPosition().toPoint(), tooltip_markup(text) if text else "", self)
+        self.viewport().setCursor(self._drawing.cursor(at))
+        text = self._drawing.tip(at)
+        QToolTip.showText(on_screen, tooltip_markup(text) if text else "", self, msecShowTime=_TOOLTIP_MILLISECONDS)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._drawing.leave()
