@@ -1,24 +1,20 @@
-"""Charts as files and pictures, with no window and no display."""
+"""Charts as files and pictures, with no window and no display. Any thread may call these functions."""
 
 import os
-from functools import cache
-
-from PySide6.QtWidgets import QApplication
+from typing import Literal
 
 from galaxy_gui.charts import saving
+from galaxy_gui.charts.application import application
 from galaxy_gui.charts.catalog import make_drawing
 from galaxy_gui.charts.drawing import Drawing
 from galaxy_gui.charts.theme import LIGHT
+from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import View
 
 
-@cache
-def application() -> object:
-    """Fonts need an application, and the cache keeps it alive."""
-    return QApplication.instance() or QApplication(["galaxy", "-platform", "offscreen"])
-
-
 def on_paper(view: View, in_report: bool = False) -> Drawing:
+    """A view's drawing, laid out for export. One `in_report` stays legible on a page."""
     application()
     drawing = make_drawing(view, LIGHT, on_paper=True)
     drawing.in_report = in_report
@@ -26,10 +22,29 @@ def on_paper(view: View, in_report: bool = False) -> Drawing:
 
 
 def export_view(view: View, path: str | os.PathLike[str]) -> None:
-    """The extension chooses the format. A tree is drawn whole."""
+    """Save a chart as a picture, or its numbers as a table.
+
+    `view` is a chart from a result's `view` method. `path` ends in .png, .svg, .pdf or .csv, or for a tree .dot.
+    A tree is drawn whole.
+
+        export_view(result.view("tree"), "tree.pdf")
+    """
     saving.save(on_paper(view), path)
 
 
+def image_bytes(view: View, format: Literal["svg", "png"] = "svg") -> bytes:
+    """A chart as the content of an SVG or PNG file, to show in a notebook or a web page.
+
+    `view` is a chart from a result's `view` method, and `format` is "svg" or "png". A large tree is folded to what
+    stays legible on a page.
+
+        picture = image_bytes(result.view("tree"), "png")
+    """
+    if format not in ("svg", "png"):
+        raise GalaxyError(tr("Cannot draw a chart as “{format}”. Choose svg or png.", format=format))
+    return saving.file_content(on_paper(view, in_report=True), f".{format}")
+
+
 def svg_text(view: View) -> str:
-    """For a report: a tree is folded to what stays legible on a page."""
-    return saving.to_svg(on_paper(view, in_report=True)).decode()
+    """A chart as SVG markup for a report."""
+    return image_bytes(view).decode()

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from galaxy_gui.api.reporting import Results, document_of
-from galaxy_gui.charts.export import application, svg_text
+from galaxy_gui.charts.application import application
+from galaxy_gui.charts.export import svg_text
 from galaxy_gui.charts.pdf.pages import pdf_bytes
 from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import FileError

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -32,6 +33,7 @@ _PNG_QUALITY = 65
 _LONGEST_SIDE, _MOST_PIXELS = 32_000, 120_000_000
 # PDF readers refuse a page of more than 200 inches.
 _LONGEST_PAGE = 200 * _DOTS_PER_INCH
+_HASH_SEED = threading.Lock()
 
 
 def formats(view: View) -> list[tuple[str, str]]:
@@ -56,10 +58,10 @@ def save(drawing: Drawing, path: str | os.PathLike[str]) -> None:
         write_table(numbers_of(drawing.view), path)
         return
     with writing(path) as scratch:
-        scratch.write_bytes(_content(drawing, extension))
+        scratch.write_bytes(file_content(drawing, extension))
 
 
-def _content(drawing: Drawing, extension: str) -> bytes:
+def file_content(drawing: Drawing, extension: str) -> bytes:
     if extension == ".dot":
         return dot_text(drawing.view).encode()
     if extension == ".svg":
@@ -150,17 +152,27 @@ def to_svg(drawing: Drawing) -> bytes:
     return tidied(bytes(buffer.data().data()))
 
 
+@contextmanager
+def _fixed_hash_seed() -> Iterator[None]:
+    """Qt writes a PDF's fonts in the order of a hash table, whose seed is random and shared by all threads."""
+    with _HASH_SEED:
+        QHashSeed.setDeterministicGlobalSeed()
+        try:
+            yield
+        finally:
+            QHashSeed.resetRandomGlobalSeed()
+
+
 def _to_pdf(drawing: Drawing) -> bytes:
     size, buffer = _size(drawing), open_buffer()
     scale = min(1.0, _LONGEST_PAGE / max(size.width(), size.height()))
-    # Qt writes its fonts in the order of a hash table, which is seeded at random.
-    QHashSeed.setDeterministicGlobalSeed()
     points = QSizeF(size) * scale * 72 / _DOTS_PER_INCH
     whole_points = QSize(math.ceil(points.width()), math.ceil(points.height()))
-    writer = pdf_writer(buffer, drawing.view.title, QPageSize(whole_points, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setDocumentId(QUuid())
-    _render(drawing, writer, size, scale)
-    QHashSeed.resetRandomGlobalSeed()
+    page = QPageSize(whole_points, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    with _fixed_hash_seed():
+        writer = pdf_writer(buffer, drawing.view.title, page)
+        writer.setDocumentId(QUuid())
+        _render(drawing, writer, size, scale)
     # Blanks of the same length take the dates out and leave the file's offsets true.
     dates = rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:\w+Date="[^"]*"'
     return re.sub(dates, lambda date: b" " * len(date[0]), bytes(buffer.data().data()))

@@ -1,9 +1,9 @@
 """Measuring, wrapping and drawing plain text. Sizes are in pixels, so no screen changes a layout."""
 
 import re
+import threading
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from threading import get_ident
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -75,7 +75,7 @@ class Style(NamedTuple):
 
     def draw(self, painter: QPainter, x: float, y: float, text: str, colour: QColor | str, align: float = LEFT) -> None:
         """`y` is the middle of the line."""
-        painter.setFont(_typeface(self, get_ident())[0])
+        painter.setFont(_typeface(self)[0])
         painter.setPen(QColor(colour))
         painter.drawText(QPointF(x - align * self.width(text), y + 0.35 * self.size), one_line(text))
 
@@ -103,9 +103,18 @@ SMALL = Style(11)
 TINY = Style(10)
 
 
-@cache
-def _typeface(style: Style, _thread: int) -> tuple[QFont, QFontMetricsF]:
-    """One for each thread, since Qt's fonts cannot be shared between them."""
+class _ThreadFonts(threading.local):
+    """Qt's fonts cannot be shared between threads, and must not outlive their own."""
+
+    def __init__(self) -> None:
+        self.typeface = cache(_new_typeface)
+
+
+def _typeface(style: Style) -> tuple[QFont, QFontMetricsF]:
+    return _FONTS.typeface(style)
+
+
+def _new_typeface(style: Style) -> tuple[QFont, QFontMetricsF]:
     font = QFont(family())
     font.setPixelSize(style.size)
     font.setKerning(False)
@@ -116,8 +125,11 @@ def _typeface(style: Style, _thread: int) -> tuple[QFont, QFontMetricsF]:
     return font, QFontMetricsF(font)
 
 
+_FONTS = _ThreadFonts()
+
+
 def _metrics(style: Style) -> QFontMetricsF:
-    return _typeface(style, get_ident())[1]
+    return _typeface(style)[1]
 
 
 @lru_cache(maxsize=50_000)

@@ -1,6 +1,7 @@
 """Maps an axis's values to shares of its length, and chooses its ticks."""
 
 import math
+import threading
 from dataclasses import dataclass
 from functools import cache
 
@@ -16,6 +17,7 @@ from galaxy_gui.core.views import Axis
 
 Tick = tuple[float, str]
 _DAY = 86_400
+_CALENDAR_IN_USE = threading.Lock()
 _FIRST_DATE, _LAST_DATE = -6.2e10, 2.5e11
 _LARGEST = 1e300
 
@@ -127,18 +129,28 @@ def _log_ticks(low: float, high: float, most: float) -> list[Tick]:
 
 @cache
 def _calendar() -> pg.DateAxisItem:
-    calendar = pg.DateAxisItem(utcOffset=0)
+    return pg.DateAxisItem(utcOffset=0)
+
+
+def _date_levels(low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+    """Each spacing with its ticks. The calendar keeps state between its steps, so threads take turns."""
     font = QFont(family())
     font.setPixelSize(SMALL.size)
-    calendar.fontMetrics = QFontMetrics(font)
-    return calendar
+    with _CALENDAR_IN_USE:
+        calendar = _calendar()
+        calendar.fontMetrics = QFontMetrics(font)
+        try:
+            return list(calendar.tickValues(low, high, pixels))
+        finally:
+            # A font must not outlive its thread.
+            calendar.fontMetrics = None
 
 
 def _date_ticks(low: float, high: float, pixels: float, most: float) -> list[Tick]:
     """pyqtgraph's ticks, from years down, until there are enough."""
     values: list[float] = []
     spacing = 0.0
-    for spacing, level in _calendar().tickValues(low, high, pixels):  # noqa: B007
+    for spacing, level in _date_levels(low, high, pixels):  # noqa: B007
         values += [value for value in level if low <= value <= high]
         if len(values) >= 3:
             break
