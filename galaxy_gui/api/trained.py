@@ -6,14 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from galaxy_gui import registry
+from galaxy_gui import formats, registry
 from galaxy_gui.api.data import Source, load
+from galaxy_gui.api.migrations import MODEL_FILE
+from galaxy_gui.api.stored_types import import_stored_types
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.filter import Filter, Transform
-from galaxy_gui.core.i18n import in_english, mark, tr
+from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.matching import matched, missing_column
 from galaxy_gui.core.pipeline import PipelineModel
@@ -23,13 +25,26 @@ from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Working
 from galaxy_gui.evaluation.testing import checked_scores
-from galaxy_gui.formats.archive import ArchiveFormat, read_archive, reading, write_archive
-from galaxy_gui.reports.rows import answer_columns, with_added
+from galaxy_gui.formats.archive import read_archive, reading, write_archive
+from galaxy_gui.formats.provenance import file_of
+from galaxy_gui.reports.rows import answer_columns, moved_names, with_added
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MODEL_FILE = ArchiveFormat("galaxy-model", 1, mark("model file"), holds_rows=False)
+_PERSONAL = (Role.IDENTIFIER, Role.GROUP)
+
+
+def read_like(data: Source, schema: Schema, **options: Any) -> formats.Reading:
+    """New rows, read as the file that `schema` came from was.
+
+    A data set that is still what `load` made of a file is read again from that file, as `load` had to guess.
+    """
+    if isinstance(data, Dataset):
+        if options or (file := file_of(data)) is None:
+            return formats.Reading(load(data, **options))
+        data, options = file[0], dict(file[1])
+    return formats.read(data, **options | {"like": schema})
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -54,15 +69,19 @@ class Predictor(ABC):
     @abstractmethod
     def _answers(self, rows: Dataset) -> Iterable[tuple[Attribute, Array]]: ...
 
-    def read(self, data: Source, **options: Any) -> Dataset:
-        """Open a file with the types that the model was trained on."""
-        return data if isinstance(data, Dataset) else load(data, like=self.source, **options)
+    def read(self, data: Source, **options: Any) -> formats.Reading:
+        """Open new rows in the way that the training file was read. `options` are those of `load`."""
+        return read_like(data, self.source, **options)
 
-    def predict_rows(self, data: Source) -> Dataset:
-        """The rows as given, with the answers added. Its notes say what had to count as missing."""
-        given = self.read(data)
-        rows = self._prepared(given)
-        return with_added(given, self._answers(rows)).with_notes(*rows.notes)
+    def predict_rows(self, data: "Source | formats.Reading") -> Dataset:
+        """The rows as typed, with the answers added. Its notes say what had to count as missing."""
+        given = data if isinstance(data, formats.Reading) else self.read(data)
+        rows, shown = self._prepared(given.data), given.data
+        if given.originals:
+            from galaxy_gui.formats.as_typed import as_typed
+
+            shown = as_typed(given, self.source)
+        return with_added(shown, self._answers(rows)).with_notes(*rows.notes)
 
     def _prepared(self, given: Dataset) -> Dataset:
         rows = matched(given, self.source, needed_by(self.transforms, self._needs()))
@@ -74,20 +93,39 @@ class Predictor(ABC):
 
     @public
     def predict(self, data: Source) -> "pd.DataFrame":
-        """The input columns, then the answers. `attrs["notes"]` says what had to count as missing."""
-        rows = self.predict_rows(data)
-        frame = rows.to_pandas()
-        if not isinstance(data, Dataset | str | os.PathLike) and len(data) == len(frame):
-            frame.index = data.index
-        frame.attrs["notes"] = [str(note) for note in rows.notes]
+        """Answer new rows: a path, a DataFrame or a data set.
+
+        The result has their columns as typed, then the answers. A file's plain numbers are numbers in it, and a
+        DataFrame's columns keep their dtypes. `attrs["notes"]` says what had to count as missing.
+
+        >>> import galaxy_gui as gx
+        >>> iris = gx.sample("iris")
+        >>> gx.train(iris, "c45").predict(iris)["predicted"][0]
+        'Iris-setosa'
+        """
+        import pandas as pd
+
+        from galaxy_gui.core.frames import to_frame
+        from galaxy_gui.formats.as_typed import with_numbers
+
+        if isinstance(data, pd.DataFrame):
+            given = self.read(data).data
+            rows = self._prepared(given)
+            answers, notes = to_frame(self._answers(rows)).set_axis(data.index), given.notes + rows.notes
+            moved = moved_names(list(data.columns), list(answers.columns))
+            frame = pd.concat([data.rename(columns=moved) if moved else data, answers], axis=1)
+        else:
+            rows = self.predict_rows(data)
+            frame, notes = with_numbers(rows).to_pandas(), rows.notes
+        frame.attrs["notes"] = [str(note) for note in notes]
         return frame
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:
-        # Files leave out identifiers' labels, so one that a step turns into an input must not count as one.
+        # Files leave out the labels of identifiers and groups, which a step may have turned into inputs.
         needed = needed_by(self.transforms, self._needs())
         source = (
-            replace(each, role=Role.IGNORED) if each.role is Role.IDENTIFIER and each.name in needed else each
+            replace(each, role=Role.IGNORED) if each.role in _PERSONAL and each.name in needed else each
             for each in self.source
         )
         write_archive(path, MODEL_FILE, replace(self, source=Schema(tuple(source))))
@@ -116,7 +154,7 @@ class TrainedModel(Predictor):
         return {"text": self.model.text(), **self.model.facts()}
 
     def explain(self, data: Source, most: int = 5) -> tuple[Working, ...]:
-        given = self.read(data)
+        given = self.read(data).data
         rows = self._prepared(given.take(range(min(most, len(given)))))
         workings = (self.model.explain_row(rows.take([row])) for row in range(len(rows)))
         return tuple(
@@ -133,27 +171,13 @@ class TrainedModel(Predictor):
         return answer_columns(self.model.schema.target, scores, self.model.decide(scores))
 
 
-class OutdatedModel(FileError):
-    """A model that this installation cannot use. Its `algorithm` and `steps` can train it again."""
-
-    def __init__(self, message: str, model: Predictor) -> None:
-        super().__init__(message)
-        self.model = model
-
-
 def load_model(path: str | os.PathLike[str]) -> Predictor:
     """Open a file that `save` wrote. Nothing in it is run."""
-    # Finding the algorithms also makes their models' types known.
-    registry.algorithms()
+    import_stored_types()
     content = read_archive(path, MODEL_FILE, registry.parse)
     if not isinstance(content, Predictor):
         raise FileError(tr("{path} holds no model.", path=path))
-    # A trial run shows whether the parts fit together, and unpacks a library's estimator.
+    # A trial run shows whether the parts fit together.
     with reading(path, MODEL_FILE):
-        try:
-            content.predict_rows(Dataset.of((each, missing_column(each, 1)) for each in content.source))
-        except FileError as error:
-            if isinstance(content, TrainedModel):
-                raise OutdatedModel(error.args[0], content) from error
-            raise
+        content.predict_rows(Dataset.of((each, missing_column(each, 1)) for each in content.source))
     return content

@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> None:
         given = model.read(source_of(arguments.file), **reading_options(arguments))
         rows = model.predict_rows(given)
         save(rows, arguments.out)
-        return rows, workings_text(model.explain(given)) if arguments.explain else ""
+        return rows, workings_text(model.explain(given.data)) if arguments.explain else ""
 
     answered, working = watched(work)
     if arguments.json:

@@ -11,9 +11,10 @@ from galaxy_gui.core.cells import date_texts, exact_numbers
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.notation import as_in_training
 from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.spelling import label_positions, plain_number
-from galaxy_gui.core.wording import listed
+from galaxy_gui.core.wording import listed, sentences
 
 
 def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: frozenset[str] = frozenset()) -> Dataset:
@@ -32,21 +33,33 @@ def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: froz
             names=listed(absent),
             data=data.name,
         )
-        raise DataError(message)
-    pairs, notes = [], []
+        raise DataError(sentences(message, _class_hint(schema, absent, sources, needed)))
+    pairs, notes = [], list[Note]()
     for attribute in schema:
         jobs.checkpoint()
         source = sources[attribute.name]
         if source < 0 or (attribute.name not in needed and _clash(data.schema[source], attribute)):
             pairs.append((attribute, missing_column(attribute, len(data))))
             continue
-        column = data.column(source)
-        attribute, values, lost = _converted(data.schema[source], column, attribute, attribute.name in growing)
+        given, column, remarks = as_in_training(data.schema[source], data.column(source), attribute)
+        attribute, values, lost = _converted(given, column, attribute, attribute.name in growing)
+        notes += remarks if attribute.name in needed else ()
         pairs.append((attribute, values))
         if lost and attribute.name in needed:
             notes.append(_loss_note(attribute, lost, bool(np.isnan(values).all())))
     row_ids = -1 - np.arange(len(data))
     return Dataset.of(pairs, name=data.name, weights=data.given_weights, row_ids=row_ids, notes=notes)
+
+
+def _class_hint(schema: Schema, absent: list[str], sources: dict[str, int], needed: frozenset[str]) -> str:
+    """Rows that lack one input, yet have the model's class, suggest that it was trained for the wrong column."""
+    if len(absent) > 1 or schema.class_index is None or schema.target.name in needed or sources[schema.target.name] < 0:
+        return ""
+    return tr(
+        "“{name}” may be the class, but this model predicts “{target}”. If so, train it again with that class.",
+        name=absent[0],
+        target=schema.target.name,
+    )
 
 
 def _sources(wanted: Schema, given: Schema) -> dict[str, int]:

@@ -48,6 +48,25 @@ _CODED = (*_CATEGORICAL, Kind.TEXT)
 _INPUT, _CLASS, _TEXT = Role.INPUT, Role.CLASS, Kind.TEXT
 
 
+@stored("notation")
+@dataclass(frozen=True)
+class Notation:
+    """How a column's file wrote its values. A model keeps it, and reads new files the same way."""
+
+    # The decimal mark, if the file showed one. The other mark parts thousands.
+    decimal: str = ""
+    # "%", or for times the meaning of 8:30, which is "h:mm" or "m:ss".
+    unit: str = ""
+    # Roughly the largest size of its numbers. It tells whether a later 12 means 12%.
+    largest: float = 0.0
+    # The codes that stood for a missing value.
+    missing: tuple[str, ...] = ()
+    # The earliest year that two digits stood for.
+    first_year: int | None = None
+    # The cells are to be written back unchanged. Text that has a `decimal` then holds plain numbers.
+    is_as_typed: bool = False
+
+
 @stored("attribute")
 @dataclass(frozen=True)
 class Attribute:
@@ -65,6 +84,7 @@ class Attribute:
     day_first: bool | None = field(default=None, compare=False)
     # For a column that steps made: the columns, of the data as it was opened, that its values come from.
     sources: tuple[str, ...] = field(default=(), compare=False)
+    notation: Notation | None = field(default=None, compare=False)
 
     @property
     def is_coded(self) -> bool:

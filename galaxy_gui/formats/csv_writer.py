@@ -15,6 +15,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.spelling import inert
 from galaxy_gui.core.views.tables import TableView
+from galaxy_gui.formats.as_typed import is_as_typed, with_numbers
 from galaxy_gui.formats.export import exported, marked_rows
 from galaxy_gui.formats.lines import (
     LabelSpelling,
@@ -30,7 +31,8 @@ from galaxy_gui.formats.settings import WriteOptions
 
 
 def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> None:
-    columns, decimal = exported(content), options.decimal
+    decimal = options.decimal
+    columns = exported(with_numbers(content) if decimal == "," and isinstance(content, Dataset) else content)
     separator = options.separator or (";" if decimal == "," else ",")
     cell = _quoting(separator, alone=len(columns) == 1)
     labels = LabelSpelling((attribute.labels for attribute, _ in columns if attribute.is_coded), cell)
@@ -42,14 +44,16 @@ def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> No
             return labels
         if attribute.kind is Kind.DATE:
             return figures(date_unit(values), False)
-        return figures("", (separator, decimal) != (",", ".") and _look_like_thousands(values))
+        may_pad = (separator, decimal) != (",", ".") and not is_as_typed(attribute)
+        return figures("", may_pad and _look_like_thousands(values))
 
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     mark, ending = ("\ufeff", "\r\n") if decimal == "," else ("", "\n")
     head = mark + separator.join(cell(attribute.name) for attribute, _ in columns) + ending
     missing = MISSING_TEXT if separator == " " else ""
     spelled = [(values, spelling(attribute, values)) for attribute, values in columns]
-    write_text(path, head, lines(spelled, separator, missing, ending, marked_rows(columns)))
+    marked = None if any(is_as_typed(attribute) for attribute, _ in columns) else marked_rows(columns)
+    write_text(path, head, lines(spelled, separator, missing, ending, marked))
 
 
 def _figures(unit: str, decimal: str, is_padded: bool, is_quoted: bool, values: Floats) -> pa.Array:

@@ -151,6 +151,7 @@ def _floats(array: pa.ChunkedArray) -> Floats:
 
 def as_expected(attribute: Attribute, values: Array, request: Request) -> Pair:
     """The column in the type that the caller asked for. It gets there as text, by the rules of a text file."""
+    request.keep_original(attribute.name, (attribute, values))
     expected = request.expected(attribute.name)
     if expected is None or (expected.kind is attribute.kind and expected.labels in ((), attribute.labels)):
         return attribute, values

@@ -21,6 +21,7 @@ from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Pair
 from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.views.tables import TableView
+from galaxy_gui.formats.as_typed import is_as_typed, with_numbers
 from galaxy_gui.formats.export import exported, marked_rows
 from galaxy_gui.formats.grid.dates import EXCEL_DAY_ZERO
 from galaxy_gui.formats.lines import date_unit
@@ -43,7 +44,7 @@ class _Exact(float):
 
 
 def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> None:
-    columns = exported(content)
+    columns = exported(with_numbers(content) if isinstance(content, Dataset) else content)
     _check_fits(columns)
     title = content.title if isinstance(content, TableView) else content.name
     packed = io.BytesIO()
@@ -81,6 +82,7 @@ def _check_fits(columns: list[Pair]) -> None:
 
 def _fill(book: xlsxwriter.Workbook, sheet: Worksheet, columns: list[Pair]) -> None:
     bold, marked, styles = book.add_format({"bold": True}), marked_rows(columns), []
+    marked &= not any(is_as_typed(attribute) for attribute, _ in columns)
     sheet.freeze_panes(1, 0)
     for position, (attribute, values) in enumerate(columns):
         style = _DATE_STYLES.get(date_unit(values)) if attribute.kind is Kind.DATE else None

@@ -8,9 +8,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
-from galaxy_gui.api.trained import OutdatedModel, Predictor, load_model
+from galaxy_gui.api.trained import Predictor, load_model
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Page, RowsView, TextView
 from galaxy_gui.gui.file_dialogs import MODEL_FORMAT, ask_data_file, ask_to_save
@@ -18,9 +17,8 @@ from galaxy_gui.gui.jobs import Latest
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.pages_widget import PagesWidget
-from galaxy_gui.gui.widgets.notice import Mendable, NoticeBar
+from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import ElidedLabel, button, column, panel, row
-from galaxy_gui.workspace.state import DataState, Origin
 
 if TYPE_CHECKING:
     from galaxy_gui.gui.window import MainWindow
@@ -37,30 +35,8 @@ def save_model(parent: QWidget, session: Session, model: Predictor) -> None:
 
 
 def open_model(window: "MainWindow", path: Path) -> None:
-    def failed(error: GalaxyError) -> None:
-        if isinstance(error, OutdatedModel):
-            error = Mendable(str(error), (tr("Train it again…"), partial(_retrain, window, error.model)))
-        window.session.failed.emit(error)
-
     show, title = partial(ModelWindow, window, window.session), tr("Opening {name}", name=path.name)
-    window.session.jobs.start(window, partial(load_model, path), show, title=title, failed=failed)
-
-
-def _retrain(window: "MainWindow", model: Predictor) -> None:
-    def read(path: Path) -> DataState:
-        state = DataState.opened(Origin(path.resolve()))
-        if model.source.class_index is not None:
-            state = state.with_class(model.source.target.name)
-        return state.with_steps(state.steps + model.steps)
-
-    def start() -> None:
-        tab = window.classify_tab()
-        tab.catch_up()
-        tab.editor.set_algorithm(model.algorithm)
-        tab.start()
-
-    if (path := ask_data_file(window, window.session.preferences, tr("Choose the training data"))) is not None:
-        window.session.open(tr("Opening {name}", name=path.name), partial(read, path), then=start)
+    window.session.jobs.start(window, partial(load_model, path), show, title=title, failed=window.session.failed.emit)
 
 
 class ModelWindow(SideWindow):
@@ -89,7 +65,7 @@ class ModelWindow(SideWindow):
         def work() -> tuple[Dataset, int]:
             given = model.read(path)
             rows = model.predict_rows(given)
-            return rows, len(rows.schema) - len(given.schema)
+            return rows, len(rows.schema) - len(given.data.schema)
 
         title = tr("Predicting {name}", name=path.name)
         self.pages.show_pages([self._model_page])

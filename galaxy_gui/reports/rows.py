@@ -1,6 +1,6 @@
 """Rows beside what a model says of them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -21,11 +21,15 @@ def answer_columns(target: Attribute, scores: Floats, predicted: Array) -> list[
 def with_added(data: Dataset, added: Iterable[tuple[Attribute, Array]]) -> Dataset:
     """The new columns keep their names; a column that had one of those names gets a suffix."""
     new = [(replace(attribute, role=Role.IGNORED), column) for attribute, column in added]
-    taken = {attribute.name for attribute, _ in new}
-    clashing = [name for name in data.schema.names if name in taken]
-    moved = dict(zip(clashing, free_names(clashing, taken.union(data.schema.names), first=1), strict=True))
+    moved = moved_names(data.schema.names, [attribute.name for attribute, _ in new])
     old = [(replace(a, name=moved[a.name]) if a.name in moved else a, column) for a, column in data.items()]
     return data.with_columns(old + new)
+
+
+def moved_names(old: Collection[str], new: Collection[str]) -> dict[str, str]:
+    """Another name for each of the old columns whose own a new column takes."""
+    clashing = [name for name in dict.fromkeys(old) if name in new]
+    return dict(zip(clashing, free_names(clashing, {*old, *new}, first=1), strict=True))
 
 
 def prediction_rows(tested: Dataset, predictions: Predictions) -> Dataset:

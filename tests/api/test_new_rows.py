@@ -112,7 +112,7 @@ def test_a_column_never_stands_in_for_its_twin_in_another_case():
 def test_a_date_that_fits_both_orders_is_read_as_in_training(tmp_path, form, new):
     model = trained_on(tmp_path, f"day,y\n{form.format('01')},winter\n{form.format('06')},summer\n")
     answers = model.predict(csv(tmp_path, f"day,other\n{new},1\n"))
-    assert (answers["day"][0], answers["predicted"][0]) == (pd.Timestamp("2020-06-01"), "summer")
+    assert (answers["day"][0], answers["predicted"][0]) == (new, "summer")
 
 
 def test_a_column_that_the_model_ignores_may_hold_anything(tmp_path):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from galaxy_gui.core.jobs import checkpoint, stage
@@ -25,6 +26,8 @@ _LABELS_TRIED = 32
 
 def read_columns(grid: Grid, attributes: Sequence[Attribute | str], request: Request) -> list[Column]:
     """`attributes` has a name where the type is to be guessed, and an Attribute where the file declares it."""
+    for at, given in enumerate(attributes):
+        request.keep_original(given if isinstance(given, str) else given.name, partial(grid.only, [at]))
     sample = Sample(grid)
     columns = _Reader(grid, sample, attributes, request).columns()
     remark_on(columns, grid, sample, request)
