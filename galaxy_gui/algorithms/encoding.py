@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import groupby
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -17,13 +17,17 @@ from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.wording import label_test, listed
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 # "centre" takes off the mean, and "standard" also divides by the deviation; both leave 0/1 columns their size.
 # "range" maps every column onto -1..1. "spacing" sets neighbouring values about 1 apart, so that float32 keeps them.
 Scaling: TypeAlias = Literal["none", "centre", "standard", "range", "spacing"]
 
-NUMBER = -1
+NUMBER, MISSING_LABEL = -1, -2
 MAX_CELLS = 500_000_000
 _BLOCK_CELLS = 2**17
+_SPARSE_CELL_BYTES = 32
 _SPACING_SAMPLE = 4096
 _FINEST_SPACING = 1e-25
 _LEAST_REACH = float(np.finfo(float).tiny)
@@ -33,10 +37,10 @@ _HALF = np.float32(0.5)
 @stored("encoding")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Encoding:
-    """One entry a matrix column: the attribute that it comes from, and its label's code or NUMBER.
+    """One entry a matrix column: the attribute that it comes from, and its label's code, NUMBER or MISSING_LABEL.
 
     A cell is (value - centre) / scale. A missing value counts as the column's training mean, so a missing label
-    is spread over the labels by their shares.
+    is spread over the labels by their shares, unless `with_missing_labels` has given it a column.
     """
 
     sources: Rows
@@ -53,7 +57,7 @@ class Encoding:
 
         def of_block(some: Rows) -> Floats:
             if not data.schema.coded[some[0]]:
-                figures = number_scalings(_glimpse(data, some), data.given_weights, scaling)
+                figures = number_scalings(_uncached_block(data, some), data.given_weights, scaling)
                 return np.vstack([some, np.full(len(some), NUMBER), figures])
             sources, codes, shares = _label_shares(data, some, pair_as_one, most_labels)
             centre = shares if scaling in ("centre", "standard") else 0.5 if scaling == "range" else 0.0
@@ -68,6 +72,16 @@ class Encoding:
             sources=sources.astype(np.int64), codes=codes.astype(np.int64), means=means, centres=centres, scales=scales
         )
 
+    def with_missing_labels(self, data: Dataset) -> "Encoding":
+        """With a 0/1 column for the missing label of each attribute that has one in `data`, after its labels."""
+        attributes = self._layout[2]
+        gappy = attributes[[data.missing(source).any() for source in attributes.tolist()]]
+        places = self.sources.searchsorted(gappy, side="right")
+        # `means` is what fills a gap.
+        known = replace(self, means=np.where(np.isin(self.sources, gappy), 0, self.means))
+        added = {"sources": gappy, "codes": MISSING_LABEL, "means": 1, "centres": 0, "scales": 1}
+        return Encoding(**{name: np.insert(getattr(known, name), places, value) for name, value in added.items()})
+
     def __len__(self) -> int:
         return len(self.sources)
 
@@ -80,14 +94,18 @@ class Encoding:
         if not ((self.sources >= 0) & (self.sources < len(schema))).all():
             raise ValueError("a column outside the schema")
         is_code = (self.codes >= 0) & (self.codes < schema.derived(label_counts)[self.sources])
+        is_code |= self.codes == MISSING_LABEL
         if not np.where(schema.coded[self.sources], is_code, self.codes == NUMBER).all():
             raise ValueError("a column that its attribute does not have")
 
     def names(self, schema: Schema) -> tuple[str, ...]:
-        return tuple(
-            schema[source].name if code == NUMBER else label_test(schema[source].name, schema[source].labels[code])
-            for source, code in zip(self.sources.tolist(), self.codes.tolist(), strict=True)
-        )
+        def name(source: int, code: int) -> str:
+            attribute = schema[source]
+            if code == MISSING_LABEL:
+                return tr("{name} is missing", name=attribute.name)
+            return attribute.name if code == NUMBER else label_test(attribute.name, attribute.labels[code])
+
+        return tuple(map(name, self.sources.tolist(), self.codes.tolist()))
 
     @cached_property
     def spans(self) -> dict[int, slice]:
@@ -144,8 +162,39 @@ class Encoding:
             np.clip(self.block(data, rows, fill), -largest, largest, out=matrix[rows])
         return matrix
 
+    def sparse(self, data: Dataset) -> "csr_array":
+        """As `matrix`, in memory that grows with the cells that are not 0. The labels must not be centred."""
+        from scipy import sparse
 
-def _glimpse(data: Dataset, positions: Rows) -> Array:
+        numbers, labels, attributes, lines = self._layout
+        assert not self.centres[labels].any()
+        memory.require(_SPARSE_CELL_BYTES * len(data) * (len(numbers) + len(attributes)))
+        # Each attribute has a slot for a gap and one for each label. A row of `meanings` holds a slot's columns.
+        sizes = data.schema.derived(label_counts)[attributes] + 1
+        gaps, is_known = np.cumsum(sizes) - sizes, self.codes[labels] >= 0
+        slots = np.append(gaps[lines], (gaps[lines] + 1 + self.codes[labels])[is_known])
+        columns, values = np.append(labels, labels[is_known]), np.append(self.means[labels], np.ones(is_known.sum()))
+        meanings = sparse.csr_array((values / self.scales[columns], (slots, columns)), shape=(sizes.sum(), len(self)))
+        meanings.eliminate_zeros()
+        of_numbers, parts = self.only(numbers), [sparse.csr_array((0, len(self)))]
+
+        def same_count_a_row(cells: Floats, places: Array, width: int) -> "csr_array":
+            starts = np.arange(len(cells) + 1) * cells.shape[1]
+            return sparse.csr_array((cells.ravel(), places.ravel(), starts), shape=(len(cells), width))
+
+        for rows in blocks(len(data), max(_BLOCK_CELLS // max(len(numbers) + len(attributes), 1), 512)):
+            jobs.checkpoint()
+            part = data.part(rows)
+            cells = of_numbers.block(part, slice(None))
+            chosen = part.block(attributes).T.astype(np.int64) + gaps + 1
+            parts.append(
+                same_count_a_row(cells, np.tile(numbers, len(part)), len(self))
+                + same_count_a_row(np.ones(chosen.shape), chosen, sizes.sum()) @ meanings
+            )
+        return sparse.vstack(parts, format="csr")
+
+
+def _uncached_block(data: Dataset, positions: Rows) -> Array:
     """As `data.block`, but a fold keeps no copy of the columns."""
     return data.block(positions) if data is data.whole else data.whole_block(positions).take(data.origin[1], axis=1)
 
@@ -157,7 +206,7 @@ def label_counts(schema: Schema) -> Rows:
 
 def label_totals(data: Dataset, positions: Rows, weights: Floats | None) -> Floats:
     """The sum of `weights` for each label of these attributes, end to end."""
-    sizes, codes = data.schema.derived(label_counts)[positions], _glimpse(data, positions)
+    sizes, codes = data.schema.derived(label_counts)[positions], _uncached_block(data, positions)
     # Each attribute's labels follow a cell for its missing values.
     starts = np.cumsum(sizes + 1) - sizes
     repeated = None if weights is None else np.tile(weights, len(positions))

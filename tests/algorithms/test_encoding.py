@@ -51,3 +51,12 @@ def test_columns_are_encoded_together_as_they_are_alone(scaling):
     alone = (data.with_columns([data.items()[index]]) for index in data.schema.inputs)
     expected = np.hstack([Encoding.of(each, scaling, most_labels=2).matrix(each) for each in alone])
     np.testing.assert_array_equal(Encoding.of(data, scaling, most_labels=2).matrix(data, order="F"), expected)
+
+
+@pytest.mark.parametrize("own_column", [False, True])
+@pytest.mark.parametrize(("numeric", "nominal"), [(2, 3), (0, 2), (2, 0)])
+def test_the_sparse_matrix_equals_the_dense_one(numeric, nominal, own_column):
+    data = mixed(40, numeric=numeric, nominal=nominal, missing=0.2)
+    encoding = Encoding.of(data, "none", most_labels=2)
+    encoding = encoding.with_missing_labels(data) if own_column else encoding
+    np.testing.assert_allclose(encoding.sparse(data).toarray(), encoding.matrix(data))

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 
 from galaxy_gui.algorithms.classify.linear.model import LinearModel
+from galaxy_gui.algorithms.classify.linear.shrinkage import RARE_ROWS, needs_shrinkage, solve_shrunk
 from galaxy_gui.algorithms.classify.linear.solving import Selection, left_out_outputs, solve
 from galaxy_gui.algorithms.classify.outputs import as_scores
 from galaxy_gui.algorithms.encoding import Encoding, check_cells, too_wide, width_of
@@ -26,6 +27,8 @@ from galaxy_gui.core.wording import listed
 T = TypeVar("T")
 
 MAX_RANK = 5000
+# No limit is near, so `check` need not count the labels.
+_FEW_COLUMNS = 1000
 # Past this many multiplications, one decomposition takes longer than Stop may; and then too long to leave running.
 _LONG_DECOMPOSITION, _VERY_LONG_DECOMPOSITION = 5e7, 1e9
 
@@ -44,7 +47,7 @@ class LeastSquares(Learner):
     weka = (
         WekaName(
             "weka.classifiers.functions.LinearRegression",
-            defaults={"selection": "m5", "drop_collinear": True},
+            defaults={"ridge": 0.0, "selection": "m5", "drop_collinear": True},
             values={"-S": numbered("selection", "m5", "none", "greedy"), "-R": "ridge", "-num-decimal-places": idle()},
             switches={"-C": {"drop_collinear": False}, "-additional-stats": {}, "-use-qr": {}, "-minimal": {}},
         ),
@@ -53,7 +56,18 @@ class LeastSquares(Learner):
     in_course = True
     rank = 55
 
-    ridge: Ridge = 0.0
+    ridge: Annotated[
+        float | None,
+        Option(
+            mark("Ridge"),
+            mark(
+                "A penalty on the squares of the coefficients of standardised inputs. Left automatic, it is 0 unless "
+                "labels are missing or many are rare."
+            ),
+            minimum=0,
+            automatic=True,
+        ),
+    ] = None
     selection: Annotated[
         Selection,
         Option(
@@ -73,6 +87,8 @@ class LeastSquares(Learner):
     def check(self, data: Dataset) -> None:
         super().check(data)
         width = width_of(data.schema)
+        if width > _FEW_COLUMNS and self._shrinks(data):
+            return
         if min(width, len(data)) > MAX_RANK:
             raise too_wide(
                 tr(
@@ -84,20 +100,33 @@ class LeastSquares(Learner):
             )
         check_cells(min(len(data), 4 * width), width)
 
+    def _shrinks(self, data: Dataset, rare_rows: int = RARE_ROWS) -> bool:
+        is_automatic = self.ridge is None and self.selection == "none" and not self.drop_collinear
+        return is_automatic and needs_shrinkage(data, rare_rows)
+
     def left_out_scores(self, data: Dataset) -> tuple[Rows, Floats] | None:
         """Unless leaving a row out would also change the terms, the penalty, or the means that fill gaps."""
         places = np.flatnonzero(~data.missing(data.schema.target.name))
         known = data.take(places)
         has_gaps = any(known.missing(index).any() for index in known.schema.inputs)
-        if has_gaps or self.ridge or self.selection != "none" or self.drop_collinear:
+        if (
+            has_gaps
+            or self.ridge
+            or self.selection != "none"
+            or self.drop_collinear
+            or self._shrinks(known, RARE_ROWS + 1)
+        ):
             return None
         outputs = _stoppably(left_out_outputs, known, Encoding.of(known, "standard", pair_as_one=False))
         is_sure = np.isfinite(outputs).all(axis=1)
         return places[is_sure], as_scores(data.schema.target, outputs[is_sure])
 
     def _fit(self, data: Dataset) -> Model:
+        if self._shrinks(data):
+            encoding, solution = solve_shrunk(data)
+            return LinearModel(schema=data.schema, encoding=encoding, solution=solution)
         encoding = Encoding.of(data, "standard", pair_as_one=False)
-        solution = _stoppably(solve, data, encoding, self.ridge, self.selection, self.drop_collinear)
+        solution = _stoppably(solve, data, encoding, self.ridge or 0.0, self.selection, self.drop_collinear)
         entangled = [data.schema.names[source] for source in np.unique(encoding.sources[solution.entangled]).tolist()]
         text = tr(
             "Some inputs are collinear, so they share their effect and have no standard errors: {names}.",

@@ -7,22 +7,26 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.linear.shrinkage import LABEL_PENALTY, NUMBER_PENALTY
 from galaxy_gui.algorithms.classify.linear.solving import Solution
 from galaxy_gui.algorithms.classify.linear.wording import equation
 from galaxy_gui.algorithms.classify.outputs import as_scores, output_names, outputs_step
-from galaxy_gui.algorithms.encoding import NUMBER, Encoding
+from galaxy_gui.algorithms.encoding import MISSING_LABEL, NUMBER, Encoding
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.cells import json_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
+from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, Step, TableView, View, Working
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import sentences
 
 _MOST_OUTPUTS = 10
+# A label that was never missing in training is spread over all its columns, so a sparse part can be nearly full.
+_SPARSE_ROWS = 4096
 
 
 @stored("linear")
@@ -73,9 +77,11 @@ class LinearModel(Model):
     @np.errstate(over="ignore", invalid="ignore")
     def outputs(self, data: Dataset) -> Floats:
         outputs = np.empty((len(data), len(self._outputs)))
-        for rows in self.encoding.row_blocks(len(data)):
+        is_sparse = self.solution.is_shrunk
+        for rows in blocks(len(data), _SPARSE_ROWS) if is_sparse else self.encoding.row_blocks(len(data)):
             jobs.checkpoint()
-            outputs[rows] = self.encoding.block(data, rows) @ self.solution.slopes + self.solution.means
+            design = self.encoding.sparse(data.part(rows)) if is_sparse else self.encoding.block(data, rows)
+            outputs[rows] = design @ self.solution.slopes + self.solution.means
         return outputs
 
     def scores(self, data: Dataset) -> Floats:
@@ -108,6 +114,9 @@ class LinearModel(Model):
         return sentences(
             tr("A term in brackets is 1 where it holds and 0 elsewhere; a label with no term is the reference.")
             if has_labels
+            else "",
+            tr("Some labels are missing or rare, so a small ridge shrinks the coefficients; ridge=0 turns it off.")
+            if self.solution.is_shrunk
             else "",
             showing.shown_part(
                 _MOST_OUTPUTS, len(self._outputs), tr("The first {shown} of {total} classes are shown.")
@@ -162,9 +171,19 @@ class LinearModel(Model):
         aim = sentences(
             tr("X has a column of ones and a column for each term, and y holds the class."),
             tr("A class is coded as 1 on its own rows and 0 on the rest.") if self.schema.target.is_categorical else "",
-            tr("The coefficients b make the sum of squared errors least."),
+            tr(
+                "The coefficients b make the sum of squared errors plus a penalty least. The diagonal of Λ holds "
+                "{label} for each label, {number} for each standardised number and 0 for the intercept. The labels "
+                "are then measured from their references.",
+                label=short_number(LABEL_PENALTY),
+                number=short_number(NUMBER_PENALTY),
+            )
+            if self.solution.is_shrunk
+            else tr("The coefficients b make the sum of squared errors least."),
         )
-        steps = [Step(tr("The aim"), aim, ("SSE = Σ (y − ŷ)²", "b = (XᵀX)⁻¹ Xᵀy", "se(bⱼ) = s × √((XᵀX)⁻¹ⱼⱼ)"))]
+        plain = ("b = (XᵀX)⁻¹ Xᵀy", "se(bⱼ) = s × √((XᵀX)⁻¹ⱼⱼ)")
+        solved = ("b = (XᵀX + Λ)⁻¹ Xᵀy",) if self.solution.is_shrunk else plain
+        steps = [Step(tr("The aim"), aim, ("SSE = Σ (y − ŷ)²", *solved))]
         for output in self._shown_outputs:
             error, total, freedom = (
                 self.solution.squared_errors[output],
@@ -172,12 +191,14 @@ class LinearModel(Model):
                 self.solution.freedom,
             )
             sse, sst = short_number(error), short_number(total)
+            *terms, intercept = self._equation(output)
             formulas = (
-                *showing.bounded(self._equation(output), len(self.terms) + 2),
+                *showing.bounded(terms, len(terms)),
+                intercept,
                 f"SSE = {sse}",
                 f"SST = Σ (y − ȳ)² = {sst}",
                 f"R² = 1 − SSE / SST = 1 − {sse} / {sst} = {figure_text(1 - error / total if total else None)}",
-                f"s = √(SSE / df) = √({sse} / {freedom:g}) = "
+                f"s = √(SSE / df) = √({sse} / {figure_text(freedom)}) = "
                 f"{figure_text((error / freedom) ** 0.5 if freedom > 0 else None)}",
             )
             steps.append(
@@ -202,9 +223,11 @@ class LinearModel(Model):
             if target.is_categorical
             else showing.answer_step(target, scores[0])
         )
+        encoding = self.encoding
+        with_own_term = {self.schema.names[source] for source in encoding.sources[encoding.codes == MISSING_LABEL]}
         caption = sentences(
             tr("A missing value counts as its training mean.")
-            if any(row.missing(name)[0] for name in self.needs())
+            if any(row.missing(name)[0] for name in self.needs() - with_own_term)
             else "",
             showing.shown_part(len(shown), len(outputs), tr("The likeliest {shown} of {total} classes are shown.")),
         )

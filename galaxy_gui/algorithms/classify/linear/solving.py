@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.linear.boiling import boiled_down
+from galaxy_gui.algorithms.classify.linear.gram_factor import gram_factor
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import Encoding, label_counts, label_totals, number_scaling
 from galaxy_gui.core import jobs
@@ -32,6 +32,7 @@ class Solution:
     """`slopes` and their `errors` are indexed [encoded column, output], and an output is `means` + row · `slopes`.
 
     An error is NaN where the rows do not settle it. `used` leaves out reference labels and dropped columns.
+    `entangled` marks the collinear columns.
     """
 
     means: Floats
@@ -44,6 +45,7 @@ class Solution:
     squared_errors: Floats
     total_squares: Floats
     freedom: float
+    is_shrunk: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +102,7 @@ def _selected(problem: "_Problem", full: _Fit, selection: Selection) -> _Fit:
 
 
 class _Problem:
-    """The centred rows, boiled down to a small matrix with the same sums of squares and products.
+    """The centred rows, reduced to a small matrix with the same sums of squares and products.
 
     As in WEKA, labels are put in order of their mean class, and a term is the step from one label to the next.
     Dropping a term thus joins two labels, and a label without rows falls between its neighbours.
@@ -110,8 +112,8 @@ class _Problem:
         data = data.weighty()
         self.encoding, self.weight, self.rows = encoding, float(data.weights.sum()), len(data)
         self.ridge = ridge / max(self.weight - 1, 1)
-        self.means = _output_means(data)
-        columns, self.wanted = np.hsplit(boiled_down(data, encoding, self.means), [len(encoding)])
+        self.means = output_means(data)
+        columns, self.wanted = np.hsplit(gram_factor(data, encoding, self.means), [len(encoding)])
         self.deviations = _lengths(columns) / self.weight**0.5
         self.total_squares = (self.wanted**2).sum(axis=0)
         self.orders = _label_orders(data, encoding)
@@ -217,7 +219,8 @@ def _label_orders(data: Dataset, encoding: Encoding) -> list[Rows]:
     return orders
 
 
-def _output_means(data: Dataset) -> Floats:
+def output_means(data: Dataset) -> Floats:
+    """The weighted mean of each output."""
     target = data.schema.target
     if target.is_categorical:
         return class_weights(data) @ wanted_outputs(target, np.arange(len(target.labels))) / class_weights(data).sum()
