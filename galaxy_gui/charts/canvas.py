@@ -28,7 +28,7 @@ def tooltip_markup(text: str) -> str:
     return f'<p style="white-space:pre">{"<br>".join(map(html.escape, lines))}</p>'
 
 
-class _Stage(pg.ViewBox):
+class _ZoomBox(pg.ViewBox):
     """Lies over the drawing, and zooms and pans its window."""
 
     def __init__(self, drawing: Drawing) -> None:
@@ -64,11 +64,11 @@ class _Stage(pg.ViewBox):
 class Canvas(pg.GraphicsView):
     def __init__(self, drawing: Drawing, parent: QWidget) -> None:
         self._drawing = drawing
-        self._stage = _Stage(drawing)
+        self._zoom_box = _ZoomBox(drawing)
         super().__init__(parent, background=None)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
-        self.addItem(self._stage)
+        self.addItem(self._zoom_box)
         self.scene().sigMouseClicked.connect(self._click)
         drawing.redrawn.connect(self.viewport().update)
 
@@ -77,7 +77,7 @@ class Canvas(pg.GraphicsView):
 
     def _follow(self) -> None:
         self._place()
-        self._stage.follow()
+        self._zoom_box.follow()
 
     def drawBackground(self, painter: QPainter, _exposed: QRectF) -> None:
         self._drawing.render(painter, QRectF(self.rect()))
@@ -89,7 +89,7 @@ class Canvas(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._follow()
-        self._stage.only_pans = event.button() != Qt.MouseButton.LeftButton or bool(event.modifiers())
+        self._zoom_box.only_pans = event.button() != Qt.MouseButton.LeftButton or bool(event.modifiers())
         super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -138,8 +138,8 @@ class Canvas(pg.GraphicsView):
             across, down = _PANS[key]
             self._drawing.look(window.translated(across * window.width() / 8, down * window.height() / 8))
         elif key in _ZOOMS:
-            self._stage.scaleBy([_ZOOMS[key] if zooms else 1.0 for zooms in self._drawing.zooms])
-            self._stage.lead()
+            self._zoom_box.scaleBy([_ZOOMS[key] if zooms else 1.0 for zooms in self._drawing.zooms])
+            self._zoom_box.lead()
         elif key == Qt.Key.Key_0:
             self._drawing.fit()
         else:

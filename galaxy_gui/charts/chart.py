@@ -11,11 +11,10 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from galaxy_gui.charts import saving
 from galaxy_gui.charts.canvas import Canvas
+from galaxy_gui.charts.controls import CONTROLS
 from galaxy_gui.charts.drawing import Drawing
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.views import View
-
-MakeControls = Callable[[Any], QWidget | None]
 
 
 class Chart(QWidget):
@@ -25,11 +24,11 @@ class Chart(QWidget):
     explained = Signal(object)
     changed = Signal(object)
 
-    def __init__(self, drawing: Drawing, make_controls: MakeControls | None, parent: QWidget | None = None) -> None:
+    def __init__(self, drawing: Drawing, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.drawing = drawing
         self.canvas = Canvas(drawing, self)
-        self._make_controls = make_controls
+        self._make_controls: Callable[[Any], QWidget] | None = CONTROLS.by_type.get(type(drawing))
         self._controls: QWidget | None = None
         drawing.setParent(self)
         drawing.selected.connect(self.selected)
@@ -67,8 +66,7 @@ class Chart(QWidget):
         """The chart's own controls, for the caller to place. They are deleted with the chart."""
         if self._controls is None and self._make_controls:
             self._controls = self._make_controls(self.drawing)
-            if self._controls is not None:
-                self.destroyed.connect(self._controls.deleteLater)
+            self.destroyed.connect(self._controls.deleteLater)
         return self._controls
 
     def _for_paper(self) -> Drawing:
@@ -88,7 +86,7 @@ class Chart(QWidget):
 
     def export_formats(self) -> list[tuple[str, str]]:
         """Pairs such as ("PNG image", ".png")."""
-        return saving.formats(self.view)
+        return saving.formats(self.drawing)
 
     def sizeHint(self) -> QSize:
         return QSize(640, 400)

@@ -1,6 +1,12 @@
-"""The strip that holds a chart's own controls."""
+"""The row that holds a chart's own controls."""
 
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSpinBox, QWidget
+
+from galaxy_gui.charts.drawing import VIEW_PACKAGES
+from galaxy_gui.charts.registry import Registry
+
+# By the type of drawing that each works, and is made from.
+CONTROLS = Registry[QWidget](*VIEW_PACKAGES)
 
 
 class Controls(QWidget):

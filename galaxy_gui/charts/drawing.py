@@ -3,15 +3,17 @@
 A drawing needs no widget. It paints on any QPainter, so the screen and every export show the same thing.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from PySide6.QtCore import QMarginsF, QObject, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QTransform
 
-from galaxy_gui.charts.ink import clipped
-from galaxy_gui.charts.legend import ROW, Key, Legend
+from galaxy_gui.charts.csv_table import Block
+from galaxy_gui.charts.legend import ROW, Legend, LegendItem
+from galaxy_gui.charts.primitives import clipped
+from galaxy_gui.charts.registry import Registry
 from galaxy_gui.charts.text import BODY, LEFT, SMALL, TITLE
 from galaxy_gui.charts.theme import LIGHT, Theme
 
@@ -32,8 +34,18 @@ def mapping(source: QRectF, target: QRectF) -> QTransform:
     return QTransform(across, 0, 0, down, target.x() - across * source.x(), target.y() - down * source.y())
 
 
+class TextFormat(NamedTuple):
+    """A file format that only one type of view has."""
+
+    label: str
+    write: Callable[[], str]
+
+
 class Drawing(QObject):
-    """`window` is the part of the drawing's own plane that fills `area`, which is in pixels."""
+    """Paints and exports one type of view.
+
+    `window` is the part of the drawing's own plane that fills `area`, which is in pixels.
+    """
 
     selected = Signal(object)
     explained = Signal(object)
@@ -55,7 +67,15 @@ class Drawing(QObject):
     def prepare(self) -> None:
         """Work out what depends on the view alone."""
 
-    def keys(self) -> Sequence[Key]:
+    def csv_blocks(self) -> Iterator[Block]:
+        """The numbers behind the chart, whatever is folded or zoomed."""
+        raise NotImplementedError
+
+    def text_formats(self) -> dict[str, TextFormat]:
+        """By extension."""
+        return {}
+
+    def legend_items(self) -> Sequence[LegendItem]:
         return ()
 
     def arrange(self) -> None:
@@ -171,7 +191,7 @@ class Drawing(QObject):
 
     def _place_legend(self) -> None:
         """On the title's row if it fits; else beside a body that leaves room there, or in rows above it."""
-        keys, body = self.keys(), self.body
+        keys, body = self.legend_items(), self.body
         self._legend = legend = Legend(keys, body.width(), 40 if self.on_paper else 2 + int(body.height() // 560))
         self._legend_box = QRectF(body.left(), body.top() - 4, legend.width, legend.height)
         beside = self.spare_width()
@@ -212,3 +232,8 @@ class Drawing(QObject):
             if box.contains(at) and "…" in lines[-1]:
                 return str(whole)
         return self.hover(at)
+
+
+VIEW_PACKAGES = ("galaxy_gui.charts.plots", "galaxy_gui.charts.tree", "galaxy_gui.charts.diagrams")
+# By the type of view that each shows.
+DRAWINGS = Registry[Drawing](*VIEW_PACKAGES)

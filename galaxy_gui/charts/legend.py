@@ -7,7 +7,7 @@ from typing import Literal
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from galaxy_gui.charts.ink import Shading, pen, rounded
+from galaxy_gui.charts.primitives import ColourScale, pen, rounded
 from galaxy_gui.charts.text import BODY, SMALL
 from galaxy_gui.charts.theme import Theme, class_colour
 from galaxy_gui.core.cells import short_number
@@ -22,23 +22,23 @@ _SWATCH_WIDTHS = {"box": 14, "dot": 13, "diamond": 17, "line": 25, "none": 0}
 
 
 @dataclass(frozen=True)
-class Entry:
+class LegendEntry:
     name: str
     colour: str = ""
     shape: Literal["box", "dot", "diamond", "line", "none"] = "box"
     dashes: Qt.PenStyle = Qt.PenStyle.SolidLine
 
 
-Key = Entry | Shading
+LegendItem = LegendEntry | ColourScale
 
 
-def class_entries(names: Iterable[str], shape: Literal["box", "dot"] = "box") -> list[Key]:
-    return [Entry(name, class_colour(code), shape) for code, name in enumerate(names)]
+def class_entries(names: Iterable[str], shape: Literal["box", "dot"] = "box") -> list[LegendItem]:
+    return [LegendEntry(name, class_colour(code), shape) for code, name in enumerate(names)]
 
 
-def titled(title: str, keys: list[Key]) -> list[Key]:
+def titled(title: str, keys: list[LegendItem]) -> list[LegendItem]:
     """Classes such as 0 and 1 say nothing without their attribute's name."""
-    return [Entry(f"{title}:", shape="none"), *keys] if title and keys else keys
+    return [LegendEntry(f"{title}:", shape="none"), *keys] if title and keys else keys
 
 
 def paint_diamond(painter: QPainter, at: QPointF, radius: float, colour: str, theme: Theme) -> None:
@@ -49,19 +49,19 @@ def paint_diamond(painter: QPainter, at: QPointF, radius: float, colour: str, th
         painter.drawPolygon(corners)
 
 
-def _ends(shading: Shading) -> list[str]:
+def _ends(shading: ColourScale) -> list[str]:
     ends = (shading.low, shading.high)
     return [figure_text(end, shading.style) if shading.style else short_number(end, 2) for end in ends]
 
 
-def _name(key: Key) -> str:
-    return key.title if isinstance(key, Shading) else key.name
+def _name(key: LegendItem) -> str:
+    return key.title if isinstance(key, ColourScale) else key.name
 
 
 class Legend:
     """Keys that find no room in `most_rows` are counted at the end, and named in `hidden`."""
 
-    def __init__(self, keys: Sequence[Key], width: float, most_rows: int, in_columns: bool = False) -> None:
+    def __init__(self, keys: Sequence[LegendItem], width: float, most_rows: int, in_columns: bool = False) -> None:
         # Names are cut shorter if that leaves none out.
         for longest in _LONGEST_NAMES[: None if len(keys) <= _MOST_SQUEEZED else 1]:
             self._longest = min(longest, max(width - (30 if in_columns else 110), 30))
@@ -69,8 +69,8 @@ class Legend:
             if not self.hidden:
                 break
 
-    def _place(self, keys: Sequence[Key], width: float, most_rows: int, in_columns: bool) -> None:
-        self._placed: list[tuple[Key, float, int]] = []
+    def _place(self, keys: Sequence[LegendItem], width: float, most_rows: int, in_columns: bool) -> None:
+        self._placed: list[tuple[LegendItem, float, int]] = []
         self.hidden: list[str] = []
         self.width = x = 0.0
         row = 0
@@ -82,7 +82,7 @@ class Legend:
             count_room = 70 if row + 1 == most_rows and index + 1 < len(keys) else 0
             if (x or row) and count_room + x + needed > width and row + 1 == most_rows:
                 self.hidden = [_name(rest) for rest in keys[index:]]
-                key = Entry(tr("+{count} more", count=len(self.hidden)), shape="none")
+                key = LegendEntry(tr("+{count} more", count=len(self.hidden)), shape="none")
                 needed = self._width(key)
             self._placed.append((key, x, row))
             self.width = max(self.width, x + needed)
@@ -91,9 +91,9 @@ class Legend:
                 break
         self.height = ROW * (row + 1) if keys else 0
 
-    def _width(self, key: Key) -> float:
+    def _width(self, key: LegendItem) -> float:
         name = min(BODY.width(_name(key)), self._longest)
-        if isinstance(key, Shading):
+        if isinstance(key, ColourScale):
             return name + 8 + sum(map(SMALL.width, _ends(key))) + _RAMP + 10
         return name + _SWATCH_WIDTHS[key.shape]
 
@@ -101,7 +101,7 @@ class Legend:
         names = BODY.elide_all([_name(key) for key, _, _ in self._placed], self._longest)
         for name, (key, offset, row) in zip(names, self._placed, strict=True):
             x, y = corner.x() + offset, corner.y() + (row + 0.5) * ROW
-            if isinstance(key, Shading):
+            if isinstance(key, ColourScale):
                 BODY.draw(painter, x, y, name, theme.text)
                 _paint_ramp(painter, key, x + BODY.width(name) + 8, y, theme)
             else:
@@ -110,7 +110,7 @@ class Legend:
                 BODY.draw(painter, x + _SWATCH_WIDTHS[key.shape], y, name, colour)
 
 
-def _paint_swatch(painter: QPainter, entry: Entry, x: float, y: float, theme: Theme) -> None:
+def _paint_swatch(painter: QPainter, entry: LegendEntry, x: float, y: float, theme: Theme) -> None:
     if entry.shape == "box":
         rounded(painter, QRectF(x, y - 5, 10, 10), 2.5, entry.colour)
     elif entry.shape == "dot":
@@ -122,7 +122,7 @@ def _paint_swatch(painter: QPainter, entry: Entry, x: float, y: float, theme: Th
         painter.drawLine(QLineF(x, y, x + 20, y))
 
 
-def _paint_ramp(painter: QPainter, shading: Shading, x: float, y: float, theme: Theme) -> None:
+def _paint_ramp(painter: QPainter, shading: ColourScale, x: float, y: float, theme: Theme) -> None:
     low, high = _ends(shading)
     SMALL.draw(painter, x, y, low, theme.muted)
     x += SMALL.width(low) + 5

@@ -15,16 +15,13 @@ from PySide6.QtCore import QBuffer, QHashSeed, QIODevice, QMarginsF, QPointF, QR
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from galaxy_gui.charts.csv_table import csv_table
 from galaxy_gui.charts.drawing import Drawing
-from galaxy_gui.charts.numbers import numbers_of
-from galaxy_gui.charts.svg import tidied
-from galaxy_gui.charts.text import one_line
-from galaxy_gui.charts.tree.dot import dot_text
+from galaxy_gui.charts.text import BODY, FAMILIES, family, one_line
 from galaxy_gui.core.errors import FileError, LimitError
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.stoppable import in_thread
-from galaxy_gui.core.views import TreeView, View
 
 _DOTS_PER_INCH = 96
 _SHARPEST = 2.5
@@ -36,34 +33,35 @@ _LONGEST_PAGE = 200 * _DOTS_PER_INCH
 _HASH_SEED = threading.Lock()
 
 
-def formats(view: View) -> list[tuple[str, str]]:
-    pairs = [
+def formats(drawing: Drawing) -> list[tuple[str, str]]:
+    """The name and extension of each format that a drawing can be saved in."""
+    return [
         (tr("PNG image"), ".png"),
         (tr("SVG drawing"), ".svg"),
         (tr("PDF document"), ".pdf"),
         (tr("CSV table of the numbers"), ".csv"),
+        *((own.label, extension) for extension, own in drawing.text_formats().items()),
     ]
-    return [*pairs, (tr("Graphviz DOT"), ".dot")] if isinstance(view, TreeView) else pairs
 
 
 def save(drawing: Drawing, path: str | os.PathLike[str]) -> None:
     extension = Path(path).suffix.lower()
-    known = [extension for _, extension in formats(drawing.view)]
+    known = [extension for _, extension in formats(drawing)]
     if extension not in known:
         message = tr("Cannot save this chart as {path}. End the name with {known}.", path=path, known=", ".join(known))
         raise FileError(message)
     if extension == ".csv":
         from galaxy_gui.formats import write_table
 
-        write_table(numbers_of(drawing.view), path)
+        write_table(csv_table(drawing.view, drawing.csv_blocks()), path)
         return
     with writing(path) as scratch:
         scratch.write_bytes(file_content(drawing, extension))
 
 
 def file_content(drawing: Drawing, extension: str) -> bytes:
-    if extension == ".dot":
-        return dot_text(drawing.view).encode()
+    if own := drawing.text_formats().get(extension):
+        return own.write().encode()
     if extension == ".svg":
         return to_svg(drawing)
     if extension == ".pdf":
@@ -112,6 +110,8 @@ def _size(drawing: Drawing) -> QSize:
 
 def _render(drawing: Drawing, device: QPaintDevice, size: QSize, scale: float) -> None:
     with painting(device) as painter:
+        # An SVG file names a font even for shapes, and the default one depends on the screen.
+        painter.setFont(BODY.font)
         painter.scale(scale, scale)
         drawing.render(painter, QRectF(QPointF(), QSizeF(size)))
 
@@ -149,7 +149,9 @@ def to_svg(drawing: Drawing) -> bytes:
     generator.setTitle(one_line(drawing.view.title))
     generator.setDescription(one_line(drawing.view.caption or drawing.view.title))
     _render(drawing, generator, size, 1.0)
-    return tidied(bytes(buffer.data().data()))
+    # Qt names only the font that it used, which another machine may lack.
+    families = ", ".join(dict.fromkeys((family(), *FAMILIES, "sans-serif")))
+    return re.sub(rb'font-family="[^"]*"', f'font-family="{families}"'.encode(), buffer.data().data())
 
 
 @contextmanager

@@ -42,6 +42,10 @@ class Style(NamedTuple):
     def height(self) -> int:
         return round(self.size * 1.2)
 
+    @property
+    def font(self) -> QFont:
+        return _typeface(self)[0]
+
     def width(self, text: str) -> float:
         return _width(self, text)
 
@@ -75,7 +79,7 @@ class Style(NamedTuple):
 
     def draw(self, painter: QPainter, x: float, y: float, text: str, colour: QColor | str, align: float = LEFT) -> None:
         """`y` is the middle of the line."""
-        painter.setFont(_typeface(self)[0])
+        painter.setFont(self.font)
         painter.setPen(QColor(colour))
         painter.drawText(QPointF(x - align * self.width(text), y + 0.35 * self.size), one_line(text))
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from scipy.cluster.hierarchy import fcluster
 
-from galaxy_gui.charts.graph import RULE
+from galaxy_gui.charts.diagrams.graph import RULE
 from tests.charts import samples
 
 

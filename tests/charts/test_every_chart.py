@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from galaxy_gui.charts.canvas import tooltip_markup
 from galaxy_gui.charts.catalog import is_chart, make_chart
-from galaxy_gui.charts.export import svg_text
-from galaxy_gui.charts.numbers import numbers_of
+from galaxy_gui.charts.csv_table import csv_table
+from galaxy_gui.charts.drawing import DRAWINGS
+from galaxy_gui.charts.export import on_paper, svg_text
 from galaxy_gui.charts.theme import DARK, LIGHT
 from galaxy_gui.core.views import Axis, Bars, Guide, Line, Points, Regions, TextView
 from tests.charts import samples
@@ -79,7 +80,7 @@ def test_odd_values_are_drawn_without_complaint(use, name):
         warnings.simplefilter("ignore" if name.endswith("huge") else "error", RuntimeWarning)
         poke(use(ODD[name], size=(400, 260)))
         drawn = svg_text(ODD[name])
-        numbers_of(ODD[name])
+        csv_table(ODD[name], on_paper(ODD[name]).csv_blocks())
     assert not any(f"{before}{word}" in drawn for before in '",ML(' for word in ("nan", "inf", "-inf"))
 
 
@@ -118,6 +119,10 @@ def test_tooltips_are_not_markup(qapp):
     document = QTextDocument()
     document.setHtml(tooltip_markup("<0\n<b>a&b</b>  &amp;"))
     assert document.toPlainText() == "<0\n<b>a&b</b>  &amp;"
+
+
+def test_every_type_of_chart_has_a_sample():
+    assert {type(make()) for make in samples.EVERY_KIND.values()} == set(DRAWINGS.by_type)
 
 
 def test_text_is_no_chart():

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QScrollArea
 
-from galaxy_gui.charts.ink import channels
 from galaxy_gui.charts.plots.scale import Scale
+from galaxy_gui.charts.primitives import channels
 from galaxy_gui.charts.theme import class_colour
 from galaxy_gui.core.views import Axis, Bars, Line, PlotGrid, Points, Regions
 from tests.charts import samples
@@ -269,7 +269,7 @@ def test_the_arrows_reach_every_point_from_left_to_right(use):
 
 def test_a_legend_names_what_the_colours_stand_for(use):
     view = replace(samples.histogram(classes=2), legend_title="Survived")
-    keys = use(view).drawing.keys()
+    keys = use(view).drawing.legend_items()
     assert [key.name for key in keys] == ["Survived:", *view.layers[0].names]
 
 
@@ -285,7 +285,7 @@ def test_a_scatter_matrix_names_its_categories(use):
 def test_predicted_and_actual_numbers_share_one_colour_scale(use):
     points = Points(x=np.zeros(2), y=np.arange(2.0), shades=np.array([5.0, 50]), shade_title="price")
     view = samples.plot(Regions(values=np.array([[-10.0, 40]])), points, x=Axis("x", (0, 1)), y=Axis("y", (0, 1)))
-    keys = use(view).drawing.keys()
+    keys = use(view).drawing.legend_items()
     assert [(key.low, key.high) for key in keys] == [(5, 50)]
 
 

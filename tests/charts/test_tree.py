@@ -35,7 +35,7 @@ def overlaps(cards):
 def accounted_for(cards):
     return sum(
         cards.folded_count(item)
-        if cards.outline.is_rest(item)
+        if cards.outline.is_other_branches(item)
         else len(item.members) or 1 + (cards.folded_count(item) or 0)
         for item in cards.layout.items
     )

@@ -1,10 +1,10 @@
-"""Deals a report's strips onto pages, and paints them."""
+"""Breaks a report's flowables into pages, and paints them."""
 
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtGui import QPageSize, QPainter
 
-from galaxy_gui.charts.pdf.strips import HEIGHT, WIDTH, Strip, block_strips, title_strips
+from galaxy_gui.charts.pdf.flowables import HEIGHT, WIDTH, Flowable, block_flowables, title_flowables
 from galaxy_gui.charts.saving import open_buffer, painting, pdf_writer
 from galaxy_gui.charts.text import RIGHT, TINY
 from galaxy_gui.charts.theme import LIGHT
@@ -13,16 +13,16 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.reports.document.blocks import Document
 
 _LEFT, _TOP, _FOOT = 62, 62, 36
-# Each strip with its distance from the top.
-Sheet = list[tuple[float, Strip]]
+# Each flowable with its distance from the top.
+Sheet = list[tuple[float, Flowable]]
 
 
 def pdf_bytes(document: Document) -> bytes:
-    strips = list(title_strips(document))
+    flowables = list(title_flowables(document))
     for done, block in enumerate(document.blocks):
         jobs.checkpoint(done / len(document.blocks) / 2)
-        strips += block_strips(block)
-    sheets, buffer = _dealt(strips), open_buffer()
+        flowables += block_flowables(block)
+    sheets, buffer = _paginated(flowables), open_buffer()
     writer = pdf_writer(buffer, document.title, QPageSize(QPageSize.PageSizeId.A4))
     with painting(writer) as painter:
         for number, sheet in enumerate(sheets, 1):
@@ -34,41 +34,43 @@ def pdf_bytes(document: Document) -> bytes:
 
 
 def _paint(painter: QPainter, sheet: Sheet, title: str, place: str) -> None:
-    for top, strip in sheet:
+    for top, flowable in sheet:
         painter.save()
         painter.translate(_LEFT, _TOP + top)
-        strip.paint(painter)
+        flowable.paint(painter)
         painter.restore()
     foot = _TOP + HEIGHT + _FOOT
     TINY.draw(painter, _LEFT, foot, TINY.elide(title, WIDTH - 140), LIGHT.muted)
     TINY.draw(painter, _LEFT + WIDTH, foot, place, LIGHT.muted, RIGHT)
 
 
-def _dealt(strips: Sequence[Strip]) -> list[Sheet]:
+def _paginated(flowables: Sequence[Flowable]) -> list[Sheet]:
     sheets: list[Sheet] = [[]]
     top = 0.0
-    for group in _groups(strips):
+    for group in _groups(flowables):
         if sheets[-1] and top + _height(group) > HEIGHT:
             sheets.append([])
             top, header = 0.0, group[0].header
             group = group if header is None else [header, *group]
-        for strip in group:
-            top += strip.above if sheets[-1] else 0
-            sheets[-1].append((top, strip))
-            top += strip.height
+        for flowable in group:
+            top += flowable.above if sheets[-1] else 0
+            sheets[-1].append((top, flowable))
+            top += flowable.height
     return sheets
 
 
-def _groups(strips: Sequence[Strip]) -> Iterator[list[Strip]]:
-    """Strips that stay on one page. A group too tall for any page gives way."""
-    group: list[Strip] = []
-    for strip in strips:
-        if group and (not group[-1].keeps_next or _height([*filter(None, [group[0].header]), *group, strip]) > HEIGHT):
+def _groups(flowables: Sequence[Flowable]) -> Iterator[list[Flowable]]:
+    """Flowables that stay on one page. A group too tall for any page gives way."""
+    group: list[Flowable] = []
+    for flowable in flowables:
+        if group and (
+            not group[-1].keeps_next or _height([*filter(None, [group[0].header]), *group, flowable]) > HEIGHT
+        ):
             yield group
             group = []
-        group.append(strip)
+        group.append(flowable)
     yield group
 
 
-def _height(strips: Sequence[Strip]) -> float:
-    return sum(strip.above + strip.height for strip in strips)
+def _height(flowables: Sequence[Flowable]) -> float:
+    return sum(flowable.above + flowable.height for flowable in flowables)

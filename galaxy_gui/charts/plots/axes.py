@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from galaxy_gui.charts.ink import pen
 from galaxy_gui.charts.plots.scale import Scale, Tick
+from galaxy_gui.charts.primitives import pen
 from galaxy_gui.charts.text import BODY, CENTRE, RIGHT, SMALL, TINY
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Floats
@@ -24,7 +24,7 @@ _NARROWEST_COLUMN = 64
 
 
 @dataclass(frozen=True)
-class Trim:
+class AxesStyle:
     """What a small plot leaves out. `left` and `bottom` fix its margins, to line it up with its neighbours."""
 
     small: bool = False
@@ -39,7 +39,7 @@ class Trim:
     bottom: float | None = None
 
 
-ON_PAPER = Trim(label_share=_WHOLE_LABELS)
+ON_PAPER = AxesStyle(label_share=_WHOLE_LABELS)
 
 
 def label_room(x: Axis, y: Axis) -> QSizeF:
@@ -57,15 +57,15 @@ class Axes:
         y: Scale,
         window: QRectF,
         box: QRectF,
-        trim: Trim,
+        axes_style: AxesStyle,
         *,
         square: bool = False,
         largest: tuple[float, float] = (math.inf, math.inf),
     ) -> None:
-        self.x, self.y, self.window, self._trim = x, y, window, trim
-        self._style, self._title_style = (TINY, SMALL) if trim.small else (SMALL, BODY)
-        self._x_title = x.axis.title if trim.x_text and trim.x_title else ""
-        self._y_title = y.axis.title if trim.y_text and trim.y_title else ""
+        self.x, self.y, self.window, self._axes_style = x, y, window, axes_style
+        self._style, self._title_style = (TINY, SMALL) if axes_style.small else (SMALL, BODY)
+        self._x_title = x.axis.title if axes_style.x_text and axes_style.x_title else ""
+        self._y_title = y.axis.title if axes_style.y_text and axes_style.y_title else ""
         self._box = box
         self.area = box.adjusted(40, 6, -8, -36)
         # Ticks depend on the area and the area on the ticks' texts; twice round settles both.
@@ -93,30 +93,32 @@ class Axes:
         return self.area.top() + (shares - self.window.top()) * (self.area.height() / self.window.height())
 
     def _choose_ticks(self) -> None:
-        style, trim, window, box = self._style, self._trim, self.window, self._box
+        style, axes_style, window, box = self._style, self._axes_style, self.window, self._box
         # Smaller letters are better than leaving every other label out.
         pitch = self.area.height() / max(abs(self.y.end - self.y.start) * window.height(), 1)
         is_tight = bool(self.y.axis.labels) and TINY.size <= pitch < style.height
         self._y_style = TINY if is_tight else style
-        room = TINY.size if is_tight else style.height if self.y.axis.labels else 26 if trim.small else 32
+        room = TINY.size if is_tight else style.height if self.y.axis.labels else 26 if axes_style.small else 32
         ticks = self.y.ticks(window.top(), window.bottom(), max(self.area.height(), 12), room)
-        longest = trim.label_share * box.width() if self.y.axis.labels else 150
-        if trim.left is not None:
-            longest = trim.left - 7 - _TITLE_ROOM * bool(self._y_title)
+        longest = axes_style.label_share * box.width() if self.y.axis.labels else 150
+        if axes_style.left is not None:
+            longest = axes_style.left - 7 - _TITLE_ROOM * bool(self._y_title)
         self._y_ticks = [(value, text) for value, (text,) in self._elided(ticks, longest)]
-        self._left = style.widest([text for _, text in self._y_ticks]) + 7 if trim.y_text else 0
-        self._left = trim.left if trim.left is not None else self._left + _TITLE_ROOM * bool(self._y_title)
+        self._left = style.widest([text for _, text in self._y_ticks]) + 7 if axes_style.y_text else 0
+        self._left = axes_style.left if axes_style.left is not None else self._left + _TITLE_ROOM * bool(self._y_title)
         self._slant = 0
         self._x_ticks = self._label_ticks() if self.x.axis.labels else self._spaced_ticks()
         widest = style.widest([line for _, lines in self._x_ticks for line in lines])
         depth = style.height * max((len(lines) for _, lines in self._x_ticks), default=0)
-        if self._slant and self._x_ticks and trim.bottom is None:
+        if self._slant and self._x_ticks and axes_style.bottom is None:
             depth = round(depth * math.cos(math.radians(self._slant)) + widest * math.sin(math.radians(self._slant)))
             first, (text,) = self._x_ticks[0]
             overhang = style.width(text) * math.cos(math.radians(self._slant)) - 4
             self._left = max(self._left, overhang - (float(self.x_pixels(first)) - self.area.left()))
-        self._bottom = trim.bottom if trim.bottom is not None else depth + 7 + _TITLE_ROOM * bool(self._x_title)
-        self._right = 4.0 if trim.small else 8.0
+        self._bottom = (
+            axes_style.bottom if axes_style.bottom is not None else depth + 7 + _TITLE_ROOM * bool(self._x_title)
+        )
+        self._right = 4.0 if axes_style.small else 8.0
 
     def _elided(self, ticks: list[Tick], width: float) -> list[tuple[float, tuple[str, ...]]]:
         texts = self._style.elide_all([text for _, text in ticks], width)
@@ -126,7 +128,7 @@ class Axes:
         return self.x.ticks(self.window.left(), self.window.right(), max(self.area.width(), 12), room)
 
     def _spaced_ticks(self) -> list[tuple[float, tuple[str, ...]]]:
-        ticks = self._x_range(32 if self._trim.small else 44)
+        ticks = self._x_range(32 if self._axes_style.small else 44)
         room = self._style.widest([text for _, text in ticks]) + 10
         kept: list[tuple[float, tuple[str, ...]]] = []
         for value, text in self._x_range(room) if room * len(ticks) > self.area.width() else ticks:
@@ -137,7 +139,7 @@ class Axes:
         return kept
 
     def _stays_in_box(self, middle: float, width: float) -> bool:
-        overhang = 0 if self._trim.framed else 2 if self._trim.small else 12
+        overhang = 0 if self._axes_style.framed else 2 if self._axes_style.small else 12
         return self._box.left() - overhang <= middle - width / 2 and middle + width / 2 <= self._box.right() + overhang
 
     def _label_ticks(self) -> list[tuple[float, tuple[str, ...]]]:
@@ -146,12 +148,12 @@ class Axes:
         positions = self.x_pixels([value for value, _ in ticks[:2]])  # type: ignore[arg-type]
         room = round(abs(positions[1] - positions[0]) if len(ticks) > 1 else self.area.width()) - 2
         longest_word = max((style.longest_word(text) for _, text in ticks), default=0)
-        if self._trim.bottom is not None:
+        if self._axes_style.bottom is not None:
             self._slant = 90 if style.widest(text for _, text in ticks) > room else 0
-            longest = self._trim.bottom - 7 - _TITLE_ROOM if self._slant else room
+            longest = self._axes_style.bottom - 7 - _TITLE_ROOM if self._slant else room
             return self._elided(ticks, longest)
-        may_cut, width = self._trim.label_share < _WHOLE_LABELS, room - 4 * (room > 40)
-        if self._trim.small and may_cut and room > 44:
+        may_cut, width = self._axes_style.label_share < _WHOLE_LABELS, room - 4 * (room > 40)
+        if self._axes_style.small and may_cut and room > 44:
             return self._elided(ticks, room)
         level = [
             (value, style.wrap(text, width, 2 if may_cut or width < _NARROWEST_COLUMN else 9)) for value, text in ticks
@@ -160,7 +162,7 @@ class Axes:
         if is_whole or (may_cut and width > _ROOMY_LABEL):
             return level
         self._slant = _SLANT if room >= 1.35 * style.height else 90
-        longest = self._trim.label_share * self._box.height() * (1.3 if self._slant == _SLANT else 1)
+        longest = self._axes_style.label_share * self._box.height() * (1.3 if self._slant == _SLANT else 1)
         return self._elided(ticks, longest)
 
     def label_at(self, at: QPointF) -> str:
@@ -186,21 +188,21 @@ class Axes:
         painter.setPen(pen(theme.border))
         edge = area.adjusted(-0.5, 0, 0, 0.5)
         corners = [edge.topLeft(), edge.bottomLeft(), edge.bottomRight(), edge.topRight(), edge.topLeft()]
-        painter.drawPolyline(corners if self._trim.framed else corners[:3])
+        painter.drawPolyline(corners if self._axes_style.framed else corners[:3])
 
     def paint_text(self, painter: QPainter, theme: Theme) -> None:
         area, style, titles = self.area, self._style, self._title_style
-        for value, text in self._y_ticks if self._trim.y_text else ():
+        for value, text in self._y_ticks if self._axes_style.y_text else ():
             colour = theme.text if self.y.axis.labels else theme.muted
             y = min(float(self.y_pixels(value)), self._box.bottom() - style.size / 2)
             self._y_style.draw(painter, area.left() - 6, y, text, colour, RIGHT)
-        for value, lines in self._x_ticks if self._trim.x_text else ():
+        for value, lines in self._x_ticks if self._axes_style.x_text else ():
             self._paint_x_tick(painter, float(self.x_pixels(value)), lines, theme)
         if self._x_title:
-            title = titles.elide_name(self._x_title, area.width() + (4 if self._trim.small else 16))
+            title = titles.elide_name(self._x_title, area.width() + (4 if self._axes_style.small else 16))
             titles.draw(painter, area.center().x(), self.outline.bottom() - 8, title, theme.text, CENTRE)
         if self._y_title:
-            at, overhang = QPointF(self.outline.left() + 7, area.center().y()), 2 if self._trim.framed else 12
+            at, overhang = QPointF(self.outline.left() + 7, area.center().y()), 2 if self._axes_style.framed else 12
             titles.draw_turned(
                 painter, at, -90, titles.elide_name(self._y_title, area.height() + overhang), theme.text, CENTRE
             )

@@ -2,19 +2,21 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from galaxy_gui.charts.drawing import Drag, Drawing
-from galaxy_gui.charts.ink import clipped, rounded
-from galaxy_gui.charts.legend import Key
-from galaxy_gui.charts.plots.axes import ON_PAPER, Trim, label_room
+from galaxy_gui.charts.csv_table import Block
+from galaxy_gui.charts.drawing import DRAWINGS, Drag, Drawing
+from galaxy_gui.charts.legend import LegendItem
+from galaxy_gui.charts.plots.axes import ON_PAPER, AxesStyle, label_room
+from galaxy_gui.charts.plots.marks import marks_of
 from galaxy_gui.charts.plots.matrix import Matrix, is_matrix
-from galaxy_gui.charts.plots.plot import PlotDrawing, legend_keys, marks_of
+from galaxy_gui.charts.plots.plot import PlotDrawing, merged_legend
+from galaxy_gui.charts.primitives import clipped, rounded
 from galaxy_gui.charts.text import CENTRE, STRONG
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core import jobs
@@ -29,6 +31,7 @@ _MOST_KEPT = 150
 _SECONDS_A_PAINT = 0.06
 
 
+@DRAWINGS.register(PlotGrid)
 class GridDrawing(Drawing):
     """Only the plots in view are drawn, and each is kept as a picture."""
 
@@ -49,8 +52,15 @@ class GridDrawing(Drawing):
         self._label_depth = max((label_room(plot.x, plot.y).height() for plot in first), default=0)
         self._smallest = _SMALLEST_WITH_LABELS if self._label_depth > 30 else _SMALLEST
 
-    def keys(self) -> Sequence[Key]:
-        return legend_keys(self._in_legend, self.theme)
+    def csv_blocks(self) -> Iterator[Block]:
+        """The plots share their x and y columns, and each row says what those hold."""
+        for plot in self.view.plots:
+            names = {tr("Plot"): plot.title, tr("x axis"): plot.x.title, tr("y axis"): plot.y.title}
+            untitled = replace(plot, x=replace(plot.x, title=""), y=replace(plot.y, title=""))
+            yield from (names | block for block in PlotDrawing(untitled, self.theme).csv_blocks())
+
+    def legend_items(self) -> Sequence[LegendItem]:
+        return merged_legend(self._in_legend, self.theme)
 
     def set_theme(self, theme: Theme) -> None:
         self.prepare()
@@ -110,9 +120,9 @@ class GridDrawing(Drawing):
         view = self.view.plots[index]
         return "" if self._matrix and index != self.enlarged else view.title or view.x.title
 
-    def _trim(self, index: int) -> Trim:
+    def _axes_style(self, index: int) -> AxesStyle:
         view = self.view.plots[index]
-        plain = ON_PAPER if self.on_paper else Trim()
+        plain = ON_PAPER if self.on_paper else AxesStyle()
         if index == self.enlarged:
             return plain
         is_roomy = self._cell.width() > 200
@@ -135,7 +145,7 @@ class GridDrawing(Drawing):
             if self._matrix and index != self.enlarged:
                 self._matrix.fit_in(index, plot)
             else:
-                plot.trim = self._trim(index)
+                plot.axes_style = self._axes_style(index)
             plot.arrange()
         return plot
 

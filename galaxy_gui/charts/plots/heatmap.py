@@ -1,31 +1,32 @@
 """A matrix as coloured cells, with their numbers while those are legible."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from galaxy_gui.charts.drawing import Drawing
-from galaxy_gui.charts.ink import (
+from galaxy_gui.charts.csv_table import Block, block_of
+from galaxy_gui.charts.drawing import DRAWINGS, Drawing
+from galaxy_gui.charts.legend import LegendEntry, LegendItem
+from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, AxesStyle, label_room
+from galaxy_gui.charts.plots.marks import named_value
+from galaxy_gui.charts.plots.scale import Scale
+from galaxy_gui.charts.primitives import (
     NEGATIVE,
     POSITIVE,
-    Shading,
+    ColourScale,
     channels,
     clipped,
+    correct_wrong_colours,
     finite_range,
     pen,
     raster,
     rounded,
     text_on,
-    verdict_colours,
 )
-from galaxy_gui.charts.legend import Entry, Key
-from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
-from galaxy_gui.charts.plots.marks import named_value
-from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.text import BODY, CENTRE, TINY, Style
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import short_number
@@ -56,6 +57,7 @@ def _span(first: float, last: float, count: int) -> range:
     return range(max(math.floor(first * count), 0), min(math.ceil(last * count), count))
 
 
+@DRAWINGS.register(HeatmapView)
 class HeatmapDrawing(Drawing):
     view: HeatmapView
     picked: tuple[int, int] | None = None
@@ -72,19 +74,28 @@ class HeatmapDrawing(Drawing):
         )
         self._tones = self._tones_of(values)
 
-    def _shading(self) -> Shading:
+    def _shading(self) -> ColourScale:
         ground, low, high = self.theme.raised, self._low, self._high
         if self.view.shading == "sequential":
-            return Shading("", low, high, (ground, self.theme.accent), self.view.style)
+            return ColourScale("", low, high, (ground, self.theme.accent), self.view.style)
         if self.view.shading == "confusion":
-            right, wrong = verdict_colours(self.theme)
-            return Shading("", -1, 1, (wrong, ground, right))
+            right, wrong = correct_wrong_colours(self.theme)
+            return ColourScale("", -1, 1, (wrong, ground, right))
         limit = max(-low, high, 1.0)
-        return Shading("", -limit, limit, (NEGATIVE, ground, POSITIVE))
+        return ColourScale("", -limit, limit, (NEGATIVE, ground, POSITIVE))
 
-    def keys(self) -> Sequence[Key]:
+    def csv_blocks(self) -> Iterator[Block]:
+        view = self.view
+        rows, columns = (
+            axis.labels or tuple(str(at + 1) for at in range(count))
+            for axis, count in zip((view.rows, view.columns), view.values.shape, strict=True)
+        )
+        corner = " / ".join(filter(None, (view.rows.title, view.columns.title))) or tr("Name")
+        yield block_of((corner, rows), *zip(columns, view.values.T, strict=True))
+
+    def legend_items(self) -> Sequence[LegendItem]:
         if self.view.shading == "confusion":
-            return list(map(Entry, (tr("Correct"), tr("Wrong")), verdict_colours(self.theme)))
+            return list(map(LegendEntry, (tr("Correct"), tr("Wrong")), correct_wrong_colours(self.theme)))
         return [self._shading()]
 
     def _tones_of(self, values: Floats) -> Floats:
@@ -111,7 +122,9 @@ class HeatmapDrawing(Drawing):
     def arrange(self) -> None:
         rows, columns = self.view.values.shape
         largest = (_LARGEST_CELL[0] * max(columns, 2), _LARGEST_CELL[1] * max(rows, 2))
-        self.axes = Axes(self.x, self.y, self.window, self.body, ON_PAPER if self.on_paper else Trim(), largest=largest)
+        self.axes = Axes(
+            self.x, self.y, self.window, self.body, ON_PAPER if self.on_paper else AxesStyle(), largest=largest
+        )
         self.area = self.axes.area
 
     def cell_box(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
@@ -177,8 +190,8 @@ class HeatmapDrawing(Drawing):
             else:
                 rounded(painter, box.adjusted(gap, gap, -gap, -gap), 4, colour)
             if style and (values[row][column] or not hides_zeros):
-                ink = text_on(colour) if values[row][column] else self.theme.muted
-                style.draw(painter, box.center().x(), box.center().y(), texts[row][column], ink, CENTRE)
+                text_colour = text_on(colour) if values[row][column] else self.theme.muted
+                style.draw(painter, box.center().x(), box.center().y(), texts[row][column], text_colour, CENTRE)
 
     def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
         if not self.area.contains(at) or not self.view.values.size:

@@ -1,32 +1,40 @@
-"""What a plot asks of each of its layers, and the two simplest: guides and regions."""
+"""What a plot asks of each of its layers."""
 
-import math
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Literal
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from galaxy_gui.charts.ink import Shading, channels, pen, raster
-from galaxy_gui.charts.legend import Entry, Key, class_entries
+from galaxy_gui.charts.csv_table import Block, axis_column, block_of
+from galaxy_gui.charts.legend import LegendItem
 from galaxy_gui.charts.plots.axes import Axes
-from galaxy_gui.charts.theme import Theme, class_colour
+from galaxy_gui.charts.primitives import ColourScale
+from galaxy_gui.charts.registry import Registry
+from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.cells import short_number
-from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Guide, PlotView, Points, Regions, Selection
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.views import PlotView, Selection
 
+# How many pixels from a mark the pointer still counts as on it.
 REACH = 9
-_FEWEST_PIXELS = 600
-# At full strength, colours turn muddy on a dark ground and the points are lost in them.
-_ON_DARK = 0.65
-_DASHES = (Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DashDotDotLine)
 
 
 class Marks:
-    """Layers of a higher `level` are painted over the others, and asked first about the pointer."""
+    """Draws one type of layer, and gives its legend, tooltips and CSV rows.
 
+    A subclass goes in a file of its own in `layers`, under `@MARKS.register(TheLayer)`. It must have `paint` and
+    `csv_blocks`, and nearly always has `extent` and `legend_items`.
+    """
+
+    # Marks of a higher level are painted over the others, and asked first about the pointer.
     level = 0
+    # How many pixels a mark on the very edge may reach past the axes, so that it is drawn whole.
+    overhang = 0
+    # A backdrop fills the axes, so its plot is never empty.
+    is_backdrop = False
+    # Scatter plots side by side can share their axes as a matrix.
+    is_scatter = False
 
     def __init__(self, layer: Any, view: PlotView) -> None:
         self.layer, self.view = layer, view
@@ -35,7 +43,32 @@ class Marks:
         """The values that the x axis and the y axis must hold."""
         return [], []
 
-    def keys(self, theme: Theme) -> list[Key]:
+    def length_axis(self) -> Literal["x", "y"] | None:
+        """The axis along which the marks are lengths, as bars are. It starts at zero, and alone has grid lines."""
+        return None
+
+    def has_whole_x(self) -> bool:
+        """Whether the x axis should have ticks only at whole numbers."""
+        return False
+
+    def colour_scale(self) -> ColourScale | None:
+        """The colour scale of the marks' values, for a backdrop to share."""
+        return None
+
+    def csv_blocks(self) -> Iterator[Block]:
+        """The layer's numbers, usually made by `series`."""
+        raise NotImplementedError
+
+    def series(self, name: str, x: Array, y: Array, *more: tuple[str, Any]) -> Block:
+        """CSV rows under the plot's own headings. `more` has a heading and values for each further column."""
+        return block_of((tr("Series"), name), axis_column(self.view.x, x, "x"), axis_column(self.view.y, y, "y"), *more)
+
+    def same_type(self) -> list[Any]:
+        """The plot's layers of this type, this one among them."""
+        return [layer for layer in self.view.layers if type(layer) is type(self.layer)]
+
+    def legend_items(self, theme: Theme) -> list[LegendItem]:
+        """What the legend lists."""
         return []
 
     def remarks(self) -> list[str]:
@@ -49,7 +82,23 @@ class Marks:
         """The distance to the mark under the pointer, and its tooltip."""
         return None
 
+    def can_pick(self) -> bool:
+        """Whether a click on a mark shows rows."""
+        return False
+
+    def can_pick_box(self) -> bool:
+        """Whether dragging a box over marks shows rows."""
+        return False
+
+    def pick_box(self, box: QRectF, axes: Axes) -> Array:
+        """Highlights the marks in a box, and gives their rows."""
+        raise NotImplementedError
+
+    def unpick(self) -> None:
+        """Ends the highlight of `pick_box`."""
+
     def pick(self, at: QPointF, axes: Axes) -> Selection | None:
+        """Highlights the mark under the pointer, and gives its rows."""
         return None
 
     def pick_next(self, step: int, axes: Axes) -> Selection | None:
@@ -57,82 +106,17 @@ class Marks:
         return None
 
 
+# By the type of layer that each draws.
+MARKS = Registry[Marks]("galaxy_gui.charts.plots.layers")
+
+
+def marks_of(view: PlotView) -> list[Marks]:
+    return [MARKS.by_type[type(layer)](layer, view) for layer in view.layers]
+
+
+def points_selection(row_ids: Array) -> Selection:
+    return Selection(tr_n("{n} selected point", "{n} selected points", len(row_ids)), row_ids)
+
+
 def named_value(name: str, value: str) -> str:
     return f"{name}: {value}" if name else value
-
-
-class GuideMarks(Marks):
-    layer: Guide
-    level = 3
-
-    def extent(self) -> tuple[list[Array], list[Array]]:
-        x, y = ([] if value is None else [np.array([value], float)] for value in (self.layer.x, self.layer.y))
-        return x, y
-
-    def _dashes(self) -> Qt.PenStyle:
-        names = list(dict.fromkeys(layer.name for layer in self.view.layers if isinstance(layer, Guide)))
-        return _DASHES[names.index(self.layer.name) % len(_DASHES)]
-
-    def keys(self, theme: Theme) -> list[Key]:
-        return [Entry(self.layer.name, theme.text, "line", self._dashes())] if self.layer.name else []
-
-    def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
-        area = axes.area
-        painter.setPen(pen(theme.text if self.layer.name else theme.muted, 1.2, self._dashes()))
-        if self.layer.x is not None and area.left() <= (x := float(axes.x_pixels(self.layer.x))) <= area.right():
-            painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-        if self.layer.y is not None and area.top() <= (y := float(axes.y_pixels(self.layer.y))) <= area.bottom():
-            painter.drawLine(QLineF(area.left(), y, area.right(), y))
-
-
-class RegionMarks(Marks):
-    layer: Regions
-
-    def keys(self, theme: Theme) -> list[Key]:
-        return class_entries(self.layer.names) if self.layer.names else [self.shading()]
-
-    def shading(self) -> Shading:
-        """That of the points on it, if they are shaded, so that a colour means one value."""
-        for layer in self.view.layers:
-            if isinstance(layer, Points) and layer.shades is not None:
-                return Shading.over(layer.shades, layer.shade_title)
-        return Shading.over(self.layer.values, tr("Predicted"))
-
-    def _box(self, axes: Axes) -> QRectF:
-        """From the lowest values to the highest, so its height is usually negative."""
-        left, right = axes.across(np.array([0, 1] if axes.x.start < axes.x.end else [1, 0]))
-        bottom, top = axes.down(np.array([0, 1] if axes.y.start < axes.y.end else [1, 0]))
-        return QRectF(left, bottom, right - left, top - bottom)
-
-    def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
-        values, strength, box = self.layer.values.T, self.layer.strength, self._box(axes)
-        if not values.size:
-            return
-        known = np.isfinite(values)
-        if self.layer.names:
-            known &= values >= 0
-            palette = channels([class_colour(code) for code in range(len(self.layer.names))])
-            colours = palette[np.where(known, values, 0).astype(int)]
-            opacity = 0.3 if strength is None else 0.15 + 0.23 * np.nan_to_num(strength.T).clip(0, 1)
-        else:
-            colours, opacity = self.shading().colours(values), 0.6
-        flips = np.s_[:: 1 if box.height() > 0 else -1, :: 1 if box.width() > 0 else -1]
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        picture = raster(colours[flips], (opacity * known)[flips] * (_ON_DARK if theme.is_dark else 1))
-        # Enlarged smoothly, the few cells of categories would run into each other.
-        wider, taller = (
-            math.ceil(_FEWEST_PIXELS / cells) if scale.axis.labels else 1
-            for scale, cells in zip((axes.x, axes.y), values.T.shape, strict=True)
-        )
-        painter.drawImage(box.normalized(), picture.scaled(wider * picture.width(), taller * picture.height()))
-
-    def nearest(self, at: QPointF, axes: Axes) -> tuple[float, str] | None:
-        box, values = self._box(axes), self.layer.values
-        shares = np.array([(at.x() - box.x()) / box.width(), (at.y() - box.y()) / box.height()])
-        if not values.size or shares.min() < 0 or shares.max() >= 1:
-            return None
-        value = values[tuple((shares * values.shape).astype(int))]
-        if not np.isfinite(value) or (self.layer.names and value < 0):
-            return None
-        answer = self.layer.names[int(value)] if self.layer.names else short_number(value)
-        return REACH, tr("Predicted here: {answer}", answer=answer)

@@ -7,11 +7,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from galaxy_gui.charts.drawing import WHOLE
-from galaxy_gui.charts.plots.axes import Axes, Trim
+from galaxy_gui.charts.plots.axes import Axes, AxesStyle
+from galaxy_gui.charts.plots.marks import marks_of
 from galaxy_gui.charts.plots.plot import PlotDrawing
 from galaxy_gui.charts.text import TINY
 from galaxy_gui.charts.theme import LIGHT
-from galaxy_gui.core.views import PlotGrid, Points
+from galaxy_gui.core.views import PlotGrid
 
 # The room for titles and gaps, and the most for the ticks' texts at the left and at the foot.
 _TITLES, _WIDEST_TICKS, _DEEPEST_TICKS = 26, 76, 54
@@ -22,7 +23,7 @@ def is_matrix(view: PlotGrid) -> bool:
     plots, columns = view.plots, view.columns or 0
     titles = [plot.x.title for plot in plots]
     is_square = columns > 1 and len(plots) == columns**2 and len(set(titles)) == columns
-    has_points = any(isinstance(layer, Points) for plot in plots[:2] for layer in plot.layers)
+    has_points = any(marks.is_scatter for plot in plots[:2] for marks in marks_of(plot))
     return is_square and has_points and titles == titles[:columns] * columns
 
 
@@ -46,14 +47,14 @@ class Matrix:
         first, last = self._edges(index)
         return cell.adjusted(self.left * (not first), 0, self.left, self.bottom * last)
 
-    def _trim(self, index: int) -> Trim:
+    def _axes_style(self, index: int) -> AxesStyle:
         first, last = self._edges(index)
-        return Trim(True, last, first, framed=True, left=self.left * first + 2, bottom=self.bottom * last + 1)
+        return AxesStyle(True, last, first, framed=True, left=self.left * first + 2, bottom=self.bottom * last + 1)
 
     def fit_in(self, index: int, plot: PlotDrawing) -> None:
-        plot.trim = self._trim(index)
+        plot.axes_style = self._axes_style(index)
         if index % (self._side + 1) == 0:
-            plot.x, plot.trim = self._x[index % self._side], replace(plot.trim, y_text=False)
+            plot.x, plot.axes_style = self._x[index % self._side], replace(plot.axes_style, y_text=False)
 
     def paint_corner_ticks(self, painter: QPainter, first: PlotDrawing) -> None:
-        Axes(first.x, self._y[0], WHOLE, first.body, self._trim(0)).paint_text(painter, first.theme)
+        Axes(first.x, self._y[0], WHOLE, first.body, self._axes_style(0)).paint_text(painter, first.theme)

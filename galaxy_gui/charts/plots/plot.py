@@ -1,7 +1,7 @@
 """A plot: layers of marks on a pair of axes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Self
@@ -10,57 +10,45 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
-from galaxy_gui.charts.drawing import NARROWEST_LEGEND, WHOLE, Drag, Drawing
-from galaxy_gui.charts.ink import clipped, distinct, faded, pen, rounded
-from galaxy_gui.charts.legend import Entry, Key, Legend, titled
-from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
-from galaxy_gui.charts.plots.bars import BarMarks
-from galaxy_gui.charts.plots.lines import LineMarks
-from galaxy_gui.charts.plots.marks import GuideMarks, Marks, RegionMarks
-from galaxy_gui.charts.plots.points import PointMarks, points_selection
+from galaxy_gui.charts.csv_table import Block, axis_column, block_of
+from galaxy_gui.charts.drawing import DRAWINGS, NARROWEST_LEGEND, WHOLE, Drag, Drawing
+from galaxy_gui.charts.legend import Legend, LegendEntry, LegendItem, titled
+from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, AxesStyle, label_room
+from galaxy_gui.charts.plots.marks import Marks, marks_of, points_selection
 from galaxy_gui.charts.plots.scale import Scale
-from galaxy_gui.charts.plots.threshold import PANEL_WIDTH, Handle
+from galaxy_gui.charts.plots.threshold import PANEL_WIDTH, ThresholdHandle
+from galaxy_gui.charts.primitives import clipped, faded, pen, rounded, sorted_unique
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Bars, Guide, Line, PlotView, Points, Regions
+from galaxy_gui.core.views import PlotView
 
-_MARKS: dict[type, type[Marks]] = {
-    Line: LineMarks,
-    Points: PointMarks,
-    Bars: BarMarks,
-    Regions: RegionMarks,
-    Guide: GuideMarks,
-}
 _PANEL_ROOM = PANEL_WIDTH + 22
 _LABEL_ROW = 17
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
-def legend_keys(marks: Sequence[Marks], theme: Theme) -> list[Key]:
+def merged_legend(marks: Sequence[Marks], theme: Theme) -> list[LegendItem]:
     """A class that several layers or plots show is listed once."""
-    keys = [key for each in marks for key in titled(each.view.legend_title, each.keys(theme))]
-    keys += [Entry(remark, shape="none") for each in marks for remark in each.remarks()]
-    return list({(key.name, key.colour) if isinstance(key, Entry) else key: key for key in keys}.values())
+    keys = [key for each in marks for key in titled(each.view.legend_title, each.legend_items(theme))]
+    keys += [LegendEntry(remark, shape="none") for each in marks for remark in each.remarks()]
+    return list({(key.name, key.colour) if isinstance(key, LegendEntry) else key: key for key in keys}.values())
 
 
-def marks_of(view: PlotView) -> list[Marks]:
-    return [_MARKS[type(layer)](layer, view) for layer in view.layers]
-
-
+@DRAWINGS.register(PlotView)
 class PlotDrawing(Drawing):
     view: PlotView
     x: Scale
     y: Scale
-    trim: Trim | None = None
-    handle: Handle | None = None
+    axes_style: AxesStyle | None = None
+    handle: ThresholdHandle | None = None
     _band: QRectF | None = None
 
     def prepare(self) -> None:
         view = self.view
         self._listed = marks_of(view)
         self.marks = sorted(self._listed, key=lambda marks: marks.level)
-        self.handle = Handle(view.threshold) if view.threshold and len(view.threshold.cutoffs) else None
-        self._lengths = {layer.horizontal for layer in view.layers if isinstance(layer, Bars)}
+        self.handle = ThresholdHandle(view.threshold) if view.threshold and len(view.threshold.cutoffs) else None
+        self._length_axes = {marks.length_axis() for marks in self.marks}
         if self.window == WHOLE:
             self._measure()
         else:
@@ -69,11 +57,11 @@ class PlotDrawing(Drawing):
     def _measure(self) -> None:
         extents = [marks.extent() for marks in self.marks]
         x, y = ([np.asarray(values) for extent in extents for values in extent[side]] for side in (0, 1))
-        self.x = Scale.around(self.view.x, x, upright=False, from_zero=True in self._lengths)
-        self.y = Scale.around(self.view.y, y, upright=True, from_zero=False in self._lengths)
-        if any(isinstance(marks, BarMarks) and marks.counts_whole_numbers for marks in self.marks):
+        self.x = Scale.around(self.view.x, x, upright=False, from_zero="x" in self._length_axes)
+        self.y = Scale.around(self.view.y, y, upright=True, from_zero="y" in self._length_axes)
+        if any(marks.has_whole_x() for marks in self.marks):
             self.x = replace(self.x, whole_numbers=True)
-        self._is_empty = not any(isinstance(marks, RegionMarks) for marks in self.marks) and not all(
+        self._is_empty = not any(marks.is_backdrop for marks in self.marks) and not all(
             any(np.isfinite(values).any() for values in side) for side in (x, y)
         )
 
@@ -88,12 +76,26 @@ class PlotDrawing(Drawing):
         super().take_state(shown)
         self.x, self.y, self.handle = shown.x, shown.y, copy(shown.handle)
 
-    def keys(self) -> Sequence[Key]:
-        return legend_keys(self._listed, self.theme)
+    def csv_blocks(self) -> Iterator[Block]:
+        view = self.view
+        for marks in self._listed:
+            yield from marks.csv_blocks()
+        if curve := view.threshold:
+            yield block_of(
+                (tr("Series"), tr("Thresholds for {name}", name=curve.positive_name)),
+                axis_column(view.x, curve.x, "x"),
+                axis_column(view.y, curve.y, "y"),
+                (tr("Threshold"), curve.cutoffs),
+                (tr("True positives"), curve.true_positives),
+                (tr("False positives"), curve.false_positives),
+            )
+
+    def legend_items(self) -> Sequence[LegendItem]:
+        return merged_legend(self._listed, self.theme)
 
     def paper_body(self) -> QSizeF:
         if self.view.square:
-            keys = self.keys()
+            keys = self.legend_items()
             legend = math.ceil(len(keys) / 24) * (Legend(keys, 1e3, len(keys), True).column + 12) + 16
             beside = min(max(legend, NARROWEST_LEGEND + 8), 900) if len(keys) > 2 else 0
             return QSizeF(474 + (_PANEL_ROOM if self.handle else beside), 450)
@@ -107,17 +109,16 @@ class PlotDrawing(Drawing):
 
     def arrange(self) -> None:
         box = self.body.adjusted(0, 0, -_PANEL_ROOM if self.handle else 0, 0)
-        trim = self.trim or (ON_PAPER if self.on_paper else Trim())
-        self.axes = Axes(self.x, self.y, self.window, box, trim, square=self.view.square)
+        axes_style = self.axes_style or (ON_PAPER if self.on_paper else AxesStyle())
+        self.axes = Axes(self.x, self.y, self.window, box, axes_style, square=self.view.square)
         self.area = self.axes.area
 
     def paint(self, painter: QPainter) -> None:
         axes, theme = self.axes, self.theme
-        axes.paint_grid(painter, theme, upright=False not in self._lengths, level=True not in self._lengths)
+        axes.paint_grid(painter, theme, upright="y" not in self._length_axes, level="x" not in self._length_axes)
         axes.paint_text(painter, theme)
         for marks in self.marks:
-            # A curve or a point on the very edge is drawn whole.
-            spill = 4 if self.window == WHOLE and isinstance(marks, LineMarks | PointMarks) else 0
+            spill = marks.overhang if self.window == WHOLE else 0
             with clipped(painter, self.area.adjusted(-spill, -spill, spill, spill)):
                 marks.paint(painter, axes, theme)
         if self._is_empty:
@@ -135,8 +136,8 @@ class PlotDrawing(Drawing):
         found = [near for marks in reversed(self.marks) if (near := marks.nearest(at, self.axes))]
         return min(found, key=lambda near: near[0])[1] if found else ""
 
-    def _pickable(self) -> list[PointMarks]:
-        return [marks for marks in self.marks if isinstance(marks, PointMarks) and marks.layer.row_ids is not None]
+    def _pickable(self) -> list[Marks]:
+        return [marks for marks in self.marks if marks.can_pick_box()]
 
     def _on_handle(self, at: QPointF) -> bool:
         return self.handle is not None and (self.handle.position(self.axes) - at).manhattanLength() < 24
@@ -146,7 +147,7 @@ class PlotDrawing(Drawing):
             return Qt.CursorShape.OpenHandCursor
         if self.area.contains(at) and self._pickable():
             return Qt.CursorShape.CrossCursor
-        if self.area.contains(at) and any(isinstance(layer, Bars) and layer.select for layer in self.view.layers):
+        if self.area.contains(at) and any(marks.can_pick() for marks in self.marks):
             return Qt.CursorShape.PointingHandCursor
         return Qt.CursorShape.ArrowCursor
 
@@ -176,12 +177,12 @@ class PlotDrawing(Drawing):
         self.redrawn.emit()
         if not done:
             return
-        chosen = [(marks, marks.within(band, self.axes)) for marks in self._pickable()]
-        row_ids = distinct(np.concatenate([np.asarray(marks.layer.row_ids)[inside] for marks, inside in chosen]))
-        for marks, inside in chosen:
-            marks.set_picked(inside if len(row_ids) else None)
+        row_ids = sorted_unique(np.concatenate([marks.pick_box(band, self.axes) for marks in self._pickable()]))
         if len(row_ids):
             self.selected.emit(points_selection(row_ids))
+        else:
+            for marks in self._pickable():
+                marks.unpick()
 
     def press(self, key: int) -> bool:
         """The arrows move a threshold's handle, or else pick the next bar or point."""

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QFont, QFontMetrics
 
-from galaxy_gui.charts.ink import finite_range
+from galaxy_gui.charts.primitives import finite_range
 from galaxy_gui.charts.text import SMALL, family
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import date_text, short_number

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from galaxy_gui.charts.ink import faded, pen, rounded, verdict_colours
 from galaxy_gui.charts.plots.axes import Axes
+from galaxy_gui.charts.primitives import correct_wrong_colours, faded, pen, rounded
 from galaxy_gui.charts.text import BODY, CENTRE, RIGHT, SMALL, STRONG, TINY, Style
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.cells import short_number
@@ -19,7 +19,7 @@ _PANEL_HEIGHT = 280
 _COUNT = Style(14, bold=True)
 
 
-class Handle:
+class ThresholdHandle:
     def __init__(self, curve: Threshold) -> None:
         """Starts where the model itself decides, or else at the lowest score of at least a half."""
         self.curve = curve
@@ -109,7 +109,7 @@ class Handle:
             for column, count in enumerate(counts):
                 cell = QRectF(x + column * _CELL_WIDTH, side.top(), _CELL_WIDTH - 2, _CELL_HEIGHT - 2)
                 share = min(max(count / (sum(counts) or 1), 0), 1)
-                rounded(painter, cell, 5, faded(verdict_colours(theme)[row != column], 0.07 + 0.38 * share))
+                rounded(painter, cell, 5, faded(correct_wrong_colours(theme)[row != column], 0.07 + 0.38 * share))
                 middle = cell.center()
                 _COUNT.draw(painter, middle.x(), middle.y() - 6, short_number(round(count, 1)), theme.text, CENTRE)
                 TINY.draw(painter, middle.x(), middle.y() + 10, tags[row][column], theme.text, CENTRE)

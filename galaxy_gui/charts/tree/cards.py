@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from galaxy_gui.charts.ink import NO_PEN, Shading, faded, mix, pen, rounded
+from galaxy_gui.charts.primitives import NO_PEN, ColourScale, faded, mix, pen, rounded
 from galaxy_gui.charts.text import CENTRE, RIGHT, SMALL, STRONG, Style
 from galaxy_gui.charts.theme import Theme, class_colour
 from galaxy_gui.charts.tree.layout import FOOT, PADDING, Layout
@@ -22,8 +22,8 @@ _HANDLE = Style(10, bold=True)
 _MEAN_SHADES = 32
 
 
-def mean_shading(outline: Outline) -> Shading:
-    return Shading.over(outline.view.answers, tr("Mean {name}", name=outline.view.class_name))
+def mean_shading(outline: Outline) -> ColourScale:
+    return ColourScale.over(outline.view.answers, tr("Mean {name}", name=outline.view.class_name))
 
 
 def as_rect(box: Floats) -> QRectF:
@@ -69,7 +69,7 @@ class Cards:
     def folded_count(self, item: Item) -> int | None:
         """How many nodes are folded into the item: 0 if it is unfolded, None if it has nothing to fold."""
         outline = self.outline
-        if outline.is_rest(item):
+        if outline.is_other_branches(item):
             return sum(outline.descendants[node] + 1 for node in item.members)
         if item.members or not outline.descendants[item.node]:
             return None

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QPushButton
 
-from galaxy_gui.charts.controls import Controls, show_number
+from galaxy_gui.charts.controls import CONTROLS, Controls, show_number
 from galaxy_gui.charts.tree.drawing import TreeDrawing
 from galaxy_gui.core.i18n import tr
 
 
+@CONTROLS.register(TreeDrawing)
 class TreeControls(Controls):
     def __init__(self, tree: TreeDrawing) -> None:
         super().__init__()

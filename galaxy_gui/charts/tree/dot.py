@@ -1,6 +1,6 @@
 """A whole tree in Graphviz's DOT language."""
 
-from galaxy_gui.charts.ink import mix
+from galaxy_gui.charts.primitives import mix
 from galaxy_gui.charts.text import one_line
 from galaxy_gui.charts.theme import LIGHT, class_colour
 from galaxy_gui.charts.tree.outline import Outline, rows_text

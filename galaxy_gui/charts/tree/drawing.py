@@ -8,12 +8,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QTransform
 
-from galaxy_gui.charts.camera import SKETCHY, MappedDrawing
-from galaxy_gui.charts.legend import Key, class_entries, titled
+from galaxy_gui.charts.csv_table import Block, block_of, labels_of
+from galaxy_gui.charts.drawing import DRAWINGS, TextFormat
+from galaxy_gui.charts.legend import LegendItem, class_entries, titled
 from galaxy_gui.charts.tree.cards import Cards, mean_shading
+from galaxy_gui.charts.tree.dot import dot_text
 from galaxy_gui.charts.tree.layout import LARGEST_FIT, PAGE, Planner, fitted, whole
+from galaxy_gui.charts.tree.other_branches import OtherBranchesSelection
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
-from galaxy_gui.charts.tree.rest import RestSelection
+from galaxy_gui.charts.zoomable import SKETCHY, ZoomableDrawing
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import TreeView
 
@@ -30,7 +33,8 @@ _STEPS: dict[int, tuple[int, int]] = {
 }
 
 
-class TreeDrawing(MappedDrawing):
+@DRAWINGS.register(TreeView)
+class TreeDrawing(ZoomableDrawing):
     """`depth` and `sideways` are None while they are chosen to suit the pane."""
 
     rearranged = Signal()
@@ -59,7 +63,24 @@ class TreeDrawing(MappedDrawing):
         self._is_hand_folded = False
         self._room = QSizeF()
 
-    def keys(self) -> Sequence[Key]:
+    def csv_blocks(self) -> Iterator[Block]:
+        view = self.view
+        outline, nodes = self.outline, range(len(view.parents))
+        yield block_of(
+            (tr("Node"), np.arange(len(nodes))),
+            (tr("Parent"), np.append(np.nan, view.parents[1:])),
+            (tr("Depth"), np.array(outline.depths)),
+            (tr("Condition"), [outline.test(node) if node else "" for node in nodes]),
+            (tr("Tests"), [view.labels[node] if outline.descendants[node] else "" for node in nodes]),
+            (tr("Answer"), labels_of(view.answers, view.classes) if view.classes else view.answers),
+            (tr("Rows"), np.array(outline.weights)),
+            *zip(view.classes, view.counts.T, strict=False),
+        )
+
+    def text_formats(self) -> dict[str, TextFormat]:
+        return {".dot": TextFormat(tr("Graphviz DOT"), lambda: dot_text(self.view))}
+
+    def legend_items(self) -> Sequence[LegendItem]:
         view = self.view
         return titled(view.class_name, class_entries(view.classes)) if view.classes else [mean_shading(self.outline)]
 
@@ -173,7 +194,8 @@ class TreeDrawing(MappedDrawing):
         for parent, child in pairwise(path):
             most = planner.opened.get(parent, PAGE)
             is_left_out = any(
-                self.outline.is_rest(item) and child in item.members for item in self.outline.branches(parent, most)
+                self.outline.is_other_branches(item) and child in item.members
+                for item in self.outline.branches(parent, most)
             )
             if is_left_out or parent not in planner.opened:
                 planner.unfold(parent, ALL if is_left_out else most)
@@ -191,13 +213,13 @@ class TreeDrawing(MappedDrawing):
         select = self.view.select
         if select and not item.members:
             self.selected.emit(select(item.node))
-        elif select and self.outline.is_rest(item):
+        elif select and self.outline.is_other_branches(item):
             gathered = set(item.members)
             shown = [
                 node for node in self.outline.children(item.node) if node not in gathered and self.outline.weights[node]
             ]
             title = tr_n("{n} more branch", "{n} more branches", len(item.members))
-            self.selected.emit(RestSelection(title, select, item.node, shown))
+            self.selected.emit(OtherBranchesSelection(title, select, item.node, shown))
         if self.view.explain and not item.members:
             self.explained.emit(item.node)
 

@@ -69,7 +69,7 @@ class Outline:
     def is_empty(self, node: int) -> bool:
         return self.weights[node] <= 0 and not self.descendants[node]
 
-    def is_rest(self, item: Item) -> bool:
+    def is_other_branches(self, item: Item) -> bool:
         return bool(item.members) and not self.is_empty(item.members[0])
 
     def branches(self, node: int, most: int) -> list[Item]:
@@ -106,19 +106,19 @@ class Outline:
         return sum(map(self.weights.__getitem__, item.members)) if item.members else self.weights[item.node]
 
     def heading(self, item: Item) -> str:
-        if self.is_rest(item):
+        if self.is_other_branches(item):
             return tr("{count} more", count=len(item.members))
         if item.members:
             return ", ".join(dict.fromkeys(self.view.labels[node] for node in item.members))
         return self.view.labels[item.node]
 
     def note(self, item: Item) -> str:
-        if item.members and not self.is_rest(item):
+        if item.members and not self.is_other_branches(item):
             return tr("{count} empty", count=len(item.members))
         return tr("empty") if self.is_empty(item.node) else rows_text(self.weight(item))
 
     def edge_text(self, item: Item) -> str:
-        if self.is_rest(item) or (item.node == 0 and not item.members):
+        if self.is_other_branches(item) or (item.node == 0 and not item.members):
             return ""
         return self._listed(item.members or (item.node,))
 
@@ -148,7 +148,7 @@ class Outline:
         lines = [tr("and {test}", test=test) if at else tr("If {test}", test=test) for at, test in enumerate(tests)]
         if not item.members and self.descendants[item.node]:
             lines.append(tr("Tests {name}", name=self.view.labels[item.node]))
-        elif not self.is_rest(item):
+        elif not self.is_other_branches(item):
             outcome = f"{self.view.class_name} = {self.heading(item)}"
             lines.append(tr("then {outcome}", outcome=outcome) if tests else outcome)
         return "\n".join([*lines, "", *self._coverage(item)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.schema import Attribute, Kind
@@ -25,8 +25,12 @@ class Axis:
         return cls(attribute.name, labels=attribute.labels, dates=attribute.kind is Kind.DATE)
 
 
+class Layer:
+    """One set of marks on a plot's axes. Each subclass has a file in `charts/plots/layers` that draws it."""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Line:
+class Line(Layer):
     """Unnamed layers stay out of the legend. No colour means the neutral one. NaN breaks the line."""
 
     x: Floats
@@ -39,7 +43,7 @@ class Line:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Points:
+class Points(Layer):
     """Coloured by `groups` (codes into `group_names`, -1 for none), by `shades` on a scale, or by `colour`."""
 
     x: Floats
@@ -57,7 +61,7 @@ class Points:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Bars:
+class Bars(Layer):
     """`heights` has a row for each of `names`, stacked. `select` and `describe` take a bar's position."""
 
     centres: Floats
@@ -72,7 +76,7 @@ class Bars:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Regions:
+class Regions(Layer):
     """A backdrop over the axes' limits, indexed [x, y]: class codes with their `strength`, or numbers."""
 
     values: Array
@@ -81,15 +85,12 @@ class Regions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Guide:
+class Guide(Layer):
     """A reference line across the plot: upright at `x`, or level at `y`."""
 
     x: float | None = None
     y: float | None = None
     name: str = ""
-
-
-Layer: TypeAlias = Line | Points | Bars | Regions | Guide
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

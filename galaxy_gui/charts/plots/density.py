@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
-from galaxy_gui.charts.plots.piles import dot_radius
+from galaxy_gui.charts.plots.markers import dot_radius
 from galaxy_gui.core.arrays import Array, Mask
 
 _CODE_BITS = 16
@@ -12,16 +12,16 @@ _CODE_BITS = 16
 _DENSITIES = 16
 
 
-def lottery(codes: Array, are_groups: bool) -> Array:
-    """A ticket above each point's code. The highest on a pixel wins it.
+def pixel_priorities(codes: Array, are_groups: bool) -> Array:
+    """A random priority above each point's code. The highest on a pixel wins it.
 
     Each group holds the same total chance, so neither a late group nor a large one hides another.
     """
-    tickets = np.random.default_rng(0).random(len(codes), np.float32)
+    priorities = np.random.default_rng(0).random(len(codes), np.float32)
     if are_groups:
         sizes = np.bincount(codes)
-        tickets **= (sizes / sizes.max(initial=1)).astype(np.float32)[codes]
-    ranks: Array = (tickets * 32_000 + 1).astype(np.int32) << _CODE_BITS | codes % (1 << _CODE_BITS)
+        priorities **= (sizes / sizes.max(initial=1)).astype(np.float32)[codes]
+    ranks: Array = (priorities * 32_000 + 1).astype(np.int32) << _CODE_BITS | codes % (1 << _CODE_BITS)
     return ranks.astype(np.int32, copy=False)
 
 
@@ -34,15 +34,15 @@ def density_colours(palette: Array, densest: Array) -> Array:
     return np.pad(colours, ((0, 0), (1, 0)))
 
 
-def crowd_image(
-    x: Array, y: Array, tickets: Array, picked: Mask | None, colours: Array, box: QRectF, sharpness: float
+def density_image(
+    x: Array, y: Array, priorities: Array, picked: Mask | None, colours: Array, box: QRectF, sharpness: float
 ) -> QImage:
     """For pixels within the box. Beside `picked` points, the others are faint."""
     width, height = round(box.width() * sharpness), round(box.height() * sharpness)
     columns = ((x - box.left()) * ((width - 0.01) / box.width())).astype(np.int32)
     cells = ((y - box.top()) * ((height - 0.01) / box.height())).astype(np.int32) * width + columns
     winners = np.zeros(width * height, np.int32)
-    np.maximum.at(winners, cells, tickets)
+    np.maximum.at(winners, cells, priorities)
     counts = np.bincount(cells, minlength=width * height).astype(np.int32)
     radius = dot_radius(int(np.count_nonzero(counts)), box) * sharpness
     winners = _spread(winners.reshape(height, width), radius, np.maximum)

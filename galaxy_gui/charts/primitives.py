@@ -17,7 +17,7 @@ POSITIVE, NEGATIVE = "#0072b2", "#d55e00"
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 
-def verdict_colours(theme: Theme) -> tuple[str, str]:
+def correct_wrong_colours(theme: Theme) -> tuple[str, str]:
     """For right and wrong answers: slate and crimson, which no class has."""
     return ("#9fb0d6", "#f0566a") if theme.is_dark else ("#3b4a6b", "#c81e3c")
 
@@ -84,7 +84,7 @@ def finite_range(*arrays: Array) -> tuple[float, float] | None:
     return (min(ends), max(ends)) if ends else None
 
 
-def distinct(values: Array) -> Array:
+def sorted_unique(values: Array) -> Array:
     """In order. `np.unique` hashes whole numbers, which takes most of a second for a million different ones."""
     ordered = np.sort(values)
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
@@ -97,7 +97,7 @@ def _viridis() -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Shading:
+class ColourScale:
     """A colour scale from `low` to `high`, through evenly spaced `stops`."""
 
     title: str
@@ -107,7 +107,7 @@ class Shading:
     style: str = ""
 
     @classmethod
-    def over(cls, values: Array, title: str) -> "Shading":
+    def over(cls, values: Array, title: str) -> "ColourScale":
         return cls(title, *(finite_range(values) or (0.0, 1.0)), _viridis())
 
     def levels(self, values: Array, count: int) -> Array:

@@ -3,18 +3,20 @@
 Every label has a row to itself, so none can overlap; the rows are ordered to untangle the links.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from galaxy_gui.charts.camera import SKETCHY, MappedDrawing
-from galaxy_gui.charts.controls import Controls, show_number
-from galaxy_gui.charts.ink import NO_PEN, Shading, faded, finite_range, pen, rounded
-from galaxy_gui.charts.legend import Entry, Key
+from galaxy_gui.charts.controls import CONTROLS, Controls, show_number
+from galaxy_gui.charts.csv_table import Block, block_of
+from galaxy_gui.charts.drawing import DRAWINGS
+from galaxy_gui.charts.legend import LegendEntry, LegendItem
+from galaxy_gui.charts.primitives import NO_PEN, ColourScale, faded, finite_range, pen, rounded
 from galaxy_gui.charts.text import BODY, CENTRE, LEFT, RIGHT, SMALL
+from galaxy_gui.charts.zoomable import SKETCHY, ZoomableDrawing
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
@@ -50,7 +52,8 @@ def _untangled(sides: list[Sequence[tuple[int, ...]]]) -> list[list[int]]:
     return [items[0], rules, items[1]]
 
 
-class GraphDrawing(MappedDrawing):
+@DRAWINGS.register(GraphView)
+class GraphDrawing(ZoomableDrawing):
     """Shows the first `wanted` rules, or as many as fit."""
 
     view: GraphView
@@ -63,14 +66,27 @@ class GraphDrawing(MappedDrawing):
         self.picked = self._hovered = None
         self._placed_for: object = None
         self._sides = {IF: self.view.conditions, THEN: self.view.conclusions}
-        self._shading = Shading.over(self.view.shades[:_MOST_RULES], self.view.shade_title)
+        self._shading = ColourScale.over(self.view.shades[:_MOST_RULES], self.view.shade_title)
         self._colours: Array = self._shading.colours(self.view.shades[:_MOST_RULES])
         self._size_range = finite_range(self.view.sizes[:_MOST_RULES]) or (1.0, 1.0)
 
-    def keys(self) -> Sequence[Key]:
+    def csv_blocks(self) -> Iterator[Block]:
+        view = self.view
+        conditions, conclusions = (
+            [", ".join(view.items[item] for item in side) for side in sides]
+            for sides in (view.conditions, view.conclusions)
+        )
+        yield block_of(
+            (tr("If"), conditions),
+            (tr("Then"), conclusions),
+            (view.size_title, view.sizes),
+            (view.shade_title, view.shades),
+        )
+
+    def legend_items(self) -> Sequence[LegendItem]:
         low, high = (short_number(end, 3) for end in self._size_range)
         size = tr("{name} as size, {low} to {high}", name=self.view.size_title, low=low, high=high)
-        return [self._shading, Entry(size, self.theme.muted, "dot")] if len(self.view.conditions) else []
+        return [self._shading, LegendEntry(size, self.theme.muted, "dot")] if len(self.view.conditions) else []
 
     def set_wanted(self, wanted: int | None) -> None:
         self.wanted = wanted
@@ -244,6 +260,7 @@ class GraphDrawing(MappedDrawing):
         return True
 
 
+@CONTROLS.register(GraphDrawing)
 class GraphControls(Controls):
     def __init__(self, graph: GraphDrawing) -> None:
         super().__init__()

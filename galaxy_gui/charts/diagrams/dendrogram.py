@@ -1,20 +1,20 @@
 """The merges of a hierarchical clustering, with a cut that can be dragged. Large trees show their top merges."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from galaxy_gui.charts.controls import Controls, show_number
-from galaxy_gui.charts.drawing import Drag, Drawing
-from galaxy_gui.charts.ink import NO_PEN, clipped, faded, layer_colour, pen, rounded
-from galaxy_gui.charts.legend import Entry, Key
-from galaxy_gui.charts.numbers import leaf_name
-from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, Trim, label_room
+from galaxy_gui.charts.controls import CONTROLS, Controls, show_number
+from galaxy_gui.charts.csv_table import Block, block_of
+from galaxy_gui.charts.drawing import DRAWINGS, Drag, Drawing
+from galaxy_gui.charts.legend import LegendEntry, LegendItem
+from galaxy_gui.charts.plots.axes import ON_PAPER, Axes, AxesStyle, label_room
 from galaxy_gui.charts.plots.marks import named_value
 from galaxy_gui.charts.plots.scale import Scale
+from galaxy_gui.charts.primitives import NO_PEN, clipped, faded, layer_colour, pen, rounded
 from galaxy_gui.charts.text import STRONG
 from galaxy_gui.charts.theme import class_colour
 from galaxy_gui.core.arrays import Array
@@ -29,6 +29,11 @@ _GRIP = 84
 _MOST_NAMED = 80
 
 
+def leaf_name(view: DendrogramView, leaf: int) -> str:
+    return view.leaf_names[leaf] if len(view.leaf_names) else tr("Row {number}", number=view.row_ids[leaf] + 1)
+
+
+@DRAWINGS.register(DendrogramView)
 class DendrogramDrawing(Drawing):
     """Nodes are numbered as in scipy: the rows, then the merges. `tips` is how many branches end on the axis."""
 
@@ -113,10 +118,28 @@ class DendrogramDrawing(Drawing):
         self.set_cut(shown.cut)
         super().take_state(shown)
 
-    def keys(self) -> Sequence[Key]:
+    def csv_blocks(self) -> Iterator[Block]:
+        view = self.view
+        leaves = len(view.row_ids)
+        first, second = (
+            [
+                leaf_name(view, at) if at < leaves else tr("Merge {number}", number=at - leaves + 1)
+                for at in side.tolist()
+            ]
+            for side in view.merges[:, :2].astype(int).T
+        )
+        yield block_of(
+            (tr("Merge"), np.arange(len(view.merges)) + 1),
+            (tr("First"), first),
+            (tr("Second"), second),
+            (view.height_title, view.merges[:, 2]),
+            (tr("Rows"), view.merges[:, 3]),
+        )
+
+    def legend_items(self) -> Sequence[LegendItem]:
         sizes = self._sizes[self._cluster_roots[self._numbers.argsort()]][:_MOST_IN_LEGEND].tolist()
         names = (f"{cluster_name(number)} ({size})" for number, size in enumerate(sizes))
-        return [Entry(name, class_colour(number)) for number, name in enumerate(names)]
+        return [LegendEntry(name, class_colour(number)) for number, name in enumerate(names)]
 
     def paper_body(self) -> QSizeF:
         width = _GRIP + 60 + 14 * min(len(self._tips) * self.window.width(), _MOST_NAMED)
@@ -124,7 +147,7 @@ class DendrogramDrawing(Drawing):
 
     def arrange(self) -> None:
         self.axes = Axes(
-            self.x, self.y, self.window, self.body.adjusted(0, 0, -_GRIP, 0), ON_PAPER if self.on_paper else Trim()
+            self.x, self.y, self.window, self.body.adjusted(0, 0, -_GRIP, 0), ON_PAPER if self.on_paper else AxesStyle()
         )
         self.area = self.axes.area
 
@@ -234,6 +257,7 @@ class DendrogramDrawing(Drawing):
         return True
 
 
+@CONTROLS.register(DendrogramDrawing)
 class DendrogramControls(Controls):
     def __init__(self, dendrogram: DendrogramDrawing) -> None:
         super().__init__()

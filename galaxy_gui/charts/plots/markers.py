@@ -1,4 +1,4 @@
-"""Points as shapes. Those on one spot make a larger dot, sliced by their colours."""
+"""Points as markers. Those on one spot make a larger dot, sliced by their colours."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from galaxy_gui.charts.ink import NO_PEN
+from galaxy_gui.charts.primitives import NO_PEN
 from galaxy_gui.core.arrays import Array
 
-MOST_PILES = 2500
+MOST_MARKERS = 2500
 _STEPS_A_PIXEL, _PLACE_BITS, _CODE_BITS = 64, 22, 18
 _SAMPLED = 10_000
 _SMALLEST, _LARGEST = 2.0, 9.0
@@ -29,7 +29,7 @@ def sampled(count: int) -> slice:
 
 
 @dataclass(frozen=True, eq=False)
-class Piles:
+class Markers:
     """An entry for each colour on each spot. A spot's entries run from one of `starts` to the next."""
 
     x: Array
@@ -40,9 +40,9 @@ class Piles:
     box: QRectF
 
     @classmethod
-    def of(cls, x: Array, y: Array, codes: Array, box: QRectF) -> "Piles | None":
+    def of(cls, x: Array, y: Array, codes: Array, box: QRectF) -> "Markers | None":
         """For pixels within the box. None if the spots are too many to draw one by one."""
-        most = min(MOST_PILES, box.width() * box.height() / 20)
+        most = min(MOST_MARKERS, box.width() * box.height() / 20)
         for some in (sampled(len(x)), slice(None))[len(x) < _SAMPLED :]:
             across, down = (
                 ((side[some] - start) * _STEPS_A_PIXEL).astype(np.int64)
@@ -70,7 +70,7 @@ class Piles:
         before = np.append(0, self.counts.cumsum())
         radii, ends = self._radii(np.diff(before[self.starts])).tolist(), before.tolist()
         x, y, codes, starts = self.x.tolist(), self.y.tolist(), self.codes.tolist(), self.starts.tolist()
-        for radius, (first, last) in sorted(zip(radii, pairwise(starts), strict=True), key=lambda pile: -pile[0]):
+        for radius, (first, last) in sorted(zip(radii, pairwise(starts), strict=True), key=lambda marker: -marker[0]):
             painter.setPen(edge if radius > 2.2 else NO_PEN)
             if last - first == 1:
                 painter.setBrush(colours[codes[first]])

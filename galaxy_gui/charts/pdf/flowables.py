@@ -1,4 +1,4 @@
-"""A report's blocks as strips of the page's width, none of which is ever split. Sizes are in pixels."""
+"""A report's blocks as flowables: pieces as wide as the page, none of which is ever split. Sizes are in pixels."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -36,22 +36,22 @@ _MOST_LINES, _MOST_HEADING_LINES = 40, 12
 
 
 @dataclass(frozen=True)
-class Strip:
-    """`paint` draws from (0, 0). If the strip starts a page, `above` is dropped and `header` comes first."""
+class Flowable:
+    """`paint` draws from (0, 0). If the flowable starts a page, `above` is dropped and `header` comes first."""
 
     height: float
     paint: Callable[[QPainter], None]
     above: float = 0
     keeps_next: bool = False
-    header: "Strip | None" = None
+    header: "Flowable | None" = None
 
 
-def title_strips(document: Document) -> Iterator[Strip]:
+def title_flowables(document: Document) -> Iterator[Flowable]:
     yield _words(document.title, _TITLE, LIGHT.text)
     yield _words(document.byline, _TEXT, LIGHT.muted)
 
 
-def block_strips(block: Block) -> list[Strip]:
+def block_flowables(block: Block) -> list[Flowable]:
     match block:
         case Heading():
             return _heading(block)
@@ -62,7 +62,7 @@ def block_strips(block: Block) -> list[Strip]:
         case Headline():
             return [_headline(block)]
         case Table(headings=()):
-            return [replace(strip, keeps_next=True) for strip in _framed(block, _facts(block))]
+            return [replace(flowable, keeps_next=True) for flowable in _framed(block, _facts(block))]
         case Table():
             return _framed(block, _table(block))
         case Listing():
@@ -93,7 +93,7 @@ def _fill(painter: QPainter, left: float, top: float, width: float, height: floa
     painter.fillRect(QRectF(left, top, width, height), QColor(colour))
 
 
-def _words(text: str, style: Style, colour: str, ground: str = "") -> Strip:
+def _words(text: str, style: Style, colour: str, ground: str = "") -> Flowable:
     inset = _PADDING if ground else 0.0
     lines = _lines(text, style, WIDTH - 2 * inset)
     height = len(lines) * style.size * _LEADING + 2 * inset
@@ -103,17 +103,17 @@ def _words(text: str, style: Style, colour: str, ground: str = "") -> Strip:
             _fill(painter, 0, 0, WIDTH, height, ground)
         _draw_lines(painter, QPointF(inset, inset), lines, style, colour)
 
-    return Strip(height, paint)
+    return Flowable(height, paint)
 
 
-def _heading(heading: Heading) -> list[Strip]:
+def _heading(heading: Heading) -> list[Flowable]:
     style, colour, above = _HEADINGS[heading.level]
     words = replace(_words(heading.text, style, colour), above=above, keeps_next=True)
-    rule = Strip(6, lambda painter: _fill(painter, 0, 2, WIDTH, 1.5, LIGHT.accent), keeps_next=True)
+    rule = Flowable(6, lambda painter: _fill(painter, 0, 2, WIDTH, 1.5, LIGHT.accent), keeps_next=True)
     return [words, rule] if heading.level == 1 else [words]
 
 
-def _headline(headline: Headline) -> Strip:
+def _headline(headline: Headline) -> Flowable:
     width = (WIDTH - 14) / max(len(headline.figures), 1)
     height = 68 if any(figure.remark for figure in headline.figures) else 54
 
@@ -125,38 +125,38 @@ def _headline(headline: Headline) -> Strip:
                 colour = LIGHT.text if style is _FIGURE else LIGHT.muted
                 style.draw(painter, 14 + number * width, middle, style.elide(text, width - 8), colour)
 
-    return Strip(height, paint, above=12)
+    return Flowable(height, paint, above=12)
 
 
-def _framed(block: Table | Listing, body: list[Strip]) -> list[Strip]:
+def _framed(block: Table | Listing, body: list[Flowable]) -> list[Flowable]:
     """With its title and caption, which stay on the page of their rows."""
     last = len(body) - 1
     free = range(_FEWEST_ALONE, last - _FEWEST_ALONE + 1) if len(body) > _MOST_KEPT_TOGETHER else ()
-    strips = [
-        replace(strip, above=4 * (n == 0), keeps_next=bool(block.caption) if n == last else n not in free)
-        for n, strip in enumerate(body)
+    flowables = [
+        replace(flowable, above=4 * (n == 0), keeps_next=bool(block.caption) if n == last else n not in free)
+        for n, flowable in enumerate(body)
     ]
     if block.title:
-        strips.insert(0, replace(_words(block.title, STRONG, LIGHT.text), above=12, keeps_next=True))
+        flowables.insert(0, replace(_words(block.title, STRONG, LIGHT.text), above=12, keeps_next=True))
     if block.caption:
-        strips.append(replace(_words(block.caption, SMALL, LIGHT.muted), above=4))
-    return strips
+        flowables.append(replace(_words(block.caption, SMALL, LIGHT.muted), above=4))
+    return flowables
 
 
-def _facts(table: Table) -> list[Strip]:
-    def strip(name: str, value: str) -> Strip:
+def _facts(table: Table) -> list[Flowable]:
+    def flowable(name: str, value: str) -> Flowable:
         names, values = _lines(name, _TEXT, _NAME_COLUMN - 10), _lines(value, _TEXT, WIDTH - _NAME_COLUMN)
 
         def paint(painter: QPainter) -> None:
             _draw_lines(painter, QPointF(0, 1), names, _TEXT, LIGHT.muted)
             _draw_lines(painter, QPointF(_NAME_COLUMN, 1), values, _TEXT, LIGHT.text)
 
-        return Strip(max(len(names), len(values)) * _TEXT.size * _LEADING + 2, paint)
+        return Flowable(max(len(names), len(values)) * _TEXT.size * _LEADING + 2, paint)
 
-    return [strip(*row) for row in table.rows]
+    return [flowable(*row) for row in table.rows]
 
 
-def _table(table: Table) -> list[Strip]:
+def _table(table: Table) -> list[Flowable]:
     widths = _column_widths(table)
     header = _row(table, widths, None)
     return [header, *(replace(_row(table, widths, number), header=header) for number in range(len(table.rows)))]
@@ -181,7 +181,7 @@ def _column_widths(table: Table) -> list[float]:
     return [low + share * (high - low) for low, high in zip(least, wanted, strict=True)]
 
 
-def _row(table: Table, widths: list[float], row: int | None) -> Strip:
+def _row(table: Table, widths: list[float], row: int | None) -> Flowable:
     """None is the row of headings."""
     texts, most = (table.headings, _MOST_HEADING_LINES) if row is None else (table.rows[row], _MOST_LINES)
     styles = [_cell_style(table, row, column) for column in range(len(texts))]
@@ -204,10 +204,10 @@ def _row(table: Table, widths: list[float], row: int | None) -> Strip:
         is_edge = row in (None, len(table.rows) - 1)
         _fill(painter, 0, height - 0.7, left, 0.7, LIGHT.text if is_edge else LIGHT.grid)
 
-    return Strip(height, paint)
+    return Flowable(height, paint)
 
 
-def _listing(listing: Listing) -> list[Strip]:
+def _listing(listing: Listing) -> list[Flowable]:
     font = QFont(list(_FIXED_FAMILIES))
     font.setStyleHint(QFont.StyleHint.Monospace)
     font.setPixelSize(10)
@@ -228,11 +228,11 @@ def _listing(listing: Listing) -> list[Strip]:
         painter.setPen(QColor(LIGHT.text))
         painter.drawText(QPointF(_PADDING, 10), line)
 
-    edge = Strip(4, partial(paint, "", 4))
-    return [edge, *(Strip(14, partial(paint, part, 14)) for line in listing.lines for part in folded(line)), edge]
+    edge = Flowable(4, partial(paint, "", 4))
+    return [edge, *(Flowable(14, partial(paint, part, 14)) for line in listing.lines for part in folded(line)), edge]
 
 
-def _picture(picture: Picture) -> Strip:
+def _picture(picture: Picture) -> Flowable:
     drawing = on_paper(picture.view, in_report=True)
     size = drawing.paper_size()
     scale = min(_PICTURE_SCALE, WIDTH / size.width(), _TALLEST_PICTURE / size.height())
@@ -242,4 +242,4 @@ def _picture(picture: Picture) -> Strip:
         painter.scale(scale, scale)
         drawing.render(painter, QRectF(QPointF(), size))
 
-    return Strip(scale * size.height(), paint, above=8)
+    return Flowable(scale * size.height(), paint, above=8)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from galaxy_gui.charts.drawing import Drag, Drawing, mapping
-from galaxy_gui.charts.ink import faded, pen, rounded
+from galaxy_gui.charts.primitives import faded, pen, rounded
 from galaxy_gui.charts.text import LEGIBLE
 
 # Below this scale text cannot be read, and a diagram may be stretched to fill the pane.
@@ -15,7 +15,7 @@ _CLOSEST = 4.0
 _MAP = QSizeF(132, 76)
 
 
-class MappedDrawing(Drawing):
+class ZoomableDrawing(Drawing):
     """Its plane is in pixels at full size. It stays fitted to the pane until the user moves it."""
 
     largest_fit = 1.0

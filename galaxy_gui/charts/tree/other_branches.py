@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from galaxy_gui.charts.ink import distinct
+from galaxy_gui.charts.primitives import sorted_unique
 from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.views import Selection
 
 
-class RestSelection(Selection):
+class OtherBranchesSelection(Selection):
     """Its rows take many passes over the data, so they are found when first asked for, which a worker does."""
 
     def __init__(self, title: str, select: Callable[[int], Selection], parent: int, shown: Sequence[int]) -> None:
@@ -20,9 +20,9 @@ class RestSelection(Selection):
     @cached_property
     def row_ids(self) -> Rows:
         """All but the rows of just one of the few branches `shown`. A row with no value goes down every branch."""
-        whole = distinct(self._select(self._parent).row_ids)
+        whole = sorted_unique(self._select(self._parent).row_ids)
         branches = np.zeros(len(whole), np.int64)
         for node in self._shown:
             branches[np.searchsorted(whole, self._select(node).row_ids)] += 1
-        rest: Rows = whole[branches != 1]
-        return rest
+        others: Rows = whole[branches != 1]
+        return others

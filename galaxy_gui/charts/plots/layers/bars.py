@@ -1,24 +1,29 @@
 """Stacked bars, upright or level."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from galaxy_gui.charts.ink import NO_PEN, layer_colour, pen, rounded, text_on
-from galaxy_gui.charts.legend import Entry, Key
+from galaxy_gui.charts.csv_table import Block
+from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.plots.axes import Axes
-from galaxy_gui.charts.plots.marks import Marks, named_value
+from galaxy_gui.charts.plots.marks import MARKS, Marks, named_value
+from galaxy_gui.charts.primitives import NO_PEN, layer_colour, pen, rounded, text_on
 from galaxy_gui.charts.text import RIGHT, TINY
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Bars, Selection
 
 _MOST_IN_TIP = 12
 
 
+@MARKS.register(Bars)
 class BarMarks(Marks):
     layer: Bars
     level = 1
@@ -38,8 +43,10 @@ class BarMarks(Marks):
     def _sides(self) -> Floats:
         return self.layer.centres + np.array([[-0.5], [0.5]]) * self.layer.width
 
-    @property
-    def counts_whole_numbers(self) -> bool:
+    def length_axis(self) -> Literal["x", "y"]:
+        return "x" if self.layer.horizontal else "y"
+
+    def has_whole_x(self) -> bool:
         """Whether each upright bar stands for one whole number."""
         return not self.layer.horizontal and bool(np.all(self.layer.width == 1)) and not (self.layer.centres % 1).any()
 
@@ -55,8 +62,17 @@ class BarMarks(Marks):
             return layer_colour(self.layer.colours[series], theme)
         return layer_colour(series, theme) if self.layer.names else theme.accent
 
-    def keys(self, theme: Theme) -> list[Key]:
-        return [Entry(name, self._colour(series, theme)) for series, name in enumerate(self.layer.names) if name]
+    def csv_blocks(self) -> Iterator[Block]:
+        layer = self.layer
+        is_binned = not (self.view.y if layer.horizontal else self.view.x).labels
+        widths = np.broadcast_to(layer.width, layer.centres.shape) if is_binned else None
+        for index, heights in enumerate(np.atleast_2d(layer.heights)):
+            x, y = (heights, layer.centres) if layer.horizontal else (layer.centres, heights)
+            name = layer.names[index] if layer.names else ""
+            yield self.series(name, x, y, (tr("Bar width"), widths), (tr("Error"), layer.errors))
+
+    def legend_items(self, theme: Theme) -> list[LegendItem]:
+        return [LegendEntry(name, self._colour(series, theme)) for series, name in enumerate(self.layer.names) if name]
 
     def _side_pixels(self, axes: Axes) -> Floats:
         return np.sort((axes.y_pixels if self.layer.horizontal else axes.x_pixels)(self._sides), axis=0)
@@ -108,7 +124,7 @@ class BarMarks(Marks):
 
     def _stands_alone(self) -> bool:
         """Level bars of a ranking, with no other bars beside them."""
-        return self.layer.horizontal and sum(isinstance(layer, Bars) for layer in self.view.layers) == 1
+        return self.layer.horizontal and len(self.same_type()) == 1
 
     def _paint_values(self, painter: QPainter, boxes: list[QRectF], values: Floats, area: QRectF, theme: Theme) -> None:
         """Inside the right end of a bar that is long enough, and otherwise after it or, for want of room, before it."""
@@ -155,6 +171,9 @@ class BarMarks(Marks):
             largest = np.sort(np.argsort(-np.abs(heights), kind="stable")[:_MOST_IN_TIP])
             lines += [named_value(self.layer.names[at], short_number(heights[at])) for at in largest if heights[at]]
         return 8, "\n".join(lines)
+
+    def can_pick(self) -> bool:
+        return self.layer.select is not None
 
     def pick(self, at: QPointF, axes: Axes) -> Selection | None:
         self.picked = self._bar_at(at, axes) if self.layer.select else None

@@ -1,6 +1,6 @@
 """A neural network. A layer too wide for the pane shows its strongest units, and zooming in brings the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from galaxy_gui.charts.controls import Controls, show_number
-from galaxy_gui.charts.drawing import Drawing
-from galaxy_gui.charts.ink import NEGATIVE, POSITIVE, clipped, faded, mix, pen, rounded, text_on
-from galaxy_gui.charts.legend import Entry, Key
-from galaxy_gui.charts.numbers import unit_names
+from galaxy_gui.charts.controls import CONTROLS, Controls, show_number
+from galaxy_gui.charts.csv_table import Block, CodedTexts, block_of
+from galaxy_gui.charts.drawing import DRAWINGS, Drawing
+from galaxy_gui.charts.legend import LegendEntry, LegendItem
+from galaxy_gui.charts.primitives import NEGATIVE, POSITIVE, clipped, faded, mix, pen, rounded, text_on
 from galaxy_gui.charts.text import BODY, CENTRE, LEFT, RIGHT, SMALL, TINY
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import short_number
@@ -45,6 +45,17 @@ def _distances(edges: Floats, at: QPointF) -> Floats:
     return np.where((x1 < at.x()) & (at.x() < x2), gaps, np.inf)
 
 
+def unit_names(view: NetworkView) -> list[Sequence[str]]:
+    """For every layer, the inputs first."""
+    hidden = [
+        [tr("Hidden {layer}.{unit}", layer=layer + 1, unit=unit + 1) for unit in range(len(biases))]
+        for layer, biases in enumerate(view.biases[:-1])
+    ]
+    outputs = view.outputs if len(view.outputs) == len(view.biases[-1]) else view.outputs[-1:]
+    return [view.inputs, *hidden, outputs]
+
+
+@DRAWINGS.register(NetworkView)
 class NetworkDrawing(Drawing):
     view: NetworkView
     zooms = (False, True)
@@ -72,13 +83,26 @@ class NetworkDrawing(Drawing):
     def take_state(self, shown: Self) -> None:
         self.set_row(shown.row)
 
-    def keys(self) -> Sequence[Key]:
-        keys = [Entry(tr("positive weight"), POSITIVE, "line"), Entry(tr("negative"), NEGATIVE, "line")]
-        keys.append(Entry(tr("widest = {weight}", weight=_signed(self._largest)), shape="none"))
+    def csv_blocks(self) -> Iterator[Block]:
+        view = self.view
+        names = unit_names(view)
+        for layer, (weights, biases) in enumerate(zip(view.weights, view.biases, strict=True)):
+            sources = [*names[layer], tr("bias")]
+            targets, starts = np.indices((len(biases), len(sources))).reshape(2, -1)
+            yield block_of(
+                (tr("Layer"), np.full(weights.size + biases.size, layer + 1)),
+                (tr("From"), CodedTexts(starts, sources)),
+                (tr("To"), CodedTexts(targets, names[layer + 1])),
+                (tr("Weight"), np.column_stack([weights, biases]).ravel()),
+            )
+
+    def legend_items(self) -> Sequence[LegendItem]:
+        keys = [LegendEntry(tr("positive weight"), POSITIVE, "line"), LegendEntry(tr("negative"), NEGATIVE, "line")]
+        keys.append(LegendEntry(tr("widest = {weight}", weight=_signed(self._largest)), shape="none"))
         if any(sizes.size > _MOST_EDGES for sizes in self._sizes):
-            keys.append(Entry(tr("weak links left out"), shape="none"))
+            keys.append(LegendEntry(tr("weak links left out"), shape="none"))
         if self._outputs and self.row is not None:
-            keys.append(Entry(tr("outputs for row {number}", number=self.row + 1), shape="none"))
+            keys.append(LegendEntry(tr("outputs for row {number}", number=self.row + 1), shape="none"))
         return keys
 
     def paper_body(self) -> QSizeF:
@@ -275,6 +299,7 @@ class NetworkDrawing(Drawing):
         return bool(step)
 
 
+@CONTROLS.register(NetworkDrawing)
 class NetworkControls(Controls):
     def __init__(self, network: NetworkDrawing) -> None:
         super().__init__()

@@ -1,5 +1,6 @@
 """Curves, thinned to what the pixels can show."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -7,29 +8,33 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from galaxy_gui.charts.ink import faded, layer_colour, pen
-from galaxy_gui.charts.legend import Entry, Key
+from galaxy_gui.charts.csv_table import Block
+from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.plots.axes import Axes
-from galaxy_gui.charts.plots.marks import REACH, Marks, named_value
+from galaxy_gui.charts.plots.marks import MARKS, REACH, Marks, named_value
+from galaxy_gui.charts.primitives import faded, layer_colour, pen
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Line
 
 _FEW, _NEVER_THINNED = 2000, 200
 _MOST_SEGMENTS, _MOST_BOLD_LINKS = 20_000, 60
 
 
+@MARKS.register(Line)
 class LineMarks(Marks):
     layer: Line
+    overhang = 4
 
     @cached_property
-    def _is_a_web(self) -> bool:
+    def _has_many_links(self) -> bool:
         """Many separate links, which must not hide the points that they join."""
         return int(np.isnan(self.layer.x).sum()) > _MOST_BOLD_LINKS
 
     @property
     def level(self) -> int:  # type: ignore[override]
-        return 1 if self._is_a_web else 4
+        return 1 if self._has_many_links else 4
 
     def extent(self) -> tuple[list[Array], list[Array]]:
         return [self.layer.x], [self.layer.y, *(self.layer.band or ())]
@@ -37,8 +42,12 @@ class LineMarks(Marks):
     def _dashes(self) -> Qt.PenStyle:
         return Qt.PenStyle.DashLine if self.layer.dashed else Qt.PenStyle.SolidLine
 
-    def keys(self, theme: Theme) -> list[Key]:
-        entry = Entry(self.layer.name, layer_colour(self.layer.colour, theme), "line", self._dashes())
+    def csv_blocks(self) -> Iterator[Block]:
+        low, high = self.layer.band or (None, None)
+        yield self.series(self.layer.name, self.layer.x, self.layer.y, (tr("Low"), low), (tr("High"), high))
+
+    def legend_items(self, theme: Theme) -> list[LegendItem]:
+        entry = LegendEntry(self.layer.name, layer_colour(self.layer.colour, theme), "line", self._dashes())
         return [entry] if self.layer.name else []
 
     @cached_property
@@ -71,8 +80,8 @@ class LineMarks(Marks):
         x, y = self._trace(axes, self.layer.y)
         known = np.isfinite(x + y)
         # Qt takes seconds to stroke one wide path that crosses itself thousands of times.
-        if self._is_a_web or (np.abs(np.diff(y[known])).sum() > 12 * axes.area.height() and len(x) > 400):
-            painter.setPen(pen(faded(colour, 0.45 if self._is_a_web else 1), 1, self._dashes()))
+        if self._has_many_links or (np.abs(np.diff(y[known])).sum() > 12 * axes.area.height() and len(x) > 400):
+            painter.setPen(pen(faded(colour, 0.45 if self._has_many_links else 1), 1, self._dashes()))
             ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])[known[:-1] & known[1:]]
             painter.drawLines([QLineF(*segment) for segment in ends.tolist()])
         elif known.any():

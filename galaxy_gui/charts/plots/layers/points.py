@@ -1,23 +1,25 @@
 """Scatter plots: shapes while the spots are few, and an image once they are many."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from galaxy_gui.charts.ink import Shading, channels, faded, layer_colour, pen
-from galaxy_gui.charts.legend import Entry, Key, class_entries, paint_diamond
+from galaxy_gui.charts.csv_table import Block, labels_of
+from galaxy_gui.charts.legend import LegendEntry, LegendItem, class_entries, paint_diamond
 from galaxy_gui.charts.plots.axes import Axes
-from galaxy_gui.charts.plots.crowd import crowd_image, density_colours, lottery
-from galaxy_gui.charts.plots.marks import REACH, Marks, named_value
-from galaxy_gui.charts.plots.piles import MOST_PILES, Piles, sampled
+from galaxy_gui.charts.plots.density import density_colours, density_image, pixel_priorities
+from galaxy_gui.charts.plots.markers import MOST_MARKERS, Markers, sampled
+from galaxy_gui.charts.plots.marks import MARKS, REACH, Marks, marks_of, named_value, points_selection
 from galaxy_gui.charts.plots.scale import Scale
+from galaxy_gui.charts.primitives import ColourScale, channels, faded, layer_colour, pen
 from galaxy_gui.charts.theme import LIGHT, Theme
 from galaxy_gui.core.arrays import Array, Mask
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import Points, Regions, Selection
+from galaxy_gui.core.views import Points, Selection
 
 _SHADES = 64
 _MOST_RINGED = 8
@@ -25,11 +27,14 @@ _MOST_RINGED = 8
 _MOST_PIXELS, _MOST_PACKED_PIXELS = 1_400_000, 900_000
 
 
+@MARKS.register(Points)
 class PointMarks(Marks):
     layer: Points
+    overhang = 4
+    is_scatter = True
     picked: Mask | None = None
     _placed: tuple[tuple[Scale, Scale], Array, Array] | None = None
-    _drawn: tuple[object, Piles | QImage] | None = None
+    _drawn: tuple[object, Markers | QImage] | None = None
 
     @property
     def level(self) -> int:  # type: ignore[override]
@@ -39,9 +44,12 @@ class PointMarks(Marks):
         return [self.layer.x], [self.layer.y]
 
     @cached_property
-    def _shading(self) -> Shading | None:
+    def _shading(self) -> ColourScale | None:
         shades = self.layer.shades
-        return None if shades is None else Shading.over(shades, self.layer.shade_title)
+        return None if shades is None else ColourScale.over(shades, self.layer.shade_title)
+
+    def colour_scale(self) -> ColourScale | None:
+        return self._shading
 
     @cached_property
     def _codes(self) -> Array:
@@ -53,15 +61,15 @@ class PointMarks(Marks):
         return np.zeros(len(self.layer.x), np.int32)
 
     @cached_property
-    def _tickets(self) -> Array:
-        return lottery(self._codes, self.layer.groups is not None)
+    def _priorities(self) -> Array:
+        return pixel_priorities(self._codes, self.layer.groups is not None)
 
     @cached_property
-    def _has_piles(self) -> bool:
+    def _has_coincident_points(self) -> bool:
         some = sampled(len(self.layer.x))
         x, y = self.layer.x[some], self.layer.y[some]
         known = np.isfinite(x) & np.isfinite(y)
-        return len(np.unique(x[known] + 1j * y[known])) < min(int(known.sum()), MOST_PILES)
+        return len(np.unique(x[known] + 1j * y[known])) < min(int(known.sum()), MOST_MARKERS)
 
     def _palette(self, theme: Theme) -> Array:
         if self.layer.groups is not None:
@@ -70,16 +78,22 @@ class PointMarks(Marks):
             return np.vstack([channels([theme.muted]), self._shading.palette(_SHADES)])
         return channels([layer_colour(self.layer.colour, theme)])
 
-    def keys(self, theme: Theme) -> list[Key]:
+    def csv_blocks(self) -> Iterator[Block]:
         layer = self.layer
-        keys: list[Key] = [self._shading] if self._shading else class_entries(layer.group_names, "dot")
+        groups = None if layer.groups is None or not layer.group_names else labels_of(layer.groups, layer.group_names)
+        shades = (layer.shade_title or tr("Shade"), layer.shades)
+        yield self.series(layer.name, layer.x, layer.y, (tr("Group"), groups), shades)
+
+    def legend_items(self, theme: Theme) -> list[LegendItem]:
+        layer = self.layer
+        keys: list[LegendItem] = [self._shading] if self._shading else class_entries(layer.group_names, "dot")
         if layer.name and (layer.prominent or not keys):
             colour = layer_colour(layer.colour, theme)
-            keys.append(Entry(layer.name, colour, "diamond" if layer.prominent else "dot"))
+            keys.append(LegendEntry(layer.name, colour, "diamond" if layer.prominent else "dot"))
         return keys
 
     def remarks(self) -> list[str]:
-        return [tr("larger dot: more points")] if not self.layer.prominent and self._has_piles else []
+        return [tr("larger dot: more points")] if not self.layer.prominent and self._has_coincident_points else []
 
     def _pixels(self, axes: Axes) -> tuple[Array, Array]:
         if self._placed is None or self._placed[0] != (axes.x, axes.y):
@@ -113,7 +127,7 @@ class PointMarks(Marks):
         sharpness = min(sharpness, (most / (box.width() * box.height())) ** 0.5)
         wanted = (axes.x, axes.y, axes.window, box, theme, sharpness)
         if self._drawn is None or self._drawn[0] != wanted:
-            self._drawn = wanted, self._piles_or_crowd(axes, box, sharpness, theme)
+            self._drawn = wanted, self._markers_or_image(axes, box, sharpness, theme)
         drawn = self._drawn[1]
         if isinstance(drawn, QImage):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -122,21 +136,21 @@ class PointMarks(Marks):
         palette = self._palette(theme).tolist()
         codes = set(drawn.codes.tolist())
         colours = {code: faded(QColor(*palette[code >> 1]), 0.2 if code & 1 else 0.85) for code in codes}
-        over_regions = any(isinstance(layer, Regions) for layer in self.view.layers)
+        over_regions = any(marks.is_backdrop for marks in marks_of(self.view))
         drawn.paint(painter, colours, pen(faded(LIGHT.text, 0.7) if over_regions else theme.surface, 0.6))
 
-    def _piles_or_crowd(self, axes: Axes, box: QRectF, sharpness: float, theme: Theme) -> Piles | QImage:
-        """In piles, a code's last bit says that it is faint, as points are when others are picked."""
+    def _markers_or_image(self, axes: Axes, box: QRectF, sharpness: float, theme: Theme) -> Markers | QImage:
+        """For markers, a code's last bit says that it is faint, as points are when others are picked."""
         x, y = self._pixels(axes)
         inside = _inside(box, x, y)
         shown = np.s_[:] if inside.all() else np.flatnonzero(inside)
         x, y, picked = x[shown], y[shown], None if self.picked is None else self.picked[shown]
-        if piles := Piles.of(x, y, 2 * self._codes[shown] + (0 if picked is None else ~picked), box):
-            return piles
+        if markers := Markers.of(x, y, 2 * self._codes[shown] + (0 if picked is None else ~picked), box):
+            return markers
         palette = self._palette(theme)
         # Where a colour says nothing else, it can show density too.
         densest = 0.45 * palette + 0.55 * channels([theme.text]) if len(palette) == 1 else palette
-        return crowd_image(x, y, self._tickets[shown], picked, density_colours(palette, densest), box, sharpness)
+        return density_image(x, y, self._priorities[shown], picked, density_colours(palette, densest), box, sharpness)
 
     def _point_at(self, at: QPointF, axes: Axes) -> tuple[float, int] | None:
         x, y = self._pixels(axes)
@@ -162,6 +176,17 @@ class PointMarks(Marks):
         if (count := int(np.count_nonzero(self._at_spot(point)))) > 1:
             lines.append(tr_n("{n} point lies here", "{n} points lie here", count))
         return distance / 2, "\n".join(lines)
+
+    def can_pick_box(self) -> bool:
+        return self.layer.row_ids is not None
+
+    def pick_box(self, box: QRectF, axes: Axes) -> Array:
+        inside = self.within(box, axes)
+        self.set_picked(inside)
+        return np.asarray(self.layer.row_ids)[inside]
+
+    def unpick(self) -> None:
+        self.set_picked(None)
 
     def pick(self, at: QPointF, axes: Axes) -> Selection | None:
         found = self._point_at(at, axes)
@@ -194,10 +219,6 @@ class PointMarks(Marks):
 
     def set_picked(self, picked: Mask | None) -> None:
         self.picked, self._drawn = picked, None
-
-
-def points_selection(row_ids: Array) -> Selection:
-    return Selection(tr_n("{n} selected point", "{n} selected points", len(row_ids)), row_ids)
 
 
 def _inside(box: QRectF, x: Array, y: Array) -> Mask:

@@ -1,0 +1,1 @@
+"""Dendrograms, networks and rule diagrams."""

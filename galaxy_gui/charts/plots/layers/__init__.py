@@ -1,0 +1,1 @@
+"""One file for each type of layer: its drawing, legend, tooltips and CSV rows."""
