@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -37,9 +37,9 @@ def channels(colours: list[str]) -> Array:
     return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.uint8).reshape(-1, 3)
 
 
-@lru_cache(maxsize=4096)
 def mix(ground: str, colour: str, share: float) -> str:
-    return QColor(*(round(value) for value in np.array([1 - share, share]) @ channels([ground, colour]))).name()
+    pairs = zip(bytes.fromhex(ground[1:]), bytes.fromhex(colour[1:]), strict=True)
+    return "#" + bytes(round((1 - share) * under + share * over) for under, over in pairs).hex()
 
 
 def text_on(ground: QColor) -> str:

@@ -138,18 +138,9 @@ def _metrics(style: Style) -> QFontMetricsF:
 
 @lru_cache(maxsize=50_000)
 def _width(style: Style, text: str) -> float:
-    """Without kerning, ASCII text is as wide as its letters, and adding those up is many times quicker."""
-    if len(text) > 1 and text.isascii():
-        return sum(map(_ascii_widths(style).__getitem__, text[:_LONGEST].encode()))
     return _metrics(style).horizontalAdvance(one_line(text))
 
 
-@cache
-def _ascii_widths(style: Style) -> list[float]:
-    return [_width(style, chr(code)) for code in range(128)]
-
-
-@lru_cache(maxsize=50_000)
 def _wrap(style: Style, text: str, width: float, most: int, is_prose: bool) -> tuple[str, ...]:
     lines: list[str] = []
     while len(lines) < most - 1 and style.width(text) > width:
