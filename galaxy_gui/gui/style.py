@@ -4,8 +4,8 @@ from functools import cache
 from string import Template
 
 import qtawesome
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from galaxy_gui.charts.theme import DARK, LIGHT, Theme
@@ -37,11 +37,28 @@ def apply_theme(theme: Theme) -> None:
         app.setStyleSheet(sheet)
 
 
+class _SqueezableIcon(QIconEngine):
+    """An icon that draws nothing where a squeezed widget leaves it no room. QtAwesome would try, and Qt would warn."""
+
+    def __init__(self, icon: QIcon) -> None:
+        super().__init__()
+        self._icon = icon
+
+    def clone(self) -> QIconEngine:
+        return _SqueezableIcon(self._icon)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        if not rect.isEmpty():
+            self._icon.paint(painter, rect, mode=mode, state=state)
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        return QPixmap() if size.isEmpty() else self._icon.pixmap(size, 1.0, mode, state)
+
+
 @cache
 def icon(name: str, ink: str = "text") -> QIcon:
     """A Phosphor icon in one of the theme's colours."""
-    made: QIcon = qtawesome.icon(f"ph.{name}", color=_INKS[ink], color_disabled=_INKS["faint"])
-    return made
+    return QIcon(_SqueezableIcon(qtawesome.icon(f"ph.{name}", color=_INKS[ink], color_disabled=_INKS["faint"])))
 
 
 def app_icon() -> QIcon:
