@@ -1,6 +1,6 @@
 """The result of testing a learner."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -24,8 +24,10 @@ from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import ClassScores, NumberScores
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.reports import measures
+from galaxy_gui.reports.comparison import RankedFigures
 from galaxy_gui.reports.curves import curves_page
 from galaxy_gui.reports.fit_plots import fit_plots
+from galaxy_gui.reports.ranking import ScoredRun, ranked_figures
 from galaxy_gui.reports.rows import prediction_rows
 from galaxy_gui.reports.score_text import score_sections
 from galaxy_gui.reports.score_working import confusion_working, error_working
@@ -103,18 +105,26 @@ class Evaluation(Result):
     def predictor(self) -> TrainedModel:
         return self.model
 
-    def headline(self) -> tuple[Figure, ...]:
-        return measures.headline(self.scores, self._losses)
+    @property
+    def score_kind(self) -> Hashable:
+        return type(self.scores)
 
-    def compared_figures(self) -> tuple[Figure, ...]:
-        if isinstance(self.scores, NumberScores):
-            return (*self.headline(), Figure(tr("R squared"), self.scores.r2, ".4f"))
-        f1 = self.scores.confusion.weighted_mean(self.scores.confusion.f1)
-        return (
-            *self.headline(),
-            Figure(tr("F-measure"), f1, ".3f"),
-            Figure(tr("RMSE"), self.scores.errors.rmse, ".4f"),
-        )
+    @property
+    def problem(self) -> Hashable:
+        target = self.predictions.target
+        return super().problem, target.name, frozenset(target.labels)
+
+    @property
+    def _scored(self) -> ScoredRun:
+        losses = () if self._losses is None else tuple(map(tuple, self._losses.tolist()))
+        return ScoredRun(self.scores, self.preparation.shown.name, self.predictions.target, losses)
+
+    def headline(self) -> tuple[Figure, ...]:
+        return measures.headline(self.scores, self._scored.losses)
+
+    @classmethod
+    def ranked_figures(cls, results: Sequence[Self]) -> RankedFigures:
+        return ranked_figures([result._scored for result in results])
 
     def setting(self) -> dict[str, str]:
         test = self.tested.name if self.plan.method == "file" else self.plan.description

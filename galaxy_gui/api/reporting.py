@@ -1,6 +1,6 @@
 """What a report of some results says, and in which order."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import TypeAlias
@@ -18,7 +18,7 @@ from galaxy_gui.core.spec_text import field_text
 from galaxy_gui.core.views import Column, Page, TableView, TextView, View, Working
 from galaxy_gui.reports.comparison import distinguishing_names
 from galaxy_gui.reports.description import size_text, values_text
-from galaxy_gui.reports.document.blocks import Block, Document, Headline, Table
+from galaxy_gui.reports.document.blocks import Block, Document, Headline, TableBlock
 from galaxy_gui.reports.document.fitting import MOST_ROWS, cut, facts, heading, paragraph, table_blocks, view_blocks
 
 Results: TypeAlias = Result | Iterable[Result] | Mapping[str, Result] | Comparison
@@ -109,14 +109,14 @@ def _notes(notes: Sequence[object]) -> Iterator[Block]:
 
 
 def _comparisons(named: Mapping[str, Result]) -> Iterator[tuple[str, Iterable[Block]]]:
-    """Of runs that are scored by the same measure."""
-    kinds: dict[tuple[type[Result], str], list[str]] = {}
+    """Of runs that are scored by the same measures."""
+    kinds: dict[Hashable, list[str]] = {}
     for name, result in named.items():
-        kinds.setdefault((type(result), result.headline()[0].label), []).append(name)
-    for (kind, _), names in kinds.items():
+        kinds.setdefault(result.score_kind, []).append(name)
+    for names in kinds.values():
         if len(names) > 1:
             title = tr_n("Comparison of {n} run", "Comparison of {n} runs", len(names))
-            yield title, _page_blocks(kind.comparison(names, [named[name] for name in names]))
+            yield title, _page_blocks(type(named[names[0]]).comparison(names, [named[name] for name in names]))
 
 
 def _run_blocks(result: Result, working: bool) -> Iterator[Block]:
@@ -156,7 +156,8 @@ def _content(page: Page) -> list[Block]:
         return [paragraph(str(error), is_note=True)]
     blocks = [block for view in (views if page.stacked else _best_of(views)) for block in view_blocks(view)]
     return [
-        replace(each, title="") if isinstance(each, Table) and each.title == page.title else each for each in blocks
+        replace(each, title="") if isinstance(each, TableBlock) and each.title == page.title else each
+        for each in blocks
     ]
 
 

@@ -1,7 +1,7 @@
 """What every kind of run gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.core.public import public
 from galaxy_gui.core.views import Figure, Page, RowsView, Selection, TextView, View, Working
 from galaxy_gui.core.wording import aligned
-from galaxy_gui.reports.comparison import score_table
+from galaxy_gui.reports.comparison import RankedFigures, score_table
 from galaxy_gui.reports.plain import sections
 
 
@@ -35,7 +35,7 @@ class Result(ABC):
 
     @abstractmethod
     def headline(self) -> tuple[Figure, ...]:
-        """The first figure is the run's score in lists."""
+        """The main figures, led by the run's score."""
 
     @abstractmethod
     def _pages(self) -> Sequence[Page]:
@@ -63,8 +63,14 @@ class Result(ABC):
         return self._pages()[0].key
 
     @property
-    def lower_score_wins(self) -> bool:
-        return False
+    def score_kind(self) -> Hashable:
+        """Equal for runs that can share a table of scores."""
+        return type(self), self.headline()[0].label
+
+    @property
+    def problem(self) -> Hashable:
+        """Equal for runs that answer the same question about the same data."""
+        return self.score_kind, self.preparation.shown.name
 
     def rows(self) -> RowsView:
         """The rows that a Selection picks from, with whatever the run says of each."""
@@ -140,12 +146,28 @@ class Result(ABC):
         return self.headline()
 
     @classmethod
+    def ranked_figures(cls, results: Sequence[Self]) -> RankedFigures:
+        return RankedFigures([result.compared_figures() for result in results])
+
+    @classmethod
     def comparison(cls, names: Sequence[str], results: Sequence[Self]) -> tuple[Page, ...]:
         def build() -> tuple[View, ...]:
-            figures = [result.compared_figures() for result in results]
-            return (score_table(names, figures, [result.setting() for result in results], results[0].lower_score_wins),)
+            return (score_table(names, cls.ranked_figures(results), [result.setting() for result in results]),)
 
         return (Page(key="summary", title=tr("Summary"), build=build),)
+
+
+def list_scores(results: Sequence[Result]) -> list[Figure]:
+    """Each run's score in a list of runs. Those of one problem share the measure that would rank them."""
+    rivals: dict[Hashable, list[Result]] = {}
+    for result in results:
+        rivals.setdefault(result.problem, []).append(result)
+    scores = {
+        result: figures[0]
+        for some in rivals.values()
+        for result, figures in zip(some, type(some[0]).ranked_figures(some).figures, strict=True)
+    }
+    return [scores[result] for result in results]
 
 
 def rows_of(data: Dataset, selection: Selection, added: int = 0) -> RowsView:

@@ -93,6 +93,13 @@ class Confusion:
         spread = actual * called * (actual.sum() - actual) * (called.sum() - called)
         return ratio(self.tp * self.tn - self.fp * self.fn, np.sqrt(spread))
 
+    def cost(self, losses: Floats) -> float:
+        """The total loss. It is undefined if the rows hold a class that the matrix does not price."""
+        return float((self.matrix * losses).sum()) if losses.shape == self.matrix.shape else np.nan
+
+    def mean_cost(self, losses: Floats) -> float:
+        return float(ratio(self.cost(losses), self.total))
+
     def weighted_mean(self, per_class: Floats) -> float:
         present = self.actual > 0
         return float(ratio(per_class[present] @ self.actual[present], self.total))

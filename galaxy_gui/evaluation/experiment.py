@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.evaluation import significance
 from galaxy_gui.evaluation.confusion import Confusion
+from galaxy_gui.evaluation.costs import Losses
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score
 
@@ -23,15 +24,19 @@ VERDICTS: tuple[Verdict, ...] = ("win", "tie", "loss")
 
 @dataclass(frozen=True, kw_only=True)
 class Measure:
-    """`read` takes a Confusion if the measure is `quick`, and else the full scores, which take longer."""
+    """`read` takes a Confusion if the measure is `quick`, and else the full scores, which take longer.
+
+    If it `needs_losses`, it also takes the loss matrix.
+    """
 
     title: str
-    read: Callable[[Any], float]
+    read: Callable[..., float]
     style: str = ".3f"
     for_classes: bool = True
     for_numbers: bool = False
     lower_wins: bool = False
     quick: bool = False
+    needs_losses: bool = False
 
     def suits(self, target: Attribute) -> bool:
         return self.for_classes if target.is_categorical else self.for_numbers
@@ -50,14 +55,22 @@ MEASURES = {
     "accuracy": Measure(title=mark("Accuracy"), read=lambda matrix: matrix.accuracy, style=".2%", quick=True),
     "kappa": Measure(title=mark("Kappa"), read=lambda matrix: matrix.kappa, quick=True),
     # A class that is never predicted scores 0. Were it undefined, a learner's worst folds would not count.
-    "f1": Measure(title=mark("F-measure"), read=lambda m: m.weighted_mean(np.nan_to_num(m.f1)), quick=True),
+    "f1": Measure(title=mark("Weighted F-measure"), read=lambda m: m.weighted_mean(np.nan_to_num(m.f1)), quick=True),
     "roc_area": Measure(title=mark("ROC area"), read=lambda scores: scores.roc_area),
     "rmse": Measure(title=mark("RMSE"), read=lambda s: s.errors.rmse, style="#.4g", for_numbers=True, lower_wins=True),
     "mae": Measure(title=mark("MAE"), read=lambda s: s.errors.mae, style="#.4g", for_numbers=True, lower_wins=True),
     "correlation": Measure(
         title=mark("Correlation"), read=lambda s: s.correlation, for_classes=False, for_numbers=True
     ),
+    "cost": Measure(
+        title=mark("Mean cost"), read=Confusion.mean_cost, style="#.4g", lower_wins=True, quick=True, needs_losses=True
+    ),
 }
+
+
+def ranking_measure(has_classes: bool, has_costs: bool) -> str:
+    """The key in MEASURES of the measure that leads a headline and ranks runs. No other code makes this choice."""
+    return "cost" if has_costs else "accuracy" if has_classes else "rmse"
 
 
 def measure_named(name: str) -> Measure:
@@ -67,10 +80,11 @@ def measure_named(name: str) -> Measure:
     return MEASURES[name]
 
 
-def fold_scores(predictions: Predictions, quick: bool) -> FoldScores:
-    """Every measure that suits the class, or only the quick ones. NaN stands for undefined."""
+def fold_scores(predictions: Predictions, quick: bool, losses: Losses = ()) -> FoldScores:
+    """Every measure that suits the class, or only the quick ones. Cost needs `losses`. NaN is undefined."""
     target, scored, folds = predictions.target, predictions.scored(), len(predictions.priors)
     wanted = {name: each for name, each in MEASURES.items() if each.suits(target) and (each.quick or not quick)}
+    wanted = {name: each for name, each in wanted.items() if losses or not each.needs_losses}
     found: FoldScores = {name: [np.nan] * folds for name in wanted}
     for fold in range(folds):
         rows = scored.folds == fold
@@ -80,7 +94,8 @@ def fold_scores(predictions: Predictions, quick: bool) -> FoldScores:
         classes = len(target.labels)
         matrix = Confusion.count(scored.actual[rows], scored.predicted[rows], weights, classes) if classes else None
         for name, measure in wanted.items():
-            found[name][fold] = float(measure.read(matrix if measure.quick else full))
+            prices = [np.array(losses)] if measure.needs_losses else []
+            found[name][fold] = float(measure.read(matrix if measure.quick else full, *prices))
     return found
 
 
@@ -134,6 +149,13 @@ class Experiment:
         """Those that the cells can be read by."""
         held = {name for line in self.cells for cell in line for name in cell.scores}
         return [name for name in MEASURES if name in held]
+
+    @property
+    def automatic_measure(self) -> str:
+        """The one that ranks the learners unless another is chosen."""
+        scored = [cell.scores for line in self.cells for cell in line if cell.scores]
+        has_costs = all(np.isfinite(scores.get("cost", [])).any() for scores in scored)
+        return ranking_measure("accuracy" in self.measures, has_costs)
 
     @cached_property
     def findings(self) -> list[list[Finding]]:

@@ -62,11 +62,6 @@ class ClassScores:
     def roc_area(self) -> float:
         return self.confusion.weighted_mean(self.roc_areas)
 
-    def cost(self, losses: Floats) -> float:
-        """The total loss. It is undefined if the test rows hold a class that the matrix does not price."""
-        matrix = self.confusion.matrix
-        return float((matrix * losses).sum()) if matrix.shape == losses.shape else np.nan
-
 
 @stored("number-scores")
 @dataclass(frozen=True, kw_only=True)

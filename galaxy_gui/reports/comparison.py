@@ -1,6 +1,7 @@
 """Several runs side by side."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,15 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.spec_text import field_text
 from galaxy_gui.core.views import Column, Figure, TableView
+from galaxy_gui.core.wording import sentences
+
+
+class RankedFigures(NamedTuple):
+    """Each run's figures, led by the one that ranks the runs. `caption` says how they were scored."""
+
+    figures: Sequence[Sequence[Figure]]
+    lower_wins: bool = False
+    caption: str = ""
 
 
 def distinguishing_names(algorithms: Sequence[Algorithm]) -> list[str]:
@@ -28,10 +38,9 @@ def distinguishing_names(algorithms: Sequence[Algorithm]) -> list[str]:
     return names
 
 
-def score_table(
-    names: Sequence[str], figures: Sequence[Sequence[Figure]], settings: Sequence[Mapping[str, str]], lower_wins: bool
-) -> TableView:
-    """Ranked by the first figure. Settings that differ between the runs are shown, since they bear on the scores."""
+def score_table(names: Sequence[str], ranked: RankedFigures, settings: Sequence[Mapping[str, str]]) -> TableView:
+    """The runs, best first. Settings that differ between them are shown, since they bear on the scores."""
+    figures, lower_wins, how = ranked
     by_label = [{figure.label: figure for figure in run} for run in figures]
     labels = {figure.label: figure for run in figures for figure in run}
     values = {
@@ -45,5 +54,9 @@ def score_table(
         *(Column(label, values[label][order], figure.style, figure.help) for label, figure in labels.items()),
         *(Column(key, [settings[run].get(key, "") for run in order]) for key in differing),
     )
-    caption = tr("The runs differ in: {settings}.", settings=", ".join(differing)) if differing else ""
+    caption = sentences(
+        tr("Ranked by: {measure}.", measure=next(iter(labels))),
+        how,
+        tr("The runs differ in: {settings}.", settings=", ".join(differing)) if differing else "",
+    )
     return TableView(key="scores", title=tr("Scores, best first"), caption=caption, columns=columns, emphasised=(0,))

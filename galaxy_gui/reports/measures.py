@@ -8,6 +8,8 @@ from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.cells import json_number, short_number
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Axis, Column, Figure, HeatmapView, Selection, TableView
+from galaxy_gui.evaluation.costs import Losses, sets_costs
+from galaxy_gui.evaluation.experiment import MEASURES, ranking_measure
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import ClassScores, Errors, NumberScores
 
@@ -23,19 +25,45 @@ PER_CLASS = {
 }
 
 
-def headline(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple[Figure, ...]:
+def headline(scores: ClassScores | NumberScores, losses: Losses) -> tuple[Figure, ...]:
+    """The few figures shown above a result, led by the one that ranks runs."""
+    figures, has_costs = _main_figures(scores), False
+    if losses and isinstance(scores, ClassScores):
+        cost = scores.confusion.mean_cost(np.array(losses))
+        figures["cost"], has_costs = cost_figure(cost), sets_costs(losses) and not np.isnan(cost)
+    return figures.pop(ranking_measure(isinstance(scores, ClassScores), has_costs)), *figures.values()
+
+
+def cost_figure(cost: float) -> Figure:
+    return Figure(tr("Mean cost"), cost, help=tr("By the loss matrix, for one row."))
+
+
+def compared_figures(scores: ClassScores | NumberScores) -> dict[str, Figure]:
+    """The columns of a table of runs, by the measures' names."""
+    if isinstance(scores, NumberScores):
+        return _main_figures(scores) | {"r2": Figure(tr("R squared"), scores.r2, ".4f")}
+    f1 = scores.confusion.weighted_mean(scores.confusion.f1)
+    return _main_figures(scores) | {
+        "f1": Figure(tr(MEASURES["f1"].title), f1, ".3f", help=tr("Averaged over the classes by size.")),
+        "rmse": Figure(tr("RMSE"), scores.errors.rmse, ".4f"),
+    }
+
+
+def _main_figures(scores: ClassScores | NumberScores) -> dict[str, Figure]:
     if isinstance(scores, NumberScores):
         errors = scores.errors
-        return (
-            Figure(
+        return {
+            "rmse": Figure(
+                tr("Root mean squared error"), errors.rmse, remark=_baseline(short_number(errors.baseline_rmse))
+            ),
+            "mae": Figure(tr("Mean absolute error"), errors.mae, remark=_baseline(short_number(errors.baseline_mae))),
+            "correlation": Figure(
                 tr("Correlation"), scores.correlation, ".4f", help=tr("Between predicted and actual. 1 is perfect.")
             ),
-            Figure(tr("Mean absolute error"), errors.mae, remark=_baseline(short_number(errors.baseline_mae))),
-            Figure(tr("Root mean squared error"), errors.rmse, remark=_baseline(short_number(errors.baseline_rmse))),
-        )
+        }
     confusion = scores.confusion
-    figures = (
-        Figure(
+    return {
+        "accuracy": Figure(
             tr("Accuracy"),
             confusion.accuracy,
             ".1%",
@@ -45,13 +73,13 @@ def headline(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple
                 "the most frequent class."
             ),
         ),
-        Figure(tr("Kappa"), confusion.kappa, ".4f", help=tr("Agreement beyond chance: 1 is perfect and 0 is chance.")),
-        Figure(tr("ROC area"), scores.roc_area, ".3f", help=tr("Averaged over the classes by size. 0.5 is chance.")),
-    )
-    if losses is None:
-        return figures
-    cost = Figure(tr("Mean cost"), scores.cost(losses) / confusion.total, help=tr("By the loss matrix, for one row."))
-    return (*figures, cost)
+        "kappa": Figure(
+            tr("Kappa"), confusion.kappa, ".4f", help=tr("Agreement beyond chance: 1 is perfect and 0 is chance.")
+        ),
+        "roc_area": Figure(
+            tr("ROC area"), scores.roc_area, ".3f", help=tr("Averaged over the classes by size. 0.5 is chance.")
+        ),
+    }
 
 
 def _baseline(value: str) -> str:
@@ -70,8 +98,8 @@ def summary_figures(scores: ClassScores | NumberScores, losses: Floats | None) -
     confusion, costs = scores.confusion, []
     if losses is not None:
         costs = [
-            Figure(tr("Total cost"), scores.cost(losses)),
-            Figure(tr("Mean cost"), scores.cost(losses) / confusion.total),
+            Figure(tr("Total cost"), scores.confusion.cost(losses)),
+            Figure(tr("Mean cost"), confusion.mean_cost(losses)),
         ]
     return (
         Figure(tr("Correctly classified"), confusion.correct, remark=_percent(confusion.accuracy)),
@@ -155,5 +183,5 @@ def scores_dict(scores: ClassScores | NumberScores, classes: tuple[str, ...], lo
             for code, label in enumerate(classes)
         ],
         **errors,
-        **({} if losses is None else {"cost": json_number(scores.cost(losses))}),
+        **({} if losses is None else {"cost": json_number(scores.confusion.cost(losses))}),
     }

@@ -11,9 +11,11 @@ import galaxy_gui as gx
 from galaxy_gui.api.reporting import document_of
 from galaxy_gui.charts.pdf.pages import pdf_bytes
 from galaxy_gui.cli.app import run_command
+from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.views import Column, Step, TableView, TextView, Working
-from galaxy_gui.reports.document.blocks import Document, Heading, Picture, Table
+from galaxy_gui.reports.document.blocks import Document, Heading, Picture, TableBlock
 from galaxy_gui.reports.document.fitting import view_blocks
+from galaxy_gui.reports.plain import table_text
 from tests.helpers import mixed, table
 
 MARKUP = "<script>alert(1)</script>&amp;"
@@ -113,7 +115,7 @@ def test_awkward_names_stay_text_and_on_the_page(tmp_path):
 
 def test_the_tallest_row_fits_under_the_tallest_headings(qapp, tmp_path):
     row = ("W" * 900,) * 6
-    document = Document("T", "", (Table(rows=(row, row), from_left=(True,) * 6, headings=row),))
+    document = Document("T", "", (TableBlock(rows=(row, row), from_left=(True,) * 6, headings=row),))
     (tmp_path / "r.pdf").write_bytes(pdf_bytes(document))
     assert all("WWW" in text for text in pdf_texts(tmp_path / "r.pdf")[-2:])
 
@@ -124,7 +126,7 @@ def test_a_wide_table_goes_in_parts_and_a_long_one_says_what_it_leaves_out():
     assert len(parts) > 1
     assert {part.headings[0] for part in parts} == {"column0"}
     assert [name for part in parts for name in part.headings[1:]] == [f"column{n}" for n in range(1, 24)]
-    assert parts[-1].caption == "The first 40 of 5000 rows. The first 24 of 100 columns."
+    assert parts[-1].caption == "The first 39 of 5000 rows, and the last. The first 24 of 100 columns."
 
 
 def test_long_text_and_working_say_what_they_leave_out():
@@ -161,3 +163,16 @@ def test_mistakes_get_their_reason(results, tmp_path):
     with pytest.raises(gx.GalaxyError, match="one or more results"):
         gx.report([], tmp_path / "r.pdf")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("spec", ["linear", "logistic"])
+def test_no_cut_loses_the_intercept(spec):
+    result = gx.evaluate(mixed(200, numeric=70, nominal=0, classes=2), spec, test="train")
+    blocks = document_of(result, working=True).blocks
+    (terms,) = (block for block in blocks if isinstance(block, TableBlock) and block.headings[:1] == ("Term",))
+    assert [row[0] for row in terms.rows[-2:]] == ["…", "(intercept)"]
+    assert table_text(result.view("coefficients"), 20).splitlines()[-1].startswith("(intercept)")
+    if spec == "linear":
+        lines = [line for block in blocks for line in getattr(block, "lines", ())]
+        intercept = short_number(abs(result.to_dict()["model"]["intercept"]))
+        assert lines[lines.index("… and 31 more") + 1][2:] == intercept

@@ -26,7 +26,7 @@ class Headline:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     """Without `headings`, each row is a name and its value. `marked` holds the (row, column) of stressed cells."""
 
     rows: tuple[tuple[str, ...], ...]
@@ -51,7 +51,7 @@ class Picture:
     view: View
 
 
-Block: TypeAlias = Heading | Paragraph | Headline | Table | Listing | Picture
+Block: TypeAlias = Heading | Paragraph | Headline | TableBlock | Listing | Picture
 
 
 @dataclass(frozen=True)
@@ -59,3 +59,6 @@ class Document:
     title: str
     byline: str
     blocks: tuple[Block, ...]
+
+
+Table = TableBlock

@@ -9,7 +9,7 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import HeatmapView, RowsView, TableView, TextView, TreeView, View, Working
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.reports.document.blocks import Block, Heading, Listing, Paragraph, Picture, Table
+from galaxy_gui.reports.document.blocks import Block, Heading, Listing, Paragraph, Picture, TableBlock
 from galaxy_gui.reports.row_tables import rows_table
 
 MOST_ROWS = 40
@@ -37,8 +37,8 @@ def paragraph(text: str, is_note: bool = False) -> Paragraph:
     return Paragraph(cut(text, _LONGEST_TEXT), is_note)
 
 
-def facts(values: Mapping[str, str]) -> Table:
-    return Table(tuple((cut(name), cut(value, _LONGEST_TEXT)) for name, value in values.items()), (True, True))
+def facts(values: Mapping[str, str]) -> TableBlock:
+    return TableBlock(tuple((cut(name), cut(value, _LONGEST_TEXT)) for name, value in values.items()), (True, True))
 
 
 def view_blocks(view: View) -> Iterator[Block]:
@@ -66,11 +66,23 @@ def view_blocks(view: View) -> Iterator[Block]:
             yield Picture(view)
 
 
-def table_blocks(view: TableView, whole_rows: int = 0, most_columns: int = _MOST_COLUMNS) -> Iterator[Table]:
+def table_blocks(view: TableView, whole_rows: int = 0, most_columns: int = _MOST_COLUMNS) -> Iterator[TableBlock]:
     """`whole_rows` is the length of the table that `view` is the start of."""
     columns, shown, whole = view.columns[:most_columns], min(len(view), MOST_ROWS), max(len(view), whole_rows)
     remarks = [view.caption]
-    if shown < whole:
+    rows: list[int | None] = list(range(shown))
+    if shown < whole == len(view):
+        # The last row may close the table, as an intercept or an average does.
+        rows[-1:] = None, whole - 1
+        remarks.append(
+            tr_n(
+                "The first {shown} of {n} row, and the last.",
+                "The first {shown} of {n} rows, and the last.",
+                whole,
+                shown=shown - 1,
+            )
+        )
+    elif shown < whole:
         remarks.append(tr_n("The first {shown} of {n} row.", "The first {shown} of {n} rows.", whole, shown=shown))
     if len(columns) < (count := len(view.columns)):
         remarks.append(
@@ -78,13 +90,18 @@ def table_blocks(view: TableView, whole_rows: int = 0, most_columns: int = _MOST
         )
     if columns:
         yield from _side_by_side(
-            Table(
-                rows=tuple(tuple(cut(column.text(row)) for column in columns) for row in range(shown)),
+            TableBlock(
+                rows=tuple(tuple("…" if row is None else cut(column.text(row)) for column in columns) for row in rows),
                 from_left=tuple(column.reads_from_left for column in columns),
                 headings=tuple(cut(column.heading) for column in columns),
                 title=cut(view.title),
                 caption=_caption(remarks),
-                marked=frozenset((row, column) for row in view.emphasised for column in range(len(columns))),
+                marked=frozenset(
+                    (rows.index(row), column)
+                    for row in view.emphasised
+                    if row in rows
+                    for column in range(len(columns))
+                ),
             )
         )
 
@@ -93,9 +110,9 @@ def _caption(remarks: Sequence[str]) -> str:
     return " ".join(cut(remark, _LONGEST_TEXT) for remark in remarks if remark)
 
 
-def _confusion_table(view: HeatmapView) -> Table:
+def _confusion_table(view: HeatmapView) -> TableBlock:
     rows = zip(view.rows.labels, view.values, strict=True)
-    return Table(
+    return TableBlock(
         rows=tuple((cut(label), *(figure_text(value, view.style) for value in values)) for label, values in rows),
         from_left=(True, *(False for _ in view.columns.labels)),
         headings=(cut(f"{view.rows.title} ↓  {view.columns.title} →"), *map(cut, view.columns.labels)),
@@ -108,7 +125,7 @@ def _confusion_table(view: HeatmapView) -> Table:
     )
 
 
-def _side_by_side(table: Table) -> Iterator[Table]:
+def _side_by_side(table: TableBlock) -> Iterator[TableBlock]:
     """A table wider than the page goes in parts, each led by its first column."""
     widths = [_least_width(table, column) for column in range(len(table.headings))]
     parts = [[0]]
@@ -117,7 +134,7 @@ def _side_by_side(table: Table) -> Iterator[Table]:
             parts.append([0])
         parts[-1].append(column)
     for part in parts:
-        yield Table(
+        yield TableBlock(
             rows=tuple(tuple(row[column] for column in part) for row in table.rows),
             from_left=tuple(table.from_left[column] for column in part),
             headings=tuple(table.headings[column] for column in part),
@@ -127,7 +144,7 @@ def _side_by_side(table: Table) -> Iterator[Table]:
         )
 
 
-def _least_width(table: Table, column: int) -> int:
+def _least_width(table: TableBlock, column: int) -> int:
     longest_word = max(map(len, table.headings[column].split()), default=0)
     return _GAP + min(_FOLD, max([longest_word, *(len(row[column]) for row in table.rows)]))
 

@@ -1,0 +1,38 @@
+"""The loss matrices by which several learners are priced alike."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.options import Picks
+
+# A row for each actual class and a column for each answer.
+Losses: TypeAlias = tuple[tuple[float, ...], ...]
+
+
+def sets_costs(losses: Losses) -> bool:
+    """Whether the matrix says more than that each mistake costs 1, which accuracy already measures."""
+    return bool(losses) and not np.array_equal(losses, 1 - np.eye(len(losses)))
+
+
+def losses_text(losses: Losses) -> str:
+    """The matrix as a spec writes it, such as 0,1;5,0."""
+    return ";".join(",".join(map(exact_number, row)) for row in losses)
+
+
+def loss_matrices(learners: Iterable[Algorithm]) -> list[Losses]:
+    """The different matrices that set costs in these learners or those inside them, in order."""
+
+    def found(value: object) -> Iterator[Losses]:
+        if isinstance(value, Algorithm):
+            for field in value.options():
+                inner = getattr(value, field.name)
+                yield from [inner] if field.option.picks is Picks.CLASS_PAIRS else found(inner)
+        elif isinstance(value, tuple):
+            for member in value:
+                yield from found(member)
+
+    return list(dict.fromkeys(filter(sets_costs, found(tuple(learners)))))
