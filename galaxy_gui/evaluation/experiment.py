@@ -133,7 +133,10 @@ class Ranking:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Experiment:
-    """`cells` is indexed [data set][learner], and `baseline` is a position in `learners`."""
+    """`cells` is indexed [data set][learner], and `baseline` is a position in `learners`.
+
+    `losses` is the matrix that priced every learner, if there is one.
+    """
 
     data_sets: tuple[str, ...]
     learners: tuple[str, ...]
@@ -143,6 +146,7 @@ class Experiment:
     measure: str
     baseline: int
     alpha: float
+    losses: Losses = ()
 
     @property
     def measures(self) -> list[str]:

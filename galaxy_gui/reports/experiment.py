@@ -10,7 +10,9 @@ from galaxy_gui.core.cells import json_number, short_number
 from galaxy_gui.core.i18n import mark, retranslated, tr, tr_n
 from galaxy_gui.core.views import Axis, Column, Guide, Line, PlotView, Points, TableView
 from galaxy_gui.core.views.tables import figure_text
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.experiment import MEASURES, VERDICTS, Experiment, Finding, Ranking
+from galaxy_gui.reports.measures import pricing_text
 
 BETTER, WORSE = "▲", "▼"
 _MARKS = {"win": f" {BETTER}", "loss": f" {WORSE}"}
@@ -48,6 +50,8 @@ def score_grid(experiment: Experiment) -> TableView:
         baseline=experiment.learners[experiment.baseline],
         alpha=short_number(experiment.alpha),
     )
+    if measure.needs_losses:
+        caption = sentences(caption, pricing_text(experiment.losses))
     return TableView(
         key="scores",
         title=tr(measure.title) + (" (%)" if measure.style.endswith("%") else ""),

@@ -8,7 +8,7 @@ from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.cells import json_number, short_number
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Axis, Column, Figure, HeatmapView, Selection, TableView
-from galaxy_gui.evaluation.costs import Losses, sets_costs
+from galaxy_gui.evaluation.costs import Losses, losses_text, sets_costs
 from galaxy_gui.evaluation.experiment import MEASURES, ranking_measure
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import ClassScores, Errors, NumberScores
@@ -36,6 +36,10 @@ def headline(scores: ClassScores | NumberScores, losses: Losses) -> tuple[Figure
 
 def cost_figure(cost: float) -> Figure:
     return Figure(tr("Mean cost"), cost, help=tr("By the loss matrix, for one row."))
+
+
+def pricing_text(losses: Losses) -> str:
+    return tr("All are priced by the loss matrix {matrix}.", matrix=losses_text(losses))
 
 
 def compared_figures(scores: ClassScores | NumberScores) -> dict[str, Figure]:

@@ -36,7 +36,7 @@ def ranked_figures(runs: Sequence[ScoredRun]) -> RankedFigures:
         key = f"cost {number}"
         if not is_priced and np.isfinite(costs).all():
             key, is_priced = "cost", True
-            caption = tr("Every run is priced by the loss matrix {matrix}.", matrix=matrix)
+            caption = measures.pricing_text(pricer.losses)
         for own, cost in zip(figures, costs, strict=True):
             if not np.isnan(cost):
                 own[key] = replace(measures.cost_figure(cost), label=label)
