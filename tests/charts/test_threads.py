@@ -37,6 +37,7 @@ SCRIPTS = {
     "one worker": ("finish(export, 'a')", "a"),
     "several workers, then the main thread": ("finish(export, *'abc'); export('d'); finish(export, 'e')", "abcde"),
     "the main thread, then workers": ("export('a'); finish(export, *'bc')", "abc"),
+    "workers that outlast the main thread": ("start(export, *'ab')", "ab"),
 }
 
 
