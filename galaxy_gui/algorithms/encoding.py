@@ -79,7 +79,7 @@ class Encoding:
         places = self.sources.searchsorted(gappy, side="right")
         # `means` is what fills a gap.
         known = replace(self, means=np.where(np.isin(self.sources, gappy), 0, self.means))
-        added = {"sources": gappy, "codes": MISSING_LABEL, "means": 1, "centres": 0, "scales": 1}
+        added: dict[str, Any] = {"sources": gappy, "codes": MISSING_LABEL, "means": 1, "centres": 0, "scales": 1}
         return Encoding(**{name: np.insert(getattr(known, name), places, value) for name, value in added.items()})
 
     def __len__(self) -> int:

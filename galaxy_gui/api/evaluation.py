@@ -107,7 +107,7 @@ class Evaluation(Result):
 
     @property
     def score_kind(self) -> Hashable:
-        return type(self.scores)
+        return self.predictions.target.is_categorical
 
     @property
     def problem(self) -> Hashable:

@@ -76,10 +76,11 @@ def test_with_many_rows_the_table_is_close_to_the_plain_one_with_a_label_for_mis
     assert "(XᵀX + Λ)⁻¹" in board(fit("linear", gappy).explain(gappy))
 
 
-def test_more_labels_than_a_dense_matrix_allows_are_fitted():
+@pytest.mark.parametrize("unit", [1, 1e-200])
+def test_more_labels_than_a_dense_matrix_allows_are_fitted(unit):
     codes = np.arange(24_000) % 6000
-    data = table(c=[f"c{code}" for code in codes], y=np.sin(codes))
-    np.testing.assert_allclose(fit("linear", data).scores(data), 0.8 * data.target, atol=1e-3)
+    data = table(c=[f"c{code}" for code in codes], y=np.sin(codes) * unit)
+    np.testing.assert_allclose(fit("linear", data).scores(data), 0.8 * data.target, atol=1e-3 * unit)
 
 
 def test_wekas_name_and_specs_stored_by_version_1_have_no_penalty():

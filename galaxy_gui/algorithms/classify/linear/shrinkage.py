@@ -13,7 +13,7 @@ from galaxy_gui.algorithms.classify.linear.solving import Solution, output_means
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, label_totals
 from galaxy_gui.core import blas, jobs
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.parallel import blocks, column_blocks
 
@@ -54,13 +54,13 @@ def solve_shrunk(data: Dataset) -> tuple[Encoding, Solution]:
     penalties = np.append(np.where(is_number, NUMBER_PENALTY, LABEL_PENALTY), 0) * min(weights.mean(), 1)
     means = output_means(data)
     wanted = (wanted_outputs(data.schema.target, data.target) - means) * roots
-    squares = np.bincount(design.indices, design.data**2, len(penalties))
+    squares: Floats = design.power(2).sum(axis=0)
 
     shares = squares[:-1] / squares[-1]
     deviations = np.sqrt(np.where(is_number, shares, shares * (1 - shares)).clip(0))
     rebased = _from_reference_labels(encoding, shares)
     if len(encoding) <= _MOST_INVERTED:
-        coefficients, covariance, free = _by_inverse(design, wanted, penalties)
+        coefficients, covariance, free = _by_inverse(design, wanted, penalties, np.append(is_number, False))
         spreads = np.sqrt((rebased @ (rebased @ covariance).T).diagonal().clip(0))
     else:
         coefficients = _by_conjugate_gradients(design, wanted, penalties, squares)
@@ -88,13 +88,20 @@ def solve_shrunk(data: Dataset) -> tuple[Encoding, Solution]:
 
 
 @blas.one_thread()
-def _by_inverse(design: "csr_array", wanted: Floats, penalties: Floats) -> tuple[Floats, Floats, float]:
+def _by_inverse(
+    design: "csr_array", wanted: Floats, penalties: Floats, is_number: Mask
+) -> tuple[Floats, Floats, float]:
     """The coefficients, their covariance for noise of variance 1, and the effective number of them."""
-    gram = np.zeros((len(penalties), len(penalties)))
+    gram, numbers, labels = np.zeros((len(penalties),) * 2), np.flatnonzero(is_number), np.flatnonzero(~is_number)
     for rows in blocks(len(wanted), max(_BLOCK_PRODUCTS // (design.nnz // len(wanted) + 1) ** 2, 1)):
         jobs.checkpoint()
         part = design[rows]
-        gram += (part.T @ part).toarray()
+        # The numbers fill their columns, and multiply several times sooner as a dense matrix.
+        dense, indicators = part[:, numbers].toarray(), part[:, labels]
+        gram[np.ix_(numbers, numbers)] += dense.T @ dense
+        gram[np.ix_(labels, numbers)] += indicators.T @ dense
+        gram[np.ix_(labels, labels)] += (indicators.T @ indicators).toarray()
+    gram[np.ix_(numbers, labels)] = gram[np.ix_(labels, numbers)].T
     inverse = np.linalg.inv(gram + np.diag(penalties))
     jobs.checkpoint()
     kept = inverse @ gram
@@ -115,7 +122,10 @@ def _by_conjugate_gradients(design: "csr_array", wanted: Floats, penalties: Floa
 
     normal = LinearOperator((len(penalties),) * 2, product, dtype=float)
     scaling = diags_array(1 / (squares + penalties))
-    return np.column_stack([cg(normal, transposed @ output, rtol=_TOLERANCE, M=scaling)[0] for output in wanted.T])
+    # Its tolerance is a sum of squares, which a tiny or huge class would take out of range.
+    unit = float(np.abs(wanted).max()) or 1.0
+    solved = [cg(normal, transposed @ (output / unit), rtol=_TOLERANCE, M=scaling)[0] for output in wanted.T]
+    return np.column_stack(solved) * unit
 
 
 def _from_reference_labels(encoding: Encoding, shares: Floats) -> "csr_array":
