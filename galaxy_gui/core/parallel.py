@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from functools import partial
 from itertools import chain
@@ -103,7 +103,10 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
                 failures[index] = failure
 
     wanted = range(min(WORKERS, len(pending)) - 1)
-    helpers = [_pool.submit(copy_context().run, drain) for _ in wanted]
+    helpers: list[Future[None]] = []
+    # Once a script's main thread has ended, Python's pools take no work, and the caller does it all.
+    with suppress(RuntimeError):
+        helpers.extend(_pool.submit(copy_context().run, drain) for _ in wanted)
     if held := _held.get():
         helpers += [held.offer(partial(copy_context().run, drain)) for _ in wanted]
     drain()

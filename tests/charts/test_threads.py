@@ -58,12 +58,17 @@ def test_threads_write_the_same_files_and_the_script_ends_cleanly(case, tmp_path
         assert {(tmp_path / f"{name}.{extension}").read_bytes() for name in names} == {expected.read_bytes()}
 
 
-def test_workers_write_the_first_reports_and_images(tmp_path):
+def test_workers_write_the_first_reports_and_images_after_the_main_thread_ends(tmp_path):
     script = """
 import galaxy_gui as gx
-result = gx.evaluate(gx.sample("iris"), "zeror")
-finish(lambda name: gx.report(result, folder / name, title="From a thread"), "report.pdf", "report.html")
-finish(lambda kind: (folder / kind).write_bytes(image_bytes(samples.roc(), kind)), "svg", "png")
+result = gx.evaluate(gx.sample("iris"), "naive-bayes")
+
+def report(name):
+    threading.main_thread().join()
+    gx.report(result, folder / name, title="From a thread")
+
+start(report, "report.pdf", "report.html")
+start(lambda kind: (folder / kind).write_bytes(image_bytes(samples.roc(), kind)), "svg", "png")
 """
     run(script, tmp_path)
     assert "From a thread" in pypdfium2.PdfDocument(tmp_path / "report.pdf")[0].get_textpage().get_text_range()
