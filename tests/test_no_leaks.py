@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import galaxy_gui as gx
@@ -179,7 +180,73 @@ def test_an_input_that_a_step_made_from_the_later_class_is_refused(renaming):
 
 
 def test_a_class_that_a_step_made_may_be_predicted_from_its_sources():
-    assert accuracy(mixed(), "knn", ["add-cluster", "set-role attributes=cluster role=class"]) > 0.7
+    result = gx.evaluate(mixed(), "knn", filters=["add-cluster", "set-role attributes=cluster role=class"])
+    assert result.to_dict()["accuracy"] > 0.7
+    assert [note for note in result.notes if note.doubt and "retraces" in str(note)]
+
+
+def test_columns_that_one_column_was_split_into_do_not_predict_each_other():
+    coded = gx.apply_filters(mixed(), ["one-hot attributes=c0", "rename attribute=c0=low to=is_low"])
+    assert coded.schema["is_low"].sources == coded.schema["c0=mid"].sources == ("c0",)
+    with pytest.raises(gx.GalaxyError, match="“c0=mid”, “c0=high” and the class all come from “c0”"):
+        gx.evaluate(gx.load(coded, target="is_low"), "linear")
+
+
+@pytest.mark.parametrize("is_class_at_first", [False, True])
+def test_filling_in_the_class_by_name_makes_no_answers_to_score(is_class_at_first):
+    data, fresh = (mixed(80, missing=0.3, seed=seed) for seed in (0, 1))
+    steps = ["impute attributes=x0,x1", *["set-role attributes=x0 role=class"] * (not is_class_at_first)]
+    for test, rows in (("cv:10", data), (fresh, fresh)):
+        result = gx.evaluate(
+            gx.load(data, target="x0" if is_class_at_first else None), "zeror", filters=steps, test=test
+        )
+        assert result.predictions.scored().actual.tolist() == rows.column("x0")[~rows.missing("x0")].tolist()
+
+
+@pytest.mark.parametrize("method", ["equal-frequency", "equal-width", "fayyad-irani"])
+def test_a_step_that_names_an_interval_runs_in_every_fold(method):
+    x = np.random.default_rng(0).permutation(300) * 0.3
+    data, cutting = table(x=x, y=np.array(["a", "b", "c"])[(x // 30).astype(int)]), f"discretize method={method}"
+    first, second, _ = gx.apply_filters(data, cutting).schema["x"].labels
+    # Merging two of the three intervals leaves two classes that cannot be told apart.
+    merged = accuracy(data, "oner", [cutting, f'merge-labels attribute=x labels="{first}","{second}"'])
+    removed = accuracy(data, "c45", [cutting, "one-hot", f'remove attributes="x={first}","x={second}"'])
+    assert accuracy(data, "oner", cutting) > 0.9 and merged < 0.72 and removed < 0.72
+
+
+def test_a_step_that_names_a_cluster_means_the_same_rows_in_every_fold():
+    x = np.tile([0.0, 10, 20], 40) + np.random.default_rng(0).random(120)
+    data, steps = table(x=x, y=list("abb") * 40), ['add-cluster clusterer="kmeans k=3"', "remove attributes=x"]
+    clusters = gx.apply_filters(data, steps).to_pandas()["cluster"]
+    assert accuracy(data, "oner", [*steps, f"merge-labels attribute=cluster labels={clusters[1]},{clusters[2]}"]) == 1
+
+
+ROW_STEPS = ["sample rows=50", "drop-duplicates", "keep-rows attribute=x test=above value=20"]
+
+
+@pytest.mark.parametrize("step", ROW_STEPS)
+def test_row_steps_after_balancing_run_after_it(step):
+    data, spy = table(x=np.arange(100.0), y=["a"] * 80 + ["b"] * 20), Spy()
+    result = gx.evaluate(data, LEARNER, filters=["balance", step, spy], test="cv:5")
+    assert result.training_rows.to_pandas().equals(gx.apply_filters(data, ["balance", step]).to_pandas())
+    tested = result.tested.row_ids[result.predictions.rows]
+    for fold in range(5):
+        assert [rows for rows in spy.seen if not rows & set(tested[result.predictions.folds == fold].tolist())]
+
+
+def test_rows_that_a_later_step_drops_never_stand_in_for_a_test_row():
+    random = np.random.default_rng(0)
+    data = table(x=np.tile(random.random(150), 3), y=list(random.choice(["a", "b"], 150)) * 3)
+    assert accuracy(data, "knn", ["normalize", "drop-duplicates"]) < 0.62
+    data = data.with_columns([(Attribute("who", role=Role.GROUP), np.arange(450) % 150), *data.items()])
+    assert accuracy(data, "knn", ["normalize", "sample percent=70"]) < 0.62
+
+
+def test_a_run_offers_to_count_the_words_of_unused_text():
+    texts = [f"{word} and then some more words, number {n}" for n, word in enumerate(["win", "hello"] * 20)]
+    data = gx.load(pd.DataFrame({"message": texts, "label": ["spam", "ham"] * 20}))
+    (fix,) = [note.fix for note in gx.evaluate(data, "c45").notes if "took no part" in str(note)]
+    assert accuracy(data, "c45", fix.step) == 1
 
 
 @pytest.mark.parametrize("name", ["balanced.csv", "balanced.xlsx"])

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from galaxy_gui import formats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, SpecError
+from galaxy_gui.core.errors import DataError, Note, SpecError
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.preparation import run_steps
-from galaxy_gui.core.schema import Kind, Role
+from galaxy_gui.core.schema import Kind, Role, Schema
 from galaxy_gui.core.spec_text import quoted
 from galaxy_gui.formats.naming import is_two_classes
+from galaxy_gui.formats.provenance import remember_file
 from galaxy_gui.formats.samples import load_sample
 from galaxy_gui.registry import resolve
 
@@ -24,14 +25,20 @@ Steps: TypeAlias = str | Filter | Iterable[str | Filter]
 
 
 def load(
-    source: Source, *, target: str | int | None = None, ignore: str | Iterable[str] = (), **options: Any
+    source: Source,
+    *,
+    target: str | int | None = None,
+    ignore: str | Iterable[str] = (),
+    groups: str | None = None,
+    **options: Any,
 ) -> Dataset:
-    """Open a file or a DataFrame. The class is the last column unless `target` names another."""
+    """Open a file or a DataFrame. `target` names the class, and `groups` the column of subjects."""
     target = None if target is None else str(target)
     if isinstance(source, Dataset) and options:
         raise SpecError(tr("{option} says how to read a file, and this data is open already.", option=min(options)))
     data = source if isinstance(source, Dataset) else formats.read(source, target=target, **options).data
-    return with_roles(data, target, ignore)
+    data = with_roles(data, target, ignore)
+    return remember_file(data if groups is None else with_group_role(data, groups), source, options)
 
 
 def sample(name: str) -> Dataset:
@@ -39,16 +46,35 @@ def sample(name: str) -> Dataset:
     return load_sample(name)
 
 
-def save(data: Source, path: str | os.PathLike[str], **options: Any) -> None:
-    """Write data in the format that the extension names."""
-    formats.write(load(data), path, **options)
+def save(data: Source, path: str | os.PathLike[str], *, steps: Steps = (), **options: Any) -> tuple[Note, ...]:
+    """Write data in the format that the extension names, and return what should be known about the file.
+
+    `steps` are those that made the data, if `apply_filters` did not.
+    """
+    table = load(data)
+    left_out = formats.write(table, path, **options) or ()
+    return *left_out, *_seen_class_notes([(step, table.schema) for step in as_steps(steps)])
 
 
 def apply_filters(data: Source, filters: Steps) -> Dataset:
     """The data after these steps, fitted on all its rows. To test a learner, give the steps to `evaluate` instead."""
     source = load(data)
-    stages = run_steps(as_steps(filters), source)
-    return stages[-1].data.replace(row_ids=None) if stages else source
+    if not (stages := run_steps(as_steps(filters), source)):
+        return source
+    schemas = (source.schema, *(stage.data.schema for stage in stages))
+    notes = _seen_class_notes([(stage.step, schema) for stage, schema in zip(stages, schemas, strict=False)])
+    return stages[-1].data.replace(row_ids=None).with_notes(*notes)
+
+
+def _seen_class_notes(steps: list[tuple[Filter, Schema]]) -> tuple[Note, ...]:
+    if not (names := dict.fromkeys(step.name for step, schema in steps if step.sees_class(schema))):
+        return ()
+    text = tr(
+        "The class of every row has shaped this data, through {steps}. Scores from testing on it can be too high, "
+        "or not hold for new rows. For a fair test, use the data from before, with the same steps.",
+        steps=", ".join(names),
+    )
+    return (Note(text, doubt=True),)
 
 
 def as_steps(filters: Steps | None) -> tuple[Filter, ...]:
@@ -70,6 +96,11 @@ def with_roles(data: Dataset, target: str | None, ignore: str | Iterable[str]) -
         raise DataError(tr("“{name}” cannot be both the class and ignored.", name=target))
     for name in ignored:
         schema = schema.with_role(str(name), Role.IGNORED)
-    if target is not None:
-        schema = schema.with_role(target, Role.CLASS)
-    return data if schema is data.schema else data.replace(schema)
+    data = data if schema is data.schema else data.replace(schema)
+    return data if target is None else data.with_role(target, Role.CLASS)
+
+
+def with_group_role(data: Dataset, name: str) -> Dataset:
+    if data.schema[name].role is Role.CLASS:
+        raise DataError(tr("“{name}” cannot be both the class and the groups.", name=name))
+    return data.with_role(name, Role.GROUP)

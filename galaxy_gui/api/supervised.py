@@ -3,32 +3,37 @@
 from dataclasses import replace
 from pathlib import PurePath
 
+import numpy as np
+
+from galaxy_gui.api.caveats import caveats
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.evaluation import Evaluation
-from galaxy_gui.api.target import prepare_with_class
-from galaxy_gui.api.trained import TrainedModel
+from galaxy_gui.api.grouping import checked_groups
+from galaxy_gui.api.target import class_fillings, prepare_with_class
+from galaxy_gui.api.trained import TrainedModel, read_like
 from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
-from galaxy_gui.core.filter import Effect
-from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.matching import matched
+from galaxy_gui.core.matching import matched, missing_column
 from galaxy_gui.core.pipeline import with_steps
-from galaxy_gui.core.preparation import Preparation, needed_by, replayed
+from galaxy_gui.core.preparation import REPLAYED, Preparation, needed_by, replayed
 from galaxy_gui.core.priors import class_prior
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score
-from galaxy_gui.evaluation.splits import TestPlan
+from galaxy_gui.evaluation.splits import GROUPS_KEY, GroupChoice, TestPlan
 from galaxy_gui.evaluation.testing import ask, run_folds
 from galaxy_gui.registry import algorithms, resolve
 
 
-def train(data: Source, learner: str | Learner, *, filters: Steps = ()) -> TrainedModel:
-    """Fit the steps and the learner on all rows."""
-    algorithm, preparation = _checked(data, learner, filters, fit_once=False)
+def train(
+    data: Source, learner: str | Learner, *, filters: Steps = (), groups: str | bool | None = None
+) -> TrainedModel:
+    """Fit the steps and the learner on all rows. `groups` is for a learner that holds rows back, as `tune` does."""
+    algorithm, preparation = _checked(data, learner, filters, False, checked_groups(groups))
     with jobs.stage(0.05, 1, tr("Training")):
         return TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
 
@@ -41,31 +46,35 @@ def evaluate(
     seed: int = 1,
     filters: Steps = (),
     fit_once: bool = False,
+    groups: str | bool | None = None,
 ) -> Evaluation:
     """Test a learner by "cv:10", "loo", "split:66", "train" or another data set, and fit it on all rows.
 
     Steps that learn from data are refitted inside each fold. `fit_once` fits them on all rows first, as
-    WEKA's Preprocess tab does, which lets them see the test rows.
+    WEKA's Preprocess tab does, which lets them see the test rows. Rows with the same value in the column
+    `groups` stay on one side of the test. By default that is the column with the role of a group; False does without.
     """
-    plan = _plan(test, seed)
-    algorithm, preparation = _checked(data, learner, filters, fit_once)
-    tested = preparation.shown
+    plan = _plan(test, seed, checked_groups(groups))
+    algorithm, preparation = _checked(data, learner, filters, fit_once, plan.groups)
+    tested, test_rows = preparation.shown, None
     with jobs.stage(0.05, 0.95, tr("Training and testing")):
         if plan.method == "file":
-            trained, tested, predictions = _test_on_file(algorithm, preparation, test)
+            trained, test_rows, tested, predictions = _test_on_file(algorithm, preparation, test)
         else:
             model, predictions = _test_on_own_rows(algorithm, preparation, plan)
             trained = TrainedModel.of(algorithm, preparation, model)
     with jobs.stage(0.95, 1, tr("Scoring")):
         scores = score(predictions)
-    notes = (*preparation.shown.notes, *tested.notes, *trained.model.notes, *_remarks(preparation, plan, predictions))
+        remarks = tuple(caveats(preparation, plan, predictions, test_rows))
+    notes = (*preparation.shown.notes, *tested.notes, *trained.model.notes, *remarks)
     return Evaluation(
         algorithm=algorithm,
         preparation=preparation,
         notes=tuple({note.text: note for note in notes}.values()),
         plan=plan,
         model=trained,
-        tested=tested,
+        # The columns that the groups come from are among the rows' own.
+        tested=tested.replace(groups=None) if preparation.grouped_by else tested,
         predictions=predictions,
         scores=scores,
     )
@@ -77,15 +86,17 @@ def course_learners(data: Dataset) -> list[Learner]:
     return [learner for learner in learners if learner.refusal(data) is None]
 
 
-def _plan(test: Source, seed: int) -> TestPlan:
-    is_named = isinstance(test, str) and not PurePath(test).suffix[1:].isalpha()
-    return TestPlan.parse(str(test), seed) if is_named else TestPlan("file")
+def _plan(test: Source, seed: int, groups: GroupChoice) -> TestPlan:
+    is_named = isinstance(test, str) and not PurePath(test.partition(GROUPS_KEY)[0]).suffix[1:].isalpha()
+    return TestPlan.parse(str(test), seed, groups) if is_named else TestPlan("file", groups=groups)
 
 
-def _checked(data: Source, learner: str | Learner, filters: Steps, fit_once: bool) -> tuple[Learner, Preparation]:
+def _checked(
+    data: Source, learner: str | Learner, filters: Steps, fit_once: bool, groups: GroupChoice
+) -> tuple[Learner, Preparation]:
     algorithm, steps = resolve(learner, Learner), as_steps(filters)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
-        preparation = prepare_with_class(load(data), steps, fit_once)
+        preparation = prepare_with_class(load(data), steps, fit_once, groups)
     algorithm.check(preparation.shown)
     return algorithm, preparation
 
@@ -109,15 +120,19 @@ def _test_on_own_rows(algorithm: Learner, preparation: Preparation, plan: TestPl
 
 def _test_on_file(
     algorithm: Learner, preparation: Preparation, test: Source
-) -> tuple[TrainedModel, Dataset, Predictions]:
-    given = test if isinstance(test, Dataset) else load(test, like=preparation.source)
+) -> tuple[TrainedModel, Dataset, Dataset, Predictions]:
+    """The model, the test rows after the settled steps and after all, and the answers."""
+    given = read_like(test, preparation.source).data
     with jobs.stage(0, 0.7):
         trained = TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
     model, target = trained.model, preparation.shown.schema.target
     # A class that training never saw is kept, so that its rows count as errors rather than vanish from the score.
     class_sources = needed_by(trained.transforms, frozenset([target.name]))
     rows = matched(given, trained.source, needed_by(trained.transforms, model.needs()) | class_sources, class_sources)
-    prepared = replayed(trained.transforms, rows)
+    settled = replayed(preparation.settled, rows)
+    prepared = _without_guessed_classes(
+        preparation, rows, replayed(trained.transforms[len(preparation.settled) :], settled)
+    )
     truth = matched(prepared, Schema((target,)), frozenset([target.name]), frozenset([target.name]))
     with jobs.stage(0.7, 1):
         predictions = ask(model, prepared, truth, class_prior(preparation.shown))
@@ -131,29 +146,14 @@ def _test_on_file(
                 )
             )
         )
-    return trained, prepared.replace(notes=notes), predictions
+    return trained, settled, prepared.replace(notes=notes), predictions
 
 
-def _remarks(preparation: Preparation, plan: TestPlan, predictions: Predictions) -> list[Note]:
-    texts = []
-    if not preparation.shown.schema.inputs:
-        texts.append(
-            tr("There are no inputs to learn from. Identifiers take no part, and free text needs the step word-counts.")
-        )
-    if unscored := int((~predictions.has_class).sum()):
-        texts.append(
-            tr_n(
-                "{n} test row has no class and is not scored.",
-                "{n} test rows have no class and are not scored.",
-                unscored,
-            )
-        )
-    if plan.method == "train":
-        texts.append(tr("The model was tested on the rows that it learned from, so these scores flatter it."))
-    elif (
-        plan.method != "file"
-        and preparation.fit_once
-        and any(step.effect in (Effect.LEARNED, Effect.TRAINING) for step in preparation.steps)
-    ):
-        texts.append(tr("The steps were fitted once on all rows, test rows included, so these scores may be too high."))
-    return [Note(text) for text in texts]
+def _without_guessed_classes(preparation: Preparation, rows: Dataset, prepared: Dataset) -> Dataset:
+    """`prepared` is `rows` after the steps. Where one of them filled in the class, it is missing again."""
+    for place, name in class_fillings(preparation):
+        earlier = sum(step.effect in REPLAYED for step in preparation.steps[:place])
+        guessed = replayed((preparation.settled + preparation.to_shown)[:earlier], rows).missing(name)
+        classes = np.where(guessed, missing_column(prepared.schema.target, 1), prepared.target)
+        prepared = prepared.with_blocks([(np.array([prepared.schema.class_index]), classes)])
+    return prepared

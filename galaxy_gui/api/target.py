@@ -1,18 +1,31 @@
 """Making sure that prepared data has a class, and that its steps leave the class fair to test on."""
 
+from collections.abc import Iterator
+
 from galaxy_gui.algorithms.filters.drop_missing import DropMissing
-from galaxy_gui.algorithms.filters.impute import Filling, Impute
-from galaxy_gui.api.data import load, steps_for_two_valued_class
+from galaxy_gui.algorithms.filters.impute import Filling
+from galaxy_gui.algorithms.filters.set_role import SetRole
+from galaxy_gui.api.data import load, steps_for_two_valued_class, with_group_role
+from galaxy_gui.api.grouping import with_groups
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note
 from galaxy_gui.core.filter import Effect, Filter
-from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.preparation import REPLAYED, Preparation, needed_by, prepare
-from galaxy_gui.core.spec_text import quoted
+from galaxy_gui.core.i18n import tr, tr_n
+from galaxy_gui.core.lineage import sharing_sources_with_class, sources_of
+from galaxy_gui.core.preparation import REPLAYED, Preparation, prepare
+from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.wording import listed
+from galaxy_gui.evaluation.splits import GroupChoice
 
 
-def prepare_with_class(data: Dataset, steps: tuple[Filter, ...], fit_once: bool) -> Preparation:
+def prepare_with_class(
+    data: Dataset, steps: tuple[Filter, ...], fit_once: bool = False, groups: GroupChoice = None
+) -> Preparation:
     """If there is no class, as when the last column is ignored, the last input takes its place."""
+    if groups and (groups in data.schema or not steps):
+        data = with_group_role(data, groups)
+    elif groups:
+        steps = (*steps, SetRole(attributes=(groups,), role="group"))
     preparation = prepare(data, steps, fit_once)
     if preparation.shown.schema.class_index is None and data.schema.class_index is None and data.schema.inputs:
         name = data.schema[data.schema.inputs[-1]].name
@@ -20,23 +33,30 @@ def prepare_with_class(data: Dataset, steps: tuple[Filter, ...], fit_once: bool)
         data = load(data, target=name).with_notes(note)
         preparation = prepare(data, steps_for_two_valued_class(data) + steps, fit_once)
     if preparation.shown.schema.class_index is not None:
-        _refuse_inputs_made_from_the_class(preparation)
-        return _without_made_up_classes(data, preparation)
-    return preparation
+        _refuse_giveaways(preparation.shown.schema)
+        preparation = _without_made_up_classes(data, preparation)
+    return with_groups(preparation, data, groups)
 
 
-def _without_made_up_classes(data: Dataset, preparation: Preparation) -> Preparation:
-    """Gaps may have been filled in an attribute before it became the class. Those values are no answers to score."""
+def class_fillings(preparation: Preparation) -> Iterator[tuple[int, str]]:
+    """The places of the steps that guess values of what ends up as the class, the last first, and its name there.
+
+    Such values are no answers to score. A label that the user gave to the gaps is no guess.
+    """
     steps, names = preparation.steps, frozenset([preparation.shown.schema.target.name])
     places = [place for place, step in enumerate(steps) if step.effect in REPLAYED]
     for place, transform in reversed(list(zip(places, preparation.settled + preparation.to_shown, strict=True))):
         if len(names := transform.needs(names)) != 1:
-            break
-        step, (name,) = steps[place], names
-        if isinstance(step, Impute) and isinstance(transform, Filling) and name in transform.names:
-            if step.effect is Effect.FIXED or (name in step.attributes and not step.invert):
-                continue  # The user asked for a label of their own, or for this very attribute.
-            steps = (*steps[:place], DropMissing(attributes=(name,)), *steps[place:])
+            return
+        (name,) = names
+        if steps[place].effect is Effect.LEARNED and isinstance(transform, Filling) and name in transform.names:
+            yield place, name
+
+
+def _without_made_up_classes(data: Dataset, preparation: Preparation) -> Preparation:
+    steps = preparation.steps
+    for place, name in class_fillings(preparation):
+        steps = (*steps[:place], DropMissing(attributes=(name,)), *steps[place:])
     if steps == preparation.steps:
         return preparation
     note = Note(tr("Rows whose class a step would have filled in are left out."))
@@ -44,18 +64,22 @@ def _without_made_up_classes(data: Dataset, preparation: Preparation) -> Prepara
     return mended if len(mended.shown) < len(preparation.shown) else preparation
 
 
-def _refuse_inputs_made_from_the_class(preparation: Preparation) -> None:
-    """A step may have worked an attribute into others before it became the class."""
-    schema, transforms = preparation.shown.schema, preparation.settled + preparation.to_shown
-    target, inputs = frozenset([schema.target.name]), [schema[index].name for index in schema.inputs]
-    for start in reversed(range(len(transforms))):
-        later, target = target, transforms[start].needs(target)
-        is_used = target <= needed_by(transforms[start:], frozenset(inputs))
-        if len(target) != 1 or (is_used and target != later):
-            return  # This step made the class, so before it there was nothing to give away.
-        if is_used:
-            name = next(name for name in inputs if target <= needed_by(transforms[start:], frozenset([name])))
-            message = tr(
-                "A step made “{name}” from what is now the class, so it would give the answer away.", name=name
-            )
-            raise DataError(message, Fix(tr("Ignore it"), f"set-role attributes={quoted(name)} role=ignored"))
+def giveaways(schema: Schema) -> tuple[list[str], Fix]:
+    """The inputs that share a source with the class, and the step that ignores them."""
+    names = [each.name for each in sharing_sources_with_class(schema) if each.is_input]
+    step = SetRole(attributes=tuple(names), role="ignored").spec
+    return names, Fix(tr("Ignore it") if len(names) == 1 else tr("Ignore them"), step)
+
+
+def _refuse_giveaways(schema: Schema) -> None:
+    """A class that sums up several columns, as clusters do, may be described by them. The run then says so."""
+    names, fix = giveaways(schema)
+    if names and len(sources := sources_of(schema.target)) == 1:
+        message = tr_n(
+            "{names} and the class both come from “{source}”, so it would give the answer away.",
+            "{names} and the class all come from “{source}”, so they would give the answer away.",
+            len(names),
+            names=listed(names),
+            source=sources[0],
+        )
+        raise DataError(message, fix)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from galaxy_gui.api.supervised import evaluate
-from galaxy_gui.cli.inputs import add_data, run_on_data, source_of
+from galaxy_gui.cli.inputs import add_data, add_groups, run_on_data, source_of
 from galaxy_gui.cli.outputs import add_result_outputs, draw_result, print_result, save_model_and_rows
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
@@ -15,6 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     tests = parser.add_mutually_exclusive_group()
     tests.add_argument("--test", default="cv:10", help=tr("cv:10 (the default), loo, split:66 or train"))
     tests.add_argument("--test-file", metavar="FILE", help=tr("test on another data file"))
+    add_groups(parser)
     parser.add_argument("--seed", type=int, default=1, help=tr("how the rows are dealt; 1 unless given"))
     parser.add_argument(
         "--fit-once",
@@ -28,7 +29,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     test = arguments.test if arguments.test_file is None else source_of(arguments.test_file)
-    result = run_on_data(arguments, evaluate, Learner, test=test, seed=arguments.seed, fit_once=arguments.fit_once)
+    settings = {name: getattr(arguments, name) for name in ("seed", "fit_once", "groups")}
+    result = run_on_data(arguments, evaluate, Learner, test=test, **settings)
     print_result(result, arguments)
     save_model_and_rows(result, arguments)
     draw_result(result, arguments)

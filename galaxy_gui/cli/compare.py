@@ -5,7 +5,7 @@ from functools import partial
 
 from galaxy_gui.api.compare.comparison import check_export
 from galaxy_gui.api.compare.running import compare
-from galaxy_gui.cli.inputs import add_data, open_data
+from galaxy_gui.cli.inputs import add_data, add_groups, open_data
 from galaxy_gui.cli.outputs import add_charts, add_json, add_report, draw_charts, print_json, write_report
 from galaxy_gui.cli.progress import watched
 from galaxy_gui.core.i18n import tr
@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--learner", metavar="SPEC", action="extend", nargs="+", required=True, help=tr("give one for each learner"))
     add("--repeats", type=int, default=10, help=tr("how many cross-validations; 10 unless given"))
     add("--folds", type=int, default=10, help=tr("folds in each; 10 unless given"))
+    add_groups(parser)
     add("--measure", choices=MEASURES, help=tr("accuracy unless given, or rmse if every class is numeric"))
     add("--baseline", metavar="SPEC", help=tr("the learner that the others are tested against; the first unless given"))
     add("--alpha", type=float, default=0.05, help=tr("the significance level; 0.05 unless given"))
@@ -41,7 +42,7 @@ def run(arguments: Namespace) -> None:
     for path in arguments.out:
         check_export(path)
     data = (open_data(arguments, file) for file in arguments.file)
-    names = ("repeats", "folds", "measure", "baseline", "alpha", "scheduler", "cache")
+    names = ("repeats", "folds", "groups", "measure", "baseline", "alpha", "scheduler", "cache")
     settings = {name: getattr(arguments, name) for name in names}
     result = watched(partial(compare, data, arguments.learner, filters=arguments.filter, **settings))
     if arguments.json:

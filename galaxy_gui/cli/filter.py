@@ -24,7 +24,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     data = watched(lambda: apply_filters(open_data(arguments), arguments.filter))
     options = {} if arguments.out_decimal is None else {"decimal": arguments.out_decimal}
-    watched(lambda: save(data, arguments.out, **options))
+    notes = watched(lambda: save(data, arguments.out, **options))
+    data = data.with_notes(*notes)
     if arguments.json:
         print_json(data.to_dict())
     else:

@@ -35,12 +35,24 @@ def add_file(parser: ArgumentParser, **how_many: Any) -> None:
 def add_data(parser: ArgumentParser, **how_many: Any) -> None:
     """A file with its roles and steps."""
     add_file(parser, **how_many)
-    parser.add_argument("--target", metavar="NAME", help=tr("the class attribute; the last column unless given"))
+    parser.add_argument("--target", metavar="NAME", help=tr("the class attribute; guessed unless given"))
     parser.add_argument(
         "--ignore", metavar="NAME", action="append", default=[], help=tr("an attribute to leave out; may be repeated")
     )
     parser.add_argument(
         "--filter", metavar="SPEC", action="append", default=[], help=tr("a step, such as discretize; may be repeated")
+    )
+
+
+def add_groups(parser: ArgumentParser) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--groups", metavar="NAME", help=tr("keep rows with the same value here on one side of a test"))
+    choice.add_argument(
+        "--no-groups",
+        dest="groups",
+        action="store_false",
+        default=None,
+        help=tr("deal the rows one by one, whatever their groups"),
     )
 
 

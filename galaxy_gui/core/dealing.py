@@ -5,16 +5,37 @@ import numpy as np
 from galaxy_gui.core.arrays import Codes, Rows
 from galaxy_gui.core.compiled import entry_point
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.groups import first_of_group
 from galaxy_gui.core.java_random import JavaRandom
 
 
 def dealt(data: Dataset, folds: int, random: JavaRandom) -> tuple[Rows, list[slice]]:
-    """The rows in the order that they are dealt, and the part of that order which each fold tests."""
-    order = random.shuffled(np.arange(len(data)))
+    """The rows in the order that they are dealt, and the part of that order which each fold tests.
+
+    A group is dealt as one row would be, by the class of its first. With few groups there are fewer folds.
+    """
+    leaders = group_leaders(data)
+    order, folds = random.shuffled(leaders), min(folds, len(leaders))
     if data.schema.target.is_categorical:
         order = stratified(order, data.target, folds)
-    bounds = fold_bounds(len(data), folds)
+    order, starts = with_followers(data, order)
+    bounds = starts[fold_bounds(len(leaders), folds)]
     return order, list(map(slice, bounds, bounds[1:]))
+
+
+def group_leaders(data: Dataset) -> Rows:
+    """The first row of each group. Without groups, every row."""
+    return np.arange(len(data)) if data.groups is None else np.sort(np.unique(data.groups, return_index=True)[1])
+
+
+def with_followers(data: Dataset, leaders: Rows) -> tuple[Rows, Rows]:
+    """All rows, group by group in the order of their leaders; and where each group starts and the last one ends."""
+    if data.groups is None:
+        return leaders, np.arange(len(leaders) + 1)
+    ranks = np.empty(len(data), np.int64)
+    ranks[leaders] = np.arange(len(leaders))
+    ranks = ranks[first_of_group(data.groups)]
+    return np.argsort(ranks, kind="stable"), np.r_[0, np.cumsum(np.bincount(ranks))]
 
 
 def stratified(order: Rows, classes: Codes, folds: int) -> Rows:

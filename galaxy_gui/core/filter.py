@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from galaxy_gui.core.algorithm import Algorithm, Family
+from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views import View
 
 
@@ -16,7 +18,7 @@ class Effect(Enum):
     FIXED = auto()
     # Learns its rule from the rows. Refitted in each fold, and replayed on test rows and new rows.
     LEARNED = auto()
-    # Chooses which rows the data has, and repeats none. Done once, before the rows are dealt.
+    # Chooses which rows the data has, and repeats none. Only those are tested. Never touches new rows.
     ROWS = auto()
     # Drops, repeats or weights training rows. Never touches test rows or new rows.
     TRAINING = auto()
@@ -54,6 +56,14 @@ class Filter(Algorithm, ABC):
     def is_editable(self) -> bool:
         """Whether a person can read and change its options."""
         return True
+
+    def sees_class(self, schema: Schema) -> bool:
+        """Whether what it does depends on the rows' classes."""
+        return False
+
+    def stand_ins(self, data: Dataset) -> Rows | None:
+        """For a step that drops repeats: for each row, the position of the one that is kept in its place."""
+        return None
 
     @abstractmethod
     def fit(self, data: Dataset) -> Transform: ...

@@ -10,6 +10,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.preparation import REPLAYED, Preparation, needed_by, replayed
+from galaxy_gui.core.relabelling import relabelling
 from galaxy_gui.core.schema import Attribute, Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.wrapping import WrappingModel
@@ -45,16 +46,19 @@ class Pipeline(Learner):
 
     def training_rows(self, data: Dataset) -> tuple[tuple[Transform, ...], Dataset]:
         """The steps to replay, and the rows as the inner learner gets them."""
-        transforms = []
-        for step in self.preparation.refitted:
+        transforms, data = [], self.preparation.with_dropped_rows(data)
+        for position, step in enumerate(self.preparation.refitted):
             jobs.checkpoint()
             transform = step.fit(data)
             data = transform.apply(data)
             if step.effect in REPLAYED:
                 transforms.append(transform)
+            if (screen := self.preparation.named_labels.get(position)) is not None:
+                transforms.append(relabelling(data, screen))
+                data = transforms[-1].apply(data)
         # A refitted step may cut or scale the class its own way. The thing to predict is the same in all folds.
-        shown = self.preparation.shown
-        target, classes = shown.schema.target, shown.target[shown.positions_of(data.row_ids)]
+        shown = self.preparation.classes
+        target, classes = self.preparation.shown.schema.target, shown.target[shown.positions_of(data.row_ids)]
         if target in data.schema.attributes and np.array_equal(data.target, classes, equal_nan=True):
             return tuple(transforms), data
         pinned = PinnedClass(for_inputs=tuple(transforms), for_class=self.preparation.to_shown, class_name=target.name)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,11 +11,16 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Codes, Rows
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.dealing import dealt, fold_bounds
-from galaxy_gui.core.errors import DataError, SpecError, suggestion
+from galaxy_gui.core.dealing import dealt, group_leaders, with_followers
+from galaxy_gui.core.errors import DataError, Fix, SpecError, suggestion
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.java_random import JavaRandom
+from galaxy_gui.core.spec_text import quoted, unquoted
 from galaxy_gui.core.stored import stored
+
+# The column whose values keep rows together. None leaves it to the data's roles, and False does without groups.
+GroupChoice: TypeAlias = str | Literal[False] | None
+GROUPS_KEY = " groups="
 
 
 class Fold(NamedTuple):
@@ -55,16 +60,25 @@ class Folds:
 @stored("test-plan")
 @dataclass(frozen=True)
 class TestPlan:
-    """`amount` is the number of folds, or the percentage that trains."""
+    """`amount` is the number of folds, or the percentage that trains. `groups` is as `evaluate` takes it."""
 
     __test__ = False
 
     method: Literal["cv", "loo", "split", "train", "file"]
     amount: float = 0
     seed: int = 1
+    groups: GroupChoice = None
 
     @classmethod
-    def parse(cls, text: str, seed: int = 1) -> "TestPlan":
+    def parse(cls, text: str, seed: int = 1, groups: GroupChoice = None) -> "TestPlan":
+        """Such as "cv:10", or "split:66 groups=patient"."""
+        text, has_groups, column = text.partition(GROUPS_KEY)
+        if has_groups:
+            groups = False if column.strip().lower() == "none" else unquoted(column.strip())
+        return replace(cls._parse_method(text, seed), groups=groups)
+
+    @classmethod
+    def _parse_method(cls, text: str, seed: int) -> "TestPlan":
         if isinstance(seed, bool) or not isinstance(seed, int | np.integer):
             raise SpecError(tr("The seed must be a whole number, not “{value}”.", value=seed))
         method, _, amount = text.strip().lower().partition(":")
@@ -84,10 +98,24 @@ class TestPlan:
 
     @property
     def spec(self) -> str:
-        return f"{self.method}:{exact_number(self.amount)}" if self.amount else self.method
+        method = f"{self.method}:{exact_number(self.amount)}" if self.amount else self.method
+        if self.groups is None or not self.holds_rows_back:
+            return method
+        return method + GROUPS_KEY + (quoted(self.groups) if self.groups else "none")
+
+    @property
+    def holds_rows_back(self) -> bool:
+        return self.method in ("cv", "loo", "split")
 
     @property
     def description(self) -> str:
+        if self.groups is None or not self.holds_rows_back:
+            return self._method_description
+        grouping = tr("by “{name}”", name=self.groups) if self.groups else tr("no groups")
+        return f"{self._method_description}, {grouping}"
+
+    @property
+    def _method_description(self) -> str:
         return {
             "cv": tr("{folds}-fold cross-validation, seed {seed}", folds=int(self.amount), seed=self.seed),
             "loo": tr("leave-one-out"),
@@ -116,17 +144,25 @@ class TestPlan:
     def folds(self, data: Dataset, in_weka_order: bool = False) -> Folds:
         """For a test that holds rows back. Training rows come in the data's order unless `in_weka_order`."""
         self.check(len(data))
-        random = JavaRandom(self.seed)
+        random, leaders = JavaRandom(self.seed), group_leaders(data)
+        if len(leaders) < 2:
+            raise DataError(tr("All rows are in one group, so none can be held back for a test."), plain_folds_fix())
         if self.method == "split":
-            train, test = np.split(random.shuffled(np.arange(len(data))), [self._training_size(len(data))])
+            order, starts = with_followers(data, random.shuffled(leaders))
+            nearest = abs(starts[1:-1] - self._training_size(len(data))).argmin()
+            train, test = np.split(order, [starts[1 + nearest]])
             return Folds(len(data), test, np.array([0, len(test)]), (lambda _: train) if in_weka_order else None)
         count = len(data) if self.method == "loo" else int(self.amount)
         order, parts = dealt(data, count, random)
         shuffled = _reshuffling(order, parts, random) if in_weka_order else None
-        return Folds(len(data), order, fold_bounds(len(data), count), shuffled)
+        return Folds(len(data), order, np.array([0, *(part.stop for part in parts)]), shuffled)
 
     def _training_size(self, rows: int) -> int:
         return math.floor(rows * self.amount / 100 + 0.5)
+
+
+def plain_folds_fix() -> Fix:
+    return Fix(tr("Test without groups"), options={"groups": False})
 
 
 def _percentage(text: str) -> float:

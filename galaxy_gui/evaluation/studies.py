@@ -20,7 +20,7 @@ _SHUFFLES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Bench:
+class StudyFolds:
     """The folds that a study's tests share. `truth` has the classes of `data`'s rows.
 
     A score is accuracy, or root mean squared error for a numeric class, pooled over the folds.
@@ -32,7 +32,7 @@ class Bench:
     seed: int
 
     @classmethod
-    def dealt(cls, data: Dataset, truth: Dataset, plan: TestPlan) -> "Bench":
+    def dealt(cls, data: Dataset, truth: Dataset, plan: TestPlan) -> "StudyFolds":
         """The run's own folds if it has ten or fewer, and otherwise ten."""
         count = int(plan.amount) if plan.method == "cv" and plan.amount <= _FOLDS else min(_FOLDS, len(truth))
         has_class = ~truth.missing(truth.schema.target.name)

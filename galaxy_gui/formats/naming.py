@@ -1,5 +1,6 @@
 """Names and roles of columns."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -12,8 +13,11 @@ from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats.settings import Request
 
 WEIGHT_COLUMN = "row weight"
+# Copies of a row have the same number in it.
+GROUP_COLUMN = "row group"
 # In so few rows, the class may well differ in each, or take two values by chance.
 FEW_ROWS = 5
+_ANSWERS = ("predicted", "outcome", "residual", "fold")
 _FINER = {Kind.NOMINAL: Kind.ORDINAL, Kind.NUMERIC: Kind.DATE}
 _ROLES, _SCALES = {role.value: role for role in Role}, {scale.value: scale for scale in Scale}
 
@@ -44,6 +48,19 @@ def weight_name(schema: Schema) -> str:
     while name in schema:
         name = "row " + name
     return name
+
+
+def name_words(name: str) -> str:
+    """A column's name as lower-case words: PatientID, patient_id and Patient Id all give "patient id"."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[-100:])
+    return " ".join(re.findall(r"[^\W_]+|#", parted)).casefold()
+
+
+def answer_names(names: Sequence[str]) -> set[str]:
+    """The columns that Galaxy added to these rows as a model's answers, which know the class."""
+    later = names[names.index("predicted") :] if "predicted" in names else ()
+    is_added = all(name in _ANSWERS or (name.startswith("p(") and name.endswith(")")) for name in later)
+    return set(later) if is_added else set()
 
 
 def few_values(values: Floats, most: int) -> Floats:

@@ -12,7 +12,7 @@ from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.matching import matched
 from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Role
+from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.stored import stored
 
 _FIRST_CLUSTERER = KMeans()
@@ -42,6 +42,9 @@ class AddCluster(Filter):
     def _clusterer(self) -> Clusterer:
         """Clusters that have seen the class would give it away to a learner, so by default they do not see it."""
         return self.clusterer if self.clusterer.use_class == "yes" else replace(self.clusterer, use_class="no")
+
+    def sees_class(self, schema: Schema) -> bool:
+        return self.clusterer.use_class == "yes" and schema.class_index is not None
 
     def check(self, data: Dataset) -> None:
         self._clusterer.check(data)

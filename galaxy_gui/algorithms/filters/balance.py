@@ -15,6 +15,7 @@ from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.priors import class_weights
+from galaxy_gui.core.schema import Schema
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,9 @@ class Balance(Filter):
     @property
     def effect(self) -> Effect:
         return Effect.TRAINING
+
+    def sees_class(self, schema: Schema) -> bool:
+        return True
 
     def check(self, data: Dataset) -> None:
         check_classes(tr(self.title), data)

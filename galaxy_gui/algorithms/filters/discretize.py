@@ -91,6 +91,9 @@ class Discretize(NumericFilter):
     def effect(self) -> Effect:
         return Effect.FIXED if self.method == "cuts" else Effect.LEARNED
 
+    def sees_class(self, schema: Schema) -> bool:
+        return self.method == "fayyad-irani"
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         if self.method == "fayyad-irani":

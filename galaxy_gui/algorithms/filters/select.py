@@ -13,6 +13,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.schema import Schema
 
 _EVALUATORS = {
     "InfoGainAttributeEval": "gain",
@@ -58,6 +59,9 @@ class Select(Filter):
     @property
     def effect(self) -> Effect:
         return Effect.LEARNED
+
+    def sees_class(self, schema: Schema) -> bool:
+        return True
 
     def check(self, data: Dataset) -> None:
         check_measure(self.measure, data)

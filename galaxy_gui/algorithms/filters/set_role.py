@@ -17,16 +17,19 @@ from galaxy_gui.core.stored import stored
 class SetRole(AttributeFilter):
     name = "set-role"
     title = mark("Set role")
-    summary = mark("Makes attributes inputs, the class, identifiers, or ignored.")
-    keywords = ("class", "target", "identifier", "ignore")
+    summary = mark("Makes attributes inputs, the class, identifiers, groups, or ignored.")
+    keywords = ("class", "target", "identifier", "ignore", "subject")
     needs_choice = True
     positions_reach_class = True
     rank = 62
 
     attributes: NamedAttributes = ()
     role: Annotated[
-        Literal["input", "class", "identifier", "ignored"],
-        Option(mark("Role"), mark("Learners see only inputs. A new class turns the old one into an input.")),
+        Literal["input", "class", "identifier", "group", "ignored"],
+        Option(
+            mark("Role"),
+            mark("Learners see only inputs. Tests keep groups whole. A new class turns the old one into an input."),
+        ),
     ] = "input"
 
     @property

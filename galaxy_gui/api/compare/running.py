@@ -9,14 +9,17 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from galaxy_gui.api.caveats import groups_text
 from galaxy_gui.api.compare.comparison import Comparison
 from galaxy_gui.api.compare.scheduler import run_on_scheduler
 from galaxy_gui.api.compare.store import Store, code_version, data_version, default_folder, digest
 from galaxy_gui.api.compare.tasks import Task, run_locally
 from galaxy_gui.api.data import Source, Steps, as_steps, load
+from galaxy_gui.api.grouping import checked_groups
 from galaxy_gui.api.target import prepare_with_class
 from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dealing import group_leaders
 from galaxy_gui.core.errors import DataError, GalaxyError, Note, SpecError, Stopped
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import joined, tr
@@ -24,7 +27,7 @@ from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named
-from galaxy_gui.evaluation.splits import TestPlan
+from galaxy_gui.evaluation.splits import GroupChoice, TestPlan
 from galaxy_gui.registry import resolve
 from galaxy_gui.reports.comparison import distinguishing_names
 
@@ -47,6 +50,7 @@ def compare(
     repeats: int = 10,
     folds: int = 10,
     filters: Steps = (),
+    groups: str | bool | None = None,
     measure: str | None = None,
     baseline: str | Learner | None = None,
     alpha: float = 0.05,
@@ -57,11 +61,12 @@ def compare(
 
     The baseline is the first learner unless given, and the measure is accuracy, or RMSE if every class is numeric.
     Finished cells are kept in `cache`, a folder, so that a comparison resumes. `scheduler` is dask's address.
+    `groups` is as `evaluate` takes it.
     """
     _check_settings(repeats, folds, alpha)
     algorithms, base = _learners(learners, baseline)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
-        lines = _lines(data, as_steps(filters))
+        lines = _lines(data, as_steps(filters), checked_groups(groups))
     numbers_only = not any(line.preparation and line.preparation.shown.schema.has_classes for line in lines)
     measure = measure or ("rmse" if numbers_only else "accuracy")
     store = Store(default_folder() if cache is True else Path(cache).expanduser() if cache else None)
@@ -149,6 +154,8 @@ def _refusal(line: _Line, learner: Learner, folds: int, measure: Measure) -> Cel
         measure.check(shown.schema.target)
         learner.check(shown)
         TestPlan("cv", folds).check(len(shown))
+        if (count := len(group_leaders(shown))) < folds:
+            raise DataError(tr("There are only {count} groups of rows. Use that many folds, or fewer.", count=count))
     except GalaxyError as error:
         return Cell(failure=error.message)
     return None
@@ -176,27 +183,30 @@ def _learners(given: Any, baseline: str | Learner | None) -> tuple[list[Learner]
     return learners, learners.index(base)
 
 
-def _lines(given: Any, shared: tuple[Filter, ...]) -> list[_Line]:
+def _lines(given: Any, shared: tuple[Filter, ...], groups: GroupChoice) -> list[_Line]:
     entries = [entry if isinstance(entry, WithSteps) else WithSteps(entry) for entry in _listed(given)]
     if not entries:
         raise DataError(tr("Give at least one data set to compare on."))
     lines = []
     for position, entry in enumerate(entries):
         with jobs.stage(position / len(entries), (position + 1) / len(entries)):
-            lines.append(_line(load(entry.data), entry.steps + shared))
+            lines.append(_line(load(entry.data), entry.steps + shared, groups))
     return lines
 
 
-def _line(data: Dataset, steps: tuple[Filter, ...]) -> _Line:
-    version = digest([data_version(data), code_version(*steps), *(step.full_spec for step in steps)])
+def _line(data: Dataset, steps: tuple[Filter, ...], groups: GroupChoice) -> _Line:
+    version = digest([data_version(data), code_version(*steps), groups, *(step.full_spec for step in steps)])
     try:
-        preparation = prepare_with_class(data, steps, fit_once=False)
+        preparation = prepare_with_class(data, steps, groups=groups)
     except Stopped:
         raise
     except GalaxyError as error:
         return _Line(data.name, version, None, str(error))
     # Of the notes on how a file was read, only doubts are worth repeating for every data set.
     notes = tuple(note for note in preparation.shown.notes if note.doubt or note not in data.notes)
+    if (numbers := preparation.shown.groups) is not None:
+        version = digest([version, numbers.tobytes()])
+        notes += (Note(groups_text(preparation)),)
     return _Line(data.name, version, preparation, notes=notes)
 
 

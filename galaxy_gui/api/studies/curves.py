@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.grouping import checked_groups, with_groups
 from galaxy_gui.api.studies.ranges import numeric_options, trial_values
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core import jobs
@@ -15,52 +16,68 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.pipeline import with_steps
 from galaxy_gui.core.views import Axis, Column, Guide, Layer, Line, PlotView, TableView
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.evaluation.studies import MOST_SCORED_ROWS, Bench
+from galaxy_gui.evaluation.studies import MOST_SCORED_ROWS, StudyFolds
 
 _SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
 _WIDE_RANGE = 30
 _LEAST_SPAN = 0.05
 
 
-def bench_of(result: Evaluation) -> Bench:
-    return Bench.dealt(result.preparation.data, result.preparation.shown, result.plan)
+def regrouped(result: Evaluation, groups: str | bool | None) -> Evaluation:
+    """The run with other groups for a study's folds. None keeps the run's own."""
+    if (choice := checked_groups(groups)) is None:
+        return result
+    made = result.preparation
+    source = made.data if made.all_rows is None else made.all_rows
+    source = source.replace(groups=None) if made.grouped_by else source
+    return replace(result, preparation=with_groups(made, source, choice))
 
 
-def method_text(bench: Bench) -> str:
-    text = tr("By {folds}-fold cross-validation.", folds=len(bench.parts))
+def folds_of(result: Evaluation) -> StudyFolds:
+    return StudyFolds.dealt(result.preparation.data, result.preparation.shown, result.plan)
+
+
+def method_text(folds: StudyFolds) -> str:
+    text = tr("By {folds}-fold cross-validation.", folds=len(folds.parts))
+    if folds.truth.groups is not None:
+        text = tr("By {folds}-fold cross-validation, with each group's rows kept together.", folds=len(folds.parts))
     sampled = tr("Each fold is scored on at most {rows} rows.", rows=MOST_SCORED_ROWS)
-    return f"{text} {sampled}" if bench.is_sampled else text
+    return f"{text} {sampled}" if folds.is_sampled else text
 
 
-def sweep(result: Evaluation, option: str, values: Sequence[float] | None = None) -> Study:
+def sweep(
+    result: Evaluation, option: str, values: Sequence[float] | None = None, *, groups: str | bool | None = None
+) -> Study:
     """Test the run's learner at each value of a numeric option. A gap between the two scores is overfitting."""
+    result = regrouped(result, groups)
     fields = {field.name: field for field in numeric_options(result.algorithm)}
     if option not in fields:
         message = tr("{algorithm} has no numeric option “{option}”.", algorithm=result.algorithm.name, option=option)
         raise SpecError(message + suggestion(option, fields))
-    field, current, bench = fields[option], getattr(result.algorithm, option), bench_of(result)
+    field, current, folds = fields[option], getattr(result.algorithm, option), folds_of(result)
     tried = trial_values(field, current) if values is None else sorted({field.checked(value) for value in values})
     if not tried:
         raise SpecError(tr("Give at least one value of {option} to try.", option=option))
 
     def scores_at(value: float) -> tuple[float, float]:
-        return bench.train_and_test(with_steps(replace(result.algorithm, **{option: value}), result.preparation))
+        return folds.train_and_test(with_steps(replace(result.algorithm, **{option: value}), result.preparation))
 
     label = tr(field.option.label)
     axis = Axis(label, logarithmic=tried[0] > 0 and tried[-1] >= _WIDE_RANGE * tried[0])
     marks = (Guide(x=current, name=tr("this run")),) if current is not None and tried[0] <= current <= tried[-1] else ()
     title = tr("Sweep: {option}", option=label)
-    return _study("sweep", title, axis, np.array(tried, float), _each(scores_at, tried), bench, marks)
+    return _study("sweep", title, axis, np.array(tried, float), _each(scores_at, tried), folds, marks)
 
 
-def learning_curve(result: Evaluation) -> Study:
+def learning_curve(result: Evaluation, *, groups: str | bool | None = None) -> Study:
     """Test the run's learner on more and more training rows."""
-    bench, learner = bench_of(result), with_steps(result.algorithm, result.preparation)
-    rows = np.mean([len(train) for train, _ in bench.parts])
+    result = regrouped(result, groups)
+    folds, learner = folds_of(result), with_steps(result.algorithm, result.preparation)
+    rows = np.mean([len(train) for train, _ in folds.parts])
     shares = {max(1, round(share * rows)): share for share in _SHARES}
-    scores = _each(lambda share: bench.train_and_test(learner, share), list(shares.values()))
+    scores = _each(lambda share: folds.train_and_test(learner, share), list(shares.values()))
     sizes = np.array(list(shares), float)
-    return _study("learning-curve", tr("Learning curve"), Axis(tr("Training rows")), sizes, scores, bench, ())
+    return _study("learning-curve", tr("Learning curve"), Axis(tr("Training rows")), sizes, scores, folds, ())
 
 
 def _each(test: Callable[[float], tuple[float, float]], values: Sequence[float]) -> tuple[Floats, str]:
@@ -90,14 +107,20 @@ def _least_limits(scores: Floats, is_accuracy: bool) -> tuple[float, float] | No
 
 
 def _study(
-    key: str, title: str, x: Axis, places: Floats, outcome: tuple[Floats, str], bench: Bench, marks: tuple[Layer, ...]
+    key: str,
+    title: str,
+    x: Axis,
+    places: Floats,
+    outcome: tuple[Floats, str],
+    folds: StudyFolds,
+    marks: tuple[Layer, ...],
 ) -> Study:
-    (scores, remark), is_accuracy = outcome, bench.truth.schema.target.is_categorical
+    (scores, remark), is_accuracy = outcome, folds.truth.schema.target.is_categorical
     measure = tr("Accuracy") if is_accuracy else tr("Root mean squared error")
     names = (tr("On training rows"), tr("Cross-validated"))
     lines = (Line(x=places, y=scores[:, i], name=names[i], colour=1 - i, markers=True) for i in (0, 1))
     y = Axis(measure, _least_limits(scores, is_accuracy))
-    caption = sentences(method_text(bench), remark)
+    caption = sentences(method_text(folds), remark)
     columns = (Column(x.title, places), *(Column(names[i], scores[:, i], ".1%" if is_accuracy else "") for i in (0, 1)))
     return Study(
         PlotView(key=key, title=title, caption=caption, x=x, y=y, layers=(*marks, *lines)),

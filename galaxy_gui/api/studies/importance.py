@@ -3,7 +3,7 @@
 import numpy as np
 
 from galaxy_gui.api.evaluation import Evaluation
-from galaxy_gui.api.studies.curves import bench_of, method_text
+from galaxy_gui.api.studies.curves import folds_of, method_text, regrouped
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.i18n import tr
@@ -16,10 +16,11 @@ MAX_ATTRIBUTES = 1000
 _MOST_BARS = 20
 
 
-def importance(result: Evaluation) -> Study:
+def importance(result: Evaluation, *, groups: str | bool | None = None) -> Study:
     """Permutation importance: how much worse the score on held-out rows gets when an attribute is shuffled."""
-    bench = bench_of(result)
-    schema, target = bench.data.schema, bench.truth.schema.target
+    result = regrouped(result, groups)
+    folds = folds_of(result)
+    schema, target = folds.data.schema, folds.truth.schema.target
     used = result.model_of_own_rows.needs()
     columns = [
         index
@@ -36,11 +37,11 @@ def importance(result: Evaluation) -> Study:
             limit=MAX_ATTRIBUTES,
         )
         raise LimitError(message)
-    harm = bench.harm_of_shuffling(with_steps(result.algorithm, result.preparation), columns)
+    harm = folds.harm_of_shuffling(with_steps(result.algorithm, result.preparation), columns)
     order = np.argsort(-harm.mean(axis=1), kind="stable")
     names, means, spreads = [schema[columns[i]].name for i in order], harm.mean(axis=1)[order], harm.std(axis=1)[order]
     measure = tr("Accuracy lost when shuffled") if target.is_categorical else tr("Error added when shuffled")
-    caption = sentences(method_text(bench), tr("Attributes that stand in for each other can all score low."))
+    caption = sentences(method_text(folds), tr("Attributes that stand in for each other can all score low."))
     top = slice(_MOST_BARS)
     bars = Bars(
         centres=np.arange(len(names[top]), dtype=float),

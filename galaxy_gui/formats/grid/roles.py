@@ -1,6 +1,5 @@
-"""Finds the identifiers and the class of a file that does not state them."""
+"""Gives roles to the columns of a file that does not state them, and says what was guessed."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,18 +8,18 @@ import numpy as np
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
-from galaxy_gui.core.wording import excerpt
+from galaxy_gui.core.spec_text import value_text
+from galaxy_gui.core.wording import excerpt, listed
+from galaxy_gui.formats.grid.class_guess import likely_classes
 from galaxy_gui.formats.grid.columns import Column
+from galaxy_gui.formats.grid.identifiers import guessed_roles
 from galaxy_gui.formats.grid.remarks import names_of
-from galaxy_gui.formats.naming import FEW_ROWS, WEIGHT_COLUMN, few_values, is_two_classes, with_roles
+from galaxy_gui.formats.naming import GROUP_COLUMN, WEIGHT_COLUMN, answer_names, few_values, is_two_classes, with_roles
 from galaxy_gui.formats.settings import Request
 
-_ID = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|ident\w*|unnamed: 0)|.*[a-z](Id|ID)")
-_COUNTER = re.compile(
-    r"(?i)(.*[\W_])?(l\.?p|nr|no|num|number|numer|row|rownames|index|idx|obs)\.?([\W_].*)?|#|(user|cust\w*|passenger|patient|record|order|item)id"
-)
 _FEW_CLASSES = 12
 
 
@@ -30,22 +29,12 @@ def with_guessed_roles(columns: Sequence[Column], request: Request) -> Dataset:
         fix = request.retyping(tr("Read as numbers"), Kind.NUMERIC, WEIGHT_COLUMN)
         request.note(tr("{name} is read as the weights of the rows.", name=excerpt(WEIGHT_COLUMN)), fix)
         return with_guessed_roles(columns[1:], request).replace(weights=columns[0].values)
-    identifiers = [
-        column
-        for column in columns
-        if column.name != request.target and _is_identifier(column, is_last=column is columns[-1])
-    ]
-    for column in identifiers:
-        column.attribute = replace(column.attribute, role=Role.IDENTIFIER)
-    if identifiers:
-        text = tr_n(
-            "{names} differs in every row, so it is an identifier and takes no part in learning.",
-            "{names} differ in every row, so they are identifiers and take no part in learning.",
-            len(identifiers),
-            names=names_of(identifiers),
-        )
-        request.note(text)
-    schema = with_roles([column.attribute for column in columns], request)
+    if len(columns) > 1:
+        _mark_galaxys_own(columns, request)
+    _mark_identifiers(columns, request)
+    if request.like is None and request.target is None and not any(c.attribute.role is Role.CLASS for c in columns):
+        _mark_class(columns, request)
+    schema = with_roles([column.attribute for column in columns], request, settled=True)
     attributes, values, at = list(schema), [column.values for column in columns], schema.class_index
     if at is None or attributes[at].kind is not Kind.NUMERIC or not columns[at].is_guessed:
         return Dataset(schema, values)
@@ -58,19 +47,60 @@ def _holds_weights(column: Column) -> bool:
     return is_named and bool(np.all(np.isfinite(column.values) & (column.values >= 0)))
 
 
-def _is_identifier(column: Column, is_last: bool) -> bool:
-    attribute, values = column.attribute, column.values
-    if not column.is_guessed or attribute.role is not Role.INPUT or len(values) <= (FEW_ROWS if is_last else 1):
-        return False
-    if column.labels is not None:
-        # Numbers that a stray word turned into labels are a fault to mend, and no identifier.
-        is_varied = len(attribute.labels) == len(values) and not len(column.strays)
-        return is_varied and not column.labels.are_sentences
-    if attribute.kind is not Kind.NUMERIC or not values.item(0).is_integer():
-        return False
-    if _ID.fullmatch(column.name[-100:]):
-        return bool(np.all(values == np.floor(values))) and len(np.unique(values)) == len(values)
-    return bool(_COUNTER.fullmatch(column.name[-100:])) and np.array_equal(values, values[0] + np.arange(len(values)))
+def _mark_galaxys_own(columns: Sequence[Column], request: Request) -> None:
+    """Columns that Galaxy adds to the files that it writes get their roles back."""
+    answers = answer_names([column.name for column in columns]) - {request.target}
+    for column in columns:
+        if column.name in answers or (column.name == GROUP_COLUMN != request.target):
+            column.attribute = replace(column.attribute, role=Role.IGNORED if column.name in answers else Role.GROUP)
+    if ignored := [column for column in columns if column.name in answers]:
+        request.note(tr("A model's answers take no part in learning: {names}.", names=names_of(ignored)))
+
+
+def _mark_identifiers(columns: Sequence[Column], request: Request) -> None:
+    roles = guessed_roles(columns, request.target, _has_header(request))
+    for column in columns:
+        if column.name in roles:
+            column.attribute = replace(column.attribute, role=roles[column.name])
+    if identifiers := [column for column in columns if roles.get(column.name) is Role.IDENTIFIER]:
+        text = tr_n(
+            "{names} is an identifier, and takes no part in learning.",
+            "{names} are identifiers, and take no part in learning.",
+            len(identifiers),
+            names=names_of(identifiers),
+        )
+        # Only a number can be meant as a measure too.
+        numbers = [column.name for column in identifiers if not column.attribute.is_coded]
+        request.note(text, _as_input_fix(numbers) if len(identifiers) == len(numbers) == 1 else None)
+    for name in (name for name, role in roles.items() if role is Role.GROUP):
+        text = tr(
+            "{name} marks groups of rows. It takes no part in learning, and tests keep each group together.",
+            name=excerpt(name),
+        )
+        request.note(text, _as_input_fix([name]))
+
+
+def _has_header(request: Request) -> bool:
+    return request.found.get("header") is not False
+
+
+def _as_input_fix(names: list[str]) -> Fix:
+    return Fix(tr("Use it as an input"), f"set-role attributes={value_text(tuple(names))} role=input")
+
+
+def _mark_class(columns: Sequence[Column], request: Request) -> None:
+    likely = likely_classes(columns, _has_header(request))
+    for column in columns:
+        if column.name in likely[:1]:
+            column.attribute = replace(column.attribute, role=Role.CLASS)
+    if len(likely) > 1:
+        text = tr(
+            "Which column is to be predicted? For now it is {name}, but it could be {others}.",
+            name=excerpt(likely[0]),
+            others=listed(likely[1:]),
+        )
+        first, *others = (Fix(name, target=name) for name in likely)
+        request.notes.append(Note(text, first, doubt=True, other_fixes=tuple(others)))
 
 
 def _settled_class(target: Attribute, values: Floats, request: Request) -> Pair:

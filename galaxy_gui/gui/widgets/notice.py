@@ -18,6 +18,7 @@ Level = Literal["info", "warning", "error"]
 Offer = tuple[str, Callable[[], object]]
 _ICONS = {"info": ("info", "accent"), "warning": ("warning", "warning"), "error": ("warning-circle", "bad")}
 _LONGEST = 600
+_LONGEST_TITLE = 36
 _TALLEST_LIST = 170
 
 
@@ -51,7 +52,7 @@ class NoticeBar(QWidget):
         self._show(text, self._line(text, level, offers, self._closable))
 
     def show_error(self, error: GalaxyError, level: Level = "error") -> None:
-        offers = self._offers(error.fix)
+        offers = self._offers([error.fix] if error.fix else [])
         if isinstance(error, Mendable):
             offers.append((error.offer[0], partial(self._take_up, error.offer)))
         if isinstance(error, Unexpected):
@@ -64,7 +65,7 @@ class NoticeBar(QWidget):
             self.dismiss()
             return
         first, *others = ordered = sorted(notes, key=lambda note: not note.doubt)
-        offers = self._offers(first.fix)
+        offers = self._offers(first.fixes)
         if others:
             offers.append((tr_n("{n} more note", "{n} more notes", len(others)), partial(self._show_all, ordered)))
         self.say(str(first), _level(first), offers)
@@ -78,7 +79,9 @@ class NoticeBar(QWidget):
         offer[1]()
 
     def _show_all(self, notes: Sequence[Note]) -> None:
-        lines = (self._line(str(note), _level(note), self._offers(note.fix), note is notes[0]) for note in notes[:100])
+        lines = (
+            self._line(str(note), _level(note), self._offers(note.fixes), note is notes[0]) for note in notes[:100]
+        )
         area = scrolling(panel(column(*lines, STRETCH, spacing=4)))
         area.setFixedHeight(min(_TALLEST_LIST, 44 * len(notes)))
         self._show("\n".join(map(str, notes)), area)
@@ -90,17 +93,16 @@ class NoticeBar(QWidget):
         self.setAccessibleName(text)
         self.show()
 
-    def _offers(self, fix: Fix | None) -> list[Offer]:
-        return (
-            [] if fix is None or self._apply_fix is None else [(retranslated(fix.label), partial(self._apply_fix, fix))]
-        )
+    def _offers(self, fixes: Sequence[Fix]) -> list[Offer]:
+        apply = self._apply_fix
+        return [] if apply is None else [(retranslated(fix.label), partial(apply, fix)) for fix in fixes]
 
     def _line(self, text: str, level: Level, offers: Sequence[Offer], closable: bool) -> QWidget:
         sign = label()
         sign.setPixmap(icon(*_ICONS[level]).pixmap(18))
         message = label(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", wrap=True)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        buttons = [button(title, act) for title, act in offers]
+        buttons = [_offer_button(title, act) for title, act in offers]
         line = row(sign, spacing=8)
         line.setContentsMargins(8, 4, 4, 4)
         line.addLayout(column(message, *(row(each, STRETCH) for each in buttons if self._narrow)), 1)
@@ -109,6 +111,11 @@ class NoticeBar(QWidget):
         if closable:
             line.addWidget(tool_button(tr("Dismiss"), "x", self.dismiss))
         return panel(line, level)
+
+
+def _offer_button(title: str, act: Callable[[], object]) -> QPushButton:
+    """The title may be a column's name, of any length."""
+    return button(title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…", act)
 
 
 def _level(note: Note) -> Level:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 from galaxy_gui.core import memory
@@ -106,9 +107,12 @@ class Expanding(_ByColumn, ABC):
     def _outputs(self, number: int, attribute: Attribute, column: Array) -> Sequence[Pair]:
         return list(zip(self.made[number], self.expand(number, attribute, column), strict=True))
 
+    @cached_property
+    def _sources(self) -> dict[str, str]:
+        return {new.name: name for name, group in zip(self.names, self.made, strict=True) for new in group}
+
     def needs(self, outputs: frozenset[str]) -> frozenset[str]:
-        sources = {new.name: name for name, group in zip(self.names, self.made, strict=True) for new in group}
-        return frozenset(sources.get(output, output) for output in outputs)
+        return frozenset(self._sources.get(output, output) for output in outputs)
 
 
 def new_attributes(groups: Sequence[Sequence[Attribute]], data: Dataset) -> tuple[tuple[Attribute, ...], ...]:

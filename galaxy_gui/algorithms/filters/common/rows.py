@@ -27,6 +27,8 @@ class ChosenRows(Transform):
 
     def apply(self, data: Dataset) -> Dataset:
         taken = data if np.array_equal(self.rows, np.arange(len(data))) else data.take(self.rows)
+        if data.groups is None and (np.bincount(self.rows) > 1).any():
+            taken = taken.replace(groups=self.rows)
         return taken.replace() if self.weights is None else taken.replace(weights=self.weights)
 
 

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from galaxy_gui.api.grouping import groups_in
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.evaluation.splits import TestPlan
+from galaxy_gui.evaluation.splits import GroupChoice, TestPlan
 from galaxy_gui.gui.file_dialogs import ask_data_file
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.parts import button, column, combo_box, label, literal, panel, row, spin_box, tooltip
@@ -43,9 +45,15 @@ class PlanPanel(QWidget):
             panel(row(label(tr("Seed")), self.seed)): ("cv", "split"),
             panel(row(self.file_button)): ("file",),
         }
+        self.groups = combo_box(tr("Keep together"))
+        self.groups.setToolTip(tr("Rows with the same value of this attribute stay on one side of the test."))
+        grouping = row(label(tr("Keep together")), self.groups)
+        grouping.setStretchFactor(self.groups, 1)
+        self._groups_row = panel(grouping)
+        self.groups.currentIndexChanged.connect(self.changed)
         heading = row(label(tr("Test"), "heading"), self.method)
         heading.setStretchFactor(self.method, 1)
-        self.setLayout(column(heading, row(*self._parts, spacing=12), spacing=5))
+        self.setLayout(column(heading, row(*self._parts, spacing=12), self._groups_row, spacing=5))
         self.method.currentIndexChanged.connect(self._show_method)
         self.method.activated.connect(self._ask_for_missing_file)
         self._show_method()
@@ -54,7 +62,7 @@ class PlanPanel(QWidget):
     def plan(self) -> TestPlan:
         method = self.method.currentData()
         amount = {"cv": self.folds.value(), "split": self.share.value()}.get(method, 0)
-        return TestPlan(method, amount, self.seed.value() if amount else 1)
+        return TestPlan(method, amount, self.seed.value() if amount else 1, self.groups.currentData())
 
     @property
     def test(self) -> str | Path:
@@ -66,6 +74,22 @@ class PlanPanel(QWidget):
         if plan.amount:
             (self.folds if plan.method == "cv" else self.share).setValue(round(plan.amount))
             self.seed.setValue(plan.seed)
+        self.set_groups(plan.groups)
+
+    def set_groups(self, groups: GroupChoice) -> None:
+        self.groups.setCurrentIndex(min(int(groups is False), self.groups.count() - 1))
+
+    def show_data(self, data: Dataset) -> None:
+        """The choice of groups appears only for data that has them."""
+        source = self._session.state.source
+        names = ", ".join(groups_in(data, source)) or (tr("copies of a row") if source.groups is not None else "")
+        if names != self.groups.itemText(0):
+            with QSignalBlocker(self.groups):
+                self.groups.clear()
+                if names:
+                    self.groups.addItem(names, None)
+                    self.groups.addItem(tr("nothing"), False)
+            self._show_method()
 
     def check(self, rows: int) -> None:
         if self.plan.method == "file" and self.file is None:
@@ -98,6 +122,7 @@ class PlanPanel(QWidget):
     def _show_method(self) -> None:
         for part, methods in self._parts.items():
             part.setVisible(self.method.currentData() in methods)
+        self._groups_row.setVisible(self.groups.count() > 0 and self.plan.holds_rows_back)
         self.changed.emit()
 
     def _ask_for_missing_file(self) -> None:

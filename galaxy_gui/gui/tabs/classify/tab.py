@@ -22,6 +22,7 @@ from galaxy_gui.gui.tabs.classify.studies_page import StudiesPage
 from galaxy_gui.gui.tabs.classify.working_page import WorkingPage
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.views.pages_widget import CustomPage
+from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import button
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
@@ -50,6 +51,8 @@ class ClassifyTab(LearningTab):
         self.compare_button.setToolTip(tr("Compare learners over several data sets, with tests of significance."))
         self.buttons.addWidget(self.compare_button)
         plan_panel.changed.connect(self.check)
+        self.class_question = NoticeBar(session.apply_fix, closable=False)
+        self.page_layout.insertWidget(0, self.class_question)
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
         assert isinstance(algorithm, Learner)
@@ -96,6 +99,13 @@ class ClassifyTab(LearningTab):
         else:
             super().apply_fix(fix)
 
+    def apply_run_fix(self, fix: Fix) -> None:
+        if "groups" in fix.options:
+            self.plan_panel.set_groups(False)
+            self.start()
+        else:
+            super().apply_run_fix(fix)
+
     def recall(self, run: Run) -> None:
         super().recall(run)
         if isinstance(run.result, Evaluation):
@@ -103,6 +113,7 @@ class ClassifyTab(LearningTab):
 
     def take_over(self, old: Self) -> None:
         vars(self.memory).update(vars(old.memory))
+        self.catch_up()
         self.plan_panel.set_plan(old.plan_panel.plan)
         if old.plan_panel.file is not None:
             self.plan_panel.set_file(old.plan_panel.file)
@@ -117,6 +128,8 @@ class ClassifyTab(LearningTab):
         if schema.class_index is not None and schema.target.is_coded != self._predicts_classes:
             self._predicts_classes = schema.target.is_coded
             self._switch_task()
+        self.plan_panel.show_data(self.session.data)
+        self.class_question.show_notes([note for note in self.session.data.notes if note.asks_for_class])
         super().show_data()
 
     def run_all(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from galaxy_gui.api.result import Result
+from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Figure, View
 from galaxy_gui.gui.model_window import predict_file, save_model
@@ -18,7 +19,10 @@ class ResultPane(QWidget):
     """`custom_pages` gives the tab's own pages for the results shown, which go before the text report."""
 
     def __init__(
-        self, session: Session, custom_pages: Callable[[Sequence[str], Sequence[Result]], Sequence[CustomPage]]
+        self,
+        session: Session,
+        custom_pages: Callable[[Sequence[str], Sequence[Result]], Sequence[CustomPage]],
+        apply_fix: Callable[[Fix], object],
     ) -> None:
         super().__init__()
         self._session, self._custom_pages = session, custom_pages
@@ -31,7 +35,7 @@ class ResultPane(QWidget):
         self._headline = panel(row(self._figures, STRETCH, self.predict, self.save, spacing=2))
         self._headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._headline.setContentsMargins(8, 0, 0, 0)
-        self.notes, self.pages = NoticeBar(), PagesWidget(session)
+        self.notes, self.pages = NoticeBar(apply_fix), PagesWidget(session)
         self.remark = ElidedLabel(look="warning")
         self.remark.setContentsMargins(8, 0, 0, 4)
         layout = column(self.remark, self._headline, self.notes, margin=8, spacing=2)

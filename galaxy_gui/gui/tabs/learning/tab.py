@@ -51,7 +51,10 @@ class LearningTab(Tab):
         self.stop_button = button(tr("Stop"), self._running.stop, "stop-fill")
         self.buttons = row(self.start_button, self.stop_button)
         self.buttons.setStretchFactor(self.start_button, 1)
-        self.run_list, self.result_pane = RunList(session, self.family.family), ResultPane(session, self.custom_pages)
+        self.run_list, self.result_pane = (
+            RunList(session, self.family.family),
+            ResultPane(session, self.custom_pages, self.apply_run_fix),
+        )
         side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         side.addWidget(panel(column(self.editor, *extras, self.obstacle, self.buttons, margin=8), "card"))
         side.addWidget(panel(column(self.run_list, margin=4), "card"))
@@ -62,7 +65,9 @@ class LearningTab(Tab):
         self.splitter.addWidget(self.result_pane)
         self.splitter.setStretchFactor(1, 1)
         self.splitter.setSizes([_SIDE_WIDTH, 700])
-        self.setLayout(column(self.splitter, margin=8))
+        self.page_layout = column(self.splitter, margin=8)
+        self.page_layout.setStretchFactor(self.splitter, 1)
+        self.setLayout(self.page_layout)
         self.stop_button.hide()
         self.editor.changed.connect(self.check)
         self.run_list.chosen.connect(self._show_selection)
@@ -83,6 +88,10 @@ class LearningTab(Tab):
 
     def apply_fix(self, fix: Fix) -> None:
         """The one that came with the refusal."""
+        self.session.apply_fix(fix)
+
+    def apply_run_fix(self, fix: Fix) -> None:
+        """The one that came with a note on the selected run."""
         self.session.apply_fix(fix)
 
     def recall(self, run: Run) -> None:
@@ -150,7 +159,9 @@ class LearningTab(Tab):
         title = tr("Running {name}", name=", ".join(algorithm.name for algorithm in algorithms))
         outcomes: list[_Outcome] = []
         ended = partial(self._ended, replace(self.session.state, stages=()), self.test_file, outcomes)
-        self._running.start(partial(_run_each, work, outcomes), lambda _: None, title=title, ended=ended)
+        self._running.start(
+            partial(_run_each, work, outcomes), lambda _: None, title=title, ended=ended, makes_work=True
+        )
         self.check()
         if not self.result_pane.results:
             self.result_pane.show_message(title + "…")
@@ -168,6 +179,8 @@ class LearningTab(Tab):
         """A fix may name options that would work."""
         if error.fix is None or not error.fix.options:
             return error
+        if not error.fix.options.keys() <= algorithm.values().keys():
+            return Mendable(str(error), (error.fix.label, partial(self.apply_run_fix, error.fix)))
         return Mendable(str(error), (error.fix.label, partial(self._retry, replace(algorithm, **error.fix.options))))
 
     def _retry(self, algorithm: Algorithm) -> None:

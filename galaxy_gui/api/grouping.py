@@ -1,0 +1,62 @@
+"""Settles which rows a run's tests keep together."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import SpecError
+from galaxy_gui.core.groups import group_columns, group_numbers, merged_groups
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.lineage import sources_of
+from galaxy_gui.core.preparation import Preparation
+from galaxy_gui.core.schema import Role
+from galaxy_gui.evaluation.splits import GroupChoice
+
+
+def checked_groups(groups: object) -> GroupChoice:
+    if groups is None or groups is False or isinstance(groups, str):
+        return groups
+    raise SpecError(tr("groups takes a column's name, or False for none, not “{value}”.", value=groups))
+
+
+def with_groups(preparation: Preparation, source: Dataset, groups: GroupChoice) -> Preparation:
+    """`source` has every row of the preparation. Its own copies stay together too, unless `groups` is False."""
+    shown = preparation.shown
+    names = [] if groups is False else groups_in(shown, source) if groups is None else [groups]
+    groupings = [_numbers(name, shown, source) for name in names]
+    if source.groups is not None and groups is not False:
+        groupings.append(source.groups)
+    numbers = merged_groups(groupings) if groupings else None
+
+    def grouped(data: Dataset) -> Dataset:
+        if numbers is None:
+            # Steps that were fitted once may have made copies, and those are dealt as WEKA deals them.
+            return data if data.groups is None else data.replace(groups=None)
+        return data.replace(groups=numbers[source.positions_of(data.row_ids)])
+
+    return replace(
+        preparation,
+        data=grouped(preparation.data),
+        shown=grouped(shown),
+        all_rows=None if preparation.all_rows is None else grouped(preparation.all_rows),
+        grouped_by=tuple(names),
+    )
+
+
+def groups_in(shown: Dataset, source: Dataset) -> list[str]:
+    """The columns that keep rows together by default. Removing a patient's number does not part the patient's rows."""
+    kept = {name for attribute in shown.schema for name in sources_of(attribute)}
+    removed = [each.name for each in source.schema if each.role is Role.GROUP and each.name not in kept]
+    return group_columns(shown) + removed
+
+
+def _numbers(name: str, shown: Dataset, source: Dataset) -> Rows:
+    """For each row of `source`. Steps may have made or changed the column, and dropped some of its rows."""
+    if name in source.schema and name not in shown.schema:
+        return group_numbers(source.column(name))
+    places = shown.positions_of(source.row_ids)
+    made = group_numbers(np.where(places < 0, -1, group_numbers(shown.column(name))[places]))
+    has_dropped_rows = name in source.schema and (places < 0).any()
+    return merged_groups([made, group_numbers(source.column(name))]) if has_dropped_rows else made
