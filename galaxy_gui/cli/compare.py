@@ -19,7 +19,11 @@ def configure(parser: ArgumentParser) -> None:
     add("--repeats", type=int, default=10, help=tr("how many cross-validations; 10 unless given"))
     add("--folds", type=int, default=10, help=tr("folds in each; 10 unless given"))
     add_groups(parser)
-    add("--measure", choices=MEASURES, help=tr("accuracy unless given, or rmse if every class is numeric"))
+    add(
+        "--measure",
+        choices=MEASURES,
+        help=tr("by default accuracy, rmse for numbers, or cost if there is a loss matrix"),
+    )
     add("--baseline", metavar="SPEC", help=tr("the learner that the others are tested against; the first unless given"))
     add("--alpha", type=float, default=0.05, help=tr("the significance level; 0.05 unless given"))
     add("--scheduler", metavar="ADDRESS", help=tr("run on a trusted dask cluster, such as tcp://127.0.0.1:8786"))

@@ -26,7 +26,8 @@ from galaxy_gui.core.i18n import joined, tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.preparation import Preparation
-from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named
+from galaxy_gui.evaluation.costs import Losses, loss_matrices
+from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named, ranking_measure
 from galaxy_gui.evaluation.splits import GroupChoice, TestPlan
 from galaxy_gui.registry import resolve
 from galaxy_gui.reports.comparison import distinguishing_names
@@ -59,7 +60,8 @@ def compare(
 ) -> Comparison:
     """Cross-validate every learner on every data set, on the same folds, and test each against the baseline.
 
-    The baseline is the first learner unless given, and the measure is accuracy, or RMSE if every class is numeric.
+    The baseline is the first learner unless given, and the measure is accuracy, or RMSE if every class is numeric,
+    or the mean cost if a learner has a loss matrix. The first such matrix prices every learner.
     Finished cells are kept in `cache`, a folder, so that a comparison resumes. `scheduler` is dask's address.
     `groups` is as `evaluate` takes it.
     """
@@ -67,10 +69,14 @@ def compare(
     algorithms, base = _learners(learners, baseline)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
         lines = _lines(data, as_steps(filters), checked_groups(groups))
-    numbers_only = not any(line.preparation and line.preparation.shown.schema.has_classes for line in lines)
-    measure = measure or ("rmse" if numbers_only else "accuracy")
+    schemas = [line.preparation.shown.schema for line in lines if line.preparation]
+    losses = next(iter(loss_matrices(algorithms)), ())
+    has_costs = bool(losses) and all(each.has_classes and len(each.target.labels) == len(losses) for each in schemas)
+    measure = measure or ranking_measure(any(each.has_classes for each in schemas), has_costs)
+    if measure_named(measure).needs_losses and not losses:
+        raise SpecError(tr("To compare by cost, add a min-cost learner with a loss matrix."))
     store = Store(default_folder() if cache is True else Path(cache).expanduser() if cache else None)
-    grid = _Grid(lines, algorithms, int(folds), int(repeats), measure_named(measure), store)
+    grid = _Grid(lines, algorithms, int(folds), int(repeats), measure_named(measure), losses, store)
     reused = sum(not cell.failure for cell in grid.cells.values())
     with jobs.stage(0.05, 1, tr("Comparing")), jobs.without_previews():
         grid.fill(scheduler)
@@ -78,6 +84,7 @@ def compare(
         data_sets=free_names((line.name or "data" for line in lines), numbered=_NUMBERED),
         learners=free_names(distinguishing_names(algorithms), numbered=_NUMBERED),
         cells=tuple(tuple(grid.cells[line, place] for place in range(len(algorithms))) for line in range(len(lines))),
+        losses=losses,
         folds=int(folds),
         repeats=int(repeats),
         measure=measure,
@@ -104,7 +111,14 @@ class _Grid:
     """The cells, which are refused, read from the store, or put together from their repeats as those arrive."""
 
     def __init__(
-        self, lines: list[_Line], learners: list[Learner], folds: int, repeats: int, measure: Measure, store: Store
+        self,
+        lines: list[_Line],
+        learners: list[Learner],
+        folds: int,
+        repeats: int,
+        measure: Measure,
+        losses: Losses,
+        store: Store,
     ) -> None:
         self._repeats, self._store, self._lock = repeats, store, Lock()
         self._preparations = {number: line.preparation for number, line in enumerate(lines) if line.preparation}
@@ -116,13 +130,15 @@ class _Grid:
             for position, learner in enumerate(learners):
                 jobs.checkpoint()
                 place = number, position
-                key = digest([line.version, learner.full_spec, code_version(learner), folds, repeats, measure.quick])
+                key = digest(
+                    [line.version, learner.full_spec, code_version(learner), folds, repeats, measure.quick, losses]
+                )
                 if (cell := _refusal(line, learner, folds, measure) or store.read(key)) is not None:
                     self.cells[place] = cell
                     continue
                 self._keys[place] = key
                 self._tasks += [
-                    Task(place=place, learner=learner, folds=folds, repeat=repeat, quick=measure.quick)
+                    Task(place=place, learner=learner, folds=folds, repeat=repeat, quick=measure.quick, losses=losses)
                     for repeat in range(1, repeats + 1)
                 ]
 

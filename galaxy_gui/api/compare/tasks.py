@@ -12,6 +12,7 @@ from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.pipeline import with_steps
 from galaxy_gui.core.preparation import Preparation
+from galaxy_gui.evaluation.costs import Losses
 from galaxy_gui.evaluation.experiment import Cell, fold_scores
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.evaluation.testing import run_folds
@@ -28,13 +29,14 @@ class Task:
     folds: int
     repeat: int
     quick: bool
+    losses: Losses = ()
 
     def run(self, preparation: Preparation) -> Cell:
         """Any failure but Stop is an answer, so that the other cells go on."""
         try:
             folds = TestPlan("cv", self.folds, self.repeat).folds(preparation.shown, self.learner.uses_row_order)
             trial = run_folds(with_steps(self.learner, preparation), preparation.data, preparation.shown, folds)
-            return Cell(fold_scores(trial.predictions, self.quick))
+            return Cell(fold_scores(trial.predictions, self.quick, self.losses))
         except Stopped:
             raise
         except GalaxyError as error:
