@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
 from galaxy_gui.core import memory
@@ -17,7 +18,7 @@ from galaxy_gui.core.jobs import checkpoint, stage, stop_flag
 from galaxy_gui.core.parallel import WORKERS, parallel_map
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow, limits
-from galaxy_gui.formats.dialect import Dialect, find_dialect
+from galaxy_gui.formats.dialect import Dialect, find_dialect, with_doubled_quotes
 from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
 from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import SAMPLE, Buffer, block_size, let_go, line_blocks
@@ -25,6 +26,8 @@ from galaxy_gui.formats.text import SAMPLE, Buffer, block_size, let_go, line_blo
 BLOCK_BYTES = 1 << 22
 # A block with quotes gets a last row that starts with this. If the row does not come back, a quote was left open.
 _END = "\x01"
+# Arrow takes a separator of one byte, so this stands in for a longer one.
+_STAND_IN = "\x1f"
 
 
 @dataclass(frozen=True)
@@ -43,14 +46,13 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
     # The grid holds the text again, and four bytes for each cell.
     memory.require(len(text) * (1 + 3 * text[:SAMPLE].count(dialect.separator.encode()) / SAMPLE))
     starts_quoted = text[:1] == b'"'
-    grid, broken_rows, is_closed = _grid(text, dialect)
+    grid, broken_rows, is_closed = _grid(with_doubled_quotes(text, dialect), dialect)
     joined = _swallowed_lines(grid, broken_rows, dialect)
     no_quotes = Fix(tr("Read quotes as plain text"), reading={"quote": ""})
-    if (joined or not is_closed) and dialect.separator == "\t" and request.options.quote is None:
-        # Tab-separated text is often written with no quoting at all.
+    if (joined or not is_closed) and _may_be_unquoted(dialect) and request.options.quote is None:
         request.found["quote"] = ""
         request.note(tr("Its quotes do not pair up, so they are read as plain text."))
-        return _grid(text, replace(dialect, quote="", escapes=False))[0]
+        return _grid(text, replace(dialect, quote=""))[0]
     if not is_closed:
         raise FileError(tr("A quote on line {line} is never closed.", line=grid.lines[-1]), no_quotes)
     if joined:
@@ -61,6 +63,11 @@ def read_delimited(text: Buffer, extension: str, request: Request) -> Grid:
         lines = [line or "" for slab in grid.slabs for line in arrow.as_list(slab.cells)]
         return read_delimited("\n".join(lines).encode(), extension, request)
     return grid
+
+
+def _may_be_unquoted(dialect: Dialect) -> bool:
+    """Text whose separator no cell would hold is often written with no quoting at all."""
+    return dialect.separator == "\t" or len(dialect.separator) > 1
 
 
 def _grid(text: Buffer, dialect: Dialect) -> tuple[Grid, Rows, bool]:
@@ -79,7 +86,7 @@ def _grid(text: Buffer, dialect: Dialect) -> tuple[Grid, Rows, bool]:
 def _blocks(text: Buffer, dialect: Dialect) -> Iterator[_Block]:
     """A few are parsed at a time, so that the text can give way to the cells."""
     spans, parsed, position = _spans(text, dialect), dict[int, _Block](), 0
-    may_start_over = dialect.separator == "\t" and bool(dialect.quote) and text.find(dialect.quote.encode(), 0) >= 0
+    may_start_over = _may_be_unquoted(dialect) and bool(dialect.quote) and text.find(dialect.quote.encode(), 0) >= 0
     while position < len(spans):
         if position not in parsed:
             let_go(text, 0 if may_start_over else spans[position].start)
@@ -127,9 +134,14 @@ def _spans(text: Buffer, dialect: Dialect) -> list[slice]:
 
 
 def _parse(text: Buffer, span: slice, dialect: Dialect) -> _Block:
+    if len(separator := dialect.separator) > 1:
+        short = text[span].replace(separator.encode(), _STAND_IN.encode())
+        block = _parse(short, slice(0, len(short)), replace(dialect, separator=_STAND_IN))
+        cells = pc.replace_substring(block.slab.cells, _STAND_IN, separator)
+        return replace(block, slab=Slab(cells, block.slab.height))
     has_quotes = bool(dialect.quote) and text.find(dialect.quote.encode(), span.start, span.stop) >= 0
     lines = _without_padding(text, span, dialect, has_quotes)
-    is_marked = has_quotes or dialect.escapes or lines[-1:] != b"\n"
+    is_marked = has_quotes or lines[-1:] != b"\n"
     if is_marked:
         ending = ("" if lines[-1:] == b"\n" else "\n") + _END + dialect.separator * (dialect.width - 1) + "\n"
         lines = b"".join((lines, ending.encode()))
@@ -149,7 +161,13 @@ def _parse(text: Buffer, span: slice, dialect: Dialect) -> _Block:
         limits.check_shape(count, max(odd), cell_bytes=16)
         cells = _merged(cells, odd, lengths, dialect)
     breaks = _line_ends(cells, count) if is_marked else np.zeros(count, np.int64)
-    return _Block(Slab(tidied(cells), count), lengths, breaks, has_end or not is_marked)
+    slab = Slab(tidied(cells), count)
+    if slab.cells.null_count and not arrow.is_filled(slab.cells).reshape(-1, count).any(axis=0).all():
+        # Arrow gives an empty line the full width, as if it were a row of missing values.
+        ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
+        is_bare = np.diff(ends, prepend=-1) <= 1 + (np.frombuffer(lines, np.uint8)[ends - 1] == ord("\r"))
+        lengths[is_bare.take(np.arange(count) + np.cumsum(breaks) - breaks, mode="clip")] = 0
+    return _Block(slab, lengths, breaks, has_end or not is_marked)
 
 
 def _line_ends(cells: pa.Array, height: int) -> Rows:
@@ -167,7 +185,6 @@ def _table(text: Buffer | memoryview, width: int, dialect: Dialect, set_aside: o
             csv.ParseOptions(
                 delimiter=dialect.separator,
                 quote_char=dialect.quote or False,
-                escape_char="\\" if dialect.escapes else False,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,

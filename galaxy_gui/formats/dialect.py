@@ -3,15 +3,20 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import accumulate
+
+import clevercsv
 
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
 from galaxy_gui.formats.settings import Request
 from galaxy_gui.formats.text import SAMPLE, Buffer
 
 _STATED = re.compile(rb'"?sep=([^\r\n"\'\x80-\xff])"?[,;\t]*\r?\n', re.IGNORECASE)
+_USUAL, _RARE = ",;\t|", ("::", "~|~", "~", "^")
+_SNIFFED_LINES, _SNIFFED_LINE, _SNIFFED_LETTERS = 200, 4000, 12_000
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,6 @@ class Dialect:
 
     separator: str
     quote: str
-    escapes: bool
     start: int
     width: int
 
@@ -32,87 +36,114 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
     sample = text[start : end if end > 0 else start + 4 * SAMPLE].decode(errors="ignore")
     if "\0" in sample:
         raise FileError(tr("It is not text, a workbook or a Parquet file."))
-    separator = request.options.separator or (stated[1].decode() if stated else None)
     if stated:
         request.note(tr("The line that names the separator was passed over."))
     lines = _bare_lines(sample, '"')
-    sniffed = _sniffed(sample, lines, [separator] if separator else _candidates(sample, extension))
-    separator = separator or _separator(sniffed.separator, sample, extension)
+    separator = request.options.separator or (
+        stated[1].decode() if stated else _rare_separator(_bare_lines(sample, ""))
+    )
+    sniffed, sniffed_quote = _sniffed(lines, [separator[0]] if separator else _candidates(lines, extension))
+    separator = separator or _separator(sniffed, lines, sample, extension)
     quote = request.options.quote
     if quote is None:
-        quote = "'" if sniffed.quote == "'" and _prefers_single_quotes(sample, separator) else '"'
-    # WEKA writes 'it\'s'.
-    escapes = bool(quote) and "\\" + quote in sample and (quote == "'" or sniffed.escape == "\\")
+        quote = "'" if sniffed_quote == "'" and _prefers_single_quotes(sample, separator) else '"'
     request.found |= {"separator": separator, "quote": quote}
     widths = _widths(lines if quote == '"' else _bare_lines(sample, quote), separator)
-    return Dialect(separator, quote, escapes, start, Counter(widths or [1]).most_common(1)[0][0])
+    return Dialect(separator, quote, start, Counter(widths).most_common(1)[0][0])
 
 
-class _Sniffed(NamedTuple):
-    separator: str = ""
-    quote: str = ""
-    escape: str = ""
+def _sniffed(lines: list[str], candidates: list[str]) -> tuple[str, str]:
+    """The separator and the quote. The sniffer cannot be stopped and is quadratic in a word, so it gets little."""
+    spread = (line[:_SNIFFED_LINE] for line in lines[:: len(lines) // _SNIFFED_LINES + 1])
+    short = [re.sub(r"([^,;\t| \"']{30})[^,;\t| \"']+", r"\1", line) for line in spread]
+    count = sum(total <= _SNIFFED_LETTERS for total in accumulate(map(len, short)))
+    found = clevercsv.Sniffer().sniff("\n".join(short[:count]), candidates)
+    return (found.delimiter or "", found.quotechar or "") if found else ("", "")
 
 
-def _sniffed(sample: str, lines: list[str], candidates: list[str]) -> _Sniffed:
-    """The sniffer takes longer than reading ten megabytes, so it is not asked when there is nothing to choose from."""
-    even = [mark for mark in candidates if mark in sample and _is_even(_widths(lines, mark))]
-    # Decimal commas can be even too, while a short line makes the real separator uneven.
-    is_plain = len(even) == 1 and even != [" "] and not (even == [","] and re.search("[;\t|]", lines[0]))
-    if is_plain and '\\"' not in sample and not _prefers_single_quotes(sample, even[0]):
-        return _Sniffed(even[0], '"')
-    import clevercsv
-
-    found = clevercsv.Sniffer().sniff(sample, candidates)
-    return _Sniffed(found.delimiter or "", found.quotechar or "", found.escapechar or "") if found else _Sniffed()
+def _is_even(lines: list[str], separator: str) -> bool:
+    widths = set(_widths(lines, separator))
+    return len(widths) == 1 and widths != {1}
 
 
-def _is_even(widths: list[int]) -> bool:
-    return len(set(widths)) == 1 and widths[0] > 1
+def _rare_separator(lines: list[str]) -> str | None:
+    """One such as MovieLens's "::", which must part every line alike where no usual one does."""
+    for mark in _RARE:
+        if mark in lines[0] and len(lines) > 1 and _is_even(lines, mark):
+            rivals = (usual for usual in _USUAL if usual not in mark and _is_even(lines, usual))
+            return None if any(lines[0].count(usual) >= lines[0].count(mark) for usual in rivals) else mark
+    return None
 
 
-def _candidates(sample: str, extension: str) -> list[str]:
-    """Spaces part the cells of a CSV file only if nothing else could."""
-    marks = [mark for mark in ",;\t|" if mark in sample]
-    return marks if marks and extension in (".csv", ".tsv", ".tab", ".basket") else [*marks, " "]
+def _candidates(lines: list[str], extension: str) -> list[str]:
+    """Spaces part the cells only if nothing else could, or if the file is not called CSV and nothing else is even."""
+    marks = [mark for mark in _USUAL if any(mark in line for line in lines)]
+    is_settled = extension in (".csv", ".tsv", ".tab", ".basket") or any(_is_even(lines, mark) for mark in marks)
+    return marks if marks and is_settled else [*marks, " "]
 
 
-def _separator(sniffed: str, sample: str, extension: str) -> str:
+def _separator(sniffed: str, lines: list[str], sample: str, extension: str) -> str:
     """What the sniffer found, unless the file is one column, which needs a separator that it does not hold."""
-    first, *rest = list(filter(None, map(str.strip, sample.splitlines()))) or [""]
-    if sniffed == "\t" and _is_aligned([first, *rest]):
+    first, *rest = lines = [line.strip() for line in lines]
+    if sniffed in ("\t", "") and _is_aligned(lines):
         return " "
-    unquoted = re.sub('"[^"]*"', "x", first)
-    is_one_column = (sniffed == " " and extension != ".dat" and " " not in unquoted) or (
-        sniffed == "," and "," not in unquoted and all(is_number(line, ",") or line in NO_NUMBER for line in rest)
+    is_one_column = (sniffed == " " and extension != ".dat" and " " not in first) or (
+        sniffed == "," and "," not in first and all(is_number(line, ",") or line in NO_NUMBER for line in rest)
     )
     if sniffed and not is_one_column:
         return sniffed
-    return max(",;\t|", key=lambda mark: (unquoted.count(mark), mark not in sample))
+    return max(_USUAL, key=lambda mark: (first.count(mark), mark not in sample))
 
 
 def _prefers_single_quotes(sample: str, separator: str) -> bool:
     """Whether single quotes open more cells than double ones do. Elsewhere they are apostrophes."""
-    if "'" not in sample:
-        return False
     opening = re.findall(f"(?:^|{re.escape(separator)}) ?(['\"])", sample, re.MULTILINE)
     return opening.count("'") > opening.count('"')
 
 
 def _is_aligned(lines: list[str]) -> bool:
     """Whether spaces and tabs, in any number, only line the columns up."""
-    if re.match(r"[-\d.]+ {2,}[-\d.]+ ", lines[0]):
+    if all(re.search(r"(?<!\S)[-\d.?]++ {2,}+[-\d.?]++\s", line) for line in lines[1:] or lines):
         return True
-    return any("\t\t" in line for line in lines) and len({len(line.split()) for line in lines}) == 1 < len(
-        {line.count("\t") for line in lines}
-    )
+    has_runs = any("\t\t" in line for line in lines) or "\t" not in lines[0]
+    return has_runs and _is_even(lines, " ") and len({line.count("\t") for line in lines}) > 1
 
 
 def _bare_lines(sample: str, quote: str) -> list[str]:
-    """Those that are not blank, with an x for each quoted cell."""
-    bare = re.sub(f"{quote}[^{quote}]*{quote}", "x", sample) if quote else sample
-    return list(filter(str.strip, bare.split("\n")))
+    """Those that are not blank, with an x within the quotes of each quoted cell."""
+    if quote:
+        inside = rf"(?:[^{quote}\\]++|{quote * 2}|\\{quote}(?![,;\t|\r\n])|\\)*+"
+        sample = re.sub(rf"(?<![^,;\t|:~^ \n]){quote}{inside}(?:{quote}|\Z)", f"{quote}x{quote}", sample)
+    return [line.rstrip("\r") for line in sample.split("\n") if line.strip()] or [""]
 
 
 def _widths(lines: list[str], separator: str) -> list[int]:
-    return [len(line.split()) for line in lines] if separator == " " else [line.count(separator) + 1 for line in lines]
+    return [max(len(line.split()), 1) if separator == " " else line.count(separator) + 1 for line in lines]
+
+
+def with_doubled_quotes(text: Buffer, dialect: Dialect) -> Buffer:
+    """Text that escapes its quotes with a backslash, as WEKA and databases do, with them doubled instead.
+
+    Some writers leave the backslash itself bare, so each cell ends where the rest of its line makes sense.
+    """
+    quote = dialect.quote.encode()
+    if not quote or text.find(b"\\", 0) < 0 or text.find(b"\\" + quote, 0) < 0:
+        return text
+    names = {b"q": quote, b"s": re.escape(dialect.separator.encode())}
+    cell = rb"(?<![^%(s)b\n]) *+%(q)b(?:%%b|%%b)%(q)b(?= *+(?:[%(s)b\r\n]|\Z))" % names
+    cell = cell.replace(b" *+", b"") if dialect.separator == " " else cell
+    doubled, escaped = rb"(?:[^%(q)b]++|%(q)b%(q)b)*+" % names, rb"((?:[^%(q)b\\]++|\\.)*+)" % names
+    for match in re.finditer(cell % (doubled, escaped), text, re.DOTALL):
+        checkpoint()
+        if match[1]:
+            break
+    else:
+        return text
+
+    def rewritten(match: re.Match[bytes]) -> bytes:
+        if b"\\" not in (match[1] or b""):
+            return match[0]
+        checkpoint()
+        return quote + re.sub(rb"\\([\\\"'%,])", rb"\1", match[1]).replace(quote, 2 * quote) + quote
+
+    return re.sub(cell % (escaped, doubled), rewritten, text, flags=re.DOTALL)

@@ -14,7 +14,8 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import WORKERS, blocks
 from galaxy_gui.formats import limits
-from galaxy_gui.formats.settings import ENCODINGS, Request
+from galaxy_gui.formats.code_pages import likely_encodings
+from galaxy_gui.formats.settings import Request
 
 # What all three have in common is slicing, `find`, `rfind` and regular expressions.
 Buffer = bytes | bytearray | mmap.mmap
@@ -80,7 +81,7 @@ def line_number(text: Buffer, position: int) -> int:
 def as_utf8(content: Buffer, request: Request) -> Buffer:
     """The text without a byte-order mark."""
     start = _plain_length(content)
-    encoding = request.options.encoding or ("utf-8" if start == len(content) else _detected(content, start))
+    encoding = request.options.encoding or ("utf-8" if start == len(content) else _detected(content, start, request))
     request.found["encoding"] = codecs.lookup(encoding).name.removesuffix("-sig").replace("iso8859", "iso-8859")
     if start == len(content) and request.found["encoding"] == "utf-8":
         return content
@@ -90,11 +91,10 @@ def as_utf8(content: Buffer, request: Request) -> Buffer:
         try:
             text += decoder.decode(content[block], block.stop == len(content)).encode()
         except UnicodeError as error:
-            line = line_number(content, block.start + getattr(error, "start", 0))
+            line = line_number(content, position := block.start + getattr(error, "start", 0))
             message = tr("Line {line} is not {encoding} text. Choose another encoding.", line=line, encoding=encoding)
-            other = "iso-8859-2" if request.found["encoding"] == "cp1250" else "cp1250"
-            fix = Fix(tr("Read as {encoding}", encoding=other), reading={"encoding": other})
-            raise FileError(message, fix) from error
+            others = likely_encodings(bytes(content[max(position - SAMPLE, 0) : position + SAMPLE]))
+            raise FileError(message, _reading_as([other for other in others if other != encoding])) from error
     if text.startswith(codecs.BOM_UTF8):
         del text[: len(codecs.BOM_UTF8)]
     return text
@@ -109,16 +109,23 @@ def _plain_length(content: Buffer) -> int:
     return len(content)
 
 
-def _detected(content: Buffer, start: int) -> str:
-    import chardet
-
+def _detected(content: Buffer, start: int, request: Request) -> str:
     start = max(start - 1024, 0)
-    candidates = [*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"]
-    sample = bytes(content[start : start + 2 * SAMPLE])
-    encoding = chardet.detect(sample, max_bytes=SAMPLE, include_encodings=candidates)["encoding"]
-    if encoding is None:
+    encodings = likely_encodings(bytes(content[start : start + 2 * SAMPLE]))
+    if not encodings:
         raise FileError(tr("It is not text, a workbook or a Parquet file."))
-    return encoding
+    if not encodings[0].startswith("utf"):
+        text = tr(
+            "It is read as {encoding} text. If letters look wrong, choose another encoding.", encoding=encodings[0]
+        )
+        request.note(text, _reading_as(encodings[1:]))
+    return encodings[0]
+
+
+def _reading_as(encodings: list[str]) -> Fix | None:
+    return (
+        Fix(tr("Read as {encoding}", encoding=encodings[0]), reading={"encoding": encodings[0]}) if encodings else None
+    )
 
 
 def with_plain_ends(text: Buffer) -> Buffer:

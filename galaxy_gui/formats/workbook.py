@@ -5,15 +5,23 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Mask
@@ -37,6 +45,9 @@ _BLOCK_CELLS = 50_000
 _CELL_BYTES = 120
 _DIMENSION = re.compile(rb'dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d{1,7})"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>]*+(?<!/)>')
+_COVER = re.compile(
+    r"(?i)\W*(cover|summary|(table of )?contents|index|structure|read ?me|notes?|about|info\w*|meta\w*|opis|spis)\b.*"
+)
 
 
 def read_workbook(content: Buffer, request: Request) -> Grid:
@@ -94,7 +105,7 @@ def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
 
 
 def _chosen_sheet(book: CalamineWorkbook, request: Request) -> CalamineSheet:
-    """Unless one is asked for, the first that shows a table."""
+    """Unless one is asked for, the largest up to the first that holds data. Covers and hidden sheets come last."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     request.sheets = tuple(sheet.name for sheet in sheets)
     if (name := request.options.sheet) is not None:
@@ -106,13 +117,15 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> CalamineSheet:
             )
             raise FileError(message + suggestion(name, request.sheets))
         return _loaded(book, name)
-    chosen = None
+    chosen, best, tables = None, (False, False, False, 0), []
     for entry in sorted(sheets, key=lambda entry: entry.visible != SheetVisibleEnum.Visible):
-        sheet = _loaded(book, entry.name)
+        sheet, is_cover = _loaded(book, entry.name), bool(_COVER.fullmatch(entry.name))
         is_table = sheet.height > 1 and sheet.width > 1
-        if is_table or chosen is None or not chosen.height:
-            chosen = sheet
-        if is_table:
+        tables += [sheet.name] * is_table
+        rank = (is_table, entry.visible == SheetVisibleEnum.Visible, not is_cover, sheet.height * sheet.width)
+        if chosen is None or (rank > best and (is_table or not chosen.height)):
+            chosen, best = sheet, rank
+        if is_table and not is_cover and _holds_data(sheet):
             break
     if chosen is None:
         raise FileError(tr("It is empty."))
@@ -120,19 +133,53 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> CalamineSheet:
         text = tr(
             "The sheet {name} was read, and not {others}.", name=excerpt(chosen.name), others=some_of(others, excerpt)
         )
-        request.note(text, Fix(tr("Read {name}", name=excerpt(others[0])), reading={"sheet": others[0]}))
+        other = next((name for name in tables if name != chosen.name), others[0])
+        fix = Fix(tr("Read {name}", name=excerpt(other)), reading={"sheet": other})
+        request.note(text, fix, doubt=tables[:1] == [other])
     return chosen
+
+
+def _holds_data(sheet: CalamineSheet) -> bool:
+    """Whether most rows have a number, or labels recur. A list of contents or of terms has neither."""
+    top = ([cell for cell in row if cell != ""] for row in islice(sheet.iter_rows(), _BLOCK_CELLS // sheet.width + 5))
+    rows = [row for row in top if len(row) > 1]
+    with_numbers = sum(any(type(cell) in (int, float) for cell in row) for row in rows)
+    cells = list(chain.from_iterable(rows))
+    return with_numbers >= max(0.6 * len(rows), 2) or 0 < 2 * len(set(cells)) <= len(cells)
 
 
 def _loaded(book: CalamineWorkbook, name: str) -> CalamineSheet:
     """Calamine lets other threads run, but cannot be interrupted."""
-    return in_thread(partial(book.get_sheet_by_name, name, load_merged_cells=False))
+    try:
+        return in_thread(partial(book.get_sheet_by_name, name, load_merged_cells=True))
+    except MergedCellsNotSupported:
+        return in_thread(partial(book.get_sheet_by_name, name, load_merged_cells=False))
+
+
+def _filled_down(sheet: CalamineSheet, request: Request) -> Iterator[list[Any]]:
+    """The rows, with a cell that is merged downwards repeated in each. A tall title leaves its other rows blank."""
+    ranges, has_filled = defaultdict(list), False
+    with suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            if bottom > top and 0 <= (column := left - (sheet.start or (0, 0))[1]) < sheet.width:
+                ranges[top].append((column, bottom))
+    carried: list[tuple[int, int, object]] = []
+    for number, row in enumerate(sheet.iter_rows()):
+        if carried and (carried := [cell for cell in carried if cell[1] >= number]) and row.count("") < len(row):
+            has_filled = True
+            for column, _, value in carried:
+                row[column] = value
+        if number in ranges:
+            carried += [(column, bottom, row[column]) for column, bottom in ranges[number]]
+        yield row
+    if has_filled:
+        request.note(tr("A cell that is merged over several rows is read in each of them."))
 
 
 def _grid(sheet: CalamineSheet, request: Request) -> Grid:
     if sheet.end is None or not sheet.height:
         raise FileError(tr("The sheet {name} is empty.", name=excerpt(sheet.name)))
-    rows, slabs, done = sheet.iter_rows(), [], 0
+    rows, slabs, done = _filled_down(sheet, request), [], 0
     has_fractions, has_typed_commas = np.zeros((2, sheet.width), bool)
     while block := list(islice(rows, _BLOCK_CELLS // sheet.width + 1)):
         checkpoint(done / (sheet.end[0] + 1))

@@ -16,6 +16,12 @@ TICKS = "A,B,C,D\n" + "".join(",".join(str(int(item in basket)) for item in "ABC
         ("ragged.csv", LINES),
         ("titled.csv", "# Exported today\n" + LINES),
         ("padded.csv", "Item 1,Item 2,Item 3\nC,D,\nA,B,C\nD,,\nA,C,D\nA,B,C\n"),
+        ("counted.csv", "Item(s),Item 1,Item 2,Item 3\n2,C,D,\n3,A,B,C\n1,D,,\n3,A,C,D\n3,A,B,C\n"),
+        ("nan.csv", "C,D,nan\nA,B,C\nD,nan,nan\nA,C,D\nA,B,C\n"),
+        ("pandas.csv", ",0,1,2\n0,C,D,None\n1,A,B,C\n2,D,None,None\n3,A,C,D\n4,A,B,C\n"),
+        ("numbered.csv", "".join(f"T{n}00,{line}\n" for n, line in enumerate(LINES.split()))),
+        ("quoted.csv", "".join(f'"{line}"\n' for line in LINES.split())),
+        ("lists.csv", "TID,Items\n" + "".join(f'{n},"{line}"\n' for n, line in enumerate(LINES.split()))),
         ("spaces.dat", LINES.replace(",", " ").replace("\n", " \n")),
     ],
 )
@@ -35,11 +41,24 @@ def test_items_with_spaces_in_their_names(tmp_path):
     assert formats.read(path).data.schema.names == ("red wine", "rye bread", "sour cream", "whole milk")
 
 
-@pytest.mark.parametrize(("header", "options"), [("Receipt,Item\n", {}), ("a,b\n", {"layout": "pairs"})])
+@pytest.mark.parametrize(
+    ("header", "options"), [("Receipt,Item\n", {}), ("trans,items\n", {}), ("a,b\n", {"layout": "pairs"})]
+)
 def test_pairs(header, options):
     data = parsed(header + PAIRS + "4,A\n", **options)
     assert (data.schema[0].role, data.schema.class_index) == ("identifier", None)
     assert list(cells(data).items())[1:] == list(cells(load_sample("baskets")).items())
+
+
+@pytest.mark.parametrize("header", ["", "a,b\n"])
+def test_pairs_under_any_names_are_offered(header):
+    data = parsed(header + PAIRS, **note_on(parsed(header + PAIRS), "may be pairs").fix.reading)
+    assert list(cells(data).items())[1:] == list(cells(load_sample("baskets")).items())
+
+
+def test_new_rows_for_a_model_of_a_table_are_never_baskets():
+    known = parsed("A,B,C\nB,C,A\nC,A,B\nA,B,C\n", header=False).schema
+    assert cells(parsed(LINES, like=known))["column1"] == [basket[0] for basket in BASKETS]
 
 
 def test_a_table_whose_last_cells_are_optional_stays_a_table():
@@ -55,7 +74,15 @@ def test_a_table_of_ones_and_zeros():
 
 
 @pytest.mark.parametrize(
-    "text", ["x,y,c\n1,2,a\n3,b\n5,6,a\n", "a,b,c,d\nx,y,z\nx,z\ny\n", "p;q\n4,5;3,0\n2,0;\n3,0;\n"]
+    "text",
+    [
+        "x,y,c\n1,2,a\n3,b\n5,6,a\n",
+        "a,b,c,d\nx,y,z\nx,z\ny\n",
+        "p;q\n4,5;3,0\n2,0;\n3,0;\n",
+        'id,who\n1,"Lee, Ann"\n2,"Wu, Bo"\n3,"Lee, Bo, Jr"\n4,Cy\n',
+        "id,first,second,third\n1,a,b,\n2,b,,\n3,c,a,b\n4,b,c,\n",
+        "1,a,x,NA\n2,b,NA,NA\n3,a,y,p\n4,b,x,q\n",
+    ],
 )
 def test_tables_with_gaps_stay_tables(text):
     assert formats.read_text(text, "t").settings.layout == "table"

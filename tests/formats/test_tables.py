@@ -4,6 +4,7 @@ import contextlib
 import csv
 import gzip
 import io
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -19,6 +20,8 @@ POLISH = CLEAN.replace(",", ";").replace(".", ",")
 FORMS = {
     "decimal comma": POLISH,
     "tabs in a .csv": CLEAN.replace(",", "\t"),
+    "double colon": CLEAN.replace(",", "::"),
+    "carets": CLEAN.replace(",", "^"),
     "bars": CLEAN.replace(",", "|"),
     "aligned": CLEAN.replace(",", "   "),
     "comma and space": CLEAN.replace(",", ", "),
@@ -55,7 +58,7 @@ SURROUNDED = {
 def test_every_form_gives_the_clean_table(tmp_path, form):
     data = formats.read(saved(tmp_path, FORMS[form], "Data.CSV")).data
     assert_same(data, parsed(CLEAN))
-    assert (data.name, data.notes) == ("Data", ())
+    assert (data.name, len(data.notes)) == ("Data", form in ("cp1250", "iso-8859-2"))
     assert cells(data)["waga"] == [60.5, 82.1, 77, 1.25]
 
 
@@ -209,6 +212,72 @@ def test_a_file_whose_text_is_let_go_as_it_is_read(tmp_path, monkeypatch, separa
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 5000)
     lines = [f"n{separator}s", *(f"{n}{separator}{label if n % 1000 == 999 else 'b'}" for n in range(60_000))]
     assert cells(formats.read(saved(tmp_path, "\n".join(lines))).data)["n"] == list(range(60_000))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("gbk", "年龄 城市 北京 上海"),
+        ("cp950", "年齡 城市 台北 高雄"),
+        ("cp932", "年齢 都市 東京 いいえ"),
+        ("cp949", "나이 도시 서울 부산"),
+        ("cp874", "อายุ เมือง กรุงเทพ เชียงใหม่"),
+        ("cp1251", "возраст город Москва Казань"),
+        ("cp1252", "age name José Peña"),
+        ("cp1253", "ηλικία πόλη Αθήνα Πάτρα"),
+        ("cp1254", "yaş şehir İstanbul Diyarbakır"),
+        ("cp1255", "גיל עיר חיפה ירושלים"),
+        ("cp1256", "العمر المدينة القاهرة دبي"),
+        ("cp1257", "amžius miestas Šiauliai Klaipėda"),
+        ("cp852", "dochód płeć mężczyzna średnie"),
+        ("cp866", "возраст город Москва Казань"),
+        ("mac-roman", "âge ville Orléans Besançon"),
+    ],
+)
+def test_a_code_page_is_named_with_its_runner_up(tmp_path, encoding, words):
+    first, second, *labels = words.split()
+    path = saved(tmp_path, f"{first},{second}\n5,{labels[0]}\n3,{labels[1]}\n9,{labels[0]}\n".encode(encoding))
+    reading = formats.read(path)
+    assert cells(reading.data) == {first: [5, 3, 9], second: [*labels, labels[0]]}
+    other = note_on(reading.data, reading.settings.encoding).fix.reading
+    assert cells(formats.read(path, **other).data) != cells(reading.data)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ([r'"say \"hi\" now"', r'"C:\dir\"'], ['say "hi" now', "C:\\dir\\"]),
+        ([r'"\"hi\", he said"', r'"a\\b\\"', '"5"" nail"'], ['"hi", he said', "a\\b\\", '5" nail']),
+        ([r'"C:\dir\"', r'"{""a"": ""\""""}"', r'"\\host"'], ["C:\\dir\\", r'{"a": "\""}', r"\\host"]),
+    ],
+)
+@pytest.mark.parametrize("before", [0, 20_000])
+def test_backslashes_escape_quotes_only_in_a_file_that_needs_them_to(written, meant, before):
+    text = "n,t,y\n" + "1,a,u\n" * before + "".join(f'1,{cell},"u"\n' for cell in written)
+    assert cells(parsed(text))["t"][before:] == meant
+
+
+@pytest.mark.parametrize("header", ["", "mpg cyl hp name\n"])
+def test_columns_lined_up_with_spaces_and_a_tab(header):
+    data = parsed(header + '18.0   4   ?     \t"alfa (sw)"\n19.5   8   130.0\t"gt"\nNA     4   88.00\t"gt"\n')
+    assert list(cells(data).values()) == [[18, 19.5, None], [4, 8, 4], [None, 130, 88], ["alfa (sw)", "gt", "gt"]]
+
+
+def test_a_separator_of_two_letters_among_commas_and_bars(tmp_path):
+    titles = ["Toy Story (1995)", "President, The (1995)", "Ace: When Nature Calls", '"Heat', "Up"]
+    text = "".join(f"{n}::{title}::Comedy{'|Drama' * (n % 3)}\n" for n, title in enumerate(titles))
+    reading = formats.read(saved(tmp_path, text, "movies.dat"))
+    assert (reading.settings.separator, cells(reading.data)["column2"]) == ("::", titles)
+    assert cells(parsed("std::map,1,a\nstd::set,2,a\n"))["column1"] == ["std::map", "std::set"]
+
+
+@pytest.mark.parametrize("cell", ["a" * 300_000, '"' + "a" * 300_000 + '"', "a." * 150_000, "ab " * 100_000], ids=len)
+def test_a_huge_cell_does_not_hold_up_the_sniffer(cell):
+    parsed(CLEAN)
+    start = time.process_time()
+    data = parsed(f"n,t;x,y\n1,{cell},u\n2,b;c,v\n")
+    assert cells(data)["t;x"] == [cell.strip('" '), "b;c"]
+    assert time.process_time() - start < 3
 
 
 def test_one_decimal_comma_on_every_line_is_no_separator():

@@ -1,112 +1,54 @@
 """Baskets of items, in any of three layouts, as one 0/1 column an item."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.arrays import Array, Mask
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks, column_blocks
-from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.spelling import NO, YES
 from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats import arrow, limits
-from galaxy_gui.formats.grid.bounds import COMMENT, is_comment
-from galaxy_gui.formats.grid.cells import Grid, Row, Slab, encoded
+from galaxy_gui.formats.grid.basket_lines import ITEM, below_titles, items_of
+from galaxy_gui.formats.grid.cells import Grid, Slab, encoded
 from galaxy_gui.formats.grid.columns import Column
-from galaxy_gui.formats.grid.figures import is_figure
 from galaxy_gui.formats.grid.labels import read_labels
 from galaxy_gui.formats.grid.remarks import remark_on_labels
 from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
 
-_MOST_LOOKED_AT = 5000
-_RECEIPT = re.compile(r"(?i)receipt|transa[ck]|basket|invoice|order|paragon|koszyk|^tid$")
-_ITEM = re.compile(r"item|produ[ck]t|article|description|towar|artyku")
+_RECEIPT = re.compile(r"(?i)receipt|trans(a[ck]|\b|_|id|no)|basket|invoice|order|bill(\b|_|no)|paragon|koszyk|^tid$")
+_ITEM_ROLES = (Role.INPUT, Role.CLASS)
 _PRESENT, _ABSENT = YES | {"x"}, NO | {"?"}
 
 
-def look_like_baskets(grid: Grid, extension: str) -> bool:
-    """Lines of differing length, with no gaps or repeats, whose items keep to no one column."""
-    if extension == ".basket":
-        return True
-    head = grid.between(0, max(20_000 // grid.width, 5))
-    if _is_plainly_a_table(head, extension):
-        return False
-    if not (rows := [row for row in head.rows(0, len(head)) if not is_comment(row[0])]):
-        return False
-    skipped = int(_heads_items(rows))
-    if not skipped and _stands_apart(rows):
-        return False
-    rows = rows[skipped:]
-    lines = [[cell for cell in row if cell is not None] for row in rows]
-    is_set = [
-        None not in row[: len(line)] and len(set(line)) == len(line) for row, line in zip(rows, lines, strict=True)
-    ]
-    if len(lines) < 2 or np.mean(is_set) < 0.9:
-        return False
-    places = defaultdict(set)
-    for line in lines:
-        for place, item in enumerate(line):
-            places[item].add(place)
-    sizes = Counter(map(len, lines))
-    is_ragged = grid.lengths is not None and len(set(grid.lengths[skipped:_MOST_LOOKED_AT])) > 1
-    if all(item.isdecimal() for item in places):
-        is_sorted = all(line == sorted(line, key=lambda item: (len(item), item)) for line in lines)
-        if extension == ".dat" and is_sorted and len(lines) > 10 and min(sizes) > 4:
-            return True
-        if not is_ragged:
-            return False
-    elif 5 * sum(is_figure(item) for line in lines[:50] for item in line) > sum(map(len, lines[:50])):
-        return False
-    if max(sizes.values()) > 0.8 * len(lines) or (len(places) <= max(sizes) < 4 and not is_ragged):
-        return False
-    wandering = np.mean([len(places[item]) > 1 for line in lines for item in line])
-    # In a few baskets, or among very many items, few have the chance to come twice.
-    may_not_wander = len(lines) < 20 or wandering > 0.05
-    return bool(
-        wandering >= 0.3 or (is_ragged and may_not_wander and len(sizes) > 2 and max(sizes.values()) < 0.5 * len(lines))
-    )
+def suit(like: Schema | None) -> bool:
+    """Whether baskets could be what a model with this schema takes."""
+    return all(attribute == _item(attribute.name) for attribute in like or () if attribute.role is Role.INPUT)
 
 
-def _is_plainly_a_table(head: Grid, extension: str) -> bool:
-    """Whether its rows are too even, or too gappy, to be baskets whichever of them are a header or comments."""
-    is_filled = head.is_filled()
-    if is_filled.all() and extension != ".dat":
-        return True
-    spared = 1 + sum(
-        arrow.as_numpy(pc.match_substring_regex(slab.cells, COMMENT)).sum() for slab in head.only([0]).slabs
-    )
-    is_even = extension != ".dat" and np.bincount(head.filled).max() - spared > 0.8 * len(head)
-    return bool(is_even or (is_filled[1:] > is_filled[:-1]).any(axis=0).sum() - spared > 0.1 * len(head))
-
-
-def _heads_items(rows: Sequence[Row]) -> bool:
-    """Whether the first row is a header such as "Item 1, Item 2"."""
-    return _stands_apart(rows) and len({re.sub(r"\d+", "#", name or "") for name in rows[0]}) == 1
-
-
-def _stands_apart(rows: Sequence[Row]) -> bool:
-    """Whether the first row spans every column and shares no cell with the others, as a header does."""
-    return len(rows) > 1 and None not in rows[0] and not {cell for row in rows[1:] for cell in row} & set(rows[0])
-
-
-def read_baskets(grid: Grid, request: Request) -> Dataset:
+def read_baskets(grid: Grid, after_gap: Mask, request: Request) -> Dataset:
+    grid = below_titles(grid, after_gap, request)
     request.found["layout"] = "baskets"
     if request.options.layout is None:
         text = tr("Each line is read as a basket of items.")
         request.note(text, Fix(tr("Read as a table"), reading={"layout": "table"}), doubt=True)
     if (ticked := _from_ticks(grid, request)) is not None:
         return ticked
-    has_header = request.options.header
-    if has_header is None and (has_header := _heads_items(grid.rows(0, 200))):
+    grid, has_header, has_margin = items_of(grid, padded=not request.options.exact_labels)
+    if has_margin:
+        request.note(tr("The first column numbers the baskets or counts their items, and was passed over."))
+    if request.options.header is not None:
+        has_header = request.options.header
+    elif has_header:
         request.note(tr("The first row is read as a header."), Fix(tr("Read it as data"), reading={"header": False}))
     request.found["header"] = has_header
     grid = grid.between(1 if has_header else 0)
@@ -142,16 +84,15 @@ def _from_ticks(grid: Grid, request: Request) -> Dataset | None:
 
 
 def look_like_pairs(body: Grid, names: Sequence[str]) -> bool:
-    if len(names) != 2 or not _RECEIPT.search(names[0]) or not _ITEM.search(names[1].lower()):
-        return False
-    return len(encoded(body.only([0]))[0]) < len(body)
+    pair = _pair_columns(names) if len(names) == 2 else None
+    return pair is not None and len(encoded(body.only([pair[0]]))[0]) < len(body)
 
 
 def _pair_columns(names: Sequence[str]) -> tuple[int, int] | None:
-    if not _ITEM.search(" ".join(names).lower()):
+    if not ITEM.search(" ".join(names).lower()):
         return None
     receipt = next((at for at, name in enumerate(names) if _RECEIPT.search(name)), None)
-    item = next((at for at, name in enumerate(names) if _ITEM.search(name.lower()) and at != receipt), None)
+    item = next((at for at, name in enumerate(names) if ITEM.search(name.lower()) and at != receipt), None)
     return None if receipt is None or item is None else (receipt, item)
 
 
@@ -176,18 +117,31 @@ def read_pairs(body: Grid, names: Sequence[str], request: Request) -> Dataset:
 
 def with_other_layouts(data: Dataset, request: Request) -> Dataset:
     """Offer to read a table as baskets. A table of 0 and 1 gets labels, so that it serves rules and learners alike."""
-    used = [(attribute, values) for attribute, values in data.items() if attribute.role is not Role.IDENTIFIER]
+    used = [(attribute, values) for attribute, values in data.items() if attribute.role in _ITEM_ROLES]
     if len(data) and len(used) > 3 and request.found["header"] and all(_is_binary(*column) for column in used):
         text = tr("Every column holds 0 or 1. They are read as labels, in a table with a class.")
         request.note(text, Fix(tr("Read as baskets"), reading={"layout": "baskets"}))
         return Dataset.of(
-            (attribute if attribute.role is Role.IDENTIFIER else _item(attribute.name, attribute.role), values)
+            (_item(attribute.name, attribute.role) if attribute.role in _ITEM_ROLES else attribute, values)
             for attribute, values in data.items()
         )
-    if (pair := _pair_columns(data.schema.names)) and data.schema[pair[0]].role is not Role.IDENTIFIER:
+    if _may_be_pairs(data):
         text = tr("The rows may be pairs of a receipt and an item.")
         request.note(text, Fix(tr("Read as baskets"), reading={"layout": "pairs"}))
     return data
+
+
+def _may_be_pairs(data: Dataset) -> bool:
+    """Receipts repeat. Where no names tell, they come in runs, and each has an item at most once."""
+    if pair := _pair_columns(data.schema.names):
+        return len(np.unique(data.columns[pair[0]])) < len(data)
+    if len(data.schema) != 2 or len(data.schema[1].labels) < 3:
+        return False
+    receipts, items = (values[:5000].tolist() for values in data.columns)
+    runs = len(list(groupby(receipts)))
+    return 2 < runs == len(set(receipts)) <= 0.8 * len(items) and len(
+        set(zip(receipts, items, strict=True))
+    ) > 0.9 * len(items)
 
 
 def _is_binary(attribute: Attribute, values: Array) -> bool:

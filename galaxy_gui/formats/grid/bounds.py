@@ -1,27 +1,28 @@
-"""Finds the table among titles, notes and blank rows."""
+"""Finds the table among titles, notes, totals and blank rows."""
 
 import math
 import re
 from functools import cache, cached_property
-from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Mask
+from galaxy_gui.core.arrays import Floats, Mask
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, Row
 from galaxy_gui.formats.grid.figures import Glance, is_figure, is_word, sample_size
-from galaxy_gui.formats.grid.numbers import NO_NUMBER
+from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
+from galaxy_gui.formats.grid.numeric import read_numbers
 from galaxy_gui.formats.settings import Request
 
-COMMENT = "^([#%@]|//)"
+COMMENT = "^([#%@;]|//)"
 _MOST_TITLES = 100
 _MOST_NOTES = 30
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|suma|razem|ogółem|łącznie):?")
+_MOST_ASIDES = 1000
+_TOTAL = re.compile(r"(?i)(\w+ )?(totals?|totale|sum|suma|summe|gesamt|razem|ogółem|łącznie|итого|всего|合计|合計)\b.*")
 
 
 def without_blank_rows(grid: Grid, request: Request) -> tuple[Grid, Mask]:
@@ -42,7 +43,18 @@ def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
     bounds, options = _Bounds(grid, after_gap), request.options
     start = 0 if options.first_row else bounds.start()
     stop = len(grid) if options.last_row else bounds.stop(start)
-    _note_start(grid, start, request)
+    if request.like is not None:
+        # Each new row is owed an answer, so only what stands apart from the table is passed over.
+        if request.trained_without_header and start and not (after_gap[start] or is_comment(grid.cell(start - 1, 0))):
+            start = 0
+        stop = next((row for row in range(stop, len(grid)) if after_gap[row] or bounds.is_comment(row)), len(grid))
+    if not options.last_row and stop > start + 3 and (is_sum := bounds.is_total(start, stop - 1)) is not None:
+        if is_sum and request.like is None:
+            stop -= 1
+        else:
+            text = tr("The last row may be a total, and is read as data: {text}.", text=_opening(grid, stop - 1))
+            request.note(text, Fix(tr("Leave it out"), reading={"last_row": int(grid.lines[stop - 2])}), doubt=is_sum)
+    note_start(grid, start, request)
     if stop < len(grid):
         text = tr_n(
             "{n} row below the table was passed over: {text}.",
@@ -52,43 +64,39 @@ def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
         )
         fix = Fix(tr("Read to the end"), reading={"last_row": int(grid.lines[-1])})
         request.note(text, fix, doubt=not after_gap[stop])
-    if len(gaps := np.flatnonzero(after_gap[start + 1 : stop]) + start + 1):
+    if len(gaps := np.flatnonzero(after_gap[start + 1 : stop]) + start + 1) and request.like is None:
         request.note(tr("Blank rows were passed over before these rows: {rows}.", rows=some_of(grid.lines[gaps])))
-    return _without_comments(grid.between(start, stop) if stop - start < len(grid) else grid, request)
+    table = grid.between(start, stop)
+    if not (asides := bounds.asides(start, stop, keeps_rows=request.like is not None)):
+        return table
+    text = tr(
+        "Titles or comments within the table were passed over in these rows: {rows}. The first is {text}.",
+        rows=some_of(grid.lines[asides]),
+        text=_opening(grid, asides[0]),
+    )
+    request.note(text)
+    return table.where(~np.isin(np.arange(start, stop), asides))
 
 
-def _without_comments(grid: Grid, request: Request) -> Grid:
-    """Short lines within the table that start with #."""
-    if grid.lengths is None or not np.any(is_short := grid.lengths < grid.lengths[0]):
-        return grid
-    comments = is_short & arrow.as_numpy(arrow.whole(pc.match_substring_regex(grid.column(0), r"^#(\D|$)")))
-    if not comments.any():
-        return grid
-    request.note(tr("Comments were passed over in these rows: {rows}.", rows=some_of(grid.lines[comments])))
-    return grid.where(~comments)
-
-
-def below_titles(grid: Grid, after_gap: Mask, request: Request) -> Grid:
-    """A basket may be as short as a title, so only comments and a line that stands apart are taken for titles."""
-    start = 0
-    if request.options.first_row is None:
-        opening = grid.column(0)[: min(_MOST_TITLES, len(grid) - 1)].to_pylist()
-        start = len(list(takewhile(is_comment, opening)))
-        if start == 0 and after_gap[1:2].any() and not after_gap[2:].any() and not _recurs_anywhere(grid):
-            start = 1
-    _note_start(grid, start, request)
-    return grid.between(start)
-
-
-def _recurs_anywhere(grid: Grid) -> bool:
-    return bool(grid.repeats([_first(grid.row(0))] * grid.width)[:, 1:].any())
+def with_empty_rows(body: Grid, whole: Grid) -> Grid:
+    """With the rows of missing values that `whole` has within or right after it. An empty line is such a row only
+    within a table of one column.
+    """
+    if whole.lengths is None or not len(body) or whole.width != body.width:
+        return body
+    is_empty = (whole.filled == 0) & ((whole.lengths > 0) | ((whole.width == 1) & (whole.lines < body.lines[-1])))
+    is_kept = np.isin(whole.lines, body.lines)
+    others = whole.lines[(whole.filled > 0) & ~is_kept]
+    top, rest = others[others < body.lines[0]].max(initial=0), others[others > body.lines[-1]]
+    is_empty &= (whole.lines > top) & (whole.lines < (body.lines[-1] if len(rest) else np.inf))
+    return whole.where(is_kept | is_empty) if is_empty.any() else body
 
 
 def is_comment(cell: str | None) -> bool:
     return bool(re.match(COMMENT, cell or "")) and cell not in NO_NUMBER
 
 
-def _note_start(grid: Grid, start: int, request: Request) -> None:
+def note_start(grid: Grid, start: int, request: Request) -> None:
     request.found["first_row"] = int(grid.lines[start])
     if start:
         text = tr_n(
@@ -98,20 +106,6 @@ def _note_start(grid: Grid, start: int, request: Request) -> None:
             text=_opening(grid, 0),
         )
         request.note(text, Fix(tr("Read from the top"), reading={"first_row": int(grid.lines[0])}))
-
-
-def without_repeated_header(body: Grid, header: Row, request: Request) -> Grid:
-    """Files that were joined end to end repeat it."""
-    first = header.index(_first(header))
-    (repeats,) = body.only([first]).repeats([header[first]])
-    if repeats.any():
-        repeats[repeats] = body.where(repeats).repeats(header)[[name is not None for name in header]].all(axis=0)
-    if not repeats.any():
-        return body
-    request.note(
-        tr("The header is repeated in these rows, which were passed over: {rows}.", rows=some_of(body.lines[repeats]))
-    )
-    return body.where(~repeats)
 
 
 def _opening(grid: Grid, row: int) -> str:
@@ -147,7 +141,7 @@ class _Bounds:
     def _is_sparse(self, position: int) -> bool:
         return bool(self._filled[position] < self._full and self._filled[position] <= max(self._full // 2, 1))
 
-    def _is_comment(self, position: int) -> bool:
+    def is_comment(self, position: int) -> bool:
         """A row of data may start as one does, with #ff0000 or @anna."""
         if not is_comment(self._grid.cell(position, 0)):
             return False
@@ -159,13 +153,17 @@ class _Bounds:
         start = 0
         while start < reach and self._is_title(start):
             start += 1
-        if not self._is_comment(start) and not self._after_gap[start + 1 : start + 2].any() and self._is_header(start):
+        if start and self._heads_groups(start - 1):
+            return start - 1
+        if self._heads_groups(start):
+            return start
+        if not self.is_comment(start) and not self._after_gap[start + 1 : start + 2].any() and self._is_header(start):
             return start
         # Wordier titles are told from data only by the header that follows them.
         for position in range(start + 1, min(start + _MOST_NOTES, reach)):
-            is_set_off = self._after_gap[position] or self._is_comment(position - 1)
+            is_set_off = self._after_gap[position] or self.is_comment(position - 1)
             if (is_set_off or self._filled[start:position].max() < self._full) and self._is_header(position):
-                return position
+                return position - self._heads_groups(position - 1)
             if (
                 self._filled[position] >= self._full
                 and self._has_figures(position)
@@ -174,8 +172,13 @@ class _Bounds:
                 break
         return start
 
+    def _heads_groups(self, position: int) -> bool:
+        if position + 2 >= len(self._grid) or self._after_gap[position + 1]:
+            return False
+        return heads_groups(self._row(position), self._row(position + 1), self._figures)
+
     def _is_title(self, position: int) -> bool:
-        if self._is_comment(position) and (self._filled[position] != self._full or self._is_comment(position + 1)):
+        if self.is_comment(position) and (self._filled[position] != self._full or self.is_comment(position + 1)):
             return self._full > 1
         if self._full == 1:
             return position == 0 and bool(self._after_gap[1]) and is_word(_first(self._row(1)))
@@ -198,14 +201,30 @@ class _Bounds:
                 break
             if self._after_gap[position] and not self._recurs(position):
                 stop = position
-        if stop < end and not self._after_gap[stop] and self._are_usual(start, stop):
-            return end
-        return stop - 1 if stop > start + 2 and self._is_total(stop - 1) else stop
+        return end if stop < end and not self._after_gap[stop] and self._are_usual(start, stop) else stop
+
+    def asides(self, start: int, stop: int, keeps_rows: bool) -> list[int]:
+        """The rows within the table that are comments or the titles of sections."""
+        lengths, header, found = self._grid.lengths, self._row(start), list[int]()
+        is_short = np.zeros(len(self._grid), bool) if lengths is None else lengths < lengths[start]
+        is_lone = (self._filled == 1) & (self._full > 1)
+        if is_short.any():
+            is_short &= arrow.as_numpy(arrow.whole(pc.match_substring_regex(self._grid.column(0), r"^#(\D|$)")))
+        lone = (np.flatnonzero((is_lone & ~is_short)[start + 1 : stop - 1]) + start + 1).tolist()
+        for position in reversed(lone if len(lone) <= min(_MOST_ASIDES, (stop - start) / 3) else []):
+            column, cell = next((at, cell) for at, cell in enumerate(self._row(position)) if cell)
+            if not is_word(cell):
+                continue
+            is_set_off = self._after_gap[position] and self._full > 2 and not self._after_gap[position + 1 :].all()
+            leads_on = self._row(position + 1) == header or found[-1:] == [position + 1]
+            if leads_on or (not keeps_rows and (is_set_off or (column in self._figures and self._full > 2))):
+                found.append(position)
+        return sorted(found + (np.flatnonzero(is_short[start:stop]) + start).tolist())
 
     def _is_note(self, position: int) -> bool:
         if self._full == 1:
             return False
-        is_aside = self._is_sparse(position) or (self._is_comment(position) and self._filled[position] != self._full)
+        is_aside = self._is_sparse(position) or (self.is_comment(position) and self._filled[position] != self._full)
         has_words = is_aside and any(map(is_word, self._row(position)))
         return has_words and not self._has_figures(position) and not self._recurs(position)
 
@@ -213,15 +232,45 @@ class _Bounds:
         """Whether the table itself has rows as empty as those after it."""
         return bool(np.mean(self._filled[start:stop] <= self._filled[stop:].max()) > 0.05)
 
-    def _is_total(self, position: int) -> bool:
-        is_named = _TOTAL.fullmatch(_first(self._row(position)))
-        return bool(is_named) and self._has_figures(position) and not self._recurs(position)
+    def is_total(self, start: int, position: int) -> bool | None:
+        """Whether the row's numbers are the sums of their columns. None if nothing suggests that they might be."""
+        row = self._row(position)
+        is_named = any(_TOTAL.fullmatch(cell or "") for cell in row[:3]) and not self._recurs(position)
+        columns = [column for column in self._figures if is_number(row[column] or "")][:20]
+        if not columns or not (is_named or (len(columns) > 1 and position < 5000 and not is_figure(row[0]))):
+            return None
+        numbers = self._grid.only(columns).between(start, position + 1)
+        sums = np.any([[_ends_in_sum(read.values) for read in read_numbers(numbers, mark)] for mark in ".,"], axis=0)
+        # Beside its sums, a row that is named a total may have means and shares.
+        return bool(sums.any()) if is_named else bool(sums.all()) or None
 
     def _recurs(self, position: int) -> bool:
         """Whether the row's first cell is a label that its column also has earlier."""
         row = self._row(position)
         cell = _first(row)
         return bool(self._grid.only([row.index(cell)]).repeats([cell])[0, :position].any())
+
+
+def _ends_in_sum(values: Floats) -> bool:
+    """But for rounding. The first value may be a year in the header."""
+    parts, total = np.nan_to_num(values[:-1], posinf=0, neginf=0), values[-1]
+    is_near = any(math.isclose(parts[first:].sum(), total, rel_tol=0.005) for first in (0, 1))
+    return is_near and np.count_nonzero(parts[1:]) > 1 and abs(total) > 0 and total != parts[1:].max()
+
+
+def heads_groups(upper: Row, lower: Row, figures: list[int]) -> bool:
+    """Whether the upper row names groups of columns, each once at its left, and the lower row their members."""
+    if not figures or any(is_figure(lower[column]) for column in figures) or is_comment(upper[0]):
+        return False
+    named = [at for at, cell in enumerate(upper) if cell]
+    members = [at for at in range(named[0], len(upper)) if lower[at] and not upper[at]]
+    if len(named) < 2 or not members or not all(lower[at - 1] for at in members):
+        return False
+    if not all(is_word(upper[at]) or re.fullmatch(r"(19|20)\d\d", upper[at] or "") for at in named):
+        return False
+    # Names that are complete without it have only a title above them.
+    names = [cell for cell in lower if cell]
+    return len(set(names)) < len(names) or any(lower[at] in (None, upper[at]) for at in named)
 
 
 def _first(row: Row) -> str:

@@ -1,59 +1,120 @@
-"""Decides whether a table's first row holds names."""
+"""Finds the rows that head a table, if there are any, and the names in them."""
 
 import re
-from itertools import pairwise
+from collections import Counter
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.formats.grid.bounds import without_repeated_header
+from galaxy_gui.core.wording import some_of
+from galaxy_gui.formats.grid.bounds import heads_groups
 from galaxy_gui.formats.grid.cells import Grid, Row
 from galaxy_gui.formats.grid.figures import Glance, is_figure, is_word, sample_size
 from galaxy_gui.formats.settings import Request
 
-_RULE = re.compile(r":?[-=–—]+:?")
+# A ruled line, or the field codes with which Qualtrics ends its header.
+_LAST_OF_HEADER = re.compile(r":?[-=–—]+:?|\{.ImportId.*")
 _UNIT = re.compile(r"[(\[]\D.*[)\]]|\[-\]")
+# What SurveyMonkey writes under a question that has one column.
+_RESPONSE = re.compile(r"(Open-Ended )?Response")
+_MOST_ROWS = 4
 
 
 def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     """The names, if there are any, and the rows of data."""
     top = grid.between(0, 1 + sample_size(grid))
-    first, glance = top.row(0), Glance(top)
+    rows, glance = top.rows(0, _MOST_ROWS), Glance(top)
     figures = glance.figure_columns(slice(1, None)).tolist()
+    has_groups = len(grid) > 2 and heads_groups(rows[0], rows[1], figures)
     has_header = request.options.header
     if has_header is None:
-        has_header = _guess(grid, first, glance, figures, request)
+        has_header = has_groups or _guess(grid, rows[0], glance, figures, request)
     request.found["header"] = has_header
     if not has_header:
         return None, grid
-    body = grid.between(1)
-    if glance.is_word[figures, 0].any():
-        body = without_repeated_header(body, first, request)
-    if figures and len(body) > 1 and _is_second_header(body.row(0), figures):
-        text = tr(
-            "Row {row} has no numbers, unlike the rest, and was passed over as part of the header.", row=body.lines[0]
-        )
-        fix = Fix(tr("Take the names from it"), reading={"first_row": int(body.lines[0])})
-        request.note(text, fix, doubt=True)
-        body = body.between(1)
-    return first, body
+    height = max((at + 1 for at in range(1, len(rows)) if _ends_header(rows[at], at, figures)), default=1 + has_groups)
+    while height < min(len(rows), len(grid) - 1) and _is_subheader(grid, height, figures, request):
+        height += 1
+    body = grid.between(height)
+    if glance.is_word[figures, 0].any() or (not figures and grid.width > 2 and len(set(rows[0])) == grid.width):
+        for row in rows[:height]:
+            body = _without_repeats(body, row, request)
+    if height == 1:
+        return rows[0], body
+    text = tr("The header is read as {count} rows, as row {row} is unlike the data.", count=height, row=grid.lines[1])
+    is_sure = _ends_header(rows[height - 1], height - 1, figures)
+    request.note(text, Fix(tr("Take the names from it"), reading={"first_row": int(grid.lines[1])}), not is_sure)
+    return rows[0] if _ends_header(rows[1], 1, figures) else _joined(rows[0], rows[1]), body
 
 
-def _is_second_header(row: Row, figures: list[int]) -> bool:
-    """A rule, a row of units, or the names under a row of groups."""
-    if all(_RULE.fullmatch(cell) for cell in row if cell):
-        return True
+def _ends_header(row: Row, position: int, figures: list[int]) -> bool:
+    """Dashes may also be a row of missing values, so a ruled line must come right under names of figures."""
+    cells = [cell for cell in row if cell]
+    return all(map(_LAST_OF_HEADER.fullmatch, cells)) and (cells[0][0] == "{" or (position == 1 and bool(figures)))
+
+
+def _is_subheader(grid: Grid, position: int, figures: list[int], request: Request) -> bool:
+    """Whether the row holds units, questions or the members of groups, where the rows below hold values."""
+    row = grid.row(position)
     if any(is_figure(row[column]) for column in figures):
         return False
-    words = sum(is_word(row[column]) for column in figures)
-    return any(_UNIT.fullmatch(row[column] or "") for column in figures) or (words > 1 and 2 * words >= len(figures))
+    if any(_UNIT.fullmatch(row[column] or "") for column in figures):
+        return True
+    known = zip(map(request.counterpart, (name or "" for name in grid.row(0))), row, strict=True)
+    if any(attribute and cell in attribute.labels for attribute, cell in known):
+        return False
+    words = [cell for column in figures if is_word(cell := row[column])]
+    if len(words) > 1 and 2 * len(words) >= len(figures):
+        # One word throughout, such as "unknown", stands for missing values in a row that the labels below share.
+        return len(set(words)) > 1 or not _recurring(grid.between(position), row)
+    is_survey = any(_RESPONSE.fullmatch(cell or "") for cell in row)
+    # With a single column of figures, each other cell must be a sentence or the like: longer than any below it.
+    below = grid.rows(position + 1, position + 1 + sample_size(grid)) if words and len(words) == len(figures) else []
+    is_wordy = (
+        len(below) > 2
+        and len(row) > 1
+        and all(
+            len(cell or "") > 5 + max(len(other[at] or "") for other in below)
+            for at, cell in enumerate(row)
+            if at not in figures
+        )
+    )
+    return (is_survey or is_wordy) and 2 * _recurring(grid.between(position), row) < grid.filled[position]
+
+
+def _joined(upper: Row, lower: Row) -> Row:
+    """A name that several columns share, or that spans them, is told apart by the row under it."""
+    pairs = zip(upper, lower, strict=True)
+    spread = [
+        name for name, _ in accumulate(pairs, lambda left, own: own if own[0] or not own[1] else (left[0], own[1]))
+    ]
+    counts = Counter(spread)
+    return [
+        " ".join(dict.fromkeys(filter(None, (name, member)))) or None if name is None or counts[name] > 1 else name
+        for name, member in zip(spread, lower, strict=True)
+    ]
+
+
+def _without_repeats(body: Grid, header: Row, request: Request) -> Grid:
+    """Files that were joined end to end repeat the header, as do sections."""
+    named = [at for at, name in enumerate(header) if name]
+    (repeats,) = body.only(named[:1]).repeats([header[named[0]]])
+    if repeats.any():
+        repeats[repeats] = body.where(repeats).repeats(header)[named].all(axis=0)
+    if repeats.any():
+        rows = some_of(body.lines[repeats])
+        request.note(tr("The header is repeated in these rows, which were passed over: {rows}.", rows=rows))
+    return body.where(~repeats)
 
 
 def _guess(grid: Grid, first: Row, glance: Glance, figures: list[int], request: Request) -> bool:
     named = [cell for cell in first if cell is not None]
     if request.like and 2 * sum(request.counterpart(name) is not None for name in named) > len(named):
         return True
+    if request.trained_without_header and not glance.is_word[figures, 0].any():
+        return False
     if len(grid) == 1 and glance.is_word.any():
         return True
     judged = np.array(figures, int) if len(grid) > 1 else np.arange(grid.width)

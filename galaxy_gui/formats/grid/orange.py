@@ -1,4 +1,4 @@
-"""Orange's header: a row of names, a row of types and a row of flags."""
+"""Orange's headers: rows of names, types and flags, or one row of names such as cD#kind."""
 
 import re
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.formats.grid.cells import Grid, Row
+from galaxy_gui.formats.grid.figures import Glance, sample_size
 from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
 
@@ -13,6 +14,24 @@ _KINDS = {"continuous": Kind.NUMERIC, "discrete": Kind.NOMINAL, "string": Kind.T
 _KINDS |= {word[0]: kind for word, kind in _KINDS.items()} | {"numeric": Kind.NUMERIC, "text": Kind.TEXT}
 _ROLES = {"class": Role.CLASS, "meta": Role.IDENTIFIER, "ignore": Role.IGNORED, "weight": Role.IGNORED}
 _ROLES |= {word[0]: role for word, role in _ROLES.items()}
+_FLAGGED = re.compile(r"([cmiw]?[CDST]|[CDST]?[cmiw])#(\S.*)")
+
+
+def with_flags(names: list[str], body: Grid) -> list[Attribute | str]:
+    """The names, with what their prefixes declare. A lone one such as S#1 or C#skill is only a name."""
+    flagged = {at: match for at, name in enumerate(names) if (match := _FLAGGED.fullmatch(name))}
+    bare = [flagged[at][2] if at in flagged else name for at, name in enumerate(names)]
+    named = [match[1] for match in flagged.values() if not match[2].isdecimal()]
+    if len(set(bare)) < len(bare) or (len(named) < 2 and "".join(named) == "".join(named).upper()):
+        return list(names)
+    attributes, figures = (
+        list[Attribute | str](names),
+        Glance(body.between(0, sample_size(body))).figure_columns(slice(None)),
+    )
+    for at, match in flagged.items():
+        kind = match[1].strip("cmiw").lower() or ("c" if at in figures else "d")
+        attributes[at] = _declared(match[2], kind, match[1].strip("CDST"))
+    return attributes
 
 
 def has_declarations(grid: Grid) -> bool:
