@@ -38,6 +38,11 @@ def _seconds(day: str) -> float:
     return seconds if date_text(seconds) == day else np.nan
 
 
+def largest_of(values: Floats) -> float:
+    """The largest size among some of the numbers, from all along them."""
+    return float(np.fmax.reduce(np.abs(values[:: len(values) // 10_000 + 1]), initial=0))
+
+
 def are_percentages(bare: Floats, largest: float) -> bool:
     """Whether numbers with no percent sign are percentages, as 12, or fractions, as 0.12.
 

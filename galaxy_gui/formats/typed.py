@@ -19,6 +19,7 @@ from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
 from galaxy_gui.formats.grid.columns import Column
+from galaxy_gui.formats.grid.doubts import doubt_missing_codes
 from galaxy_gui.formats.grid.kinds import read_columns
 from galaxy_gui.formats.grid.remarks import remark_on_zones
 from galaxy_gui.formats.grid.roles import with_guessed_roles
@@ -101,6 +102,7 @@ def read_arrow(
         stated = {names[position] for position in pointed}
         grid = replace(grid, decimals={at: "." for at, name in enumerate(texts) if name in stated})
         columns |= zip(texts, read_columns(grid, list(texts), request), strict=True)
+    doubt_missing_codes([column for name, column in columns.items() if name not in texts], request)
     zones = (getattr(array.type, "tz", None) for array in arrays)
     remark_on_zones([name for name, zone in zip(names, zones, strict=True) if zone not in (None, "UTC")], request)
     for name in (names[position] for position in identifiers):

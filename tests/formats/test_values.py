@@ -27,6 +27,7 @@ def column(*values, **options):
         (["1e-3", "+2", "−4", ".5", "-inf"], [0.001, 2, -4, 0.5, -math.inf]),
         (["$1,200.50", "(3.25)", "4.5-", "-$2"], [1200.5, -3.25, -4.5, -2]),
         (["1\u00a0200,50 zł", "3 zł"], [1200.5, 3]),
+        (["(1,200)", "$ (3.50)", "(500)", "$ -", "7"], [-1200, -3.5, -500, 0, 7]),
         (["1", "", "?", "NA", "N/A", "NaN", "null", ".", "-", "brak", "#DIV/0!"], [1] + [None] * 10),
     ],
 )
@@ -49,6 +50,30 @@ def test_a_column_that_fits_both_marks_is_a_doubt(text, first, second):
     (note,) = data.notes
     other = parsed(text, **note.fix.reading)
     assert (note.doubt, cells(data)["v"][0], cells(other)["v"][0], other.notes) == (True, first, second, ())
+
+
+@pytest.mark.parametrize(
+    ("written", "number"),
+    [
+        ("£1,234.50", 1234.5),
+        ("-1 234,50 €", -1234.5),
+        ("R$ 1.234,50", 1234.5),
+        ("₹1,23,456", 123_456),
+        ("Rs. 1,200.5", 1200.5),
+        ("CHF 1'234.50", 1234.5),
+        ("1 200 Kč", 1200),
+        ("€110.5M", 110_500_000),
+        ("US$5K", 5000),
+        ("(12.5%)", -0.125),
+    ],
+)
+def test_money(written, number):
+    assert cells(column(written))["v"] == [number]
+
+
+def test_a_forgotten_percent_sign():
+    assert cells(column("4%", "50%", "10", "92%"))["v"] == [0.04, 0.5, 0.1, 0.92]
+    assert cells(column("4%", "50%", "0.1", "92%"))["v"] == [0.04, 0.5, 0.1, 0.92]
 
 
 def test_another_column_settles_the_mark():
@@ -195,11 +220,101 @@ def test_mixed_currencies_are_a_doubt():
     assert cells(column(*written, **note.fix.reading))["v"] == written
 
 
-def test_years_of_two_digits_do_not_depend_on_the_other_rows():
-    data = column("14.03.49", "14.03.50", "14.03.68", "14.03.99")
-    assert cells(data)["v"] == ["2049-03-14", "1950-03-14", "1968-03-14", "1999-03-14"]
-    assert note_on(data, "1950 to 2049")
-    assert cells(column("14.03.68"))["v"] == ["1968-03-14"]
+@pytest.mark.parametrize(
+    ("short", "years"),
+    [
+        (["48", "49", "75"], [1948, 1949, 1975]),
+        (["31", "55", "80", "99", "04"], [1931, 1955, 1980, 1999, 2004]),
+        (["98", "24", "40", "52"], [1998, 2024, 2040, 2052]),
+        (["55", "10"], [1955, 2010]),
+        (["68"], [1968]),
+    ],
+)
+def test_years_of_two_digits_stay_together(short, years):
+    data = column(*(f"14.03.{year}" for year in short))
+    assert cells(data)["v"] == [f"{year}-03-14" for year in years]
+    assert note_on(data, "years of two digits")
+
+
+def test_the_century_can_be_given():
+    assert cells(column("14.03.24", "14.03.19", first_year=1920))["v"] == ["1924-03-14", "2019-03-14"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2021/03/01 1:00:30 PM GMT+2",
+        "3/1/2021 6:00:30 a.m. EST",
+        "2021-03-01 16:30:30 UTC+05:30",
+        "Mon Mar 01 03:00:30 PST 2021",
+        "Mon Mar 01 11:00:30 +0000 2021",
+        "Mon, 01 Mar 2021 12:00:30 CET",
+        "Mon Mar 01 2021 13:00:30 GMT+0200 (Eastern European Standard Time)",
+        "01/Mar/2021:04:00:30 -0700",
+        "March 1, 2021 at 11:00:30 AM",
+    ],
+)
+def test_timestamps(written):
+    assert cells(column(written, day_first=False))["v"] == ["2021-03-01 11:00:30"]
+
+
+@pytest.mark.parametrize(
+    ("written", "seconds"),
+    [
+        (["08:10:00", "23:59:59.5", "NA"], [29_400, 86_399.5, None]),
+        (["8:10", "13:45"], [29_400, 49_500]),
+        (["12:05 AM", "12:05 pm", "1:30:10 p.m.", "9 AM"], [300, 43_500, 48_610, 32_400]),
+        (["59:30", "1:02:11"], [3570, 3731]),
+        (["1:23,45", "0:59,1"], [83.45, 59.1]),
+        (["26:03:11", "2 days 03:00:00", "-0:10:00"], [93_791, 183_600, -600]),
+        (["1h 30m", "45m", "2 hrs 5 mins", "PT1H2S", "P1DT1H"], [5400, 2700, 7500, 3602, 90_000]),
+    ],
+)
+def test_times_and_durations_are_seconds(written, seconds):
+    data = column(*written)
+    assert cells(data)["v"] == pytest.approx(seconds)
+    assert column(*written, **note_on(data, "read as seconds").fix.reading).schema["v"].kind == "nominal"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        ["80s", "90s", "90s"],
+        ["5m", "10m", "5m"],
+        ["2:1", "0:0", "2:1"],
+        ["50:50", "70:30", "50:50"],
+        ["12", "12 b", "3", "3"],
+        ["3*", "4*", "4*"],
+        ["(1)", "(2)", "(2)"],
+        ["5K", "10K", "5K"],
+    ],
+)
+def test_labels_that_only_look_like_figures(written):
+    assert cells(column(*written))["v"] == written
+
+
+def test_a_statistical_table_has_flags_and_colons():
+    data = parsed("geo\ta\tb\tc\nAA\t: \t21 b\t: c\nBB\t12 \t13 ep\t4 \nCC\t31 \t30 b\t5 u\n")
+    assert list(cells(data).values())[1:] == [[None, 12, 31], [21, 13, 30], [None, 4, 5]]
+    assert note_on(data, "Flags and footnote marks")
+
+
+def test_a_rare_footnote_mark_loses_no_number():
+    assert cells(column(*range(500), "7*", "8[a]", *range(500)))["v"][500:502] == [7, 8]
+
+
+@pytest.mark.parametrize(("usual", "odd"), [(".", ","), (",", ".")])
+def test_the_commoner_decimal_mark_wins_wherever_the_other_stands(usual, odd):
+    written = [f"{n % 15}{usual}5" if n % 37 == 5 else n % 15 for n in range(1200)]
+    values = cells(column(f"1{odd}5", *written, f"1{odd}5"))["v"]
+    assert (values.count(None), values[6]) == (2, 5.5)
+
+
+@pytest.mark.parametrize("word", ["NULL", "null", "\\N", "N/A"])
+def test_a_databases_null_is_missing(word):
+    data = column(word, "mint", "mint")
+    assert cells(data)["v"] == [None, "mint", "mint"]
+    assert cells(column(word, "mint", "mint", **note_on(data, "is read as missing").fix.reading))["v"][0] == word
 
 
 def test_dates_that_may_start_with_a_short_year_are_a_doubt():

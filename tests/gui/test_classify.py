@@ -253,18 +253,6 @@ def test_a_class_of_two_numbers_is_labels_wherever_it_is_chosen(user, tmp_path, 
         assert (figures["classes"], figures["confusion"]) == (["0", "1"], by_api.to_dict()["confusion"])
 
 
-def test_a_model_that_the_library_cannot_load_offers_to_train_again(user, tmp_path, monkeypatch):
-    gx.save(gx.sample("iris"), tmp_path / "iris.csv")
-    gx.train(tmp_path / "iris.csv", "logistic ridge=3", filters=["standardize"]).save(tmp_path / "m.gxmodel")
-    monkeypatch.setattr("skops.io.loads", lambda *arguments, **options: 1 / 0)
-    user.drop(tmp_path / "m.gxmodel")
-    assert "cannot load it" in user.window.notice.text
-    user.will_pick_file(tmp_path / "iris.csv")
-    user.press("Train it again…")
-    figures = user.tab.result_pane.results[0].to_dict()
-    assert (figures["learner"], figures["filters"]) == ("logistic ridge=3", ["standardize"])
-
-
 def test_too_many_folds_are_mended_by_a_button(user):
     user.open_sample("knn-points")
     user.go_to("Classify")

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from galaxy_gui import formats
 from galaxy_gui.formats.samples import samples
 from galaxy_gui.gui.widgets.import_panel import ImportPanel
-from tests.formats.files import workbook
+from tests.formats.files import cells, workbook
 
 TEXT = "day;weight\n01/02/2024;60,5\n03/04/2024;82,1\n"
 
@@ -32,6 +32,7 @@ def test_it_shows_what_was_detected_and_sends_nothing(panel):
         "first_row": "1",
         "header": "Yes",
         "decimal": "Comma",
+        "missing": "",
         "day_first": "Day first",
         "layout": "Table",
     }
@@ -55,6 +56,18 @@ def test_changes_add_up_and_can_be_reset(panel, qtbot):
     assert shown(panel)["header"]() == "No"
     qtbot.mouseClick(panel.reset_button, Qt.MouseButton.LeftButton)
     assert panel.sent[-1] == {}
+
+
+def test_missing_codes_are_typed_in(panel, qtbot):
+    text = "a,b\n1,x\n-9,unknown\n"
+    panel.show_reading(formats.read_text(text, "pasted"))
+    qtbot.keyClicks(panel.controls["missing"], "-9, unknown")
+    qtbot.keyClick(panel.controls["missing"], Qt.Key.Key_Return)
+    (overrides,) = panel.sent
+    reading = formats.read_text(text, "pasted", **overrides)
+    assert cells(reading.data) == {"a": [1, None], "b": ["x", None]}
+    panel.show_reading(reading)
+    assert shown(panel)["missing"]() == "-9,unknown"
 
 
 def test_types_are_dropped_when_the_names_may_change(panel, qtbot):

@@ -26,11 +26,29 @@ _MONTHS = {"sept": 9} | {
 _NAME = f"(?P<name>{'|'.join(_MONTHS)})[.]?"
 _WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY, _YEAR = "(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?", "(?P<year>[0-9]{4}|[0-9]{2})"
-_TIME = (
-    "(?: ?r[.])?(?:(?:T|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})"
-    "(?::(?P<second>[0-9]{2})(?:[.](?P<fraction>[0-9]{1,12})[0-9]*)?)?"
-    "[ \u202f]?(?P<half>AM|PM)? ?(?:Z|UTC|GMT)?(?:(?P<sign>[-+])(?P<zone>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?"
+# Hours east of UTC. IST is left out, as three countries claim it.
+_ZONES = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3}
+_ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "akst": -9}
+_ZONES |= {
+    "akdt": -8,
+    "hst": -10,
+    "jst": 9,
+    "kst": 9,
+    "sgt": 8,
+    "hkt": 8,
+    "aest": 10,
+    "aedt": 11,
+    "nzst": 12,
+    "nzdt": 13,
+}
+_CLOCK = (
+    "(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]{1,12})[0-9]*)?)?"
+    f"[ \u00a0\u202f]?(?:(?P<half>[AP])[.]?M[.]?)? ?(?P<zone_name>{'|'.join(_ZONES)})?"
+    "(?:(?P<sign>[-+])(?P<zone>[0-9]{1,2})(?::?(?P<zone_minute>[0-9]{2}))?(?: [(][a-z ]+[)])?)?"
 )
+_TIME = f"(?: ?r[.])?(?:(?:T|:|,? +(?:at )?){_CLOCK})?"
+# As Unix, Java and Twitter write it.
+_YEAR_LAST = f"{_WEEKDAY}{_NAME} +{_DAY} {_CLOCK} (?P<year>[0-9]{{4}})"
 # `first` and `last` are the day and the month, in an order that is still to be settled.
 _DAYS = (
     "(?P<year>[0-9]{4})[-/.](?P<month>[0-9]{1,2})[-/.](?P<day>[0-9]{1,2})",
@@ -43,10 +61,12 @@ _DAYS = (
 )
 # Unlike the others, it is a date only with the right digits, which a shape does not show.
 _MONTHLY, _MONTHLY_SHAPE = "(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])", "(?P<year>[0-9]{4})-(?P<monthly>[0-9]{2})"
-_ANY_DATE = re.compile(re.sub(r"[?]P<\w+>", "?:", f"(?i)(?=.*[0-9])(?:{'|'.join(_DAYS)}|{_MONTHLY}){_TIME}$"))
+_ANY_DATE = re.compile(
+    re.sub(r"[?]P<\w+>", "?:", f"(?i)(?=.*[0-9])(?:(?:{'|'.join(_DAYS)}|{_MONTHLY}){_TIME}|{_YEAR_LAST})$")
+)
 # On its own it is a number, so it makes no column a column of dates.
 _COMPACT = "(?P<year>[0-9]{4})(?P<month>[0-9]{2})(?P<day>[0-9]{2})"
-_WORDS = {"name": _MONTHS, "half": {"am": 0, "pm": 12}, "sign": {"-": -1, "+": 1}}
+_WORDS = {"name": _MONTHS, "half": {"a": 0, "p": 12}, "zone_name": _ZONES, "sign": {"-": -1, "+": 1}}
 
 
 def is_date(text: str) -> bool:
@@ -95,4 +115,5 @@ def _layout(shape: str) -> dict[str, Any]:
 
 @cache
 def _spellings() -> list[re.Pattern[str]]:
-    return [re.compile(f"(?i){day}{_TIME}$") for day in (*_DAYS, _MONTHLY_SHAPE, _COMPACT)]
+    dates = [*(day + _TIME for day in (*_DAYS, _MONTHLY_SHAPE, _COMPACT)), _YEAR_LAST]
+    return [re.compile(f"(?i){date}$") for date in dates]

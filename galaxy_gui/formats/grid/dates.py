@@ -7,25 +7,25 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.cells import as_datetimes
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, encoded, one_column
 from galaxy_gui.formats.grid.date_spellings import date_fields
-from galaxy_gui.formats.grid.numeric import NO_ROWS, Parsed, are_no_numbers, read_numbers
+from galaxy_gui.formats.grid.numeric import NO_ROWS, Parsed, are_no_numbers, parsed_by_text, read_numbers
 
 # The day that Excel counts from, in days since 1970.
 EXCEL_DAY_ZERO = -25_569
 _BLOCK_TEXTS = 50_000
-# Two digits mean 1950 to 2049, whatever else the column holds, so that a row reads the same alone as among others.
-_CENTURY_CUT = 50
+USUAL_FIRST_YEAR = 1950
 
 
 @dataclass(frozen=True)
 class Dates:
     """`day_first` is set only where the column itself does not settle the order; `shown_order` only where it does.
 
-    It `lacks_century` if it has years of two digits that other programs put in another century.
+    Years of two digits, if it has any, count from `first_year`. It `lacks_century` if other programs may differ.
     """
 
     parsed: Parsed
@@ -34,9 +34,12 @@ class Dates:
     shown_order: bool | None = None
     may_be_year_first: bool = False
     lacks_century: bool = False
+    first_year: int | None = None
 
 
-def read_dates(column: Grid, given_order: bool | None, usual_order: bool, is_known: bool) -> Dates:
+def read_dates(
+    column: Grid, given_order: bool | None, usual_order: bool, is_known: bool, first_year: int | None
+) -> Dates:
     """In a column that `is_known` to hold dates, a number is a spreadsheet's count of days."""
     if (seconds := _iso_seconds(column)) is not None:
         return Dates(Parsed(seconds, NO_ROWS))
@@ -47,17 +50,43 @@ def read_dates(column: Grid, given_order: bool | None, usual_order: bool, is_kno
     day_first, unsettled = _order(first, last, usual_order)
     if unsettled and given_order is not None:
         day_first = given_order
-    seconds = np.concatenate(parallel_map(lambda part: _seconds(part, day_first), parts))
+    years = np.unique(short[~np.isnan(short)])
+    start = first_year or _first_year(years)
+    seconds = np.concatenate(parallel_map(lambda part: _seconds(part, day_first, start), parts))
     if is_known and np.any(np.isnan(seconds) & arrow.is_filled(texts)):
         seconds = np.where(np.isnan(seconds), _from_day_numbers(texts), seconds)
-    is_stray = np.append(np.isnan(seconds) & arrow.is_filled(texts), False)
-    parsed = Parsed(np.append(seconds, np.nan).take(codes), np.flatnonzero(is_stray.take(codes)))
+    parsed = parsed_by_text(seconds, texts, codes)
     shown_order = None if unsettled or not np.any(np.fmax(first, last) > 12) else day_first
-    has_zones = any(np.any(part["zone"] > 0) for part in parts if "zone" in part)
-    lacks_century = bool(np.any((short > 31) & (short < 69)))
+    has_zones = any(np.any(np.abs(part[name]) > 0) for part in parts for name in ("zone", "zone_name") if name in part)
     return Dates(
-        parsed, day_first if unsettled else None, has_zones, shown_order, _is_year_first(first, short), lacks_century
+        parsed,
+        day_first if unsettled else None,
+        has_zones,
+        shown_order,
+        _is_year_first(first, short),
+        lacks_century=bool(np.any((years > 31) & (years < 69))) or (not first_year and start != USUAL_FIRST_YEAR),
+        first_year=start if len(years) else None,
     )
+
+
+def _first_year(years: Floats) -> int:
+    """The usual start, unless it would part these years of two digits: 48, 49 and 75 belong to one century."""
+    if not len(years):
+        return USUAL_FIRST_YEAR
+    gaps = np.diff(years, prepend=years[-1] - 100)
+    widest, usual = int(gaps.argmax()), int(np.searchsorted(years, USUAL_FIRST_YEAR % 100)) % len(years)
+    if gaps[widest] <= 2 * gaps[usual]:
+        return USUAL_FIRST_YEAR
+    return int(1900 + years[widest] - gaps[widest] // 2)
+
+
+def first_year_around(seconds: Floats) -> int | None:
+    """The start of the hundred years that have these dates in their middle."""
+    ends = as_datetimes(np.array([np.fmin.reduce(seconds, initial=np.nan), np.fmax.reduce(seconds, initial=np.nan)]))
+    if np.isnat(ends).any():
+        return None
+    earliest, latest = (ends.astype("datetime64[Y]").astype(np.int64) + 1970).tolist()
+    return max((earliest + latest) // 2 - 49, latest - 99)
 
 
 def _iso_seconds(column: Grid) -> Floats | None:
@@ -99,23 +128,24 @@ def _order(first: Floats, last: Floats, usual: bool) -> tuple[bool, bool]:
     return always_one[0] if any(always_one) else usual, True
 
 
-def _seconds(fields: dict[str, Floats], day_first: bool) -> Floats:
+def _seconds(fields: dict[str, Floats], day_first: bool, first_year: int) -> Floats:
     short = fields["short_year"]
-    year = np.where(np.isnan(short), fields["year"], short + np.where(short < _CENTURY_CUT, 2000, 1900))
+    year = np.where(np.isnan(short), fields["year"], first_year + (short - first_year) % 100)
     day, month = (fields["first"], fields["last"]) if day_first else (fields["last"], fields["first"])
     if "monthly" in fields:
         month = np.fmax(month, np.where((year >= 1900) & (year < 2100), fields["monthly"], np.nan))
     month, day = np.fmax(month, np.fmax(fields["month"], fields["name"])), np.fmax(day, fields["day"])
     day[np.isnan(day)] = 1
-    hour, minute, second, fraction, sign, zone, zone_minute = (
+    hour, minute, second, fraction, sign, zone, zone_minute, named_zone = (
         np.nan_to_num(fields.get(name, 0.0))
-        for name in ("hour", "minute", "second", "fraction", "sign", "zone", "zone_minute")
+        for name in ("hour", "minute", "second", "fraction", "sign", "zone", "zone_minute", "zone_name")
     )
     if "half" in fields:
         hour = np.where(np.isnan(fields["half"]) | (hour > 12), hour, hour % 12 + fields["half"])
     start, length = _month_days(np.nan_to_num((year - 1970) * 12 + month - 1).astype(np.int64))
     valid = (month >= 1) & (month <= 12) & (day >= 1) & (day <= length) & (hour < 25) & (minute < 60) & (second < 61)
-    whole = ((start + day - 1) * 24 + hour) * 3600 + (minute - sign * (zone * 60 + zone_minute)) * 60
+    east = np.where(sign, sign * (zone * 60 + zone_minute), named_zone * 60)
+    whole = ((start + day - 1) * 24 + hour) * 3600 + (minute - east) * 60
     return np.where(valid, (whole * 1e6 + np.round((second + fraction) * 1e6)) / 1e6, np.nan)
 
 

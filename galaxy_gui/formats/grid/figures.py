@@ -1,4 +1,4 @@
-"""Tells figures, which are numbers and dates, from words. Headers and notes are found by that."""
+"""Tells figures, which are numbers, times and dates, from words. Headers and notes are found by that."""
 
 import numpy as np
 
@@ -7,10 +7,15 @@ from galaxy_gui.formats.grid.cells import Grid
 from galaxy_gui.formats.grid.date_spellings import are_dates, is_date
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
 from galaxy_gui.formats.grid.shapes import Shapes
+from galaxy_gui.formats.grid.times import is_time
+
+
+def _is_number_or_time(cell: str) -> bool:
+    return is_number(cell) or is_time(cell)
 
 
 def is_figure(cell: str | None) -> bool:
-    return cell is not None and (is_number(cell) or is_date(cell))
+    return cell is not None and (_is_number_or_time(cell) or is_date(cell))
 
 
 def is_word(cell: str | None) -> bool:
@@ -24,7 +29,7 @@ class Glance:
         self.is_figure, self.is_word = np.zeros((2, rows.width, len(rows)), bool)
         for span, slab in rows.placed:
             shapes = Shapes(slab.cells)
-            is_figure = shapes.where(is_number) | are_dates(shapes)
+            is_figure = shapes.where(_is_number_or_time) | are_dates(shapes)
             is_word = shapes.where(lambda shape: shape not in NO_NUMBER) & ~is_figure
             self.is_figure[: slab.width, span] = is_figure.reshape(-1, slab.height)
             self.is_word[: slab.width, span] = is_word.reshape(-1, slab.height)

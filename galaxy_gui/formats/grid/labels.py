@@ -15,7 +15,7 @@ from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, encoded, one_column
 from galaxy_gui.formats.grid.numeric import read_numbers
 
-_NO_LABEL = ("?", "NA", "nan", "NaN", "<NA>", "#N/A")
+_NO_LABEL = ("?", "NA", "nan", "NaN", "<NA>", "#N/A", "N/A", "n/a", "NaT", "NULL", "Null", "null", "(null)", "\\N")
 # Past this many, labels that mostly occur once are text, and no category.
 MOST_CATEGORIES = 100
 

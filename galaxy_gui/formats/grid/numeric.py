@@ -9,17 +9,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Floats, Mask, Rows
+from galaxy_gui.core.arrays import Array, Floats, Mask, Rows
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid
-from galaxy_gui.formats.grid.numbers import CURRENCY, GAPS, NO_NUMBER, OTHER_MARK, is_number
+from galaxy_gui.formats.grid.numbers import CURRENCY, GAPS, MULTIPLES, NO_NUMBER, OTHER_MARK, is_number
 from galaxy_gui.formats.grid.shapes import Sample, Shapes
 
 NO_ROWS = np.empty(0, np.int64)
 _NO_NUMBER = arrow.from_texts(list(NO_NUMBER))
-_PLAINER = dict.fromkeys((*GAPS, *")$€£¥", "zł", "PLN", "EUR", "USD"), "")
-_PLAINER |= {"−": "-", "–": "-", "(": "-", ",": ".", "%": "e-2"}
+_NONE = arrow.from_texts(["None", "none", "NONE"])
+_PLAINER = dict.fromkeys((*GAPS, ")"), "") | {"−": "-", "–": "-", "(": "-", ",": ".", "%": "e-2"} | MULTIPLES
 _UNIT = re.compile(f"%|{CURRENCY}")
 _TRIED = 251
 _SAFE_DIGITS = 15
@@ -30,13 +30,14 @@ class Parsed:
     """A column read as numbers or dates. `strays` are the rows whose cells are neither that nor missing.
 
     It holds codes if numbers would lose part of its cells: leading zeros, or digits past what a float holds.
-    `units` are the percent and currency signs that its numbers have.
+    `units` are the percent and currency signs that its numbers have. It `has_none` if that word is in it.
     """
 
     values: Floats
     strays: Rows
     holds_codes: bool = False
     units: tuple[str, ...] = ()
+    has_none: bool = False
 
     @property
     def count(self) -> int:
@@ -47,14 +48,23 @@ class Parsed:
         return self.count / (self.count + len(self.strays)) if len(self.strays) else 1.0
 
 
+def parsed_by_text(values: Floats, texts: pa.Array, codes: Array) -> Parsed:
+    """A column, given the value of each of its distinct `texts`, and each row's place among them or -1."""
+    is_stray = np.append(np.isnan(values) & arrow.is_filled(texts), False)
+    return Parsed(np.append(values, np.nan).take(codes), np.flatnonzero(is_stray.take(codes)))
+
+
 def read_numbers(grid: Grid, mark: str) -> list[Parsed]:
     values = np.empty((grid.width, len(grid)))
     is_stray, units = np.zeros(values.shape, bool), list[tuple[str, ...]]([()] * grid.width)
+    has_none = np.zeros(grid.width, bool)
     for rows, slab in grid.only(range(grid.width)).placed:
         checkpoint()
         numbers = _plain(slab.cells, mark)
         if numbers is None:
-            cells = arrow.without(slab.cells, are_no_numbers(slab.cells))
+            cells = arrow.without(slab.cells, are_words := are_no_numbers(slab.cells))
+            words = np.flatnonzero(are_words)
+            has_none[words[arrow.as_numpy(pc.is_in(arrow.taken(slab.cells, words), _NONE))] // slab.height] = True
             if cells is slab.cells or (numbers := _plain(cells, mark)) is None:
                 shapes = Shapes(cells)
                 numbers = _dressed(shapes, mark)
@@ -66,7 +76,7 @@ def read_numbers(grid: Grid, mark: str) -> list[Parsed]:
     for column in np.flatnonzero(is_stray.any(axis=1)).tolist():
         strays[column] = np.flatnonzero(is_stray[column])
     values.setflags(write=False)
-    return list(map(Parsed, values, strays, _hold_codes(grid, values).tolist(), units))
+    return list(map(Parsed, values, strays, _hold_codes(grid, values).tolist(), units, has_none.tolist()))
 
 
 def are_no_numbers(cells: pa.Array) -> Mask:
@@ -101,7 +111,8 @@ def _dressed(shapes: Shapes, mark: str) -> pa.Array:
     written = "\n".join(shape for shape in shapes.distinct if is_number(shape, mark))
     if has_minus_last := re.search("-$", written, re.MULTILINE):
         cells = pc.utf8_rtrim(cells, "-")
-    for old, new in [(OTHER_MARK[mark], ""), *_PLAINER.items()]:
+    currencies = sorted(set(re.findall(CURRENCY, written)), key=len, reverse=True)
+    for old, new in [*((unwanted, "") for unwanted in (*currencies, OTHER_MARK[mark])), *_PLAINER.items()]:
         if old in written:
             is_bytewise = len(old.encode()) == 1 >= len(new)
             cells = arrow.swapped(cells, old, new) if is_bytewise else pc.replace_substring(cells, old, new)

@@ -12,11 +12,13 @@ from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.wording import excerpt, some_of
+from galaxy_gui.formats.grid import doubts
 from galaxy_gui.formats.grid.cells import Grid
-from galaxy_gui.formats.grid.columns import Column
+from galaxy_gui.formats.grid.columns import Column, names_of
 from galaxy_gui.formats.grid.dates import Dates
 from galaxy_gui.formats.grid.numbers import NO_NUMBER
 from galaxy_gui.formats.grid.shapes import Sample
+from galaxy_gui.formats.grid.times import HOURS_FIRST, MINUTES_FIRST
 from galaxy_gui.formats.settings import Request
 
 _DATE_NAME = re.compile(r"(?i)date|^data\b|born|birth|urodz")
@@ -29,6 +31,11 @@ def remark_on(columns: Sequence[Column], grid: Grid, sample: Sample, request: Re
     is_numeric = np.array([not column.labels and not column.dates for column in columns], bool)
     _decimal_marks(list(compress(columns, is_numeric.tolist())), request)
     _units(columns, request)
+    _times(columns, request)
+    doubts.doubt_missing_codes(columns, request)
+    doubts.doubt_none(columns, request)
+    doubts.doubt_padding(columns, request)
+    doubts.doubt_versions(columns, grid, sample, request)
     _date_orders(columns, request)
     _day_numbers(columns, is_numeric, sample, request)
     dated = {column.name: column.dates for column in columns if column.dates}
@@ -40,10 +47,6 @@ def remark_on(columns: Sequence[Column], grid: Grid, sample: Sample, request: Re
         _strays(columns[at], grid.only([at]), request)
     if rest := [columns[at] for at in with_strays[_MOST_NOTES:]]:
         request.note(tr("These columns also have cells that do not fit them: {names}.", names=names_of(rest)))
-
-
-def names_of(columns: Sequence[Column]) -> str:
-    return some_of(columns, lambda column: excerpt(column.name))
 
 
 def _decimal_marks(numeric: Sequence[Column], request: Request) -> None:
@@ -68,11 +71,25 @@ def _decimal_marks(numeric: Sequence[Column], request: Request) -> None:
 def _units(columns: Sequence[Column], request: Request) -> None:
     if shares := [column for column in columns if "%" in column.units]:
         request.note(tr("Percentages in {names} are read as fractions: 12% is 0.12.", names=names_of(shares)))
+    if unsigned := [column for column in columns if column.lacks_signs]:
+        request.note(tr("In {names}, numbers with no percent sign are percentages too.", names=names_of(unsigned)))
+    if flagged := [column for column in columns if column.has_flags]:
+        text = tr("Flags and footnote marks after the numbers in {names} were left out.", names=names_of(flagged))
+        request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, *(c.name for c in flagged)))
     if money := [column for column in columns if column.units not in ((), ("%",))]:
         request.note(tr("Currency signs in {names} were left out.", names=names_of(money)))
     if mixed := [column for column in columns if len(column.units) > 1 and column.is_guessed]:
         text = tr("The numbers in {names} are in more than one unit, and were not converted.", names=names_of(mixed))
         request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, *(c.name for c in mixed)), doubt=True)
+
+
+def _times(columns: Sequence[Column], request: Request) -> None:
+    for unit, seconds in ((HOURS_FIRST, 30_600), (MINUTES_FIRST, 510)):
+        if timed := [column for column in columns if column.time_unit == unit]:
+            text = tr(
+                "Times in {names} are read as seconds: 8:30 is {seconds}.", names=names_of(timed), seconds=seconds
+            )
+            request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, *(c.name for c in timed)))
 
 
 def _short_years(dated: dict[str, Dates], request: Request) -> None:
@@ -82,8 +99,16 @@ def _short_years(dated: dict[str, Dates], request: Request) -> None:
             names=some_of(names, excerpt),
         )
         request.note(text, request.retyping(tr("Read as labels"), Kind.NOMINAL, *names), doubt=True)
-    if names := [name for name, dates in dated.items() if dates.lacks_century]:
-        request.note(tr("In {names}, years of two digits are read as 1950 to 2049.", names=some_of(names, excerpt)))
+    for first in sorted({dates.first_year for dates in dated.values() if dates.first_year}):
+        request.found["first_year"] = first
+        if names := [name for name, dates in dated.items() if dates.lacks_century and dates.first_year == first]:
+            text = tr(
+                "In {names}, years of two digits are read as {first} to {last}.",
+                names=some_of(names, excerpt),
+                first=first,
+                last=first + 99,
+            )
+            request.note(text)
 
 
 def remark_on_zones(names: Sequence[str], request: Request) -> None:

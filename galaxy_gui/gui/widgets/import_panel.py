@@ -1,19 +1,22 @@
 """How a file was read, with a control to change each setting."""
 
+import csv
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
 from galaxy_gui.core.i18n import mark, mark_as, tr
 from galaxy_gui.core.options import option_fields
+from galaxy_gui.core.spec_text import value_text
 from galaxy_gui.formats import Reading, ReadOptions
 from galaxy_gui.formats.settings import ENCODINGS
 from galaxy_gui.gui.widgets.parts import STRETCH, column, combo_box, label, panel, row, tool_button, tooltip
 
 Choices = Sequence[tuple[object, str]]
+Control = QComboBox | QSpinBox | QLineEdit
 
 _CHOICES: dict[str, Choices] = {
     "sheet": (),
@@ -31,9 +34,12 @@ _CHOICES: dict[str, Choices] = {
     "day_first": [(True, mark("Day first")), (False, mark("Month first"))],
     "layout": [("table", mark("Table")), ("baskets", mark("Baskets")), ("pairs", mark("Pairs"))],
 }
-_ORDER = ("sheet", "encoding", "separator", "quote", "first_row", "header", "decimal", "day_first", "layout")
+_ORDER = (
+    *("sheet", "encoding", "separator", "quote", "first_row", "header"),
+    *("decimal", "missing", "day_first", "first_year", "layout"),
+)
 # These leave the columns' names alone, so the types given by name still hold.
-_KEEP_NAMES = ("decimal", "day_first")
+_KEEP_NAMES = ("decimal", "missing", "day_first", "first_year")
 
 
 class ImportPanel(QWidget):
@@ -45,7 +51,7 @@ class ImportPanel(QWidget):
         super().__init__(parent)
         self._overrides: dict[str, object] = {}
         self._cells: dict[str, QWidget] = {}
-        self.controls: dict[str, QComboBox | QSpinBox] = {}
+        self.controls: dict[str, Control] = {}
         options = {field.name: field.option for field in option_fields(ReadOptions)}
         for name in _ORDER:
             title = tr(options[name].label)
@@ -71,6 +77,8 @@ class ImportPanel(QWidget):
             with QSignalBlocker(control):
                 if isinstance(control, QSpinBox):
                     control.setValue(min(value or 1, control.maximum()))
+                elif isinstance(control, QLineEdit):
+                    control.setText(value_text(tuple(value or ())))
                 elif reading is not None and name == "sheet":
                     _fill(control, [(sheet, sheet) for sheet in reading.sheets], value)
                 else:
@@ -91,19 +99,31 @@ class ImportPanel(QWidget):
                 line.removeWidget(cell)
             self._lines[used > self.width()].addWidget(cell)
 
-    def _control(self, name: str, title: str) -> QComboBox | QSpinBox:
+    def _control(self, name: str, title: str) -> Control:
         if name in _CHOICES:
             box = combo_box(title, 12 if name == "sheet" else 2)
             if name != "sheet":
                 box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.activated.connect(lambda: self._change(name, box.currentData()))
             return box
+        if name == "missing":
+            line = QLineEdit(placeholderText=tr("None"))
+            line.setMaximumWidth(96)
+            line.setAccessibleName(title)
+            line.editingFinished.connect(partial(self._change_codes, line))
+            return line
         spin = QSpinBox(minimum=1, maximum=99_999)
         spin.setKeyboardTracking(False)
         spin.setMaximumWidth(64)
         spin.setAccessibleName(title)
         spin.valueChanged.connect(partial(self._change, name))
         return spin
+
+    def _change_codes(self, line: QLineEdit) -> None:
+        if line.isModified():
+            line.setModified(False)
+            codes = next(csv.reader([line.text()], skipinitialspace=True), [])
+            self._change("missing", tuple(filter(None, map(str.strip, codes))))
 
     def _change(self, name: str, value: object) -> None:
         # What was said of one sheet's rows and columns does not hold for another.
