@@ -1,5 +1,6 @@
 """Applying what is known of how a column is written: its missing-value codes and its percent signs."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +21,7 @@ _ISO_DAY = re.compile(r"\d{4}-(0[1-9]|1[0-2])-\d\d")
 
 def without_codes(attribute: Attribute, values: Array, codes: Sequence[str]) -> Pair:
     """The column with these missing-value codes made missing. The code -200 also stands for -200.0."""
-    numbers = [plain_number(code.replace(",", ".")) for code in codes]
+    numbers = [number for code in codes if not math.isnan(number := plain_number(code.replace(",", ".")))]
     if attribute.is_coded:
         is_kept = np.array([label not in codes and plain_number(label) not in numbers for label in attribute.labels])
         if is_kept.all():

@@ -9,7 +9,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import galaxy_gui as gx
-from galaxy_gui.cli.app import main
+from galaxy_gui.cli.app import run_command
 from tests.formats.files import cells, saved, workbook
 
 NEW = [
@@ -38,7 +38,7 @@ def buying(tmp_path):
 
 
 def predicted_into(folder, source, name):
-    assert not main(["predict", str(folder / "m.gxmodel"), str(source), "--out", str(folder / name)])
+    assert not run_command(["predict", str(folder / "m.gxmodel"), str(source), "--out", str(folder / name)])
     return folder / name
 
 
@@ -57,9 +57,8 @@ def test_formats_with_types_get_text_as_typed_and_inputs_as_numbers(buying, tmp_
     if form in ("frame", "loaded"):
         frame = buying.predict(new if form == "frame" else gx.load(new))
     elif form == "xlsx":
-        head, *rows = (
-            CalamineWorkbook.from_path(predicted_into(tmp_path, new, "o.xlsx")).get_sheet_by_index(0).to_python()
-        )
+        book = CalamineWorkbook.from_path(predicted_into(tmp_path, new, "o.xlsx"))
+        head, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
         frame = pd.DataFrame(rows, columns=head)
     else:
         path = predicted_into(tmp_path, new, f"o.{form}")
@@ -85,20 +84,20 @@ def test_a_frame_comes_back_untouched(buying):
 
 
 def test_a_sparse_last_row_is_answered_and_left_empty(buying, tmp_path):
-    new = saved(tmp_path, "who,a,b,c,d,e,age\nAnn,a,b,c,d,e,30\nBob,a,b,c,d,e,60\nCy,a,b,c,d,e,3\nDee,,,,,,\n")
+    new = saved(tmp_path, "who,a,b,c,d,zip,age\nAnn,a,b,c,d,1,30\nBob,a,b,c,d,1,60\nCy,a,b,c,d,2,3\nDee,,,,,,\n")
     lines = predicted_into(tmp_path, new, "out.csv").read_text().splitlines()
     assert (len(lines), lines[-1][:10]) == (5, "Dee,,,,,,,")
 
 
 @pytest.mark.parametrize("filters", [(), ("standardize", "discretize")])
 def test_thousands_are_read_as_in_training(tmp_path, filters):
-    rows = (f'"{w:,}",{"big" if w > 850 else "small"}\n' for w in range(500, 3500, 75))
+    rows = (f'"{w:,}",{"big" if w > 1100 else "small"}\n' for w in range(500, 3500, 75))
     model = trained(tmp_path, "w,y\n" + "".join(rows), filters=filters)
     new = saved(tmp_path, "w\tn\n1,250\ta\n", "new.tsv")
     assert answers(model, new) == answers(model, gx.load(new)) == ["big"]
     assert not model.predict(new).attrs["notes"]
     # This one shows a decimal comma of its own.
-    assert answers(model, saved(tmp_path, "w;n\n1,250;a\n900,5;b\n")) == ["small", "big"]
+    assert answers(model, saved(tmp_path, "w;n\n1,250;a\n2900,5;b\n")) == ["small", "big"]
 
 
 SHARES = "share,level\n" + "".join(f"{n}%,{'high' if n > 50 else 'low'}\n" for n in range(4, 93, 8))

@@ -224,7 +224,7 @@ def test_mixed_currencies_are_a_doubt():
     ("short", "years"),
     [
         (["48", "49", "75"], [1948, 1949, 1975]),
-        (["31", "55", "80", "99", "04"], [1931, 1955, 1980, 1999, 2004]),
+        (["31", "45", "55", "80", "99", "04"], [1931, 1945, 1955, 1980, 1999, 2004]),
         (["98", "24", "40", "52"], [1998, 2024, 2040, 2052]),
         (["55", "10"], [1955, 2010]),
         (["68"], [1968]),
@@ -294,7 +294,7 @@ def test_labels_that_only_look_like_figures(written):
 
 
 def test_a_statistical_table_has_flags_and_colons():
-    data = parsed("geo\ta\tb\tc\nAA\t: \t21 b\t: c\nBB\t12 \t13 ep\t4 \nCC\t31 \t30 b\t5 u\n")
+    data = parsed("geo\ta\tb\tc\nAA\t: \t21 b\t: c\nBB\t12 \t13 ep\t4 \nCC\t31 \t30 b\t5 u\n", target="b")
     assert list(cells(data).values())[1:] == [[None, 12, 31], [21, 13, 30], [None, 4, 5]]
     assert note_on(data, "Flags and footnote marks")
 

@@ -38,9 +38,10 @@ def doubt_missing_codes(columns: Sequence[Column], request: Request) -> None:
     given, found, is_sure = set(map(plain_number, request.missing_codes)), defaultdict(list), set()
     for column in numeric:
         for sign in (-1, 1) if column.is_guessed else ():
-            for code, count in _outlying_codes(column.values, sign).items():
+            counts = _outlying_codes(column.values, sign)
+            for code in counts:
                 found[code].append(column)
-                if count > 1 or "99" in exact_number(code):
+                if sum(counts.values()) > 1 or "99" in exact_number(code):
                     is_sure.add(code)
     if not (codes := [code for code in found if code not in given and (code in is_sure or len(found[code]) > 1)]):
         return
@@ -71,7 +72,7 @@ def _outlying_codes(values: Floats, sign: int) -> dict[float, int]:
         code, end = end, float(extreme(values))
         gap, spread = abs(code - end), float(np.ptp(values))
         kinds = len(np.unique(values[:: len(values) // 1000 + 1]))
-        is_far = gap > spread * (1 if sum(counts.values()) > 1 else 3) and (kinds > 2 or gap > 50)
+        is_far = gap > spread * (1 if sum(counts.values()) > 1 else 3) and (kinds > 2 or gap > 10 * spread)
         is_lone_negative = sign < 0 <= end and kinds > 5 and counts[code] > max(2 * np.count_nonzero(values == end), 2)
         if (is_far and spread) or is_lone_negative:
             return counts

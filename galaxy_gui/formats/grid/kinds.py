@@ -37,7 +37,6 @@ def read_columns(grid: Grid, attributes: Sequence[Attribute | str], request: Req
     """`attributes` has a name where the type is to be guessed, and an Attribute where the file declares it."""
     for at, given in enumerate(attributes):
         request.keep_original(given if isinstance(given, str) else given.name, partial(grid.only, [at]))
-    request.found.setdefault("missing", ())
     grid = _without(grid, request.missing_codes)
     sample = Sample(grid)
     columns = _Reader(grid, sample, attributes, request).columns()

@@ -73,6 +73,8 @@ class ImportPanel(QWidget):
         self._overrides = dict(reading.overrides) if reading else {}
         for name, control in self.controls.items():
             value = None if reading is None else getattr(reading.settings, name)
+            if name == "missing" and reading is not None and reading.settings.decimal is not None:
+                value = value or ()
             self._cells[name].setHidden(value is None)
             with QSignalBlocker(control):
                 if isinstance(control, QSpinBox):
