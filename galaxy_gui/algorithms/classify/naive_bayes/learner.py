@@ -6,21 +6,19 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.classify.naive_bayes import pictures, working
-from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, Estimates, LabelCounts, Product
+from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimates, LabelCounts
 from galaxy_gui.algorithms.classify.naive_bayes.kernels import DEVIATION
+from galaxy_gui.algorithms.classify.naive_bayes.probabilities import Probabilities
 from galaxy_gui.algorithms.encoding import out_of_range
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.priors import class_weights
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
 
-_BLOCK_CELLS, _BLOCK_ROWS = 2**17, 16_000
 # Past these, a density would overflow the product, or lie below the least allowed in every class.
 _LEAST_STEP, _MOST_DEVIATION = 1e-230, 1e70
 
@@ -56,38 +54,8 @@ class NaiveBayes(Learner):
 
 @stored("naive-bayes")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NaiveBayesModel(Model):
-    """`classes` counts the class's own labels, in one column. `estimates` has one entry an input."""
-
-    classes: LabelCounts
-    estimates: Estimates
-
-    def __post_init__(self) -> None:
-        if not self.classes.fits(self.schema.target, 1):
-            raise ValueError("counts that do not fit the class")
-        if not (isinstance(self.estimates, Estimates) and self.estimates.schema is self.schema):
-            object.__setattr__(self, "estimates", Estimates.of(self.schema, self.estimates, self.classes.laplace))
-
-    @property
-    def prior(self) -> Floats:
-        return self.classes.probabilities[:, 0]
-
-    def by_input(self, most: int | None = None) -> list[tuple[int, Estimate]]:
-        return list(zip(self.schema.inputs[:most], self.estimates[:most], strict=True))
-
-    def product(self, data: Dataset) -> Product:
-        product = Product(self.prior, len(data))
-        self.estimates.multiply(data, product)
-        return product
-
-    def scores(self, data: Dataset) -> Floats:
-        scores = np.empty((len(data), len(self.prior)))
-
-        def score(rows: slice) -> None:
-            scores[rows] = self.product(data.part(rows)).shares(self.prior)
-
-        parallel_map(score, blocks(len(data), min(_BLOCK_CELLS // len(self.prior), _BLOCK_ROWS)))
-        return scores
+class NaiveBayesModel(Probabilities):
+    """The probabilities, with their text, pictures and working."""
 
     def text(self) -> str:
         return pictures.text(self)

@@ -1,12 +1,12 @@
 """A naive Bayes model as text, as a table and as charts."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, NormalCurves
+from galaxy_gui.algorithms.classify.naive_bayes.probabilities import Probabilities
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.i18n import mark_as, tr
@@ -14,16 +14,13 @@ from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotGrid, PlotView, TableView, View
 from galaxy_gui.core.wording import aligned, sentences
 
-if TYPE_CHECKING:
-    from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayesModel
-
 _MOST_PLOTS = 24
 _MOST_CLASSES = 20
 _MOST_TEXT_CELLS = 50_000
 _CURVE = np.linspace(-4, 4, 81)
 
 
-def text(model: "NaiveBayesModel") -> str:
+def text(model: Probabilities) -> str:
     labels = model.schema.target.labels
     rows = [["", *labels], [tr("Prior"), *map(short_number, model.prior)]]
     remark = tr("Counts include the Laplace smoothing of {laplace}.", laplace=short_number(model.classes.laplace))
@@ -35,7 +32,7 @@ def text(model: "NaiveBayesModel") -> str:
     return "\n\n".join([tr("Naive Bayes"), aligned(rows), remark])
 
 
-def _lines(model: "NaiveBayesModel", as_counts: bool) -> Iterator[tuple[str, str, Floats]]:
+def _lines(model: Probabilities, as_counts: bool) -> Iterator[tuple[str, str, Floats]]:
     for index, estimate in model.by_input():
         attribute = model.schema[index]
         if isinstance(estimate, LabelCounts):
@@ -51,7 +48,7 @@ def _lines(model: "NaiveBayesModel", as_counts: bool) -> Iterator[tuple[str, str
                 yield attribute.name, tr(mark_as("rounding", "step")), np.full(len(estimate.means), estimate.step)
 
 
-def views(model: "NaiveBayesModel") -> tuple[View, ...]:
+def views(model: Probabilities) -> tuple[View, ...]:
     target = model.schema.target
     names, headings, values = zip((target.name, tr("prior"), model.prior), *_lines(model, as_counts=False), strict=True)
     table = TableView(

@@ -3,13 +3,13 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, Product
 from galaxy_gui.algorithms.classify.naive_bayes.kernels import LEAST_DENSITY
+from galaxy_gui.algorithms.classify.naive_bayes.probabilities import Probabilities
 from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
@@ -17,14 +17,11 @@ from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Column, Step, TableView, Working
 from galaxy_gui.core.wording import label_test, sentences
 
-if TYPE_CHECKING:
-    from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayesModel
-
 _MOST_CLASSES = 10
 _LARGEST_DENOMINATOR = 10_000
 
 
-def of_model(model: "NaiveBayesModel") -> Working:
+def of_model(model: Probabilities) -> Working:
     labels, shown = model.schema.target.labels, model.by_input(showing.MOST_STEPS)
     priors = (f"P({label}) = {_quotient(model.classes, code, 0)}" for code, label in enumerate(labels))
     text = tr("A class's prior is its share of the training rows.")
@@ -86,7 +83,7 @@ def _quotient(counts: LabelCounts, label: int, code: int) -> str:
     return f"{short_number(count)}/{short_number(total)} = {result}" if total else f"1/{labels} = {result}"
 
 
-def of_row(model: "NaiveBayesModel", row: Dataset) -> Working:
+def of_row(model: Probabilities, row: Dataset) -> Working:
     labels, product = model.schema.target.labels, model.product(row.take([0]))
     scores = product.shares(model.prior)[0]
     known = [(index, estimate) for index, estimate in model.by_input() if not row.missing(index)[0]]
@@ -121,7 +118,7 @@ def of_row(model: "NaiveBayesModel", row: Dataset) -> Working:
 
 
 def _class_step(
-    model: "NaiveBayesModel", row: Dataset, known: list[tuple[int, Estimate]], code: int, product: Product
+    model: Probabilities, row: Dataset, known: list[tuple[int, Estimate]], code: int, product: Product
 ) -> Step:
     labels = model.schema.target.labels
     shown = [*known[: showing.MOST_LINES], *known[showing.MOST_LINES :][-1:]]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.networks.kernels import ERRORS, OUTPUTS, SLOPES, SUMS
 from galaxy_gui.algorithms.classify.networks.network import Network
+from galaxy_gui.algorithms.classify.networks.trained import TrainedNetwork
 from galaxy_gui.algorithms.classify.outputs import outputs_step, wanted_outputs
 from galaxy_gui.algorithms.classify.showing import operand
 from galaxy_gui.core.arrays import Floats
@@ -18,13 +18,10 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Step, Working
 from galaxy_gui.core.wording import sentences
 
-if TYPE_CHECKING:
-    from galaxy_gui.algorithms.classify.networks.model import NetworkModel
-
 _MOST_NEURONS = 12
 
 
-def of_model(model: "NetworkModel") -> Working:
+def of_model(model: TrainedNetwork) -> Working:
     history = model.history
     text = tr("In each epoch the rows come in a new random order, and the weights move after each one.")
     rule = (
@@ -47,7 +44,7 @@ def of_model(model: "NetworkModel") -> Working:
     )
 
 
-def of_row(model: "NetworkModel", row: Dataset) -> Working:
+def of_row(model: TrainedNetwork, row: Dataset) -> Working:
     network, target, inputs = model.network, model.schema.target, model.encoding.matrix(row)[0]
     units, scores, layers = network.units_for(inputs), model.scores(row), range(1, len(network.sizes))
     outputs = units[OUTPUTS, network.span(layers[-1])]
@@ -74,7 +71,7 @@ def of_row(model: "NetworkModel", row: Dataset) -> Working:
     )
 
 
-def _inputs_step(model: "NetworkModel", row: Dataset, inputs: Floats) -> Step:
+def _inputs_step(model: TrainedNetwork, row: Dataset, inputs: Floats) -> Step:
     def line(name: str, value: float, centre: float, scale: float) -> str:
         scaling = f"({short_number(value * scale + centre)} − {operand(centre)}) / {short_number(scale)} = "
         return f"{name}: {scaling * model.scales_inputs}{short_number(value)}"
@@ -92,7 +89,7 @@ def _inputs_step(model: "NetworkModel", row: Dataset, inputs: Floats) -> Step:
     return Step(tr("Inputs"), text, showing.bounded(lines, len(inputs)))
 
 
-def _layer_step(model: "NetworkModel", layer: int, units: Floats) -> Step:
+def _layer_step(model: TrainedNetwork, layer: int, units: Floats) -> Step:
     network, is_last = model.network, layer == len(model.network.sizes) - 1
     below, own = units[OUTPUTS, network.span(layer - 1)], units[:, network.span(layer)]
     formulas = []
@@ -119,7 +116,7 @@ def _layer_step(model: "NetworkModel", layer: int, units: Floats) -> Step:
     return Step(heading, text, tuple(formulas))
 
 
-def _update_steps(model: "NetworkModel", inputs: Floats, wanted: Floats) -> list[Step]:
+def _update_steps(model: TrainedNetwork, inputs: Floats, wanted: Floats) -> list[Step]:
     rate, layers = model.history.rate, range(len(model.network.sizes) - 1, 0, -1)
     after, units = model.network.updated(inputs, wanted, rate)
     errors = sentences(
@@ -143,7 +140,7 @@ def _update_steps(model: "NetworkModel", inputs: Floats, wanted: Floats) -> list
     ]
 
 
-def _delta_lines(model: "NetworkModel", layer: int, units: Floats, wanted: Floats) -> Iterator[str]:
+def _delta_lines(model: TrainedNetwork, layer: int, units: Floats, wanted: Floats) -> Iterator[str]:
     network, is_last = model.network, layer == len(model.network.sizes) - 1
     own, deltas = units[:, network.span(layer)], units[ERRORS] * units[SLOPES]
     for unit, name in enumerate(model.unit_names[layer]):
@@ -158,7 +155,7 @@ def _delta_lines(model: "NetworkModel", layer: int, units: Floats, wanted: Float
         yield f"δ({name}) = ({error}) × {slope} = {short_number(deltas[network.span(layer)][unit])}"
 
 
-def _move_lines(model: "NetworkModel", layer: int, units: Floats, after: Network) -> Iterator[str]:
+def _move_lines(model: TrainedNetwork, layer: int, units: Floats, after: Network) -> Iterator[str]:
     network, rate = model.network, short_number(model.history.rate)
     sources = (*model.unit_names[layer - 1], tr("(bias)"))
     values, deltas = (
