@@ -27,7 +27,7 @@ _HOMES = {
     "report": "charts.report",
     "sample": "api.data",
     "save": "api.data",
-    "set_language": "core.i18n",
+    "set_language": "api.language",
     "sweep": "api.studies.curves",
     "save_project": "workspace.project",
     "train": "api.supervised",
@@ -38,6 +38,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     import_module(f"{__name__}.core.memory").economize()
+    import_module(f"{__name__}.core.library_warnings").divert_library_warnings()
     found = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
     if not isinstance(found, type):
         found = import_module(f"{__name__}.core.public").public(found)

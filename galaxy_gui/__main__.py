@@ -5,9 +5,14 @@ import gc
 import multiprocessing
 import os
 import sys
+import warnings
 from pathlib import Path
 
 from galaxy_gui.core import memory
+from galaxy_gui.core.library_warnings import divert_library_warnings
+
+# Qt warns about fonts and the desktop. Only the warnings that say why no window can open are kept.
+_QT_LOGGING = "*.warning=false;qt.qpa.plugin.warning=true;qt.qpa.xcb.warning=true"
 
 
 def main() -> int:
@@ -40,6 +45,10 @@ def _set_up_process() -> None:
     # Folds already fill the cores, and BLAS threads on top of them would fight. This must precede numpy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     memory.economize()
+    divert_library_warnings()
+    if not sys.warnoptions:
+        warnings.formatwarning = lambda message, *place, **line: f"galaxy: {message}\n"
+        os.environ.setdefault("QT_LOGGING_RULES", _QT_LOGGING)
 
 
 if __name__ == "__main__":

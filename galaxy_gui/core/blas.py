@@ -5,43 +5,37 @@ The commands and the window set that at start-up, but a script's BLAS is the scr
 
 import sys
 import threading
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ContextDecorator, ExitStack
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
 _lock, _limit, _users = threading.Lock(), ExitStack(), 0
+# threadpoolctl lets only the thread that set a limit lift it.
+_keeper = ThreadPoolExecutor(1, "galaxy-blas")
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """The limit is the whole process's, so the first thread to enter sets it and the last to leave lifts it."""
-    global _users
-    with _lock:
-        if not _users:
-            _limit.enter_context(_kept_limit())
-        _users += 1
-    try:
-        yield
-    finally:
+class one_thread(ContextDecorator):
+    """The limit is the whole process's, so the first thread to enter sets it and the last to leave lifts it.
+
+    It is no generator: Python would close one that Stop had left behind as the program exits, and hang there.
+    """
+
+    def __enter__(self) -> None:
+        global _users
+        with _lock:
+            if not _users:
+                libraries = _libraries("scipy.linalg" in sys.modules)
+                _keeper.submit(lambda: _limit.enter_context(libraries.limit(limits=1))).result()
+            _users += 1
+
+    def __exit__(self, *failure: object) -> None:
+        global _users
         with _lock:
             _users -= 1
             if not _users:
-                _limit.close()
-
-
-@contextmanager
-def _kept_limit() -> Iterator[None]:
-    """On a thread of its own, as threadpoolctl lets only the thread that set a limit lift it."""
-    limit, libraries = ExitStack(), _libraries("scipy.linalg" in sys.modules)
-    with ThreadPoolExecutor(1, "galaxy-blas") as keeper:
-        try:
-            keeper.submit(lambda: limit.enter_context(libraries.limit(limits=1))).result()
-            yield
-        finally:
-            keeper.submit(limit.close).result()
+                _keeper.submit(_limit.close).result()
 
 
 @cache

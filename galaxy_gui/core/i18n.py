@@ -41,14 +41,8 @@ def language() -> str:
 
 
 def set_language(code: str) -> None:
-    """Choose the language of messages, reports and charts, such as "pl". Data, specs and JSON stay the same."""
+    """For the whole process. `code` is one of LANGUAGES."""
     global _chosen
-    if code not in LANGUAGES:
-        from galaxy_gui.core.errors import SpecError
-
-        raise SpecError(
-            tr("There is no language “{name}”. Use one of {choices}.", name=code, choices=", ".join(LANGUAGES))
-        )
     _chosen = code
 
 
@@ -104,6 +98,11 @@ def joined(separator: str, texts: Iterable[object]) -> str:
     """`str.join` for a note or other text that is kept, so that it can still be `retranslated`."""
     parts = tuple(texts)
     return _filled(separator.join(str(retranslated(part)) for part in parts), {}, lambda: joined(separator, parts))
+
+
+def is_translated(text: object) -> bool:
+    """Whether `tr` gave it."""
+    return isinstance(text, _Translated)
 
 
 def retranslated(text: T) -> T | str:

@@ -94,21 +94,7 @@ def _room_for(size: float) -> float:
         sys.modules["pyarrow"].default_memory_pool().release_unused()
     with suppress(AttributeError):
         _c_library().malloc_trim(0)
-    return room(reusable=_free_in_heap())
-
-
-class _HeapFigures(ctypes.Structure):
-    """glibc's `struct mallinfo2`."""
-
-    _fields_ = (("others", ctypes.c_size_t * 8), ("free", ctypes.c_size_t), ("top", ctypes.c_size_t))
-
-
-def _free_in_heap() -> int:
-    with suppress(AttributeError):
-        figures = _c_library().mallinfo2
-        figures.restype = _HeapFigures
-        return int(figures().free)
-    return 0
+    return room()
 
 
 @cache
@@ -117,14 +103,12 @@ def _c_library() -> ctypes.CDLL:
     return ctypes.CDLL(None)
 
 
-def room(reusable: int = 0) -> float:
-    """The bytes that this process can still take. `reusable` addresses are its own already, but hold nothing."""
+def room() -> float:
+    """The bytes that this process can still take."""
     rooms = [math.inf]
     with suppress(OSError, ValueError, KeyError):
         if (cap := _address_cap()) is not None:
-            rooms.append(
-                cap + reusable - int((_PROC / "self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
-            )
+            rooms.append(cap - int((_PROC / "self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE"))
         machine = _figures(_PROC / "meminfo")
         rooms.append((machine["MemAvailable:"] + machine["SwapFree:"]) * 1024)
         for limit, usage, prefix in _limited_groups():
@@ -166,6 +150,7 @@ def economize() -> None:
     if _address_cap() is None:
         return
     # Arrow's own allocator sets aside 1 GB, and OpenBLAS and glibc tens of megabytes for each thread.
+    # Under 2 GB, that alone would leave no room for scikit-learn.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with suppress(AttributeError):

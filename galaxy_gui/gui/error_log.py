@@ -1,4 +1,4 @@
-"""Errors that nothing else caught: each is shown in the window and written to a log file."""
+"""Errors that nothing else caught: each is shown in the window and written to a log file, as are warnings."""
 
 import logging
 import sys
@@ -9,6 +9,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from galaxy_gui import __version__
+from galaxy_gui.core import library_warnings
 from galaxy_gui.core.errors import GalaxyError, Stopped
 from galaxy_gui.gui.jobs import Unexpected
 
@@ -25,6 +26,7 @@ def log_to(folder: Path) -> None:
         )
         handler.setFormatter(logging.Formatter(f"%(asctime)s Galaxy {__version__} on {sys.platform}: %(message)s"))
         logging.getLogger("galaxy_gui").addHandler(handler)
+        library_warnings.log.setLevel(logging.DEBUG)
 
 
 def catch_errors(show: Callable[[GalaxyError], object]) -> None:

@@ -42,9 +42,9 @@ def test_a_worker_is_the_first_to_go_when_memory_runs_out():
     assert stoppable.in_process(Path("/proc/self/oom_score_adj").read_text).strip() == "1000"
 
 
-def test_both_sides_import_the_library(monkeypatch):
+def test_the_library_is_imported_here_too(monkeypatch):
     monkeypatch.delitem(sys.modules, "sched", raising=False)
-    assert stoppable.in_process(partial(eval, "'sched' in __import__('sys').modules"), "sched")
+    stoppable.in_process(os.getpid, "sched")
     assert "sched" in sys.modules
 
 
@@ -54,7 +54,7 @@ def test_stop_kills_the_worker(monkeypatch):
     threading.Timer(0.1, job.stop).start()
     with job.running(), pytest.raises(Stopped):
         stoppable.in_process(partial(time.sleep, 600))
-    assert worker.process.wait(60) != 0
+    assert worker.wait(60) != 0
 
 
 def test_stop_leaves_a_thread_behind():
@@ -71,3 +71,24 @@ def test_a_script_without_a_main_guard_runs_once(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60, check=True)
     assert (done.stdout, done.stderr) == ("top\n", "")
+
+
+def test_a_busy_worker_dies_with_its_parent():
+    script = (
+        "import functools, os, threading, time\nfrom galaxy_gui.core import stoppable\n"
+        "print(stoppable.in_process(os.getpid), flush=True)\nthreading.Timer(0.2, os._exit, [0]).start()\n"
+        "stoppable.in_process(functools.partial(time.sleep, 600))"
+    )
+    # The worker shares the standard error, so the call returns only once it has gone.
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stdout.strip().isdigit()) == (0, True)
+
+
+def test_a_call_that_stop_left_behind_does_not_upset_the_exit():
+    script = (
+        "import threading, time\nfrom galaxy_gui.core import blas\nentered = threading.Event()\n"
+        "threading.Thread(target=blas.one_thread()(lambda: (entered.set(), time.sleep(600))), daemon=True).start()\n"
+        "entered.wait()"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")

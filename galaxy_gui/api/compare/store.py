@@ -21,7 +21,7 @@ from galaxy_gui.core.locations import PACKAGE
 from galaxy_gui.evaluation.experiment import Cell
 
 _ENGINE = ("core", "algorithms", "evaluation", "api")
-_LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn")
+_LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "lightgbm")
 
 
 def default_folder() -> Path:

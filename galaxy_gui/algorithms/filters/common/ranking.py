@@ -104,8 +104,10 @@ def _correlations(data: Dataset) -> Floats:
         if schema.has_classes:
             with_labels_by_line(values, classes, class_count, weights, found)
         else:
-            spreads = np.sqrt(values**2 @ weights) * np.sqrt(classes**2 @ weights)
-            found = np.nan_to_num(ratio(abs(values @ (weights * classes)), spreads))
+            # A correlation is the same at any scale, and squares of numbers past 1e154 would overflow.
+            values, classes_scaled = _at_most_one(values), _at_most_one(classes)
+            spreads = np.sqrt(values**2 @ weights) * np.sqrt(classes_scaled**2 @ weights)
+            found = np.nan_to_num(ratio(abs(values @ (weights * classes_scaled)), spreads))
         scores[positions] = found
 
     def score_labels(index: int) -> None:
@@ -118,3 +120,8 @@ def _correlations(data: Dataset) -> Floats:
     parallel_map(score_numbers, column_blocks(schema.numeric_inputs, len(data)))
     each_column(score_labels, schema.categorical_inputs.tolist(), len(data))
     return scores
+
+
+def _at_most_one(lines: Array) -> Array:
+    """Each line scaled by a power of two, which changes no digit."""
+    return np.ldexp(lines, -np.frexp(abs(lines).max(axis=-1, keepdims=True, initial=0))[1])
