@@ -1,9 +1,6 @@
-"""Arrow's arrays to and from numpy's and Python's, and work on the bytes behind text.
+"""Arrow's arrays with numpy's masks and Python's lists, and work on the bytes behind text."""
 
-They go by their buffers because pyarrow's own conversions (`array`, `scalar`, `to_numpy`, and a plain value given to
-any function) import pandas, which takes longer than all the rest of opening a small file.
-"""
-
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -14,37 +11,26 @@ from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks
 
 _TEXTS_A_STEP = 20_000
-_DTYPES = {pa.float64(): np.float64, pa.int32(): np.int32}
-_DTYPES |= dict.fromkeys((pa.int64(), pa.timestamp("ms"), pa.timestamp("us")), np.int64)
 
 
 def from_numpy(values: Array, known: Mask | None = None) -> pa.Array:
-    content = _bits(values) if values.dtype == bool else pa.py_buffer(np.ascontiguousarray(values).view(np.uint8))
-    validity = None if known is None or known.all() else _bits(known)
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), values.size, [validity, content])
+    """Flat, and null where a value is not `known`."""
+    return pa.array(values.ravel(), mask=None if known is None or known.all() else ~known.ravel())
 
 
 def as_numpy(values: pa.Array, missing: float = np.nan) -> Array:
-    """It shares their memory if there are no nulls, which become `missing`."""
-    if values.type == pa.bool_():
-        flags = _flags(values, 1)
-        return flags & is_filled(values) if values.null_count else flags
-    array: Array = np.frombuffer(values.buffers()[1] or b"", _DTYPES[values.type], values.offset + len(values))
-    return np.where(is_filled(values), array[values.offset :], missing) if values.null_count else array[values.offset :]
+    """Nulls become `missing`, or False among flags. Timestamps come as counts of their unit."""
+    values = values.cast(pa.int64()) if pa.types.is_timestamp(values.type) else values
+    if values.null_count and values.type == pa.bool_():
+        values = values.fill_null(False)
+    elif values.null_count and not math.isnan(missing):
+        values = values.fill_null(missing)
+    array: Array = values.to_numpy(zero_copy_only=False)
+    return array
 
 
 def is_filled(values: pa.Array) -> Mask:
-    return _flags(values, 0) if values.null_count else np.ones(len(values), bool)
-
-
-def _bits(flags: Mask) -> pa.Buffer:
-    return pa.py_buffer(np.packbits(flags, bitorder="little"))
-
-
-def _flags(values: pa.Array, buffer: int) -> Mask:
-    skipped, first = divmod(values.offset, 8)
-    packed = np.frombuffer(values.buffers()[buffer] or b"", np.uint8)[skipped : skipped + len(values) // 8 + 2]
-    return np.unpackbits(packed, count=first + len(values), bitorder="little")[first:].view(bool)
+    return as_numpy(values.is_valid()) if values.null_count else np.ones(len(values), bool)
 
 
 def taken(values: pa.Array, positions: Array) -> pa.Array:
@@ -53,18 +39,12 @@ def taken(values: pa.Array, positions: Array) -> pa.Array:
 
 def from_texts(texts: Sequence[str], kind: pa.DataType | None = None) -> pa.Array:
     """`kind` is `string` unless it is given as `large_string`."""
-    if len(texts) > _TEXTS_A_STEP:
-        return joined([from_texts(texts[some], kind) for some in steps(len(texts))])
-    content = "".join(texts)
-    offsets = np.zeros(len(texts) + 1, np.int64)
-    sizes = map(len, texts if content.isascii() else map(str.encode, texts))
-    np.cumsum(np.fromiter(sizes, np.int64, len(texts)), out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(content.encode())]
-    return pa.Array.from_buffers(pa.large_string(), len(texts), buffers).cast(kind or pa.string())
+    parts = [pa.array(texts[some], kind or pa.string()) for some in steps(len(texts))]
+    return joined(parts or [pa.nulls(0, kind or pa.string())])
 
 
 def text_scalar(text: str) -> pa.Scalar:
-    return from_texts([text])[0]
+    return pa.scalar(text)
 
 
 def as_list(texts: pa.Array) -> list[str]:
@@ -104,7 +84,8 @@ def bytes_of(cells: pa.Array) -> tuple[Array, Array]:
 
 
 def from_bytes(content: Array | bytes, bounds: Array, known: Mask) -> pa.Array:
-    buffers = [_bits(known), pa.py_buffer(bounds.astype(np.int32, copy=False)), pa.py_buffer(content)]
+    validity = pa.py_buffer(np.packbits(known, bitorder="little"))
+    buffers = [validity, pa.py_buffer(bounds.astype(np.int32, copy=False)), pa.py_buffer(content)]
     return pa.Array.from_buffers(pa.string(), len(known), buffers)
 
 

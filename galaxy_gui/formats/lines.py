@@ -67,8 +67,7 @@ def date_texts(seconds: Floats, unit: str, between: str = " ") -> pa.Array:
 
 
 def wrapped(before: str, cells: pa.Array, after: str) -> pa.Array:
-    start, end, nothing = arrow.from_texts([before, after, ""])
-    return pc.binary_join_element_wise(start, cells, end, nothing)
+    return pc.binary_join_element_wise(before, cells, after, "")
 
 
 def lines(
@@ -110,7 +109,7 @@ def lines(
 def _joined(texts: pa.Array, count: int, between: str) -> pa.Array:
     """Every `count` of them as one."""
     starts = arrow.from_numpy(np.arange(0, len(texts) + 1, count, dtype=np.int32))
-    return pc.binary_join(pa.ListArray.from_arrays(starts, texts), arrow.text_scalar(between))
+    return pc.binary_join(pa.ListArray.from_arrays(starts, texts), between)
 
 
 def write_text(path: Path, head: str, pieces: Iterable[pa.Buffer | bytes]) -> None:

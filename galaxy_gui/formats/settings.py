@@ -13,6 +13,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.notation import without_codes
 from galaxy_gui.core.options import Option, option_fields
 from galaxy_gui.core.schema import Attribute, Kind, Notation, Pair, Role, Schema
+from galaxy_gui.formats.code_pages import ENCODINGS
 
 if TYPE_CHECKING:
     from galaxy_gui.formats.grid.cells import Grid
@@ -129,9 +130,6 @@ class ReadOptions(_Checked):
             except (LookupError, ValueError):
                 message = tr("There is no encoding named “{name}”.", name=self.encoding)
                 raise SpecError(message + suggestion(self.encoding, ENCODINGS)) from None
-
-
-ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1252", "iso-8859-2", "cp1251")
 
 
 @dataclass(frozen=True)

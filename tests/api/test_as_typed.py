@@ -89,7 +89,7 @@ def test_a_sparse_last_row_is_answered_and_left_empty(buying, tmp_path):
     assert (len(lines), lines[-1][:10]) == (5, "Dee,,,,,,,")
 
 
-@pytest.mark.parametrize("filters", [(), ("standardize", "discretize")])
+@pytest.mark.parametrize("filters", [(), ("standardize", "impute")])
 def test_thousands_are_read_as_in_training(tmp_path, filters):
     rows = (f'"{w:,}",{"big" if w > 1100 else "small"}\n' for w in range(500, 3500, 75))
     model = trained(tmp_path, "w,y\n" + "".join(rows), filters=filters)

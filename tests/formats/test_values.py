@@ -93,7 +93,7 @@ def test_strays_are_named_in_a_column_that_stays_numeric():
 
 def test_more_strays_make_labels_with_an_offer():
     data = column(*range(9), "ten")
-    assert (data.schema["v"].kind, data.schema["v"].role) == ("nominal", "input")
+    assert (data.schema["v"].kind, data.schema["v"].role) == ("nominal", "class")
     assert cells(column(*range(9), "ten", **note_on(data, "mostly numbers").fix.reading))["v"][-2:] == [8, None]
 
 
@@ -170,7 +170,7 @@ def test_day_numbers_are_offered_as_dates():
 
 
 def test_identifiers_and_free_text_are_not_the_class():
-    rows = [f"{n},{n},{n % 3}.5,{'xy'[n % 2]},user{n},this is the review with number {n}\n" for n in range(8)]
+    rows = [f"{n},{n * 5 % 8},{n % 3}.5,{'xy'[n % 2]},user{n},this is the review with number {n}\n" for n in range(8)]
     schema = parsed("Lp.,paid,x,c,user,review\n" + "".join(rows)).schema
     assert [attribute.role for attribute in schema] == ["identifier", "input", "input", "class", "identifier", "input"]
     assert schema["review"].kind == "text"
@@ -294,8 +294,8 @@ def test_labels_that_only_look_like_figures(written):
 
 
 def test_a_statistical_table_has_flags_and_colons():
-    data = parsed("geo\ta\tb\tc\nAA\t: \t21 b\t: c\nBB\t12 \t13 ep\t4 \nCC\t31 \t30 b\t5 u\n", target="b")
-    assert list(cells(data).values())[1:] == [[None, 12, 31], [21, 13, 30], [None, 4, 5]]
+    data = parsed("geo\ta\tb\tc\nAA\t: \t21 b\t: c\nBB\t12 \t13 ep\t4 \nCC\t31 \t30 b\t5.5 u\n")
+    assert list(cells(data).values())[1:] == [[None, 12, 31], [21, 13, 30], [None, 4, 5.5]]
     assert note_on(data, "Flags and footnote marks")
 
 
