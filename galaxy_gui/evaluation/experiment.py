@@ -11,6 +11,7 @@ from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.errors import DataError, SpecError, suggestion
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.stored import stored
 from galaxy_gui.evaluation import significance
 from galaxy_gui.evaluation.confusion import Confusion
 from galaxy_gui.evaluation.costs import Losses
@@ -99,6 +100,7 @@ def fold_scores(predictions: Predictions, quick: bool, losses: Losses = ()) -> F
     return found
 
 
+@stored("experiment-cell")
 @dataclass(frozen=True, eq=False)
 class Cell:
     """One learner on one data set: each measure's score in every fold of every repeat, or why there is none."""
@@ -131,6 +133,7 @@ class Ranking:
     friedman_p: float
 
 
+@stored("experiment")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Experiment:
     """`cells` is indexed [data set][learner], and `baseline` is a position in `learners`.
@@ -196,7 +199,7 @@ class Experiment:
         return Finding(
             data=self.data_sets[line],
             learner=self.learners[learner],
-            scores=self.cells[line][learner].scores.get(self.measure, []),
+            scores=list(self.cells[line][learner].scores.get(self.measure, [])),
             mean=mean,
             deviation=deviation,
             test=test if verdict else None,

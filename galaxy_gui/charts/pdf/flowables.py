@@ -11,7 +11,16 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from galaxy_gui.charts.export import on_paper
 from galaxy_gui.charts.text import LEFT, RIGHT, SMALL, STRONG, Style
 from galaxy_gui.charts.theme import LIGHT
-from galaxy_gui.reports.document.blocks import Block, Document, Heading, Headline, Listing, Paragraph, Picture, Table
+from galaxy_gui.reports.document.blocks import (
+    Block,
+    Document,
+    Heading,
+    Headline,
+    Listing,
+    Paragraph,
+    Picture,
+    TableBlock,
+)
 
 WIDTH, HEIGHT = 670.0, 985.0
 _TITLE, _FIGURE, _TEXT = Style(26, bold=True), Style(19, bold=True), Style(12)
@@ -61,9 +70,9 @@ def block_flowables(block: Block) -> list[Flowable]:
             return [replace(_words(block.text, _TEXT, LIGHT.text), above=4)]
         case Headline():
             return [_headline(block)]
-        case Table(headings=()):
+        case TableBlock(headings=()):
             return [replace(flowable, keeps_next=True) for flowable in _framed(block, _facts(block))]
-        case Table():
+        case TableBlock():
             return _framed(block, _table(block))
         case Listing():
             return _framed(block, _listing(block))
@@ -128,7 +137,7 @@ def _headline(headline: Headline) -> Flowable:
     return Flowable(height, paint, above=12)
 
 
-def _framed(block: Table | Listing, body: list[Flowable]) -> list[Flowable]:
+def _framed(block: TableBlock | Listing, body: list[Flowable]) -> list[Flowable]:
     """With its title and caption, which stay on the page of their rows."""
     last = len(body) - 1
     free = range(_FEWEST_ALONE, last - _FEWEST_ALONE + 1) if len(body) > _MOST_KEPT_TOGETHER else ()
@@ -143,7 +152,7 @@ def _framed(block: Table | Listing, body: list[Flowable]) -> list[Flowable]:
     return flowables
 
 
-def _facts(table: Table) -> list[Flowable]:
+def _facts(table: TableBlock) -> list[Flowable]:
     def flowable(name: str, value: str) -> Flowable:
         names, values = _lines(name, _TEXT, _NAME_COLUMN - 10), _lines(value, _TEXT, WIDTH - _NAME_COLUMN)
 
@@ -156,17 +165,17 @@ def _facts(table: Table) -> list[Flowable]:
     return [flowable(*row) for row in table.rows]
 
 
-def _table(table: Table) -> list[Flowable]:
+def _table(table: TableBlock) -> list[Flowable]:
     widths = _column_widths(table)
     header = _row(table, widths, None)
     return [header, *(replace(_row(table, widths, number), header=header) for number in range(len(table.rows)))]
 
 
-def _cell_style(table: Table, row: int | None, column: int) -> Style:
+def _cell_style(table: TableBlock, row: int | None, column: int) -> Style:
     return _MARKED_CELL if row is None or (row, column) in table.marked else _CELL
 
 
-def _column_widths(table: Table) -> list[float]:
+def _column_widths(table: TableBlock) -> list[float]:
     """Each column gets the least that it can be read in, and the rest goes to those that would fold."""
     wanted, least = [], []
     for column, heading in enumerate(table.headings):
@@ -181,7 +190,7 @@ def _column_widths(table: Table) -> list[float]:
     return [low + share * (high - low) for low, high in zip(least, wanted, strict=True)]
 
 
-def _row(table: Table, widths: list[float], row: int | None) -> Flowable:
+def _row(table: TableBlock, widths: list[float], row: int | None) -> Flowable:
     """None is the row of headings."""
     texts, most = (table.headings, _MOST_HEADING_LINES) if row is None else (table.rows[row], _MOST_LINES)
     styles = [_cell_style(table, row, column) for column in range(len(texts))]

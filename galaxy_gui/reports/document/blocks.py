@@ -59,6 +59,3 @@ class Document:
     title: str
     byline: str
     blocks: tuple[Block, ...]
-
-
-Table = TableBlock

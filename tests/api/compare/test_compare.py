@@ -186,3 +186,14 @@ def test_the_command_gives_what_the_api_gives(result, tmp_path, capsys, monkeypa
     assert run_command([*words, "--json", "--out", "table.md", "--chart", "ranks=ranks.png", "--report", "r.html"]) == 0
     assert json.loads(capsys.readouterr().out) == result.to_dict()
     assert {path.name for path in tmp_path.iterdir()} == {"kept", "table.md", "ranks.png", "r.html"}
+
+
+def test_a_loss_matrix_prices_every_learner_and_cost_ranks_them():
+    data = table(x=[0] * 50, y=["well"] * 40 + ["ill"] * 10)
+    found = quick(data, ["zeror", "min-cost learner=zeror losses=0,1;10,0"])
+    assert found.experiment.measure == found.experiment.automatic_measure == "cost"
+    assert [finding.mean for finding in found.experiment.findings[0]] == pytest.approx([2, 0.8])
+    assert found.experiment.record(1)["win"] == 1 and "0,1;10,0." in str(found)
+    assert found.read_by("accuracy").experiment.record(1)["loss"] == 1
+    with pytest.raises(gx.GalaxyError, match="add a min-cost learner"):
+        quick(data, ["zeror"], measure="cost")
