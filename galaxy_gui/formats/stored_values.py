@@ -25,6 +25,7 @@ _MOST_INLINE_TEXTS = 1000
 # JSON holds the GIL, so long lists go a line at a time.
 _TEXTS_A_LINE = 20_000
 _VALUES_A_READ = 1 << 15
+_PERSONAL_ROLES = (Role.IDENTIFIER, Role.GROUP)
 _ARRAY, _TEXTS = "arrays/{}.npy", "texts/{}.jsonl"
 
 # By stored name: from the fields that an older file holds to today's value.
@@ -133,7 +134,7 @@ def _field_names(kind: type) -> list[str]:
 
 
 def _anonymous(attribute: Attribute) -> Attribute:
-    is_personal = attribute.kind is Kind.TEXT or (attribute.is_coded and attribute.role is Role.IDENTIFIER)
+    is_personal = attribute.kind is Kind.TEXT or (attribute.is_coded and attribute.role in _PERSONAL_ROLES)
     return replace(attribute, kind=Kind.TEXT, labels=()) if is_personal else attribute
 
 

@@ -1,4 +1,4 @@
-"""Remakes the samples of the stored formats: python -m tests.stored.remake
+"""Remakes the samples of the stored formats' present version: python -m tests.stored.remake
 
 Do so only before a format is released. After that, its samples stand for the files that users have.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.api import ENTRIES
+from galaxy_gui.api.migrations import VERSION
 from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.stored import STORED_TYPES
 from galaxy_gui.workspace.project import Project
@@ -22,7 +23,7 @@ from galaxy_gui.workspace.state import DataState
 from tests.archives import rewrite
 
 sample = cache(gx.sample)
-FOLDER = Path(__file__).parent / "version-1"
+FOLDER = Path(__file__).parent / f"version-{VERSION}"
 # Each algorithm runs on the first of these that suits it.
 SAMPLES = ("weather.numeric", "weather.nominal", "cpu")
 # Options that keep a model small, or that an algorithm cannot do without.
@@ -59,6 +60,7 @@ def results():
     yield "cuts", gx.evaluate(noted, "naive-bayes", filters="discretize", test="split:66")
     for number, steps in enumerate(STEPS):
         yield f"steps {number}", gx.evaluate(weather, "naive-bayes", filters=steps, test="train")
+    yield "constant", gx.evaluate(weather.take([0, 1]).replace(), "svm", test="train")
     samples = [gx.sample(name).take(range(14)).replace() for name in SAMPLES]
     for cls in registry.algorithms():
         if cls.family in ENTRIES:

@@ -1,27 +1,35 @@
 import subprocess
 import sys
-from dataclasses import replace
 
+import lightgbm
 import numpy as np
 import pytest
-import skops.io
 from scipy.special import softmax
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import FunctionTransformer, scale
+from sklearn.preprocessing import scale
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeRegressor
 
 import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.algorithms.classify.library import adapter, random_forest
-from galaxy_gui.algorithms.classify.library.estimator import Estimator
+from galaxy_gui.algorithms.classify.library.model import input_matrix
+from galaxy_gui.algorithms.encoding import number_scaling
 from galaxy_gui.core import memory
-from galaxy_gui.core.errors import FileError, LimitError
+from galaxy_gui.core.errors import LimitError
 from tests.algorithms.classify.reading import board, fit, view
 from tests.helpers import mixed, table
 
 QUICK = ["logistic", "svm", "random-forest trees=5", "boosting rounds=5 rate=0.5"]
+
+
+def standardised(data):
+    return (data.target - data.target.mean()) / data.target.std()
+
+
+def in_own_units(outputs, data):
+    return data.target.mean() + data.target.std() * outputs
 
 
 def test_logistic_regression_equals_the_librarys_and_its_table():
@@ -29,7 +37,7 @@ def test_logistic_regression_equals_the_librarys_and_its_table():
     x = np.column_stack(data.columns[:-1])
     model, truth = fit("logistic", data), LogisticRegression().fit(scale(x), data.target)
     np.testing.assert_allclose(model.scores(data), truth.predict_proba(scale(x)), atol=1e-9)
-    *slopes, intercept = view(model, data, "coefficients").columns[1].values
+    *slopes, intercept = view(model, data, "coefficients").columns[2].values
     np.testing.assert_allclose(x @ slopes + intercept, truth.decision_function(scale(x)), atol=1e-9)
 
 
@@ -53,11 +61,12 @@ def test_the_svm_decides_as_the_librarys():
 def test_the_svms_scores_come_from_the_librarys_margins(kernel, classes):
     data = mixed(200, classes=classes)
     model = fit(f"svm kernel={kernel} degree=3", data)
-    live, rows = model.estimator.live, model.rows(data)
-    if isinstance(live, SVR):
-        expected = model.constant + model.scale * live.predict(rows)
+    rows, settings = input_matrix(model.encoding, data), {"kernel": kernel.removesuffix("nomial"), "coef0": 1}
+    if not classes:
+        wanted = (data.target - model.mean) / model.scale
+        expected = in_own_units(SVR(**settings).fit(rows, wanted).predict(rows), data)
     else:
-        margins = live.decision_function(rows)
+        margins = SVC(**settings).fit(rows, data.target).decision_function(rows)
         expected = softmax(np.column_stack([-margins, margins]) if classes == 2 else margins, axis=1)
     np.testing.assert_allclose(model.scores(data), expected, atol=1e-9)
 
@@ -71,15 +80,81 @@ def test_an_svm_without_support_vectors_answers_with_a_constant():
 @pytest.mark.parametrize("missing", [0, 0.2])
 @pytest.mark.parametrize("weights", [None, np.linspace(0.1, 5, 60)], ids=["even", "weighted"])
 @pytest.mark.parametrize(("depth", "leaf"), [(None, 1), (3, 4)])
-def test_a_forest_grown_in_groves_is_the_librarys_whole_forest(classes, missing, weights, depth, leaf, monkeypatch):
-    monkeypatch.setattr(random_forest, "_GROVE_SECONDS", 0.0008)
+def test_a_forest_grown_in_batches_is_the_librarys_whole_forest(classes, missing, weights, depth, leaf, monkeypatch):
+    monkeypatch.setattr(random_forest, "_BATCH_SECONDS", 0.0008)
     data = mixed(classes=classes, missing=missing).replace(weights=weights).weighty()
     model = fit(f"random-forest trees=10 tried=2 seed=7 max_depth={depth} min_leaf={leaf}".lower(), data)
     kind = RandomForestClassifier if classes else RandomForestRegressor
-    whole, rows = kind(10, max_features=2, random_state=7, max_depth=depth, min_samples_leaf=leaf), model.rows(data)
-    whole.fit(rows, data.target if classes else (data.target - model.constant) / model.scale, data.given_weights)
-    expected = whole.predict_proba(rows) if classes else whole.predict(rows)[:, np.newaxis]
-    np.testing.assert_array_equal(model.estimator.outputs(rows), expected)
+    whole = kind(10, max_features=2, random_state=7, max_depth=depth, min_samples_leaf=leaf)
+    mean, _, spread = number_scaling(data.target * 1.0, data.weights, "standard")
+    wanted = data.target if classes else (data.target - mean) / spread
+    whole.fit(input_matrix(model.encoding, data, fill=False), wanted, data.given_weights)
+    new = mixed(300, classes=classes, missing=0.1, seed=1)
+    rows = input_matrix(model.encoding, new, fill=False)
+    expected = whole.predict_proba(rows) if classes else mean + spread * whole.predict(rows)
+    np.testing.assert_allclose(model.scores(new), expected, atol=1e-13)
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(0, 0.1), (-3, 0.1), (1e9, 1), (0, 1e-9), (-1e200, 1e199)])
+def test_values_on_and_beside_a_threshold_go_the_librarys_way(offset, unit):
+    data = table(x=offset + unit * np.arange(0, 80, 2), y=np.arange(40) % 7)
+    model = fit("regression-tree max_depth=none min_leaf=1", data)
+    cuts = model.trees.thresholds[model.trees.attributes == 0]
+    x = np.concatenate([offset + unit * np.arange(80), cuts, np.nextafter(cuts, np.inf)])
+    new = table(x=x, y=np.zeros(len(x)))
+    truth = DecisionTreeRegressor(random_state=0).fit(input_matrix(model.encoding, data), standardised(data))
+    expected = in_own_units(truth.predict(input_matrix(model.encoding, new)), data)
+    np.testing.assert_allclose(model.scores(new), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize(("classes", "objective"), [(0, "regression"), (2, "binary"), (4, "multiclass")])
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_boosting_answers_as_lightgbm_does(classes, objective, missing):
+    data, new = (mixed(300, classes=classes, missing=missing, seed=seed) for seed in (0, 1))
+    model = fit("boosting rounds=20 min_leaf=5", data)
+    settings = {"objective": objective, "num_class": 4 if classes == 4 else 1, "min_data_in_leaf": 5, "lambda_l2": 1}
+    rows = lightgbm.Dataset(input_matrix(model.encoding, data, False), data.target if classes else standardised(data))
+    truth = lightgbm.train(settings | {"min_data_in_bin": 1, "verbosity": -1, "num_threads": 1}, rows, 20)
+    expected = truth.predict(input_matrix(model.encoding, new, False))
+    found = model.scores(new)[:, 1] if classes == 2 else model.scores(new)
+    np.testing.assert_allclose(found, expected if classes else in_own_units(expected, data), atol=1e-9)
+
+
+def test_boosting_sends_a_missing_value_that_training_never_had_to_the_larger_branch():
+    model = fit("boosting", table(x=[0] * 10 + [1] * 30, y=["a"] * 10 + ["b"] * 30))
+    assert model.scores(table(x=[None, None], y=["a", "b"]))[0, 1] > 0.9
+
+
+def test_boosting_says_what_a_mac_lacks(monkeypatch):
+    class Broken:
+        def find_spec(self, name, *arguments):
+            if name == "lightgbm":
+                raise OSError("Library not loaded: libomp.dylib")
+
+    monkeypatch.delitem(sys.modules, "lightgbm")
+    monkeypatch.setattr(sys, "meta_path", [Broken(), *sys.meta_path])
+    with pytest.raises(gx.GalaxyError, match="brew install libomp"):
+        fit("boosting", mixed())
+
+
+@pytest.mark.parametrize("spec", ["random-forest trees=3 max_depth=2", "boosting rounds=3 max_leaves=3"])
+def test_an_ensemble_shows_its_trees_and_each_ones_answer(spec):
+    data = mixed(classes=0)
+    model = fit(spec, data)
+    _, answers, places = model.explain_row(data.take([7])).steps[0].views[0].columns
+    parts = [float(answer.removeprefix("y: ")) for answer in answers.values]
+    assert (np.mean if "forest" in spec else np.sum)(parts) == pytest.approx(model.scores(data)[7], abs=1e-3)
+    for number, place in enumerate(places.values):
+        rules = model.member(number).rules_view(data)
+        assert [rules.select(n).title for n in range(len(rules)) if 7 in rules.select(n).row_ids] == [place]
+    assert view(model, data, "tree").title == "Tree 1 of 3" in model.text()
+
+
+def test_the_gains_are_the_librarys_importances():
+    data = mixed(nominal=0, classes=0)
+    truth = DecisionTreeRegressor(max_depth=2).fit(np.column_stack(data.columns[:-1]), data.target)
+    gains = fit("regression-tree max_depth=2 min_leaf=1", data).gains[:-1]
+    np.testing.assert_allclose(gains / gains.sum(), truth.feature_importances_)
 
 
 def test_a_fit_of_many_hours_is_refused_with_a_sample_that_is_accepted():
@@ -139,43 +214,15 @@ def test_the_regression_tree_in_words():
     ]
     assert "\n".join(lines) in model.text()
     assert view(model, data, "tree").select(3).row_ids.tolist() == [1, 3]
-    assert "x > 1.5, for the value 2 c = q" in board(model.explain_row(data.take([3])))
+    assert "x is known 2 1 x > 1.5 2 1 c = q q 1" in board(model.explain_row(data.take([3])))
 
 
-@pytest.mark.parametrize("spec", ["random-forest trees=5", "boosting rounds=5"])
+@pytest.mark.parametrize("spec", ["random-forest trees=5", "svm", "logistic"])
 def test_a_worker_process_gives_the_same_model(spec, monkeypatch):
     data = mixed(missing=0.1)
     here = fit(spec, data).scores(data)
     monkeypatch.setattr(adapter, "_LONG_SECONDS", 0)
     np.testing.assert_array_equal(fit(spec, data).scores(data), here)
-
-
-def looping_tree(live):
-    tree = DecisionTreeRegressor().fit(np.eye(live.n_features_in_), np.arange(live.n_features_in_))
-    tree.tree_.children_left[0] = 0
-    return skops.io.dumps(tree)
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda live: {"packed": b"not an archive"},
-        lambda live: {"packed": skops.io.dumps(FunctionTransformer(print))},
-        lambda live: {"packed": looping_tree(live)},
-        lambda live: {"probe": np.full((4, 1), 9.0)},
-    ],
-    ids=["garbage", "untrusted", "unsound", "other answers"],
-)
-def test_an_estimator_that_cannot_be_loaded_gives_its_spec(damage, tmp_path):
-    data = mixed(classes=0)
-    trained = gx.train(data, "regression-tree min_leaf=7")
-    good = trained.model.estimator
-    parts = {"packed": good.packed, "probe": good.probe} | damage(good.live)
-    parts["packed"] = np.frombuffer(parts["packed"], np.uint8)
-    bad = Estimator(spec=good.spec, version="0.1", width=good.width, **parts)
-    replace(trained, model=replace(trained.model, estimator=bad)).save(tmp_path / "m.gxmodel")
-    with pytest.raises(FileError, match=r"scikit-learn 0\.1.*regression-tree max_depth=8 min_leaf=7"):
-        gx.load_model(tmp_path / "m.gxmodel").predict(data)
 
 
 def test_listing_the_learners_does_not_import_the_library():

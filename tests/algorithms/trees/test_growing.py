@@ -137,6 +137,7 @@ def test_damaged_models_are_refused_before_a_kernel_reads_them():
     for name in ("parents", "branches", "attributes"):
         with pytest.raises(ValueError, match="tree"):
             replace(tree, tree=replace(tree.tree, **{name: getattr(tree.tree, name) + 7}))
-    for name in ("starts", "attributes"):
-        with pytest.raises(ValueError, match="rule list"):
-            replace(rules, **{name: getattr(rules, name) + 7})
+    with pytest.raises(ValueError, match="rule list"):
+        replace(rules, rules=tree.tree)
+    with pytest.raises(ValueError, match="one tree"):
+        replace(tree, tree=rules.rules)

@@ -1,1 +1,1 @@
-"""Learners that scikit-learn fits."""
+"""Learners that scikit-learn or LightGBM fits. Their models hold plain arrays, and predict without either."""

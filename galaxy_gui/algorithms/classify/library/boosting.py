@@ -1,14 +1,27 @@
 """Gradient boosting of small trees, for classes and numbers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, MaxDepth, Seed, Task
-from galaxy_gui.algorithms.classify.library.model import LibraryModel
-from galaxy_gui.core.i18n import mark, tr_n
+from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, Problem, Seed
+from galaxy_gui.algorithms.classify.library.binary_trees import BinaryTree, attribute_gains, boosted_trees
+from galaxy_gui.algorithms.classify.library.model import Coding
+from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees
+from galaxy_gui.core import jobs, memory
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.learner import Model
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.stoppable import in_thread
+
+# LightGBM's own limit.
+_MOST_LEAVES = 131_072
+# The bits of a test's `decision_type`.
+_MISSING_GOES_LEFT, _SAW_MISSING = 2, 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +30,7 @@ class Boosting(LibraryLearner):
     title = mark("Gradient boosting")
     summary = mark("Adds small trees one by one, each correcting those before it. Often the best on large tables.")
     keywords = ("ensemble", "GBM", "XGBoost", "LightGBM", "AdaBoostM1", "LogitBoost")
-    grows_trees = holds_gil = True
+    grows_trees = True
     rank = 85
 
     rounds: Annotated[
@@ -44,35 +57,89 @@ class Boosting(LibraryLearner):
     ] = None
     seed: Seed = 1
 
-    def _estimator(self, task: Task) -> Any:
-        from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-
-        return (HistGradientBoostingClassifier if task.classes else HistGradientBoostingRegressor)(
-            learning_rate=self.rate,
-            max_iter=self.rounds,
-            max_leaf_nodes=self.max_leaves,
-            max_depth=self.max_depth,
-            min_samples_leaf=self.min_leaf or min(max(task.rows // 10, 1), 20),
-            # With many classes, leaves of nearly certain rows would otherwise take huge steps.
-            l2_regularization=1.0,
-            early_stopping=False,
-            # Few rows leave the other bins empty, and they would still cost time.
-            max_bins=min(task.rows, 255),
-            random_state=self.seed,
+    def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
+        memory.require(self._bytes(problem))
+        text, gains = in_thread(partial(self._boost, self._settings(problem), examples))
+        members = [_member(part) for part in text.partition("\nend of trees")[0].split("\nTree=")[1:]]
+        return BoostedTrees(
+            schema=coding.schema,
+            title=self.title,
+            trees=boosted_trees(members, coding),
+            gains=attribute_gains(gains, coding),
+            encoding=coding.encoding,
+            classes=coding.classes,
         )
 
-    def _seconds(self, task: Task) -> float:
-        trees, leaves = self.rounds * (task.classes if task.classes > 2 else 1), min(self.max_leaves, task.rows / 20)
-        return trees * (leaves * (3e-5 + 2e-6 * task.width) + 3e-9 * task.rows * task.width)
+    def _settings(self, problem: Problem) -> dict[str, Any]:
+        min_leaf = self.min_leaf or min(max(problem.rows // 10, 1), 20)
+        return {
+            "objective": "multiclass" if problem.classes > 2 else "binary" if problem.classes else "regression",
+            "num_class": problem.classes if problem.classes > 2 else 1,
+            "learning_rate": self.rate,
+            "num_leaves": max(min(self.max_leaves, problem.rows // min_leaf, _MOST_LEAVES), 2),
+            "max_depth": self.max_depth or -1,
+            "min_data_in_leaf": min_leaf,
+            # With many classes, leaves of nearly certain rows would otherwise take huge steps.
+            "lambda_l2": 1.0,
+            "min_data_in_bin": 1,
+            "seed": self.seed % 2**31,
+            # The same trees on any number of threads.
+            "deterministic": True,
+            "force_col_wise": True,
+            "num_threads": problem.threads,
+            "metric": "none",
+            "verbosity": -1,
+        }
 
-    def _bytes(self, task: Task) -> float:
+    def _boost(self, settings: dict[str, Any], examples: Examples) -> tuple[str, Floats]:
+        """LightGBM's text of the trees, and each column's gain."""
+        try:
+            import lightgbm
+        except OSError as error:
+            message = tr(
+                "LightGBM, which fits this learner, cannot be loaded: {reason}. On a Mac, run: brew install libomp",
+                reason=error,
+            )
+            raise GalaxyError(message) from error
+        try:
+            # It is given no column names, since it refuses many.
+            data = lightgbm.Dataset(examples.rows, examples.wanted, weight=examples.weights, params=settings)
+            booster = lightgbm.Booster(settings, data)
+            for done in range(self.rounds):
+                jobs.checkpoint(done / self.rounds)
+                has_nothing_to_split = booster.update()
+                if has_nothing_to_split:
+                    break
+        except lightgbm.basic.LightGBMError as error:
+            raise ValueError(error) from error
+        return booster.model_to_string(), booster.feature_importance("gain")
+
+    def _seconds(self, problem: Problem) -> float:
+        trees, leaves = (
+            self.rounds * (problem.classes if problem.classes > 2 else 1),
+            min(self.max_leaves, problem.rows / 20),
+        )
+        return trees * (leaves * (3e-5 + 2e-6 * problem.width) + 3e-9 * problem.rows * problem.width)
+
+    def _bytes(self, problem: Problem) -> float:
         """Scores and gradients, the binned rows, and a histogram of each column for the open leaves."""
-        histograms = min(self.max_leaves, task.rows / 20) / 2 * task.width * 20 * min(task.rows, 255)
-        return task.rows * (16 * max(task.classes, 1) + task.width) + histograms
+        histograms = min(self.max_leaves, problem.rows / 20) / 2 * problem.width * 20 * min(problem.rows, 255)
+        return problem.rows * (16 * max(problem.classes, 1) + problem.width) + histograms
 
-    def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
-        trees = [predictor.nodes for stage in live._predictors for predictor in stage]
-        tests = np.concatenate([nodes[nodes["is_leaf"] == 0] for nodes in trees])
-        gains = np.bincount(tests["feature_idx"], tests["gain"], len(model.encoding)).astype(np.float64)
-        remark = tr_n("{n} tree.", "{n} trees.", len(trees))
-        return replace(model, figures={"trees": len(trees)}, remark=remark, importances=gains)
+
+def _member(text: str) -> BinaryTree:
+    """From LightGBM's text of a tree. It lists the tests apart from the leaves, and calls leaf n child ~n."""
+    lines = dict(line.split("=", 1) for line in text.splitlines() if "=" in line)
+
+    def numbers(name: str, kind: type = int) -> Array:
+        return np.array(lines[name].split(), kind)
+
+    values = np.append(numbers("internal_value", float), numbers("leaf_value", float))
+    counts = np.append(numbers("internal_count"), numbers("leaf_count"))
+    kinds = numbers("decision_type")
+    left, right = (np.where(side < 0, len(kinds) + ~side, side) for side in map(numbers, ("left_child", "right_child")))
+    # Where training had no missing value, LightGBM would take one as 0. The larger branch is a better guess.
+    missing_left = np.where(kinds & _SAW_MISSING, kinds & _MISSING_GOES_LEFT, counts[left] > counts[right])
+    tests = left, right, numbers("split_feature"), numbers("threshold", float), missing_left
+    leaves = np.full(len(kinds) + 1, -1)
+    return BinaryTree._make([*(np.concatenate([part, leaves]) for part in tests), counts, values[:, np.newaxis]])

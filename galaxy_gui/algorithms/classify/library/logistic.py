@@ -2,14 +2,14 @@
 
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Task
-from galaxy_gui.algorithms.classify.library.model import LibraryModel
-from galaxy_gui.algorithms.classify.linear.least_squares import Ridge
+from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Problem
+from galaxy_gui.algorithms.classify.library.logistic_model import LogisticModel
+from galaxy_gui.algorithms.classify.library.model import Coding
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.core import blas, memory
 from galaxy_gui.core.algorithm import WekaName
@@ -21,8 +21,6 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.sampling import some_rows
-from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Column, TableView, View
 from galaxy_gui.core.weka_flags import idle
 
 _ITERATIONS = 1000
@@ -50,7 +48,10 @@ class Logistic(LibraryLearner):
     capabilities = Capabilities()
     rank = 70
 
-    ridge: Ridge = 0.5
+    ridge: Annotated[
+        float,
+        Option(mark("Ridge"), mark("A penalty on the squares of the coefficients of standardised inputs."), minimum=0),
+    ] = 0.5
     max_iterations: Annotated[
         int,
         Option(
@@ -65,34 +66,36 @@ class Logistic(LibraryLearner):
     def _fit(self, data: Dataset) -> Model:
         return super()._fit(_copies_merged(data))
 
-    def _estimator(self, task: Task) -> Any:
+    def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
+        weights, intercepts, iterations = self._stoppably(
+            problem, examples, partial(self._solve, examples, problem.threads)
+        )
+        text = tr(
+            "Logistic regression had not settled after {count} iterations. Raise the ridge.", count=self.max_iterations
+        )
+        return LogisticModel(
+            schema=coding.schema,
+            notes=(Note(text, doubt=True),) if iterations >= self.max_iterations else (),
+            encoding=coding.encoding,
+            classes=coding.classes,
+            weights=weights,
+            intercepts=intercepts,
+        )
+
+    def _solve(self, examples: Examples, threads: int) -> tuple[Floats, Floats, int]:
         from sklearn.linear_model import LogisticRegression
 
-        return LogisticRegression(C=0.5 / self.ridge if self.ridge else np.inf, max_iter=self.max_iterations)
-
-    def _fit_estimator(self, task: Task, examples: Examples, threads: int) -> Any:
+        fitted = LogisticRegression(C=0.5 / self.ridge if self.ridge else np.inf, max_iter=self.max_iterations)
         with blas.one_thread() if threads == 1 else nullcontext():
-            return super()._fit_estimator(task, examples, threads)
+            fitted.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
+        return fitted.coef_.T.copy(), fitted.intercept_, int(fitted.n_iter_.max())
 
-    def _seconds(self, task: Task) -> float:
-        return 3e-8 * task.rows * (task.width + 20) * (task.classes - 1)
+    def _seconds(self, problem: Problem) -> float:
+        return 3e-8 * problem.rows * (problem.width + 20) * (problem.classes - 1)
 
-    def _bytes(self, task: Task) -> float:
+    def _bytes(self, problem: Problem) -> float:
         """Scores and gradients, and the search's memory of its last steps."""
-        return 8 * task.classes * (2 * task.rows + 30 * task.width)
-
-    def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
-        slopes = live.coef_.T / model.encoding.scales[:, np.newaxis]
-        parts = dict(vars(model))
-        if live.n_iter_.max() >= self.max_iterations:
-            text = tr(
-                "Logistic regression had not settled after {count} iterations. Raise the ridge.",
-                count=self.max_iterations,
-            )
-            parts["notes"] += (Note(text, doubt=True),)
-        return LogisticModel(
-            **parts, coefficients=np.vstack([slopes, live.intercept_ - model.encoding.centres @ slopes])
-        )
+        return 8 * problem.classes * (2 * problem.rows + 30 * problem.width)
 
 
 def _copies_merged(data: Dataset) -> Dataset:
@@ -106,38 +109,3 @@ def _copies_merged(data: Dataset) -> Dataset:
     memory.require(8 * len(data) * (len(names) + 5))
     firsts, which = Points.read(data, names).distinct()
     return data.take(firsts).replace(weights=np.bincount(which, data.weights))
-
-
-@stored("logistic")
-@dataclass(frozen=True, kw_only=True, eq=False)
-class LogisticModel(LibraryModel):
-    """`coefficients` are in the attributes' own units, by [column, class], with the intercepts last."""
-
-    coefficients: Floats
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.coefficients.shape != (len(self.encoding) + 1, len(self._labels)):
-            raise ValueError("coefficients that do not fit the attributes")
-
-    @property
-    def _labels(self) -> list[str]:
-        return [self.schema.target.labels[code] for code in self.classes[len(self.classes) == 2 :]]
-
-    def _table(self) -> TableView:
-        columns = [Column(tr("Term"), [*self.encoding.names(self.schema), tr("(intercept)")])]
-        columns += map(Column, self._labels, self.coefficients.T)
-        caption = tr(
-            "Each class's score is a sum of coefficient × value. Its probability is in proportion to exp(score)."
-        )
-        if len(self._labels) == 1:
-            columns.append(Column(tr("Odds ratio"), np.exp(self.coefficients[:, 0].clip(max=700))))
-            caption = tr("The sum of coefficient × value is the log of the odds of “{label}”.", label=self._labels[0])
-        return TableView(key="coefficients", title=tr("Coefficients"), caption=caption, columns=tuple(columns))
-
-    def text(self) -> str:
-        table = self._table()
-        return "\n\n".join([tr(self.title), showing.table_text(table), table.caption])
-
-    def views(self, data: Dataset) -> tuple[View, ...]:
-        return (self._table(),)

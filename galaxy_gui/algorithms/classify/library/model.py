@@ -1,89 +1,92 @@
-"""The model that a scikit-learn learner makes."""
+"""How rows and their class become a library's numbers, and the models that answer from those."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.library.cores import busy_core
-from galaxy_gui.algorithms.classify.library.estimator import Estimator
+from galaxy_gui.algorithms.classify.class_scores import check_classes, probabilities
 from galaxy_gui.algorithms.encoding import Encoding
-from galaxy_gui.core import jobs
+from galaxy_gui.core import blas
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.i18n import retranslated, tr
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import View
 
-_FLOAT32_LIMIT = 1e30
+# Cells are kept within this, so that float32 holds them.
+LARGEST_CELL = 1e30
 _PART_CELLS = 2**20
 
 
-@stored("library-model")
-@dataclass(frozen=True, kw_only=True, eq=False)
-class LibraryModel(Model):
-    """`classes` are those that training had. `constant` holds their shares, or the mean of a numeric class.
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """What a library's numbers stand for.
 
-    It is the answer if there was nothing to learn; otherwise a number is `constant` + `scale` × the output.
+    Its columns are those of `encoding`. Its class i is the label `classes[i]`; or, with no classes, its number y is
+    `mean` + `scale` × y.
     """
 
-    title: str
+    schema: Schema
     encoding: Encoding
-    keeps_gaps: bool
     classes: Rows
-    constant: Floats
+    mean: float
     scale: float
-    estimator: Estimator | None = None
-    figures: dict[str, Any] | None = None
-    remark: str = ""
-    importances: Floats | None = None
+
+
+def input_matrix(
+    encoding: Encoding, data: Dataset, fill: bool = True, dtype: Any = np.float64, order: Literal["C", "F"] = "C"
+) -> Array:
+    """The rows as a library reads them, in fitting and in predicting. Without `fill`, missing values are NaN."""
+    rows = encoding.matrix(data, fill, dtype, order=order)
+    return rows.clip(-LARGEST_CELL, LARGEST_CELL, out=rows)
+
+
+@stored("constant-model")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ConstantModel(Model):
+    """The model of rows that leave nothing to learn. `answer` holds the classes' shares, or the mean."""
+
+    title: str
+    answer: Floats
+
+    def __post_init__(self) -> None:
+        if self.answer.shape != (len(self.schema.target.labels) or 1,):
+            raise ValueError("an answer that does not fit the class")
+
+    def scores(self, data: Dataset) -> Floats:
+        scores = np.tile(self.answer, (len(data), 1))
+        return scores if self.schema.target.is_categorical else scores[:, 0]
+
+    def text(self) -> str:
+        return f"{tr(self.title)}\n\n{tr('The rows leave nothing to learn, so every row gets the same answer.')}"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MatrixModel(Model, ABC):
+    """A model that answers from the input matrix. `classes` are those that training had."""
+
+    encoding: Encoding
+    classes: Rows
 
     def __post_init__(self) -> None:
         self.encoding.check(self.schema)
-        count = len(self.schema.target.labels)
-        if self.constant.shape != (count or 1,) or not ((self.classes >= 0) & (self.classes < count)).all():
-            raise ValueError("classes that do not fit the attribute")
-        if self.importances is not None and self.importances.shape != (len(self.encoding),):
-            raise ValueError("not one importance a column")
-        if self.estimator is not None and self.estimator.width != len(self.encoding):
-            raise ValueError("an estimator of another width")
+        check_classes(self.classes, self.schema)
 
-    def rows(self, data: Dataset, dtype: Any = np.float64, order: Literal["C", "F"] = "C") -> Array:
-        rows = self.encoding.matrix(data, not self.keeps_gaps, dtype, order=order)
-        return rows.clip(-_FLOAT32_LIMIT, _FLOAT32_LIMIT, out=rows)
+    @abstractmethod
+    def _outputs(self, rows: Array) -> Floats:
+        """Indexed [row, scored class], or one column of numbers."""
 
     def scores(self, data: Dataset) -> Floats:
-        scores, estimator = np.tile(self.constant, (len(data), 1)), self.estimator
+        scores = np.empty((len(data), len(self.schema.target.labels) or 1))
 
         def score(part: slice) -> None:
-            assert estimator is not None
-            outputs = estimator.outputs(self.rows(data.take(np.arange(part.start, part.stop))))
-            if len(self.classes):
-                scores[part, self.classes] = outputs
-            else:
-                scores[part] += self.scale * outputs
+            outputs = self._outputs(input_matrix(self.encoding, data.part(part)))
+            scores[part] = probabilities(outputs, self.classes, self.schema) if len(self.classes) else outputs
 
-        if estimator is not None and estimator.live is not None:
-            with busy_core():
-                parallel_map(score, blocks(len(data), max(_PART_CELLS // len(self.encoding), 1)))
-        jobs.checkpoint()
+        with blas.one_thread():
+            parallel_map(score, blocks(len(data), max(_PART_CELLS // (len(self.encoding) + scores.shape[1]), 1)))
         return scores if len(self.classes) else scores[:, 0]
-
-    def facts(self) -> dict[str, Any]:
-        return self.figures or {}
-
-    def text(self) -> str:
-        nothing = tr("The rows leave nothing to learn, so every row gets the same answer.")
-        return f"{tr(self.title)}\n\n{retranslated(self.remark) if self.estimator else nothing}"
-
-    def views(self, data: Dataset) -> tuple[View, ...]:
-        if self.importances is None:
-            return ()
-        names = [self.schema[source].name for source in self.encoding.spans]
-        sums = np.array([self.importances[span].sum() for span in self.encoding.spans.values()])
-        caption = tr("Measured on the training rows, so it favours attributes with many values.")
-        title, measure = tr("What the trees' tests gain"), tr("Share of the total gain (%)")
-        return (showing.ranked_bars("gain", title, measure, names, 100 * sums / (sums.sum() or 1), caption),)

@@ -2,22 +2,26 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, MinLeaf, Seed, Task
-from galaxy_gui.algorithms.classify.library.groves import grow_on, tree_seeds
-from galaxy_gui.algorithms.classify.library.model import LibraryModel
+from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, MinLeaf, Problem, Seed
+from galaxy_gui.algorithms.classify.library.binary_trees import BinaryTree, attribute_gains, cart_trees, read_cart
+from galaxy_gui.algorithms.classify.library.model import Coding
+from galaxy_gui.algorithms.classify.trees.ensemble import Forest
+from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.core import memory
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.i18n import joined, mark, tr, tr_n
+from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.learner import Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.weka_flags import idle, only
 
-# Trees are grown in groves of about this much work, between which Stop is heeded and memory is checked.
-_GROVE_SECONDS = 0.2
+# Trees are grown in batches of about this much work, between which Stop is heeded and memory is checked.
+_BATCH_SECONDS = 0.2
 _NODE_BYTES = 64
 
 
@@ -62,54 +66,61 @@ class RandomForest(LibraryLearner):
     ] = None
     seed: Seed = 1
 
-    def _tried(self, task: Task) -> int:
-        return min(self.tried or max(int(task.width**0.5 if task.classes else task.width / 3), 1), task.width)
+    def _tried(self, problem: Problem) -> int:
+        return min(
+            self.tried or max(int(problem.width**0.5 if problem.classes else problem.width / 3), 1), problem.width
+        )
 
-    def _estimator(self, task: Task) -> Any:
-        from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+    def _seconds(self, problem: Problem) -> float:
+        return self.trees * (1e-4 + 7e-7 * problem.rows * self._tried(problem))
 
-        return (RandomForestClassifier if task.classes else RandomForestRegressor)(
-            self.trees,
+    def _bytes(self, problem: Problem) -> float:
+        """For growing a tree. How large the trees are, only the data can tell."""
+        return 60 * problem.rows
+
+    def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
+        seeds = np.random.RandomState(self.seed).randint(np.iinfo(np.int32).max, size=self.trees)
+
+        def grow(part: slice) -> tuple[Tree, Floats]:
+            batch = replace(self, trees=part.stop - part.start)
+            members, gains = batch._stoppably(problem, examples, partial(self._grow, problem, examples, seeds[part]))
+            trees = cart_trees(members, coding)
+            # The rest are still to grow, and joining them all makes a copy.
+            size = len(trees) / batch.trees * (_NODE_BYTES + 8 * trees.counts.shape[1])
+            memory.require(size * (2 * self.trees - part.stop))
+            return trees, gains
+
+        size = max(int(self.trees * _BATCH_SECONDS / self._seconds(problem)), 1)
+        batches, gains = zip(*parallel_map(grow, blocks(self.trees, size)), strict=True)
+        return Forest(
+            schema=coding.schema,
+            title=self.title,
+            trees=Tree.joined(batches),
+            gains=attribute_gains(np.sum(gains, axis=0), coding),
+            encoding=coding.encoding,
+        )
+
+    def _grow(self, problem: Problem, examples: Examples, seeds: Rows) -> tuple[list[BinaryTree], Floats]:
+        """The trees that scikit-learn's forest grows from these seeds, without its checks of every tree."""
+        from sklearn import config_context
+        from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+        random, members, gains = np.random.RandomState(), [], np.zeros(problem.width)
+        tree = (DecisionTreeClassifier if problem.classes else DecisionTreeRegressor)(
             max_depth=self.max_depth,
             min_samples_leaf=self.min_leaf,
-            max_features=self._tried(task),
-            random_state=self.seed,
+            max_features=self._tried(problem),
+            random_state=random,
         )
-
-    def _seconds(self, task: Task) -> float:
-        return self.trees * (1e-4 + 7e-7 * task.rows * self._tried(task))
-
-    def _bytes(self, task: Task) -> float:
-        """For growing a tree. How large the trees are, only the data can tell."""
-        return 60 * task.rows
-
-    def _fitted(self, task: Task, examples: Examples) -> Any:
-        def grow(part: slice) -> Any:
-            grove = replace(self, trees=part.stop - part.start)
-            live = grove._stoppably(task, examples, partial(grove._grown, task, examples, part.start))
-            nodes = sum(member.tree_.node_count for member in live.estimators_) / grove.trees
-            memory.require(nodes * (_NODE_BYTES + 8 * max(task.classes, 1)) * (self.trees - part.stop))
-            return live
-
-        size = max(int(self.trees * _GROVE_SECONDS / self._seconds(task)), 1)
-        forest, *others = parallel_map(grow, blocks(self.trees, size))
-        forest.estimators_ += [member for grove in others for member in grove.estimators_]
-        return forest.set_params(n_estimators=self.trees, random_state=self.seed)
-
-    def _grown(self, task: Task, examples: Examples, earlier: int) -> Any:
-        """The trees that follow the `earlier` ones in one whole forest, where each draws one seed."""
-        seeds = np.random.RandomState(self.seed)
-        tree_seeds(seeds, earlier)
-        live = self._estimator(task).set_params(n_estimators=1, random_state=seeds)
-        live.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
-        grow_on(live, self.trees - 1, examples.rows, examples.wanted, examples.weights)
-        return live
-
-    def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
-        trees = [member.tree_ for member in live.estimators_]
-        leaves = sum(tree.node_count + 1 for tree in trees) // 2
-        remark = joined(
-            " ", [tr_n("{n} tree.", "{n} trees.", self.trees), tr("Leaves in all: {leaves}.", leaves=leaves)]
-        )
-        gains = np.sum([tree.compute_feature_importances(normalize=False) for tree in trees], axis=0)
-        return replace(model, figures={"trees": self.trees, "leaves": leaves}, remark=remark, importances=gains)
+        chances = None if examples.weights is None else examples.weights / examples.weights.sum()
+        # It is in checking its input that a tree finds the missing values.
+        has_missing = bool(np.isnan(examples.rows.min()))
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            for seed in seeds.tolist():
+                random.seed(seed)
+                draws = np.bincount(random.choice(problem.rows, problem.rows, p=chances), minlength=problem.rows)
+                random.seed(seed)
+                member, gained = read_cart(tree.fit(examples.rows, examples.wanted, draws, check_input=has_missing))
+                members.append(member)
+                gains += gained
+        return members, gains

@@ -1,13 +1,17 @@
 """Support vector machines, for classes and numbers."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Literal
 
-from galaxy_gui.algorithms.classify.library.adapter import LibraryLearner, Task
-from galaxy_gui.algorithms.classify.library.model import LibraryModel
-from galaxy_gui.algorithms.classify.library.vetting import MAX_DEGREE
+import numpy as np
+
+from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Problem
+from galaxy_gui.algorithms.classify.library.model import Coding
+from galaxy_gui.algorithms.classify.library.svm_model import MAX_DEGREE, SvmModel
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.i18n import joined, mark, tr, tr_n
+from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.learner import Model
 from galaxy_gui.core.options import Option
 
 # scikit-learn's own size for the cache of kernel values.
@@ -63,33 +67,39 @@ class SupportVectorMachine(LibraryLearner):
         ),
     ] = 0.1
 
-    def _estimator(self, task: Task) -> Any:
+    def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
+        return self._stoppably(problem, examples, partial(self._solve, examples, coding))
+
+    def _solve(self, examples: Examples, coding: Coding) -> Model:
         from sklearn.svm import SVC, SVR
 
+        gamma = self.gamma or 1 / (examples.rows.shape[1] * float(examples.rows.var()) or 1)
         kernel = "poly" if self.kernel == "polynomial" else self.kernel
-        shared = {"kernel": kernel, "C": self.cost, "gamma": self.gamma or "scale", "degree": self.degree, "coef0": 1.0}
-        return SVC(**shared) if task.classes else SVR(**shared, epsilon=self.epsilon)
-
-    def _seconds(self, task: Task) -> float:
-        return 7e-10 * task.rows**2 * (task.width + 20)
-
-    def _most_seconds(self, task: Task) -> float:
-        stiffness = 1.0 if self.kernel == "rbf" else 3 * max(self.gamma or 1, 1) ** self.degree
-        return self._seconds(task) * max(self.cost * stiffness, 1)
-
-    def _bytes(self, task: Task) -> float:
-        """The cache, a copy of the support vectors, and their coefficients."""
-        return min(4 * task.rows**2, _CACHE_BYTES) + 8 * task.rows * (task.width + task.classes)
-
-    def _described(self, model: LibraryModel, live: Any) -> LibraryModel:
-        count = len(live.support_)
-        remark = tr_n(
-            "{n} support vector, with the {kernel} kernel.",
-            "{n} support vectors, with the {kernel} kernel.",
-            count,
-            kernel=tr(self.kernel),
+        shared = {"kernel": kernel, "C": self.cost, "gamma": gamma, "degree": self.degree, "coef0": 1.0}
+        fitted = SVC(**shared) if len(coding.classes) else SVR(**shared, epsilon=self.epsilon)
+        fitted.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
+        return SvmModel(
+            schema=coding.schema,
+            encoding=coding.encoding,
+            classes=coding.classes,
+            kernel=self.kernel,
+            gamma=gamma,
+            degree=self.degree,
+            vectors=fitted.support_vectors_,
+            sizes=fitted.n_support_.astype(np.int64),
+            coefficients=fitted.dual_coef_,
+            intercepts=fitted.intercept_,
+            mean=coding.mean,
+            scale=coding.scale,
         )
-        if len(model.classes):
-            caveat = tr("Its probabilities come from the margins. They rank rows, but are not calibrated.")
-            remark = joined("\n", [remark, caveat])
-        return replace(model, figures={"support_vectors": count}, remark=remark)
+
+    def _seconds(self, problem: Problem) -> float:
+        return 7e-10 * problem.rows**2 * (problem.width + 20)
+
+    def _most_seconds(self, problem: Problem) -> float:
+        stiffness = 1.0 if self.kernel == "rbf" else 3 * max(self.gamma or 1, 1) ** self.degree
+        return self._seconds(problem) * max(self.cost * stiffness, 1)
+
+    def _bytes(self, problem: Problem) -> float:
+        """The cache, a copy of the support vectors, and their coefficients."""
+        return min(4 * problem.rows**2, _CACHE_BYTES) + 8 * problem.rows * (problem.width + problem.classes)

@@ -9,11 +9,19 @@ import numpy as np
 from galaxy_gui.algorithms.classify.trees.kernels import layout
 from galaxy_gui.algorithms.classify.trees.kernels.covering import cover
 from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
-from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Bench, Criteria, Pruning, Walk
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    NONE,
+    TOLERANCE,
+    Criteria,
+    Pruning,
+    SplitScratch,
+    TreeBuffers,
+)
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_errors
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import SUMS
 from galaxy_gui.algorithms.classify.trees.training import Training, input_positions
-from galaxy_gui.algorithms.classify.trees.tree import Tree, preorder
+from galaxy_gui.algorithms.classify.trees.traversal import preorder
+from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
@@ -52,10 +60,10 @@ class Builder:
         self.schema, self.table, self.criteria = schema, training.table, criteria
         self.rows, self.weights = rows, weights
         columns, count, classes = self.table.columns, len(rows), len(schema.target.labels)
-        self.most_branches = int(min(columns["size"][~columns["numeric"]].max(initial=2), count))
+        self.most_branches = int(min(columns["distinct"][~columns["numeric"]].max(initial=2), count))
         room, nodes, slots = 2 * count + 64, 1024, int(columns["slot"].max(initial=NONE)) + 1
         most_listed = min(count, max(count // 4, _LISTED_CELLS // max(slots, 1)))
-        self.walk = Walk(
+        self.buffers = TreeBuffers(
             rows=np.empty(room, np.uint32),
             weights=np.empty(room),
             tasks=np.empty(nodes, layout.TASK),
@@ -68,7 +76,7 @@ class Builder:
             digits=np.empty(1 << layout.RADIX_BITS, np.uint32),
             stop=stop_flag(),
         )
-        self.bench = Bench(
+        self.scratch = SplitScratch(
             candidates=np.zeros(len(columns), layout.CANDIDATE),
             lists=np.empty((slots, layout.LIST_ROOM * most_listed), np.int64),
             member=np.zeros(len(self.table.classes), np.uint8),
@@ -79,22 +87,24 @@ class Builder:
             sums=np.empty((SUMS, classes + 1)),
             xlogx=training.xlogx,
         )
-        self.state = self.walk.state[0]
+        self.state = self.buffers.state[0]
         self._decisions = np.empty(nodes, layout.DECISION)
-        self.walk.nodes[:1] = _ROOT
+        self.buffers.nodes[:1] = _ROOT
         self.state["nodes"] = 1
 
     @property
     def nodes(self) -> Array:
-        return self.walk.nodes[: self.state["nodes"]]
+        return self.buffers.nodes[: self.state["nodes"]]
 
     def grow(self, root_only: bool = False) -> None:
-        """Growing the root alone leaves its candidates on the bench."""
-        self._run(lambda: grow(self.table, self.walk, self.bench, self.criteria, self.most_branches), root_only)
+        """Growing the root alone leaves its candidates in the scratch."""
+        self._run(lambda: grow(self.table, self.buffers, self.scratch, self.criteria, self.most_branches), root_only)
 
     def cover(self, pruning: Pruning, prunes: bool) -> None:
         """Find PART's rules, in place of a tree."""
-        self._run(lambda: cover(self.table, self.walk, self.bench, self.criteria, pruning, prunes, self.most_branches))
+        self._run(
+            lambda: cover(self.table, self.buffers, self.scratch, self.criteria, pruning, prunes, self.most_branches)
+        )
 
     def collapse(self) -> Array:
         """Make a leaf of each subtree that is no better on the training rows. Like the pruners, gives its decisions."""
@@ -105,14 +115,14 @@ class Builder:
         return decisions[decisions["verdict"] != layout.KEPT]
 
     def prune_by_estimate(self, pruning: Pruning) -> Array:
-        self.bench = self.bench._replace(lists=np.empty((0, 0), np.int64))
-        self._run(lambda: prune(self.table, self.walk, self._decisions, pruning, self.most_branches))
+        self.scratch = self.scratch._replace(lists=np.empty((0, 0), np.int64))
+        self._run(lambda: prune(self.table, self.buffers, self._decisions, pruning, self.most_branches))
         return self._decisions[: self.state["decisions"]]
 
     def prune_against(self, held_out: Dataset) -> Array:
         grown = self.snapshot()
         as_leaf, as_tree = np.empty((2, len(self.nodes)))
-        as_leaf[grown.numbers], as_tree[grown.numbers] = grown.tree.mistakes(held_out)
+        as_leaf[grown.numbers], as_tree[grown.numbers] = grown.tree.router.mistakes(held_out, grown.tree.answers)
         sum_errors(self.nodes["parent"].copy(), as_leaf, as_tree, True)
         return self._cut_back(as_leaf < as_tree + TOLERANCE, layout.PRUNED, as_leaf, as_tree)
 
@@ -131,8 +141,16 @@ class Builder:
         nodes = self.nodes
         order, parents = preorder(nodes["parent"], nodes["branch"], nodes["column"] != NONE)
         attributes, thresholds = self.tests(nodes["column"][order], nodes["cut"][order])
-        tree = Tree(parents, nodes["branch"][order], attributes, thresholds, self.walk.counts[order])
+        tree = Tree(parents, nodes["branch"][order], attributes, thresholds, self.buffers.counts[order])
         return Snapshot(tree, order, nodes["source"][order])
+
+    def rules(self) -> Tree:
+        """Those that `cover` found, each as a tree of one path."""
+        nodes = self.nodes
+        starts_rule = np.append(True, nodes["column"][:-1] == NONE)
+        parents = np.where(starts_rule, NONE, np.arange(len(nodes)) - 1).astype(np.int32)
+        tests = self.tests(nodes["column"], nodes["cut"])
+        return Tree(parents, nodes["branch"].copy(), *tests, self.buffers.counts[: len(nodes)].copy())
 
     def tests(self, columns: Array, cuts: Array) -> tuple[Array, Floats]:
         """Columns and ranks as the schema's attributes and their values. A test by label has no threshold."""
@@ -150,14 +168,16 @@ class Builder:
     def _run(self, step: Callable[[], int], one_step: bool = False) -> None:
         """Put the rows at the root, and call a kernel until it is done."""
         count, total = len(self.rows), self.weights.sum()
-        self.walk.rows[:count], self.walk.weights[:count] = self.rows, self.weights
-        self.walk.tasks[0] = (0, NONE, 0, count, 0, count, count, count + 1, 0, 1.0)
+        self.buffers.rows[:count], self.buffers.weights[:count] = self.rows, self.weights
+        self.buffers.tasks[0] = (0, NONE, 0, count, 0, count, count, count + 1, 0, 1.0)
         self.state["tasks"], self.state["finished"] = 1, 0.0
         self.state["budget"] = 1 if one_step else _CELLS_BETWEEN_PAUSES
         while status := step():
             checkpoint(min(float(self.state["finished"] / total), 1.0))
             if status == layout.MORE_ROWS:
-                self.walk = self.walk._replace(rows=_doubled(self.walk.rows), weights=_doubled(self.walk.weights))
+                self.buffers = self.buffers._replace(
+                    rows=_doubled(self.buffers.rows), weights=_doubled(self.buffers.weights)
+                )
             elif status == layout.MORE_NODES:
                 self._make_room_for_nodes()
             elif one_step:
@@ -167,17 +187,19 @@ class Builder:
         checkpoint()
 
     def _make_room_for_nodes(self) -> None:
-        walk = self.walk
-        if 2 * walk.counts.size > MAX_COUNTS:
+        buffers = self.buffers
+        if 2 * buffers.counts.size > MAX_COUNTS:
             message = tr(
                 "The tree has passed {nodes} nodes, which is too many with {classes} classes. "
                 "Ask for more rows in each leaf, or take a sample.",
                 nodes=len(self.nodes),
-                classes=walk.counts.shape[1],
+                classes=buffers.counts.shape[1],
             )
             raise LimitError(message)
-        memory.require(2 * walk.counts.nbytes)
-        self.walk = walk._replace(tasks=_doubled(walk.tasks), nodes=_doubled(walk.nodes), counts=_doubled(walk.counts))
+        memory.require(2 * buffers.counts.nbytes)
+        self.buffers = buffers._replace(
+            tasks=_doubled(buffers.tasks), nodes=_doubled(buffers.nodes), counts=_doubled(buffers.counts)
+        )
         self._decisions = _doubled(self._decisions)
 
 

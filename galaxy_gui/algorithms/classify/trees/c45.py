@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from galaxy_gui.algorithms.classify.trees.induction import Recipe
+from galaxy_gui.algorithms.classify.trees.induction import TreeSettings
 from galaxy_gui.algorithms.classify.trees.model import TreeModel
 from galaxy_gui.algorithms.classify.trees.options import IDLE_SEED, Confidence, MdlCorrection, MinLeaf
 from galaxy_gui.core.algorithm import WekaName
@@ -89,4 +89,4 @@ class C45(Learner):
     def _fit(self, data: Dataset) -> Model:
         options = self.values()
         prior = float(options.pop("laplace"))
-        return TreeModel.grown(Recipe(by_ratio=True, **options), data, prior)
+        return TreeModel.grown(TreeSettings(by_ratio=True, **options), data, prior)

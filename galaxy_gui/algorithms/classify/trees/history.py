@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.builder import COLLAPSE_SLACK, Snapshot
-from galaxy_gui.algorithms.classify.trees.contest import Contest
-from galaxy_gui.algorithms.classify.trees.induction import Induction, Recipe
+from galaxy_gui.algorithms.classify.trees.induction import Induction, TreeSettings
 from galaxy_gui.algorithms.classify.trees.kernels.layout import COLLAPSED, KEPT, NONE, PRUNED, RAISED, Record
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import PRUNING_SLACK
 from galaxy_gui.algorithms.classify.trees.outline import Outline
+from galaxy_gui.algorithms.classify.trees.split_working import SplitWorking
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.core.arrays import Array, Rows
 from galaxy_gui.core.cells import short_number
@@ -38,7 +38,7 @@ class _Replay:
 
 
 class History:
-    def __init__(self, recipe: Recipe, fitted: Tree, outline: Outline, data: Dataset) -> None:
+    def __init__(self, recipe: TreeSettings, fitted: Tree, outline: Outline, data: Dataset) -> None:
         self.recipe, self.fitted, self.outline, self.data = recipe, fitted, outline, data
         self.wording = outline.wording
 
@@ -106,10 +106,10 @@ class History:
             )
             steps, place = [Step(place, text)], self._place(replay.grown, grown)
         induction = replay.induction
-        rows, parts = replay.grown.reaching(induction.data.take(induction.growing), grown)
+        rows, parts = replay.grown.router.reaching(induction.data.take(induction.growing), grown)
         positions = induction.growing[rows]
-        contest = Contest(induction, self.wording, positions, parts * induction.training.weights[positions])
-        return steps + contest.steps(place, detailed), contest.answer
+        working = SplitWorking(induction, self.wording, positions, parts * induction.training.weights[positions])
+        return steps + working.steps(place, detailed), working.answer
 
     def _test_name(self, decision: Record) -> str:
         grown, node = self._replay.grown, self._replay.places[decision["source"]]

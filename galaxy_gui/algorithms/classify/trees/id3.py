@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from galaxy_gui.algorithms.classify.trees.induction import Recipe
+from galaxy_gui.algorithms.classify.trees.induction import TreeSettings
 from galaxy_gui.algorithms.classify.trees.model import TreeModel
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
@@ -26,4 +26,4 @@ class Id3(Learner):
 
     def _fit(self, data: Dataset) -> Model:
         # One row is enough for a branch; ever smaller parts of rows with missing values are not.
-        return TreeModel.grown(Recipe(min_leaf=float(data.weighty().weights.min())), data)
+        return TreeModel.grown(TreeSettings(min_leaf=float(data.weighty().weights.min())), data)

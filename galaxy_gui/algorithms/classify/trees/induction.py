@@ -18,7 +18,7 @@ _GROWING_SHARE = 0.75
 
 @stored("tree-recipe")
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class TreeSettings:
     """Everything that decides a tree. A model keeps it, so as to grow the tree again when asked for its working."""
 
     min_leaf: float
@@ -36,7 +36,7 @@ class Recipe:
 
 
 class Induction:
-    def __init__(self, recipe: Recipe, data: Dataset) -> None:
+    def __init__(self, recipe: TreeSettings, data: Dataset) -> None:
         self.recipe, self.data = recipe, data.weighty()
         self.training = training(self.data)
         self._growing, self.held_out = self._parts()

@@ -3,15 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from galaxy_gui.algorithms.classify.trees.history import History
-from galaxy_gui.algorithms.classify.trees.induction import Induction, Recipe
-from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
+from galaxy_gui.algorithms.classify.trees.induction import Induction, TreeSettings
 from galaxy_gui.algorithms.classify.trees.outline import Outline
 from galaxy_gui.algorithms.classify.trees.row_working import row_working
 from galaxy_gui.algorithms.classify.trees.tree import Tree
-from galaxy_gui.algorithms.classify.trees.wording import Wording, underlined
+from galaxy_gui.algorithms.classify.trees.wording import Wording
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import cached_wording, tr
@@ -26,15 +23,17 @@ class TreeModel(Model):
     """`prior` is added to each of a leaf's class counts."""
 
     tree: Tree
-    recipe: Recipe
+    recipe: TreeSettings
     tiny: tuple[int, ...]
     prior: float
 
     def __post_init__(self) -> None:
         self.tree.check(self.schema)
+        if len(self.tree.roots) > 1 or self.tree.values is not None:
+            raise ValueError("not one tree of classes")
 
     @classmethod
-    def grown(cls, recipe: Recipe, data: Dataset, prior: float = 0.0) -> "TreeModel":
+    def grown(cls, recipe: TreeSettings, data: Dataset, prior: float = 0.0) -> "TreeModel":
         induction = Induction(recipe, data)
         induction.grow()
         induction.cut_back()
@@ -45,18 +44,10 @@ class TreeModel(Model):
         return self.tree.scores(data, float(self.prior))
 
     def facts(self) -> dict[str, Any]:
-        size = 1 + int(self.tree.arities(self.schema).sum())
-        return {"leaves": size - int(np.count_nonzero(self.tree.attributes != NONE)), "size": size}
+        return self.tree.sizes(self.schema)
 
     def text(self) -> str:
-        facts = self.facts()
-        parts = (
-            underlined(self._outline.title),
-            "\n".join(self._outline.wording.lines(self._outline.tree)),
-            self._outline.caption,
-            tr("Number of leaves: {leaves}\nSize of the tree: {size}", leaves=facts["leaves"], size=facts["size"]),
-        )
-        return "\n\n".join(part for part in parts if part)
+        return self._outline.text()
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         return self._outline.tree_view(data, self._history(data).of_node), self._outline.rules_view(data)

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-import numpy as np
-
 from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
-from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, Criteria
+from galaxy_gui.algorithms.classify.trees.kernels.layout import Criteria
 from galaxy_gui.algorithms.classify.trees.options import IDLE_SEED, Confidence, MdlCorrection, MinLeaf
 from galaxy_gui.algorithms.classify.trees.rule_list import RuleList
 from galaxy_gui.algorithms.classify.trees.training import training
@@ -45,16 +43,4 @@ class Part(Learner):
         criteria = Criteria(float(self.min_leaf), True, self.mdl_correction)
         builder = Builder(data.schema, rows, criteria, rows.rows, rows.weights)
         builder.cover(pruning_at(self.confidence, raising=False), prunes=self.pruning != "none")
-        nodes = builder.nodes
-        tests, leaves = np.flatnonzero(nodes["column"] != NONE), np.flatnonzero(nodes["column"] == NONE)
-        attributes, thresholds = builder.tests(nodes["column"][tests], nodes["cut"][tests])
-        return RuleList(
-            schema=data.schema,
-            starts=np.append(0, leaves - np.arange(len(leaves))),
-            attributes=attributes,
-            thresholds=thresholds,
-            branches=nodes["branch"][tests + 1],
-            shares=nodes["weight"][tests + 1] / nodes["weight"][tests],
-            counts=builder.walk.counts[leaves],
-            tiny=builder.tiny_attributes(),
-        )
+        return RuleList(schema=data.schema, rules=builder.rules(), tiny=builder.tiny_attributes())

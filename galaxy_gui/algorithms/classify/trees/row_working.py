@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
-from galaxy_gui.algorithms.classify.trees.tree import Trail, Tree, branches_taken
+from galaxy_gui.algorithms.classify.trees.traversal import Trail
+from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.classify.trees.wording import Wording
 from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import cell_text, short_number
+from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Column, Step, TableView, Working
@@ -20,27 +22,40 @@ _MOST_CLASSES = 10
 
 
 def row_working(tree: Tree, wording: Wording, prior: float, row: Dataset) -> Working:
-    trail, scores = tree.trail(row), tree.scores(row, prior)[0]
-    ends = trail.nodes[trail.ends]
-    names = [wording.rule(tree, node) for node in ends[:_MOST_BRANCHES]]
-    steps = (
-        _path_step(tree, wording, trail, row),
-        answer_step(wording.schema.target.labels, names, trail.parts[trail.ends], tree.counts[ends], prior, scores),
-    )
+    trail, scores = tree.router.trail(row), tree.scores(row, prior)[0]
+    ends, parts, target = trail.nodes[trail.ends], trail.parts[trail.ends], wording.schema.target
+    if tree.values is None:
+        names = [wording.rule(tree, node) for node in ends[:_MOST_BRANCHES]]
+        answer = answer_step(target.labels, names, parts, tree.counts[ends], prior, scores)
+    elif len(ends) == 1:
+        text = tr("The mean of the {count} training rows in this leaf.", count=short_number(tree.weights[ends[0]]))
+        answer = showing.answer_step(target, scores[0], text)
+    else:
+        terms = [
+            f"{short_number(part)} × {showing.operand(mean)}"
+            for part, mean in zip(parts, tree.answers[ends], strict=True)
+        ]
+        answer = showing.answer_step(
+            target, scores[0], formulas=(f"{showing.chain(terms)} = {short_number(scores[0])}",)
+        )
+    steps = (_path_step(tree, wording, trail, row), answer)
     return Working(key="row", title=tr("How the tree answers for this row"), steps=steps, answer=tuple(scores.tolist()))
 
 
 def _path_step(tree: Tree, wording: Wording, trail: Trail, row: Dataset) -> Step:
     heading, below = tr("The path"), trail.nodes[1 : _MOST_BRANCHES + 1]
-    sentences, values, parts = [], [], []
+    sentences, values, parts, sided = [], [], [], False
     if len(tree) == 1:
         return Step(heading, tr("The tree is a single leaf, so every row gets the same answer."))
     for node, part in zip(below, trail.parts[1:], strict=False):
-        attribute, threshold, _ = tree.test_into(node)
-        value = row.column(attribute)[:1]
-        values.append(cell_text(wording.schema[attribute], value[0]))
+        attribute = int(tree.attributes[tree.parents[node]])
+        values.append(showing.row_value_text(row, attribute))
         parts.append(short_number(part))
-        if branches_taken(value, threshold)[0] == NONE:
+        if not row.missing(attribute)[0]:
+            continue
+        if tree.missing is not None and tree.missing[tree.parents[node]] != NONE:
+            sided = True
+        else:
             above = trail.parts[np.searchsorted(trail.nodes, tree.parents[node])]
             share = f"{short_number(tree.weights[node])}/{short_number(tree.weights[tree.parents[node]])}"
             parts[-1] = f"{short_number(above)} × {share} = {parts[-1]}"
@@ -48,6 +63,8 @@ def _path_step(tree: Tree, wording: Wording, trail: Trail, row: Dataset) -> Step
         sentences.append(tr("Where its value is missing, the row goes down every branch, as the training rows did."))
     else:
         sentences.append(tr("From the root, the row takes the branch that its value fits."))
+    if sided:
+        sentences.append(tr("A missing value takes the branch that suited such training rows, or else the larger one."))
     if (tree.attributes[trail.nodes[trail.ends]] != NONE).any():
         sentences.append(tr("A branch that no training row took answers as the node above it does."))
     if len(trail.nodes) > len(below) + 1:
@@ -55,7 +72,7 @@ def _path_step(tree: Tree, wording: Wording, trail: Trail, row: Dataset) -> Step
             tr("The first {shown} of {all} branches are shown.", shown=len(below), all=len(trail.nodes) - 1)
         )
     columns = (
-        Column(tr("Branch"), [wording.condition(*tree.test_into(node)) for node in below]),
+        Column(tr("Branch"), [wording.condition_into(tree, node) for node in below]),
         Column(tr("The row's value"), values),
         Column(tr("Part of the row"), parts),
     )

@@ -9,8 +9,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     NONE,
     PLACE_MASK,
     TOLERANCE,
+    RankedTable,
     Record,
-    Table,
 )
 from galaxy_gui.algorithms.encoding import label_counts
 from galaxy_gui.core.arrays import Array, Floats, Rows, frozen
@@ -38,7 +38,7 @@ _BLOCK_CELLS = 200_000
 class Training:
     """`rows` are the training rows' positions in `table`. `xlogx` has n log n for every count of rows."""
 
-    table: Table
+    table: RankedTable
     rows: Array
     weights: Floats
     xlogx: Floats
@@ -65,9 +65,9 @@ def training(data: Dataset) -> Training:
     for block in blocks(len(columns), max(1, 50 * _BLOCK_CELLS // len(rows))):
         checkpoint()
         _survey(ranked.ranks[block], rows, ranked.values, columns[block], seen)
-    few_labels = columns["numeric"] | (columns["size"] < _MANY_LABELS * len(rows) - TOLERANCE)
+    few_labels = columns["numeric"] | (columns["distinct"] < _MANY_LABELS * len(rows) - TOLERANCE)
     columns["averaged"] = few_labels if few_labels.any() else True
-    table = Table(ranked.ranks, whole.target.astype(np.uint16), columns, ranked.values, seen)
+    table = RankedTable(ranked.ranks, whole.target.astype(np.uint16), columns, ranked.values, seen)
     return Training(table, rows, data.weights, ranked.xlogx)
 
 
@@ -79,7 +79,7 @@ def input_positions(schema: Schema) -> Rows:
 def _ranked(data: Dataset) -> _Ranked:
     inputs = data.schema.derived(input_positions)
     ranks, columns = np.empty((len(inputs), len(data)), np.uint32), np.zeros(len(inputs), COLUMN)
-    sizes, numeric = columns["size"], columns["numeric"]
+    sizes, numeric = columns["distinct"], columns["numeric"]
     sizes[:], numeric[:] = data.schema.derived(label_counts)[inputs], ~data.schema.coded[inputs]
 
     def rank(places: Rows) -> Floats:
@@ -111,7 +111,7 @@ def _rank_sorted(block: Floats, order: Rows, places: Rows, ranks: Array, columns
                 distinct[end] = value
                 end += 1
             own[row] = end - start - (value < np.inf)
-        columns[places[line]].size = end - start
+        columns[places[line]].distinct = end - start
     return end
 
 
@@ -120,7 +120,7 @@ def _survey(ranks: Array, rows: Array, values: Floats, columns: Array, seen: Arr
     """Note what the training rows alone show of each column."""
     for index in range(len(columns)):
         column, own_ranks = columns[index], ranks[index]
-        size, incomplete = column.size, False
+        size, incomplete = column.distinct, False
         own, own_seen = values[column.offset : column.offset + size], seen[column.offset : column.offset + size]
         for row in rows:
             if own_ranks[row] == size:

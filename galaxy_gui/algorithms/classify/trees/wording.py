@@ -4,32 +4,41 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
 from galaxy_gui.algorithms.classify.trees.tree import Tree
+from galaxy_gui.algorithms.encoding import Encoding
 from galaxy_gui.core.cells import date_text, short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Kind, Schema
-from galaxy_gui.core.wording import label_test
+from galaxy_gui.core.wording import elided, label_test
 
 # Past this depth a line gives its depth as a number: bars would make a chain's text grow with its square.
 _DEEPEST_BARS = 100
 _LONGEST_RULE = 60
+_MOST_LABELS = 8
+_FLOAT32_NOISE = 8e-7
 
 
 @dataclass(frozen=True)
 class Wording:
-    """`tiny` lists the attributes whose thresholds need more than six decimals."""
+    """`tiny` lists the attributes whose thresholds need more than six decimals.
+
+    If a library grew the tree from an `encoding`, a threshold is shown to the figures that float32 kept of it there.
+    """
 
     schema: Schema
-    tiny: tuple[int, ...]
+    tiny: tuple[int, ...] = ()
+    encoding: Encoding | None = None
 
     def threshold(self, attribute: int, value: float) -> str:
+        span = None if self.encoding is None else self.encoding.spans.get(attribute)
+        if self.encoding is not None and span is not None:
+            reach = max(abs(value / 2 - self.encoding.centres[span.start] / 2), self.encoding.scales[span.start] / 2)
+            value = round(value, -math.ceil(math.log10(reach) + math.log10(_FLOAT32_NOISE))) + 0.0
         if self.schema[attribute].kind is Kind.DATE:
             return date_text(value)
-        return f"{value:.12g}" if attribute in self.tiny else short_number(value, 6)
+        return f"{value:.12g}" if span or attribute in self.tiny else short_number(value, 6)
 
     def branch(self, attribute: int, threshold: float, branch: int) -> str:
         if self.schema[attribute].is_coded:
@@ -39,18 +48,46 @@ class Wording:
     def condition(self, attribute: int, threshold: float, branch: int) -> str:
         return f"{self.schema[attribute].name} {self.branch(attribute, threshold, branch)}"
 
-    def leaf(self, answer: int, weight: float, right: float) -> str:
-        errors = f"/{_hundredths(weight - right)}" if weight - right > TOLERANCE else ""
-        return f"{self.schema.target.labels[answer]} ({_hundredths(weight)}{errors})"
+    def branch_into(self, tree: Tree, node: int) -> str:
+        """What the value that a node's parent tests must be, to lead to the node."""
+        parent, branch = int(tree.parents[node]), int(tree.branches[node])
+        attribute, threshold, subset = int(tree.attributes[parent]), float(tree.thresholds[parent]), tree.subset(parent)
+        if math.isinf(threshold) or (subset is not None and not len(subset)):
+            return tr("is missing") if branch else tr("is known")
+        if subset is None:
+            return self.branch(attribute, threshold, branch)
+        labels = self.schema[attribute].labels
+        if len(subset) > 1:
+            names = "{" + elided(", ", (labels[code] for code in subset), _MOST_LABELS, len(subset)) + "}"
+            return f"{'∈' if branch else '∉'} {names}"
+        if branch or len(labels) == 2:
+            return self.branch(attribute, threshold, int(subset[0] if branch else 1 - subset[0]))
+        return "≠" + self.branch(attribute, threshold, int(subset[0]))[1:]
+
+    def condition_into(self, tree: Tree, node: int) -> str:
+        return f"{self.schema[int(tree.attributes[tree.parents[node]])].name} {self.branch_into(tree, node)}"
+
+    def answer(self, tree: Tree, node: int) -> str:
+        answer = tree.answers[node]
+        return self.schema.target.labels[answer] if tree.values is None else short_number(answer)
+
+    def leaf(self, tree: Tree, node: int) -> str:
+        """A node's answer with its training rows and, of those, how many are of another class."""
+        weight = tree.weights[node]
+        if tree.values is not None:
+            return f"{self.answer(tree, node)} ({short_number(weight)})"
+        wrong = weight - tree.counts[node, tree.answers[node]]
+        errors = f"/{_hundredths(wrong)}" if wrong > TOLERANCE else ""
+        return f"{self.answer(tree, node)} ({_hundredths(weight)}{errors})"
 
     def rule(self, tree: Tree, node: int) -> str:
         """The conditions that lead to a node. A very long list is cut short at its start."""
         path = tree.path(node, _LONGEST_RULE)
-        conditions = [self.condition(*tree.test_into(step)) for step in path]
-        return all_of(["…", *conditions] if path and tree.parents[path[0]] else conditions)
+        conditions = [self.condition_into(tree, step) for step in path]
+        return all_of(["…", *conditions] if path and tree.parents[tree.parents[path[0]]] != NONE else conditions)
 
     def lines(self, tree: Tree) -> Iterator[str]:
-        rights = tree.counts[np.arange(len(tree)), tree.answers]
+        """The text of one tree."""
         depths = [-1] * len(tree)
         for node, parent in enumerate(tree.parents.tolist()):
             if not node % 4096:
@@ -59,9 +96,9 @@ class Wording:
             if node:
                 depth = depths[node] = depths[parent] + 1
                 indent = "|   " * depth if depth <= _DEEPEST_BARS else f"{'|   ' * _DEEPEST_BARS}[{depth}] "
-                line = indent + self.condition(*tree.test_into(node))
+                line = indent + self.condition_into(tree, node)
             if tree.attributes[node] == NONE:
-                line += ": " + self.leaf(tree.answers[node], tree.weights[node], rights[node])
+                line += ": " + self.leaf(tree, node)
             if line:
                 yield line
 

@@ -13,11 +13,11 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     PLACE_MASK,
     RANK_SHIFT,
     TOLERANCE,
-    Bench,
     Criteria,
+    RankedTable,
     Record,
-    Table,
-    Walk,
+    SplitScratch,
+    TreeBuffers,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import score
@@ -41,9 +41,9 @@ def _has_lists(lists: Rows, state: Record, begin: int, end: int) -> bool:
 
 
 @helper
-def inherit_lists(bench: Bench, state: Record, rows: Array, task: Record, start: int) -> None:
+def inherit_lists(scratch: SplitScratch, state: Record, rows: Array, task: Record, start: int) -> None:
     """Make the sorted lists of a task's rows, which are now at `start`. One that begins with NONE is not sorted yet."""
-    lists, member, inherited = bench.lists, bench.member, task.last - task.first
+    lists, member, inherited = scratch.lists, scratch.member, task.last - task.first
     if inherited * LIST_ROOM > lists.shape[1]:
         state.base = start
     if not _has_lists(lists, state, start, start + len(rows)):
@@ -71,20 +71,28 @@ def inherit_lists(bench: Bench, state: Record, rows: Array, task: Record, start:
 
 
 @helper
-def choose_test(table: Table, walk: Walk, bench: Bench, criteria: Criteria, index: int, begin: int, end: int) -> None:
-    """Give the node the best test on its rows, if any will do. `bench.candidates` keeps each column's."""
-    node, state = walk.nodes[index], walk.state[0]
-    _score_columns(table, walk, bench, criteria, index, begin, end)
+def choose_test(
+    table: RankedTable,
+    buffers: TreeBuffers,
+    scratch: SplitScratch,
+    criteria: Criteria,
+    index: int,
+    begin: int,
+    end: int,
+) -> None:
+    """Give the node the best test on its rows, if any will do. `scratch.candidates` keeps each column's."""
+    node, state = buffers.nodes[index], buffers.state[0]
+    _score_columns(table, buffers, scratch, criteria, index, begin, end)
     state.budget -= (end - begin + 16) * len(table.columns)
     summed, counted = 0.0, 0
     for column in range(len(table.columns)):
-        if bench.candidates[column].valid and table.columns[column].averaged:
-            summed += bench.candidates[column].gain
+        if scratch.candidates[column].valid and table.columns[column].averaged:
+            summed += scratch.candidates[column].gain
             counted += 1
     state.average = summed / counted
     best = 0.0
     for column in range(len(table.columns)):
-        candidate = bench.candidates[column]
+        candidate = scratch.candidates[column]
         merit = candidate.gain if candidate.valid else 0.0
         if criteria.by_ratio:
             competes = candidate.gain >= state.average - AVERAGE_SLACK and candidate.split * node.weight >= TOLERANCE
@@ -92,7 +100,7 @@ def choose_test(table: Table, walk: Walk, bench: Bench, criteria: Criteria, inde
         if merit > best + TOLERANCE:
             best, node.column = merit, column
     if node.column != NONE and table.columns[node.column].numeric:
-        node.cut = cut_rank(table.values, table.seen, table.columns[node.column], bench.candidates[node.column])
+        node.cut = cut_rank(table.values, table.seen, table.columns[node.column], scratch.candidates[node.column])
 
 
 @entry_point
@@ -109,38 +117,44 @@ def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> 
 
 
 @helper
-def _score_columns(table: Table, walk: Walk, bench: Bench, criteria: Criteria, node: int, begin: int, end: int) -> None:
-    rows, weights, counts = walk.rows[begin:end], walk.weights[begin:end], walk.counts[node]
-    total = walk.nodes[node].weight
-    present = bench.present[: _number_classes(table.classes, rows, counts, bench.present, bench.kinds, bench.sums[0])]
-    unit, whole = True, total < len(bench.xlogx)
+def _score_columns(
+    table: RankedTable, buffers: TreeBuffers, scratch: SplitScratch, criteria: Criteria, node: int, begin: int, end: int
+) -> None:
+    rows, weights, counts = buffers.rows[begin:end], buffers.weights[begin:end], buffers.counts[node]
+    total = buffers.nodes[node].weight
+    present = scratch.present[
+        : _number_classes(table.classes, rows, counts, scratch.present, scratch.kinds, scratch.sums[0])
+    ]
+    unit, whole = True, total < len(scratch.xlogx)
     for index in range(len(rows)):
         unit &= weights[index] == 1.0
     if not unit:
         for index in range(len(rows)):
             whole &= weights[index] == np.floor(weights[index])
-            bench.row_weights[rows[index]] = weights[index]
-    has_lists, base = _has_lists(bench.lists, walk.state[0], begin, end), walk.state[0].base
-    lookup = bench.xlogx if whole else bench.xlogx[:0]
+            scratch.row_weights[rows[index]] = weights[index]
+    has_lists, base = _has_lists(scratch.lists, buffers.state[0], begin, end), buffers.state[0].base
+    lookup = scratch.xlogx if whole else scratch.xlogx[:0]
     for index in range(len(table.columns)):
-        if walk.stop[0]:
+        if buffers.stop[0]:
             return
-        column, ranks, candidate = table.columns[index], table.ranks[index], bench.candidates[index]
+        column, ranks, candidate = table.columns[index], table.ranks[index], scratch.candidates[index]
         has_list = has_lists and column.slot != NONE
-        entries = bench.lists[column.slot, begin - base : end - base] if has_list else walk.entries[: len(rows)]
-        cells = (column.size + 1) * len(present)
-        if cells <= min(len(rows) * (1 if has_list else 8) + 64, len(bench.cells)):
-            entries[0], entry_weights = NONE, bench.cells[:cells]
-            entries = walk.entries[: _tabulate(ranks, rows, weights, bench.kinds, present, entry_weights, walk.entries)]
+        entries = scratch.lists[column.slot, begin - base : end - base] if has_list else buffers.entries[: len(rows)]
+        cells = (column.distinct + 1) * len(present)
+        if cells <= min(len(rows) * (1 if has_list else 8) + 64, len(scratch.cells)):
+            entries[0], entry_weights = NONE, scratch.cells[:cells]
+            entries = buffers.entries[
+                : _tabulate(ranks, rows, weights, scratch.kinds, present, entry_weights, buffers.entries)
+            ]
         else:
-            entry_weights = bench.row_weights[:0] if unit else bench.row_weights
+            entry_weights = scratch.row_weights[:0] if unit else scratch.row_weights
             if not has_list or entries[0] == NONE:
                 _list_entries(ranks, table.classes, rows, entries)
-                sort_entries(entries, walk.spare, walk.digits, column.size)
+                sort_entries(entries, buffers.spare, buffers.digits, column.distinct)
         values = table.values[column.offset :]
-        score(entries, entry_weights, counts, total, present, bench.sums, lookup, column, values, criteria, candidate)
+        score(entries, entry_weights, counts, total, present, scratch.sums, lookup, column, values, criteria, candidate)
         if candidate.valid and column.numeric and not unit:
-            candidate.valid = _has_known_rows(ranks, rows, column.size, 2 * candidate.least - TOLERANCE)
+            candidate.valid = _has_known_rows(ranks, rows, column.distinct, 2 * candidate.least - TOLERANCE)
 
 
 @helper

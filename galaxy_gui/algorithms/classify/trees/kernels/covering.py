@@ -1,6 +1,7 @@
 """PART's rules: grow only as much of a tree as it takes to find one that pruning keeps, and take its largest leaf.
 
-A finished rule stays at the front of `Walk.nodes` as its tests, in order, followed by its leaf.
+A finished rule stays at the front of `TreeBuffers.nodes` as its tests, in order, followed by its leaf.
+`Builder.rules` reads them from there.
 """
 
 import numpy as np
@@ -13,11 +14,11 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     PLACE_MASK,
     RANK_SHIFT,
     TOLERANCE,
-    Bench,
     Criteria,
     Pruning,
-    Table,
-    Walk,
+    RankedTable,
+    SplitScratch,
+    TreeBuffers,
     rows_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import PRUNING_SLACK, estimated_errors
@@ -41,35 +42,41 @@ _HIGHEST_ENTROPY = 10
 
 @entry_point
 def cover(
-    table: Table, walk: Walk, bench: Bench, criteria: Criteria, pruning: Pruning, prunes: bool, most_branches: int
+    table: RankedTable,
+    buffers: TreeBuffers,
+    scratch: SplitScratch,
+    criteria: Criteria,
+    pruning: Pruning,
+    prunes: bool,
+    most_branches: int,
 ) -> int:
-    state, nodes = walk.state[0], walk.nodes
+    state, nodes = buffers.state[0], buffers.nodes
     while state.tasks:
-        task = walk.tasks[state.tasks - 1]
+        task = buffers.tasks[state.tasks - 1]
         index, is_root = task.node, state.tasks == 1
         node, begin = nodes[index], 0 if is_root else task.top
-        lacking = shortage(walk, begin + rows_of(task), 2 * most_branches)
+        lacking = shortage(buffers, begin + rows_of(task), 2 * most_branches)
         if lacking:
             return lacking
-        if state.budget <= 0 or walk.stop[0]:
+        if state.budget <= 0 or buffers.stop[0]:
             return PAUSED
         if task.stage == _JUDGE:
             if not (prunes and _is_needless(nodes, index, pruning)):
-                _keep_rule(table, walk, _largest_leaf(nodes, index))
+                _keep_rule(table, buffers, _largest_leaf(nodes, index))
                 continue
             node.column = NONE
         else:
-            end = gather(walk.rows, walk.weights, task, begin)
-            recount(table.classes, walk.rows[begin:end], walk.weights[begin:end], walk.counts[index], node)
+            end = gather(buffers.rows, buffers.weights, task, begin)
+            recount(table.classes, buffers.rows[begin:end], buffers.weights[begin:end], buffers.counts[index], node)
             node.source = index
             if not is_settled(node, criteria):
-                inherit_lists(bench, state, walk.rows[begin:end], task, begin)
-                choose_test(table, walk, bench, criteria, index, begin, end)
+                inherit_lists(scratch, state, buffers.rows[begin:end], task, begin)
+                choose_test(table, buffers, scratch, criteria, index, begin, end)
             if node.column != NONE:
                 task.stage, task.end, first = _JUDGE, end if is_root else task.end, state.tasks
-                branch_out(table, walk, index, begin, end, end + 1)
-                adopt(nodes, walk.tasks[first : state.tasks], state, index)
-                _purest_first(table, walk, first, criteria.min_leaf)
+                branch_out(table, buffers, index, begin, end, end + 1)
+                adopt(nodes, buffers.tasks[first : state.tasks], state, index)
+                _purest_first(table, buffers, first, criteria.min_leaf)
                 continue
         state.tasks -= 1
         if is_root:
@@ -78,29 +85,33 @@ def cover(
 
 
 @helper
-def _purest_first(table: Table, walk: Walk, first: int, min_leaf: float) -> None:
+def _purest_first(table: RankedTable, buffers: TreeBuffers, first: int, min_leaf: float) -> None:
     """Count each new branch, and stack by entropy those heavy enough to grow. None has a `source` until it is grown."""
-    state, count = walk.state[0], 0
+    state, count = buffers.state[0], 0
     for place in range(first, state.tasks):
-        task = walk.tasks[place]
-        node, counts = walk.nodes[task.node], walk.counts[task.node]
+        task = buffers.tasks[place]
+        node, counts = buffers.nodes[task.node], buffers.counts[task.node]
         recount(
-            table.classes, walk.rows[task.unknown : task.last], walk.weights[task.unknown : task.last], counts, node
+            table.classes,
+            buffers.rows[task.unknown : task.last],
+            buffers.weights[task.unknown : task.last],
+            counts,
+            node,
         )
         for label in range(len(counts)):
             counts[label] *= task.share
-        tally(table.classes, walk.rows[task.begin : task.end], walk.weights[task.begin : task.end], counts, node)
+        tally(table.classes, buffers.rows[task.begin : task.end], buffers.weights[task.begin : task.end], counts, node)
         node.source = NONE
         if node.weight >= min_leaf - TOLERANCE:
             entropy = xlogx(node.weight)
             for label in range(len(counts)):
                 entropy -= xlogx(counts[label])
-            walk.entries[count] = np.int64(entropy / node.weight / TOLERANCE + 0.5) << RANK_SHIFT | count
-            walk.tasks[state.tasks + count] = task
+            buffers.entries[count] = np.int64(entropy / node.weight / TOLERANCE + 0.5) << RANK_SHIFT | count
+            buffers.tasks[state.tasks + count] = task
             count += 1
-    sort_entries(walk.entries[:count], walk.spare, walk.digits, int(_HIGHEST_ENTROPY / TOLERANCE))
+    sort_entries(buffers.entries[:count], buffers.spare, buffers.digits, int(_HIGHEST_ENTROPY / TOLERANCE))
     for place in range(count):
-        walk.tasks[first + count - 1 - place] = walk.tasks[state.tasks + (walk.entries[place] & PLACE_MASK)]
+        buffers.tasks[first + count - 1 - place] = buffers.tasks[state.tasks + (buffers.entries[place] & PLACE_MASK)]
     state.tasks = first + count
 
 
@@ -130,9 +141,9 @@ def _largest_leaf(nodes: Array, deepest_test: int) -> int:
 
 
 @helper
-def _keep_rule(table: Table, walk: Walk, leaf: int) -> None:
+def _keep_rule(table: RankedTable, buffers: TreeBuffers, leaf: int) -> None:
     """Keep the nodes that lead to the leaf, and start a new tree on the rows that they leave uncovered."""
-    state, nodes, task = walk.state[0], walk.nodes, walk.tasks[0]
+    state, nodes, task = buffers.state[0], buffers.nodes, buffers.tasks[0]
     state.finished += nodes[leaf].weight
     index, nodes[leaf].child = leaf, NONE
     while nodes[index].parent != NONE:
@@ -140,14 +151,17 @@ def _keep_rule(table: Table, walk: Walk, leaf: int) -> None:
     root = place = index
     while index != NONE:
         nodes[place] = nodes[index]
-        for label in range(walk.counts.shape[1]):
-            walk.counts[place, label] = walk.counts[index, label]
+        for label in range(buffers.counts.shape[1]):
+            buffers.counts[place, label] = buffers.counts[index, label]
         index, place = nodes[place].child, place + 1
     kept = 0
     for position in range(task.end):
-        covered = _part_covered(table.ranks, table.columns, nodes[root:place], walk.rows[position])
+        covered = _part_covered(table.ranks, table.columns, nodes[root:place], buffers.rows[position])
         if covered < 1 - TOLERANCE:
-            walk.rows[kept], walk.weights[kept] = walk.rows[position], walk.weights[position] * (1 - covered)
+            buffers.rows[kept], buffers.weights[kept] = (
+                buffers.rows[position],
+                buffers.weights[position] * (1 - covered),
+            )
             kept += 1
     nodes[place].parent = nodes[place].column = nodes[place].child = NONE
     # As a branch of the last root, the new one picks its rows from that root's sorted lists.
@@ -161,7 +175,7 @@ def _part_covered(ranks: Array, columns: Array, rule: Array, row: int) -> float:
     for step in range(len(rule) - 1):
         test, taken = rule[step], rule[step + 1]
         rank, column = ranks[test.column, row], columns[test.column]
-        if rank == column.size:
+        if rank == column.distinct:
             part *= taken.weight / test.weight
         elif (rank > test.cut if column.numeric else rank) != taken.branch:
             return 0.0

@@ -1,14 +1,17 @@
-"""Growing a whole tree."""
+"""Growing a whole tree.
+
+Branches wait their turn on the stack `TreeBuffers.tasks`, so growth can pause between any two nodes.
+"""
 
 from galaxy_gui.algorithms.classify.trees.kernels.choosing import choose_test, inherit_lists, is_settled
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     DONE,
     NONE,
     PAUSED,
-    Bench,
     Criteria,
-    Table,
-    Walk,
+    RankedTable,
+    SplitScratch,
+    TreeBuffers,
     rows_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import adopt, branch_out, gather, recount, shortage
@@ -20,32 +23,34 @@ _LAST = 1
 
 
 @entry_point
-def grow(table: Table, walk: Walk, bench: Bench, criteria: Criteria, most_branches: int) -> int:
-    state = walk.state[0]
+def grow(
+    table: RankedTable, buffers: TreeBuffers, scratch: SplitScratch, criteria: Criteria, most_branches: int
+) -> int:
+    state = buffers.state[0]
     while state.tasks:
-        task = walk.tasks[state.tasks - 1]
+        task = buffers.tasks[state.tasks - 1]
         begin = task.first if task.stage == _LAST or task.branch == NONE else task.top
-        lacking = shortage(walk, begin + rows_of(task), most_branches)
+        lacking = shortage(buffers, begin + rows_of(task), most_branches)
         if lacking:
             return lacking
-        if state.budget <= 0 or walk.stop[0]:
+        if state.budget <= 0 or buffers.stop[0]:
             return PAUSED
         state.tasks -= 1
-        index, end = task.node, gather(walk.rows, walk.weights, task, begin)
-        node, rows = walk.nodes[index], walk.rows[begin:end]
-        recount(table.classes, rows, walk.weights[begin:end], walk.counts[index], node)
+        index, end = task.node, gather(buffers.rows, buffers.weights, task, begin)
+        node, rows = buffers.nodes[index], buffers.rows[begin:end]
+        recount(table.classes, rows, buffers.weights[begin:end], buffers.counts[index], node)
         state.budget -= end - begin
         if not is_settled(node, criteria):
-            inherit_lists(bench, state, rows, task, begin)
-            choose_test(table, walk, bench, criteria, index, begin, end)
-        if node.column == NONE or walk.stop[0]:
+            inherit_lists(scratch, state, rows, task, begin)
+            choose_test(table, buffers, scratch, criteria, index, begin, end)
+        if node.column == NONE or buffers.stop[0]:
             state.finished += node.weight
             continue
         first = state.tasks
         # Picking from a sorted list writes one entry past its end.
-        branch_out(table, walk, index, begin, end, end + 1)
-        adopt(walk.nodes, walk.tasks[first : state.tasks], state, index)
-        _put_off_largest(walk.tasks[first : state.tasks + 1])
+        branch_out(table, buffers, index, begin, end, end + 1)
+        adopt(buffers.nodes, buffers.tasks[first : state.tasks], state, index)
+        _put_off_largest(buffers.tasks[first : state.tasks + 1])
     return DONE
 
 

@@ -27,37 +27,42 @@ LIST_ROOM = 4
 KEPT, COLLAPSED, PRUNED, RAISED = range(4)
 
 
-def _record(**fields: str) -> np.dtype[Any]:
-    return np.dtype(list(fields.items()), align=True)
+def record_type(**fields: str) -> np.dtype[Any]:
+    """With np.record, plain Python too reads the fields as attributes."""
+    return np.dtype((np.record, list(fields.items())), align=True)
 
 
-# `size` counts a column's distinct values or labels, and is the rank of a missing value. Its values start at `offset`.
-# It is `crowded` if some lie within `gap` of each other. `slot` is its row of `Bench.lists`, if it has one.
-COLUMN = _record(size="i8", offset="i8", slot="i8", gap="f8", numeric="?", crowded="?", averaged="?", incomplete="?")
+# `distinct` counts a column's values or labels, and is the rank of a missing value. Its values start at `offset`.
+# It is `crowded` if some lie within `gap` of each other. `slot` is its row of `SplitScratch.lists`, if it has one.
+COLUMN = record_type(
+    distinct="i8", offset="i8", slot="i8", gap="f8", numeric="?", crowded="?", averaged="?", incomplete="?"
+)
 
 # A leaf has no `column`. Ranks up to `cut` take branch 0. Only branches that hold rows have a node. `source` is the
 # node at which the test was chosen. A subtree is `incomplete` if it tests a column with missing values.
-NODE = _record(
+NODE = record_type(
     parent="i4", branch="i4", child="i4", sibling="i4", column="i4", cut="i4", source="i4", incomplete="?",
     weight="f8", errors="f8", estimate="f8",
 )  # fmt: skip
 
 # A branch waiting its turn. Its parent's rows are first:last, of which begin:end take it and unknown:last give it
-# `share` of their weight. `Walk.rows` is free from `top` on.
-TASK = _record(
+# `share` of their weight. `TreeBuffers.rows` is free from `top` on.
+TASK = record_type(
     node="i8", branch="i8", begin="i8", end="i8", first="i8", unknown="i8", last="i8", top="i8", stage="i8",
     share="f8",
 )  # fmt: skip
 
 # A column's best test at one node. The cut lies between the ranks `low` and `high`, and leaves `least` on each side.
-CANDIDATE = _record(
+CANDIDATE = record_type(
     low="i8", high="i8", cuts="i8", least="f8", known="f8", plain_gain="f8", gain="f8", split="f8", valid="?"
 )
 
 # The errors expected of a test's node as a leaf, as it stands, and with its largest branch in its place.
-DECISION = _record(node="i4", source="i4", verdict="i4", weight="f8", errors="f8", leaf="f8", tree="f8", branch="f8")
+DECISION = record_type(
+    node="i4", source="i4", verdict="i4", weight="f8", errors="f8", leaf="f8", tree="f8", branch="f8"
+)
 
-STATE = _record(tasks="i8", nodes="i8", decisions="i8", budget="i8", base="i8", finished="f8", average="f8")
+STATE = record_type(tasks="i8", nodes="i8", decisions="i8", budget="i8", base="i8", finished="f8", average="f8")
 
 
 class Criteria(NamedTuple):
@@ -76,7 +81,7 @@ class Pruning(NamedTuple):
     raising: bool
 
 
-class Table(NamedTuple):
+class RankedTable(NamedTuple):
     """The data, with each value as its rank in its column. `seen` marks the `values` that training rows have."""
 
     ranks: Array
@@ -86,7 +91,7 @@ class Table(NamedTuple):
     seen: Array
 
 
-class Walk(NamedTuple):
+class TreeBuffers(NamedTuple):
     """The tree so far, and the rows on their way down it."""
 
     rows: Array
@@ -102,7 +107,7 @@ class Walk(NamedTuple):
     stop: Array
 
 
-class Bench(NamedTuple):
+class SplitScratch(NamedTuple):
     """Room for comparing tests. `lists` has sorted entries, where the node has its rows less `state.base`."""
 
     candidates: Array

@@ -1,4 +1,7 @@
-"""Cutting a grown tree back."""
+"""Cutting a grown tree back.
+
+Each test is compared with a leaf and, if subtrees may be raised, with its largest branch.
+"""
 
 import math
 
@@ -13,9 +16,9 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RAISED,
     TOLERANCE,
     Pruning,
+    RankedTable,
     Record,
-    Table,
-    Walk,
+    TreeBuffers,
     rows_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import (
@@ -63,45 +66,47 @@ def estimated_errors(weight: float, errors: float, pruning: Pruning) -> float:
 
 
 @entry_point
-def prune(table: Table, walk: Walk, decisions: Array, pruning: Pruning, most_branches: int) -> int:
+def prune(table: RankedTable, buffers: TreeBuffers, decisions: Array, pruning: Pruning, most_branches: int) -> int:
     """Error-based pruning, from the leaves up. Every decision is noted."""
-    state = walk.state[0]
+    state = buffers.state[0]
     while state.tasks:
-        task = walk.tasks[state.tasks - 1]
-        lacking = shortage(walk, task.top + rows_of(task), most_branches)
+        task = buffers.tasks[state.tasks - 1]
+        lacking = shortage(buffers, task.top + rows_of(task), most_branches)
         if lacking:
             return lacking
-        if state.budget <= 0 or walk.stop[0]:
+        if state.budget <= 0 or buffers.stop[0]:
             return PAUSED
         if task.stage == _JUDGE:
-            lacking = _judge(table, walk, task, decisions[state.decisions], pruning, most_branches)
+            lacking = _judge(table, buffers, task, decisions[state.decisions], pruning, most_branches)
             if lacking:
                 return lacking
             continue
-        node, stage = walk.nodes[task.node], task.stage
+        node, stage = buffers.nodes[task.node], task.stage
         if stage == _REFILL or node.column != NONE:
-            task.begin, task.end, task.top = locate(walk.rows, walk.weights, task)
+            task.begin, task.end, task.top = locate(buffers.rows, buffers.weights, task)
             task.unknown, task.stage = task.last, _JUDGE
         if stage == _REFILL:
-            rows, weights = walk.rows[task.begin : task.end], walk.weights[task.begin : task.end]
-            recount(table.classes, rows, weights, walk.counts[task.node], node)
+            rows, weights = buffers.rows[task.begin : task.end], buffers.weights[task.begin : task.end]
+            recount(table.classes, rows, weights, buffers.counts[task.node], node)
         if node.column == NONE:
             node.estimate, node.incomplete = estimated_errors(node.weight, node.errors, pruning), False
             state.finished += node.weight if stage == _VISIT else 0.0
             state.tasks -= 1
             continue
         first = state.tasks
-        branch_out(table, walk, task.node, task.begin, task.end, task.top)
-        adopt(walk.nodes, walk.tasks[first : state.tasks], state, task.node)
+        branch_out(table, buffers, task.node, task.begin, task.end, task.top)
+        adopt(buffers.nodes, buffers.tasks[first : state.tasks], state, task.node)
         for index in range(first, state.tasks):
-            walk.tasks[index].stage = stage
+            buffers.tasks[index].stage = stage
     return DONE
 
 
 @helper
-def _judge(table: Table, walk: Walk, task: Record, decision: Record, pruning: Pruning, most_branches: int) -> int:
+def _judge(
+    table: RankedTable, buffers: TreeBuffers, task: Record, decision: Record, pruning: Pruning, most_branches: int
+) -> int:
     """Keep a node whose branches are pruned, make it a leaf, or raise its largest branch and prune that again."""
-    nodes, state = walk.nodes, walk.state[0]
+    nodes, state = buffers.nodes, buffers.state[0]
     node = nodes[task.node]
     as_tree, largest, child = 0.0, node.child, node.child
     node.incomplete = table.columns[node.column].incomplete
@@ -115,7 +120,7 @@ def _judge(table: Table, walk: Walk, task: Record, decision: Record, pruning: Pr
     decision.branch = as_leaf if pruning.raising else math.inf
     if pruning.raising and nodes[largest].column != NONE:
         waiting = state.tasks
-        lacking = _try_branch(table, walk, task, largest, decision, pruning, most_branches)
+        lacking = _try_branch(table, buffers, task, largest, decision, pruning, most_branches)
         state.tasks = waiting
         if lacking:
             return lacking
@@ -139,41 +144,47 @@ def _judge(table: Table, walk: Walk, task: Record, decision: Record, pruning: Pr
 
 @helper
 def _try_branch(
-    table: Table, walk: Walk, parent: Record, largest: int, decision: Record, pruning: Pruning, most_branches: int
+    table: RankedTable,
+    buffers: TreeBuffers,
+    parent: Record,
+    largest: int,
+    decision: Record,
+    pruning: Pruning,
+    most_branches: int,
 ) -> int:
     """Set `decision.branch` to the errors expected if all the parent's rows went down its largest branch.
 
     With no missing values in play the branch's own rows stay where they are, so only the others are sent.
     """
-    nodes, state = walk.nodes, walk.state[0]
+    nodes, state = buffers.nodes, buffers.state[0]
     node, waiting = nodes[parent.node], state.tasks
     adds = not node.incomplete
     ranks, numeric, end = table.ranks[node.column], table.columns[node.column].numeric, parent.top
     for index in range(parent.begin, parent.end):
-        rank = ranks[walk.rows[index]]
+        rank = ranks[buffers.rows[index]]
         if not adds or (rank > node.cut if numeric else rank) != nodes[largest].branch:
-            walk.rows[end], walk.weights[end] = walk.rows[index], walk.weights[index]
+            buffers.rows[end], buffers.weights[end] = buffers.rows[index], buffers.weights[index]
             end += 1
     state.budget -= parent.end - parent.begin
     decision.branch = nodes[largest].estimate if adds else 0.0
     # With its other callers' types, or it would be compiled twice.
-    branch_out(table, walk, np.int64(largest), parent.top, end, end)  # type: ignore[arg-type]
-    trial, counts = nodes[state.nodes], walk.counts[state.nodes]
+    branch_out(table, buffers, np.int64(largest), parent.top, end, end)  # type: ignore[arg-type]
+    trial, counts = nodes[state.nodes], buffers.counts[state.nodes]
     while state.tasks > waiting:
-        task = walk.tasks[state.tasks - 1]
-        lacking = PAUSED if walk.stop[0] else shortage(walk, task.top + rows_of(task), most_branches)
+        task = buffers.tasks[state.tasks - 1]
+        lacking = PAUSED if buffers.stop[0] else shortage(buffers, task.top + rows_of(task), most_branches)
         if lacking:
             return lacking
         state.tasks -= 1
         index = task.node
-        begin, end, top = locate(walk.rows, walk.weights, task)
+        begin, end, top = locate(buffers.rows, buffers.weights, task)
         if index != NONE and nodes[index].column != NONE:
-            branch_out(table, walk, index, begin, end, top)
+            branch_out(table, buffers, index, begin, end, top)
             continue
         keeps = adds and index != NONE
         for label in range(len(counts)):
-            counts[label] = walk.counts[index, label] if keeps else 0.0
-        tally(table.classes, walk.rows[begin:end], walk.weights[begin:end], counts, trial)
+            counts[label] = buffers.counts[index, label] if keeps else 0.0
+        tally(table.classes, buffers.rows[begin:end], buffers.weights[begin:end], counts, trial)
         decision.branch += estimated_errors(trial.weight, trial.errors, pruning)
         decision.branch -= nodes[index].estimate if keeps else 0.0
     return DONE

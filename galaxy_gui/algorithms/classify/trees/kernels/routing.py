@@ -11,9 +11,9 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RADIX_BITS,
     RANK_SHIFT,
     TOLERANCE,
+    RankedTable,
     Record,
-    Table,
-    Walk,
+    TreeBuffers,
     rows_of,
 )
 from galaxy_gui.core.arrays import Array, Floats, Rows
@@ -60,12 +60,12 @@ def sort_entries(entries: Rows, spare: Rows, digits: Array, highest_rank: int) -
 
 
 @helper
-def shortage(walk: Walk, top: int, branches: int) -> int:
+def shortage(buffers: TreeBuffers, top: int, branches: int) -> int:
     """What must grow before rows can reach `top` and a node can get this many branches; DONE if nothing."""
-    state = walk.state[0]
-    if top >= len(walk.rows):
+    state = buffers.state[0]
+    if top >= len(buffers.rows):
         return MORE_ROWS
-    return MORE_NODES if max(state.nodes, state.tasks, state.decisions) + branches + 2 > len(walk.nodes) else DONE
+    return MORE_NODES if max(state.nodes, state.tasks, state.decisions) + branches + 2 > len(buffers.nodes) else DONE
 
 
 @helper
@@ -111,28 +111,30 @@ def recount(classes: Array, rows: Array, weights: Floats, counts: Floats, node: 
 
 
 @helper
-def branch_out(table: Table, walk: Walk, parent: int, begin: int, end: int, top: int) -> None:
+def branch_out(table: RankedTable, buffers: TreeBuffers, parent: int, begin: int, end: int, top: int) -> None:
     """Group the rows by branch, and push a task for each branch that gets any. A new branch's task has no node."""
-    node, state = walk.nodes[parent], walk.state[0]
+    node, state = buffers.nodes[parent], buffers.state[0]
     column, ranks = table.columns[node.column], table.ranks[node.column]
-    rows, weights = walk.rows[begin:end], walk.weights[begin:end]
+    rows, weights = buffers.rows[begin:end], buffers.weights[begin:end]
     if column.numeric:
-        low, known = _group_by_cut(ranks, node.cut, column.size, rows, weights, walk.spare, walk.spare_weights)
+        low, known = _group_by_cut(
+            ranks, node.cut, column.distinct, rows, weights, buffers.spare, buffers.spare_weights
+        )
     else:
-        low, known = 0, _group_by_label(ranks, column.size, rows, weights, walk)
+        low, known = 0, _group_by_label(ranks, column.distinct, rows, weights, buffers)
     first_task, child, start, known_weight = state.tasks, node.child, 0, 0.0
     while start < known:
         if column.numeric:
             branch, stop = (0, low) if start < low else (1, known)
         else:
-            branch, stop = walk.entries[start] >> RANK_SHIFT, start + 1
-            while stop < known and walk.entries[stop] >> RANK_SHIFT == branch:
+            branch, stop = buffers.entries[start] >> RANK_SHIFT, start + 1
+            while stop < known and buffers.entries[stop] >> RANK_SHIFT == branch:
                 stop += 1
-        while child != NONE and walk.nodes[child].branch < branch:
-            child = walk.nodes[child].sibling
-        task = walk.tasks[state.tasks]
+        while child != NONE and buffers.nodes[child].branch < branch:
+            child = buffers.nodes[child].sibling
+        task = buffers.tasks[state.tasks]
         state.tasks += 1
-        task.node = child if child != NONE and walk.nodes[child].branch == branch else NONE
+        task.node = child if child != NONE and buffers.nodes[child].branch == branch else NONE
         task.branch, task.begin, task.end, task.top = branch, begin + start, begin + stop, top
         task.first, task.unknown, task.last, task.stage = begin, begin + known, end, 0
         weight = 0.0
@@ -144,7 +146,7 @@ def branch_out(table: Table, walk: Walk, parent: int, begin: int, end: int, top:
         start = stop
     if known < len(rows):
         for index in range(first_task, state.tasks):
-            task = walk.tasks[index]
+            task = buffers.tasks[index]
             task.share /= known_weight
             if task.share <= TOLERANCE:
                 task.unknown = task.last
@@ -194,16 +196,16 @@ def _group_by_cut(
 
 
 @helper
-def _group_by_label(ranks: Array, missing: int, rows: Array, weights: Floats, walk: Walk) -> int:
-    """Rows by label, with the labels left in `walk.entries`. Gives the start of the missing ones."""
-    entries, known = walk.entries[: len(rows)], 0
+def _group_by_label(ranks: Array, missing: int, rows: Array, weights: Floats, buffers: TreeBuffers) -> int:
+    """Rows by label, with the labels left in `buffers.entries`. Gives the start of the missing ones."""
+    entries, known = buffers.entries[: len(rows)], 0
     for index in range(len(rows)):
         entries[index] = np.int64(ranks[rows[index]]) << RANK_SHIFT | index
         known += ranks[rows[index]] != missing
-    sort_entries(entries, walk.spare, walk.digits, missing)
+    sort_entries(entries, buffers.spare, buffers.digits, missing)
     for index in range(len(rows)):
-        walk.spare[index], walk.spare_weights[index] = rows[index], weights[index]
+        buffers.spare[index], buffers.spare_weights[index] = rows[index], weights[index]
     for index in range(len(rows)):
         place = entries[index] & PLACE_MASK
-        rows[index], weights[index] = walk.spare[place], walk.spare_weights[place]
+        rows[index], weights[index] = buffers.spare[place], buffers.spare_weights[place]
     return known

@@ -71,7 +71,7 @@ def score(
     known, count, known_weight = sums[_KNOWN], len(entries), total
     for label in present:
         known[label] = counts[label]
-    while count and entries[count - 1] >> RANK_SHIFT == column.size:
+    while count and entries[count - 1] >> RANK_SHIFT == column.distinct:
         count -= 1
         weight = _weight_of(entries[count], weights)
         known[entries[count] >> CLASS_SHIFT & CLASS_MASK] -= weight

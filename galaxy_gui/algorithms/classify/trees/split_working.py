@@ -9,7 +9,6 @@ from galaxy_gui.algorithms.classify.trees.builder import Builder
 from galaxy_gui.algorithms.classify.trees.induction import Induction
 from galaxy_gui.algorithms.classify.trees.kernels.choosing import AVERAGE_SLACK, cut_rank
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
-from galaxy_gui.algorithms.classify.trees.tree import branches_taken
 from galaxy_gui.algorithms.classify.trees.wording import Wording
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.cells import short_number
@@ -41,7 +40,7 @@ class _Test:
         return self.gain / self.split if self.valid and self.split > 0 else math.nan
 
 
-class Contest:
+class SplitWorking:
     """Grows one node again, from the rows at these positions of the training set."""
 
     def __init__(self, induction: Induction, wording: Wording, positions: Rows, weights: Floats) -> None:
@@ -50,7 +49,7 @@ class Contest:
         rows = induction.training.rows[positions]
         self.builder = Builder(self.schema, induction.training, self.recipe.criteria, rows, weights)
         self.builder.grow(root_only=True)
-        self.counts, self.average = self.builder.walk.counts[0], float(self.builder.state["average"])
+        self.counts, self.average = self.builder.buffers.counts[0], float(self.builder.state["average"])
         self.winner = int(self.builder.nodes["column"][0])
         self.tests = [self._test(column) for column in self._best_columns()]
 
@@ -82,7 +81,7 @@ class Contest:
         return [opening, *(self._test_step(test) for test in best), self._choice_step()]
 
     def _best_columns(self) -> list[int]:
-        candidates = self.builder.bench.candidates
+        candidates = self.builder.scratch.candidates
         if not candidates["least"].any():
             return []
         merits = candidates["gain"] / np.maximum(candidates["split"], TOLERANCE) ** self.recipe.by_ratio
@@ -90,7 +89,7 @@ class Contest:
         return [int(column) for column in order[:_MOST_CANDIDATES]]
 
     def _test(self, column: int) -> _Test:
-        table, candidate = self.builder.table, self.builder.bench.candidates[column]
+        table, candidate = self.builder.table, self.builder.scratch.candidates[column]
         threshold = math.nan
         if candidate["cuts"] and candidate["plain_gain"]:
             cut = cut_rank(table.values, table.seen, table.columns[column], candidate)
@@ -112,7 +111,8 @@ class Contest:
         return tr("It has too few rows to give two branches {least} each.", least=short_number(self.recipe.min_leaf))
 
     def _test_step(self, test: _Test) -> Step:
-        taken = branches_taken(self.data.column(test.attribute), test.threshold)
+        values = self.data.column(test.attribute)
+        taken = values if np.isnan(test.threshold) else np.where(np.isnan(values), NONE, values > test.threshold)
         known = taken != NONE
         branches, places = np.unique(taken[known], return_inverse=True)
         cells = places * len(self.counts) + self.data.target[known]
@@ -216,7 +216,7 @@ class Contest:
     def _outcome(self, test: _Test) -> str:
         if test.column == self.winner:
             return tr("chosen")
-        if not test.valid and not self.builder.bench.candidates["cuts"][test.column]:
+        if not test.valid and not self.builder.scratch.candidates["cuts"][test.column]:
             if not self._varies(test):
                 return tr("its rows do not differ")
             return tr("cannot give two branches {least} rows each", least=short_number(test.least))

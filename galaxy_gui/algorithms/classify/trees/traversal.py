@@ -1,0 +1,374 @@
+"""The way that rows take through a `Tree`."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Record, record_type
+from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows, frozen
+from galaxy_gui.core.compiled import kernel, kernel_with
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.jobs import stop_flag
+from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+
+T = TypeVar("T")
+
+_BLOCK_CELLS = 1 << 19
+_FEWEST_BLOCK_ROWS = 256
+# Fewer passes of a row through a tree are not worth another thread.
+_FEWEST_BLOCK_PASSES = 50_000
+# Where a step leads, if not to a node or to NONE.
+_EVERY_BRANCH, _BY_LABEL = -2, -3
+# This many rows go down a tree together.
+_ABREAST = 256
+
+# All that a step from a node needs, side by side in memory. It tests line `tested` of a block of values, and leads to
+# `above` if the value is over `threshold` or equals `label`, to `missing` if there is none, and else to `below`. With
+# NaN for a threshold, it looks among `labels[low:high]`.
+_LINK = record_type(threshold="f8", label="f8", tested="i4", below="i4", above="i4", missing="i4", low="i4", high="i4")
+
+
+class _Links(NamedTuple):
+    """`children` has the node that each of `labels` leads to, where a test has a branch for each label."""
+
+    nodes: Array
+    labels: Codes
+    children: Codes
+    weights: Floats
+
+
+class Trail(NamedTuple):
+    """The nodes that a row visits, the part of it that reaches each, and whether that part goes no further."""
+
+    nodes: Rows
+    parts: Floats
+    ends: Mask
+
+
+class Router:
+    """A checked `Tree`, laid out for the kernels that follow rows through it."""
+
+    def __init__(self, tree: Any) -> None:
+        self._roots = tree.roots
+        is_used = np.bincount(tree.attributes + 1)[1:] > 0
+        self._attributes = np.flatnonzero(is_used)
+        self._links = _linked(tree, np.append(np.cumsum(is_used) - 1, NONE)[tree.attributes])
+
+    def sums(self, data: Dataset, amounts: Floats, totals: Floats, prior: float = 0.0, outputs: int = 1) -> Floats:
+        """For each row, the sum of (amounts + prior) / total over the nodes where it ends.
+
+        Each of the `outputs` has as many columns as `amounts`, and tree t adds to output t % outputs.
+        """
+        sums = np.zeros((len(data), outputs * amounts.shape[1]))
+        answers = frozen(amounts, np.float64), frozen(totals, np.float64), float(prior)
+
+        def add(block: slice, values: Floats) -> None:
+            _add_answers(self._links, self._roots, values, self._trail(), *answers, sums[block], stop_flag())
+
+        self._each_block(data, add)
+        return sums
+
+    def mistakes(self, data: Dataset, answers: Codes) -> tuple[Floats, Floats]:
+        """The weight that each node's class gets wrong: of the rows that reach it, and of those that end there."""
+
+        def count(block: slice, values: Floats) -> Floats:
+            wrong, truth = np.zeros((2, len(answers))), (data.target[block], data.weights[block])
+            _add_mistakes(self._links, values, self._trail(), answers, *truth, wrong, stop_flag())
+            return wrong
+
+        wrong = sum(self._each_block(data, count), np.zeros((2, len(answers))))
+        return wrong[0], wrong[1]
+
+    def reaching(self, data: Dataset, node: int) -> tuple[Rows, Floats]:
+        """The positions of the rows that reach a node, and the part of each that does."""
+        parts, root = np.zeros(len(data)), int(self._roots[self._roots <= node][-1])
+
+        def find(block: slice, values: Floats) -> None:
+            _find_parts(self._links, root, int(node), values, self._trail(), parts[block], stop_flag())
+
+        self._each_block(data, find)
+        return np.flatnonzero(parts > 0), parts[parts > 0]
+
+    def trail(self, row: Dataset, member: int = 0) -> Trail:
+        """That of the first row, through one of the trees."""
+        trail = self._trail()
+        count = _follow(self._links, int(self._roots[member]), self._values(row.take([0])), 0, trail)
+        order = np.argsort(trail.nodes[:count])
+        return Trail(trail.nodes[order], trail.parts[order], trail.ends[order])
+
+    def first_met(self, data: Dataset, answers: Floats, rules: slice = slice(0, 0)) -> tuple[Floats, Floats]:
+        """Takes each tree as a rule of one path, which passes on to the next what part of a row does not meet it.
+
+        Gives each row's mean of the rules' `answers`, and the part of it that each of `rules` took.
+        """
+        scores, parts = np.zeros((len(data), answers.shape[1])), np.zeros((len(data), rules.stop - rules.start))
+        answers, first = frozen(answers, np.float64), int(rules.start)
+
+        def apply(block: slice, values: Floats) -> None:
+            _apply_rules(self._links, self._roots, values, answers, scores[block], first, parts[block], stop_flag())
+
+        self._each_block(data, apply)
+        return scores, parts
+
+    def _trail(self) -> Trail:
+        count = len(self._links.nodes)
+        return Trail(np.empty(count, np.int64), np.empty(count), np.empty(count, bool))
+
+    def _each_block(self, data: Dataset, work: Callable[[slice, Floats], T]) -> list[T]:
+        share = max(-(-len(data) // WORKERS), _FEWEST_BLOCK_PASSES // len(self._roots))
+        size = max(min(_BLOCK_CELLS // max(len(self._attributes), 8), share), _FEWEST_BLOCK_ROWS)
+        return parallel_map(lambda block: work(block, self._values(data.part(block))), blocks(len(data), size))
+
+    def _values(self, data: Dataset) -> Floats:
+        """Those of the tested attributes, indexed [attribute, row]. A missing label is NaN too."""
+        values, coded = np.empty((len(self._attributes), len(data))), data.schema.coded[self._attributes]
+        if coded.any():
+            codes = data.block(self._attributes[coded])
+            values[coded] = np.where(codes < 0, np.nan, codes)
+        if not coded.all():
+            values[~coded] = data.block(self._attributes[~coded])
+        return values
+
+
+def _linked(tree: Any, tested: Array) -> _Links:
+    count, unset = len(tested), np.full(len(tested), NONE, np.int32)
+    nodes, subsets = np.zeros(count, _LINK), unset if tree.subsets is None else tree.subsets
+    nodes["threshold"], nodes["label"], nodes["tested"] = tree.thresholds, np.nan, tested
+    children = np.flatnonzero(tree.parents != NONE)
+    is_by_label = (np.isnan(tree.thresholds) & (subsets == NONE))[tree.parents[children]]
+    labelled, paired = children[is_by_label], children[~is_by_label]
+    sides = np.full((2, count), NONE, np.int32)
+    sides[tree.branches[paired], tree.parents[paired]] = paired
+    nodes["below"], nodes["above"] = sides
+
+    starts, order = _families(tree.parents[labelled], tree.branches[labelled], count)
+    labelled = labelled[order]
+    nodes["low"], nodes["high"], labels = starts[:-1], starts[1:], tree.branches[labelled]
+    if tree.subsets is not None:
+        tests, bounds = np.flatnonzero(subsets != NONE), tree.subset_starts + len(labels)
+        nodes["low"][tests], nodes["high"][tests] = bounds[subsets[tests]], bounds[subsets[tests] + 1]
+        labels = np.concatenate([labels, tree.subset_labels])
+    targets = np.append(labelled, np.full(len(labels) - len(labelled), NONE))
+    # One label needs no search.
+    single = np.flatnonzero(nodes["high"] - nodes["low"] == 1)
+    places = nodes["low"][single]
+    nodes["threshold"][single], nodes["label"][single] = np.inf, labels[places]
+    nodes["above"][single] = np.maximum(nodes["above"][single], targets[places])
+
+    missing = unset if tree.missing is None else tree.missing
+    nodes["missing"] = np.where(missing == NONE, _EVERY_BRANCH, NONE)
+    chosen = children[tree.branches[children] == missing[tree.parents[children]]]
+    nodes["missing"][tree.parents[chosen]] = chosen
+    return _Links(nodes, frozen(labels, np.int32), frozen(targets, np.int32), tree.weights)
+
+
+def preorder(parents: Array, branches: Array, is_test: Mask, roots: Rows | None = None) -> tuple[Rows, Codes]:
+    """The nodes that the roots (or node 0) lead to, each before its branches, and each one's parent in that order."""
+    order, places = np.empty(len(parents), np.int64), np.empty(len(parents) + 1, np.int64)
+    roots = frozen([0] if roots is None else roots, np.int64)
+    order = order[: _list_nodes(*_families(parents, branches, len(parents)), is_test, roots, order, places)]
+    places[order], places[NONE] = np.arange(len(order)), NONE
+    return order, places[parents[order]].astype(np.int32)
+
+
+def _families(parents: Array, branches: Array, count: int) -> tuple[Rows, Rows]:
+    """Of `count` nodes, node n's children are `order[starts[n]:starts[n + 1]]`, by their branches."""
+    order = np.argsort((parents.astype(np.int64) << 32) + np.maximum(branches, 0))
+    return np.cumsum(np.bincount(parents + 1, minlength=count + 1)), order
+
+
+@kernel
+def _list_nodes(starts: Rows, children: Rows, is_test: Mask, roots: Rows, order: Rows, waiting: Rows) -> int:
+    count = 0
+    for root in roots:
+        waiting[0], depth = root, 1
+        while depth:
+            depth -= 1
+            node = order[count] = waiting[depth]
+            count += 1
+            if is_test[node]:
+                for place in range(starts[node + 1] - 1, starts[node] - 1, -1):
+                    waiting[depth] = children[place]
+                    depth += 1
+    return count
+
+
+@kernel
+def _child(link: Record, value: float) -> int:
+    """Where a value leads from a test. It takes no array, as counting references to one would cost more than this."""
+    below, above = link.below, link.above
+    child: int = above if (value > link.threshold) | (value == link.label) else below
+    child = _BY_LABEL if np.isnan(link.threshold) else child
+    return link.missing if np.isnan(value) else child
+
+
+@kernel_with(inline="always")
+def _label_child(link: Record, value: float, labels: Codes, children: Codes) -> int:
+    low, high = link.low, link.high
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if labels[middle] <= value else (low, middle)
+    child: int = link.below
+    if low < high and labels[low] == value:
+        child = children[low] if link.above == NONE else link.above
+    return child
+
+
+@kernel
+def _descend(links: _Links, root: int, values: Floats, start: int, reached: Array, moving: Array) -> None:
+    """Take the rows from `start` on as far as each has one way to go, and note the nodes that they have `reached`.
+
+    They take a step each in turn, so that the processor works on several at once and has no turning to guess.
+    """
+    nodes, labels, children, _ = links
+    count = len(reached) if nodes[root].tested != NONE else 0
+    for row in range(len(reached)):
+        reached[row], moving[row] = root, row
+    while count:
+        going = 0
+        for place in range(count):
+            # Unsigned indices spare the tests for negative ones, which would double the time.
+            own = moving[place]
+            link = nodes[reached[own]]
+            value = values[np.uint32(link.tested), np.uint32(start + own)]
+            child = _child(link, value)
+            if child == _BY_LABEL:
+                child = _label_child(link, value, labels, children)
+            if child >= 0:
+                reached[own], moving[np.uint32(going)] = child, own
+                going += nodes[np.uint32(child)].tested != NONE
+        count = going
+
+
+@kernel
+def _follow(links: _Links, start: int | np.int64, values: Floats, row: int, trail: Trail) -> int:
+    """Fill in a row's trail from a node down, and give its length."""
+    nodes, labels, children, weights = links
+    visited, parts, ends = trail
+    visited[0], parts[0], count, done = start, 1.0, 1, 0
+    while done < count:
+        node, before = visited[done], count
+        link = nodes[node]
+        child = NONE if link.tested == NONE else _child(link, values[link.tested, row])
+        if child == _BY_LABEL:
+            child = _label_child(link, values[link.tested, row], labels, children)
+        if child >= 0:
+            visited[count], parts[count] = child, parts[done]
+            count += 1
+        elif child == _EVERY_BRANCH:
+            is_pair = link.below != NONE or link.above != NONE
+            for place in range(2 if is_pair else link.high - link.low):
+                child = (link.above if place else link.below) if is_pair else children[link.low + place]
+                if child != NONE:
+                    visited[count], parts[count] = child, weights[child] / weights[node] * parts[done]
+                    count += 1
+        ends[done] = count == before
+        done += 1
+    return count
+
+
+@kernel
+def _add_answers(
+    links: _Links,
+    roots: Rows,
+    values: Floats,
+    trail: Trail,
+    amounts: Floats,
+    totals: Floats,
+    prior: float,
+    sums: Floats,
+    stop: Array,
+) -> None:
+    nodes, width = links.nodes, np.uint32(amounts.shape[1])
+    visited, parts, ends = trail
+    reached, moving = np.empty(_ABREAST, np.uint32), np.empty(_ABREAST, np.uint32)
+    # A tree at a time, so that it stays in the cache.
+    for member in range(len(roots)):
+        first = np.uint32(member * amounts.shape[1] % sums.shape[1])
+        for start in range(0, len(sums), _ABREAST):
+            count = min(_ABREAST, len(sums) - start)
+            _descend(links, roots[member], values, start, reached[:count], moving)
+            unfinished = 0
+            for own in range(count):
+                node, row = reached[own], np.uint32(start + own)
+                if nodes[node].tested == NONE:
+                    total = totals[node]
+                    for column in range(width):
+                        sums[row, first + column] += (amounts[node, column] + prior) / total
+                else:
+                    moving[unfinished] = own
+                    unfinished += 1
+            for own in moving[:unfinished]:
+                for place in range(_follow(links, np.int64(reached[own]), values, start + own, trail)):
+                    if ends[place]:
+                        end, part = visited[place], parts[place]
+                        for column in range(width):
+                            sums[start + own, first + column] += part * ((amounts[end, column] + prior) / totals[end])
+            if stop[0]:
+                return
+
+
+@kernel
+def _add_mistakes(
+    links: _Links,
+    values: Floats,
+    trail: Trail,
+    answers: Codes,
+    classes: Codes,
+    weights: Floats,
+    wrong: Floats,
+    stop: Array,
+) -> None:
+    for row in range(len(classes)):
+        if stop[0]:
+            return
+        for place in range(_follow(links, np.int64(0), values, row, trail)):
+            node = trail.nodes[place]
+            if answers[node] != classes[row]:
+                wrong[0, node] += trail.parts[place] * weights[row]
+                wrong[1, node] += trail.parts[place] * weights[row] * trail.ends[place]
+
+
+@kernel
+def _find_parts(links: _Links, root: int, node: int, values: Floats, trail: Trail, parts: Floats, stop: Array) -> None:
+    for row in range(len(parts)):
+        if stop[0]:
+            return
+        for place in range(_follow(links, root, values, row, trail)):
+            if trail.nodes[place] == node:
+                parts[row] = trail.parts[place]
+
+
+@kernel
+def _apply_rules(
+    links: _Links, roots: Rows, values: Floats, answers: Floats, scores: Floats, first: int, parts: Floats, stop: Array
+) -> None:
+    nodes, labels, children, weights = links
+    for row in range(len(scores)):
+        if stop[0]:
+            return
+        left, taken = 1.0, 0.0
+        for rule in range(len(roots)):
+            node, met = roots[rule], 1.0
+            while met > 0 and nodes[node].tested != NONE:
+                link = nodes[node]
+                child = _child(link, values[link.tested, row])
+                if child == _BY_LABEL:
+                    child = _label_child(link, values[link.tested, row], labels, children)
+                if child == NONE:
+                    met = 0.0
+                elif child == _EVERY_BRANCH:
+                    met *= weights[node + 1] / weights[node]
+                node += 1
+            if met > TOLERANCE:
+                part = left * met
+                if 0 <= rule - first < parts.shape[1]:
+                    parts[row, rule - first] = part
+                for label in range(answers.shape[1]):
+                    scores[row, label] += part * answers[rule, label]
+                left, taken = left * (1 - met), taken + part
+                if left <= TOLERANCE:
+                    break
+        for label in range(answers.shape[1]):
+            scores[row, label] /= taken

@@ -1,0 +1,76 @@
+"""Logistic regression's odds ratios, each against a named label and for a named class."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+import galaxy_gui as gx
+from galaxy_gui.algorithms.classify.library import adapter
+from tests.algorithms.classify.reading import fit, view
+from tests.helpers import mixed, table
+
+
+def ratios(model):
+    return {(each["class"], each["attribute"], each["label"]): each for each in model.facts()["odds_ratios"]}
+
+
+def contracts():
+    """The odds of leaving are 1, 1/2 and 1/4."""
+    counts = {"monthly": (40, 40), "yearly": (40, 20), "longer": (40, 10)}
+    rows = [(term, "no") for term, (n, _) in counts.items() for _ in range(n)]
+    rows += [(term, "yes") for term, (_, n) in counts.items() for _ in range(n)]
+    return table(contract=[row[0] for row in rows], left=[row[1] for row in rows])
+
+
+def test_the_ratios_of_a_cross_table_are_in_the_table_chart_text_and_json():
+    data = contracts()
+    model = fit("logistic ridge=0", data)
+    found = ratios(model)
+    assert [(key[2], each["reference_label"], each["odds_ratio"]) for key, each in found.items()] == [
+        ("yearly", "monthly", pytest.approx(0.5, abs=2e-3)),
+        ("longer", "monthly", pytest.approx(0.25, abs=2e-3)),
+    ]
+    assert model.facts()["reference_class"] == "no"
+    terms, against, _, odds = view(model, data, "coefficients").columns
+    assert (terms.values[0], against.values[0], odds.heading) == ("contract = yearly", "monthly", "Odds ratio for yes")
+    assert odds.values[:2] == pytest.approx([0.5, 0.25], abs=2e-3)
+    chart = view(model, data, "odds")
+    assert chart.title == "Odds of “yes” against “no”"
+    assert chart.y.labels[0] == "contract = longer, against monthly: × 0.25"
+    line = next(line for line in model.text().splitlines() if line.startswith("contract = yearly")).split()
+    assert (line[3], float(line[-1])) == ("monthly", pytest.approx(0.5, abs=2e-3))
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_coefficients_equal_those_of_a_fit_without_the_reference_columns(classes):
+    data = mixed(600, numeric=1, classes=classes)
+    frame = pd.get_dummies(data.to_pandas().drop(columns="y"), drop_first=True, dtype=float)
+    truth = LogisticRegression(C=np.inf, tol=1e-10, max_iter=10_000).fit(frame, data.target)
+    expected = np.vstack([truth.coef_.T, truth.intercept_])
+    expected = expected if classes == 2 else expected[:, 1:] - expected[:, :1]
+    columns = view(fit("logistic ridge=0", data), data, "coefficients").columns
+    np.testing.assert_allclose(np.column_stack([column.values for column in columns[2::2]]), expected, atol=0.02)
+
+
+def test_the_reference_is_a_label_that_training_had_and_other_unseen_ones_get_no_ratio():
+    data = contracts()
+    without = [fit("logistic ridge=0", data.take(np.flatnonzero(data.column(0) != code))) for code in (0, 1)]
+    longer = ratios(without[0])["yes", "contract", "longer"]
+    assert (longer["reference_label"], longer["odds_ratio"]) == ("yearly", pytest.approx(0.5, abs=2e-3))
+    assert ratios(without[1])["yes", "contract", "yearly"]["odds_ratio"] is None
+    json.dumps(without[1].facts(), allow_nan=False)
+
+
+def test_rare_labels_share_a_ratio(monkeypatch):
+    monkeypatch.setattr(adapter, "MOST_LABELS", 2)
+    others = ratios(fit("logistic ridge=0", contracts()))["yes", "contract", "(other labels)"]
+    assert (others["reference_label"], others["odds_ratio"]) == ("monthly", pytest.approx(0.25, abs=2e-3))
+
+
+def test_a_years_contract_halves_the_odds_of_churn(shared):
+    trained = gx.train(gx.load(shared / "data" / "real" / "telco-churn.csv", target="Churn"), "logistic")
+    year = ratios(trained.model)["Yes", "Contract", "One year"]
+    assert (year["reference_label"], year["odds_ratio"]) == ("Month-to-month", pytest.approx(0.53, abs=0.02))
