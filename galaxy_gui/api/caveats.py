@@ -29,9 +29,9 @@ def caveats(
     preparation: Preparation, plan: TestPlan, predictions: Predictions, test_rows: Dataset | None = None
 ) -> Iterator[Note]:
     """`test_rows` are a test file's, after the settled steps."""
-    yield from _on_inputs(preparation.shown.schema)
     if plan.holds_rows_back and preparation.shown.groups is not None:
         yield _on_groups(preparation, plan, len(predictions.priors))
+    yield from _on_inputs(preparation.shown.schema)
     if unscored := int((~predictions.has_class).sum()):
         yield Note(
             tr_n(
@@ -53,8 +53,8 @@ def _on_inputs(schema: Schema) -> Iterator[Note]:
     texts = tuple(each.name for each in schema if each.kind is Kind.TEXT and each.role is Role.INPUT)
     if texts:
         text = tr_n(
-            "{names} is free text, and took no part. Counting its words would make inputs of it.",
-            "{names} are free text, and took no part. Counting their words would make inputs of them.",
+            "{names} is free text, and took no part in learning.",
+            "{names} are free text, and took no part in learning.",
             len(texts),
             names=listed(texts),
         )

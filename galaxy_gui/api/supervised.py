@@ -155,5 +155,7 @@ def _without_guessed_classes(preparation: Preparation, rows: Dataset, prepared: 
         earlier = sum(step.effect in REPLAYED for step in preparation.steps[:place])
         guessed = replayed((preparation.settled + preparation.to_shown)[:earlier], rows).missing(name)
         classes = np.where(guessed, missing_column(prepared.schema.target, 1), prepared.target)
-        prepared = prepared.with_blocks([(np.array([prepared.schema.class_index]), classes)])
+        prepared = prepared.with_columns(
+            (a, classes if a is prepared.schema.target else c) for a, c in prepared.items()
+        )
     return prepared
