@@ -106,7 +106,7 @@ class Predictor(ABC):
         import pandas as pd
 
         from galaxy_gui.core.frames import to_frame
-        from galaxy_gui.formats.as_typed import with_numbers
+        from galaxy_gui.formats.as_typed import as_frame
 
         if isinstance(data, pd.DataFrame):
             given = self.read(data).data
@@ -116,7 +116,7 @@ class Predictor(ABC):
             frame = pd.concat([data.rename(columns=moved) if moved else data, answers], axis=1)
         else:
             rows = self.predict_rows(data)
-            frame, notes = with_numbers(rows).to_pandas(), rows.notes
+            frame, notes = as_frame(rows), rows.notes
         frame.attrs["notes"] = [str(note) for note in notes]
         return frame
 

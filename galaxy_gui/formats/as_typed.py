@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,9 @@ from galaxy_gui.formats.grid.cells import Grid, encoded
 from galaxy_gui.formats.grid.numbers import NO_NUMBER
 from galaxy_gui.formats.lines import LabelSpelling, date_texts, date_unit, number_texts
 from galaxy_gui.formats.settings import Reading
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _AS_TYPED = Notation(is_as_typed=True)
 # No leading zero, and no more whole digits than a float holds.
@@ -64,6 +68,20 @@ def is_as_typed(attribute: Attribute) -> bool:
     return attribute.notation is not None and attribute.notation.is_as_typed
 
 
+def holds_integers(attribute: Attribute, values: Array) -> bool:
+    """Whether it was typed as whole numbers, which a format with types must not turn into 5000.0."""
+    is_plain = attribute.kind is Kind.NUMERIC and attribute.notation == _AS_TYPED
+    return is_plain and not np.any((values > np.floor(values)) | (np.abs(values) >= 2**53))
+
+
+def as_frame(data: Dataset) -> "pd.DataFrame":
+    """With plain numbers as numbers, and whole ones as integers."""
+    frame = (data := with_numbers(data)).to_pandas()
+    whole = ((attribute.name, values) for attribute, values in data.items() if holds_integers(attribute, values))
+    types = {name: "Int64" if np.isnan(values).any() else "int64" for name, values in whole}
+    return frame.astype(types) if types else frame
+
+
 def with_numbers(data: Dataset) -> Dataset:
     """For a format that has types: plain numbers that were kept as typed, such as 1.50, are numbers again."""
     if not any(map(_holds_numbers, data.schema)):
@@ -72,9 +90,9 @@ def with_numbers(data: Dataset) -> Dataset:
 
 
 def _holds_numbers(attribute: Attribute) -> bool:
-    return attribute.notation is not None and attribute.notation.is_as_typed and bool(attribute.notation.decimal)
+    return attribute.is_coded and is_as_typed(attribute) and attribute.notation != _AS_TYPED
 
 
 def _as_numbers(attribute: Attribute, codes: Array) -> Pair:
     numbers = np.array([*(plain_number(label.replace(",", ".")) for label in attribute.labels), np.nan])
-    return Attribute(attribute.name, role=attribute.role, notation=_AS_TYPED), numbers[codes]
+    return Attribute(attribute.name, role=attribute.role, notation=attribute.notation), numbers[codes]

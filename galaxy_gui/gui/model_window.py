@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.api.trained import Predictor, load_model
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Page, RowsView, TextView
 from galaxy_gui.gui.file_dialogs import MODEL_FORMAT, ask_data_file, ask_to_save
@@ -43,7 +44,8 @@ class ModelWindow(SideWindow):
     def __init__(self, parent: QWidget, session: Session, model: Predictor) -> None:
         super().__init__(parent, session, tr("Predict with {name}", name=model.algorithm.name), QSize(900, 560))
         self._model, self._predicting = model, Latest(session.jobs, self)
-        self.notes, self.pages = NoticeBar(), PagesWidget(session)
+        self.notes, self.pages = NoticeBar(self._read_otherwise), PagesWidget(session)
+        self._path, self._options = Path(), dict[str, object]()
         self.choose = button(tr("Predict a file…"), self._choose_file, "magic-wand", primary=True)
         name = ElidedLabel(" → ".join(part.spec for part in (*model.steps, model.algorithm)), "heading")
         heading = row(name, self.choose)
@@ -59,11 +61,12 @@ class ModelWindow(SideWindow):
         self.pages.show_pages([self._model_page])
         self.show()
 
-    def predict(self, path: Path) -> None:
-        model = self._model
+    def predict(self, path: Path, **options: object) -> None:
+        """`options` say how to read the file."""
+        model, self._path, self._options = self._model, path, options
 
         def work() -> tuple[Dataset, int]:
-            given = model.read(path)
+            given = model.read(path, **options)
             rows = model.predict_rows(given)
             return rows, len(rows.schema) - len(given.data.schema)
 
@@ -82,6 +85,9 @@ class ModelWindow(SideWindow):
         self._predicting.stop()
         super().closeEvent(event)
 
+    def _read_otherwise(self, fix: Fix) -> None:
+        self.predict(self._path, **{**self._options, **fix.reading})
+
     def _stop(self) -> None:
         self._predicting.stop()
         self.notes.dismiss()
@@ -93,7 +99,10 @@ class ModelWindow(SideWindow):
     def _show_answers(self, answers: tuple[Dataset, int]) -> None:
         rows, added = answers
         view = RowsView(key="predictions", title=tr("Predictions"), data=rows, added=added)
-        self.notes.show_notes(rows.notes)
+        # The model has settled the columns' types, so only a doubt about the reading can be mended here.
+        self.notes.show_notes(
+            [note if note.doubt and note.fix and note.fix.reading else Note(note.text) for note in rows.notes]
+        )
         title = tr("Predictions for {name}", name=rows.name)
         self.pages.show_pages([Page(key="predictions", title=title, build=lambda: (view,)), self._model_page])
         self.pages.turn_to("predictions")

@@ -67,6 +67,21 @@ def test_formats_with_types_get_text_as_typed_and_inputs_as_numbers(buying, tmp_
     assert frame["age"].tolist()[:2] == [30, 60.5]
 
 
+def test_whole_numbers_stay_whole(buying, tmp_path):
+    text = "ref,zip,age,n\n5000,10115,30.0,\n5001,10116,60.0,2\n"
+    frame = buying.predict(saved(tmp_path, text))
+    assert frame.iloc[:, :4].to_csv(index=False, lineterminator="\n") == text
+    assert frame["age"].sum() == 90
+
+
+def test_a_file_with_no_header_is_matched_by_position(tmp_path):
+    rows = "".join(f"{'ab'[n > 5]},{n}.5,{n % 2}.5\n" for n in range(12))
+    for text, target in ((rows, "column1"), ("y,x,z\n" + rows, "y")):
+        model = trained(tmp_path, text, "knn", target=target)
+        assert answers(model, saved(tmp_path, "1.5,0.5\n9.5,0.5\n")) == ["a", "b"]
+        assert answers(model, saved(tmp_path, "?,9.5,0.5\n")) == ["b"]
+
+
 def test_a_frame_comes_back_untouched(buying):
     given = pd.DataFrame(
         {
