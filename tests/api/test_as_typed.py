@@ -136,7 +136,7 @@ def test_percentages_in_a_frame_a_test_file_and_the_other_way_round(tmp_path):
     assert gx.evaluate(bare, "c45", test=tmp_path / "train.csv").to_dict()["accuracy"] == 1
 
 
-@pytest.mark.parametrize("options", [{"missing": "-200"}, {"filters": ["set-missing values=-200"]}])
+@pytest.mark.parametrize("options", [{"missing": "-200"}, {"filters": ["set-missing codes=-200"]}])
 def test_missing_codes_are_remembered(tmp_path, options):
     model = trained(tmp_path, "x,y\n1,a\n2,a\n8,b\n9,b\n9,b\n10,b\n-200,b\n", **options)
     for new in (saved(tmp_path, "x,n\n-200,u\n0,v\n"), pd.DataFrame({"x": [-200, 0]})):

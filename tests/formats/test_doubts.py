@@ -23,7 +23,7 @@ def test_a_missing_code_is_a_doubt_an_option_and_a_step():
     right = {"co": [2.6, None, 2.2, 1.6, None, 1.2], "temp": [13.6, 13.3, None, 11, 11.2, 10.7]}
     reread = parsed(AIR, **doubt.fix.reading)
     assert (cells(data)["co"][1], cells(reread), doubts(reread)) == (-200, right, [])
-    assert cells(gx.apply_filters(data, "set-missing attributes=co,temp values=-200")) == right
+    assert cells(gx.apply_filters(data, "set-missing attributes=co,temp codes=-200")) == right
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ class SetMissing(AttributeFilter):
     keywords = ("sentinel", "placeholder", "NA", "null")
     rank = 22
 
-    values: Annotated[
+    codes: Annotated[
         tuple[str, ...],
         Option(mark("Missing codes"), mark("Values that stand for a missing one, such as -999, with commas between.")),
     ] = ("-999",)
@@ -33,7 +33,7 @@ class SetMissing(AttributeFilter):
         return Effect.FIXED
 
     def fit(self, data: Dataset) -> Transform:
-        return MissingCodes(names=self.chosen(data.schema), codes=self.values)
+        return MissingCodes(names=self.chosen(data.schema), codes=self.codes)
 
 
 @stored("missing-codes")

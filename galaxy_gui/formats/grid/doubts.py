@@ -51,7 +51,7 @@ def doubt_missing_codes(columns: Sequence[Column], request: Request) -> None:
     fix = Fix(label, reading={"missing": (*request.missing_codes, *texts)})
     # The option holds for the whole file, so a step serves where the code is also an ordinary value.
     if any(np.isin(column.values, codes).any() for column in numeric if column.name not in coded):
-        fix = Fix(label, f"set-missing attributes={value_text(tuple(coded))} values={value_text(texts)}")
+        fix = Fix(label, f"set-missing attributes={value_text(tuple(coded))} codes={value_text(texts)}")
     text = tr(
         "In {names}, {codes} stands apart from the other numbers, and may be a code for a missing value.",
         names=names_of(list(coded.values())),
