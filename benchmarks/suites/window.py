@@ -11,6 +11,7 @@ from benchmarks import inputs, shaped
 from benchmarks.driving import FOLDER, SETTINGS, longest_pause, main_window, ready_tab, settle, until
 from benchmarks.harness import Case, Job, Peer, Timed
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.workspace.project_file import ProjectFile
 from galaxy_gui.workspace.state import DataState
 
 _SHOW_WINDOW = """
@@ -66,9 +67,9 @@ def _pause_in_preprocess(data: Callable[[], Dataset]) -> tuple[Job, list[Peer]]:
 
 def _pause_in_keeping(data: Callable[[], Dataset]) -> tuple[Job, list[Peer]]:
     longest_pause(ready_tab(data(), "c45", page="summary").start)
-    keeper, path = main_window().keeper, FOLDER / "work.gxproject"
-    keeper.path = path
-    return lambda: Timed(longest_pause(keeper.save, partial(keeper.open, path))), []
+    projects, path = main_window().projects, FOLDER / "work.gxproject"
+    main_window().session.project_file = ProjectFile(path)
+    return lambda: Timed(longest_pause(projects.save, partial(projects.open, path))), []
 
 
 def _pause_in_exports(data: Callable[[], Dataset]) -> tuple[Job, list[Peer]]:

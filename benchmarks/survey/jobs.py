@@ -19,6 +19,7 @@ from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.formats import Format
 from galaxy_gui.reports.data import data_view
 from galaxy_gui.workspace.state import DataState
+from galaxy_gui.workspace.work import Work
 
 FORMATS = ("csv", "arff", "parquet", "xlsx")
 _PICTURES = ("png", "svg", "pdf")
@@ -68,7 +69,7 @@ class Routes:
 
 def clear_window() -> None:
     """Runs keep their data, and hundreds of them would fill the memory."""
-    main_window().session.restore(DataState(source=gx.sample("iris")), ())
+    main_window().session.restore(Work(state=DataState(source=gx.sample("iris"))))
     settle()
 
 

@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.gui.handing_in import copy_command, copy_python, make_report
+from galaxy_gui.gui.export_actions import copy_command, copy_python, make_report
+from galaxy_gui.gui.frame import Frame
 from galaxy_gui.gui.manual import show_manual
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.teaching.menu import paint
+from galaxy_gui.gui.widgets.commands import REDO_KEYS
 
 if TYPE_CHECKING:
     from galaxy_gui.gui.tabs.learning.tab import LearningTab
     from galaxy_gui.gui.views.display import Display
-    from galaxy_gui.gui.window import MainWindow
 
 Key = QKeySequence.StandardKey
-Test = Callable[["MainWindow"], object]
+Test = Callable[[Frame], object]
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,19 @@ class Command:
     enabled: Test = lambda window: True
 
 
-def _has_data(window: "MainWindow") -> bool:
+def _has_data(window: Frame) -> bool:
     return window.session.has_data
 
 
-def _has_steps(window: "MainWindow") -> bool:
+def _has_work(window: Frame) -> bool:
+    return bool(window.session.work.states)
+
+
+def _has_steps(window: Frame) -> bool:
     return window.session.has_data and bool(window.session.state.stages)
 
 
-def _has_view(window: "MainWindow") -> bool:
+def _has_view(window: Frame) -> bool:
     return window.display is not None
 
 
@@ -55,12 +60,10 @@ def _on_tab(act: Callable[["LearningTab"], object]) -> Test:
     return lambda window: (tab := window.learning_tab) is not None and act(tab)
 
 
-def _help_on_tab(window: "MainWindow") -> None:
+def _help_on_tab(window: Frame) -> None:
     show_manual(window, window.session, window.tabs.current.key if window.tabs else "tour")
 
 
-# Qt's standard keys have Ctrl+Y on Windows only.
-_REDO_KEYS = "Ctrl+Shift+Z; Ctrl+Y"
 _HAS_RUN = _on_tab(lambda tab: tab.result_pane.results)
 _HAS_MODEL = _on_tab(lambda tab: not tab.result_pane.predict.isHidden())
 
@@ -68,8 +71,8 @@ COMMANDS = {
     "open": Command(mark("Open…"), lambda w: w.ask_to_open(), "folder-open", Key.Open),
     "paste": Command(mark("Paste a table as data"), lambda w: w.paste_data(), "clipboard-text", Key.Paste),
     "load-model": Command(mark("Load a model…"), lambda w: w.ask_for_model(), "cube"),
-    "save": Command(mark("Save"), lambda w: w.keeper.save(), "floppy-disk", Key.Save, _has_data),
-    "save-as": Command(mark("Save the project as…"), lambda w: w.keeper.save_as(), "", "Ctrl+Shift+S", _has_data),
+    "save": Command(mark("Save"), lambda w: w.projects.save(), "floppy-disk", Key.Save, _has_work),
+    "save-as": Command(mark("Save the project as…"), lambda w: w.projects.save_as(), "", "Ctrl+Shift+S", _has_work),
     "save-data": Command(mark("Save the data as…"), lambda w: w.save_data(), "table", enabled=_has_data),
     "report": Command(mark("Make a report…"), make_report, "file-text", "Ctrl+R", lambda w: w.session.runs.all),
     "copy-python": Command(mark("Copy the run as Python"), copy_python, "code", enabled=_HAS_RUN),
@@ -82,7 +85,7 @@ COMMANDS = {
         mark("Undo"), lambda w: w.session.undo(), "arrow-u-up-left", Key.Undo, lambda w: w.session.history.can_undo
     ),
     "redo": Command(
-        mark("Redo"), lambda w: w.session.redo(), "arrow-u-up-right", _REDO_KEYS, lambda w: w.session.history.can_redo
+        mark("Redo"), lambda w: w.session.redo(), "arrow-u-up-right", REDO_KEYS, lambda w: w.session.history.can_redo
     ),
     "copy-view": Command(mark("Copy this view"), _on_view(lambda view: view.copy()), "copy", "Ctrl+Shift+C", _has_view),
     "next-page": Command(mark("Next page"), _turn_by(1), "", "Ctrl+PgDown", _has_data),
@@ -143,6 +146,7 @@ MENUS = {
         "open",
         "recent",
         "samples",
+        "set-aside",
         "load-model",
         "-",
         "save",
@@ -179,7 +183,7 @@ MENUS = {
 EXPORTS = ("report", "export-view", "save-data", "save-model", "-", "copy-python", "copy-command")
 
 
-def make_actions(window: "MainWindow") -> dict[str, QAction]:
+def make_actions(window: Frame) -> dict[str, QAction]:
     actions = {}
     for name, command in COMMANDS.items():
         action = actions[name] = QAction(tr(command.text), window)
@@ -193,6 +197,6 @@ def make_actions(window: "MainWindow") -> dict[str, QAction]:
     return actions
 
 
-def _run(command: Command, window: "MainWindow", checked: bool = False) -> None:
+def _run(command: Command, window: Frame, checked: bool = False) -> None:
     if command.enabled(window):
         command.run(window)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -12,29 +12,31 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButto
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.formats.samples import samples
 from galaxy_gui.gui.actions import COMMANDS, EXPORTS, MENUS, make_actions
+from galaxy_gui.gui.frame import Frame
+from galaxy_gui.gui.language import LanguageSwitch
 from galaxy_gui.gui.teaching.menu import topic_menus
 from galaxy_gui.gui.widgets.parts import ElidedLabel, combo_box, label, literal, offer, panel, row, tool_button
 from galaxy_gui.reports.description import size_text
-
-if TYPE_CHECKING:
-    from galaxy_gui.gui.window import MainWindow
+from galaxy_gui.workspace.state import DataState
 
 _THEMES = {"system": mark("As the system"), "light": mark("Light"), "dark": mark("Dark")}
 
 
 class Bars(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Frame, language: LanguageSwitch) -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
         self.actions = make_actions(window)
         self.menus = {
             "recent": QMenu(tr("Recent files"), window),
             "samples": self._samples_menu(),
+            "set-aside": QMenu(tr("Earlier data"), window),
             "tabs": QMenu(tr("Tab"), window),
             "theme": self._theme_menu(),
-            "language": window.language.menu(window),
+            "language": language.menu(window),
         }
         self.menus["recent"].aboutToShow.connect(self._list_recent)
+        self.menus["set-aside"].aboutToShow.connect(self._list_set_aside)
         for title, names in MENUS.items():
             self._fill(window.menuBar().addMenu(tr(title)), names)
         self.class_box = combo_box(tr("Class"), 16)
@@ -43,7 +45,7 @@ class Bars(QObject):
         self._class_part = panel(row(label(tr("Class")), self.class_box))
         self._export = _menu_button(tr("Export"), "export", self._fill(QMenu(window), EXPORTS))
         window.addToolBar(self._toolbar())
-        for signal in (self._session.data_changed, self._session.runs_changed, self._session.jobs.changed):
+        for signal in (self._session.work_changed, self._session.jobs.changed):
             signal.connect(self.enable_actions)
         self._session.data_changed.connect(self._show_data)
         if self._session.has_data:
@@ -61,6 +63,7 @@ class Bars(QObject):
             action.setEnabled(bool(COMMANDS[name].enabled(self._window)))
         for part in (self.menus["tabs"], self._class_part, self._export):
             part.setEnabled(self._session.has_data)
+        self.menus["set-aside"].setEnabled(bool(self._session.work.set_aside))
 
     def add_tab(self, title: str, turn_to: Callable[[], object]) -> None:
         menu = self.menus["tabs"]
@@ -132,20 +135,39 @@ class Bars(QObject):
         if menu.isEmpty():
             menu.addAction(tr("No files yet")).setEnabled(False)
 
+    def _list_set_aside(self) -> None:
+        menu, session = self.menus["set-aside"], self._session
+        menu.clear()
+        for position, state in reversed(list(enumerate(session.work.set_aside))):
+            text = literal(f"{state.data.name} ({_size_and_steps(state)})")
+            # By position, so that the menu does not keep deleted data in memory.
+            menu.addAction(text, partial(self._reopen, position))
+        menu.addSeparator()
+        menu.addAction(tr("Delete them all"), session.delete_set_aside).setEnabled(session.has_data)
+
+    def _reopen(self, position: int) -> None:
+        self._window.when_ready(partial(self._session.reopen, self._session.work.set_aside[position]))
+
     def _show_data(self) -> None:
         data = self._session.data
         self.data_name.setText(data.name)
         # A step acts in every tab, wherever it was added.
-        steps = [tr_n("{n} step", "{n} steps", count)] if (count := len(self._session.state.stages)) else []
-        self.data_size.setText(", ".join([size_text(data), *steps]))
+        self.data_size.setText(_size_and_steps(self._session.state))
         place = len(data.schema) if data.schema.class_index is None else data.schema.class_index
         offer(self.class_box, [*data.schema.names, tr("(none)")], place)
 
     def _choose_class(self, position: int) -> None:
         schema = self._session.data.schema
         chosen = position if position < len(schema) else None
-        if chosen != schema.class_index:
+        if chosen != schema.class_index or (
+            chosen is not None and any(note.asks_for_class for note in self._session.data.notes)
+        ):
             self._session.choose_class(None if chosen is None else schema[chosen].name)
+
+
+def _size_and_steps(state: DataState) -> str:
+    steps = [tr_n("{n} step", "{n} steps", len(state.stages))] if state.stages else []
+    return ", ".join([size_text(state.data), *steps])
 
 
 def _menu_button(text: str, icon_name: str, menu: QMenu) -> QToolButton:

@@ -1,9 +1,10 @@
-"""Binds the workspace to Qt: every change to the open data goes through here, in a worker, and is announced."""
+"""Binds the workspace to Qt: every change to the work goes through here, and is announced."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -18,8 +19,12 @@ from galaxy_gui.gui.jobs import BackgroundTask, JobRunner
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.style import apply_theme, theme_named
 from galaxy_gui.workspace.history import History
-from galaxy_gui.workspace.runs import Run, Runs
+from galaxy_gui.workspace.project_file import ProjectFile, Save
+from galaxy_gui.workspace.runs import Runs
 from galaxy_gui.workspace.state import DataState, Origin
+from galaxy_gui.workspace.work import ComparisonRun, Key, Work
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,14 @@ class _Change:
 
 
 class Session(QObject):
+    """The open work. `project_file` is where Save writes, until other data is opened."""
+
     data_changed = Signal()
     # Other data took the place of what was open. It comes just before `data_changed`.
     opened = Signal()
     runs_changed = Signal()
+    # Any part of the work has changed: the data, the runs, the comparisons or the data set aside.
+    work_changed = Signal()
     theme_changed = Signal()
     # A GalaxyError for the window's notice bar.
     failed = Signal(object)
@@ -42,13 +51,28 @@ class Session(QObject):
     def __init__(self, parent: QObject, preferences: Preferences) -> None:
         super().__init__(parent)
         self.preferences = preferences
-        self.history, self.runs, self.jobs = History(), Runs(), JobRunner(self)
+        self.history, self.jobs = History(), JobRunner(self)
+        self.runs = Runs(self.history)
+        self.last_save: Save | None = None
+        self.project_file: ProjectFile | None = None
+        self.times_opened = 0
+        self.data_changed.connect(self.work_changed)
+        self.runs_changed.connect(self.work_changed)
         self.jobs.failed.connect(self.failed)
         self._waiting: deque[_Change] = deque()
         self._task: BackgroundTask | None = None
         self._unopened: Origin | None = None
         self.theme: Theme = theme_named(preferences.theme)
         apply_theme(self.theme)
+
+    @property
+    def work(self) -> Work:
+        return self.history.work
+
+    @property
+    def saved(self) -> list[Key]:
+        """The parts of the work that are safe in a project file."""
+        return [] if self.last_save is None or self.last_save.file.is_lost else self.last_save.keys
 
     @property
     def state(self) -> DataState:
@@ -85,36 +109,62 @@ class Session(QObject):
         self.open(tr("Opening {name}", name=name), lambda: DataState(source=load_sample(name), sample=name))
 
     def open(self, title: str, read: Callable[[], DataState], then: Callable[[], object] | None = None) -> None:
-        """What is open stays open unless `read` succeeds."""
+        """What is open stays open unless `read` succeeds. If it is unsaved work, it is then set aside."""
 
-        def work() -> DataState:
+        def load() -> DataState:
             state = read()
             load_engine()
             return state
 
         def done(state: DataState) -> None:
-            self._unopened = None
-            self.history.push_opened(state)
+            work = self.work.with_opened(state, self.saved)
+            if work.set_aside != self.work.set_aside:
+                self.said.emit(tr("Your work on “{name}” is under File > Earlier data.", name=self.data.name))
+            self.history.push_opened(work)
+            # Save must not put other data in the place of a project's own.
+            self.project_file = None
+            self.times_opened += 1
             if state.origin is not None and state.origin.path is not None:
                 self.preferences.remember_file(state.origin.path)
-            self.opened.emit()
-            self.data_changed.emit()
+            self._announce_opened()
             if then is not None:
                 then()
 
         self._drop_changes()
-        self._task = self.jobs.start(self, work, done, title=title, ended=self._start_next)
+        self._task = self.jobs.start(self, load, done, title=title, ended=self._start_next)
 
-    def restore(self, state: DataState, runs: Iterable[Run]) -> None:
-        """A project takes the place of all that is open."""
+    def restore(self, work: Work, file: ProjectFile | None = None) -> None:
+        """A project takes the place of all that is open. Without a `file`, its work is unsaved."""
         self._drop_changes()
-        self.jobs.stop_titled()
-        self.history, self._unopened = History(), None
-        self.history.push(state)
-        self.runs.restore(runs)
-        self.opened.emit()
-        self.data_changed.emit()
+        self.jobs.stop_all(task for task in self.jobs.titled if not task.writes_file)
+        self.history.start(work)
+        self.runs = Runs(self.history)
+        self.project_file, self.last_save = file, None if file is None else Save(file, work.keys)
+        self._announce_opened()
         self.runs_changed.emit()
+
+    def reopen(self, state: DataState) -> None:
+        """Go back to data that was set aside."""
+        self._drop_changes()
+        self.history.push_opened(self.work.with_reopened(state))
+        self._announce_opened()
+
+    def set_aside(self, state: DataState | None, instead_of: DataState | None) -> None:
+        """Keep data that is still being made, in place of its earlier version."""
+        self.history.amend(lambda work: work.with_set_aside(state, instead_of))
+        self.work_changed.emit()
+
+    def delete_set_aside(self) -> None:
+        self.history.edit(set_aside=())
+        self.work_changed.emit()
+
+    def add_comparison(self, run: ComparisonRun) -> None:
+        self.history.amend(lambda work: replace(work, comparisons=(*work.comparisons, run)))
+        self.work_changed.emit()
+
+    def delete_comparison(self, run: ComparisonRun) -> None:
+        self.history.edit(comparisons=tuple(other for other in self.work.comparisons if other is not run))
+        self.work_changed.emit()
 
     def change(self, title: str, make: Callable[[DataState], DataState]) -> None:
         """Changes run one at a time, each on the state that the one before left. A failure changes nothing."""
@@ -155,19 +205,34 @@ class Session(QObject):
         elif self.has_data:
             self.apply_fix(fix)
 
-    def save(self, path: Path, write: Callable[[], object]) -> None:
-        """Write a file in a worker, and say when it is done."""
-        saved = tr("Saved {name}.", name=path.name)
-        self.jobs.start(self, write, lambda _: self.said.emit(saved), title=tr("Saving {name}", name=path.name))
+    def save(self, path: Path, write: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
+        """Write a file in a worker, and say when it is done. `then` gets what `write` returns."""
+
+        def done(outcome: T) -> None:
+            self.said.emit(tr("Saved {name}.", name=path.name))
+            if then is not None:
+                then(outcome)
+
+        self.jobs.start(self, write, done, title=tr("Saving {name}", name=path.name), writes_file=True)
 
     def undo(self) -> None:
-        self._drop_changes()
-        self.history.undo()
-        self.data_changed.emit()
+        """A change that is still being worked out is the last thing done, so it alone is undone."""
+        self._move(self._drop_changes if self._task in self.jobs.tasks else self.history.undo)
 
     def redo(self) -> None:
+        self._move(self.history.redo)
+
+    def _move(self, move: Callable[[], None]) -> None:
+        state, was_changing = self.history.state, self._task in self.jobs.tasks
         self._drop_changes()
-        self.history.redo()
+        move()
+        if self.has_data and (was_changing or self.state is not state):
+            self.data_changed.emit()
+        self.runs_changed.emit()
+
+    def _announce_opened(self) -> None:
+        self._unopened = None
+        self.opened.emit()
         self.data_changed.emit()
 
     def _drop_changes(self) -> None:
@@ -186,10 +251,11 @@ class Session(QObject):
                 title=change.title,
                 failed=self._refused,
                 ended=self._start_next,
+                makes_work=True,
             )
 
     def _changed(self, state: DataState) -> None:
-        self.history.push(state)
+        self.history.edit(state=state)
         self.data_changed.emit()
 
     def _refused(self, error: GalaxyError) -> None:

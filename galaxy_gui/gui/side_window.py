@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.widgets.commands import REDO_KEYS
 from galaxy_gui.gui.widgets.focus import move_focus
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import column, size_within_screen
@@ -38,7 +39,12 @@ class SideWindow(QWidget):
         self.setLayout(layout)
 
     def add_key(self, keys: str, act: Callable[[], object]) -> None:
-        QShortcut(QKeySequence(keys), self, act)
+        """Semicolons part several shortcuts that do the same."""
+        QShortcut(QKeySequence(), self, act).setKeys(QKeySequence.listFromString(keys))
+
+    def add_undo_keys(self, undo: Callable[[], object], redo: Callable[[], object]) -> None:
+        self.add_key("Ctrl+Z", undo)
+        self.add_key(REDO_KEYS, redo)
 
     def add_view_keys(self, holder: "PageWidget | PagesWidget") -> None:
         self.add_key("Ctrl+E", lambda: holder.display.export() if holder.display else None)

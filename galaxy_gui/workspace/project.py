@@ -1,17 +1,17 @@
-"""A project: the data, its steps and the runs, in one file that needs no other."""
+"""A project: the data, its steps, the runs and the comparisons, in one file that needs no other."""
 
 import os
-import pkgutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from galaxy_gui import api, registry
+from galaxy_gui import registry
+from galaxy_gui.api.compare.comparison import Comparison
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.migrations import PROJECT_FILE
 from galaxy_gui.api.result import Result
+from galaxy_gui.api.stored_types import import_stored_types
 from galaxy_gui.core import jobs
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
@@ -21,14 +21,34 @@ from galaxy_gui.core.stored import stored
 from galaxy_gui.formats import Reading, ReadOptions
 from galaxy_gui.formats.archive import read_archive, reading, write_archive
 from galaxy_gui.formats.snapshots import read_snapshot
-from galaxy_gui.workspace.runs import Run, Runs
+from galaxy_gui.workspace.runs import run_names
 from galaxy_gui.workspace.state import DataState, Origin
+from galaxy_gui.workspace.work import ComparisonRun, Run, Work
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
+    """What a project file holds. Scripts read `data`, `steps`, `results` and `comparisons`."""
+
     state: DataState
     runs: tuple[Run, ...] = ()
+    set_aside: tuple[DataState, ...] = ()
+    comparison_runs: tuple[ComparisonRun, ...] = ()
+
+    @classmethod
+    def of(cls, work: Work) -> "Project":
+        """If no data is open, the last that was set aside stands in for it."""
+        *set_aside, state = work.states
+        return cls(state, work.runs, tuple(set_aside), work.comparisons)
+
+    @property
+    def work(self) -> Work:
+        return Work(state=self.state, set_aside=self.set_aside, runs=self.runs, comparisons=self.comparison_runs)
+
+    @property
+    def comparisons(self) -> list[Comparison]:
+        """Oldest first."""
+        return [run.result for run in self.comparison_runs]
 
     @property
     def data(self) -> Dataset:
@@ -42,15 +62,14 @@ class Project:
     @property
     def results(self) -> dict[str, Result]:
         """By the names that the window gives them."""
-        runs = Runs()
-        runs.restore(self.runs)
-        names = runs.all_names()
+        names = run_names(self.runs)
         return {names[run]: run.result for run in self.runs}
 
     def content(self) -> object:
         """What a file holds."""
         runs = tuple(_StoredRun.of(run) for run in self.runs)
-        return _StoredProject(_StoredSource.of(self.state), self.steps, self.state.fit_once, runs)
+        set_aside = tuple(_StoredState(*_StoredState.parts(state)) for state in self.set_aside)
+        return _StoredProject(*_StoredState.parts(self.state), runs, set_aside, self.comparison_runs)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_archive(path, PROJECT_FILE, self.content())
@@ -73,30 +92,27 @@ def save_project(
 
 def load_project(path: str | os.PathLike[str]) -> Project:
     """Open a project file. Nothing in it is run, and no other file is read."""
-    _find_stored_types()
+    import_stored_types()
     with jobs.stage(0, 0.8):
         content = read_archive(path, PROJECT_FILE, registry.parse)
     return _restored(path, content)
 
 
 def recover_project(folder: Path) -> Project:
-    _find_stored_types()
+    import_stored_types()
     with jobs.stage(0, 0.8):
         content = read_snapshot(folder, PROJECT_FILE, registry.parse)
     return _restored(folder, content)
 
 
-def _find_stored_types() -> None:
-    registry.algorithms()
-    for module in pkgutil.iter_modules(api.__path__, api.__name__ + "."):
-        import_module(module.name)
-
-
 def _restored(path: str | os.PathLike[str], content: Any) -> Project:
     with reading(path, PROJECT_FILE), jobs.stage(0.8, 1):
         _require(content, _StoredProject)
-        state = replace(content.source.state(), fit_once=content.fit_once).with_steps(content.steps)
-        return Project(state, tuple(run.restored() for run in content.runs))
+        for comparison in content.comparisons:
+            _require(comparison, ComparisonRun)
+            _require(comparison.result, Comparison)
+        runs, set_aside = (tuple(each.restored() for each in part) for part in (content.runs, content.set_aside))
+        return Project(content.restored(), runs, set_aside, content.comparisons)
 
 
 def _require(value: object, kind: Any) -> None:
@@ -165,13 +181,27 @@ class _StoredRun:
         return Run(int(self.number), self.result, float(self.seconds), str(self.title), state, _path(self.test_file))
 
 
-@stored("project")
+@stored("project-data")
 @dataclass(frozen=True, eq=False)
-class _StoredProject:
+class _StoredState:
     source: _StoredSource
     steps: tuple[Filter, ...]
     fit_once: bool
+
+    @staticmethod
+    def parts(state: DataState) -> tuple[_StoredSource, tuple[Filter, ...], bool]:
+        return _StoredSource.of(state), state.steps, state.fit_once
+
+    def restored(self) -> DataState:
+        return replace(self.source.state(), fit_once=self.fit_once).with_steps(self.steps)
+
+
+@stored("project")
+@dataclass(frozen=True, eq=False)
+class _StoredProject(_StoredState):
     runs: tuple[_StoredRun, ...]
+    set_aside: tuple[_StoredState, ...] = ()
+    comparisons: tuple[ComparisonRun, ...] = ()
 
 
 def _text(path: Path | None) -> str | None:

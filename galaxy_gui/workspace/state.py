@@ -50,6 +50,11 @@ class DataState:
         return cls(source=reading.data, origin=origin, reading=reading)
 
     @property
+    def has_file(self) -> bool:
+        """Whether the source can be opened again, as pasted or painted data cannot."""
+        return bool(self.sample) or (self.origin is not None and self.origin.path is not None)
+
+    @property
     def data(self) -> Dataset:
         """After every step, each fitted on all rows. This is for showing: runs take `source` and `steps`."""
         return self.before(len(self.stages))
@@ -97,12 +102,16 @@ class DataState:
             raise
         except GalaxyError:
             pass  # The attribute is made by a step, or a step needs the old class.
-        return self.with_step(f"set-role attributes={quoted(name)} role={role.value}")
+        notes = [note for note in self.source.notes if not note.asks_for_class]
+        answered = self if len(notes) == len(self.source.notes) else self._from_source(self.source.replace(notes=notes))
+        return answered.with_step(f"set-role attributes={quoted(name)} role={role.value}")
 
     def reread(self, overrides: Mapping[str, object]) -> "DataState":
         """With the same steps and class. Steps may name rows by number, so the rows must stay the same."""
         if self.origin is None:
             return self
+        if self.steps and not same_values(self.origin.read().data, self.source):
+            raise DataError(tr("The file has changed since it was opened, so the steps may not fit. Open it again."))
         fresh = DataState.opened(replace(self.origin, overrides=overrides))
         source, chosen = fresh.source, self.source.schema
         detected = None if self.reading is None else self.reading.data.schema.class_index

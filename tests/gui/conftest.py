@@ -4,10 +4,11 @@ from functools import partial
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.preferences import Preferences
+from galaxy_gui.gui.projects.autosave import Autosave
 from galaxy_gui.gui.window import MainWindow
 from tests.gui.user import PATIENCE, User
 
@@ -37,3 +38,26 @@ def user(qtbot, preferences, monkeypatch):
     assert faults == []
     assert not [thread for thread in threading.enumerate() if thread.name == "galaxy-job"]
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the user will press in the next questions. A question that finds none here fails the test."""
+    waiting = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: waiting.pop(0))
+    return waiting
+
+
+@pytest.fixture
+def root(tmp_path):
+    return tmp_path / "recovery"
+
+
+@pytest.fixture
+def guard(user, root, answers):
+    """The window asks before it closes, and keeps a recovery copy, as it does in the program."""
+    yield Autosave(user.window, root, pause=0)
+    assert answers == []
+    answers.append(QMessageBox.StandardButton.Discard)
+    user.window.close()
+    user.wait()

@@ -103,7 +103,7 @@ def test_compare_is_in_reading_order(typist):
     typist.hit("Ctrl+Return")
     window.learners.list.setFocus()
     form = ["Add", "From the Classify form", "Repeats", "Folds", "Measure", "Scheduler", "Start"]
-    results = ["Baseline", "Save the results…", "Views"]
+    results = ["Finished comparisons", "Delete the comparison", "Save the results…", "Baseline", "Views"]
     assert tab_stops(typist, len(form + results)) == form + results
     typist.hit("Ctrl+PgDown")
     assert window.pages.tabs.currentIndex() == 1

@@ -5,7 +5,7 @@ import os
 import pytest
 from PySide6.QtWidgets import QDialog, QMessageBox
 
-from galaxy_gui.gui.safeguard import Safeguard
+from galaxy_gui.gui.projects.autosave import Autosave
 from tests.gui.monkey import Monkey, footprint
 
 ACTIONS = int(os.environ.get("GALAXY_ACTIONS", 300))
@@ -22,6 +22,8 @@ def at_rest(monkey):
     monkey.rest()
     monkey.session.runs.remove(monkey.session.runs.all)
     monkey.session.runs_changed.emit()
+    monkey.user.open_sample("iris")
+    monkey.session.delete_set_aside()
     for _ in range(2):
         monkey.user.open_sample("iris")
     for position in range(monkey.window.tabs.count()):
@@ -35,7 +37,7 @@ def at_rest(monkey):
 def monkey(user, tmp_path, monkeypatch):
     (tmp_path / "files").mkdir()
     monkey = Monkey(user, SEED, tmp_path / "files")
-    Safeguard(user.window, tmp_path / "recovery")
+    Autosave(user.window, tmp_path / "recovery")
     monkeypatch.setattr(QDialog, "exec", lambda dialog: monkey.random.randrange(2))
     answers = (QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel)
     monkeypatch.setattr(QMessageBox, "exec", lambda box: monkey.random.choice(answers))

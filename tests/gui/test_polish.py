@@ -190,7 +190,7 @@ def test_a_switch_keeps_the_work(user, tmp_path):
     assert user.session.state is state
     assert (user.tab.editor.algorithm.spec, user.tab.plan_panel.test) == ("knn k=3", "cv:4")
     assert (list(pane.results), pane.pages.tabs.tabText(pane.pages.tabs.currentIndex())) == ([first], "Krzywe")
-    assert (user.window.keeper.path.name, user.window.keeper.is_unsaved) == ("work.gxproject", False)
+    assert (user.window.projects.path.name, user.window.projects.is_unsaved) == ("work.gxproject", False)
     user.go_to("Dane")
     assert "Plik nie ma nagłówka" in user.sees()
     user.trigger("undo")

@@ -6,12 +6,14 @@ from galaxy_gui.api.data import as_steps
 from galaxy_gui.workspace import history
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
+from galaxy_gui.workspace.work import Work
 
 
 def undo_depth(states):
     past, depth = history.History(), 0
-    for state in states:
-        past.push(state)
+    past.start(Work(state=states[0]))
+    for state in states[1:]:
+        past.edit(state=state)
     while past.can_undo:
         past.undo()
         depth += 1

@@ -10,6 +10,7 @@ from galaxy_gui.core.errors import FileError, Note, SpecError
 from galaxy_gui.core.files import write_text
 from galaxy_gui.core.i18n import in_english, mark, tr
 from galaxy_gui.core.public import public
+from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Page, TextView, View
 from galaxy_gui.evaluation.experiment import Experiment, measure_named
 from galaxy_gui.formats import TABLE_FORMATS, Format, write_table
@@ -29,6 +30,7 @@ def check_export(path: str | os.PathLike[str]) -> None:
         raise FileError(message)
 
 
+@stored("comparison")
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Comparison:
     """It prints as its report. `reused` counts the cells that were read from disk."""

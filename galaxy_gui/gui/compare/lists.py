@@ -1,12 +1,11 @@
 """The lists of data sets and learners to compare."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QWidget
 
-from galaxy_gui.api.compare.running import WithSteps
 from galaxy_gui.core.algorithm import Algorithm, Family
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.formats.samples import samples
@@ -16,6 +15,7 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.parts import STRETCH, column, label, panel, row, tool_button, tooltip
 from galaxy_gui.gui.widgets.popup import SearchPopup
+from galaxy_gui.workspace.work import ComparedData
 
 _CONTENT = Qt.ItemDataRole.UserRole
 
@@ -71,19 +71,28 @@ class DataList(_Listing):
         self._session = session
 
     @property
-    def entries(self) -> list[WithSteps]:
+    def entries(self) -> list[ComparedData]:
         return [item.data(_CONTENT) for item in self._items()]
+
+    def set_entries(self, entries: Iterable[ComparedData]) -> None:
+        self.list.clear()
+        for entry in entries:
+            self._add_entry(entry)
+
+    def _add_entry(self, entry: ComparedData) -> None:
+        tip = entry.source if isinstance(entry.source, str) else "\n".join(step.spec for step in entry.steps)
+        self._add(entry.name, tip, entry)
 
     def add_open_data(self) -> None:
         state = self._session.state
         text = state.data.name
         if state.steps:
             text = tr_n("{name}, with {n} step", "{name}, with {n} steps", len(state.steps), name=text)
-        self._add(text, "\n".join(step.spec for step in state.steps), WithSteps(state.source, state.steps))
+        self._add_entry(ComparedData(text, state.source, state.steps))
 
     def _add_files(self) -> None:
         for path in ask_data_files(self, self._session.preferences, tr("Choose the data files")):
-            self._add(path.name, str(path), WithSteps(path))
+            self._add_entry(ComparedData(path.name, str(path)))
 
     def _choose_sample(self) -> None:
         popup, listed = SearchPopup(self, tr("Search the samples")), samples()
@@ -93,7 +102,7 @@ class DataList(_Listing):
         def pick(item: QListWidgetItem) -> None:
             sample = listed[popup.list.row(item)]
             popup.close()
-            self._add(sample.name, tr(sample.summary), WithSteps(sample.path))
+            self._add(sample.name, tr(sample.summary), ComparedData(sample.name, str(sample.path)))
 
         popup.picked.connect(pick)
         popup.open()
@@ -113,8 +122,16 @@ class LearnerList(_Listing):
     def specs(self) -> list[str]:
         return [item.text() for item in self._items()]
 
+    def set_specs(self, specs: Iterable[str]) -> None:
+        self.list.clear()
+        for spec in specs:
+            self._add_spec(spec)
+
     def add(self, learner: Algorithm) -> None:
-        item = self._add(learner.spec, tr("Double-click to edit the spec."))
+        self._add_spec(learner.spec)
+
+    def _add_spec(self, spec: str) -> None:
+        item = self._add(spec, tr("Double-click to edit the spec."))
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
 
     def _choose(self) -> None:

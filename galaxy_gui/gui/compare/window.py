@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSplitter, QWidget
 
 from galaxy_gui.api.compare.comparison import EXPORT_FORMATS, Comparison
-from galaxy_gui.api.compare.running import MAX_REPEATS, compare
+from galaxy_gui.api.compare.running import MAX_REPEATS, WithSteps, compare
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
@@ -16,28 +16,41 @@ from galaxy_gui.core.learner import Learner
 from galaxy_gui.evaluation.experiment import MEASURES
 from galaxy_gui.gui.compare.lists import DataList, LearnerList
 from galaxy_gui.gui.file_dialogs import ask_to_save
-from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.pages_widget import PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
-from galaxy_gui.gui.widgets.parts import STRETCH, button, column, combo_box, label, panel, row, spin_box
+from galaxy_gui.gui.widgets.parts import (
+    STRETCH,
+    button,
+    column,
+    combo_box,
+    label,
+    offer,
+    panel,
+    row,
+    spin_box,
+    tool_button,
+)
 from galaxy_gui.registry import resolve
+from galaxy_gui.workspace.work import ComparedData, ComparisonRun
 
 _SIDE_WIDTH = 260
 _STEPS = 1000
 
 
 class CompareWindow(SideWindow):
-    """Closing it stops the work and hides it, so that it opens again as it was left."""
+    """Closing it stops the work and hides it. Finished comparisons belong to the session, and it shows one of them."""
 
     def __init__(
         self, parent: QWidget, session: Session, learners: Sequence[Algorithm], in_form: Callable[[], Algorithm]
     ) -> None:
         super().__init__(parent, session, tr("Compare learners"), parent.window().size())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
-        self._running = Latest(session.jobs, self)
+        self._running = LatestOnlyTask(session.jobs, self)
         self.result: Comparison | None = None
+        self._runs: tuple[ComparisonRun, ...] = ()
         self.data, self.learners = DataList(session), LearnerList(in_form)
         self.data.add_open_data()
         for learner in learners:
@@ -56,16 +69,20 @@ class CompareWindow(SideWindow):
         self.add_page_keys(self.pages)
         self.add_key("Ctrl+Return", self.start_button.click)
         self.add_key("Ctrl+S", self.export)
+        self.add_undo_keys(session.undo, session.redo)
+        self.finished.activated.connect(self._choose_run)
+        session.work_changed.connect(self._list_runs)
+        self._list_runs()
         self._check()
         self.start_button.setFocus()
 
     def start(self) -> None:
         if self._running.is_running:
             return
-        specs, baseline = self.learners.specs, self.baseline.currentData()
+        entries, specs, baseline = self.data.entries, self.learners.specs, self.baseline.currentData()
         work = partial(
             compare,
-            self.data.entries,
+            [WithSteps(entry.source, entry.steps) for entry in entries],
             specs,
             repeats=self.repeats.value(),
             folds=self.folds.value(),
@@ -74,8 +91,8 @@ class CompareWindow(SideWindow):
             scheduler=self.scheduler.text().strip() or None,
         )
         self.notes.dismiss()
-        title, done = tr("Comparing learners"), partial(self._finished, specs)
-        self._running.start(work, done, title=title, failed=self.notes.show_error, ended=self._ended)
+        title, done = tr("Comparing learners"), partial(self._finished, entries, specs)
+        self._running.start(work, done, title=title, failed=self.notes.show_error, ended=self._ended, makes_work=True)
         self._check()
 
     def export(self) -> None:
@@ -121,7 +138,10 @@ class CompareWindow(SideWindow):
         self.baseline, self._title = combo_box(tr("Baseline"), 16), label(look="figure")
         save = button(tr("Save the results…"), self.export, "floppy-disk")
         save.setToolTip(tr("As CSV, an Excel workbook, Markdown or LaTeX"))
-        self._heading = panel(row(self._title, STRETCH, label(tr("Baseline"), "muted"), self.baseline, save))
+        self.finished = combo_box(tr("Finished comparisons"), 30)
+        delete = tool_button(tr("Delete the comparison"), "trash", self._delete)
+        figures = row(self._title, STRETCH, label(tr("Baseline"), "muted"), self.baseline)
+        self._heading = panel(column(row(self.finished, delete, STRETCH, save), figures))
         self._heading.hide()
         self.notes, self.pages = NoticeBar(), PagesWidget(self.session)
         layout = column(self._heading, self.notes, margin=8, spacing=4)
@@ -164,13 +184,47 @@ class CompareWindow(SideWindow):
             self.notes.say(tr("Stopped. Finished cells are kept, so Start goes on from here."))
         self._check()
 
-    def _finished(self, specs: list[str], result: Comparison) -> None:
+    def _finished(self, entries: list[ComparedData], specs: list[str], result: Comparison) -> None:
+        self._runs = (*self._runs, run := ComparisonRun(result, tuple(entries), tuple(specs)))
+        self.session.add_comparison(run)
+        self._show_run(run)
+
+    def _delete(self) -> None:
+        self.session.delete_comparison(self._runs[self.finished.currentIndex()])
+
+    def _list_runs(self) -> None:
+        """Follow the session, after a project is opened or a comparison is deleted or brought back."""
+        known, self._runs = self._runs, self.session.work.comparisons
+        if self._runs == known:
+            return
+        if self._runs:
+            arrived = [position for position, run in enumerate(self._runs) if run not in known]
+            self._choose_run(max(arrived, default=len(self._runs) - 1))
+            return
+        self.result = None
+        self._heading.hide()
+        self.notes.dismiss()
+        self.pages.show_pages([])
+        self._check()
+
+    def _choose_run(self, position: int) -> None:
+        """The form shows how it was set up."""
+        run = self._runs[position]
+        self.data.set_entries(run.data)
+        self.learners.set_specs(run.specs)
+        self.repeats.setValue(run.result.experiment.repeats)
+        self.folds.setValue(run.result.experiment.folds)
+        self._show_run(run)
+
+    def _show_run(self, run: ComparisonRun) -> None:
+        names = [", ".join(each.result.experiment.data_sets) for each in self._runs]
+        offer(self.finished, [f"{number}. {name}" for number, name in enumerate(names, 1)], self._runs.index(run))
         self.baseline.clear()
-        for name, spec in zip(result.experiment.learners, specs, strict=True):
+        for name, spec in zip(run.result.experiment.learners, run.specs, strict=True):
             self.baseline.addItem(name, spec)
-        self.baseline.setCurrentIndex(result.experiment.baseline)
-        self.notes.show_notes(result.notes)
-        self._show(result)
+        self.baseline.setCurrentIndex(run.result.experiment.baseline)
+        self.notes.show_notes(run.result.notes)
+        self._show(run.result)
 
     def _show(self, result: Comparison) -> None:
         self.result = result
@@ -186,7 +240,7 @@ class CompareWindow(SideWindow):
         if self.result is None:
             return
         measures = self.result.experiment.measures
-        if (name := self.measure.currentData() or ("accuracy" if "accuracy" in measures else "rmse")) in measures:
+        if (name := self.measure.currentData() or self.result.experiment.automatic_measure) in measures:
             self._show(self.result.read_by(measure=name))
         else:
             self.notes.say(tr("Press Start to work out this measure."))

@@ -9,7 +9,7 @@ from galaxy_gui.api.result import Result
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.clusterer import Clusterer
 from galaxy_gui.core.i18n import mark, mark_as, tr
-from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.widgets.parts import button
@@ -27,7 +27,7 @@ class ClusterTab(LearningTab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._cutting = Latest(session.jobs, self)
+        self._cutting = LatestOnlyTask(session.jobs, self)
         self.add_button = button(tr("Add as column"), self.add_column)
         self.buttons.addWidget(self.add_button)
         self.run_list.chosen.connect(self.check)
@@ -73,7 +73,7 @@ class ClusterTab(LearningTab):
         runs, fresh = self.session.runs, replace(run, result=result)
         if self.editor.algorithm == run.result.algorithm:
             self.editor.set_algorithm(result.algorithm)
-        runs.all = [fresh if each is run else each for each in runs.all]
+        runs.replace(run, fresh)
         self.session.runs_changed.emit()
         if fresh in runs.all and self.run_list.selected_runs != [fresh]:
             self.run_list.select([fresh])

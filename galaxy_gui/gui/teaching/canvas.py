@@ -20,6 +20,8 @@ class Canvas(QWidget):
     """A click puts one point and a drag sprays them. The right button erases. Arrow keys and Space work too."""
 
     changed = Signal()
+    # A click, a drag or a key press is over.
+    stroke_ended = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,12 +49,16 @@ class Canvas(QWidget):
             self._place = place
             self._dab(event.buttons(), _SPRAY)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.stroke_ended.emit()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (move := _MOVES.get(Qt.Key(event.key()))) is not None:
             self._place = np.clip(self._place + _KEY_STEP * np.array(move), _LOW, _LOW + _SPAN)
             self.update()
         elif event.key() == Qt.Key.Key_Space:
             self._dab(Qt.MouseButton.LeftButton, spray=0)
+            self.stroke_ended.emit()
         else:
             super().keyPressEvent(event)
 

@@ -2,19 +2,16 @@
 
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.gui.frame import Frame
 from galaxy_gui.gui.widgets.parts import literal
 from galaxy_gui.workspace.lessons import LESSONS, Lesson
 
-if TYPE_CHECKING:
-    from galaxy_gui.gui.window import MainWindow
 
-
-def topic_menus(window: "MainWindow") -> list[QMenu]:
+def topic_menus(window: Frame) -> list[QMenu]:
     menus = []
     for topic, lessons in groupby(LESSONS, key=lambda lesson: lesson.topic):
         menus.append(QMenu(literal(tr(topic)), window))
@@ -23,13 +20,13 @@ def topic_menus(window: "MainWindow") -> list[QMenu]:
     return menus
 
 
-def paint(window: "MainWindow") -> None:
+def paint(window: Frame) -> None:
     from galaxy_gui.gui.teaching.paint_window import PaintWindow
 
     PaintWindow(window, window.session)
 
 
-def _open(window: "MainWindow", lesson: Lesson) -> None:
+def _open(window: Frame, lesson: Lesson) -> None:
     from galaxy_gui.gui.teaching.lessons import open_lesson
 
     open_lesson(window, lesson)

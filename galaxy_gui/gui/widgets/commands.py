@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from galaxy_gui.gui.style import icon
 
+# Qt's standard keys have Ctrl+Y on Windows only.
+REDO_KEYS = "Ctrl+Shift+Z; Ctrl+Y"
+
 
 def command(owner: QWidget, text: str, icon_name: str, key: str, act: Callable[[], object] | None = None) -> QAction:
     action = QAction(icon(icon_name), text, owner)

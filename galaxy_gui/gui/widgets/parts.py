@@ -1,7 +1,7 @@
 """Small builders, so that every label is plain text and every control has a name."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, QStringListModel, Qt
@@ -199,9 +199,17 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
-def ask(parent: QWidget, question: str, buttons: QMessageBox.StandardButton) -> QMessageBox.StandardButton:
+def ask(
+    parent: QWidget,
+    question: str,
+    buttons: QMessageBox.StandardButton,
+    texts: Mapping[QMessageBox.StandardButton, str] | None = None,
+) -> QMessageBox.StandardButton:
+    """The button that the user presses in a dialog. `texts` gives buttons other words than their usual ones."""
     box = QMessageBox(QMessageBox.Icon.Question, "Galaxy", question, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    for which, text in (texts or {}).items():
+        box.button(which).setText(text)
     answer = QMessageBox.StandardButton(box.exec())
     box.deleteLater()
     return answer

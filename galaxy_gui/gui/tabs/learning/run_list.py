@@ -1,13 +1,16 @@
 """The history of a tab's runs. Ticking or selecting several compares them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from galaxy_gui.api.result import list_scores
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views import Figure
 from galaxy_gui.gui.models.table import Index
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.commands import command
@@ -100,16 +103,17 @@ class RunList(QTreeWidget):
         names = self._session.runs.names(self._family)
         if names == self.names:
             return
-        selected, restored = self.selected_runs, self._session.runs.restored
-        arrived = [run for run in names if run not in self.names and run.number not in restored]
+        selected, known = set(map(_identity, self.selected_runs)), set(map(_identity, self.names))
+        arrived = [
+            run for run in names if _identity(run) not in known and run.number not in self._session.runs.restored
+        ]
         self.names, self.runs = names, list(reversed(names))
         with QSignalBlocker(self):
             self.clear()
-            self.addTopLevelItems([self._item(run) for run in self.runs])
-        self.select(arrived or [run for run in selected if run in names] or self.runs[:1])
+            self.addTopLevelItems(list(map(self._item, self.runs, list_scores([run.result for run in self.runs]))))
+        self.select(arrived or [run for run in names if _identity(run) in selected] or self.runs[:1])
 
-    def _item(self, run: Run) -> QTreeWidgetItem:
-        score = run.result.headline()[0]
+    def _item(self, run: Run, score: Figure) -> QTreeWidgetItem:
         item = QTreeWidgetItem(
             [self.names[run], score.text, tr("{seconds} s", seconds=f"{run.seconds:.{2 if run.seconds < 10 else 0}f}")]
         )
@@ -131,7 +135,12 @@ class RunList(QTreeWidget):
     def _renamed(self, item: QTreeWidgetItem) -> None:
         run = self.runs[self.indexOfTopLevelItem(item)]
         if item.text(0) != self.names[run]:
-            run.title = item.text(0).strip()
+            self._session.runs.replace(run, replace(run, title=item.text(0).strip()))
             self.names[run] = item.text(0)
             # The list is rebuilt later, once Qt has finished with the item.
             QTimer.singleShot(0, self, self._session.runs_changed.emit)
+
+
+def _identity(run: Run) -> tuple[int, int]:
+    """The same for a run under any name."""
+    return run.number, id(run.result)

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 import galaxy_gui as gx
-from galaxy_gui.gui.handing_in import ReportDialog
+from galaxy_gui.gui.export_actions import ReportDialog
 from tests.reports.test_document import Page, pdf_texts
 
 

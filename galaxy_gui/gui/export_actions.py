@@ -1,8 +1,7 @@
-"""Reports and scripts of the chosen runs."""
+"""The commands that export the chosen runs, as a report or a script."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -12,13 +11,11 @@ from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.formats import Format
 from galaxy_gui.gui import file_dialogs
+from galaxy_gui.gui.frame import Frame
 from galaxy_gui.gui.widgets.notice import Mendable
 from galaxy_gui.gui.widgets.parts import column, label
-from galaxy_gui.workspace.runs import Run
+from galaxy_gui.workspace.runs import Run, run_names
 from galaxy_gui.workspace.state import DataState
-
-if TYPE_CHECKING:
-    from galaxy_gui.gui.window import MainWindow
 
 _REPORT_FORMATS = (Format(mark("PDF document"), (".pdf",)), Format(mark("Web page"), (".html", ".htm")))
 # The one format that keeps roles, label order and weights and that WEKA opens too.
@@ -56,9 +53,9 @@ class ReportDialog(QDialog):
         return [run for run, item in self.items.items() if item.checkState() is Qt.CheckState.Checked]
 
 
-def make_report(window: "MainWindow") -> None:
+def make_report(window: Frame) -> None:
     session = window.session
-    names = session.runs.all_names()
+    names = run_names(session.runs.all)
     ticked = _selected(window) or list(names)
     dialog = ReportDialog(window, names, ticked, ticked[0].result.preparation.shown.name)
     is_accepted = dialog.exec()
@@ -76,23 +73,23 @@ def make_report(window: "MainWindow") -> None:
         session.save(path, write)
 
 
-def copy_python(window: "MainWindow") -> None:
+def copy_python(window: Frame) -> None:
     from galaxy_gui.workspace.scripts import python_script
 
     _copy(window, python_script, _selected(window))
 
 
-def copy_command(window: "MainWindow") -> None:
+def copy_command(window: Frame) -> None:
     from galaxy_gui.workspace.scripts import command_script
 
     _copy(window, command_script, _selected(window))
 
 
-def _selected(window: "MainWindow") -> list[Run]:
+def _selected(window: Frame) -> list[Run]:
     return [] if window.learning_tab is None else window.learning_tab.run_list.selected_runs
 
 
-def _copy(window: "MainWindow", script: Script, runs: Sequence[Run]) -> None:
+def _copy(window: Frame, script: Script, runs: Sequence[Run]) -> None:
     from galaxy_gui.workspace.scripts import SourceMissing
 
     def done(text: str) -> None:
@@ -108,7 +105,7 @@ def _copy(window: "MainWindow", script: Script, runs: Sequence[Run]) -> None:
     window.session.jobs.start(window, partial(script, runs), done, title=tr("Checking the source"), failed=failed)
 
 
-def _save_source(window: "MainWindow", state: DataState, then: Callable[[], object]) -> None:
+def _save_source(window: Frame, state: DataState, then: Callable[[], object]) -> None:
     from galaxy_gui.workspace.scripts import saved_as
 
     session = window.session
@@ -121,6 +118,4 @@ def _save_source(window: "MainWindow", state: DataState, then: Callable[[], obje
                 run.state = saved
         then()
 
-    session.jobs.start(
-        window, partial(saved_as, state, chosen[0]), done, title=tr("Saving {name}", name=chosen[0].name)
-    )
+    session.save(chosen[0], partial(saved_as, state, chosen[0]), done)

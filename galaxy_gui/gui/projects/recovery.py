@@ -16,7 +16,9 @@ from galaxy_gui.formats.archive import DOCUMENT
 from galaxy_gui.formats.snapshots import snapshot_time
 
 
-class Slot:
+class RecoveryFolder:
+    """One Galaxy's folder of unsaved work, and its lock."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = QLockFile(f"{folder}.lock")
@@ -24,25 +26,25 @@ class Slot:
         self._lock.setStaleLockTime(0)
 
     @classmethod
-    def new(cls, root: Path) -> "Slot":
+    def new(cls, root: Path) -> "RecoveryFolder":
         """It is locked before its folder exists, so no other Galaxy can take it for abandoned."""
-        slot = cls(root / secrets.token_hex(8))
+        copy = cls(root / secrets.token_hex(8))
         with suppress(OSError):
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if slot._lock.tryLock(0):
-                slot.folder.mkdir()
-                return slot
+            if copy._lock.tryLock(0):
+                copy.folder.mkdir()
+                return copy
         raise FileError(tr("Cannot write to {path}.", path=root))
 
     @classmethod
-    def abandoned(cls, root: Path) -> "Slot | None":
+    def abandoned(cls, root: Path) -> "RecoveryFolder | None":
         """The newest work that no running Galaxy holds. It stays locked until it is released or deleted."""
-        slots = [cls(folder) for folder in root.glob("*/")]
-        for slot in sorted(slots, key=lambda slot: slot.saved_at or datetime.max, reverse=True):
-            if slot._lock.tryLock(0):
-                if slot.saved_at is not None:
-                    return slot
-                slot.delete()
+        copies = [cls(folder) for folder in root.glob("*/")]
+        for copy in sorted(copies, key=lambda copy: copy.saved_at or datetime.max, reverse=True):
+            if copy._lock.tryLock(0):
+                if copy.saved_at is not None:
+                    return copy
+                copy.delete()
         return None
 
     @property

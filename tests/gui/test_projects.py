@@ -1,5 +1,4 @@
 import logging
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -11,55 +10,11 @@ from PySide6.QtWidgets import QMessageBox
 
 import galaxy_gui as gx
 from galaxy_gui.gui.error_log import catch_errors, log_to
-from galaxy_gui.gui.recovery import Slot
-from galaxy_gui.gui.safeguard import Safeguard
+from galaxy_gui.gui.projects.autosave import Autosave
 from galaxy_gui.gui.window import MainWindow
 from tests.gui.user import User
 
 Button = QMessageBox.StandardButton
-OTHER_GALAXY = """
-import sys
-from pathlib import Path
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication
-from galaxy_gui.gui.app import start
-from galaxy_gui.gui.preferences import Preferences
-from galaxy_gui.gui.safeguard import Safeguard
-
-app, root = QApplication([]), Path(sys.argv[1])
-window = start(app, Preferences(QSettings(sys.argv[2], QSettings.Format.IniFormat)))
-Safeguard(window, root, pause=0)
-window.session.failed.connect(lambda error: print(error, flush=True))
-window.session.opened.connect(lambda: window.session.add_step("remove attributes=sepalwidth"))
-window.session.data_changed.connect(lambda: window.session.state.steps and window.classify_tab().start())
-window.session.open_sample("iris")
-while not any('"project-run"' in path.read_text() for path in root.glob("*/content.json")):
-    app.processEvents()
-print("copied", flush=True)
-sys.stdin.read()
-"""
-
-
-@pytest.fixture
-def answers(monkeypatch):
-    """What the user will press in the next questions. A question that finds none here fails the test."""
-    waiting = []
-    monkeypatch.setattr(QMessageBox, "exec", lambda box: waiting.pop(0))
-    return waiting
-
-
-@pytest.fixture
-def root(tmp_path):
-    return tmp_path / "recovery"
-
-
-@pytest.fixture
-def guard(user, root, answers):
-    yield Safeguard(user.window, root, pause=0)
-    assert answers == []
-    answers.append(Button.Discard)
-    user.window.close()
-    user.wait()
 
 
 def work(user, sample="weather.nominal"):
@@ -166,33 +121,10 @@ def test_closing_waits_for_a_save_that_succeeds(user, guard, answers, root, tmp_
     user.qtbot.waitUntil(lambda: not list(root.iterdir()))
 
 
-def test_work_comes_back_after_a_kill_but_not_while_its_galaxy_runs(user, answers, root, tmp_path):
-    command = [sys.executable, "-c", OTHER_GALAXY, root, tmp_path / "other.ini"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as other:
-        try:
-            assert other.stdout.readline() == "copied\n"
-            assert Slot.abandoned(root) is None
-        finally:
-            other.kill()
-    (crashed,) = root.glob("*/")
-    Safeguard(user.window, root, pause=0)
-    assert Slot.abandoned(root) is None
-    user.press("Recover it")
-    user.qtbot.waitUntil(lambda: not crashed.exists())
-    expected = gx.evaluate(gx.sample("iris"), "c45", filters="remove attributes=sepalwidth")
-    assert str(user.go_to("Classify").result_pane.results[0]) == str(expected)
-    assert user.window.isWindowModified()
-    assert len(list(root.glob("*/content.json"))) == 1
-    answers.append(Button.Discard)
-    user.window.close()
-    user.qtbot.waitUntil(user.window.isHidden)
-    user.qtbot.waitUntil(lambda: not list(root.iterdir()))
-
-
 def test_an_offer_stays_until_it_is_discarded(user, root):
     (root / "crashed").mkdir(parents=True)
     (root / "crashed" / "content.json").write_text("{")
-    Safeguard(user.window, root)
+    Autosave(user.window, root)
     user.press("Recover it")
     assert "is damaged" in user.sees()
     user.open_sample("iris")

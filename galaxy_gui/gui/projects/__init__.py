@@ -1,0 +1,1 @@
+"""Keeping the user's work: saving and opening projects, and the copy that outlives a crash."""
