@@ -78,6 +78,9 @@ def _rare_separator(lines: list[str]) -> str | None:
 def _candidates(lines: list[str], extension: str) -> list[str]:
     """Spaces part the cells only if nothing else could, or if the file is not called CSV and nothing else is even."""
     marks = [mark for mark in _USUAL if any(mark in line for line in lines)]
+    # Prose has commas, but no tabs.
+    if len(lines) > 1 and _is_even(lines, "\t") and not re.search("[,;|]\t", lines[0]):
+        return ["\t"]
     is_settled = extension in (".csv", ".tsv", ".tab", ".basket") or any(_is_even(lines, mark) for mark in marks)
     return marks if marks and is_settled else [*marks, " "]
 

@@ -163,7 +163,7 @@ def _filled_down(sheet: CalamineSheet, request: Request) -> Iterator[list[Any]]:
         for (top, left), (bottom, _) in sheet.merged_cell_ranges:
             if bottom > top and 0 <= (column := left - (sheet.start or (0, 0))[1]) < sheet.width:
                 ranges[top].append((column, bottom))
-    carried: list[tuple[int, int, object]] = []
+    carried: list[tuple[int, int, Any]] = []
     for number, row in enumerate(sheet.iter_rows()):
         if carried and (carried := [cell for cell in carried if cell[1] >= number]) and row.count("") < len(row):
             has_filled = True

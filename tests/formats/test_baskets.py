@@ -20,6 +20,8 @@ TICKS = "A,B,C,D\n" + "".join(",".join(str(int(item in basket)) for item in "ABC
         ("nan.csv", "C,D,nan\nA,B,C\nD,nan,nan\nA,C,D\nA,B,C\n"),
         ("pandas.csv", ",0,1,2\n0,C,D,None\n1,A,B,C\n2,D,None,None\n3,A,C,D\n4,A,B,C\n"),
         ("numbered.csv", "".join(f"T{n}00,{line}\n" for n, line in enumerate(LINES.split()))),
+        ("dated.csv", "".join(f"2024-01-0{1 + n // 2},{line}\n" for n, line in enumerate(LINES.split()))),
+        ("fenced.csv", "```csv\n" + LINES.replace("\nD\n", "\n# the next day\nD\n") + "```\n"),
         ("quoted.csv", "".join(f'"{line}"\n' for line in LINES.split())),
         ("lists.csv", "TID,Items\n" + "".join(f'{n},"{line}"\n' for n, line in enumerate(LINES.split()))),
         ("spaces.dat", LINES.replace(",", " ").replace("\n", " \n")),

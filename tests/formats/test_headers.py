@@ -30,6 +30,8 @@ def test_further_header_rows_of_surveys_are_no_data(extra):
 def test_survey_headers_over_few_or_no_numbers():
     assert len(parsed("a,b,c\nHow?,Why?,Who?\n" + IMPORT_IDS + "x,y,z\nx,y,w\n")) == 2
     assert len(parsed("Q1,Q2\nHow old are you?,Would you buy it?\n20,Yes\n21,No\n22,No\n")) == 3
+    assert len(parsed("Q1,Q2\nDo you cycle?,Would you buy it?\nNo,Yes\nYes,No\nNo,No\n")) == 3
+    assert len(parsed("question,answer\nDo you cycle?,I do\nWhy is that?,Fun\nSince when?,May\nHow far?,Far\n")) == 4
     assert len(parsed("Cycle?,Swim?\nResponse,Response\nYes,No\nNo,No\nYes,Yes\n")) == 3
 
 
@@ -45,6 +47,7 @@ def test_survey_headers_over_few_or_no_numbers():
             "region|2020 men|2020 women|2021 men|2021 women",
         ),
         (",in,,out,\nday,a,b,a,b\nMo,1,2,3,4\nTu,5,6,7,9\nWe,2,2,5,1\n", "day|in a|in b|out a|out b"),
+        ("ID,Rate,,Sex\n,1,2,Response\n31,1,,F\n45,,2,M\n47,1,,F\n", "ID|Rate 1|Rate 2|Sex"),
         ("x,x,y\nmin,max,min\n1,2,3\n4,5,7\n2,2,2\n", "x min|x max|y"),
         ("Report,,Ann,\na,b,c,d\n1,2,3,4\n4,5,7,1\n2,2,2,0\n", "a|b|c|d"),
     ],
@@ -54,7 +57,9 @@ def test_a_name_that_spans_columns_is_joined_with_those_under_it(text, names):
     assert ("|".join(data.schema.names), len(data)) == (names, 3)
 
 
-@pytest.mark.parametrize("first", [",,Yes", ",,Maybe", "unknown,unknown,No", "x,20,No", "NA,NA,Perhaps"])
+@pytest.mark.parametrize(
+    "first", [",,Yes", ",,Maybe", "unknown,unknown,No", "x,20,No", "NA,NA,Perhaps", "-,-,-", "1,20,Response"]
+)
 def test_an_odd_first_row_is_data(first):
     assert len(parsed(f"Duration,Q1,Q2\n{first}\n" + BODY)) == 9
 
@@ -66,6 +71,11 @@ def test_the_title_of_a_section_is_no_row(between):
     data = parsed("North\nt,n,y\n" + BODY + between + BODY)
     assert_same(data, parsed("t,n,y\n" + BODY + BODY))
     assert note_on(data, "within the table")
+
+
+def test_headings_in_a_full_table_are_no_rows():
+    text = "Area,Men,Women\nNorth,,\nLeeds,1,2\nYork,3,4\nHull,4,4\nSouth,,\nBath,5,1\nKent,2,2\nTotal,15,13\n"
+    assert cells(parsed(text))["Area"] == ["Leeds", "York", "Hull", "Bath", "Kent"]
 
 
 def test_a_row_with_only_its_name_is_no_title():
@@ -81,6 +91,7 @@ def test_a_row_with_only_its_name_is_no_title():
         ("All firms,32,12.5", True),
         (",32,12.5", True),
         ("Delta,32,9", False),
+        ("Beta,32,12.5", False),
     ],
 )
 def test_a_last_row_is_a_total_only_if_it_holds_sums(last, is_total):

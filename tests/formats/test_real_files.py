@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+import galaxy_gui as gx
 from galaxy_gui import formats
 from galaxy_gui.formats.samples import load_sample, samples
 from tests.formats.files import assert_same, cells, note_on
@@ -53,6 +54,41 @@ def test_what_is_hard_in_them(shared):
 )
 def test_small_files(shared, name, column, ending):
     assert cells(opened(shared, f"small/{name}.csv"))[column][-len(ending) :] == ending
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "names"),
+    [
+        ("company_total.csv", 5, "company revenue y"),
+        ("gbk.csv", 3, "年龄 城市 购买"),
+        ("survey_response_row.csv", 8, "RespondentID Do you cycle? Do you swim? Age"),
+        ("qualtrics.csv", 8, "Duration Q1 Q2"),
+        ("section_title.csv", 6, "day temp wind class"),
+        ("cover_sheet.xlsx", 8, "Year Aland Bland"),
+        ("spaces_then_tab.data", 8, "mpg cyl disp hp weight acc year origin name"),
+        ("double_colon.dat", 4, "column1 column2 column3 column4"),
+        ("unnamed_class_column.data", 4, "class width height"),
+        ("orange_flags.csv", 3, "len kind who"),
+        ("baskets_count_column.csv", 6, "egg ham jam tea"),
+        ("baskets_nan_padded.csv", 6, "egg ham jam tea"),
+        ("baskets_trans_items.csv", 3, "trans egg jam tea"),
+    ],
+)
+def test_tables_in_awkward_layouts(shared, name, rows, names):
+    data = opened(shared, f"faults/{name}")
+    assert (len(data), " ".join(data.schema.names)) == (rows, names)
+
+
+def test_cells_in_awkward_layouts(shared):
+    assert cells(opened(shared, "faults/merged_down.xlsx"))["region"] == ["North"] * 3 + ["South"] * 3
+    assert cells(opened(shared, "faults/backslash_quotes.csv"))["t"][:2] == ['say "hi" now', "C:\\dir\\"]
+    assert opened(shared, "faults/unnamed_class_column.data").schema.target.name == "class"
+
+
+def test_new_rows_in_awkward_layouts(shared):
+    folder = shared / "data" / "faults"
+    assert list(gx.train(folder / "shift_train.data", "c45").predict(folder / "shift_new.data").labels) == ["1", "1"]
+    assert len(gx.train(folder / "pass_train.csv", "c45").predict(folder / "lastrow_new.csv").labels) == 4
 
 
 def test_a_file_with_no_class_column_takes_the_types_of_the_training_data(shared):

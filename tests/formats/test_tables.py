@@ -178,10 +178,15 @@ PIECES = [
     "c",
     "class",
     "\x01",
+    "::",
+    "Total",
+    "Response",
+    "c#x",
 ]
 OPTIONS = {
     "header": st.booleans(),
     "layout": st.sampled_from(["table", "baskets", "pairs"]),
+    "like": st.sampled_from([parsed("a,c\n1,x\n").schema, parsed("1,2,a\n3,4,a\n").schema]),
     "first_row": st.integers(1, 3),
 }
 
@@ -278,6 +283,10 @@ def test_a_huge_cell_does_not_hold_up_the_sniffer(cell):
     data = parsed(f"n,t;x,y\n1,{cell},u\n2,b;c,v\n")
     assert cells(data)["t;x"] == [cell.strip('" '), "b;c"]
     assert time.process_time() - start < 3
+
+
+def test_tabs_win_over_the_commas_of_prose():
+    assert cells(parsed("Well, no.\t0\nGood, and cheap.\t1\nOh, yes.\t1\n"))["column2"] == ["0", "1", "1"]
 
 
 def test_one_decimal_comma_on_every_line_is_no_separator():

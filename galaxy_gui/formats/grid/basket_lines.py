@@ -11,9 +11,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from galaxy_gui.core.arrays import Mask
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.bounds import COMMENT, is_comment, note_start
 from galaxy_gui.formats.grid.cells import Grid, Row, Slab, tidied
+from galaxy_gui.formats.grid.date_spellings import is_date
 from galaxy_gui.formats.grid.figures import is_figure, is_word
 from galaxy_gui.formats.settings import Request
 
@@ -24,7 +27,7 @@ _PADDING = arrow.from_texts(["nan", "NaN", "NA", "<NA>", "None", "null", "NULL",
 
 
 class Items(NamedTuple):
-    """`has_margin` says that a first column, which numbered the baskets or counted their items, was left out."""
+    """`has_margin` says that a first column of the baskets' numbers, dates or sizes was left out."""
 
     grid: Grid
     has_header: bool
@@ -54,6 +57,8 @@ def items_of(grid: Grid, padded: bool = True) -> Items:
 
 def _has_margin(rows: Sequence[Row]) -> bool:
     firsts = [row[0] or "" for row in rows]
+    if len(rows) > 2 and all(map(is_date, firsts)):
+        return not any(is_figure(cell) for row in rows for cell in row[1:])
     if len(rows) < 3 or not all(re.fullmatch(r"\D{0,4}\d+", first) for first in firsts):
         return False
     counts = [str(len(row) - row.count(None) - 1) for row in rows]
@@ -90,7 +95,12 @@ def below_titles(grid: Grid, after_gap: Mask, request: Request) -> Grid:
         if start == 0 and after_gap[1:2].any() and not after_gap[2:].any():
             start = int(not grid.repeats([next(filter(None, grid.row(0)))] * grid.width)[:, 1:].any())
     note_start(grid, start, request)
-    return grid.between(start)
+    grid = grid.between(start)
+    remarks = arrow.as_numpy(arrow.whole(pc.match_substring_regex(grid.column(0), "^(# |```)")))
+    if request.options.first_row is not None or not remarks.any() or remarks.all():
+        return grid
+    request.note(tr("Comments were passed over in these rows: {rows}.", rows=some_of(grid.lines[remarks])))
+    return grid.where(~remarks)
 
 
 def _count_comments(grid: Grid) -> int:

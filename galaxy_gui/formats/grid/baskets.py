@@ -25,7 +25,9 @@ from galaxy_gui.formats.grid.remarks import remark_on_labels
 from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
 
-_RECEIPT = re.compile(r"(?i)receipt|trans(a[ck]|\b|_|id|no)|basket|invoice|order|bill(\b|_|no)|paragon|koszyk|^tid$")
+_RECEIPT = re.compile(
+    r"(?i)receipt|trans(a[ck]|\b|_|id|no)|basket|invoice|order|bill(\b|_|no)|member|paragon|koszyk|^tid$"
+)
 _ITEM_ROLES = (Role.INPUT, Role.CLASS)
 _PRESENT, _ABSENT = YES | {"x"}, NO | {"?"}
 
@@ -45,7 +47,7 @@ def read_baskets(grid: Grid, after_gap: Mask, request: Request) -> Dataset:
         return ticked
     grid, has_header, has_margin = items_of(grid, padded=not request.options.exact_labels)
     if has_margin:
-        request.note(tr("The first column numbers the baskets or counts their items, and was passed over."))
+        request.note(tr("The first column holds numbers or dates and no items, so it was passed over."))
     if request.options.header is not None:
         has_header = request.options.header
     elif has_header:

@@ -64,7 +64,8 @@ def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
         )
         fix = Fix(tr("Read to the end"), reading={"last_row": int(grid.lines[-1])})
         request.note(text, fix, doubt=not after_gap[stop])
-    if len(gaps := np.flatnonzero(after_gap[start + 1 : stop]) + start + 1) and request.like is None:
+    gaps = np.flatnonzero(after_gap[start + 1 : stop]) + start + 1
+    if len(gaps) and (request.like is None or grid.lengths is None):
         request.note(tr("Blank rows were passed over before these rows: {rows}.", rows=some_of(grid.lines[gaps])))
     table = grid.between(start, stop)
     if not (asides := bounds.asides(start, stop, keeps_rows=request.like is not None)):
@@ -211,13 +212,17 @@ class _Bounds:
         if is_short.any():
             is_short &= arrow.as_numpy(arrow.whole(pc.match_substring_regex(self._grid.column(0), r"^#(\D|$)")))
         lone = (np.flatnonzero((is_lone & ~is_short)[start + 1 : stop - 1]) + start + 1).tolist()
+        # Headings stand out where one opens the table and every other row is full.
+        are_headings = len(lone) > 1 and lone[0] == start + 1 and len(self._figures) > 1
+        are_headings &= np.count_nonzero(self._filled[start:stop] < self._full) == len(lone)
         for position in reversed(lone if len(lone) <= min(_MOST_ASIDES, (stop - start) / 3) else []):
             column, cell = next((at, cell) for at, cell in enumerate(self._row(position)) if cell)
             if not is_word(cell):
                 continue
-            is_set_off = self._after_gap[position] and self._full > 2 and not self._after_gap[position + 1 :].all()
+            is_set_off = self._after_gap[position] and not self._after_gap[position + 1 :].all()
             leads_on = self._row(position + 1) == header or found[-1:] == [position + 1]
-            if leads_on or (not keeps_rows and (is_set_off or (column in self._figures and self._full > 2))):
+            stands_out = self._full > 2 and (is_set_off or are_headings or column in self._figures)
+            if leads_on or (stands_out and not keeps_rows):
                 found.append(position)
         return sorted(found + (np.flatnonzero(is_short[start:stop]) + start).tolist())
 
@@ -235,9 +240,10 @@ class _Bounds:
     def is_total(self, start: int, position: int) -> bool | None:
         """Whether the row's numbers are the sums of their columns. None if nothing suggests that they might be."""
         row = self._row(position)
-        is_named = any(_TOTAL.fullmatch(cell or "") for cell in row[:3]) and not self._recurs(position)
+        is_named = any(_TOTAL.fullmatch(cell or "") for cell in row[:3])
         columns = [column for column in self._figures if is_number(row[column] or "")][:20]
-        if not columns or not (is_named or (len(columns) > 1 and position < 5000 and not is_figure(row[0]))):
+        may_be_unnamed = len(columns) > 1 and start + 4 < position < 5000 and not is_figure(row[0])
+        if not columns or not (is_named or may_be_unnamed) or (row[0] and self._recurs(position)):
             return None
         numbers = self._grid.only(columns).between(start, position + 1)
         sums = np.any([[_ends_in_sum(read.values) for read in read_numbers(numbers, mark)] for mark in ".,"], axis=0)
@@ -255,7 +261,7 @@ def _ends_in_sum(values: Floats) -> bool:
     """But for rounding. The first value may be a year in the header."""
     parts, total = np.nan_to_num(values[:-1], posinf=0, neginf=0), values[-1]
     is_near = any(math.isclose(parts[first:].sum(), total, rel_tol=0.005) for first in (0, 1))
-    return is_near and np.count_nonzero(parts[1:]) > 1 and abs(total) > 0 and total != parts[1:].max()
+    return bool(is_near and np.count_nonzero(parts[1:]) > 1 and total not in (0, parts[1:].max()))
 
 
 def heads_groups(upper: Row, lower: Row, figures: list[int]) -> bool:

@@ -15,7 +15,7 @@ from galaxy_gui.formats.grid.figures import Glance, is_figure, is_word, sample_s
 from galaxy_gui.formats.settings import Request
 
 # A ruled line, or the field codes with which Qualtrics ends its header.
-_LAST_OF_HEADER = re.compile(r":?[-=–—]+:?|\{.ImportId.*")
+_LAST_OF_HEADER = re.compile(r":?[-=–—]{3,}:?|:-+:?|\{.ImportId.*")
 _UNIT = re.compile(r"[(\[]\D.*[)\]]|\[-\]")
 # What SurveyMonkey writes under a question that has one column.
 _RESPONSE = re.compile(r"(Open-Ended )?Response")
@@ -34,7 +34,7 @@ def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     request.found["header"] = has_header
     if not has_header:
         return None, grid
-    height = max((at + 1 for at in range(1, len(rows)) if _ends_header(rows[at], at, figures)), default=1 + has_groups)
+    height = max((at + 1 for at in range(1, len(rows)) if _ends_header(rows[at])), default=1 + has_groups)
     while height < min(len(rows), len(grid) - 1) and _is_subheader(grid, height, figures, request):
         height += 1
     body = grid.between(height)
@@ -44,21 +44,27 @@ def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     if height == 1:
         return rows[0], body
     text = tr("The header is read as {count} rows, as row {row} is unlike the data.", count=height, row=grid.lines[1])
-    is_sure = _ends_header(rows[height - 1], height - 1, figures)
+    is_sure = _ends_header(rows[height - 1])
     request.note(text, Fix(tr("Take the names from it"), reading={"first_row": int(grid.lines[1])}), not is_sure)
-    return rows[0] if _ends_header(rows[1], 1, figures) else _joined(rows[0], rows[1]), body
+    return rows[0] if _ends_header(rows[1]) else _joined(rows[0], rows[1]), body
 
 
-def _ends_header(row: Row, position: int, figures: list[int]) -> bool:
-    """Dashes may also be a row of missing values, so a ruled line must come right under names of figures."""
-    cells = [cell for cell in row if cell]
-    return all(map(_LAST_OF_HEADER.fullmatch, cells)) and (cells[0][0] == "{" or (position == 1 and bool(figures)))
+def _ends_header(row: Row) -> bool:
+    return all(_LAST_OF_HEADER.fullmatch(cell) for cell in row if cell)
 
 
 def _is_subheader(grid: Grid, position: int, figures: list[int], request: Request) -> bool:
     """Whether the row holds units, questions or the members of groups, where the rows below hold values."""
-    row = grid.row(position)
-    if any(is_figure(row[column]) for column in figures):
+    row, rest = grid.row(position), grid.between(position, position + 1000)
+    has_figures = any(is_figure(row[column]) for column in figures)
+    responses = [cell if _RESPONSE.fullmatch(cell or "") else None for cell in row]
+    if (
+        any(responses)
+        and not (has_figures and row[0])
+        and not rest.repeats(responses)[list(map(bool, responses)), 1:].any()
+    ):
+        return True
+    if has_figures:
         return False
     if any(_UNIT.fullmatch(row[column] or "") for column in figures):
         return True
@@ -67,21 +73,17 @@ def _is_subheader(grid: Grid, position: int, figures: list[int], request: Reques
         return False
     words = [cell for column in figures if is_word(cell := row[column])]
     if len(words) > 1 and 2 * len(words) >= len(figures):
-        # One word throughout, such as "unknown", stands for missing values in a row that the labels below share.
-        return len(set(words)) > 1 or not _recurring(grid.between(position), row)
-    is_survey = any(_RESPONSE.fullmatch(cell or "") for cell in row)
-    # With a single column of figures, each other cell must be a sentence or the like: longer than any below it.
-    below = grid.rows(position + 1, position + 1 + sample_size(grid)) if words and len(words) == len(figures) else []
-    is_wordy = (
-        len(below) > 2
-        and len(row) > 1
-        and all(
-            len(cell or "") > 5 + max(len(other[at] or "") for other in below)
-            for at, cell in enumerate(row)
-            if at not in figures
-        )
-    )
-    return (is_survey or is_wordy) and 2 * _recurring(grid.between(position), row) < grid.filled[position]
+        # One word throughout, such as "unknown", stands for missing values in a row whose labels recur.
+        return len(set(words)) > 1 or not _recurring(rest, row)
+    if (
+        len(words) < len(figures)
+        or len(rest) < 4
+        or not any((cell or "").endswith("?") and is_word(cell) for cell in row)
+    ):
+        return False
+    # With few figures to go by, each question must be longer than its answers.
+    sizes = np.array([[len(cell or "") for cell in other] for other in rest.rows(0, sample_size(grid))])
+    return grid.width > 1 and bool(np.all(sizes[0] > 2 * np.median(sizes[1:], axis=0)))
 
 
 def _joined(upper: Row, lower: Row) -> Row:

@@ -109,7 +109,7 @@ def _with_lacking_name(grid: Grid, request: Request) -> Grid:
     given, rows = [name or "" for name in grid.row(0)[:-1]], body.rows(0, 20)
     # A decimal comma without quotes also makes each line one cell longer.
     may_be_comma = request.found.get("separator") == "," and not any(
-        "." in cell for row in rows for cell in row if is_figure(cell)
+        "." in (cell or "") for row in rows for cell in row if is_figure(cell)
     )
     if len(encoded(body.only([0]))[0]) == len(body) and not any(
         "." in (row[0] or "") and is_figure(row[0]) for row in rows
