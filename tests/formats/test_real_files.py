@@ -87,8 +87,11 @@ def test_cells_in_awkward_layouts(shared):
 
 def test_new_rows_in_awkward_layouts(shared):
     folder = shared / "data" / "faults"
-    assert list(gx.train(folder / "shift_train.data", "c45").predict(folder / "shift_new.data").labels) == ["1", "1"]
-    assert len(gx.train(folder / "pass_train.csv", "c45").predict(folder / "lastrow_new.csv").labels) == 4
+    assert list(gx.train(folder / "shift_train.data", "c45").predict(folder / "shift_new.data")["predicted"]) == [
+        "1",
+        "1",
+    ]
+    assert len(gx.train(folder / "pass_train.csv", "c45").predict(folder / "lastrow_new.csv")) == 4
 
 
 def test_a_file_with_no_class_column_takes_the_types_of_the_training_data(shared):
