@@ -58,7 +58,7 @@ def test_a_name_that_spans_columns_is_joined_with_those_under_it(text, names):
 
 
 @pytest.mark.parametrize(
-    "first", [",,Yes", ",,Maybe", "unknown,unknown,No", "x,20,No", "NA,NA,Perhaps", "-,-,-", "1,20,Response"]
+    "first", [",,Yes", ",,Maybe", "unknown,unknown,No", "x,20,No", "NA,NA,Perhaps", "1,20,Response"]
 )
 def test_an_odd_first_row_is_data(first):
     assert len(parsed(f"Duration,Q1,Q2\n{first}\n" + BODY)) == 9
@@ -109,7 +109,8 @@ KNOWN = "x,y\n" + "".join(f"{n},{'uv'[n > 5]}\n" for n in range(12))
         ("Dee\n", 4),
         ("Total,,,13\n", 4),
         (",,,\nDee,Rome,d,2\n", 5),
-        (",,,\n", 4),
+        (",,,\n", 3),
+        ("  \nDee,Rome,d,2\n```\n", 4),
         ("\nDee,Rome,d,2\n\n\n", 4),
         ("\r\nDee,Rome,d,2\r\n\r\n", 4),
         ("\nSource: a survey\n", 3),

@@ -48,6 +48,7 @@ SURROUNDED = {
     "trailing separator": POLISH.replace("\n", ";\n"),
     "leading column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
     "units": CLEAN.replace("klasa\n", "klasa\n,[kg],\n"),
+    "no units": CLEAN.replace("klasa\n", "klasa\n,-,\n"),
     "total": CLEAN + "Razem,220.85,\n",
     "repeated header": CLEAN.replace("Świno", "miasto,waga,klasa\nŚwino"),
     "quoted lines": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),

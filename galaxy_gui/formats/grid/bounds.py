@@ -18,7 +18,7 @@ from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
 from galaxy_gui.formats.grid.numeric import read_numbers
 from galaxy_gui.formats.settings import Request
 
-COMMENT = "^([#%@;]|//)"
+COMMENT = "^([#%@;]|//|```)"
 _MOST_TITLES = 100
 _MOST_NOTES = 30
 _MOST_ASIDES = 1000
@@ -80,17 +80,13 @@ def table_within(grid: Grid, after_gap: Mask, request: Request) -> Grid:
 
 
 def with_empty_rows(body: Grid, whole: Grid) -> Grid:
-    """With the rows of missing values that `whole` has within or right after it. An empty line is such a row only
-    within a table of one column.
-    """
+    """With the rows of missing values that `whole` has within it. An empty line is one only in a single column."""
     if whole.lengths is None or not len(body) or whole.width != body.width:
         return body
-    is_empty = (whole.filled == 0) & ((whole.lengths > 0) | ((whole.width == 1) & (whole.lines < body.lines[-1])))
-    is_kept = np.isin(whole.lines, body.lines)
-    others = whole.lines[(whole.filled > 0) & ~is_kept]
-    top, rest = others[others < body.lines[0]].max(initial=0), others[others > body.lines[-1]]
-    is_empty &= (whole.lines > top) & (whole.lines < (body.lines[-1] if len(rest) else np.inf))
-    return whole.where(is_kept | is_empty) if is_empty.any() else body
+    is_empty = (whole.filled == 0) & ((whole.lengths > 1) | (whole.width == 1))
+    top = whole.lines[(whole.filled > 0) & (whole.lines < body.lines[0])].max(initial=0)
+    is_empty &= (whole.lines > top) & (whole.lines < body.lines[-1])
+    return whole.where(np.isin(whole.lines, body.lines) | is_empty) if is_empty.any() else body
 
 
 def is_comment(cell: str | None) -> bool:

@@ -27,8 +27,8 @@ from galaxy_gui.formats.settings import Request
 
 
 def read_grid(grid: Grid, request: Request, extension: str = "") -> Dataset:
-    # A row of missing values is owed an answer too, unless it lies outside the rows that were asked for.
-    whole = grid.where(grid.lines <= (request.options.last_row or np.inf)) if request.like is not None else None
+    # A new row of missing values is owed an answer too.
+    whole = grid if request.like is not None else None
     grid, after_gap = without_blank_rows(grid, request)
     layout = request.options.layout
     may_be_baskets = layout is None and baskets.suit(request.like)
