@@ -109,7 +109,7 @@ class ImportPanel(QWidget):
             box.activated.connect(lambda: self._change(name, box.currentData()))
             return box
         if name == "missing":
-            line = QLineEdit(placeholderText=tr("None"))
+            line = QLineEdit()
             line.setMaximumWidth(96)
             line.setAccessibleName(title)
             line.editingFinished.connect(partial(self._change_codes, line))
