@@ -44,7 +44,8 @@ def read_like(data: Source, schema: Schema, **options: Any) -> formats.Reading:
         if options or (file := file_of(data)) is None:
             return formats.Reading(load(data, **options))
         data, options = file[0], dict(file[1])
-    return formats.read(data, **options | {"like": schema})
+    options["like"] = schema
+    return formats.read(data, **options)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

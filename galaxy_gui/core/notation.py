@@ -53,7 +53,9 @@ def are_percentages(bare: Floats, largest: float) -> bool:
     if not sizes.any():
         return False
     is_whole = bool(np.all(sizes == np.floor(sizes)))
-    return bool(sizes.max() > (min(2 * largest, 1) if largest <= 1 else 2 * largest)) or (is_whole and largest < 1)
+    are_too_large = sizes[sizes > 0] > (min(2 * largest, 1) if largest <= 1 else 2 * largest)
+    # An odd one, such as a total, must not change how the rest are read.
+    return bool(are_too_large.mean() > 0.3) or (is_whole and largest < 1)
 
 
 def as_in_training(source: Attribute, values: Array, wanted: Attribute) -> tuple[Attribute, Array, list[Note]]:

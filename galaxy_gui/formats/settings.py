@@ -249,8 +249,8 @@ class Request:
         if codes := self.missing_codes:
             data = data.with_columns(self._without_codes(*pair, codes) for pair in data.items()).replace(row_ids=None)
         given = {option: value for option, value in vars(self.options).items() if value is not None}
-        kept = {option: getattr(self.options, option) for option in ("types", "exact_labels")}
-        settings = ReadOptions(**self.found | kept | ({"missing": codes} if codes else {}))
+        kept: dict[str, Any] = {option: getattr(self.options, option) for option in ("types", "exact_labels")}
+        settings = ReadOptions(**self.found, **kept, missing=codes or None)
         notes = sorted(self.notes, key=lambda note: not note.doubt)
         return Reading(data.replace(name=name, notes=notes), settings, self.sheets, given, self.originals)
 

@@ -1,14 +1,12 @@
 """A trained or loaded model, and its answers for new files."""
 
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
-from galaxy_gui.api.trained import Predictor, load_model
+from galaxy_gui.api.trained import Predictor
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.i18n import tr
@@ -21,9 +19,6 @@ from galaxy_gui.gui.views.pages_widget import PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import ElidedLabel, button, column, panel, row
 
-if TYPE_CHECKING:
-    from galaxy_gui.gui.window import MainWindow
-
 
 def predict_file(parent: QWidget, session: Session, model: Predictor) -> None:
     if (path := ask_data_file(parent, session.preferences, tr("Choose the file to predict"))) is not None:
@@ -33,11 +28,6 @@ def predict_file(parent: QWidget, session: Session, model: Predictor) -> None:
 def save_model(parent: QWidget, session: Session, model: Predictor) -> None:
     if (chosen := ask_to_save(parent, session.preferences, model.algorithm.name, (MODEL_FORMAT,))) is not None:
         session.save(chosen[0], lambda: model.save(chosen[0]))
-
-
-def open_model(window: "MainWindow", path: Path) -> None:
-    show, title = partial(ModelWindow, window, window.session), tr("Opening {name}", name=path.name)
-    window.session.jobs.start(window, partial(load_model, path), show, title=title, failed=window.session.failed.emit)
 
 
 class ModelWindow(SideWindow):

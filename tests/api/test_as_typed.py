@@ -129,6 +129,11 @@ def test_percentages_are_read_as_in_training(tmp_path, written):
     assert any("ercent" in note for note in new.attrs["notes"])
 
 
+def test_one_large_number_does_not_turn_fractions_into_percentages(tmp_path):
+    rows = pd.DataFrame({"share": [0.1, 0.7, 0.8, 0.9, 2.5]})
+    assert answers(trained(tmp_path, SHARES), rows) == ["low"] + ["high"] * 4
+
+
 def test_percentages_in_a_frame_a_test_file_and_the_other_way_round(tmp_path):
     assert answers(trained(tmp_path, SHARES), pd.DataFrame({"share": [10, 70]})) == ["low", "high"]
     bare = saved(tmp_path, SHARES.replace("%", ""))

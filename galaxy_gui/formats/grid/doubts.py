@@ -73,7 +73,7 @@ def _outlying_codes(values: Floats, sign: int) -> dict[float, int]:
         gap, spread = abs(code - end), float(np.ptp(values))
         kinds = len(np.unique(values[:: len(values) // 1000 + 1]))
         is_far = gap > spread * (1 if sum(counts.values()) > 1 else 3) and (kinds > 2 or gap > 10 * spread)
-        is_lone_negative = sign < 0 <= end and kinds > 5 and counts[code] > max(2 * np.count_nonzero(values == end), 2)
+        is_lone_negative = sign < 0 <= end and kinds > 5 and counts[code] > max(2 * int(np.sum(values == end)), 2)
         if (is_far and spread) or is_lone_negative:
             return counts
     return {}

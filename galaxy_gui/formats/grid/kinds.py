@@ -95,13 +95,14 @@ class _Reader:
         if not is_sure.any():
             return {}
         found = {}
-        for at in np.flatnonzero(is_sure & (2 * self._sample.count(self._sample.where(may_be_time)) > self._known)):
+        are_likely = 2 * self._sample.count(self._sample.where(may_be_time)) > self._known
+        for at in np.flatnonzero(is_sure & are_likely).tolist():
             if (expected := self._expected[at]) is None or expected.kind is Kind.NUMERIC:
                 checkpoint()
                 parsed, unit = read_times(self._grid.only([at]), self._notations[at].unit)
                 if expected is not None or parsed.share >= LEAST_SHARE:
                     attribute = Attribute(self._names[at], notation=Notation(unit=unit))
-                    found[int(at)] = Column(attribute, parsed.values, parsed.strays, time_unit=unit)
+                    found[at] = Column(attribute, parsed.values, parsed.strays, time_unit=unit)
         return found
 
     def _try_numbers(self, settled: Container[int]) -> None:
