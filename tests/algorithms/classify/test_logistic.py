@@ -39,7 +39,8 @@ def test_the_ratios_of_a_cross_table_are_in_the_table_chart_text_and_json():
     assert odds.values[:2] == pytest.approx([0.5, 0.25], abs=2e-3)
     chart = view(model, data, "odds")
     assert chart.title == "Odds of “yes” against “no”"
-    assert chart.y.labels[0] == "contract = longer, against monthly: × 0.25"
+    assert chart.y.labels[0] == "× 0.25  contract = longer"
+    assert "compared with: contract = monthly." in chart.caption
     line = next(line for line in model.text().splitlines() if line.startswith("contract = yearly")).split()
     assert (line[3], float(line[-1])) == ("monthly", pytest.approx(0.5, abs=2e-3))
 
@@ -71,6 +72,12 @@ def test_rare_labels_share_a_ratio(monkeypatch):
 
 
 def test_a_years_contract_halves_the_odds_of_churn(shared):
-    trained = gx.train(gx.load(shared / "data" / "real" / "telco-churn.csv", target="Churn"), "logistic")
-    year = ratios(trained.model)["Yes", "Contract", "One year"]
-    assert (year["reference_label"], year["odds_ratio"]) == ("Month-to-month", pytest.approx(0.53, abs=0.02))
+    path = shared / "data" / "real" / "telco-churn.csv"
+    year = ratios(gx.train(gx.load(path, target="Churn"), "logistic").model)["Yes", "Contract", "One year"]
+    frame = pd.read_csv(path, index_col="customerID", na_values=" ")
+    churned, inputs = frame.pop("Churn") == "Yes", pd.get_dummies(frame, drop_first=True, dtype=float)
+    inputs = inputs.fillna(inputs.mean())
+    truth = LogisticRegression(C=1e4, tol=1e-8, max_iter=5000).fit(inputs / inputs.std(), churned)
+    expected = np.exp(truth.coef_[0] / inputs.std())["Contract_One year"]
+    assert (year["reference_label"], year["odds_ratio"]) == ("Month-to-month", pytest.approx(expected, abs=0.01))
+    assert 0.5 < expected < 0.55

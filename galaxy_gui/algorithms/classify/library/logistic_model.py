@@ -18,6 +18,7 @@ from galaxy_gui.core.views import Column, TableView, View
 from galaxy_gui.core.wording import label_test, sentences
 
 _MOST_CHARTS = 30
+_MOST_BARS = 12
 # exp of more would overflow.
 _MOST_LOG_ODDS = 700
 
@@ -130,29 +131,30 @@ class LogisticModel(MatrixModel):
         ]
         for label, own, odds in zip(labels, coefficients.T, ratios.T, strict=True):
             texts = [*map(_ratio_text, odds[:-1]), ""]
-            columns.append(Column(tr("Coefficient for {label}", label=label), own))
+            columns.append(Column(label if len(labels) > 1 else tr("Coefficient for {label}", label=label), own))
             columns.append(Column(tr("Odds ratio for {label}", label=label), odds, describe=texts.__getitem__))
         caption = tr(
-            "The intercept plus the sum of coefficient × value is the log of the odds of the column's class against "
-            "“{reference}”. An odds ratio multiplies those odds: for a label against its reference label, and for a "
-            "number against 1 less, all else being equal.",
+            "With a class's coefficients, the intercept plus the sum of coefficient × value is the log of its odds "
+            "against “{reference}”. An odds ratio multiplies those odds: for a label against its reference label, and "
+            "for a number against 1 less, all else being equal.",
             reference=reference,
         )
         return TableView(key="coefficients", title=tr("Coefficients"), caption=caption, columns=tuple(columns))
 
     def _chart(self, place: int) -> View:
-        terms, (reference, *labels) = [term for term in self._equation[0] if term.step], self._labels
+        seen, (reference, *labels) = [term for term in self._equation[0] if term.step], self._labels
+        terms = sorted(seen, key=lambda term: -abs(term.coefficients[place] * term.step))[:_MOST_BARS]
         logs = np.array([term.coefficients[place] * term.step for term in terms])
-        changes = (
-            f"{term.attribute} + {term.step:.3g}"
-            if term.reference is None
-            else tr("{term}, against {reference}", term=term.name, reference=term.reference)
-            for term in terms
-        )
-        names = [f"{change}: × {ratio:.3g}" for change, ratio in zip(changes, _odds(logs), strict=True)]
+        names = [
+            f"× {ratio:.3g}  {term.name}"
+            + (f" + {short_number(float(f'{term.step:.3g}'))}" if term.reference is None else "")
+            for term, ratio in zip(terms, _odds(logs), strict=True)
+        ]
+        references = dict.fromkeys(label_test(t.attribute, t.reference) for t in terms if t.reference is not None)
         caption = sentences(
-            tr("Bars to the right raise the odds, and bars to the left lower them. Each is named with its odds ratio."),
-            tr("A number is raised by its standard deviation."),
+            tr("Each bar is named with its odds ratio. A number is raised by its standard deviation."),
+            tr("Labels are compared with: {references}.", references="; ".join(references)) if references else "",
+            showing.shown_part(len(terms), len(seen), tr("The top {shown} of {total} are shown.")),
         )
         title = tr("Odds of “{label}” against “{reference}”", label=labels[place], reference=reference)
         key = f"odds-{place + 1}" if place else "odds"

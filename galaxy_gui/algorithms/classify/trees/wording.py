@@ -98,7 +98,7 @@ class Wording:
                 indent = "|   " * depth if depth <= _DEEPEST_BARS else f"{'|   ' * _DEEPEST_BARS}[{depth}] "
                 line = indent + self.condition_into(tree, node)
             if tree.attributes[node] == NONE:
-                line += ": " + self.leaf(tree, node)
+                line += (": " if node or tree.values is None else "") + self.leaf(tree, node)
             if line:
                 yield line
 
