@@ -113,11 +113,20 @@ def test_boosting_answers_as_lightgbm_does(classes, objective, missing):
     data, new = (mixed(300, classes=classes, missing=missing, seed=seed) for seed in (0, 1))
     model = fit("boosting rounds=20 min_leaf=5", data)
     settings = {"objective": objective, "num_class": 4 if classes == 4 else 1, "min_data_in_leaf": 5, "lambda_l2": 1}
+    settings |= {"learning_rate": 0.4 / 3, "lambda_l2": 4 / 3} if classes == 4 else {}
     rows = lightgbm.Dataset(input_matrix(model.encoding, data, False), data.target if classes else standardised(data))
     truth = lightgbm.train(settings | {"min_data_in_bin": 1, "verbosity": -1, "num_threads": 1}, rows, 20)
     expected = truth.predict(input_matrix(model.encoding, new, False))
     found = model.scores(new)[:, 1] if classes == 2 else model.scores(new)
     np.testing.assert_allclose(found, expected if classes else in_own_units(expected, data), atol=1e-9)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_boostings_first_step_is_the_rate_times_newtons(classes):
+    data = table(x=np.arange(40 * classes) // 40, y=[str(row // 40) for row in range(40 * classes)])
+    tree, share = fit("boosting rounds=1 rate=0.3", data).trees.member(0), 1 / classes
+    start, newton = (0 if classes == 2 else np.log(share)), 40 * (1 - share) / (40 * share * (1 - share) + 1)
+    assert tree.values.max() == pytest.approx(start + 0.3 * newton)
 
 
 def test_boosting_sends_a_missing_value_that_training_never_had_to_the_larger_branch():

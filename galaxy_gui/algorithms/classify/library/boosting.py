@@ -72,15 +72,17 @@ class Boosting(LibraryLearner):
 
     def _settings(self, problem: Problem) -> dict[str, Any]:
         min_leaf = self.min_leaf or min(max(problem.rows // 10, 1), 20)
+        # With over two classes, LightGBM shortens every step by this factor. It is undone, so that `rate` is the share.
+        damping = problem.classes / (problem.classes - 1) if problem.classes > 2 else 1.0
         return {
             "objective": "multiclass" if problem.classes > 2 else "binary" if problem.classes else "regression",
             "num_class": problem.classes if problem.classes > 2 else 1,
-            "learning_rate": self.rate,
+            "learning_rate": self.rate * damping,
             "num_leaves": max(min(self.max_leaves, problem.rows // min_leaf, _MOST_LEAVES), 2),
             "max_depth": self.max_depth or -1,
             "min_data_in_leaf": min_leaf,
             # With many classes, leaves of nearly certain rows would otherwise take huge steps.
-            "lambda_l2": 1.0,
+            "lambda_l2": damping,
             "min_data_in_bin": 1,
             "seed": self.seed % 2**31,
             # The same trees on any number of threads.
