@@ -12,8 +12,9 @@ from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views.tables import TableView
+from galaxy_gui.formats.file_types import READABLE, TABLE_FORMATS, WRITABLE, Format
 from galaxy_gui.formats.settings import Reading, ReadOptions, Request, WriteOptions, options_from
-from galaxy_gui.formats.sources import read_file, read_string
+from galaxy_gui.formats.sources import read_file, read_string, without_gz
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,33 +33,6 @@ __all__ = [
     "write_table",
 ]
 
-
-@dataclass(frozen=True)
-class Format:
-    """An entry of a file dialog. `label` is marked for translation, and `options` are those to write it with."""
-
-    label: str
-    extensions: tuple[str, ...]
-    options: tuple[tuple[str, str], ...] = ()
-
-
-_ARFF = Format(mark("ARFF"), (".arff",))
-_PARQUET = Format(mark("Parquet"), (".parquet",))
-READABLE = (
-    _ARFF,
-    Format(mark("Text table"), (".csv", ".tsv", ".txt", ".data")),
-    Format(mark("Workbook"), (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")),
-    _PARQUET,
-    Format(mark("Orange table"), (".tab",)),
-    Format(mark("Baskets"), (".dat", ".basket")),
-    Format(mark("Gzipped text"), (".gz",)),
-)
-TABLE_FORMATS = (
-    Format(mark("CSV"), (".csv",)),
-    Format(mark("CSV for Excel with a decimal comma"), (".csv",), (("decimal", ","),)),
-    Format(mark("Excel workbook"), (".xlsx",)),
-)
-WRITABLE = (_ARFF, *TABLE_FORMATS, _PARQUET)
 
 _TABLE_WRITERS = {".csv": "csv_writer", ".tsv": "csv_writer", ".xlsx": "xlsx_writer"}
 _WRITERS = {".arff": "arff.writer", **_TABLE_WRITERS, ".parquet": "parquet"}
@@ -83,12 +57,12 @@ def read(
         return request.finished(read_frame(source, request), "data")
     path = Path(source)
     try:
-        data = read_file(path, _unzipped(path).suffix.lower(), request)
+        data = read_file(path, request)
     except (FileError, LimitError) as error:
         raise type(error)(tr("Cannot read {path}. {reason}", path=path, reason=error), error.fix) from error
     except MemoryError:
         raise LimitError(tr("{path} does not fit in memory. Open fewer rows or columns.", path=path)) from None
-    return request.finished(data, _unzipped(path).stem)
+    return request.finished(data, without_gz(path).stem)
 
 
 def read_text(text: str, name: str, *, like: Schema | None = None, **options: Any) -> Reading:
@@ -108,8 +82,8 @@ def write_table(view: TableView, path: str | os.PathLike[str], **options: Any) -
 
 
 def _write(content: Dataset | TableView, path: Path, writers: dict[str, str], options: dict[str, Any]) -> None:
-    extension = _unzipped(path).suffix.lower()
-    if extension not in writers or (path != _unzipped(path) and extension in (".xlsx", ".parquet")):
+    extension = without_gz(path).suffix.lower()
+    if extension not in writers or (path != without_gz(path) and extension in (".xlsx", ".parquet")):
         message = tr("Cannot write {path}: the name must end in one of {known}.", path=path, known=", ".join(writers))
         raise FileError(message)
     if not len(content.schema if isinstance(content, Dataset) else content.columns):
@@ -119,7 +93,3 @@ def _write(content: Dataset | TableView, path: Path, writers: dict[str, str], op
         settings = replace(settings, separator="\t")
     with writing(path) as scratch:
         import_module(f"{__name__}.{writers[extension]}").write(content, scratch, settings)
-
-
-def _unzipped(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path

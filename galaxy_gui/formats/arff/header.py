@@ -47,7 +47,7 @@ def read_header(text: Buffer) -> Header:
         keyword = tokens[0].lower() if tokens else None
         try:
             if keyword == "@attribute":
-                _declare(header, tokens[1:], comment)
+                declare(header, tokens[1:], comment)
             elif keyword == "@data":
                 if not header.attributes:
                     raise BadLine(tr("no attributes are declared before @data."))
@@ -60,7 +60,8 @@ def read_header(text: Buffer) -> Header:
     raise FileError(tr("It has no @data line."))
 
 
-def _declare(header: Header, tokens: list[str], comment: str) -> None:
+def declare(header: Header, tokens: list[str], comment: str = "") -> None:
+    """Add the attribute that the tokens after @attribute describe."""
     if len(tokens) < 2 or tokens[0] in "{}":
         raise BadLine(tr("an attribute needs a name and a type."))
     name, word = unquoted(tokens[0]), unquoted(tokens[1]).lower()

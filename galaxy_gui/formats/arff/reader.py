@@ -1,6 +1,7 @@
 """An ARFF file as a data set."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +14,7 @@ from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks, each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.formats import limits
-from galaxy_gui.formats.arff.header import read_header
+from galaxy_gui.formats.arff.header import Header, read_header
 from galaxy_gui.formats.arff.rows import BadRow, Block, RowReader
 from galaxy_gui.formats.naming import unique_names, with_roles
 from galaxy_gui.formats.settings import Request
@@ -26,7 +27,11 @@ _SMALLEST_BLOCK = 1 << 19
 
 
 def read_arff(text: Buffer, request: Request) -> Dataset:
-    header = read_header(text)
+    return read_rows(text, read_header(text), request)
+
+
+def read_rows(text: Buffer, header: Header, request: Request, source_lines: Sequence[int] = ()) -> Dataset:
+    """The rows from `header.end` on. If they were made from another format, `source_lines` has each one's line."""
     reader, view = RowReader(header), memoryview(text)
     is_large = len(text) * (32 if "pyarrow" in sys.modules else 1) > FAST_PATH_BYTES
 
@@ -40,7 +45,8 @@ def read_arff(text: Buffer, request: Request) -> Dataset:
         try:
             return [reader.any_rows(view[lines])]
         except BadRow as bad:
-            raise bad.problem.at(line_number(text, lines.start) + bad.line) from None
+            line = line_number(text, lines.start) + bad.line
+            raise bad.problem.at(source_lines[line - 1] if source_lines else line) from None
 
     with stage(0, 0.9):
         spans = line_blocks(text, slice(header.end, len(text)), block_size(len(text) - header.end, BLOCK_BYTES))
