@@ -10,7 +10,7 @@ import pytest
 
 import galaxy_gui as gx
 from galaxy_gui import registry
-from galaxy_gui.cli.app import COMMANDS, run_command
+from galaxy_gui.cli.app import COMMANDS
 from galaxy_gui.core.locations import DOCS
 from galaxy_gui.reports.reference import reference_markdown
 
@@ -37,9 +37,10 @@ def has_examples(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page)], ids=lambda page: page.stem)
-def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
+def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(DOCS.parent), prepend=os.pathsep)
     for name in ("credit-g", "iris", "glass", "vote", "diabetes", "supermarket"):
         if f"{name}.arff" in page.read_text(encoding="utf-8"):
             gx.save(gx.sample(name), f"{name}.arff")
@@ -49,7 +50,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
         if language == "python":
             exec(text, names)
         for words in commands(text):
-            assert run_command(words) == 0, capsys.readouterr().err
+            # As a reader runs it: this process has imported much that a command may forget to.
+            done = subprocess.run([sys.executable, "-m", "galaxy_gui", *words], capture_output=True, encoding="utf-8")
+            assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -1,7 +1,7 @@
 """Reading and writing data files. A reader or writer is imported when it is first needed."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, FileError, LimitError
 from galaxy_gui.core.files import writing
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.file_types import READABLE, TABLE_FORMATS, WRITABLE, Format
@@ -91,5 +91,11 @@ def _write(content: Dataset | TableView, path: Path, writers: dict[str, str], op
     settings = options_from(WriteOptions, options)
     if extension == ".tsv" and settings.separator is None:
         settings = replace(settings, separator="\t")
+    is_typed = isinstance(content, Dataset) and any(own.notation and own.notation.is_as_typed for own in content.schema)
+    if is_typed and isinstance(content, Dataset) and extension in (".arff", ".parquet"):
+        from galaxy_gui.formats.as_typed import with_numbers
+
+        # Predictions keep a number such as 1.50 as text, and a format with types needs the number.
+        content = with_numbers(content)
     with writing(path) as scratch:
         import_module(f"{__name__}.{writers[extension]}").write(content, scratch, settings)

@@ -195,6 +195,10 @@ def _are_numbers(keys: Any) -> bool:
     return all(map(str.isdecimal, keys))
 
 
+def _is_mixed(values: Any) -> bool:
+    return len({float if kind is int else kind for kind in set(map(type, values))} - {NoneType}) > 1
+
+
 def _both_ways(value: dict[str, dict[str, Any]], path: str) -> Iterator[tuple[str, _Table]]:
     """pandas writes an object for each column, or one for each row. Rows are numbered, and a column has one type."""
     keys = list(dict.fromkeys(chain.from_iterable(value.values())))
@@ -202,16 +206,7 @@ def _both_ways(value: dict[str, dict[str, Any]], path: str) -> Iterator[tuple[st
     columns = [(name, list(map(item.get, keys))) for name, item in value.items()]
     ways = {"columns": _Table(columns=columns, index=keys), "rows": _Table(list(value.values()), index=list(value))}
     cells = [values for _, values in columns]
-    mixed_columns, mixed_rows = (
-        sum(
-            not any(_are(line, *kinds) for kinds in ((int, float, NoneType), (str,), (bool,), (dict,)))
-            for line in lines
-        )
-        > 0
-        for lines in (
-            [line for line in way if line.count(None) < len(line)] for way in (cells, [*zip(*cells, strict=True)])
-        )
-    )
+    mixed_columns, mixed_rows = any(map(_is_mixed, cells)), any(map(_is_mixed, zip(*cells, strict=True)))
     for by_column, by_row in ((_are_numbers(keys), _are_numbers(value)), (mixed_rows, mixed_columns)):
         if by_column != by_row:
             yield path, ways["columns" if by_column else "rows"]

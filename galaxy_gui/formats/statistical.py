@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _PACKAGES = {
     "read_sav": ("SPSS", rb"\$FL[23]@\(#\)"),
     "read_por": ("SPSS", rb".{40}ASCII SPSS PORT FILE"),
-    "read_dta": ("Stata", rb"<stata_dta>|[\x68-\x73][\1\2]\1[\0\1]"),
+    "read_dta": ("Stata", rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01[\0\x01]"),
     "read_sas7bdat": ("SAS", rb"\0{12}\xc2\xea\x81\x60"),
     "read_xport": ("SAS", rb"HEADER RECORD\*{7}LIB"),
 }

@@ -3,7 +3,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata
 
 from galaxy_gui import __version__
 
@@ -12,14 +12,14 @@ ICON = sys.argv[1] if sys.platform != "linux" else None
 
 
 def modules_in(package):
-    """By their files, since collect_submodules passes over a folder that has no __init__.py, as one in skops."""
+    """By their files, since collect_submodules passes over a folder that has no __init__.py."""
     folder = Path(find_spec(package).origin).parent
     names = [(package, *path.relative_to(folder).with_suffix("").parts) for path in folder.rglob("*.py")]
     return [".".join(name).removesuffix(".__init__") for name in names if "tests" not in name]
 
 
 # Algorithms, commands, file formats and estimators are all imported by name, which PyInstaller cannot see.
-hidden = ["kernel_cache", *modules_in("galaxy_gui"), *modules_in("skops.io")]
+hidden = ["kernel_cache", *modules_in("galaxy_gui"), "lightgbm"]
 for package in ("sklearn", "chardet", "pyreadstat", "narwhals"):
     hidden += collect_submodules(package, lambda name: not {"tests", "conftest", "torch"} & set(name.split(".")))
 
@@ -27,10 +27,11 @@ analysis = Analysis(
     [str(Path(SPECPATH) / "start.py")],
     pathex=[str(ROOT), SPECPATH],
     hiddenimports=hidden,
+    binaries=collect_dynamic_libs("lightgbm"),
     datas=[
         *((str(ROOT / folder), f"galaxy_gui/{folder}") for folder in ("resources", "docs")),
         *collect_data_files("chardet"),
-        *(item for package in ("numba", "scikit-learn", "skops") for item in copy_metadata(package)),
+        *(item for package in ("numba", "scikit-learn", "lightgbm") for item in copy_metadata(package)),
     ],
     excludes=["tkinter", "dask", "distributed", "pytest", "hypothesis", "mypy", "matplotlib", "IPython", "PIL"],
     # As source files, kernels keep one cache whatever the working folder, and the registry can walk the package.
