@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, FileError, LimitError
+from galaxy_gui.core.errors import DataError, FileError, LimitError, Note
 from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Schema
@@ -35,6 +35,7 @@ __all__ = [
 
 
 _TABLE_WRITERS = {".csv": "csv_writer", ".tsv": "csv_writer", ".xlsx": "xlsx_writer"}
+_WITH_TYPES = (".arff", ".parquet")
 _WRITERS = {".arff": "arff.writer", **_TABLE_WRITERS, ".parquet": "parquet"}
 
 
@@ -71,9 +72,16 @@ def read_text(text: str, name: str, *, like: Schema | None = None, **options: An
     return request.finished(read_string(text, request), name)
 
 
-def write(data: Dataset, path: str | os.PathLike[str], **options: Any) -> None:
-    """Save in the format that the extension names. `options` are the fields of WriteOptions."""
+def write(data: Dataset, path: str | os.PathLike[str], **options: Any) -> tuple[Note, ...]:
+    """Save in the format that the extension names. `options` are the fields of WriteOptions.
+
+    Returns notes on what had to be left out.
+    """
+    from galaxy_gui.formats.safeguards import safe_to_reopen
+
+    data, notes = safe_to_reopen(data, keeps_roles=without_gz(Path(path)).suffix.lower() in _WITH_TYPES)
     _write(data, Path(path), _WRITERS, options)
+    return notes
 
 
 def write_table(view: TableView, path: str | os.PathLike[str], **options: Any) -> None:
@@ -92,7 +100,7 @@ def _write(content: Dataset | TableView, path: Path, writers: dict[str, str], op
     if extension == ".tsv" and settings.separator is None:
         settings = replace(settings, separator="\t")
     is_typed = isinstance(content, Dataset) and any(own.notation and own.notation.is_as_typed for own in content.schema)
-    if is_typed and isinstance(content, Dataset) and extension in (".arff", ".parquet"):
+    if is_typed and isinstance(content, Dataset) and extension in _WITH_TYPES:
         from galaxy_gui.formats.as_typed import with_numbers
 
         # Predictions keep a number such as 1.50 as text, and a format with types needs the number.

@@ -18,6 +18,7 @@ from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role, Scale
 from galaxy_gui.formats import arrow, limits
+from galaxy_gui.formats.as_typed import holds_integers
 from galaxy_gui.formats.grid.labels import Labels
 from galaxy_gui.formats.naming import described, weight_name, with_roles
 from galaxy_gui.formats.settings import Request, WriteOptions
@@ -134,4 +135,5 @@ def _array(attribute: Attribute, values: Array) -> pa.Array:
     is_date = attribute.kind is Kind.DATE and not np.any(np.abs(values) > 1e12)
     if is_date and np.array_equal(np.round(values * 1e6) / 1e6, values, equal_nan=True):
         return arrow.from_numpy(as_datetimes(values), ~np.isnan(values))
-    return arrow.from_numpy(values, ~np.isnan(values))
+    numbers = arrow.from_numpy(values, ~np.isnan(values))
+    return numbers.cast(pa.int64()) if holds_integers(attribute, values) else numbers

@@ -237,7 +237,7 @@ def test_usual_files_are_read_and_written_without_the_slow_imports(tmp_path):
     code = (
         "import sys; from galaxy_gui import formats; data = formats.read('data.csv').data\n"
         "for name in 'a.csv', 'a.xlsx', 'a.parquet', 'a.arff': formats.write(data, name); formats.read(name)\n"
-        "print({'pandas', 'numba'} & set(sys.modules))"
+        "print({'numba', 'sklearn', 'pyreadstat'} & set(sys.modules))"
     )
     saved(tmp_path, "x;day;name;gap;k\n" + rows)
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True).stdout.strip() == b"set()"

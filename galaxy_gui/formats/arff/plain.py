@@ -78,7 +78,7 @@ def sparse_cells(lines: memoryview, width: int, numeric: list[int]) -> Cells | N
     order = np.argsort(positions.astype(np.min_scalar_type(width)), kind="stable")
     tokens, rows, counts = arrow.taken(columns[1], order), rows[order], np.bincount(positions, minlength=width)
     is_numeric = np.isin(np.arange(width), numeric)
-    is_gap = arrow.as_numpy(pc.equal(tokens, arrow.text_scalar(MISSING)))
+    is_gap = arrow.as_numpy(pc.equal(tokens, MISSING))
     try:
         values = arrow.as_numpy(arrow.without(tokens, is_gap | ~is_numeric.repeat(counts)).cast(pa.float64()))
     except pa.ArrowInvalid:
@@ -94,7 +94,7 @@ def iso_dates(tokens: list[str], shape: str) -> Floats | None:
     import pyarrow.compute as pc
 
     cells = pc.ascii_trim(arrow.from_texts(tokens), " \t")
-    cells = arrow.without(cells, arrow.as_numpy(pc.equal(cells, arrow.text_scalar(MISSING))))
+    cells = arrow.without(cells, arrow.as_numpy(pc.equal(cells, MISSING)))
     spellings = [f"'{shape}'", f'"{shape}"', *([] if " " in shape else [shape])]
     if not pc.all(pc.match_substring_regex(cells, f"^(?:{'|'.join(spellings)})$")).as_py():
         return None
