@@ -49,6 +49,7 @@ class BackgroundTask:
     writes_file: bool
     job: Job = field(default_factory=Job)
     has_succeeded: bool = False
+    has_ended: bool = False
 
 
 class JobRunner(QObject):
@@ -118,10 +119,10 @@ class JobRunner(QObject):
         self.stop_all(self.titled)
 
     def after(self, tasks: Collection[BackgroundTask], act: Callable[[], object]) -> None:
-        """Call `act` once these tasks have ended, in whatever way."""
+        """Call `act` once these tasks have ended, in whatever way, and their owners have heard of it."""
 
         def look() -> None:
-            if not any(task in self.tasks for task in tasks):
+            if all(task.has_ended for task in tasks):
                 self.changed.disconnect(look)
                 act()
 
@@ -175,7 +176,7 @@ class JobRunner(QObject):
             task.ended()
         # Its owner may keep the task, but not the data and results that these hold.
         task.done = task.failed = lambda outcome: None
-        task.ended = None
+        task.ended, task.has_ended = None, True
         self._announce()
 
     def _look_in(self) -> None:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -110,6 +111,10 @@ class Session(QObject):
 
     def open(self, title: str, read: Callable[[], DataState], then: Callable[[], object] | None = None) -> None:
         """What is open stays open unless `read` succeeds. If it is unsaved work, it is then set aside."""
+        if self._task in self.jobs.making_work:
+            # A step that is still being applied belongs to the work.
+            self.jobs.after([self._task], partial(self.open, title, read, then))
+            return
 
         def load() -> DataState:
             state = read()

@@ -175,6 +175,14 @@ def test_undo_during_a_slow_change_undoes_only_that(user, gate):
     assert len(user.session.state.steps) == 1
 
 
+def test_steps_still_being_applied_are_kept_when_other_data_opens(user):
+    user.open_sample("iris")
+    for spec in ("normalize", "discretize"):
+        user.session.add_step(spec)
+    user.open_sample("vote")
+    assert described(user.session)["data"] == [["iris", 150, ["normalize", "discretize"]], ["vote", 435, []]]
+
+
 def test_a_renamed_run_is_a_change_to_the_project(user, tmp_path):
     run_two(user)
     user.will_pick_file(tmp_path / "lab")

@@ -96,6 +96,15 @@ def test_a_damaged_project_leaves_the_work_open(user, answers, tmp_path):
     assert len(user.session.runs.all) == 1
 
 
+def test_the_notes_on_saved_data_are_shown(user, tmp_path):
+    user.open_sample("iris")
+    user.session.add_step("discretize method=fayyad-irani")
+    user.wait()
+    user.will_pick_file(tmp_path / "copy.arff")
+    user.trigger("save-data")
+    assert "discretize" in user.window.notice.text
+
+
 def test_opening_data_is_not_work(user, guard, root):
     user.open_sample("iris")
     assert user.window.close()
