@@ -43,10 +43,6 @@ def from_texts(texts: Sequence[str], kind: pa.DataType | None = None) -> pa.Arra
     return joined(parts or [pa.nulls(0, kind or pa.string())])
 
 
-def text_scalar(text: str) -> pa.Scalar:
-    return pa.scalar(text)
-
-
 def as_list(texts: pa.Array) -> list[str]:
     listed: list[str] = []
     for some in steps(len(texts)):
