@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from galaxy_gui.formats.grid.cells import Grid
 
 _ARFF = re.compile(rb"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
+_FENCED = re.compile(rb"(\s*+)```\w*+\r?\n(.*)\n```\s*+", re.DOTALL)
 _ZIP, _OLD_OFFICE, _PARQUET = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 _NAMES, _CASES = (".names", ".c45-names"), (".data", ".test")
 
@@ -157,6 +158,9 @@ def _within(member: str, fix: Fix | None) -> Fix | None:
 
 def _parsed_text(content: text.Buffer, extension: str, request: Request) -> "Dataset | Grid":
     content = text.with_plain_ends(content)
+    if fenced := _FENCED.fullmatch(content):
+        # Text copied from a chat or a README keeps its Markdown fence. Blank lines keep the line numbers.
+        content = fenced[1] + b"\n" + fenced[2] + b"\n"
     # Whoever gives a separator or a layout says that it is a text table.
     is_open = request.options.separator is None and request.options.layout is None
     with stage(0.05, 1):

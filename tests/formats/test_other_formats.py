@@ -293,3 +293,7 @@ def test_the_target_types_and_stop_are_heeded(tmp_path, content, name):
     job.stop()
     with pytest.raises(Stopped), job.running():
         parsed(content)
+
+
+def test_a_markdown_fence_is_passed_over():
+    assert cells(parsed(f"```json\n{json.dumps(RECORDS)}\n```\n")) == cells(parsed(f"```\n{CSV}```")) == TABLE
