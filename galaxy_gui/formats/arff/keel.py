@@ -34,7 +34,7 @@ def read_keel(text: Buffer, request: Request) -> Dataset:
     data = _DATA.search(text)
     assert data is not None
     declarations, rows = text[: data.end()].decode(), bytes(text[data.end() :]).replace(b"<null>", b"?")
-    needing_quotes = set()
+    needing_quotes = set[str]()
 
     def quoted(match: re.Match[str]) -> str:
         if "'" in match[2] or '"' in match[2]:

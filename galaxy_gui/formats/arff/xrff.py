@@ -21,7 +21,8 @@ _ENCODING = re.compile(rb"<\?xml[^>]*encoding\s*=\s*[\"'](?!(?i:utf))")
 
 
 def is_xrff(text: Buffer) -> bool:
-    return bool(start := _START.match(text)) and text.find(b"<attributes", start.end(), start.end() + 16 * SAMPLE) >= 0
+    start = _START.match(text)
+    return start is not None and text.find(b"<attributes", start.end(), start.end() + 16 * SAMPLE) >= 0
 
 
 def states_encoding(content: Buffer) -> bool:
