@@ -2,25 +2,21 @@
 
 import importlib
 import pkgutil
-import re
 import warnings
-from collections.abc import Iterator, Mapping
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from galaxy_gui import algorithms as built_in
 from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.errors import SpecError, suggestion
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.locations import PACKAGE
-from galaxy_gui.core.options import OptionField
-from galaxy_gui.core.spec_text import parse_value, quoted, unquoted, words
+from galaxy_gui.core.options import OptionField, check_depth
+from galaxy_gui.core.spec_text import join_brackets, member_spec, parse_value, unquoted, words
 
 ENTRY_POINT_GROUP = "galaxy_gui.algorithms"
 # Flags of every WEKA scheme that change no result, and whether each takes a value.
 _IDLE_FLAGS = {"-batch-size": True, "-num-decimal-places": True, "-output-debug-info": False}
-_DECLARED_NAME = re.compile(rb'\n    name = "([a-z0-9-]+)"')
 Wanted = TypeVar("Wanted", bound=Algorithm)
 
 
@@ -43,22 +39,6 @@ def _by_name() -> dict[str, type[Algorithm]]:
     return {cls.name: cls for cls in sorted(named.values(), key=lambda cls: (cls.rank, cls.name))}
 
 
-def _imported_alone(name: str) -> type[Algorithm] | None:
-    """A command needs one or two algorithms, and importing them all would be a quarter of its time."""
-    members = vars(importlib.import_module(_homes()[name])).values() if name in _homes() else ()
-    return next((member for member in members if _is_algorithm(member) and member.name == name), None)
-
-
-@cache
-def _homes() -> dict[str, str]:
-    """The module whose source declares each name."""
-    return {
-        name.decode(): ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
-        for path in Path(built_in.__file__).resolve().parent.rglob("*.py")
-        for name in _DECLARED_NAME.findall(path.read_bytes())
-    }
-
-
 def _is_algorithm(member: object) -> bool:
     return isinstance(member, type) and issubclass(member, Algorithm) and "name" in vars(member)
 
@@ -69,8 +49,6 @@ def algorithms(family: Family | None = None) -> tuple[type[Algorithm], ...]:
 
 def find(name: str) -> tuple[type[Algorithm], WekaName | None]:
     """The algorithm that goes by this name, and WEKA's spelling if that is the one used."""
-    if cls := _imported_alone(name):
-        return cls, None
     own = _by_name()
     if name in own:
         return own[name], None
@@ -91,35 +69,72 @@ def _weka_names() -> Iterator[tuple[type[Algorithm], WekaName]]:
 
 
 def parse(spec: str) -> Algorithm:
-    """`c45 min_leaf=5`, or WEKA's `J48 -M 5`."""
-    remaining = iter(_with_nested_flags(words(spec)))
-    name = next(remaining, None)
-    if name is None:
+    """The algorithm that a spec describes: `c45 min_leaf=5`, `tune learner=(knn k=3)`, or WEKA's `J48 -M 5`."""
+    return _parse(spec, depth=0)
+
+
+def _parse(spec: str, depth: int) -> Algorithm:
+    return _from_words(words(spec), depth)
+
+
+def _from_words(listed: list[str], depth: int) -> Algorithm:
+    check_depth(depth)
+    if not listed:
         raise SpecError(tr("The spec is empty. Give an algorithm's name, such as c45."))
-    cls, weka = find(name)
+    cls, weka = find(listed[0])
     options = {option.name: option for option in cls.options()}
-    values: dict[str, Any] = dict(weka.defaults) if weka else {}
+    nesting = {name for name, option in options.items() if option.holds_algorithms}
+    remaining = join_brackets(listed[1:], " ", lambda word: _option_name(word) in nesting)
+    parse_member = partial(_parse, depth=depth + 1)
+    flags = weka or next(iter(cls.weka), None)
+    values: dict[str, Any] = {}
+    # In WEKA, whatever follows `--` belongs to the member that -W names.
+    main, main_words = flags.values.get("-W") if flags else None, []
     for word in remaining:
-        if word.startswith("-") and cls.weka:
-            values |= _flag_values(weka or cls.weka[0], word, remaining, options)
-            continue
-        key, equals, text = word.partition("=")
-        key = key.replace("-", "_")
-        if key not in options:
-            message = tr("{algorithm} has no option “{option}”.", algorithm=cls.name, option=word.partition("=")[0])
-            raise SpecError(message + (suggestion(key, options) or _offered(options)))
-        if not equals:
-            raise SpecError(tr("Give {option} a value, as in {option}=VALUE.", option=key))
-        values[key] = parse_value(options[key], text, parse)
-    return cls(**values)
+        if word == "--" and main in nesting:
+            if not main_words:
+                raise SpecError(tr("The flags after -- are for the algorithm that -W names. Give -W before them."))
+            main_words += remaining
+        elif word == "-W" and main in nesting:
+            main_words = words(member_spec(_flag_text(word, remaining)))
+            values[str(main)] = None
+        elif word.startswith("-") and flags:
+            values |= _flag_values(flags, word, remaining, options, values, parse_member)
+        else:
+            option = _named_option(cls, word, options)
+            values[option.name] = parse_value(option, word.partition("=")[2], parse_member)
+    if main in nesting and main in values and values[str(main)] is None:
+        values[str(main)] = _from_words(main_words, depth + 1)
+    if weka:
+        _require_members(weka, values)
+    return cls(**{**(weka.defaults if weka else {}), **values})
 
 
-def _with_nested_flags(listed: list[str]) -> list[str]:
-    """In WEKA, whatever follows `--` belongs to the learner that -W names."""
-    if "--" not in listed or "-W" not in listed[: listed.index("--") - 1]:
-        return listed
-    end, named = listed.index("--"), listed.index("-W") + 1
-    return [*listed[:named], quoted(" ".join([listed[named], *listed[end + 1 :]])), *listed[named + 1 : end]]
+def _option_name(word: str) -> str:
+    return word.partition("=")[0].replace("-", "_")
+
+
+def _named_option(cls: type[Algorithm], word: str, options: Mapping[str, OptionField]) -> OptionField:
+    name = _option_name(word)
+    if name not in options:
+        message = tr("{algorithm} has no option “{option}”.", algorithm=cls.name, option=word.partition("=")[0])
+        raise SpecError(message + (suggestion(name, options) or _offered(options)))
+    if "=" not in word:
+        raise SpecError(tr("Give {option} a value, as in {option}=VALUE.", option=name))
+    return options[name]
+
+
+def _require_members(weka: WekaName, values: Mapping[str, object]) -> None:
+    for flag, absent in weka.absent_defaults.items():
+        if weka.values[flag] not in values:
+            message = tr(
+                "{name} needs {flag} to name a learner, as in {name} {flag} J48. Galaxy does not have {absent}, "
+                "which WEKA uses otherwise.",
+                name=weka.short,
+                flag=flag,
+                absent=absent,
+            )
+            raise SpecError(message)
 
 
 def resolve(spec: str | Algorithm, wanted: type[Wanted]) -> Wanted:
@@ -139,7 +154,12 @@ def resolve(spec: str | Algorithm, wanted: type[Wanted]) -> Wanted:
 
 
 def _flag_values(
-    weka: WekaName, flag: str, remaining: Iterator[str], options: Mapping[str, OptionField]
+    weka: WekaName,
+    flag: str,
+    remaining: Iterator[str],
+    options: Mapping[str, OptionField],
+    so_far: Mapping[str, Any],
+    parse_member: Callable[[str], Algorithm],
 ) -> Mapping[str, object]:
     if flag in weka.switches:
         return weka.switches[flag]
@@ -152,15 +172,22 @@ def _flag_values(
         message = tr("Galaxy does not know the flag {flag} of {name}.", flag=flag, name=weka.short)
         near = suggestion(flag, known) if len(flag) > 2 or flag.swapcase() in known else ""
         raise SpecError(message + near + _offered(known))
-    text, meaning = next(remaining, None), weka.values[flag]
-    if text is None:
-        raise SpecError(tr("The flag {flag} needs a value after it.", flag=flag))
+    text, meaning = _flag_text(flag, remaining), weka.values[flag]
     if isinstance(meaning, str):
-        return {meaning: parse_value(options[meaning], text, parse)}
+        if options[meaning].holds_algorithms and options[meaning].depth:
+            return {meaning: (*(so_far.get(meaning) or ()), parse_member(member_spec(text)))}
+        return {meaning: parse_value(options[meaning], text, parse_member)}
     try:
         return meaning(unquoted(text))
     except ValueError:
         raise SpecError(tr("The flag {flag} cannot take “{value}”.", flag=flag, value=unquoted(text))) from None
+
+
+def _flag_text(flag: str, remaining: Iterator[str]) -> str:
+    text = next(remaining, None)
+    if text is None:
+        raise SpecError(tr("The flag {flag} needs a value after it.", flag=flag))
+    return text
 
 
 def _offered(names: Mapping[str, object]) -> str:

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -67,10 +64,3 @@ def test_any_text_is_a_spec_or_a_clear_error(name, text):
         assert str(error)
     else:
         assert registry.parse(algorithm.spec) == algorithm
-
-
-def test_finding_one_algorithm_imports_no_other():
-    script = "import sys; from galaxy_gui import registry; registry.parse('c45'); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "galaxy_gui.algorithms.classify.trees.c45" in loaded
-    assert not [name for name in loaded if name.startswith("galaxy_gui.algorithms.cluster")]

@@ -1,14 +1,14 @@
 """What learners, filters, clusterers and rule miners have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import GalaxyError
-from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.options import OptionField, option_fields
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.options import MAX_MEMBERS, NestingError, OptionField, check_depth, option_fields
 from galaxy_gui.core.spec_text import field_text
 from galaxy_gui.core.weka_flags import FlagReader
 
@@ -26,16 +26,29 @@ class WekaName:
 
     `values` maps a flag that takes a value to an option's name, or to a function from the value's text to
     options (which may raise SpecError or ValueError). `switches` maps a bare flag to the options that it sets.
+    The flag of a list of algorithms may be repeated. `absent_defaults` maps a flag that must be given to the name of
+    the algorithm that WEKA would use without it, and Galaxy does not have.
     """
 
     path: str
     defaults: Mapping[str, object] = field(default_factory=dict)
     values: Mapping[str, str | FlagReader] = field(default_factory=dict)
     switches: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    absent_defaults: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def short(self) -> str:
         return self.path.rpartition(".")[2]
+
+
+class Slot(NamedTuple):
+    """Where a member sits in the algorithm that holds it: an option, and its number from 1 if that is a list."""
+
+    field: OptionField
+    number: int | None
+
+    def __str__(self) -> str:
+        return self.field.name if self.number is None else f"{self.field.name}.{self.number}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +67,10 @@ class Algorithm:
     def __post_init__(self) -> None:
         for option in self.options():
             object.__setattr__(self, option.name, option.checked(getattr(self, option.name)))
+        for count, (path, _) in enumerate(self.walk()):
+            check_depth(len(path))
+            if count > MAX_MEMBERS:
+                raise NestingError(tr("An algorithm may hold at most {limit} others.", limit=MAX_MEMBERS))
 
     def __str__(self) -> str:
         return self.spec
@@ -65,6 +82,19 @@ class Algorithm:
 
     def values(self) -> dict[str, Any]:
         return {option.name: getattr(self, option.name) for option in self.options()}
+
+    def members(self) -> Iterator[tuple[Slot, "Algorithm"]]:
+        """The algorithms that its options hold, each with its place."""
+        for option in self.options():
+            if option.holds_algorithms and (value := getattr(self, option.name)) is not None:
+                for number, member in enumerate(value, start=1) if option.depth else [(None, value)]:
+                    yield Slot(option, number), member
+
+    def walk(self, path: tuple[Slot, ...] = ()) -> Iterator[tuple[tuple[Slot, ...], "Algorithm"]]:
+        """This algorithm and then all those inside it, at any depth, each with the path that leads to it."""
+        yield path, self
+        for slot, member in self.members():
+            yield from member.walk((*path, slot))
 
     def settings(self) -> dict[str, str]:
         """The options that are not at their defaults, as a spec writes them."""
@@ -79,7 +109,7 @@ class Algorithm:
     @property
     def full_spec(self) -> str:
         """With every option, so that it keeps its meaning if a default changes."""
-        texts = (f"{option.name}={_full_text(option, getattr(self, option.name))}" for option in self.options())
+        texts = (f"{each.name}={field_text(each, getattr(self, each.name), full=True)}" for each in self.options())
         return " ".join([self.name, *texts])
 
     def check(self, data: Dataset) -> None:
@@ -91,7 +121,3 @@ class Algorithm:
         except GalaxyError as error:
             return error
         return None
-
-
-def _full_text(option: OptionField, value: object) -> str:
-    return field_text(option, value.full_spec if isinstance(value, Algorithm) else value)

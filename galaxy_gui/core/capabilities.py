@@ -1,6 +1,6 @@
 """What data a learner accepts, with the reason for each refusal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -29,6 +29,11 @@ class Capabilities:
     infinite_inputs: bool = False
     row_weights: bool = True
     needs_inputs: bool = False
+
+    def __and__(self, other: "Capabilities") -> "Capabilities":
+        """The data that both accept."""
+        both = {each.name: getattr(self, each.name) and getattr(other, each.name) for each in fields(self)}
+        return Capabilities(**both | {"needs_inputs": self.needs_inputs or other.needs_inputs})
 
     def check_class(self, title: str, data: Dataset) -> None:
         target = data.schema.target

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Rows
+from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.compiled import entry_point
 
 _MULTIPLIER = 0x5DEECE66D
@@ -22,6 +22,22 @@ class JavaRandom:
     def next_int(self, bound: int) -> int:
         return int(_next_int(self._state, bound))
 
+    def next_signed(self) -> int:
+        """Any 32-bit number, as from Java's nextInt() with no bound."""
+        self._state[0] = (int(self._state[0]) * _MULTIPLIER + _INCREMENT) & _MASK
+        return int((self._state >> 16).astype(np.int32)[0])
+
+    def doubles(self, count: int) -> Floats:
+        """Numbers from 0 up to 1, as from so many calls of Java's nextDouble()."""
+        values = np.empty(count)
+        _fill_doubles(self._state, values)
+        return values
+
+    def drawn(self, weights: Floats, count: int) -> Rows:
+        """Positions drawn with replacement, each as likely as its weight. For equal weights they are WEKA's."""
+        ends = np.cumsum(weights)
+        return np.searchsorted(ends, self.doubles(count) * ends[-1], side="right")
+
     def shuffled(self, rows: Array) -> Rows:
         order = np.array(rows, np.int64)
         _shuffle(self._state, order)
@@ -39,6 +55,13 @@ def _next_int(state: Rows, bound: int) -> int:
         # Java redraws when this sum overflows an int, which keeps the values uniform.
         if bits - value + bound - 1 < 1 << 31:
             return int(value)
+
+
+@entry_point
+def _fill_doubles(state: Rows, values: Floats) -> None:
+    for position in range(len(values)):
+        high = _next_int(state, 1 << 26)
+        values[position] = ((high << 27) + _next_int(state, 1 << 27)) / (1 << 53)
 
 
 @entry_point

@@ -1,8 +1,9 @@
 """Supervised learners, and the models that they make."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,14 @@ from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views import View, Working
+
+
+class Member(NamedTuple):
+    """A model inside another. `rows` turns the outer model's training rows into its own."""
+
+    name: str
+    model: "Model"
+    rows: Callable[[Dataset], Dataset]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -30,6 +39,14 @@ class Model(ABC):
     def decide(self, scores: Floats) -> Array:
         """The predicted class codes or numbers. Ties go to the first label."""
         return scores if scores.ndim == 1 else scores.argmax(axis=1).astype(np.int32)
+
+    def votes(self, data: Dataset) -> Floats:
+        """What it puts into an ensemble: its scores, unless its answers go by something else, such as costs."""
+        return self.scores(data)
+
+    def members(self) -> Iterator[Member]:
+        """The models inside it, at any depth, that its own views do not show."""
+        return iter(())
 
     @abstractmethod
     def text(self) -> str: ...

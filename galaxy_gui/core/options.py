@@ -10,8 +10,21 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from galaxy_gui.core.cells import exact_number
-from galaxy_gui.core.errors import SpecError, suggestion
+from galaxy_gui.core.errors import LimitError, SpecError, suggestion
 from galaxy_gui.core.i18n import tr
+
+# How many levels of algorithms one may hold inside it, and how many algorithms in all.
+MAX_DEPTH = 20
+MAX_MEMBERS = 1000
+
+
+class NestingError(SpecError, LimitError):
+    """Algorithms are nested past a limit. It is a SpecError so that forms show it as they show any bad spec."""
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise NestingError(tr("Algorithms may be nested at most {limit} deep.", limit=MAX_DEPTH))
 
 
 class Picks(Enum):
@@ -22,6 +35,8 @@ class Picks(Enum):
     CATEGORICAL_ATTRIBUTE = auto()
     # A table with a row and a column for each class.
     CLASS_PAIRS = auto()
+    # Options of the algorithm's member, each with the values to try.
+    MEMBER_OPTIONS = auto()
 
 
 @dataclass(frozen=True)
@@ -29,7 +44,8 @@ class Option:
     """Goes in a field's annotation: `k: Annotated[int, Option(mark("Neighbours"), mark("…"), minimum=1)] = 1`.
 
     The field's type may be bool, int, float, str, a Literal of choices or another algorithm; a tuple of
-    numbers or texts, or a tuple of such tuples; and any of these `| None`. Bounds apply to every number.
+    numbers, texts or algorithms; a tuple of tuples of numbers or texts; and any of these `| None`.
+    Bounds apply to every number.
     """
 
     label: str
@@ -69,6 +85,10 @@ class OptionField:
     depth: int
     choices: tuple[str, ...]
     optional: bool
+
+    @property
+    def holds_algorithms(self) -> bool:
+        return self.item not in (bool, int, float, str)
 
     def is_enabled(self, values: Mapping[str, object]) -> bool:
         return all(values[other] in allowed for other, allowed in self.option.enabled_when.items())

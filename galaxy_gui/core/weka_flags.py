@@ -31,3 +31,14 @@ def numbered(option: str, *choices: str) -> FlagReader:
     """For a flag that picks one of an option's choices by its number, from 0."""
     numbers = [str(number) for number in range(len(choices))]
     return lambda text: {option: choices[numbers.index(text)]}
+
+
+def named(option: str, **choices: str) -> FlagReader:
+    """For a flag that picks one of an option's choices by a word in capitals, such as AVG."""
+
+    def read(text: str) -> Mapping[str, object]:
+        if text.upper() not in choices:
+            raise ValueError(text)
+        return {option: choices[text.upper()]}
+
+    return read

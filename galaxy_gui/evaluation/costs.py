@@ -1,6 +1,6 @@
 """The loss matrices by which several learners are priced alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
@@ -25,14 +25,11 @@ def losses_text(losses: Losses) -> str:
 
 def loss_matrices(learners: Iterable[Algorithm]) -> list[Losses]:
     """The different matrices that set costs in these learners or those inside them, in order."""
-
-    def found(value: object) -> Iterator[Losses]:
-        if isinstance(value, Algorithm):
-            for field in value.options():
-                inner = getattr(value, field.name)
-                yield from [inner] if field.option.picks is Picks.CLASS_PAIRS else found(inner)
-        elif isinstance(value, tuple):
-            for member in value:
-                yield from found(member)
-
-    return list(dict.fromkeys(filter(sets_costs, found(tuple(learners)))))
+    found = (
+        getattr(algorithm, field.name)
+        for learner in learners
+        for _, algorithm in learner.walk()
+        for field in algorithm.options()
+        if field.option.picks is Picks.CLASS_PAIRS
+    )
+    return list(dict.fromkeys(filter(sets_costs, found)))

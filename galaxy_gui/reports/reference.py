@@ -84,7 +84,7 @@ def algorithm_dict(cls: type[Algorithm]) -> dict[str, Any]:
     options = [
         {
             "name": field.name,
-            "default": field.default.spec if isinstance(field.default, Algorithm) else field.default,
+            "default": field_text(field, field.default) if field.holds_algorithms else field.default,
             "help": field.option.help,
             "takes": field.expectation(),
         }

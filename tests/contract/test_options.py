@@ -7,6 +7,7 @@ import pytest
 
 from galaxy_gui import registry
 from galaxy_gui.core.errors import SpecError
+from tests.contract.holder import Holder, holding, register
 
 ALGORITHMS = pytest.mark.parametrize("cls", registry.algorithms(), ids=lambda cls: cls.name)
 
@@ -36,6 +37,9 @@ def good_values(field):
     if field.item is str and not field.choices:
         awkward = ["two words", 'a"b', "O'Brien", "'<0'", "a,b;c=d", "none", "back\\slash", "żółć"]
         return [awkward, [tuple(awkward), ()], [(tuple(awkward), ("x",))]][field.depth]
+    if field.holds_algorithms:
+        members = [cls() for cls in registry.algorithms(field.item.family)]
+        return [tuple(members), tuple(members[:1])] if field.depth else members
     return [field.default]
 
 
@@ -69,6 +73,21 @@ def test_its_spec_reads_back(cls):
 
 
 @ALGORITHMS
+def test_it_reads_back_from_inside_other_algorithms(cls, monkeypatch):
+    register(monkeypatch)
+    for field in cls.options():
+        for value in good_values(field):
+            try:
+                member = dataclasses.replace(cls(), **{field.name: value})
+            except SpecError:
+                continue
+            nested = Holder(learner=holding(member))
+            assert registry.parse(nested.spec) == nested
+            assert registry.parse(nested.full_spec) == nested
+            assert member.full_spec in nested.full_spec
+
+
+@ALGORITHMS
 def test_bad_values_are_refused_by_name(cls):
     for field in cls.options():
         for value in bad_values(field):
@@ -82,7 +101,8 @@ def test_bad_values_are_refused_by_name(cls):
 def test_wekas_names_lead_to_it(cls):
     names = {field.name for field in cls.options()}
     for weka in cls.weka:
-        assert registry.parse(weka.path) == cls(**weka.defaults)
+        start = " ".join([weka.path, *(f"{flag} {getattr(cls(), weka.values[flag])}" for flag in weka.absent_defaults)])
+        assert registry.parse(start) == cls(**weka.defaults)
         assert {meaning for meaning in weka.values.values() if isinstance(meaning, str)} <= names
         for flag in weka.switches:
-            assert isinstance(registry.parse(f"{weka.path} {flag}"), cls)
+            assert isinstance(registry.parse(f"{start} {flag}"), cls)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.ensemble import one_hot
 from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Array, Floats
@@ -20,7 +21,7 @@ from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, HeatmapView, View, Working
 from galaxy_gui.core.weka_flags import idle
 from galaxy_gui.core.wording import aligned, listed
-from galaxy_gui.core.wrapping import WrappingModel
+from galaxy_gui.core.wrapping import Wrapper, WrappingModel
 
 # Expected losses that differ by less than this share of the largest loss are tied.
 _ROUNDING = 1e-14
@@ -33,7 +34,7 @@ def _weka_matrix(text: str) -> dict[str, object]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class MinCost(Learner):
+class MinCost(Wrapper):
     name = "min-cost"
     title = mark("Least expected loss")
     summary = mark("Makes any classifier answer with the class whose mistakes cost least, by a loss matrix.")
@@ -74,18 +75,21 @@ class MinCost(Learner):
         super().__post_init__()
         if any(len(row) != len(self.losses) for row in self.losses):
             raise SpecError(tr("losses must have as many cells in each row as it has rows, as in 0,1;5,0."))
-        if self.method == "reweight" and self.losses and (_stakes(np.array(self.losses)) <= 0).any():
+        if self._reweights and (_stakes(np.array(self.losses)) <= 0).any():
             raise SpecError(
                 tr("To reweight rows, mistakes must cost more than the right answer in each row of losses.")
             )
 
     @property
-    def uses_row_order(self) -> bool:
-        return self.learner.uses_row_order
+    def _reweights(self) -> bool:
+        return self.method == "reweight" and bool(self.losses)
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        self.learner.check(data)
+        if self._reweights and not self.capabilities.row_weights:
+            raise DataError(
+                tr("{title} cannot use row weights, so it cannot be reweighted.", title=tr(self.learner.title))
+            )
         labels = data.schema.target.labels
         if self.losses and len(self.losses) != len(labels):
             message = tr(
@@ -98,7 +102,7 @@ class MinCost(Learner):
 
     def _fit(self, data: Dataset) -> Model:
         matrix = np.array(self.losses) if self.losses else 1 - np.eye(len(data.schema.target.labels))
-        reweights = self.method == "reweight" and bool(self.losses)
+        reweights = self._reweights
         inner = self.learner.fit(_reweighted(data, matrix) if reweights else data)
         return MinCostModel(schema=data.schema, notes=inner.notes, inner=inner, matrix=matrix, reweighted=reweights)
 
@@ -130,6 +134,10 @@ class MinCostModel(WrappingModel):
         expected, margin = scores @ self.matrix, _ROUNDING * np.abs(self.matrix).max()
         return (expected <= expected.min(axis=1, keepdims=True) + margin).argmax(axis=1).astype(np.int32)
 
+    def votes(self, data: Dataset) -> Floats:
+        """All for its answer, since its probabilities know nothing of the losses."""
+        return super().votes(data) if self.reweighted else one_hot(self.decide(self.scores(data)), len(self.matrix))
+
     def losses(self) -> Floats:
         return self.matrix
 
@@ -143,7 +151,7 @@ class MinCostModel(WrappingModel):
         cut = showing.shown_part(len(labels), len(self.matrix), tr("The first {shown} of {total} classes are shown."))
         return "\n\n".join(filter(None, [heading, grid, cut, self.inner.text()]))
 
-    def _as_learned(self, data: Dataset) -> Dataset:
+    def part_rows(self, position: int, data: Dataset) -> Dataset:
         return _reweighted(labelled(data), self.matrix) if self.reweighted else data
 
     def views(self, data: Dataset) -> tuple[View, ...]:
@@ -152,10 +160,7 @@ class MinCostModel(WrappingModel):
         losses = HeatmapView(
             key="losses", title=tr("Loss matrix"), rows=rows, columns=columns, values=self.matrix, shading="sequential"
         )
-        return *self.inner.views(self._as_learned(data)), losses
-
-    def explain(self, data: Dataset) -> Working | None:
-        return self.inner.explain(self._as_learned(data))
+        return *super().views(data), losses
 
     def explain_row(self, row: Dataset) -> Working | None:
         inner, scores = self.inner.explain_row(row), self.scores(row)

@@ -80,6 +80,7 @@ class AlgorithmEditor(QWidget):
         self.set_algorithm(type(self.algorithm)())
 
     def _read_form(self) -> None:
+        self.more.setVisible(self.form.has_advanced)
         try:
             self._accept(self.form.algorithm())
         except SpecError as error:

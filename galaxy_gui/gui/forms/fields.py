@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidgetItem, QSpinBox, QWidget
 
 from galaxy_gui import registry
+from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.options import OptionField, Picks
 from galaxy_gui.core.schema import Attribute, Schema
@@ -36,6 +37,16 @@ class Editor(QWidget):
 
     def set_schema(self, schema: Schema) -> None:
         """The data that the algorithm will get."""
+
+    def set_member(self, member: Algorithm) -> None:
+        """The algorithm that another option of the same form holds."""
+
+    @property
+    def has_advanced(self) -> bool:
+        return self.field.option.advanced
+
+    def show_advanced(self, shown: bool) -> None:
+        """For an editor that holds a form of its own."""
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Scrolling the form must not change whichever option passes under the pointer.
@@ -199,7 +210,7 @@ def _offered_names(field: OptionField, schema: Schema) -> list[str]:
 
 
 def editor_for(field: OptionField) -> Editor:
-    """For any option but a nested algorithm or a loss matrix."""
+    """For any option but algorithms, a search or a loss matrix."""
     if field.option.picks is not None and field.depth == 1:
         return AttributesEditor(field)
     if field.depth:

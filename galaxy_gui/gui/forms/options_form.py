@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from galaxy_gui.core.algorithm import Algorithm
@@ -12,15 +11,14 @@ from galaxy_gui.core.options import OptionField, Picks
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.gui.forms.fields import Editor, editor_for
 from galaxy_gui.gui.forms.loss_matrix import LossMatrixEditor
-from galaxy_gui.gui.forms.picker import AlgorithmPicker
-from galaxy_gui.gui.widgets.parts import clear, column, label, tooltip
+from galaxy_gui.gui.forms.members import AlgorithmForm, ListEditor, NestedEditor
+from galaxy_gui.gui.forms.search import SearchEditor
+from galaxy_gui.gui.widgets.parts import clear, label, tooltip
 from galaxy_gui.reports.reference import option_help
 
 
-class OptionsForm(QWidget):
+class OptionsForm(AlgorithmForm):
     """Options that do not apply are left out, and advanced ones wait for `show_advanced`."""
-
-    edited = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +35,7 @@ class OptionsForm(QWidget):
 
     @property
     def has_advanced(self) -> bool:
-        return any(editor.field.option.advanced for editor in self.editors.values())
+        return any(editor.has_advanced for editor in self.editors.values())
 
     def algorithm(self) -> Algorithm:
         """Raises a SpecError if an option's value will not do. Options that do not apply keep their defaults."""
@@ -59,6 +57,8 @@ class OptionsForm(QWidget):
 
     def show_advanced(self, shown: bool) -> None:
         self._advanced = shown
+        for editor in self.editors.values():
+            editor.show_advanced(shown)
         self._show_what_applies()
 
     def _make_editors(self) -> None:
@@ -67,6 +67,7 @@ class OptionsForm(QWidget):
         for line, field in enumerate(sorted(self._cls.options(), key=lambda field: field.option.advanced)):
             editor = self.editors[field.name] = _editor(field)
             editor.set_schema(self._schema)
+            editor.show_advanced(self._advanced)
             editor.edited.connect(self._edited)
             meaning = tooltip(f"{field.name}: {option_help(field)}")
             editor.setToolTip(meaning)
@@ -91,8 +92,11 @@ class OptionsForm(QWidget):
             except SpecError:
                 values[name] = editor.field.default
                 faulty.add(name)
+        members = [value for name, value in values.items() if isinstance(value, Algorithm) and name not in faulty]
         for name, editor in self.editors.items():
             field = editor.field
+            if members:
+                editor.set_member(members[0])
             # An option that was changed stays in sight, so that nothing hidden shapes a run.
             is_wanted = (
                 self._advanced or not field.option.advanced or values[name] != field.default or editor.hasFocus()
@@ -102,36 +106,8 @@ class OptionsForm(QWidget):
 
 
 def _editor(field: OptionField) -> Editor:
-    if issubclass(field.item, Algorithm):
-        return NestedEditor(field)
+    if field.holds_algorithms:
+        return (ListEditor if field.depth else NestedEditor)(field, OptionsForm())
+    if field.option.picks is Picks.MEMBER_OPTIONS:
+        return SearchEditor(field)
     return LossMatrixEditor(field) if field.option.picks is Picks.CLASS_PAIRS else editor_for(field)
-
-
-class NestedEditor(Editor):
-    """An option that is itself an algorithm."""
-
-    is_wide = True
-
-    def __init__(self, field: OptionField) -> None:
-        super().__init__(field)
-        assert issubclass(field.item, Algorithm)
-        self.picker, self.form = AlgorithmPicker(field.item.family), OptionsForm()
-        self.form.setContentsMargins(12, 0, 0, 4)
-        self.form.show_advanced(True)
-        self.setLayout(column(label(tr(field.option.label)), self.picker, self.form, spacing=4))
-        self.picker.chosen.connect(self._choose)
-        self.form.edited.connect(self.edited)
-
-    def value(self) -> Algorithm:
-        return self.form.algorithm()
-
-    def set_value(self, value: Algorithm) -> None:
-        self.picker.show_algorithm(type(value))
-        self.form.set_algorithm(value)
-
-    def set_schema(self, schema: Schema) -> None:
-        self.form.set_schema(schema)
-
-    def _choose(self, cls: type[Algorithm]) -> None:
-        self.set_value(cls())
-        self.edited.emit()

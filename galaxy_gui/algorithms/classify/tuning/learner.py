@@ -1,6 +1,6 @@
 """A learner that chooses another's options by cross-validation on its own training rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Annotated, Literal
 
@@ -11,30 +11,30 @@ from galaxy_gui.algorithms.classify.tuning.model import TunedModel
 from galaxy_gui.algorithms.classify.tuning.search import settings_of
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.dealing import dealt
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.java_random import JavaRandom
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.options import Option
+from galaxy_gui.core.option_paths import reachable_options, with_values
+from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.spec_text import field_text
+from galaxy_gui.core.wrapping import Wrapper
 
 _LEAST_PROBABILITY = 1e-15
 _DEFAULT = C45()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tune(Learner):
+class Tune(Wrapper):
     name = "tune"
     title = mark("Tuned learner")
     summary = mark(
         "Tries settings of another learner by cross-validation inside the training rows, and keeps the best."
     )
     keywords = ("grid search", "hyperparameters", "nested cross-validation", "CVParameterSelection", "GridSearch")
-    capabilities = Capabilities(numeric_class=True, infinite_inputs=True)
     rank = 95
 
     learner: Annotated[
@@ -46,8 +46,10 @@ class Tune(Learner):
             mark("Values to try"),
             mark(
                 "Options and their values, as in k=1,3,5 distance=euclidean,manhattan. 1..9 is every whole number "
-                "from 1 to 9. Left empty, the learner's first numeric option is varied."
+                "from 1 to 9. An option of a learner inside the learner has a path, such as learner.k or learners.2.k. "
+                "Left empty, the learner's first numeric option is varied."
             ),
+            picks=Picks.MEMBER_OPTIONS,
         ),
     ] = ""
     folds: Annotated[int, Option(mark("Inner folds"), mark("The folds that each setting is tested on."), minimum=2)] = 5
@@ -69,17 +71,14 @@ class Tune(Learner):
         return True
 
     def check(self, data: Dataset) -> None:
-        self.learner.check(data)
+        super().check(data)
         if self.measure == "log-loss" and not data.schema.target.is_categorical:
             raise DataError(tr("Log loss needs classes, and “{name}” is numeric.", name=data.schema.target.name))
         settings_of(self.learner, self.search)
 
     def _fit(self, data: Dataset) -> Model:
-        settings, fields = (
-            settings_of(self.learner, self.search),
-            {option.name: option for option in self.learner.options()},
-        )
-        learners, parts = [replace(self.learner, **setting) for setting in settings], self._parts(data)
+        settings, options = settings_of(self.learner, self.search), reachable_options(self.learner)
+        learners, parts = [with_values(self.learner, setting) for setting in settings], self._parts(data)
         with jobs.stage(0, 0.9), jobs.without_previews():
             trials = parallel_map(lambda job: self._trial(data, *job), product(learners, parts))
         failures = [trial for trial in trials if isinstance(trial, DataError)]
@@ -103,7 +102,7 @@ class Tune(Learner):
             inner=inner,
             options=tuple(settings[0]),
             tried=tuple(
-                tuple(field_text(fields[name], value) for name, value in setting.items()) for setting in settings
+                tuple(field_text(options[name].field, value) for name, value in setting.items()) for setting in settings
             ),
             measure=measure,
             results=np.sqrt(losses) if measure == "rmse" else losses,

@@ -90,4 +90,4 @@ class TunedModel(WrappingModel):
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         plots = () if self.chosen is None else (self._plot(self.chosen),)
-        return *plots, self._table(), *self.inner.views(data)
+        return *plots, self._table(), *super().views(data)

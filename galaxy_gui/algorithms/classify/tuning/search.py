@@ -4,13 +4,13 @@ import math
 from itertools import product
 from typing import Any
 
-from galaxy_gui.core.errors import LimitError, SpecError, suggestion
+from galaxy_gui.core.errors import LimitError, SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
+from galaxy_gui.core.option_paths import find_option, reachable_options
 from galaxy_gui.core.spec_text import parse_value, split_outside_quotes, words
 
 MAX_SETTINGS = 1000
-_FACTORS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
 
 def settings_of(learner: Learner, search: str) -> list[dict[str, Any]]:
@@ -23,10 +23,8 @@ def settings_of(learner: Learner, search: str) -> list[dict[str, Any]]:
 
 def _searched(learner: Learner, word: str) -> tuple[str, list[Any]]:
     name, _, listing = word.partition("=")
-    options = {option.name: option for option in learner.options() if option.item in (int, float, bool, str)}
-    if (option := options.get(name.replace("-", "_"))) is None:
-        message = tr("{algorithm} has no option “{option}” to tune.", algorithm=learner.name, option=name)
-        raise SpecError(message + suggestion(name, options))
+    found = find_option(learner, name)
+    option = found.field
     if not listing:
         raise SpecError(tr("Give the values to try, as in {option}=1,2,3.", option=name))
     values: list[Any] = []
@@ -41,17 +39,14 @@ def _searched(learner: Learner, word: str) -> tuple[str, list[Any]]:
             values += range(first, last + 1)
         else:
             values.append(parse_value(option, text, str))
-    return option.name, list(dict.fromkeys(values))
+    return found.path, list(dict.fromkeys(values))
 
 
 def _suggested(learner: Learner) -> dict[str, list[Any]]:
     """Multiples of the first numeric option that is in use."""
-    values = learner.values()
-    for option in learner.options():
-        is_number = option.item in (int, float) and not option.depth and not option.option.advanced
-        if is_number and values[option.name] and option.is_enabled(values):
-            multiples = dict.fromkeys(option.item(values[option.name] * factor) for factor in _FACTORS)
-            return {option.name: [value for value in multiples if option.option.allows(value)]}
+    for path, option in reachable_options(learner).items():
+        if option.is_number and option.value and option.is_enabled and not option.field.option.advanced:
+            return {path: option.usual_values()}
     raise SpecError(
         tr('Say which options of {algorithm} to tune, as in search="OPTION=1,2,3".', algorithm=learner.name)
     )

@@ -1,0 +1,170 @@
+"""The model of learners that combine the votes of many members: its answers, text, picture and working."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.core import jobs
+from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.learner import Member, Model, labelled
+from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Axis, Bars, Column, PlotView, Step, TableView, View, Working
+from galaxy_gui.core.wording import sentences
+from galaxy_gui.core.wrapping import CompositeModel
+
+RULES = {
+    "average": mark("The members' votes are averaged."),
+    "majority": mark("The class that most members answer wins. A tie goes by the average of their votes."),
+    "product": mark("The members' votes are multiplied."),
+    "minimum": mark("The least of the members' votes counts."),
+    "maximum": mark("The greatest of the members' votes counts."),
+    "median": mark("The median of the members' votes counts."),
+}
+_REDUCERS: dict[str, Any] = {"average": np.mean, "minimum": np.min, "maximum": np.max, "median": np.median}
+# All members' votes are held for only so many rows at once.
+_VOTES_AT_ONCE = 1 << 23
+_MOST_ROWS_DRAWN = 2000
+_MOST_TEXTS = 10
+
+
+def one_hot(codes: Array, count: int) -> Floats:
+    """A row for each code, with 1 in its column."""
+    return np.equal.outer(codes, np.arange(count)).astype(np.float64)
+
+
+def combined(votes: Floats, rule: str) -> Floats:
+    """One set of scores from `votes`, whose first axis is the members."""
+    if votes.ndim == 2:
+        return np.asarray(_REDUCERS[rule](votes, axis=0))
+    average = votes.mean(axis=0)
+    if rule == "majority":
+        counts = (votes == votes.max(axis=2, keepdims=True)).sum(axis=0)
+        leading = counts == counts.max(axis=1, keepdims=True)
+        return one_hot(np.where(leading, average, -1).argmax(axis=1), votes.shape[2])
+    if rule == "product":
+        amounts = np.ones_like(average)
+        for vote in votes:
+            # Scaled as it goes, or a long product would round to 0.
+            amounts *= vote
+            amounts /= amounts.max(axis=1, keepdims=True).clip(np.finfo(float).tiny)
+    else:
+        amounts = _REDUCERS[rule](votes, axis=0)
+    # Where every class is ruled out by some member, the average decides.
+    amounts = np.where(amounts.any(axis=1, keepdims=True), amounts, average)
+    return np.asarray(amounts / amounts.sum(axis=1, keepdims=True))
+
+
+@stored("ensemble")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EnsembleModel(CompositeModel):
+    """Several models whose votes are combined by one of `RULES`. `names` says what each of `models` is."""
+
+    models: tuple[Model, ...]
+    names: tuple[str, ...]
+    rule: str = "average"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        rules = RULES if self.schema.target.is_categorical else _REDUCERS
+        if len(self.names) != len(self.models) or self.rule not in rules:
+            raise ValueError("names or a rule that do not fit the members")
+
+    @property
+    def parts(self) -> tuple[Model, ...]:
+        return self.models
+
+    def _name(self, position: int) -> str:
+        return f"{position + 1}. {self.names[position]}"
+
+    def members(self) -> Iterator[Member]:
+        for position, model in enumerate(self.models):
+            yield Member(self._name(position), model, partial(self.part_rows, position))
+            yield from self._members_of(position, self._name(position) + " › ")
+
+    def _member_votes(self, data: Dataset) -> Floats:
+        votes = []
+        for model in self.models:
+            jobs.checkpoint()
+            votes.append(model.votes(data))
+        return np.stack(votes)
+
+    def scores(self, data: Dataset) -> Floats:
+        size = max(1, _VOTES_AT_ONCE // (len(self.models) * max(1, len(self.schema.target.labels))))
+        blocks = (data.part(slice(start, start + size)) for start in range(0, max(1, len(data)), size))
+        return np.concatenate([combined(self._member_votes(block), self.rule) for block in blocks])
+
+    def facts(self) -> dict[str, Any]:
+        return {"members": len(self.models)}
+
+    def summary(self) -> str:
+        """The sentences that open its text."""
+        return sentences(tr_n("{n} member.", "{n} members.", len(self.models)), tr(RULES[self.rule]))
+
+    def text(self) -> str:
+        shown = [f"{self._name(place)}\n{model.text()}" for place, model in enumerate(self.models[:_MOST_TEXTS])]
+        cut = showing.shown_part(len(shown), len(self.models), tr("The first {shown} of {total} members are shown."))
+        return "\n\n".join(filter(None, [self.summary(), *shown, cut]))
+
+    def views(self, data: Dataset) -> tuple[View, ...]:
+        known = labelled(data).weighty()
+        rows = known.take(some_rows(len(known), _MOST_ROWS_DRAWN))
+        votes, has_classes = self._member_votes(rows), self.schema.target.is_categorical
+        errors = []
+        for answers in map(self.decide, [combined(votes, self.rule), *votes]):
+            misses = answers != rows.target if has_classes else (answers - rows.target) ** 2
+            errors.append(np.average(misses, weights=rows.weights) ** (1 if has_classes else 0.5))
+        names = (tr("Together"), *map(self._name, range(len(self.models))))
+        measure, shown = tr("Error rate") if has_classes else tr("RMSE"), min(len(names), showing.MOST_BARS + 1)
+        caption = tr("Errors on the training rows flatter every model. Go by the run's own test.")
+        sampled = showing.shown_part(len(rows), len(known), tr("Measured on {shown} of {total} rows."))
+        cut = showing.shown_part(shown - 1, len(self.models), tr("The first {shown} of {total} members are shown."))
+        bars = Bars(centres=np.arange(shown, dtype=float), heights=np.array([errors[:shown]]), horizontal=True)
+        plot = PlotView(
+            key="members",
+            title=tr("Members, alone and together"),
+            caption=sentences(caption, sampled, cut),
+            x=Axis(measure),
+            y=Axis(tr("Member"), labels=names[:shown], inverted=True),
+            layers=(bars,),
+        )
+        columns = (Column(tr("Member"), names), Column(measure, np.array(errors)))
+        caption = sentences(caption, sampled)
+        return plot, TableView(key="member-errors", title=tr("As a table"), caption=caption, columns=columns)
+
+    def explain_row(self, row: Dataset) -> Working:
+        target, votes = self.schema.target, self._member_votes(row)
+        scores, answers = combined(votes, self.rule), self.decide(votes[:, 0])
+        columns = [Column(tr("Member"), tuple(map(self._name, range(len(self.models)))))]
+        if target.is_categorical:
+            likeliest = np.sort(np.argsort(-scores[0], kind="stable")[: showing.MOST_TERMS])
+            by_name = {f"P({target.labels[code]})": (votes[:, 0, code], scores[0, code]) for code in likeliest}
+            columns.append(Column(tr("Answer"), tuple(target.labels[code] for code in answers)))
+        else:
+            by_name = {target.name: (votes[:, 0], scores[0])}
+        columns += [Column(name, values) for name, (values, _) in by_name.items()]
+        table = TableView(key="votes", title=tr("The members' votes"), columns=tuple(columns))
+        formulas = tuple(self._formula(name, *numbers) for name, numbers in by_name.items())
+        is_scaled = target.is_categorical and self.rule not in ("average", "majority")
+        text = sentences(tr(RULES[self.rule]), tr("The results are scaled to add up to 1.") if is_scaled else "")
+        steps = (
+            Step(tr("Each member votes"), views=(table,)),
+            showing.answer_step(target, self.decide(scores)[0], text, formulas),
+        )
+        return Working(key="row", title=tr("The members' votes"), steps=steps, answer=tuple(np.ravel(scores)))
+
+    def _formula(self, name: str, votes: Floats, result: float) -> str:
+        terms, shown = list(map(showing.operand, votes)), short_number(result)
+        if self.rule == "average":
+            return f"{name} = ({showing.chain(terms)}) / {len(terms)} = {shown}"
+        if self.rule == "majority":
+            return f"{name} = {shown}"
+        listed = showing.chain(terms, "×" if self.rule == "product" else ";")
+        return f"{name}: {tr(self.rule)}({listed}) → {shown}"

@@ -1,0 +1,55 @@
+"""Every algorithm's form, and the editors for members and searches."""
+
+import pytest
+
+from galaxy_gui import registry
+from galaxy_gui.gui.forms.options_form import OptionsForm
+from tests.contract.holder import Holder, holding, register
+from tests.helpers import mixed
+
+
+@pytest.mark.parametrize("cls", registry.algorithms(), ids=lambda cls: cls.name)
+def test_its_form_gives_back_the_algorithm_alone_or_nested(cls, qtbot):
+    form = OptionsForm()
+    qtbot.addWidget(form)
+    form.set_schema(mixed().schema)
+    for algorithm in (cls(), Holder(learner=holding(cls()))):
+        form.set_algorithm(algorithm)
+        assert form.algorithm() == algorithm
+
+
+def editor_of(user, spec):
+    user.open_sample("iris")
+    editor = user.go_to("Classify").editor
+    user.type_into(editor.spec, spec)
+    return editor
+
+
+def test_members_are_added_edited_moved_and_removed(user, monkeypatch):
+    register(monkeypatch)
+    editor = editor_of(user, "holder learners=zeror,oner")
+    members = editor.form.editors["learners"]
+    user.click(members.add)
+    user.pick("IBk")
+    user.type_into(members.form.editors["k"].box, "7")
+    user.click(members.up)
+    assert editor.spec.text() == "holder learners=zeror,(knn k=7),oner"
+    user.click(members.list.viewport(), members.list.visualItemRect(members.list.item(0)).center())
+    user.click(members.remove)
+    assert members.form.editors["k"].value() == 7
+    assert user.run().algorithm.spec == "holder learners=(knn k=7),oner"
+
+
+def test_a_search_is_picked_by_label_and_follows_the_learner(user):
+    editor = editor_of(user, "tune learner=(min-cost learner=knn)")
+    search = editor.form.editors["search"]
+    user.click(search.add)
+    user.choose(search.rows[0].option, "Neighbours (knn)")
+    user.type_into(search.rows[0].values, "1 3")
+    assert "commas" in str(editor.error)
+    user.type_into(search.rows[0].values, "1, 3..4")
+    assert editor.algorithm.search == "learner.k=1,3..4"
+    assert user.run().model.model.tried == (("1",), ("3",), ("4",))
+    user.click(editor.form.editors["learner"].picker)
+    user.pick("oner")
+    assert editor.spec.text() == "tune learner=oner"
