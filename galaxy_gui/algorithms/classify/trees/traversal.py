@@ -21,7 +21,7 @@ _FEWEST_BLOCK_PASSES = 50_000
 # Where a step leads, if not to a node or to NONE.
 _EVERY_BRANCH, _BY_LABEL = -2, -3
 # This many rows go down a tree together.
-_ABREAST = 256
+_ABREAST = 1024
 
 # All that a step from a node needs, side by side in memory. It tests line `tested` of a block of values, and leads to
 # `above` if the value is over `threshold` or equals `label`, to `missing` if there is none, and else to `below`. With
@@ -216,7 +216,9 @@ def _label_child(link: Record, value: float, labels: Codes, children: Codes) -> 
 
 
 @kernel
-def _descend(links: _Links, root: int, values: Floats, start: int, reached: Array, moving: Array) -> None:
+def _descend(
+    links: _Links, root: int, values: Floats, start: int, reached: Array, moving: Array, asking: Array
+) -> None:
     """Take the rows from `start` on as far as each has one way to go, and note the nodes that they have `reached`.
 
     They take a step each in turn, so that the processor works on several at once and has no turning to guess.
@@ -226,18 +228,26 @@ def _descend(links: _Links, root: int, values: Floats, start: int, reached: Arra
     for row in range(len(reached)):
         reached[row], moving[row] = root, row
     while count:
-        going = 0
+        going = asked = 0
         for place in range(count):
             # Unsigned indices spare the tests for negative ones, which would double the time.
             own = moving[place]
             link = nodes[reached[own]]
-            value = values[np.uint32(link.tested), np.uint32(start + own)]
-            child = _child(link, value)
-            if child == _BY_LABEL:
-                child = _label_child(link, value, labels, children)
+            child = _child(link, values[np.uint32(link.tested), np.uint32(start + own)])
             if child >= 0:
                 reached[own], moving[np.uint32(going)] = child, own
                 going += nodes[np.uint32(child)].tested != NONE
+            elif child == _BY_LABEL:
+                asking[np.uint32(asked)] = own
+                asked += 1
+        # A search among labels would slow the loop above, even where no row needs one.
+        for place in range(asked):
+            own = asking[place]
+            link = nodes[reached[own]]
+            child = _label_child(link, values[link.tested, start + own], labels, children)
+            if child >= 0:
+                reached[own], moving[going] = child, own
+                going += nodes[child].tested != NONE
         count = going
 
 
@@ -282,13 +292,17 @@ def _add_answers(
 ) -> None:
     nodes, width = links.nodes, np.uint32(amounts.shape[1])
     visited, parts, ends = trail
-    reached, moving = np.empty(_ABREAST, np.uint32), np.empty(_ABREAST, np.uint32)
+    reached, moving, asking = (
+        np.empty(_ABREAST, np.uint32),
+        np.empty(_ABREAST, np.uint32),
+        np.empty(_ABREAST, np.uint32),
+    )
     # A tree at a time, so that it stays in the cache.
     for member in range(len(roots)):
         first = np.uint32(member * amounts.shape[1] % sums.shape[1])
         for start in range(0, len(sums), _ABREAST):
             count = min(_ABREAST, len(sums) - start)
-            _descend(links, roots[member], values, start, reached[:count], moving)
+            _descend(links, roots[member], values, start, reached[:count], moving, asking)
             unfinished = 0
             for own in range(count):
                 node, row = reached[own], np.uint32(start + own)
@@ -300,6 +314,8 @@ def _add_answers(
                     moving[unfinished] = own
                     unfinished += 1
             for own in moving[:unfinished]:
+                if stop[0]:
+                    return
                 for place in range(_follow(links, np.int64(reached[own]), values, start + own, trail)):
                     if ends[place]:
                         end, part = visited[place], parts[place]
