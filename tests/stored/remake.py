@@ -11,6 +11,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
+
 import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.api import ENTRIES
@@ -20,6 +22,7 @@ from galaxy_gui.core.stored import STORED_TYPES
 from galaxy_gui.workspace.project import Project
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
+from galaxy_gui.workspace.work import ComparedData, ComparisonRun
 from tests.archives import rewrite
 
 sample = cache(gx.sample)
@@ -36,7 +39,7 @@ OPTIONS = {
     "dbscan": "min_points=2",
 }
 STEPS = (
-    ("edit-cell row=1 attribute=humidity value=80", "round", "rename attribute=windy to=wind", "impute"),
+    ("edit-cell row=1 attribute=humidity value=80", "round", "rename attribute=windy to=wind", "set-missing", "impute"),
     (
         "order-labels attribute=outlook labels=rainy,overcast,sunny",
         "merge-labels attribute=outlook labels=rainy,overcast into=grey",
@@ -50,7 +53,7 @@ STEPS = (
     ("set-type attributes=outlook type=text", "word-counts", "set-type attributes=humidity type=date", "date-parts"),
 )
 # Types that live only while a learner is being tested.
-NEVER_WRITTEN = {"pipeline", "pinned-class", "chosen-rows", "unchanged"}
+NEVER_WRITTEN = {"pipeline", "pinned-class", "chosen-rows", "unchanged", "relabelling"}
 
 
 def results():
@@ -94,7 +97,12 @@ def main():
     iris = DataState(source=gx.sample("iris"), sample="iris")
     runs = [Run(number, result, 0.0, name) for number, (name, result) in enumerate(named.items(), 1)]
     runs[0] = replace(runs[0], state=iris)
-    Project(iris.with_step("discretize"), tuple(runs)).save(FOLDER / "everything.gxproject")
+    # Text that is read keeps how it wrote its numbers.
+    prices = DataState(source=gx.load(pd.DataFrame({"price": ["1,5", "2,25", "10,75"], "sold": ["no", "yes", "no"]})))
+    weather, specs = sample("weather.numeric"), ("zeror", "oner")
+    compared = gx.compare(weather, specs, repeats=2, folds=2, cache=False)
+    comparison = ComparisonRun(compared, (ComparedData(weather.name, weather),), specs)
+    Project(iris.with_step("discretize"), tuple(runs), (prices,), (comparison,)).save(FOLDER / "everything.gxproject")
     named["cuts"].predictor.save(FOLDER / "cuts.gxmodel")
     named["kmeans"].predictor.save(FOLDER / "kmeans.gxmodel")
     expected = {name: outcome(result) for name, result in named.items()}
