@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 
 import lightgbm
 import numpy as np
@@ -17,7 +18,7 @@ from galaxy_gui.algorithms.classify.library import adapter, random_forest
 from galaxy_gui.algorithms.classify.library.model import input_matrix
 from galaxy_gui.algorithms.encoding import number_scaling
 from galaxy_gui.core import memory
-from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.errors import LimitError, Stopped
 from tests.algorithms.classify.reading import board, fit, view
 from tests.helpers import mixed, table
 
@@ -132,6 +133,22 @@ def test_boostings_first_step_is_the_rate_times_newtons(classes):
 def test_boosting_sends_a_missing_value_that_training_never_had_to_the_larger_branch():
     model = fit("boosting", table(x=[0] * 10 + [1] * 30, y=["a"] * 10 + ["b"] * 30))
     assert model.scores(table(x=[None, None], y=["a", "b"]))[0, 1] > 0.9
+
+
+def test_boosting_stops_between_rounds(monkeypatch):
+    job, rounds, update = gx.Job(), [], lightgbm.Booster.update
+
+    def stop_at_the_third(booster):
+        rounds.append(threading.current_thread())
+        if len(rounds) == 3:
+            job.stop()
+        return update(booster)
+
+    monkeypatch.setattr(lightgbm.Booster, "update", stop_at_the_third)
+    with job.running(), pytest.raises(Stopped):
+        fit("boosting", mixed())
+    rounds[0].join()
+    assert len(rounds) == 3
 
 
 def test_boosting_says_what_a_mac_lacks(monkeypatch):

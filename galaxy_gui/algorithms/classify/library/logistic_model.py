@@ -1,5 +1,6 @@
 """A fitted logistic regression, and its odds ratios."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from galaxy_gui.core.wording import label_test, sentences
 
 _MOST_CHARTS = 30
 _MOST_BARS = 12
+_TEXT_WIDTH = 80
 # exp of more would overflow.
 _MOST_LOG_ODDS = 700
 
@@ -76,7 +78,9 @@ class LogisticModel(MatrixModel):
 
     def text(self) -> str:
         table = self._table()
-        return "\n\n".join([tr("Logistic regression"), showing.table_text(table), table.caption])
+        return "\n\n".join(
+            [tr("Logistic regression"), showing.table_text(table), textwrap.fill(table.caption, _TEXT_WIDTH)]
+        )
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         return self._table(), *map(self._chart, range(min(len(self.classes) - 1, _MOST_CHARTS)))

@@ -55,7 +55,7 @@ class Ensemble(Model, ABC):
             tr_n("{n} tree.", "{n} trees.", facts["trees"]), tr("Leaves in all: {leaves}.", leaves=facts["leaves"])
         )
         lines = showing.bounded(self._wording.lines(first.tree), len(first.tree) - 1)
-        return "\n\n".join([tr(self.title), sentences(sizes, self._rule()), underlined(first.title), "\n".join(lines)])
+        return "\n\n".join([tr(self.title), f"{sizes}\n{self._rule()}", underlined(first.title), "\n".join(lines)])
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         return self._gains_view(), self.member(0).tree_view(data)
@@ -100,7 +100,8 @@ class Ensemble(Model, ABC):
         trail = self.trees.router.trail(row, number)
         end = int(trail.nodes[(trail.parts * trail.ends).argmax()] - self.trees.roots[number])
         tree = self.trees.member(number)
-        return self._wording.rule(tree, end), f"{self._output_name(number)}: {self._wording.answer(tree, end)}"
+        answer = self._wording.leaf if tree.values is None else self._wording.answer
+        return self._wording.rule(tree, end), f"{self._output_name(number)}: {answer(tree, end)}"
 
     @property
     def _wording(self) -> Wording:
