@@ -10,9 +10,22 @@ STORED_NAMES: dict[type, str] = {}
 
 
 def stored(name: str) -> Callable[[T], T]:
-    """Let files hold a dataclass or an enum. The name and the field names become part of the format.
+    """A decorator that lets model and project files hold a dataclass or an enum.
 
     Fields may hold None, numbers, text, numeric arrays, tuples, dicts, data sets and other stored types.
+
+    Args:
+        name: The type's name in files. It and the field names become part of the format.
+
+    Returns:
+        The decorator.
+
+    Example:
+        >>> from dataclasses import dataclass
+        >>> @gx.stored("example-cut")
+        ... @dataclass(frozen=True)
+        ... class Cut:
+        ...     at: float
     """
 
     def register(cls: T) -> T:
