@@ -1,37 +1,17 @@
 """Galaxy's Python API. Importing it is quick: each name loads what it needs when first used."""
 
+import ast
 from importlib import import_module
+from inspect import isfunction
+from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 __version__ = "0.1.0"
 
-_HOMES = {
-    "Dataset": "core.dataset",
-    "GalaxyError": "core.errors",
-    "Job": "core.jobs",
-    "apply_filters": "api.data",
-    "associate": "api.association",
-    "bias_and_variance": "api.studies.simulations",
-    "decision_regions": "api.studies.regions",
-    "cluster": "api.clustering",
-    "compare": "api.compare.running",
-    "evaluate": "api.supervised",
-    "export_view": "charts.export",
-    "generate": "api.shapes",
-    "importance": "api.studies.importance",
-    "learning_curve": "api.studies.curves",
-    "load": "api.data",
-    "load_model": "api.trained",
-    "neighbourhoods": "api.studies.simulations",
-    "load_project": "workspace.project",
-    "report": "charts.report",
-    "sample": "api.data",
-    "save": "api.data",
-    "set_language": "api.language",
-    "sweep": "api.studies.curves",
-    "save_project": "workspace.project",
-    "train": "api.supervised",
-}
+_STUB = ast.parse(Path(__file__).with_suffix(".pyi").read_bytes())
+_HOMES = {each.name: line.module for line in _STUB.body if isinstance(line, ast.ImportFrom) for each in line.names}
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
@@ -39,8 +19,8 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     import_module(f"{__name__}.core.memory").economize()
     import_module(f"{__name__}.core.library_warnings").divert_library_warnings()
-    found = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    if not isinstance(found, type):
+    found = resolve_name(f"{_HOMES[name]}.{name}")
+    if isfunction(found):
         found = import_module(f"{__name__}.core.public").public(found)
         # Pickle finds a function by its module, as when it is handed to a pool of processes.
         found.__module__ = __name__

@@ -22,7 +22,21 @@ _RULES_IN_TEXT = 100
 
 
 def associate(data: Source, miner: str | RuleMiner = "apriori", *, filters: Steps = ()) -> "Association":
-    """Find frequent itemsets and rules. The class takes part like any other attribute."""
+    """Find frequent itemsets and association rules. The class takes part like any other attribute.
+
+    Args:
+        data: A data set, a path or a DataFrame.
+        miner: A spec, such as "apriori min_support=0.1".
+        filters: Steps to run first, as specs, in order.
+
+    Returns:
+        An `Association`.
+
+    Example:
+        >>> result = gx.associate(gx.sample("weather.nominal"), "apriori min_support=0.25")
+        >>> result.to_dict()["rules"][0]["confidence"]
+        1.0
+    """
     algorithm, steps = resolve(miner, RuleMiner), as_steps(filters)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
         preparation = prepare(load(data), steps, fit_once=True)
@@ -35,6 +49,17 @@ def associate(data: Source, miner: str | RuleMiner = "apriori", *, filters: Step
 @stored("association")
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Association(Result):
+    """The `Result` of mining association rules.
+
+    Attributes:
+        rules: The rules, best first. `rules.text(i)` writes one out.
+
+    Example:
+        >>> result = gx.associate(gx.sample("weather.nominal"), "apriori max_rules=3")
+        >>> len(result.rules)
+        3
+    """
+
     algorithm: RuleMiner
     rules: Rules
 

@@ -34,7 +34,22 @@ from galaxy_gui.reports.rows import with_added
 
 
 def cluster(data: Source, clusterer: str | Clusterer = "kmeans", *, filters: Steps = ()) -> "Clustering":
-    """Group the rows. A class of labels is left out and compared with the clusters; a numeric class takes part."""
+    """Find groups of similar rows.
+
+    A class of labels is left out and compared with the clusters. A numeric class takes part.
+
+    Args:
+        data: A data set, a path or a DataFrame.
+        clusterer: A spec, such as "kmeans k=3".
+        filters: Steps to run first, as specs, in order.
+
+    Returns:
+        A `Clustering`.
+
+    Example:
+        >>> sorted(gx.cluster(gx.sample("iris"), "kmeans k=2").to_dict()["sizes"])
+        [50, 100]
+    """
     algorithm, steps = resolve(clusterer, Clusterer), as_steps(filters)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
         # No rows are held back for a test, so there are none for a step to leak.
@@ -80,7 +95,18 @@ def _answer_columns(model: ClusterModel, rows: Dataset, labels: Codes) -> list[t
 @stored("trained-clusterer")
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TrainedClusterer(Predictor):
-    """Answers with `cluster`, then p(cluster) for each if the method has probabilities."""
+    """A fitted clusterer with its steps. It has `predict` and `save`, as a `TrainedModel` has.
+
+    It answers with `cluster`, then p(cluster) for each if the method has probabilities.
+
+    Attributes:
+        model: The clusterer's own `ClusterModel`.
+
+    Example:
+        >>> result = gx.cluster(gx.sample("iris"), "kmeans k=3")
+        >>> result.model.predict(gx.sample("iris"))["cluster"].nunique()
+        3
+    """
 
     model: ClusterModel
 
@@ -103,6 +129,19 @@ class TrainedClusterer(Predictor):
 @stored("clustering")
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Clustering(Result):
+    """The `Result` of finding clusters.
+
+    Attributes:
+        labels: Each row's cluster, from 0. Noise is -1.
+        model: The `TrainedClusterer`, which places new rows.
+        partition: The `Partition`, with the centres.
+
+    Example:
+        >>> result = gx.cluster(gx.sample("iris"), "kmeans k=3")
+        >>> sorted(set(result.labels.tolist()))
+        [0, 1, 2]
+    """
+
     algorithm: Clusterer
     partition: Partition
     silhouettes: Silhouettes

@@ -32,7 +32,24 @@ def load(
     groups: str | None = None,
     **options: Any,
 ) -> Dataset:
-    """Open a file or a DataFrame. `target` names the class, and `groups` the column of subjects."""
+    """Open a file or a DataFrame as a data set.
+
+    Args:
+        source: A path, a DataFrame, or a data set whose roles are to change.
+        target: The name of the class. Without it, Galaxy chooses one and says so in a note.
+        ignore: The names of attributes that learners should not see.
+        groups: The column that names each row's subject. A subject's rows stay on one side of every test.
+        options: How to read the file, such as `separator`, `decimal` or `sheet`. The page on data files lists them.
+
+    Returns:
+        A `Dataset`. Its `notes` say what was guessed.
+
+    Example:
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"hours": [1.5, 9.0, 7.5], "result": ["fail", "pass", "pass"]})
+        >>> gx.load(frame, target="result").schema.target.labels
+        ('fail', 'pass')
+    """
     target = None if target is None else str(target)
     if isinstance(source, Dataset) and options:
         raise SpecError(tr("{option} says how to read a file, and this data is open already.", option=min(options)))
@@ -42,14 +59,37 @@ def load(
 
 
 def sample(name: str) -> Dataset:
-    """One of the data sets that come with Galaxy, such as "iris"."""
+    """One of the data sets that come with Galaxy.
+
+    Args:
+        name: Its name, such as "iris", "credit-g" or "weather.nominal".
+
+    Returns:
+        A `Dataset`.
+
+    Example:
+        >>> len(gx.sample("iris"))
+        150
+    """
     return load_sample(name)
 
 
 def save(data: Source, path: str | os.PathLike[str], *, steps: Steps = (), **options: Any) -> tuple[Note, ...]:
-    """Write data in the format that the extension names, and return what should be known about the file.
+    """Write data to a file.
 
-    `steps` are those that made the data, if `apply_filters` did not.
+    Args:
+        data: A data set, a path or a DataFrame.
+        path: Where to write. The extension, such as .csv, .xlsx or .arff, chooses the format.
+        steps: The steps that made the data, if `apply_filters` did not.
+        options: How to write the file, such as `separator` or `decimal`.
+
+    Returns:
+        Notes on what should be known about the file, such as what its format cannot hold.
+
+    Example:
+        >>> notes = gx.save(gx.sample("iris"), "iris.csv")
+        >>> len(gx.load("iris.csv"))
+        150
     """
     table = load(data)
     left_out = formats.write(table, path, **options) or ()
@@ -57,7 +97,22 @@ def save(data: Source, path: str | os.PathLike[str], *, steps: Steps = (), **opt
 
 
 def apply_filters(data: Source, filters: Steps) -> Dataset:
-    """The data after these steps, fitted on all its rows. To test a learner, give the steps to `evaluate` instead."""
+    """Run steps on data, each fitted on all rows.
+
+    To test a learner, give the steps to `evaluate` instead, so that they do not see the test rows.
+
+    Args:
+        data: A data set, a path or a DataFrame.
+        filters: The steps, as specs, in order.
+
+    Returns:
+        A new `Dataset`.
+
+    Example:
+        >>> scaled = gx.apply_filters(gx.sample("iris"), ["normalize"])
+        >>> float(scaled.column("petalwidth").max())
+        1.0
+    """
     source = load(data)
     if not (stages := run_steps(as_steps(filters), source)):
         return source

@@ -36,7 +36,19 @@ from galaxy_gui.reports.score_working import confusion_working, error_working
 @stored("evaluation")
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Evaluation(Result):
-    """`model` was fitted on all rows. `predictions.rows` are positions in `tested`."""
+    """The `Result` of testing a learner.
+
+    Attributes:
+        model: The `TrainedModel`, fitted on all rows.
+        scores: The figures of the test.
+        tested: The rows that were tested.
+        predictions: The answers for them. `predictions.rows` are positions in `tested`.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> result.to_dict()["confusion"]
+        [[49, 1, 0], [0, 47, 3], [0, 2, 48]]
+    """
 
     algorithm: Learner
     plan: TestPlan
@@ -150,7 +162,7 @@ class Evaluation(Result):
             filters = ()
         return (
             Page(key="summary", title=tr("Summary"), build=self._summary_views, stacked=True),
-            Page(key="model", title=tr("Model"), build=self._model_views),
+            Page(key="model", title=tr("Model"), build=self._model_views, choices=self._member_choices()),
             curves,
             Page(key="predictions", title=tr("Predictions"), build=self._prediction_views, choices=filters),
         )
@@ -168,9 +180,16 @@ class Evaluation(Result):
             figures,
         )
 
-    def _model_views(self) -> tuple[View, ...]:
-        model = self.model.model
-        return (*model.views(self.training_rows), TextView(key="model", title=tr("As text"), text=model.text()))
+    def _member_choices(self) -> tuple[Choice, ...]:
+        names = [member.name for member in self.model.model.members()]
+        return (Choice("member", tr("Member"), (tr("Together"), *names)),) if names else ()
+
+    def _model_views(self, member: int = 0) -> tuple[View, ...]:
+        model, rows = self.model.model, self.training_rows
+        if member:
+            chosen = list(model.members())[member - 1]
+            model, rows = chosen.model, chosen.rows(rows)
+        return (*model.views(rows), TextView(key="model", title=tr("As text"), text=model.text()))
 
     def _prediction_views(self, errors_only: int = 0) -> tuple[View, ...]:
         everything = self.rows()

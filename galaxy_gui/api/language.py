@@ -8,7 +8,11 @@ from galaxy_gui.core.i18n import LANGUAGES, tr
 def set_language(code: str) -> None:
     """Choose the language of messages, reports and charts. Data, specs and JSON stay the same.
 
-    `code` is "en" or "pl", as in `gx.set_language("pl")`.
+    Args:
+        code: "en" or "pl".
+
+    Example:
+        >>> gx.set_language("en")
     """
     if code not in LANGUAGES:
         raise SpecError(

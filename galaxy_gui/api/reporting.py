@@ -8,6 +8,8 @@ from typing import TypeAlias
 from galaxy_gui import __version__
 from galaxy_gui.api.compare.comparison import Comparison
 from galaxy_gui.api.result import Result
+from galaxy_gui.api.studies.study import Study
+from galaxy_gui.api.trained import Predictor
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
@@ -15,13 +17,14 @@ from galaxy_gui.core.errors import DataError, GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.core.spec_text import field_text
-from galaxy_gui.core.views import Column, Page, TableView, TextView, View, Working
+from galaxy_gui.core.views import Column, Page, RowsView, TableView, TextView, View, Working
 from galaxy_gui.reports.comparison import distinguishing_names
 from galaxy_gui.reports.description import size_text, values_text
 from galaxy_gui.reports.document.blocks import Block, Document, Headline, TableBlock
 from galaxy_gui.reports.document.fitting import MOST_ROWS, cut, facts, heading, paragraph, table_blocks, view_blocks
 
 Results: TypeAlias = Result | Iterable[Result] | Mapping[str, Result] | Comparison
+Shown: TypeAlias = Dataset | Result | Predictor | Comparison | Study | View
 # These repeat the other pages, or are asked for apart.
 _PAGES_LEFT_OUT = ("text", "working")
 _MOST_ALTERNATIVES = 2
@@ -43,6 +46,29 @@ def document_of(results: Results, title: str = "", working: bool = False) -> Doc
         with jobs.stage(number / len(sections), (number + 1) / len(sections)):
             blocks += [heading(1, f"{number + 1}. {name}"), *section]
     return Document(cut(title or next(iter(named.values())).preparation.shown.name), byline, tuple(blocks))
+
+
+def overview_of(thing: Shown) -> Document:
+    """The little that a notebook shows under a cell. It takes no further fits, and few of the rows."""
+    blocks: Iterable[Block]
+    match thing:
+        case Dataset():
+            title = f"{thing.name}: {size_text(thing)}".removeprefix(": ")
+            rows = view_blocks(RowsView(key="rows", title="", data=thing))
+            blocks = (*_notes(thing.notes), *rows, *table_blocks(_attribute_table(thing), len(thing.schema)))
+        case Result():
+            title, first = thing.algorithm.spec, thing.pages()[0]
+            blocks = (facts(thing.setting()), Headline(thing.headline()), *_notes(thing.notes), *_content(first))
+        case Predictor():
+            title = " → ".join(each.spec for each in (*thing.steps, thing.algorithm))
+            blocks = view_blocks(TextView(key="model", title="", text=str(thing)))
+        case Comparison():
+            title, blocks = tr("Learners compared"), (*_notes(thing.notes), *_content(thing.pages()[0]))
+        case Study():
+            title, blocks = "", (block for view in thing.views for block in view_blocks(view))
+        case _:
+            title, blocks = "", view_blocks(thing)
+    return Document(cut(title), "", tuple(blocks))
 
 
 def _named(results: Result | Iterable[Result] | Mapping[str, Result]) -> dict[str, Result]:
@@ -137,7 +163,8 @@ def _settings(algorithm: Algorithm) -> str:
         for option in algorithm.options()
         if option.is_enabled(values) and (option.name in changed or values[option.name] not in (None, (), ""))
     )
-    return " ".join([algorithm.name, *(f"{each.name}={field_text(each, values[each.name])}" for each in shown)])
+    texts = (f"{each.name}={field_text(each, values[each.name], full=True)}" for each in shown)
+    return " ".join([algorithm.name, *texts])
 
 
 def _page_blocks(pages: Sequence[Page]) -> Iterator[Block]:

@@ -12,6 +12,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError, suggestion
 from galaxy_gui.core.i18n import in_english, tr
+from galaxy_gui.core.notebook import Displayable
 from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.core.public import public
 from galaxy_gui.core.views import Figure, Page, RowsView, Selection, TextView, View, Working
@@ -21,8 +22,21 @@ from galaxy_gui.reports.plain import sections
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Result(ABC):
-    """Immutable, and marked `@stored`. It keeps the data and steps that it was made with, and prints as its report."""
+class Result(Displayable, ABC):
+    """What `evaluate`, `cluster` and `associate` give back. It is immutable, and prints as its report.
+
+    `to_dict()` gives its figures as `--json` prints them, and `view(key)` gives a chart.
+
+    Attributes:
+        algorithm: The algorithm that was run, with its options.
+        preparation: The data and steps that it was run on.
+        notes: What the user should know about the run.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> isinstance(result, gx.Result), result.algorithm.spec
+        (True, 'c45')
+    """
 
     algorithm: Algorithm
     preparation: Preparation

@@ -56,7 +56,21 @@ SHAPES = {
 
 
 def generate(shape: str, rows: int = 200, noise: float | None = None, seed: int = 1) -> Dataset:
-    """One of "clouds", "xor", "and", "or", "rings" and "line". `noise` is the deviation added to each point."""
+    """Make up points in a plane, to show what a learner can and cannot do.
+
+    Args:
+        shape: "clouds", "xor", "and", "or", "rings" or "line".
+        rows: How many points to make.
+        noise: The standard deviation that is added to each point. Each shape has its own default.
+        seed: Settles the random numbers.
+
+    Returns:
+        A `Dataset`.
+
+    Example:
+        >>> gx.generate("xor", rows=40).schema.names
+        ('x', 'y', 'class')
+    """
     if shape not in SHAPES:
         raise SpecError(tr("There is no shape named “{name}”.", name=shape) + suggestion(shape, SHAPES))
     spread = SHAPES[shape].noise if noise is None else noise

@@ -32,7 +32,21 @@ from galaxy_gui.registry import algorithms, resolve
 def train(
     data: Source, learner: str | Learner, *, filters: Steps = (), groups: str | bool | None = None
 ) -> TrainedModel:
-    """Fit the steps and the learner on all rows. `groups` is for a learner that holds rows back, as `tune` does."""
+    """Fit steps and a learner on all rows.
+
+    Args:
+        data: A data set, a path or a DataFrame.
+        learner: A spec, such as "c45 min_leaf=5".
+        filters: Steps to run first, as specs, in order.
+        groups: As `evaluate` takes it, for a learner that holds rows back, as `tune` does.
+
+    Returns:
+        A `TrainedModel`, which takes raw rows.
+
+    Example:
+        >>> gx.train(gx.sample("iris"), "c45").to_dict()["leaves"]
+        5
+    """
     algorithm, preparation = _checked(data, learner, filters, False, checked_groups(groups))
     with jobs.stage(0.05, 1, tr("Training")):
         return TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
@@ -48,11 +62,25 @@ def evaluate(
     fit_once: bool = False,
     groups: str | bool | None = None,
 ) -> Evaluation:
-    """Test a learner by "cv:10", "loo", "split:66", "train" or another data set, and fit it on all rows.
+    """Test a learner, and fit it on all rows.
 
-    Steps that learn from data are refitted inside each fold. `fit_once` fits them on all rows first, as
-    WEKA's Preprocess tab does, which lets them see the test rows. Rows with the same value in the column
-    `groups` stay on one side of the test. By default that is the column with the role of a group; False does without.
+    Args:
+        data: A data set, a path or a DataFrame.
+        learner: A spec, such as "c45 min_leaf=5".
+        test: "cv:10", "loo", "split:66", "train", or another data set to test on.
+        seed: Settles how the rows are split.
+        filters: Steps, as specs. Those that learn from data are refitted inside each fold.
+        fit_once: Fit the steps on all rows first, as WEKA's Preprocess tab does. They then see the test rows.
+        groups: The column whose rows stay together on one side of a test, such as a patient's number. By default it is
+            the column with the role of a group. False does without.
+
+    Returns:
+        An `Evaluation`.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45", test="cv:10")
+        >>> round(result.to_dict()["accuracy"], 2)
+        0.96
     """
     plan = _plan(test, seed, checked_groups(groups))
     algorithm, preparation = _checked(data, learner, filters, fit_once, plan.groups)

@@ -18,6 +18,7 @@ from galaxy_gui.core.filter import Filter, Transform
 from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.matching import matched, missing_column
+from galaxy_gui.core.notebook import Displayable
 from galaxy_gui.core.pipeline import PipelineModel
 from galaxy_gui.core.preparation import Preparation, needed_by, replayed
 from galaxy_gui.core.public import public
@@ -49,7 +50,7 @@ def read_like(data: Source, schema: Schema, **options: Any) -> formats.Reading:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Predictor(ABC):
+class Predictor(Displayable, ABC):
     """What a model file holds. Rows are matched to `source` by name and label text, then go through `transforms`."""
 
     algorithm: Algorithm
@@ -135,7 +136,19 @@ class Predictor(ABC):
 @stored("trained-model")
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TrainedModel(Predictor):
-    """Answers with `predicted`, then p(label) for each class."""
+    """A fitted learner with its steps. Its `predict` answers with `predicted`, then p(label) for each class.
+
+    Attributes:
+        algorithm: The learner, with its options.
+        steps: The steps that came before it.
+        source: The `Schema` that new rows are matched to, by name and label text.
+        model: The learner's own `Model`.
+
+    Example:
+        >>> model = gx.train(gx.sample("iris"), "c45")
+        >>> model.predict(gx.sample("iris"))["predicted"][0]
+        'Iris-setosa'
+    """
 
     model: Model
 
@@ -173,7 +186,19 @@ class TrainedModel(Predictor):
 
 
 def load_model(path: str | os.PathLike[str]) -> Predictor:
-    """Open a file that `save` wrote. Nothing in it is run."""
+    """Open a model file. Nothing in it is run.
+
+    Args:
+        path: A file that a model's `save` wrote.
+
+    Returns:
+        A `TrainedModel` or a `TrainedClusterer`.
+
+    Example:
+        >>> gx.train(gx.sample("iris"), "oner").save("iris.gxmodel")
+        >>> gx.load_model("iris.gxmodel").algorithm.spec
+        'oner'
+    """
     import_stored_types()
     content = read_archive(path, MODEL_FILE, registry.parse)
     if not isinstance(content, Predictor):

@@ -22,23 +22,33 @@ def on_paper(view: View, in_report: bool = False) -> Drawing:
 
 
 def export_view(view: View, path: str | os.PathLike[str]) -> None:
-    """Save a chart as a picture, or its numbers as a table.
+    """Save a chart as a picture, or its numbers as a table. A tree is drawn whole.
 
-    `view` is a chart from a result's `view` method. `path` ends in .png, .svg, .pdf or .csv, or for a tree .dot.
-    A tree is drawn whole.
+    Args:
+        view: A chart, as a result's `view` method gives it.
+        path: Where to write. It ends in .png, .svg, .pdf or .csv, or for a tree .dot.
 
-        export_view(result.view("tree"), "tree.pdf")
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> gx.export_view(result.view("tree"), "tree.pdf")
     """
     saving.save(on_paper(view), path)
 
 
 def image_bytes(view: View, format: Literal["svg", "png"] = "svg") -> bytes:
-    """A chart as the content of an SVG or PNG file, to show in a notebook or a web page.
+    """A chart as a picture in memory. A large tree is folded to what stays legible on a page.
 
-    `view` is a chart from a result's `view` method, and `format` is "svg" or "png". A large tree is folded to what
-    stays legible on a page.
+    Args:
+        view: A chart, as a result's `view` method gives it.
+        format: "svg" or "png".
 
-        picture = image_bytes(result.view("tree"), "png")
+    Returns:
+        The content of an SVG or PNG file.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> gx.image_bytes(result.view("tree"), "png")[1:4]
+        b'PNG'
     """
     if format not in ("svg", "png"):
         raise GalaxyError(tr("Cannot draw a chart as “{format}”. Choose svg or png.", format=format))

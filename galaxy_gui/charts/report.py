@@ -15,7 +15,18 @@ from galaxy_gui.reports.document.web_page import html_text
 
 
 def report(results: Results, path: str | os.PathLike[str], *, title: str = "", working: bool = False) -> None:
-    """Write one result, a list of them, or a dict of them by name, as the .html or .pdf file that `path` names."""
+    """Write a report, with its charts, as HTML or PDF.
+
+    Args:
+        results: One result, a list of them, a dict of them by name, or a comparison.
+        path: Where to write. It ends in .html or .pdf.
+        title: The heading. By default it is the data's name.
+        working: Add the calculations, step by step.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> gx.report(result, "iris.html", title="Homework 1")
+    """
     extension = Path(path).suffix.lower()
     if extension not in (".html", ".htm", ".pdf"):
         raise FileError(tr("Cannot write a report as {path}. End the name with .html or .pdf.", path=path))

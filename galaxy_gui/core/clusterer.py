@@ -27,7 +27,19 @@ def cluster_name(number: int) -> str:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ClusterModel(ABC):
-    """Immutable, and marked `@stored`. The data that its methods take has at least the columns of `schema`."""
+    """The base class of what clusterers fit. Write `assign`, `distance_totals` and `scaled`.
+
+    It is immutable, and marked `@stored`. The data that its methods take has at least the columns of `schema`.
+
+    Attributes:
+        schema: The attributes that took part.
+        count: The number of clusters.
+
+    Example:
+        >>> result = gx.cluster(gx.sample("iris"), "kmeans k=3")
+        >>> result.partition.model.assign(gx.sample("iris")).shape
+        (150,)
+    """
 
     # Whether it leaves some rows in no cluster.
     finds_noise: ClassVar[bool] = False
@@ -71,10 +83,21 @@ class ClusterModel(ABC):
 @stored("partition")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Partition:
-    """The training rows' clusters. `centres` has a row for each, in the data's own units.
+    """The clusters of the training rows.
 
-    `sse` adds up the squared Euclidean distances, scaled as the model scales, from rows to their centres.
-    `facts` holds the method's own figures, by their JSON keys.
+    Attributes:
+        model: The `ClusterModel`.
+        labels: Each row's cluster, from 0. Noise is -1.
+        centres: A `Dataset` with a row for each cluster, in the data's own units.
+        sse: The sum of squared Euclidean distances from rows to their centres, scaled as the model scales.
+        iterations: How many rounds the method took.
+        facts: The method's own figures, by their JSON keys.
+        notes: What the user should know about the fit.
+
+    Example:
+        >>> result = gx.cluster(gx.sample("iris"), "kmeans k=3")
+        >>> len(result.partition.centres)
+        3
     """
 
     model: ClusterModel
@@ -93,6 +116,21 @@ class Partition:
 
 @dataclass(frozen=True, kw_only=True)
 class Clusterer(Algorithm, ABC):
+    """The base class of clusterers: a frozen dataclass of options, whose `_fit` returns a `Partition`.
+
+    Attributes:
+        name: Its name in specs.
+        title: Its name in the window.
+        summary: One sentence on what it does.
+        ignore: Attributes that take no part.
+        use_class: Whether the class is an input.
+
+    Example:
+        >>> result = gx.cluster(gx.sample("iris"), "kmeans k=3")
+        >>> result.algorithm.fit(gx.sample("iris")).model.count
+        3
+    """
+
     family = Family.CLUSTERER
     capabilities: ClassVar[Capabilities] = Capabilities(needs_inputs=True)
 

@@ -14,7 +14,18 @@ from galaxy_gui.core.i18n import tr
 
 
 class Job:
-    """One piece of work. Any thread may read its progress or stop it."""
+    """One piece of work. Any thread may read its progress, or call `stop` to end it with `Stopped`.
+
+    Attributes:
+        fraction: How much is done, from 0 to 1.
+        activity: What it is doing, in words.
+
+    Example:
+        >>> with gx.Job().running() as job:
+        ...     model = gx.train(gx.sample("iris"), "oner")
+        >>> job.fraction
+        1.0
+    """
 
     def __init__(self) -> None:
         self.fraction = 0.0
@@ -65,7 +76,17 @@ def in_a_job() -> Iterator[None]:
 
 
 def checkpoint(fraction: float | None = None) -> None:
-    """End the job if the user asked for it or memory is running out, and report how much of the stage is done."""
+    """Report progress from a long loop, and end the job if it was stopped or memory is running out.
+
+    Args:
+        fraction: How much of the present stage is done, from 0 to 1.
+
+    Example:
+        >>> with gx.Job().running() as job:
+        ...     gx.checkpoint(0.5)
+        >>> job.fraction
+        0.5
+    """
     scope = _scope.get()
     if scope.job is not None:
         if scope.job.is_stopped:

@@ -19,6 +19,13 @@ T = TypeVar("T")
 
 @stored("kind")
 class Kind(StrEnum):
+    """The type of an attribute: `NUMERIC`, `NOMINAL`, `ORDINAL`, `DATE` or `TEXT`.
+
+    Example:
+        >>> gx.sample("iris").schema["class"].kind is gx.Kind.NOMINAL
+        True
+    """
+
     NUMERIC = mark("numeric")
     NOMINAL = mark("nominal")
     ORDINAL = mark("ordinal")
@@ -28,6 +35,13 @@ class Kind(StrEnum):
 
 @stored("role")
 class Role(StrEnum):
+    """What an attribute is for: `INPUT`, `CLASS`, `IDENTIFIER`, `GROUP` or `IGNORED`.
+
+    Example:
+        >>> gx.sample("iris").with_role("sepalwidth", gx.Role.IGNORED).schema.inputs
+        (0, 2, 3)
+    """
+
     INPUT = mark("input")
     CLASS = mark("class")
     IDENTIFIER = mark("identifier")
@@ -70,9 +84,20 @@ class Notation:
 @stored("attribute")
 @dataclass(frozen=True)
 class Attribute:
-    """Numbers and dates (seconds since 1970, no zone) are float64, with NaN for missing.
+    """What one column is, and what it is for.
 
-    Labels and text are int32 positions in `labels`, with -1 for missing.
+    Numbers and dates (seconds since 1970, no zone) are float64, with NaN for missing. Labels and text are int32
+    positions in `labels`, with -1 for missing.
+
+    Attributes:
+        name: The column's heading.
+        kind: Its `Kind`.
+        labels: The texts that its codes stand for.
+        role: Its `Role`.
+
+    Example:
+        >>> gx.Attribute("windy", gx.Kind.NOMINAL, ("no", "yes")).is_categorical
+        True
     """
 
     name: str
@@ -107,6 +132,20 @@ Pair: TypeAlias = tuple[Attribute, Array]
 @stored("schema")
 @dataclass(frozen=True)
 class Schema:
+    """The attributes of a data set, in order. Index it by name or by position.
+
+    Attributes:
+        attributes: Each `Attribute`.
+        names: Their names.
+        inputs: The positions of those that learners see.
+        target: The class.
+
+    Example:
+        >>> schema = gx.sample("iris").schema
+        >>> schema.target.name, schema.inputs
+        ('class', (0, 1, 2, 3))
+    """
+
     attributes: tuple[Attribute, ...]
 
     def __post_init__(self) -> None:

@@ -28,7 +28,20 @@ from galaxy_gui.workspace.work import ComparisonRun, Run, Work
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """What a project file holds. Scripts read `data`, `steps`, `results` and `comparisons`."""
+    """What a project file holds.
+
+    Attributes:
+        data: The data, before the steps.
+        steps: The steps.
+        results: The results of its runs.
+        comparisons: Its comparisons, oldest first.
+
+    Example:
+        >>> iris = gx.sample("iris")
+        >>> gx.save_project("iris.galaxy", iris, [gx.evaluate(iris, "oner")])
+        >>> len(gx.load_project("iris.galaxy").data)
+        150
+    """
 
     state: DataState
     runs: tuple[Run, ...] = ()
@@ -82,7 +95,18 @@ def save_project(
     *,
     filters: Steps = (),
 ) -> None:
-    """Write a file that the window opens with this data, these steps and these results as its runs."""
+    """Write a project file, which the window opens with this data, these steps and these runs.
+
+    Args:
+        path: Where to write.
+        data: A data set, a path or a DataFrame.
+        results: A list of results, or a dict of them by title.
+        filters: The steps that the window shows on the data.
+
+    Example:
+        >>> iris = gx.sample("iris")
+        >>> gx.save_project("iris.galaxy", iris, [gx.evaluate(iris, "oner")])
+    """
     titled = results.items() if isinstance(results, Mapping) else (("", result) for result in results)
     runs = tuple(Run(number, result, 0.0, title) for number, (title, result) in enumerate(titled, 1))
     if not all(isinstance(run.result, Result) for run in runs):
@@ -91,7 +115,20 @@ def save_project(
 
 
 def load_project(path: str | os.PathLike[str]) -> Project:
-    """Open a project file. Nothing in it is run, and no other file is read."""
+    """Open a project file. Nothing in it is run, and no other file is read.
+
+    Args:
+        path: A file that the window or `save_project` wrote.
+
+    Returns:
+        A `Project`.
+
+    Example:
+        >>> iris = gx.sample("iris")
+        >>> gx.save_project("iris.galaxy", iris, [gx.evaluate(iris, "oner")])
+        >>> len(gx.load_project("iris.galaxy").results)
+        1
+    """
     import_stored_types()
     with jobs.stage(0, 0.8):
         content = read_archive(path, PROJECT_FILE, registry.parse)

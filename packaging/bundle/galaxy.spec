@@ -30,6 +30,7 @@ analysis = Analysis(
     binaries=collect_dynamic_libs("lightgbm"),
     datas=[
         *((str(ROOT / folder), f"galaxy_gui/{folder}") for folder in ("resources", "docs")),
+        (str(ROOT / "galaxy_gui" / "__init__.pyi"), "galaxy_gui"),
         *collect_data_files("chardet"),
         *(item for package in ("numba", "scikit-learn", "lightgbm") for item in copy_metadata(package)),
     ],

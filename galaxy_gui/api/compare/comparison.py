@@ -9,6 +9,7 @@ from typing import Any
 from galaxy_gui.core.errors import FileError, Note, SpecError
 from galaxy_gui.core.files import write_text
 from galaxy_gui.core.i18n import in_english, mark, tr
+from galaxy_gui.core.notebook import Displayable
 from galaxy_gui.core.public import public
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Page, TextView, View
@@ -32,8 +33,19 @@ def check_export(path: str | os.PathLike[str]) -> None:
 
 @stored("comparison")
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Comparison:
-    """It prints as its report. `reused` counts the cells that were read from disk."""
+class Comparison(Displayable):
+    """What `compare` gives back. It prints as its report, and `to_dict()` gives its figures.
+
+    Attributes:
+        experiment: The score of every learner in every fold.
+        notes: What the user should know about it.
+        reused: How many cells were read from the cache.
+
+    Example:
+        >>> comparison = gx.compare(gx.sample("iris"), ["zeror", "oner"], repeats=2, cache=False)
+        >>> comparison.reused
+        0
+    """
 
     experiment: Experiment
     notes: tuple[Note, ...]

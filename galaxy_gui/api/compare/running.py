@@ -58,12 +58,29 @@ def compare(
     scheduler: str | None = None,
     cache: bool | str | os.PathLike[str] = True,
 ) -> Comparison:
-    """Cross-validate every learner on every data set, on the same folds, and test each against the baseline.
+    """Cross-validate every learner on every data set, on the same folds, and test each against a baseline.
 
-    The baseline is the first learner unless given, and the measure is accuracy, or RMSE if every class is numeric,
-    or the mean cost if a learner has a loss matrix. The first such matrix prices every learner.
-    Finished cells are kept in `cache`, a folder, so that a comparison resumes. `scheduler` is dask's address.
-    `groups` is as `evaluate` takes it.
+    Args:
+        data: One data set, path or DataFrame, or a list of them.
+        learners: Their specs.
+        repeats: How many times to cross-validate.
+        folds: The folds in each cross-validation.
+        filters: Steps for every data set, refitted inside each fold.
+        groups: As `evaluate` takes it.
+        measure: What to compare by. By default it is accuracy, or RMSE if every class is numeric, or the mean cost if a
+            learner has a loss matrix. The first such matrix prices every learner.
+        baseline: The learner that the others are tested against. By default it is the first.
+        alpha: The level of significance.
+        scheduler: The address of a dask scheduler, to use many machines.
+        cache: A folder that keeps finished cells, so that a comparison resumes. True is Galaxy's own, and False is
+            none.
+
+    Returns:
+        A `Comparison`.
+
+    Example:
+        >>> comparison = gx.compare(gx.sample("iris"), ["zeror", "oner"], repeats=2, cache=False)
+        >>> comparison.save("scores.csv")
     """
     _check_settings(repeats, folds, alpha)
     algorithms, base = _learners(learners, baseline)

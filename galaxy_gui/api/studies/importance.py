@@ -17,7 +17,20 @@ _MOST_BARS = 20
 
 
 def importance(result: Evaluation, *, groups: str | bool | None = None) -> Study:
-    """Permutation importance: how much worse the score on held-out rows gets when an attribute is shuffled."""
+    """Permutation importance: how much worse the score on held-out rows gets when an attribute is shuffled.
+
+    Args:
+        result: What `evaluate` returned.
+        groups: As `evaluate` takes it. By default the run's own groups are kept.
+
+    Returns:
+        A `Study`, with a chart and its numbers.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> gx.importance(result).table.columns[0].values[0]
+        'petalwidth'
+    """
     result = regrouped(result, groups)
     folds = folds_of(result)
     schema, target = folds.data.schema, folds.truth.schema.target

@@ -45,10 +45,23 @@ def decision_regions(
     learner: Learner | None = None,
     refit: bool = True,
 ) -> PlotView:
-    """`x` and `y` name inputs as the steps leave them; without both, Galaxy picks. `learner` stands in for the run's.
+    """A chart of what a model answers over the plane of two inputs.
 
-    With `refit`, a model is fitted on these two attributes alone, so the picture is true of the points on it.
-    Otherwise the model has all attributes, and the others are held at their median or most frequent value.
+    Args:
+        result: What `evaluate` returned.
+        x: The input that runs across, named as the steps leave it. Without both `x` and `y`, Galaxy picks.
+        y: The input that runs up.
+        learner: A learner to use in place of the run's.
+        refit: Fit a model on these two inputs alone, so that the picture is true of the points on it. Otherwise the
+            model has all inputs, and the others are held at their median or most frequent value.
+
+    Returns:
+        A view, for `export_view`.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> gx.decision_regions(result, "petallength", "petalwidth").x.title
+        'petallength'
     """
     data = result.training_rows
     if x is None or y is None:

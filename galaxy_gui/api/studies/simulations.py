@@ -35,7 +35,20 @@ def _random(rows: int, repeats: int, seed: int) -> np.random.Generator:
 
 
 def neighbourhoods(rows: int = 1000, repeats: int = 20, seed: int = 1) -> Study:
-    """How far one must reach, in a unit cube of evenly spread rows, to gather a share of them."""
+    """The curse of dimensionality: how far one must reach in a unit cube to gather a share of its rows.
+
+    Args:
+        rows: The rows in each made-up data set.
+        repeats: How many data sets to average over.
+        seed: Settles the random numbers.
+
+    Returns:
+        A `Study`, with a chart and its numbers.
+
+    Example:
+        >>> gx.neighbourhoods(rows=100, repeats=2).table.columns[0].heading
+        'Dimensions'
+    """
     random = _random(rows, repeats, seed)
     learners = [resolve(f"{_NEAREST} k={max(1, round(share * rows))}", Learner) for share in (0, *_SHARES)]
     edges, reaches = np.zeros((len(_DIMENSIONS), len(_SHARES))), np.zeros((len(_DIMENSIONS), len(learners)))
@@ -76,7 +89,20 @@ def neighbourhoods(rows: int = 1000, repeats: int = 20, seed: int = 1) -> Study:
 
 
 def bias_and_variance(rows: int = 1000, repeats: int = 100, seed: int = 1) -> Study:
-    """The error at one point of 1-NN and least squares, over many training sets spread evenly from -1 to 1."""
+    """The error at one point of 1-NN and least squares, over many training sets spread evenly from -1 to 1.
+
+    Args:
+        rows: The rows in each made-up data set.
+        repeats: How many data sets to average over.
+        seed: Settles the random numbers.
+
+    Returns:
+        A `Study`, with a chart and its numbers.
+
+    Example:
+        >>> gx.bias_and_variance(rows=50, repeats=2).table.columns[0].heading
+        'Dimensions'
+    """
     random = _random(rows, repeats, seed)
     learners = {tr("1-NN"): resolve(f"{_NEAREST} k=1", Learner), tr("Least squares"): resolve("linear", Learner)}
     # Each with the point's place on every axis, and the true value there. At the rows' centre, a line's slopes

@@ -1,4 +1,21 @@
-"""Plain descriptions of what to show. Charts and reports go by a view's type, never by an algorithm's name."""
+"""Plain descriptions of what to show. Charts and reports go by a view's type, never by an algorithm's name.
+
+A model's `views` method returns them. Each takes a `key` and a `title`, and its text is plain text.
+
+Attributes:
+    TableView: A table of `Column`s.
+    TextView: Text for a font of fixed width.
+    PlotView: Two `Axis` objects, with layers such as `Line`, `Points` and `Bars`.
+    HeatmapView: A matrix, shaded.
+    TreeView: A decision tree.
+    Working: A calculation, step by step.
+
+Example:
+    >>> import numpy as np
+    >>> line = gx.views.Line(x=np.arange(4.0), y=np.arange(4.0) ** 2)
+    >>> axes = {"x": gx.views.Axis("x"), "y": gx.views.Axis("x squared")}
+    >>> gx.export_view(gx.views.PlotView(key="squares", title="Squares", layers=(line,), **axes), "squares.svg")
+"""
 
 from galaxy_gui.core.views.base import OnDemand, Selection, View
 from galaxy_gui.core.views.diagrams import DendrogramView, GraphView, NetworkView, TreeView

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
+import galaxy_gui as gx
 from galaxy_gui.core.arrays import Rows
 
 T = TypeVar("T")
@@ -28,9 +29,17 @@ class OnDemand(Sequence[T]):
 class View:
     """`key` is the KIND of `--chart KIND=FILE`. `caption` says how to read the view or what it leaves out."""
 
+    # Whether it is drawn, rather than set as text.
+    is_picture: ClassVar[bool] = True
+
     key: str
     title: str
     caption: str = ""
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """What Jupyter shows. The plain text stands in for a repr that lists every value."""
+        rich = {"image/svg+xml": gx.image_bytes(self).decode()} if self.is_picture else {"text/html": gx.to_html(self)}
+        return rich | {"text/plain": f"<{type(self).__name__} {self.title!r}>"}
 
 
 @dataclass(frozen=True, eq=False)

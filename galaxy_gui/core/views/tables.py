@@ -74,6 +74,8 @@ class TableView(View):
     A table of a data set's rows has their `row_ids`, and numbers them as the file did.
     """
 
+    is_picture = False
+
     columns: Sequence[Column]
     emphasised: tuple[int, ...] = ()
     select: Callable[[int], Selection] | None = None
@@ -89,12 +91,16 @@ class TableView(View):
 class TextView(View):
     """Text laid out for a font of fixed width."""
 
+    is_picture = False
+
     text: str
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RowsView(View):
     """Rows of a data set, as they are. The last `added` columns are Galaxy's answers, and are shown first."""
+
+    is_picture = False
 
     data: Dataset
     added: int = 0

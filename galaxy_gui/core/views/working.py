@@ -19,6 +19,8 @@ class Step:
 class Working(View):
     """`answer` holds the final numbers that the steps reach. A `playable` one is shown a step at a time."""
 
+    is_picture = False
+
     steps: tuple[Step, ...]
     answer: tuple[float, ...] = ()
     playable: bool = False

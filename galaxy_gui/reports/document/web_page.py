@@ -13,7 +13,7 @@ from galaxy_gui.core.views import View
 from galaxy_gui.reports.document.blocks import Document, Heading, Picture
 
 
-def html_text(document: Document, draw: Callable[[View], str]) -> str:
+def html_text(document: Document, draw: Callable[[View], str], template: str = "report.html") -> str:
     """`draw` gives a chart as SVG. As images, charts can be saved from the page and cannot affect it."""
     charts = [block.view for block in document.blocks if isinstance(block, Picture)]
     images = {}
@@ -30,6 +30,6 @@ def html_text(document: Document, draw: Callable[[View], str]) -> str:
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.tests["formula"] = FORMULA.match
     sections = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]
-    return environment.get_template("report.html").render(
+    return environment.get_template(template).render(
         document=document, images=images, sections=sections, contents=tr("Contents"), language=language()
     )
