@@ -89,21 +89,22 @@ def _from_words(listed: list[str], depth: int) -> Algorithm:
     flags = weka or next(iter(cls.weka), None)
     values: dict[str, Any] = {}
     # In WEKA, whatever follows `--` belongs to the member that -W names.
-    main, main_words = flags.values.get("-W") if flags else None, []
+    main = flags.values.get("-W") if flags else None
+    main_words: list[str] | None = None
     for word in remaining:
         if word == "--" and main in nesting:
-            if not main_words:
+            if main_words is None:
                 raise SpecError(tr("The flags after -- are for the algorithm that -W names. Give -W before them."))
             main_words += remaining
         elif word == "-W" and main in nesting:
             main_words = words(member_spec(_flag_text(word, remaining)))
-            values[str(main)] = None
         elif word.startswith("-") and flags:
             values |= _flag_values(flags, word, remaining, options, values, parse_member)
         else:
             option = _named_option(cls, word, options)
             values[option.name] = parse_value(option, word.partition("=")[2], parse_member)
-    if main in nesting and main in values and values[str(main)] is None:
+            main_words = None if option.name == main else main_words
+    if main_words is not None:
         values[str(main)] = _from_words(main_words, depth + 1)
     if weka:
         _require_members(weka, values)

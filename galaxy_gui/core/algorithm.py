@@ -96,6 +96,10 @@ class Algorithm:
         for slot, member in self.members():
             yield from member.walk((*path, slot))
 
+    def searched_paths(self) -> tuple[str, ...]:
+        """The paths of its members' options whose values it chooses itself."""
+        return ()
+
     def settings(self) -> dict[str, str]:
         """The options that are not at their defaults, as a spec writes them."""
         values = self.values()

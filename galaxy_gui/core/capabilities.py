@@ -19,7 +19,22 @@ _LARGEST_CLASS = 1e140
 
 @dataclass(frozen=True, kw_only=True)
 class Capabilities:
-    """Dates count as numbers, and ordinal attributes as categories."""
+    """The data that a learner accepts. Dates count as numbers, and ordinal attributes as categories.
+
+    Attributes:
+        categorical_class: It predicts labels.
+        numeric_class: It predicts numbers.
+        numeric_inputs: It takes numbers.
+        categorical_inputs: It takes labels.
+        missing_inputs: It takes missing values.
+        infinite_inputs: It takes infinite values.
+        row_weights: It takes weighted rows.
+        needs_inputs: It needs at least one input.
+
+    Example:
+        >>> gx.train(gx.sample("iris"), "c45").algorithm.capabilities.numeric_class
+        False
+    """
 
     categorical_class: bool = True
     numeric_class: bool = False

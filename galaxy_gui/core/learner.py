@@ -27,7 +27,19 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Model(ABC):
-    """Immutable, and marked `@stored`. The data that its methods take has the columns of `schema`."""
+    """The base class of what learners fit. Write `scores` and `text`.
+
+    A model is immutable, and marked `@stored`. The data that its methods take has the columns of `schema`.
+
+    Attributes:
+        schema: The `Schema` of the training rows.
+        notes: What the user should know about the fit.
+
+    Example:
+        >>> iris = gx.sample("iris")
+        >>> gx.train(iris, "c45").model.scores(iris).shape
+        (150, 3)
+    """
 
     schema: Schema
     notes: tuple[Note, ...] = ()
@@ -78,6 +90,23 @@ class Model(ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Learner(Algorithm, ABC):
+    """The base class of learners: a frozen dataclass of options, whose `_fit` returns a `Model`.
+
+    Attributes:
+        name: Its name in specs.
+        title: Its name in the window.
+        summary: One sentence on what it does.
+        capabilities: The `Capabilities` that say which data it takes.
+
+    Example:
+        >>> class Stump(gx.Learner):
+        ...     name, title, summary = "stump", "Stump", "A rule on one input."
+        ...     def _fit(self, data):
+        ...         return gx.train(data, "oner").model
+        >>> round(gx.evaluate(gx.sample("iris"), Stump()).to_dict()["accuracy"], 2)
+        0.92
+    """
+
     family = Family.LEARNER
     capabilities: ClassVar[Capabilities] = Capabilities()
     # Whether "Run all" includes it.

@@ -41,11 +41,23 @@ class Picks(Enum):
 
 @dataclass(frozen=True)
 class Option:
-    """Goes in a field's annotation: `k: Annotated[int, Option(mark("Neighbours"), mark("…"), minimum=1)] = 1`.
+    """The declaration of an algorithm's option. It goes in the annotation of a field that has a default.
 
-    The field's type may be bool, int, float, str, a Literal of choices or another algorithm; a tuple of
-    numbers, texts or algorithms; a tuple of tuples of numbers or texts; and any of these `| None`.
-    Bounds apply to every number.
+    The field's type may be bool, int, float, str, a Literal of choices or another algorithm; a tuple of numbers,
+    texts or algorithms; a tuple of tuples of numbers or texts; and any of these `| None`. Bounds apply to every
+    number.
+
+    Attributes:
+        label: Its name in the form.
+        help: A sentence on what it does.
+        minimum: The least value. `above` is a bound that is itself ruled out.
+        maximum: The greatest value. `below` is a bound that is itself ruled out.
+        advanced: Whether the form folds it away.
+        enabled_when: The values that other options must have for it to count.
+
+    Example:
+        >>> from typing import Annotated
+        >>> k: Annotated[int, gx.Option("Neighbours", "How many rows vote.", minimum=1)] = 1
     """
 
     label: str

@@ -33,10 +33,20 @@ def test_a_learning_curve_ends_at_the_runs_own_score():
 
 @pytest.mark.parametrize("cls", registry.algorithms(), ids=lambda cls: cls.name)
 def test_suggested_values_are_allowed_and_varied(cls):
-    for field in numeric_options(cls()):
+    for field in (option.field for option in numeric_options(cls())):
         values = trial_values(field, field.default)
         assert [field.checked(value) for value in values] == sorted(set(values))
         assert len(values) > 1
+
+
+def test_a_sweep_reaches_a_members_option_unless_it_is_tuned():
+    data = gx.sample("iris")
+    inside = gx.sweep(gx.evaluate(data, "min-cost learner=c45"), "learner.min_leaf", [2, 60]).to_dict()
+    alone = gx.sweep(gx.evaluate(data, "c45"), "min_leaf", [2, 60]).to_dict()
+    assert inside["Cross-validated"] == alone["Cross-validated"]
+    assert len(set(alone["Cross-validated"])) == 2
+    paths = {option.path for option in numeric_options(registry.parse("tune search=min_leaf=1,2"))}
+    assert paths & {"learner.confidence", "learner.min_leaf"} == {"learner.confidence"}
 
 
 def test_importance_is_measured_on_held_out_rows():

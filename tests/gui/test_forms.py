@@ -1,6 +1,7 @@
 """Every algorithm's form, and the editors for members and searches."""
 
 import pytest
+from PySide6.QtWidgets import QComboBox
 
 from galaxy_gui import registry
 from galaxy_gui.gui.forms.options_form import OptionsForm
@@ -53,3 +54,11 @@ def test_a_search_is_picked_by_label_and_follows_the_learner(user):
     user.click(editor.form.editors["learner"].picker)
     user.pick("oner")
     assert editor.spec.text() == "tune learner=oner"
+
+
+def test_a_members_option_is_swept_and_slid(user):
+    editor_of(user, "min-cost learner=knn")
+    user.run()
+    for title in ("Studies", "Boundary"):
+        assert user.turn_to_page(title) is not None
+        assert "Neighbours (knn)" in [box.currentText() for box in user.tab.findChildren(QComboBox) if box.isVisible()]

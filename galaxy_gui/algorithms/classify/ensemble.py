@@ -1,6 +1,6 @@
 """The model of learners that combine the votes of many members: its answers, text, picture and working."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -18,7 +18,7 @@ from galaxy_gui.core.sampling import some_rows
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, Column, PlotView, Step, TableView, View, Working
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.core.wrapping import CompositeModel
+from galaxy_gui.core.wrapping import CompositeModel, sample_source
 
 RULES = {
     "average": mark("The members' votes are averaged."),
@@ -60,6 +60,30 @@ def combined(votes: Floats, rule: str) -> Floats:
     # Where every class is ruled out by some member, the average decides.
     amounts = np.where(amounts.any(axis=1, keepdims=True), amounts, average)
     return np.asarray(amounts / amounts.sum(axis=1, keepdims=True))
+
+
+def error_of(answers: Array, data: Dataset) -> float:
+    """The error rate of these answers for the rows, or their RMSE for a numeric class."""
+    if data.schema.target.is_categorical:
+        return float(np.average(answers != data.target, weights=data.weights))
+    return float(np.sqrt(np.average((answers - data.target) ** 2, weights=data.weights)))
+
+
+def held_out_error(models: Sequence[Model], samples: Iterable[Dataset], data: Dataset) -> float | None:
+    """The error when each row is answered only by the models whose sample has nothing of the row's group.
+
+    The samples come from `sample_source(data)`. It is None if every row is in every sample.
+    """
+    groups, labels = np.asarray(sample_source(data).groups), data.schema.target.labels
+    totals, counts = np.zeros((len(data), len(labels)) if labels else len(data)), np.zeros(len(data))
+    for model, sample in zip(models, samples, strict=True):
+        jobs.checkpoint()
+        unseen = np.flatnonzero(~np.isin(groups, np.asarray(sample.groups)))
+        totals[unseen] += model.votes(data.take(unseen))
+        counts[unseen] += 1
+    rows = np.flatnonzero(counts * data.weights)
+    answers = totals[rows].argmax(axis=1) if labels else totals[rows] / counts[rows]
+    return error_of(answers, data.take(rows)) if len(rows) else None
 
 
 @stored("ensemble")
@@ -117,10 +141,7 @@ class EnsembleModel(CompositeModel):
         known = labelled(data).weighty()
         rows = known.take(some_rows(len(known), _MOST_ROWS_DRAWN))
         votes, has_classes = self._member_votes(rows), self.schema.target.is_categorical
-        errors = []
-        for answers in map(self.decide, [combined(votes, self.rule), *votes]):
-            misses = answers != rows.target if has_classes else (answers - rows.target) ** 2
-            errors.append(np.average(misses, weights=rows.weights) ** (1 if has_classes else 0.5))
+        errors = [error_of(self.decide(scores), rows) for scores in [combined(votes, self.rule), *votes]]
         names = (tr("Together"), *map(self._name, range(len(self.models))))
         measure, shown = tr("Error rate") if has_classes else tr("RMSE"), min(len(names), showing.MOST_BARS + 1)
         caption = tr("Errors on the training rows flatter every model. Go by the run's own test.")

@@ -13,6 +13,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.errors import DataError, GalaxyError, SpecError, Stopped, suggestion
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.option_paths import full_path, with_values
 from galaxy_gui.core.pipeline import with_steps
 from galaxy_gui.core.views import Axis, Column, Guide, Layer, Line, PlotView, TableView
 from galaxy_gui.core.wording import sentences
@@ -48,21 +49,37 @@ def method_text(folds: StudyFolds) -> str:
 def sweep(
     result: Evaluation, option: str, values: Sequence[float] | None = None, *, groups: str | bool | None = None
 ) -> Study:
-    """Test the run's learner at each value of a numeric option. A gap between the two scores is overfitting."""
+    """Test a run's learner at each value of a numeric option. A gap between the two scores is overfitting.
+
+    Args:
+        result: What `evaluate` returned.
+        option: The option's name, such as "min_leaf", or its path inside a wrapper, such as "learner.k".
+        values: The values to try. By default Galaxy picks some around the run's own.
+        groups: As `evaluate` takes it. By default the run's own groups are kept.
+
+    Returns:
+        A `Study`, with a chart and its numbers.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> len(gx.sweep(result, "min_leaf", [1, 5, 25]).table)
+        3
+    """
     result = regrouped(result, groups)
-    fields = {field.name: field for field in numeric_options(result.algorithm)}
+    fields = {each.path: each for each in numeric_options(result.algorithm)}
+    option = full_path(fields, option)
     if option not in fields:
         message = tr("{algorithm} has no numeric option “{option}”.", algorithm=result.algorithm.name, option=option)
         raise SpecError(message + suggestion(option, fields))
-    field, current, folds = fields[option], getattr(result.algorithm, option), folds_of(result)
+    field, current, folds = fields[option].field, fields[option].value, folds_of(result)
     tried = trial_values(field, current) if values is None else sorted({field.checked(value) for value in values})
     if not tried:
         raise SpecError(tr("Give at least one value of {option} to try.", option=option))
 
     def scores_at(value: float) -> tuple[float, float]:
-        return folds.train_and_test(with_steps(replace(result.algorithm, **{option: value}), result.preparation))
+        return folds.train_and_test(with_steps(with_values(result.algorithm, {option: value}), result.preparation))
 
-    label = tr(field.option.label)
+    label = fields[option].label
     axis = Axis(label, logarithmic=tried[0] > 0 and tried[-1] >= _WIDE_RANGE * tried[0])
     marks = (Guide(x=current, name=tr("this run")),) if current is not None and tried[0] <= current <= tried[-1] else ()
     title = tr("Sweep: {option}", option=label)
@@ -70,7 +87,20 @@ def sweep(
 
 
 def learning_curve(result: Evaluation, *, groups: str | bool | None = None) -> Study:
-    """Test the run's learner on more and more training rows."""
+    """Test a run's learner on more and more training rows.
+
+    Args:
+        result: What `evaluate` returned.
+        groups: As `evaluate` takes it. By default the run's own groups are kept.
+
+    Returns:
+        A `Study`, with a chart and its numbers.
+
+    Example:
+        >>> result = gx.evaluate(gx.sample("iris"), "c45")
+        >>> gx.learning_curve(result).chart.title
+        'Learning curve'
+    """
     result = regrouped(result, groups)
     folds, learner = folds_of(result), with_steps(result.algorithm, result.preparation)
     rows = np.mean([len(train) for train, _ in folds.parts])

@@ -3,14 +3,16 @@
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.option_paths import NestedOption, reachable_options
 from galaxy_gui.core.options import OptionField
 
 
-def numeric_options(algorithm: Algorithm) -> list[OptionField]:
-    """Those that apply as the algorithm is set, the main ones first."""
-    values = algorithm.values()
-    fields = (f for f in algorithm.options() if f.item in (int, float) and not f.depth and f.is_enabled(values))
-    return sorted(fields, key=lambda field: (field.name == "seed", field.option.advanced))
+def numeric_options(algorithm: Algorithm) -> list[NestedOption]:
+    """Those that apply as the algorithm is set, its members' too, the main ones first."""
+    searched = {".".join([*map(str, slots), path]) for slots, one in algorithm.walk() for path in one.searched_paths()}
+    reachable = (option for path, option in reachable_options(algorithm).items() if path not in searched)
+    options = (option for option in reachable if option.is_number and option.is_enabled)
+    return sorted(options, key=lambda option: (option.field.name == "seed", option.field.option.advanced))
 
 
 def trial_values(field: OptionField, current: float | None, count: int = 10) -> list[float]:

@@ -64,7 +64,7 @@ class OptionsForm(AlgorithmForm):
     def _make_editors(self) -> None:
         clear(self._grid)
         self.editors, self._captions = {}, {}
-        for line, field in enumerate(sorted(self._cls.options(), key=lambda field: field.option.advanced)):
+        for line, field in enumerate(sorted(self._cls.options(), key=_place)):
             editor = self.editors[field.name] = _editor(field)
             editor.set_schema(self._schema)
             editor.show_advanced(self._advanced)
@@ -103,6 +103,11 @@ class OptionsForm(AlgorithmForm):
             )
             for widget in filter(None, (editor, self._captions.get(name))):
                 widget.setVisible(name in faulty or (is_wanted and field.is_enabled(values)))
+
+
+def _place(field: OptionField) -> tuple[bool, bool]:
+    """Advanced options go last, and a list of members, which is tall, goes after its plain neighbours."""
+    return field.option.advanced, field.holds_algorithms and field.depth > 0
 
 
 def _editor(field: OptionField) -> Editor:

@@ -70,6 +70,9 @@ class Tune(Wrapper):
     def uses_row_order(self) -> bool:
         return True
 
+    def searched_paths(self) -> tuple[str, ...]:
+        return tuple(f"learner.{path}" for path in settings_of(self.learner, self.search)[0])
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         if self.measure == "log-loss" and not data.schema.target.is_categorical:

@@ -12,6 +12,7 @@ from galaxy_gui.api.studies.ranges import numeric_options, trial_values
 from galaxy_gui.api.studies.regions import best_pair, decision_regions
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.option_paths import with_values
 from galaxy_gui.core.spec_text import value_text
 from galaxy_gui.core.views import Page, PlotGrid, View
 from galaxy_gui.gui.session import Session
@@ -45,7 +46,7 @@ class BoundaryPage(QWidget):
         self._axes = panel(row(label(tr("X"), "muted"), self.x_box, label(tr("Y"), "muted"), self.y_box, self.refit))
         self.page = PageWidget(session, self._axes)
         self._fields = numeric_options(results[0].algorithm) if len(results) == 1 else []
-        self.option.addItems([tr(field.option.label) for field in self._fields])
+        self.option.addItems([option.label for option in self._fields])
         self._tuning = panel(row(self.option, self.slider, self.value))
         layout = column(self.page, self._tuning, spacing=2)
         layout.setStretchFactor(self.page, 1)
@@ -80,8 +81,8 @@ class BoundaryPage(QWidget):
 
     def _choose_option(self) -> None:
         if self._fields:
-            field = self._fields[self.option.currentIndex()]
-            current = getattr(self._results[0].algorithm, field.name)
+            option = self._fields[self.option.currentIndex()]
+            field, current = option.field, option.value
             self._values = [*[None] * (current is None), *trial_values(field, current, _SLIDER_STOPS)]
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, len(self._values) - 1)
@@ -92,11 +93,11 @@ class BoundaryPage(QWidget):
         names, results, refit = self._names, self._results, self.refit.isChecked()
         x, y, changes = self.x_box.currentText(), self.y_box.currentText(), {}
         if self._fields:
-            changes = {self._fields[self.option.currentIndex()].name: self._values[self.slider.value()]}
+            changes = {self._fields[self.option.currentIndex()].path: self._values[self.slider.value()]}
             self.value.setText(value_text(self._values[self.slider.value()]))
 
         def build() -> tuple[View, ...]:
-            plots = [decision_regions(r, x, y, learner=replace(r.algorithm, **changes), refit=refit) for r in results]
+            plots = [decision_regions(r, x, y, learner=with_values(r.algorithm, changes), refit=refit) for r in results]
             if len(plots) == 1:
                 return (plots[0],)
             named = tuple(replace(plot, title=name, caption="") for name, plot in zip(names, plots, strict=True))

@@ -13,7 +13,7 @@ from galaxy_gui.api.studies.importance import importance
 from galaxy_gui.api.studies.ranges import numeric_options, trial_values
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.options import OptionField
+from galaxy_gui.core.option_paths import NestedOption
 from galaxy_gui.core.spec_text import parse_value, value_text
 from galaxy_gui.core.views import Page, View
 from galaxy_gui.gui.session import Session
@@ -32,7 +32,7 @@ class StudiesPage(QWidget):
         titles |= {"learning-curve": tr("Learning curve"), "importance": tr("Importance")}
         self.study = Segments(titles, memory.study)
         self.option, self.values = combo_box(tr("Option"), 14), QLineEdit()
-        self.option.addItems([tr(field.option.label) for field in self._fields])
+        self.option.addItems([option.label for option in self._fields])
         self.values.setAccessibleName(tr("Values to try"))
         self.values.setToolTip(tr("The values to try, with commas between them. Press Enter to run the sweep."))
         self._range = panel(row(self.option, label(tr("Values"), "muted"), self.values))
@@ -47,10 +47,8 @@ class StudiesPage(QWidget):
 
     def _choose_option(self) -> None:
         if self._fields:
-            field = self._fields[self.option.currentIndex()]
-            self.values.setText(
-                ", ".join(map(value_text, trial_values(field, getattr(self._result.algorithm, field.name))))
-            )
+            option = self._fields[self.option.currentIndex()]
+            self.values.setText(", ".join(map(value_text, trial_values(option.field, option.value))))
         self._show()
 
     def _show(self) -> None:
@@ -60,8 +58,8 @@ class StudiesPage(QWidget):
         key: tuple[str, ...] = (kind,)
         make: Callable[[], Study] = partial(importance if kind == "importance" else learning_curve, result)
         if kind == "sweep":
-            field, text = self._fields[self.option.currentIndex()], self.values.text()
-            key, make = (kind, field.name, text), partial(_typed_sweep, result, field, text)
+            option, text = self._fields[self.option.currentIndex()], self.values.text()
+            key, make = (kind, option.path, text), partial(_typed_sweep, result, option, text)
 
         def build() -> tuple[View, ...]:
             if key not in finished:
@@ -71,5 +69,5 @@ class StudiesPage(QWidget):
         self.page.show_page(Page(key="study", title=tr("Running the study"), build=build))
 
 
-def _typed_sweep(result: Evaluation, field: OptionField, text: str) -> Study:
-    return sweep(result, field.name, parse_value(replace(field, depth=1, optional=False), text, registry.parse))
+def _typed_sweep(result: Evaluation, option: NestedOption, text: str) -> Study:
+    return sweep(result, option.path, parse_value(replace(option.field, depth=1, optional=False), text, registry.parse))
