@@ -156,21 +156,23 @@ class EnsembleModel(CompositeModel):
             y=Axis(tr("Member"), labels=names[:shown], inverted=True),
             layers=(bars,),
         )
-        columns = (Column(tr("Member"), names), Column(measure, np.array(errors)))
+        columns = (Column(tr("Member"), names, is_text=True), Column(measure, np.array(errors)))
         caption = sentences(caption, sampled)
         return plot, TableView(key="member-errors", title=tr("As a table"), caption=caption, columns=columns)
 
     def explain_row(self, row: Dataset) -> Working:
         target, votes = self.schema.target, self._member_votes(row)
         scores, answers = combined(votes, self.rule), self.decide(votes[:, 0])
-        columns = [Column(tr("Member"), tuple(map(self._name, range(len(self.models)))))]
+        columns = [Column(tr("Member"), tuple(map(self._name, range(len(self.models)))), is_text=True)]
         if target.is_categorical:
             likeliest = np.sort(np.argsort(-scores[0], kind="stable")[: showing.MOST_TERMS])
             by_name = {f"P({target.labels[code]})": (votes[:, 0, code], scores[0, code]) for code in likeliest}
             columns.append(Column(tr("Answer"), tuple(target.labels[code] for code in answers)))
         else:
             by_name = {target.name: (votes[:, 0], scores[0])}
-        columns += [Column(name, values) for name, (values, _) in by_name.items()]
+        columns += [
+            Column(name, values, ".3f" if target.is_categorical else "") for name, (values, _) in by_name.items()
+        ]
         table = TableView(key="votes", title=tr("The members' votes"), columns=tuple(columns))
         formulas = tuple(self._formula(name, *numbers) for name, numbers in by_name.items())
         is_scaled = target.is_categorical and self.rule not in ("average", "majority")
@@ -187,5 +189,6 @@ class EnsembleModel(CompositeModel):
             return f"{name} = ({showing.chain(terms)}) / {len(terms)} = {shown}"
         if self.rule == "majority":
             return f"{name} = {shown}"
-        listed = showing.chain(terms, "×" if self.rule == "product" else ";")
-        return f"{name}: {tr(self.rule)}({listed}) → {shown}"
+        if self.rule == "product":
+            return f"{name}: {showing.chain(terms, '×')} → {shown}"
+        return f"{name}: {tr(self.rule)}({showing.chain(terms, ';')}) → {shown}"

@@ -56,6 +56,8 @@ class AlgorithmEditor(QWidget):
         self._tidy_spec()
 
     def _fill_form(self, algorithm: Algorithm) -> None:
+        if type(algorithm) is not type(self.algorithm):
+            self.area.verticalScrollBar().setValue(0)
         self.picker.show_algorithm(type(algorithm))
         self._summary.setText(tr(algorithm.summary))
         self.form.set_algorithm(algorithm)
