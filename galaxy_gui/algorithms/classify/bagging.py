@@ -1,0 +1,117 @@
+"""One learner, fitted to many samples of the rows, whose answers are averaged (Breiman, 1996)."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, held_out_error
+from galaxy_gui.algorithms.classify.trees.c45 import C45
+from galaxy_gui.core import jobs
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.java_random import JavaRandom
+from galaxy_gui.core.learner import Learner, Model, labelled
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.weka_flags import idle
+from galaxy_gui.core.wording import sentences
+from galaxy_gui.core.wrapping import Wrapper, merged_notes, reseeded, sample_source
+
+_DEFAULT = C45()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bagging(Wrapper):
+    name = "bagging"
+    title = mark("Bagging")
+    summary = mark("Fits a learner to many random samples of the rows, and averages the answers.")
+    keywords = ("ensemble", "bootstrap aggregating", "committee")
+    weka = (
+        WekaName(
+            "weka.classifiers.meta.Bagging",
+            values={"-W": "learner", "-I": "bags", "-P": "percent", "-S": "seed", "-num-slots": idle(int)},
+            switches={
+                "-O": {"out_of_bag": True},
+                "-represent-copies-using-weights": {"as_weights": True},
+                "-print": {},
+            },
+            absent_defaults={"-W": "REPTree"},
+        ),
+    )
+    resamples = True
+    rank = 87
+
+    learner: Annotated[Learner, Option(mark("Learner"), mark("Is fitted to each bag."))] = _DEFAULT
+    bags: Annotated[
+        int, Option(mark("Bags"), mark("How many samples to draw, each for one member."), minimum=1, maximum=10_000)
+    ] = 10
+    percent: Annotated[
+        float,
+        Option(
+            mark("Bag size (%)"),
+            mark("The rows in a bag, as a percentage of the training rows. A row may be drawn many times."),
+            above=0,
+            maximum=1000,
+            advanced=True,
+        ),
+    ] = 100.0
+    out_of_bag: Annotated[
+        bool,
+        Option(mark("Out-of-bag error"), mark("Also test each row on the members that did not see it."), advanced=True),
+    ] = False
+    as_weights: Annotated[
+        bool,
+        Option(mark("Copies as weights"), mark("A row drawn three times is one row of weight 3."), advanced=True),
+    ] = False
+    seed: Annotated[int, Option(mark("Seed"), mark("Settles the bags and the members' seeds."), advanced=True)] = 1
+
+    def bag(self, number: int, source: Dataset, weights: Floats) -> Dataset:
+        """The rows of one member, drawn from a `sample_source`."""
+        rows = JavaRandom(self.seed + number).drawn(weights, max(1, int(len(source) * (self.percent / 100))))
+        if not self.as_weights:
+            return source.take(rows)
+        rows, copies = np.unique(rows, return_counts=True)
+        return source.take(rows).replace(weights=copies)
+
+    def _fit(self, data: Dataset) -> Model:
+        bag = partial(self.bag, source=sample_source(data), weights=data.weights)
+        random, numbers = JavaRandom(self.seed), range(self.bags)
+        learners = [reseeded(self.learner, random) for _ in numbers]
+        with jobs.without_previews():
+            models = tuple(parallel_map(lambda number: learners[number].fit(bag(number)), numbers))
+        return BaggedModel(
+            schema=data.schema,
+            notes=merged_notes(models),
+            models=models,
+            names=(self.learner.name,) * self.bags,
+            learner=self,
+            out_of_bag_error=held_out_error(models, map(bag, numbers), data) if self.out_of_bag else None,
+        )
+
+
+@stored("bagging")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BaggedModel(EnsembleModel):
+    """It keeps no bags: `learner` draws them again."""
+
+    learner: Bagging
+    out_of_bag_error: float | None
+
+    def part_rows(self, position: int, data: Dataset) -> Dataset:
+        known = labelled(data)
+        return self.learner.bag(position, sample_source(known), known.weights)
+
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | {"out_of_bag_error": self.out_of_bag_error}
+
+    def summary(self) -> str:
+        percent, error = short_number(self.learner.percent), self.out_of_bag_error
+        drawn = tr("Each learned from {percent}% of the rows, drawn with replacement.", percent=percent)
+        tested = "" if error is None else tr("Out-of-bag error: {error}.", error=short_number(error))
+        return sentences(super().summary(), drawn, tested)
