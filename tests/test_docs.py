@@ -16,6 +16,8 @@ from galaxy_gui.reports.reference import reference_markdown
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 ADDING = DOCS / "adding-algorithms.md"
+# The examples of the first release's manual. They are a promise to its readers, so they are never edited.
+RELEASED = DOCS.parent / "tests" / "released_manual"
 
 
 def blocks(page):
@@ -33,10 +35,20 @@ def commands(text):
 
 
 def has_examples(page):
-    return page != ADDING and any(language == "python" or commands(text) for language, text in blocks(page))
+    return page.name != ADDING.name and any(language == "python" or commands(text) for language, text in blocks(page))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page)], ids=lambda page: page.stem)
+def outdated_pages():
+    """The released pages with an example that today's page no longer runs for them."""
+    current = {(page.name, block) for page in PAGES for block in blocks(page)}
+    return [page for page in sorted(RELEASED.iterdir()) if {(page.name, block) for block in blocks(page)} - current]
+
+
+def page_id(page):
+    return f"{page.parent.name}/{page.stem}" if page.parent == RELEASED else page.stem
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES + outdated_pages() if has_examples(page)], ids=page_id)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
@@ -71,8 +83,10 @@ def test_the_reference_is_current():
     assert written == reference_markdown(registry.algorithms()), "run packaging/make_reference.py"
 
 
-def test_another_package_adds_the_documented_learner(tmp_path):
-    example = dict(blocks(ADDING))
+@pytest.mark.parametrize("page", [ADDING, RELEASED / ADDING.name], ids=page_id)
+def test_another_package_adds_the_documented_learner(page, tmp_path):
+    # The page's first example in each language.
+    example = dict(reversed(blocks(page)))
     (tmp_path / "nearest_mean.py").write_text(example["python"], encoding="utf-8")
     # What pip would write for that pyproject.toml, and a broken neighbour.
     record = tmp_path / "nearest_mean-1.dist-info"
