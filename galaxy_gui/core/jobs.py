@@ -23,8 +23,8 @@ class Job:
     Example:
         >>> with gx.Job().running() as job:
         ...     model = gx.train(gx.sample("iris"), "oner")
-        >>> job.fraction
-        1.0
+        >>> job.fraction == 1
+        True
     """
 
     def __init__(self) -> None:
