@@ -21,7 +21,17 @@ from galaxy_gui.core.views import Column, Page, RowsView, TableView, TextView, V
 from galaxy_gui.reports.comparison import distinguishing_names
 from galaxy_gui.reports.description import size_text, values_text
 from galaxy_gui.reports.document.blocks import Block, Document, Headline, TableBlock
-from galaxy_gui.reports.document.fitting import MOST_ROWS, cut, facts, heading, paragraph, table_blocks, view_blocks
+from galaxy_gui.reports.document.fitting import (
+    MOST_ROWS,
+    cut,
+    facts,
+    first_rows,
+    heading,
+    paragraph,
+    table_block,
+    table_blocks,
+    view_blocks,
+)
 
 Results: TypeAlias = Result | Iterable[Result] | Mapping[str, Result] | Comparison
 Shown: TypeAlias = Dataset | Result | Predictor | Comparison | Study | View
@@ -54,8 +64,8 @@ def overview_of(thing: Shown) -> Document:
     match thing:
         case Dataset():
             title = f"{thing.name}: {size_text(thing)}".removeprefix(": ")
-            rows = view_blocks(RowsView(key="rows", title="", data=thing))
-            blocks = (*_notes(thing.notes), *rows, *table_blocks(_attribute_table(thing), len(thing.schema)))
+            rows = table_block(first_rows(RowsView(key="rows", title="", data=thing)), len(thing))
+            blocks = (*_notes(thing.notes), rows, *table_blocks(_attribute_table(thing), len(thing.schema)))
         case Result():
             title, first = thing.algorithm.spec, thing.pages()[0]
             blocks = (facts(thing.setting()), Headline(thing.headline()), *_notes(thing.notes), *_content(first))

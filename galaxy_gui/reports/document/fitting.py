@@ -47,8 +47,7 @@ def view_blocks(view: View) -> Iterator[Block]:
         case TableView():
             yield from table_blocks(view)
         case RowsView():
-            first = replace(view, data=view.data.take(range(min(len(view.data), _MOST_DATA_ROWS))))
-            yield from table_blocks(rows_table(first), len(view.data), _MOST_DATA_COLUMNS)
+            yield from table_blocks(first_rows(view), len(view.data), _MOST_DATA_COLUMNS)
         case TextView():
             yield _listing(view.text.splitlines(), view.title, view.caption)
         case Working():
@@ -66,7 +65,17 @@ def view_blocks(view: View) -> Iterator[Block]:
             yield Picture(view)
 
 
+def first_rows(view: RowsView) -> TableView:
+    return rows_table(replace(view, data=view.data.take(range(min(len(view.data), _MOST_DATA_ROWS)))))
+
+
 def table_blocks(view: TableView, whole_rows: int = 0, most_columns: int = _MOST_COLUMNS) -> Iterator[TableBlock]:
+    """In parts that each fit the width of a page."""
+    if view.columns:
+        yield from _side_by_side(table_block(view, whole_rows, most_columns))
+
+
+def table_block(view: TableView, whole_rows: int = 0, most_columns: int = _MOST_COLUMNS) -> TableBlock:
     """`whole_rows` is the length of the table that `view` is the start of."""
     columns, shown, whole = view.columns[:most_columns], min(len(view), MOST_ROWS), max(len(view), whole_rows)
     remarks = [view.caption]
@@ -88,22 +97,16 @@ def table_blocks(view: TableView, whole_rows: int = 0, most_columns: int = _MOST
         remarks.append(
             tr_n("The first {shown} of {n} column.", "The first {shown} of {n} columns.", count, shown=len(columns))
         )
-    if columns:
-        yield from _side_by_side(
-            TableBlock(
-                rows=tuple(tuple("…" if row is None else cut(column.text(row)) for column in columns) for row in rows),
-                from_left=tuple(column.reads_from_left for column in columns),
-                headings=tuple(cut(column.heading) for column in columns),
-                title=cut(view.title),
-                caption=_caption(remarks),
-                marked=frozenset(
-                    (rows.index(row), column)
-                    for row in view.emphasised
-                    if row in rows
-                    for column in range(len(columns))
-                ),
-            )
-        )
+    return TableBlock(
+        rows=tuple(tuple("…" if row is None else cut(column.text(row)) for column in columns) for row in rows),
+        from_left=tuple(column.reads_from_left for column in columns),
+        headings=tuple(cut(column.heading) for column in columns),
+        title=cut(view.title),
+        caption=_caption(remarks),
+        marked=frozenset(
+            (rows.index(row), column) for row in view.emphasised if row in rows for column in range(len(columns))
+        ),
+    )
 
 
 def _caption(remarks: Sequence[str]) -> str:
