@@ -33,7 +33,7 @@ def warm_kernels() -> None:
     for cls in algorithms():
         for data in samples:
             with suppress(GalaxyError):
-                if cls.family in ENTRIES:
-                    getattr(gx, ENTRIES[cls.family])(data, cls()).pages()[0].views()
-                else:
+                if issubclass(cls, gx.Filter):
                     gx.apply_filters(data, [cls()])
+                else:
+                    getattr(gx, ENTRIES[cls.family])(data, cls()).pages()[0].views()
