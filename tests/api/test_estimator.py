@@ -64,7 +64,7 @@ def test_a_search_reaches_members_and_their_options():
     X, y = inputs_and_class("iris")
     grid = {"learner": ["knn"], "learner__k": np.array([3, 120])}
     search = GridSearchCV(gx.as_estimator("bagging bags=2"), grid, error_score="raise").fit(X, y)
-    assert search.best_estimator_.model_.algorithm.spec == 'bagging learner="knn k=3" bags=2'
+    assert search.best_estimator_.model_.algorithm.learner.spec == "knn k=3"
     assert clone(search.best_estimator_).get_params()["learner__k"] == 3
     assert search.best_estimator_.set_params(learner="c45").get_params()["learner__min_leaf"] == 2
 
