@@ -44,8 +44,11 @@ def a_row_gets_the_same_cluster_alone_or_in_a_batch(case: Case[Clusterer]) -> No
     assert len(model.assign(data.take([]))) == 0, "clusters for no rows"
 
 
-def it_sees_only_its_inputs(case: Case[Clusterer]) -> None:
-    bare, rows = case.algorithm.inputs(case.data), len(case.data)
+def it_sees_neither_identifiers_nor_a_class_of_labels(case: Case[Clusterer]) -> None:
+    rows, is_asked = len(case.data), case.algorithm.use_class == "yes"
+    bare = case.data.with_columns(
+        (a, c) for a, c in case.data.items() if is_asked or not (a.role is Role.CLASS and a.is_coded)
+    )
     names = Attribute("row's name", Kind.NOMINAL, tuple(map(str, range(rows))), Role.IDENTIFIER)
     wide = case.data.with_columns([(names, np.arange(rows)), *case.data.items()])
     np.testing.assert_array_equal(case.algorithm.fit(wide).labels, case.algorithm.fit(bare).labels)
@@ -83,7 +86,7 @@ CHECKS = (
     refitting_and_assigning_give_the_same_clusters,
     it_leaves_its_input_alone,
     a_row_gets_the_same_cluster_alone_or_in_a_batch,
-    it_sees_only_its_inputs,
+    it_sees_neither_identifiers_nor_a_class_of_labels,
     a_saved_model_answers_identically,
     it_heeds_stop,
     awkward_data_is_answered_or_refused_as_declared,

@@ -87,7 +87,7 @@ def it_sees_neither_identifiers_nor_the_test_rows_class(case: LearnerCase) -> No
     wide = data.with_columns([pair for pair in extra if pair[0].name not in data.schema] + data.items())
     blank = np.full(len(data), -1 if data.schema.target.is_categorical else np.nan)
     unlabelled = wide.with_columns((a, blank if a.role is Role.CLASS else column) for a, column in wide.items())
-    np.testing.assert_allclose(case.algorithm.fit(wide).scores(unlabelled), case.model.scores(data), atol=1e-12)
+    np.testing.assert_array_equal(case.algorithm.fit(wide).scores(unlabelled), case.model.scores(data))
 
 
 def rows_with_every_value_missing_get_an_answer(case: LearnerCase) -> None:

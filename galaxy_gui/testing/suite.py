@@ -69,7 +69,7 @@ def check_algorithm(
         AssertionError: It names each check that failed, and its cause holds their tracebacks.
 
     Example:
-        >>> check_algorithm("knn k=3")
+        >>> check_algorithm("c45 min_leaf=5")
     """
     failures = {}
     for check in checks(algorithm, data, refuses):

@@ -1,13 +1,17 @@
-"""Every algorithm passes the contract suite. Filters need options to do anything, so test_filters.py gives them data."""
+"""Every algorithm passes the contract suite. Filters need options, so they meet data in test_filters.py."""
 
 import pytest
 
 from galaxy_gui import registry
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.testing import checks, options
+from galaxy_gui.testing.stopping import assert_heeds_stop
+from tests.helpers import mixed
 
 # What an algorithm rightly refuses, beyond what its capabilities say.
-REFUSES = {}
+REFUSES = {"simple-linear": ["markup"]}
+# Its fit only keeps the rows. The work that Stop must end is in scoring.
+LAZY = {"knn-numbers-it_heeds_stop", "knn-classes-it_heeds_stop"}
 CHECKS = [
     check
     for cls in registry.algorithms()
@@ -16,6 +20,10 @@ CHECKS = [
 ]
 
 
-@pytest.mark.parametrize("check", CHECKS, ids=str)
+@pytest.mark.parametrize("check", [check for check in CHECKS if str(check) not in LAZY], ids=str)
 def test_contract(check, qapp):
     check()
+
+
+def test_nearest_neighbours_heed_stop_while_scoring():
+    assert_heeds_stop(registry.parse("knn").fit(mixed()).scores, mixed(seed=1))

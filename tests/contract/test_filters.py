@@ -23,6 +23,7 @@ SPECS = [
     "rename attribute=x0 to=first",
     "set-role attributes=c0 role=class",
     "set-role attributes=x0 role=ignored",
+    "set-missing attributes=c0 codes=low",
     "set-type",
     "set-type attributes=note type=nominal",
     "set-type attributes=c0 type=text",
@@ -33,8 +34,14 @@ SPECS = [
     "delete-rows rows=2,5-9",
 ]
 STEPS = [registry.parse(spec) for spec in SPECS]
-REFUSES = {}
-CHECKS = [check for step in STEPS for check in checks(step, refuses=REFUSES.get(step.spec, ()))]
+# The awkward data sets that a filter rightly refuses.
+REFUSES = {
+    "pca": ["no rows", "one row"],
+    "add-cluster": ["no rows", "infinite"],
+    "edit-cell": ["no rows", "one row", "duplicates"],
+    "delete-rows": ["no rows", "one row"],
+}
+CHECKS = [check for step in STEPS for check in checks(step, refuses=REFUSES.get(step.name, ()))]
 
 
 def test_every_filter_is_covered():

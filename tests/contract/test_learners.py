@@ -11,7 +11,7 @@ from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Stopped
 from galaxy_gui.core.schema import Attribute, Kind, Role
-from tests.contract.awkward import awkward_data
+from galaxy_gui.testing.data import awkward_data
 from tests.helpers import mixed
 
 

@@ -33,9 +33,9 @@ from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.tabs.preprocess.rows_page import RowsPage
 from galaxy_gui.gui.teaching.lessons import open_lesson
+from galaxy_gui.testing.data import awkward_data
 from galaxy_gui.workspace.lessons import LESSONS
 from galaxy_gui.workspace.state import DataState
-from tests.contract.awkward import awkward_data
 
 SAMPLES = ("iris", "labor", "weather.nominal", "cpu", "play-tennis", "baskets", "vote", "glass", "kmeans-points")
 TYPED = ("", "0", "1", "3", "-1", "0,5", "1e9", "abc", "<b>x", "?", "1,2;3,4", "c45", "none", "'")

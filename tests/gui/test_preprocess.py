@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.gui.widgets.two_lines import ASIDE
-from tests.contract.awkward import awkward_data
+from galaxy_gui.testing.data import awkward_data
 from tests.helpers import table
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,7 +12,7 @@ from galaxy_gui.reports.data import data_pages, data_view
 from galaxy_gui.reports.data.histograms import histogram
 from galaxy_gui.reports.data.scatter import scatter
 from galaxy_gui.reports.data.summary import Counts, attribute_table, statistics
-from tests.contract.awkward import awkward_data
+from galaxy_gui.testing.data import awkward_data
 from tests.helpers import mixed, table
 
 
@@ -117,12 +119,15 @@ def test_the_ranking_chart_is_cut_short_and_its_table_is_whole():
 @pytest.mark.filterwarnings("error")
 def test_awkward_data_gets_views_or_a_reason():
     only_text = Dataset([Attribute("t", Kind.TEXT, ("x",))], [[0]])
-    for data in [*awkward_data().values(), *awkward_data(numeric_class=True).values(), only_text]:
+    sets, refused = [*awkward_data().values(), *awkward_data(numeric_class=True).values(), only_text], Counter()
+    for data in sets:
         for page in data_pages(data):
             try:
                 assert page.views()[0].key == page.key
             except gx.GalaxyError:
-                assert page.key in ("correlations", "matrix", "scatter", "ranking")
+                refused[page.key] += 1
         for name in data.schema.names:
             assert np.isfinite(histogram(data, name).layers[0].heights).all()
             assert statistics(data, name).columns
+    assert set(refused) <= {"correlations", "matrix", "scatter", "ranking"}
+    assert max(refused.values(), default=0) < len(sets) - 4

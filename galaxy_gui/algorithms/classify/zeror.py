@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
@@ -28,6 +29,7 @@ class ZeroR(Learner):
     rank = 10
 
     def _fit(self, data: Dataset) -> Model:
+        jobs.checkpoint()
         return ZeroRModel(schema=data.schema, prior=class_prior(data))
 
 

@@ -14,9 +14,10 @@ from galaxy_gui.algorithms.associate import itemsets, rules, search
 from galaxy_gui.algorithms.associate.apriori import Apriori
 from galaxy_gui.algorithms.associate.budget import Budget
 from galaxy_gui.core import memory
-from galaxy_gui.core.errors import DataError, LimitError, SpecError, Stopped
+from galaxy_gui.core.errors import DataError, LimitError, SpecError
 from galaxy_gui.reports.plain import view_text
-from tests.contract.awkward import awkward_data
+from galaxy_gui.testing.data import awkward_data
+from galaxy_gui.testing.stopping import assert_heeds_stop
 from tests.helpers import mixed, table
 
 
@@ -307,7 +308,4 @@ def test_awkward_data_gets_an_answer_or_a_reason(spec):
 
 
 def test_it_heeds_stop():
-    job = gx.Job()
-    job.stop()
-    with job.running(), pytest.raises(Stopped):
-        Apriori().mine(COURSE)
+    assert_heeds_stop(Apriori().mine, COURSE)
