@@ -20,7 +20,9 @@ MARKERS = {"mark": ("msgid",), "tr": ("msgid",), "mark_as": ("msgctxt", "msgid")
 
 def sources() -> Iterator[tuple[Path, ast.Module]]:
     for path in sorted(PACKAGE.rglob("*.py")):
-        yield path.relative_to(PACKAGE), ast.parse(path.read_text(encoding="utf-8"))
+        # The contract suite speaks only to programmers.
+        if path.parent != PACKAGE / "testing":
+            yield path.relative_to(PACKAGE), ast.parse(path.read_text(encoding="utf-8"))
 
 
 def marking_calls(tree: ast.AST) -> Iterator[dict[str, ast.expr]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar
@@ -22,6 +22,15 @@ class Case(Generic[Tested]):
     data: Dataset
     refuses: frozenset[str] = frozenset()
     label: str = ""
+    # Kept from the algorithm, which may have changed `data` in an earlier check.
+    original: Dataset = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "original", _copied(self.data))
+
+
+def _copied(data: Dataset) -> Dataset:
+    return data.with_columns((attribute, column.copy()) for attribute, column in data.items())
 
 
 def it_accepts_ordinary_data(case: Case) -> None:
@@ -29,8 +38,8 @@ def it_accepts_ordinary_data(case: Case) -> None:
     assert refusal is None, f"it refuses: {refusal}"
 
 
-def assert_input_is_left_alone(work: Callable[[Dataset], object], data: Dataset) -> None:
-    given = data.with_columns((attribute, column.copy()) for attribute, column in data.items())
+def assert_input_is_left_alone(work: Callable[[Dataset], object], case: Case) -> None:
+    data, given = case.original, _copied(case.original)
     work(given)
     assert given.schema == data.schema, "it changed the attributes of its input"
     for after, before in zip((*given.columns, given.weights), (*data.columns, data.weights), strict=True):

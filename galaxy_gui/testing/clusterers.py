@@ -33,7 +33,7 @@ def refitting_and_assigning_give_the_same_clusters(case: Case[Clusterer]) -> Non
 
 
 def it_leaves_its_input_alone(case: Case[Clusterer]) -> None:
-    assert_input_is_left_alone(lambda data: case.algorithm.fit(data).model.assign(data), case.data)
+    assert_input_is_left_alone(lambda data: case.algorithm.fit(data).model.assign(data), case)
 
 
 def a_row_gets_the_same_cluster_alone_or_in_a_batch(case: Case[Clusterer]) -> None:

@@ -92,7 +92,7 @@ def it_changes_something_the_same_way_twice(case: Case[Filter]) -> None:
 
 
 def it_leaves_its_input_alone(case: Case[Filter]) -> None:
-    assert_input_is_left_alone(partial(run_step, case.algorithm), case.data)
+    assert_input_is_left_alone(partial(run_step, case.algorithm), case)
 
 
 def rows_keep_their_ids_and_identifiers(case: Case[Filter]) -> None:

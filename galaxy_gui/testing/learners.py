@@ -64,7 +64,7 @@ def refitting_gives_the_same_sound_answers(case: LearnerCase) -> None:
 
 
 def it_leaves_its_input_alone(case: LearnerCase) -> None:
-    assert_input_is_left_alone(lambda data: case.algorithm.fit(data).scores(data), case.data)
+    assert_input_is_left_alone(lambda data: case.algorithm.fit(data).scores(data), case)
 
 
 def a_row_gets_the_same_answer_alone_or_in_a_batch(case: LearnerCase) -> None:
