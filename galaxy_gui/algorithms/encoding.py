@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
+from galaxy_gui.algorithms.filters.common.moments import column_moments
+from galaxy_gui.algorithms.filters.common.moments import out_of_range as out_of_range
 from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Floats, Mask, Rows
-from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, LimitError, Note
+from galaxy_gui.core.dataset import Dataset, held_cells
+from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import blocks, column_blocks, parallel_map
 from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.sparse import MOST_LISTED, entries
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.wording import label_test, listed
 
@@ -57,15 +60,21 @@ class Encoding:
 
         def of_block(some: Rows) -> Floats:
             if not data.schema.coded[some[0]]:
-                figures = number_scalings(_uncached_block(data, some), data.given_weights, scaling)
+                if data.is_sparse[some[0]]:
+                    figures = _sparse_scalings(data, some, scaling)
+                else:
+                    figures = number_scalings(_uncached_block(data, some), data.given_weights, scaling)
                 return np.vstack([some, np.full(len(some), NUMBER), figures])
             sources, codes, shares = _label_shares(data, some, pair_as_one, most_labels)
             centre = shares if scaling in ("centre", "standard") else 0.5 if scaling == "range" else 0.0
             return np.array(np.broadcast_arrays(sources, codes, shares, centre, 0.5 if scaling == "range" else 1.0))
 
-        alike = data.schema.numeric_inputs, data.schema.categorical_inputs
+        numbers = data.schema.numeric_inputs
+        is_sparse = data.is_sparse[numbers]
+        alike = numbers[~is_sparse], data.schema.categorical_inputs
+        batches = [some for inputs in alike for some in column_blocks(inputs, len(data))]
         with jobs.stage(0, 0):
-            parts = parallel_map(of_block, (some for inputs in alike for some in column_blocks(inputs, len(data))))
+            parts = parallel_map(of_block, batches + column_blocks(numbers[is_sparse], 1))
         columns = np.hstack([np.empty((5, 0)), *parts])
         sources, codes, means, centres, scales = columns.take(columns[0].argsort(kind="stable"), axis=1)
         return cls(
@@ -162,41 +171,82 @@ class Encoding:
             np.clip(self.block(data, rows, fill), -largest, largest, out=matrix[rows])
         return matrix
 
+    def uncentred(self, data: Dataset) -> "Encoding":
+        """So that a label which is absent, and the fill of a sparse column, come out as 0."""
+        centres, is_sparse = np.where(self.codes == NUMBER, self.centres, 0), self.sparse_numbers(data)
+        centres[is_sparse] = np.nan_to_num([column.fill for column in data.sparse_columns(self.sources[is_sparse])])
+        return replace(self, centres=centres)
+
+    def sparse_numbers(self, data: Dataset) -> Mask:
+        """Which matrix columns come from numbers that are held sparse."""
+        return data.is_sparse[self.sources] & (self.codes == NUMBER)
+
+    def keeps_sparse(self, data: Dataset) -> bool:
+        """Whether `sparse` is the way to get the matrix of these rows."""
+        return is_mostly_zero(data) and np.array_equal(self.centres, self.uncentred(data).centres)
+
     def sparse(self, data: Dataset) -> "csr_array":
         """As `matrix`, in memory that grows with the cells that are not 0. The labels must not be centred."""
         from scipy import sparse
 
         numbers, labels, attributes, lines = self._layout
         assert not self.centres[labels].any()
-        memory.require(_SPARSE_CELL_BYTES * len(data) * (len(numbers) + len(attributes)))
+        memory.require(_SPARSE_CELL_BYTES * held_cells(data, self.spans))
+        matrix = sparse.csr_array((len(data), len(self)))
+        if len(numbers):
+            rows, values = zip(
+                *(entries(data.held(int(self.sources[at])), self.centres[at]) for at in numbers), strict=True
+            )
+            columns, cells = np.repeat(numbers, list(map(len, rows))).astype(np.int32), np.concatenate(values)
+            cells = np.where(np.isnan(cells), self.means[columns], cells)
+            with np.errstate(over="ignore"):
+                cells = (cells / 2 - self.centres[columns] / 2) / (self.scales[columns] / 2)
+            matrix = sparse.csr_array((cells, (np.concatenate(rows), columns)), shape=matrix.shape)
+        if not len(labels):
+            return matrix
         # Each attribute has a slot for a gap and one for each label. A row of `meanings` holds a slot's columns.
         sizes = data.schema.derived(label_counts)[attributes] + 1
         gaps, is_known = np.cumsum(sizes) - sizes, self.codes[labels] >= 0
         slots = np.append(gaps[lines], (gaps[lines] + 1 + self.codes[labels])[is_known])
-        columns, values = np.append(labels, labels[is_known]), np.append(self.means[labels], np.ones(is_known.sum()))
-        meanings = sparse.csr_array((values / self.scales[columns], (slots, columns)), shape=(sizes.sum(), len(self)))
+        columns, cells = np.append(labels, labels[is_known]), np.append(self.means[labels], np.ones(is_known.sum()))
+        meanings = sparse.csr_array((cells / self.scales[columns], (slots, columns)), shape=(sizes.sum(), len(self)))
         meanings.eliminate_zeros()
-        of_numbers, parts = self.only(numbers), [sparse.csr_array((0, len(self)))]
-
-        def same_count_a_row(cells: Floats, places: Array, width: int) -> "csr_array":
-            starts = np.arange(len(cells) + 1) * cells.shape[1]
-            return sparse.csr_array((cells.ravel(), places.ravel(), starts), shape=(len(cells), width))
-
-        for rows in blocks(len(data), max(_BLOCK_CELLS // max(len(numbers) + len(attributes), 1), 512)):
-            jobs.checkpoint()
-            part = data.part(rows)
-            cells = of_numbers.block(part, slice(None))
-            chosen = part.block(attributes).T.astype(np.int64) + gaps + 1
-            parts.append(
-                same_count_a_row(cells, np.tile(numbers, len(part)), len(self))
-                + same_count_a_row(np.ones(chosen.shape), chosen, sizes.sum()) @ meanings
-            )
-        return sparse.vstack(parts, format="csr")
+        # A sparse column's first label needs no entries if it has no matrix column.
+        unlisted = np.where(np.append(np.diff(meanings.indptr), 0)[gaps + 1] == 0, 0, np.nan)
+        rows, values = zip(*map(entries, map(data.held, attributes.tolist()), unlisted), strict=True)
+        chosen = np.concatenate([codes + first for codes, first in zip(values, gaps + 1, strict=True)])
+        filled = sparse.csr_array((np.ones(len(chosen)), (np.concatenate(rows), chosen)), (len(data), sizes.sum()))
+        return matrix + filled @ meanings
 
 
 def _uncached_block(data: Dataset, positions: Rows) -> Array:
     """As `data.block`, but a fold keeps no copy of the columns."""
-    return data.block(positions) if data is data.whole else data.whole_block(positions).take(data.origin[1], axis=1)
+    if data.taken_from is None or data.is_sparse[positions].any():
+        return data.block(positions)
+    whole, rows = data.taken_from
+    return whole.block(positions).take(rows, axis=1)
+
+
+def is_mostly_zero(data: Dataset) -> bool:
+    """Whether so many of the inputs are sparse that their matrix should be too."""
+    inputs = data.schema.inputs
+    return data.is_sparse.any() and held_cells(data, inputs) <= MOST_LISTED * len(data) * len(inputs)
+
+
+def _sparse_scalings(data: Dataset, positions: Rows, scaling: Scaling) -> Floats:
+    """As `number_scalings`, from the listed values."""
+    found = column_moments(data, positions)
+    is_constant, reach = found.low == found.high, found.high / 2 - found.low / 2
+    deviation = found.deviation * np.sqrt(np.where(found.weight > 1, 1 - 1 / found.weight.clip(1), 1))
+    fills = np.nan_to_num([column.fill for column in data.sparse_columns(positions)])
+    centre, scale = {
+        "none": (0 * fills, 1),
+        "centre": (found.mean, 1),
+        "standard": (found.mean, deviation),
+        "range": (found.low / 2 + found.high / 2, reach),
+        "spacing": (fills, np.ldexp(1.0, np.frexp(reach)[1])),
+    }[scaling]
+    return np.array([found.mean, centre, np.where(is_constant, 1.0, scale)])
 
 
 def label_counts(schema: Schema) -> Rows:
@@ -321,7 +371,3 @@ def check_cells(rows: int, width: int) -> None:
 def too_wide(reason: str) -> LimitError:
     advice = tr("Each label takes a column: ignore attributes with many labels, or take a sample of the rows.")
     return LimitError(f"{reason} {advice}")
-
-
-def out_of_range(name: str) -> DataError:
-    return DataError(tr("The values of “{name}” are too large or too small to work with. Use other units.", name=name))

@@ -1,25 +1,24 @@
 """Compiles the kernels ahead of need, by running the algorithms on small samples."""
 
-import hashlib
 from contextlib import suppress
-from importlib.metadata import version
 
 import galaxy_gui as gx
 from galaxy_gui.api import ENTRIES
 from galaxy_gui.core.errors import GalaxyError
-from galaxy_gui.core.locations import PACKAGE
+from galaxy_gui.core.kernel_cache import cache_folder
 from galaxy_gui.registry import algorithms
 
 # Between them: mixed types with missing values, labels only, and a numeric class.
 _SAMPLES = ("labor", "weather.nominal", "cpu")
 # The learner that the window offers first.
 _FIRST = "c45"
+_FINISHED = "warmed"
 
 
-def kernels_fingerprint() -> str:
-    """Changes whenever numba's cache would go stale."""
-    files = sorted((str(path), path.stat().st_mtime_ns) for path in PACKAGE.rglob("*.py"))
-    return hashlib.sha256(repr((files, version("numba"))).encode()).hexdigest()
+def needs_warming() -> bool:
+    """Whether kernels can be kept on disk, and `warm_kernels` has not yet been through today's."""
+    folder = cache_folder()
+    return folder is not None and not (folder / _FINISHED).exists()
 
 
 def warm_first_learner() -> None:
@@ -28,6 +27,7 @@ def warm_first_learner() -> None:
 
 
 def warm_kernels() -> None:
+    """Run every algorithm, and leave a mark beside the kernels for `needs_warming`."""
     warm_first_learner()
     samples = [gx.sample(name) for name in _SAMPLES]
     for cls in algorithms():
@@ -37,3 +37,6 @@ def warm_kernels() -> None:
                     gx.apply_filters(data, [cls()])
                 else:
                     getattr(gx, ENTRIES[cls.family])(data, cls()).pages()[0].views()
+    if folder := cache_folder():
+        with suppress(OSError):
+            (folder / _FINISHED).touch()

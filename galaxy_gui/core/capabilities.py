@@ -7,9 +7,11 @@ import numpy as np
 from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.dataset import Dataset, gaps
 from galaxy_gui.core.errors import DataError, Fix, LimitError
+from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.sparse import values_in
 from galaxy_gui.core.spec_text import quoted
 
 MAX_CLASSES = 1000
@@ -109,7 +111,7 @@ class Capabilities:
         if self.needs_inputs and not data.schema.inputs:
             raise DataError(tr("{title} needs at least one input attribute.", title=title))
         # The whole data is scanned once. A fold looks only at the columns that failed there, since its rows may pass.
-        for index in data.whole.derived(self._unsuitable_inputs):
+        for index in FoldCache.of(data).get(self._unsuitable_inputs):
             if refusal := self._input_refusal(title, data, index):
                 raise refusal
 
@@ -117,9 +119,10 @@ class Capabilities:
         """Those that `_input_refusal` refuses, found for many columns at a time."""
 
         def among_numbers(some: Rows) -> Rows:
-            values = data.block(some)
+            values = np.concatenate([values_in(data.held(index)) for index in some.tolist()])
             if np.isfinite(values).all():
                 return some[:0]
+            values = data.block(some)
             gappy = gaps(values).any(axis=1) & (not self.missing_inputs)
             return some[gappy | (np.isinf(values).any(axis=1) & (not self.infinite_inputs))]
 

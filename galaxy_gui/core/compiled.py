@@ -1,75 +1,106 @@
 """The one way to compile a hot loop."""
 
+import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from types import SimpleNamespace
-from typing import Any, TypeVar, cast
+from functools import partial, update_wrapper
+from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar, overload
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.runtime import rtsys
+from numba.extending import typeof_impl
 
-from galaxy_gui.core.kernel_sources import watching_imports
+from galaxy_gui.core import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_SETTINGS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_config: Any = numba.config
+_lock = Lock()
 
 
-class _QuickCache(FunctionCache):
-    """numba's own cache loads the whole compiler, and scipy with it, before it reads a kernel that needs neither."""
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(**options: Any) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, **options: Any) -> Any:
+    """Compile a function with numba when it is first called, and keep the result on disk.
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+    A kernel is serial and releases the GIL. Python and other kernels can both call it. `options` go to `numba.njit`.
+    With NUMBA_DISABLE_JIT=1 it stays plain Python, which a debugger can step through.
 
-
-class _UnfinishedLibrary(JITCodeLibrary):
-    """numba would optimise a function and make machine code of it, and then again inside each of its callers."""
-
-    codegen: Any = SimpleNamespace(set_env=lambda name, environment: None)
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _HelperCompiler(Compiler):
-    def __init__(self, typing: Any, target: Any, library: Any, *details: Any) -> None:
-        super().__init__(typing, target, _UnfinishedLibrary(target.codegen(), "helper"), *details)
-
-
-def kernel_with(**settings: Any) -> Callable[[Function], Function]:
-    """Serial, free of the GIL, and cached on disk. The constants that it reads belong in files with kernels."""
-
-    def compile_lazily(function: Function) -> Function:
-        dispatcher = numba.njit(**_SETTINGS, **settings)(function)
-        # With no writable cache folder the kernel still runs; it is compiled anew at each start.
-        with suppress(RuntimeError), watching_imports():
-            dispatcher._cache = _QuickCache(function)
-        return cast(Function, dispatcher)
-
-    return compile_lazily
+        @kernel
+        def total(values):
+            found = 0.0
+            for value in values:
+                found += value
+            return found
+    """
+    if function is None:
+        return partial(kernel, **options)
+    if _config.DISABLE_JIT:
+        return function
+    jit = partial(numba.njit, function, **{"nogil": True, "error_model": "numpy"} | options)
+    # numba inlines only its own dispatchers.
+    return jit() if "inline" in options else _Kernel(function, jit)
 
 
-def kernel(function: Function) -> Function:
-    return kernel_with()(function)
+def intrinsic_or(in_python: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """`numba.extending.intrinsic`, with a function that does the same where nothing is compiled."""
+    return lambda definition: in_python if _config.DISABLE_JIT else numba.extending.intrinsic(definition)
 
 
-def entry_point(function: Function) -> Function:
-    """A kernel that makes no arrays. It compiles sooner, and spends no time on counting references to them."""
-    return kernel_with(_nrt=False)(function)
+class _Kernel:
+    """Stands before numba's dispatcher, to check a kernel's files before numba reads them."""
+
+    def __init__(self, function: Callable[..., Any], jit: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self._function, self._jit = function, jit
+        # What other kernels call becomes part of them, and needs no files of its own.
+        self._uncached: Any = self._jit()
+        self._dispatcher: Any = None
+        self._folder: Path | None = None
+        self._sealed_signatures = 0
+
+    def __call__(self, *listed: Any, **named: Any) -> Any:
+        dispatcher = self._dispatcher or self._open()
+        try:
+            return dispatcher(*listed, **named)
+        except OSError:
+            # Kernels open no files, so this is the cache, as on a full disk.
+            self._dispatcher = self._uncached
+            return self._uncached(*listed, **named)
+        finally:
+            if self._folder and (count := len(dispatcher.signatures)) != self._sealed_signatures:
+                self._sealed_signatures = count
+                kernel_cache.seal(self._folder)
+
+    def __reduce__(self) -> str:
+        return self._function.__qualname__
+
+    def as_called_by_kernels(self) -> Any:
+        # numba sees that a function calls itself only if it meets the very dispatcher that it is compiling.
+        return self._open() if self._function.__name__ in self._function.__code__.co_names else self._uncached
+
+    def _open(self) -> Any:
+        with _lock:
+            if self._dispatcher is None:
+                name = f"{inspect.getfile(self._function)}:{self._function.__qualname__}"
+                self._folder = kernel_cache.checked_folder(name)
+                self._dispatcher = self._cached_in(self._folder) if self._folder else self._uncached
+        return self._dispatcher
+
+    def _cached_in(self, folder: Path) -> Any:
+        # numba reads this setting as a dispatcher is made. It is put back for other code's kernels.
+        chosen, _config.CACHE_DIR = _config.CACHE_DIR, str(folder)
+        try:
+            # A function that has no file cannot be cached.
+            with suppress(RuntimeError):
+                return self._jit(cache=True)
+            return self._uncached
+        finally:
+            _config.CACHE_DIR = chosen
 
 
-def helper_with(**settings: Any) -> Callable[[Function], Function]:
-    """For a function that makes no arrays and that only kernels call. It becomes machine code as part of them."""
-    linked_only: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
-    return cast(Callable[[Function], Function], numba.njit(**_SETTINGS, **linked_only, **settings))
-
-
-def helper(function: Function) -> Function:
-    return helper_with()(function)
+@typeof_impl.register(_Kernel)
+def _type_in_kernels(called: _Kernel, context: Any) -> Any:
+    return numba.typeof(called.as_called_by_kernels())

@@ -1,32 +1,45 @@
 """An immutable, columnar table."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from galaxy_gui.core import jobs
+from galaxy_gui.core import jobs, memory, sparse
 from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, code_totals, frozen
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import in_english
-from galaxy_gui.core.parallel import HelpingLock, column_blocks, parallel_map
+from galaxy_gui.core.memo import Memo
+from galaxy_gui.core.notebook import Displayable
+from galaxy_gui.core.parallel import column_blocks, each_column
 from galaxy_gui.core.schema import Attribute, Role, Schema
+from galaxy_gui.core.sparse import SparseColumn, Values
 
 if TYPE_CHECKING:
     import pandas as pd
 
-T = TypeVar("T")
 MISSING_CODE = -1
-# Finding a column this short costs more than reading it.
-_SHORT_COLUMN = 2048
-_NO_COLUMNS = Schema(())
 
 
-class Dataset:
-    """Data sets share the columns that they have in common, and `take` copies a column only once it is read.
+class Dataset(Displayable):
+    """An immutable table: a schema, and a column of values for each of its attributes.
 
-    `row_ids` follow rows through steps: they are positions in the data as it was opened. Rows with the same number
-    in `groups`, such as the copies of a row, stay on one side of every test.
+    Data sets share the columns that they have in common, and `take` copies a column only once it is read. A column
+    may be held sparse. Only `held`, `held_items` and the code that calls them see that; all else gets plain arrays.
+
+    Args:
+        attributes: A `Schema`, or its attributes.
+        columns: The values of each attribute, in the form that `Attribute` describes.
+        name: What reports call it.
+        weights: How much each row counts. By default each counts once.
+        row_ids: The rows' positions in the data as it was opened. They follow rows through steps.
+        groups: A number for each row. Rows with the same one, such as a row's copies, stay on one side of every test.
+        notes: What the user should know about it.
+
+    Example:
+        >>> data = gx.Dataset([gx.Attribute("height")], [[1.6, 1.8, 1.7]])
+        >>> data.take([0, 2]).column("height").tolist()
+        [1.6, 1.7]
     """
 
     def __init__(
@@ -41,19 +54,19 @@ class Dataset:
         notes: Iterable[Note] = (),
     ) -> None:
         self.schema = attributes if isinstance(attributes, Schema) else Schema(tuple(attributes))
-        self.name = name
-        self.notes = tuple(notes)
-        arrays = _held(self.schema, columns)
-        self._length = len(arrays[0]) if arrays else 0 if row_ids is None else len(row_ids)
-        if len(set(map(len, arrays))) > 1:
+        self.name, self.notes = name, tuple(notes)
+        held = [_typed(column, coded) for coded, column in zip(self.schema.coded.tolist(), columns, strict=True)]
+        if len(set(map(len, held))) > 1:
             raise ValueError("columns differ in length")
-        self._columns = dict(enumerate(arrays))
-        self._weights = None if weights is None else frozen(weights, np.float64)
+        self._length = len(held[0]) if held else 0 if row_ids is None else len(row_ids)
+        self._columns = dict(enumerate(held))
         self._row_ids = None if row_ids is None else frozen(row_ids, np.int64)
+        # None if every row counts once, which numpy and scikit-learn take as the quicker case.
+        self.given_weights = None if weights is None else frozen(weights, np.float64)
         self.groups = None if groups is None else frozen(groups, np.int64)
-        self._origin: tuple[Dataset, Rows] | None = None
-        self._derived: dict[Hashable, Any] = {}
-        self._lock = HelpingLock()
+        # For data that `take` made: the data set that has the columns, and these rows' positions there.
+        self.taken_from: tuple[Dataset, Rows] | None = None
+        self.memo = Memo()
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[Attribute, Any]], **details: Any) -> "Dataset":
@@ -67,65 +80,72 @@ class Dataset:
         return f"<Dataset {self.name!r}: {len(self)} rows, {len(self.schema)} attributes>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """Worker processes get the values, not the lock or the caches."""
-        return {"attributes": self.schema, "columns": self.columns, **self._details()}
+        """Worker processes and files get the values, not the caches."""
+        return {"attributes": self.schema, "columns": self.held_columns, **self._details()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Dataset.__init__(self, **state)
 
     def column(self, key: int | str) -> Array:
-        index = self.schema.index(key) if isinstance(key, str) else key
-        if index not in self._columns:
-            whole, rows = self.origin
-            self._columns[index] = _read_only(whole._columns[index].take(rows))
-        return self._columns[index]
+        return sparse.dense(self.held(key))
 
     @property
     def columns(self) -> tuple[Array, ...]:
-        self._read(np.arange(len(self.schema)))
-        return tuple(map(self._columns.__getitem__, range(len(self.schema))))
+        held = self.held_columns
+        memory.require(sum(len(each) * each.dtype.itemsize for each in held if isinstance(each, SparseColumn)))
+        return tuple(map(sparse.dense, held))
+
+    def items(self) -> list[tuple[Attribute, Array]]:
+        return list(zip(self.schema, self.columns, strict=True))
 
     def block(self, positions: Sequence[int] | Rows) -> Array:
-        """These columns, all of numbers or all of codes, as the rows of one array. Short ones cost nothing each."""
-        if self._is_of_short_whole and len(positions) > 1:
-            return _read_only(self.whole_block(positions).take(self.origin[1], axis=1))
-        # With no origin, every column is at hand.
-        read = self._columns.__getitem__ if self._origin is None else self.column
-        columns = list(map(read, np.asarray(positions).tolist()))
+        """These columns, all of numbers or all of codes, as the rows of one array."""
+        columns = list(map(self.column, np.asarray(positions).tolist()))
         if len(columns) == 1:
             return columns[0][np.newaxis]
-        return _read_only(np.concatenate(columns or [np.empty(0)]).reshape(len(columns), len(self)))
-
-    def whole_block(self, positions: Sequence[int] | Rows) -> Array:
-        """The `block` of `whole`. Folds share it where the columns are short."""
-        if not self._is_of_short_whole or len(positions) < 2:
-            return self.whole.block(positions)
-        sheet = self.whole.derived(_sheet, bool(self.schema.coded[positions[0]]))
-        lines = self.schema.derived(_sheet_lines).take(positions)
-        return sheet[lines[0] : lines[-1] + 1] if (np.diff(lines) == 1).all() else _read_only(sheet.take(lines, axis=0))
+        block = np.concatenate(columns or [np.empty(0)]).reshape(len(columns), len(self))
+        return frozen(block, block.dtype.type)
 
     def batches(self, positions: Rows) -> list[Rows]:
         """Places in `positions`, in groups that each make a `block` and are worth a task."""
         coded = self.schema.coded[positions]
         return [some for alike in (~coded, coded) for some in column_blocks(np.flatnonzero(alike), len(self))]
 
-    def _read(self, positions: Rows) -> None:
-        """Copy whichever of these columns `take` has left in the whole."""
-        if len(self._columns) < len(self.schema):
-            unread = np.setdiff1d(positions, np.fromiter(self._columns.copy(), np.int64), assume_unique=True)
-            with jobs.reporting_to(lambda fraction: None):
-                parallel_map(self._read_alike, (unread[places].tolist() for places in self.batches(unread)))
-
-    def _read_alike(self, positions: list[int]) -> None:
-        lines = self.block(positions) if self._is_of_short_whole else list(map(self.column, positions))
-        self._columns.update(zip(positions, lines, strict=True))
+    def held(self, key: int | str) -> Values:
+        """A column as it is held, which may be sparse."""
+        index = self.schema.index(key) if isinstance(key, str) else key
+        if index not in self._columns:
+            assert self.taken_from is not None
+            whole, rows = self.taken_from
+            if isinstance(column := whole.held(index), SparseColumn):
+                self._columns.update(self.memo.get(_take_sparse_columns, self))
+            else:
+                self._columns[index] = frozen(column.take(rows), column.dtype.type)
+        return self._columns[index]
 
     @property
-    def _is_of_short_whole(self) -> bool:
-        return self._origin is not None and len(self.whole) <= _SHORT_COLUMN
+    def held_columns(self) -> list[Values]:
+        return self._held_at(range(len(self.schema)))
 
-    def items(self) -> list[tuple[Attribute, Array]]:
-        return list(zip(self.schema, self.columns, strict=True))
+    def held_items(self) -> list[tuple[Attribute, Values]]:
+        """As `items`, for columns that are only handed on to `with_columns`: sparse ones stay sparse."""
+        return list(zip(self.schema, self.held_columns, strict=True))
+
+    def _held_at(self, positions: Sequence[int]) -> list[Values]:
+        if len(self._columns) == len(self.schema):
+            return list(map(self._columns.__getitem__, positions))
+        with jobs.reporting_to(lambda fraction: None):
+            return each_column(self.held, positions, len(self))
+
+    @property
+    def is_sparse(self) -> Mask:
+        """Which columns are held sparse."""
+        whole = self if self.taken_from is None else self.taken_from[0]
+        return whole.memo.get(_find_sparse_columns, whole)
+
+    def sparse_columns(self, positions: Iterable[int]) -> list[SparseColumn]:
+        """Those at these positions, which must be held sparse."""
+        return [cast(SparseColumn, self.held(int(position))) for position in positions]
 
     @property
     def target(self) -> Array:
@@ -136,20 +156,15 @@ class Dataset:
 
     @property
     def is_weighted(self) -> bool:
-        return self._weights is not None
+        return self.given_weights is not None
 
     @property
     def weights(self) -> Floats:
-        return frozen(np.ones(len(self)), np.float64) if self._weights is None else self._weights
-
-    @property
-    def given_weights(self) -> Floats | None:
-        """None if every row counts once, which numpy and scikit-learn take as the quicker case."""
-        return self._weights
+        return frozen(np.ones(len(self)), np.float64) if self.given_weights is None else self.given_weights
 
     def label_weights(self, key: int | str) -> Floats:
         """How much weight each of an attribute's labels has."""
-        return code_totals(self.column(key), len(self.schema[key].labels), self._weights).astype(np.float64)
+        return code_totals(self.column(key), len(self.schema[key].labels), self.given_weights).astype(np.float64)
 
     @property
     def row_ids(self) -> Rows:
@@ -169,19 +184,11 @@ class Dataset:
     def take(self, rows: Array | Sequence[int]) -> "Dataset":
         """These rows, by position, in this order."""
         picked = frozen(rows, np.int64)
-        whole, whole_rows = self, picked
-        if self._origin is not None:
-            whole, whole_rows = self._origin[0], frozen(self._origin[1][picked], np.int64)
-        subset = Dataset(
-            _NO_COLUMNS,
-            (),
-            name=self.name,
-            notes=self.notes,
-            weights=None if self._weights is None else self._weights[picked],
-            row_ids=picked if self._row_ids is None else self._row_ids[picked],
-            groups=None if self.groups is None else self.groups[picked],
-        )
-        subset.schema, subset._origin = self.schema, (whole, whole_rows)
+        per_row = {name: each[picked] for name, each in self._details().items() if isinstance(each, np.ndarray)}
+        subset = self._with_held(self.schema, [], **{"row_ids": picked} | per_row)
+        whole, places = self.taken_from or (self, None)
+        subset._length = len(picked)
+        subset.taken_from = whole, picked if places is None else frozen(places[picked], np.int64)
         return subset
 
     def part(self, rows: slice) -> "Dataset":
@@ -190,62 +197,37 @@ class Dataset:
 
     def weighty(self) -> "Dataset":
         """The rows whose weight is not 0."""
-        return self if self._weights is None or self._weights.all() else self.take(np.flatnonzero(self._weights))
-
-    @property
-    def origin(self) -> tuple["Dataset", Rows]:
-        """The data set that these rows were taken from, and their positions there.
-
-        With `derived`, it lets a learner sort or count once for all folds. Rows may repeat, and a
-        learner must let nothing about the other rows change its model.
-        """
-        return self._origin or (self, frozen(np.arange(len(self)), np.int64))
-
-    @property
-    def whole(self) -> "Dataset":
-        return self if self._origin is None else self._origin[0]
-
-    def derived(self, build: Callable[..., T], *details: Hashable) -> T:
-        """`build(self, *details)`, worked out once however many threads ask."""
-        key = (build, *details)
-        if key not in self._derived:
-            with self._lock.held():
-                if key not in self._derived:
-                    self._derived[key] = build(self, *details)
-        result: T = self._derived[key]
-        return result
+        weights = self.given_weights
+        return self if weights is None or weights.all() else self.take(np.flatnonzero(weights))
 
     def _details(self) -> dict[str, Any]:
-        per_row = {"weights": self._weights, "row_ids": self._row_ids, "groups": self.groups}
+        per_row = {"weights": self.given_weights, "row_ids": self._row_ids, "groups": self.groups}
         return {"name": self.name, **per_row, "notes": self.notes}
 
     def replace(self, schema: Schema | None = None, **details: Any) -> "Dataset":
-        """The same values under another schema, name, weights, row_ids, groups or notes, with no origin or cache."""
+        """The same values under another schema, name, weights, row_ids, groups or notes, with no cache."""
         if schema is None:
-            return self._with_held(self.schema, dict(enumerate(self.columns)), **details)
-        return Dataset(schema, self.columns, **self._details() | details)
+            return self._with_held(self.schema, self.held_columns, **details)
+        return Dataset(schema, self.held_columns, **self._details() | details)
 
-    def with_blocks(self, blocks: Iterable[tuple[Rows, Array]], schema: Schema | None = None) -> "Dataset":
-        """The same rows, with the columns at each block's positions replaced by the rows of its array."""
+    def with_values(self, changed: Iterable[tuple[int, Any]], schema: Schema | None = None) -> "Dataset":
+        """The same rows, with other values in the columns at these positions."""
         schema = self.schema if schema is None else schema
-        changed: dict[int, Array] = {}
-        for positions, values in blocks:
-            lines = frozen(values, np.int32 if schema.coded[positions].any() else np.float64)
-            changed.update(zip(positions.tolist(), lines.reshape(len(positions), len(self)), strict=True))
-        self._read(np.delete(np.arange(len(schema)), np.fromiter(changed, np.int64)))
-        return self._with_held(schema, self._columns | changed)
+        columns = {position: _typed(column, schema.coded[position]) for position, column in changed}
+        others = [position for position in range(len(schema)) if position not in columns]
+        columns.update(zip(others, self._held_at(others), strict=True))
+        return self._with_held(schema, map(columns.__getitem__, range(len(schema))))
 
     def only(self, positions: Rows, schema: Schema | None = None) -> "Dataset":
         """These columns, in this order, under their own attributes or those of `schema`."""
-        self._read(positions)
         listed = positions.tolist()
         schema = Schema(tuple(map(self.schema.attributes.__getitem__, listed))) if schema is None else schema
-        return self._with_held(schema, dict(enumerate(map(self._columns.__getitem__, listed))))
+        return self._with_held(schema, self._held_at(listed))
 
-    def _with_held(self, schema: Schema, columns: dict[int, Array], **details: Any) -> "Dataset":
+    def _with_held(self, schema: Schema, columns: Iterable[Values], **details: Any) -> "Dataset":
         """For columns that are already as a data set holds them."""
-        data = Dataset(_NO_COLUMNS, (), **self._details() | details)
-        data.schema, data._columns, data._length = schema, columns, len(self)
+        data = Dataset((), (), **self._details() | details)
+        data.schema, data._columns, data._length = schema, dict(enumerate(columns)), len(self)
         return data
 
     def with_columns(self, pairs: Iterable[tuple[Attribute, Any]]) -> "Dataset":
@@ -263,6 +245,7 @@ class Dataset:
 
     @in_english()
     def to_dict(self) -> dict[str, Any]:
+        """The name, the number of rows, the attributes and the notes, as `galaxy info --json` prints them."""
         attributes = [
             {
                 "name": attribute.name,
@@ -277,18 +260,10 @@ class Dataset:
         return {"name": self.name, "rows": len(self), "attributes": attributes, "notes": notes}
 
     def to_pandas(self) -> "pd.DataFrame":
+        """The table as a DataFrame, with labels as categories."""
         from galaxy_gui.core.frames import to_frame
 
         return to_frame(self.items())
-
-
-def _held(schema: Schema, columns: Iterable[Any]) -> list[Array]:
-    # The lines of a frozen block are frozen already.
-    is_block = isinstance(columns, np.ndarray) and columns.ndim == 2
-    pairs = zip(schema.coded.tolist(), frozen(columns, np.float64) if is_block else columns, strict=True)
-    return [
-        frozen(each, np.int32) if coded else each if is_block else frozen(each, np.float64) for coded, each in pairs
-    ]
 
 
 def gaps(values: Array) -> Mask:
@@ -296,16 +271,25 @@ def gaps(values: Array) -> Mask:
     return np.isnan(values) if values.dtype == np.float64 else values < 0
 
 
-def _read_only(array: Array) -> Array:
-    array.setflags(write=False)
-    return array
+def held_cells(data: Dataset, positions: Iterable[int]) -> int:
+    """How many cells these columns take in memory."""
+    is_sparse = data.is_sparse
+    return sum(len(cast(SparseColumn, data.held(at)).rows) if is_sparse[at] else len(data) for at in positions)
 
 
-def _sheet(whole: Dataset, coded: bool) -> Array:
-    """All columns of one type."""
-    return whole.block(np.flatnonzero(whole.schema.coded == coded))
+def _typed(column: Any, coded: bool) -> Values:
+    dtype = np.int32 if coded else np.float64
+    if not isinstance(column, SparseColumn):
+        return frozen(column, dtype)
+    return column if column.dtype == dtype else column.with_values(column.each_value.astype(dtype))
 
 
-def _sheet_lines(schema: Schema) -> Rows:
-    """Each column's place in the sheet of its type."""
-    return np.where(schema.coded, np.cumsum(schema.coded), np.cumsum(~schema.coded)) - 1
+def _find_sparse_columns(data: Dataset) -> Mask:
+    return frozen([isinstance(column, SparseColumn) for column in data.held_columns], np.bool_)
+
+
+def _take_sparse_columns(data: Dataset) -> dict[int, SparseColumn]:
+    assert data.taken_from is not None
+    whole, rows = data.taken_from
+    found = {at: column for at, column in enumerate(whole.held_columns) if isinstance(column, SparseColumn)}
+    return dict(zip(found, sparse.taken(list(found.values()), rows), strict=True))

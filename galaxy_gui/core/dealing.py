@@ -3,7 +3,7 @@
 import numpy as np
 
 from galaxy_gui.core.arrays import Codes, Rows
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.groups import first_of_group
 from galaxy_gui.core.java_random import JavaRandom
@@ -51,7 +51,7 @@ def fold_bounds(count: int, folds: int) -> Rows:
     return fold * (count // folds) + np.minimum(fold, count % folds)
 
 
-@entry_point
+@kernel
 def _group_by_class(order: Rows, classes: Codes) -> None:
     free = 0
     while free < len(order):

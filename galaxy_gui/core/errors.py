@@ -11,7 +11,22 @@ from galaxy_gui.core.stored import stored
 @stored("fix")
 @dataclass(frozen=True)
 class Fix:
-    """What a button beside a message does: add a step, read the file again, change options or choose the class."""
+    """What the button beside a message does.
+
+    Attributes:
+        label: The button's text.
+        step: The spec of a step to add.
+        reading: Options to read the file again with.
+        options: Options of the algorithm to change.
+        target: The attribute to make the class.
+
+    Example:
+        >>> try:
+        ...     gx.train(gx.sample("iris"), "id3")
+        ... except gx.DataError as error:
+        ...     print(error.fix.step)
+        discretize
+    """
 
     label: str
     step: str | None = None
@@ -23,7 +38,17 @@ class Fix:
 @stored("note")
 @dataclass(frozen=True)
 class Note:
-    """Something the user should know. A doubt is a guess that could well be wrong."""
+    """Something that the user should know about data, a model or a run.
+
+    Attributes:
+        text: The message.
+        fix: A `Fix` that acts on it, if there is one.
+        doubt: Whether it is a guess that could well be wrong.
+
+    Example:
+        >>> print(gx.Note("Two rows have no class."))
+        Two rows have no class.
+    """
 
     text: str
     fix: Fix | None = None
@@ -44,7 +69,19 @@ class Note:
 
 
 class GalaxyError(Exception):
-    """Anything that the user can cause. The message names the cause and the place."""
+    """The base of every error that a user can cause.
+
+    Args:
+        message: Names the cause and the place.
+        fix: A `Fix` that would help, if there is one.
+
+    Example:
+        >>> try:
+        ...     gx.train(gx.sample("iris"), "c46")
+        ... except gx.GalaxyError as error:
+        ...     print(error)
+        There is no algorithm named “c46”. Did you mean “c45”?
+    """
 
     def __init__(self, message: str, fix: Fix | None = None) -> None:
         super().__init__(message)
@@ -54,23 +91,67 @@ class GalaxyError(Exception):
 
 
 class FileError(GalaxyError):
-    """A file cannot be read or written."""
+    """A `GalaxyError` for a file that cannot be read or written.
+
+    Example:
+        >>> try:
+        ...     gx.load("absent.csv")
+        ... except gx.FileError:
+        ...     print("No such file")
+        No such file
+    """
 
 
 class SpecError(GalaxyError):
-    """An unknown name, or a value that its option does not allow."""
+    """A `GalaxyError` for an unknown name, or a value that its option does not allow.
+
+    Example:
+        >>> try:
+        ...     gx.train(gx.sample("iris"), "knn k=0")
+        ... except gx.SpecError:
+        ...     print("Too few neighbours")
+        Too few neighbours
+    """
 
 
 class DataError(GalaxyError):
-    """The data does not suit what was asked of it."""
+    """A `GalaxyError` for data that does not suit what was asked of it.
+
+    Example:
+        >>> try:
+        ...     gx.train(gx.sample("cpu"), "c45")
+        ... except gx.DataError:
+        ...     print("The class is numeric")
+        The class is numeric
+    """
 
 
 class LimitError(GalaxyError):
-    """The job is past a stated limit."""
+    """A `GalaxyError` for a job that is past a stated limit.
+
+    Example:
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"x": range(2000), "y": pd.Categorical(range(2000))})
+        >>> try:
+        ...     gx.train(gx.load(frame, target="y"), "zeror")
+        ... except gx.LimitError:
+        ...     print("Too many classes")
+        Too many classes
+    """
 
 
 class Stopped(GalaxyError):
-    """The user stopped the job."""
+    """The `GalaxyError` that ends a `Job` once it is asked to stop.
+
+    Example:
+        >>> try:
+        ...     with gx.Job().running() as job:
+        ...         job.stop()
+        ...         gx.train(gx.sample("iris"), "c45")
+        ... except gx.Stopped as error:
+        ...     print(error)
+        Stopped.
+    """
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

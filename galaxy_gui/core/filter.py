@@ -12,7 +12,18 @@ from galaxy_gui.core.views import View
 
 
 class Effect(Enum):
-    """What a step does, which settles where it runs when a learner is tested."""
+    """What a step does, which settles where it runs when a learner is tested.
+
+    Attributes:
+        FIXED: Changes each row by a rule that the user gave.
+        LEARNED: Learns its rule from the rows, so each fold refits it.
+        ROWS: Chooses which rows the data has.
+        TRAINING: Drops, repeats or weights the training rows only.
+
+    Example:
+        >>> gx.train(gx.sample("iris"), "knn", filters="normalize").steps[0].effect is gx.Effect.LEARNED
+        True
+    """
 
     # Changes each row by a rule that the user gave. Replayed on test rows and new rows.
     FIXED = auto()
@@ -26,7 +37,16 @@ class Effect(Enum):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Transform(ABC):
-    """A fitted step. Immutable, and marked `@stored` if it is replayed."""
+    """The base class of fitted steps. Write `apply`, which takes a `Dataset` and returns a new one.
+
+    A transform is immutable, and marked `@stored` if it is replayed on new rows.
+
+    Example:
+        >>> iris = gx.sample("iris")
+        >>> (transform,) = gx.train(iris, "knn", filters="normalize").transforms
+        >>> float(transform.apply(iris).column("petalwidth").max())
+        1.0
+    """
 
     @abstractmethod
     def apply(self, data: Dataset) -> Dataset: ...
@@ -41,9 +61,28 @@ class Transform(ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Filter(Algorithm, ABC):
-    """`check` refuses names that the data lacks, while `fit` passes over them.
+    """The base class of steps: a frozen dataclass of options, whose `fit` returns a `Transform`.
 
-    That is because an earlier step, refitted in a fold, may keep other columns or labels than it did on all rows.
+    `check` refuses names that the data lacks, while `fit` passes over them. That is because an earlier step,
+    refitted in a fold, may keep other columns or labels than it did on all rows.
+
+    Attributes:
+        name: Its name in specs.
+        title: Its name in the window.
+        summary: One sentence on what it does.
+        effect: Its `Effect`.
+
+    Example:
+        >>> class FirstTen(gx.Transform):
+        ...     def apply(self, data):
+        ...         return data.take(range(min(10, len(data))))
+        >>> class Head(gx.Filter):
+        ...     name, title, summary = "head", "Head", "Keeps the first ten rows."
+        ...     effect = gx.Effect.ROWS
+        ...     def fit(self, data):
+        ...         return FirstTen()
+        >>> len(gx.apply_filters(gx.sample("iris"), [Head()]))
+        10
     """
 
     family = Family.FILTER

@@ -3,7 +3,7 @@
 import numpy as np
 
 from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 
 _MULTIPLIER = 0x5DEECE66D
 _INCREMENT = 0xB
@@ -44,7 +44,7 @@ class JavaRandom:
         return order
 
 
-@entry_point
+@kernel
 def _next_int(state: Rows, bound: int) -> int:
     while True:
         state[0] = (state[0] * _MULTIPLIER + _INCREMENT) & _MASK
@@ -57,14 +57,14 @@ def _next_int(state: Rows, bound: int) -> int:
             return int(value)
 
 
-@entry_point
+@kernel
 def _fill_doubles(state: Rows, values: Floats) -> None:
     for position in range(len(values)):
         high = _next_int(state, 1 << 26)
         values[position] = ((high << 27) + _next_int(state, 1 << 27)) / (1 << 53)
 
 
-@entry_point
+@kernel
 def _shuffle(state: Rows, order: Rows) -> None:
     for position in range(len(order) - 1, 0, -1):
         other = _next_int(state, position + 1)

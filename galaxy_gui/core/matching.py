@@ -13,6 +13,7 @@ from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.notation import as_in_training
 from galaxy_gui.core.schema import Attribute, Kind, Schema
+from galaxy_gui.core.sparse import Values, values_in, with_values_of
 from galaxy_gui.core.spelling import label_positions, plain_number
 from galaxy_gui.core.wording import listed, sentences
 
@@ -34,17 +35,18 @@ def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: froz
             data=data.name,
         )
         raise DataError(sentences(message, _class_hint(schema, absent, sources, needed)))
-    pairs, notes = [], list[Note]()
+    pairs, notes = list[tuple[Attribute, Values]](), list[Note]()
     for attribute in schema:
         jobs.checkpoint()
         source = sources[attribute.name]
         if source < 0 or (attribute.name not in needed and _clash(data.schema[source], attribute)):
             pairs.append((attribute, missing_column(attribute, len(data))))
             continue
-        given, column, remarks = as_in_training(data.schema[source], data.column(source), attribute)
+        held = data.held(source)
+        given, column, remarks = as_in_training(data.schema[source], values_in(held), attribute)
         attribute, values, lost = _converted(given, column, attribute, attribute.name in growing)
         notes += remarks if attribute.name in needed else ()
-        pairs.append((attribute, values))
+        pairs.append((attribute, with_values_of(held, values)))
         if lost and attribute.name in needed:
             notes.append(_loss_note(attribute, lost, bool(np.isnan(values).all())))
     row_ids = -1 - np.arange(len(data))

@@ -2,12 +2,10 @@
 
 import os
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar, copy_context
-from functools import partial
+from contextlib import suppress
+from contextvars import copy_context
 from itertools import chain
 from typing import Any, TypeVar, cast
 
@@ -23,46 +21,6 @@ POOL_THREAD = "galaxy-pool"
 _BLOCK_CELLS = 200_000
 _BLOCK_COLUMNS = 500
 _pool = ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix=POOL_THREAD)
-_LOOK_SECONDS = 0.002
-
-
-class HelpingLock:
-    """Threads that wait for it join the holder's `parallel_map`, as folds do while one of them sorts for all."""
-
-    def __init__(self) -> None:
-        self._lock = threading.RLock()
-        self._offers: deque[tuple[Future[None], Callable[[], None]]] = deque()
-
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        while not self._lock.acquire(timeout=_LOOK_SECONDS):
-            self._help()
-        token = _held.set(self)
-        try:
-            yield
-        finally:
-            _held.reset(token)
-            self._offers.clear()
-            self._lock.release()
-
-    def offer(self, work: Callable[[], None]) -> Future[None]:
-        future: Future[None] = Future()
-        self._offers.append((future, work))
-        return future
-
-    def _help(self) -> None:
-        try:
-            future, work = self._offers.pop()
-        except IndexError:
-            return
-        if future.set_running_or_notify_cancel():
-            try:
-                work()
-            finally:
-                future.set_result(None)
-
-
-_held: ContextVar[HelpingLock | None] = ContextVar("lock", default=None)
 
 
 def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
@@ -107,8 +65,6 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
     # Once a script's main thread has ended, Python's pools take no work, and the caller does it all.
     with suppress(RuntimeError):
         helpers.extend(_pool.submit(copy_context().run, drain) for _ in wanted)
-    if held := _held.get():
-        helpers += [held.offer(partial(copy_context().run, drain)) for _ in wanted]
     drain()
     wait([helper for helper in helpers if not helper.cancel()])
     if failures:

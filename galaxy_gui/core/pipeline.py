@@ -101,7 +101,7 @@ class PipelineModel(WrappingModel):
 def _with_class(data: Dataset, target: Attribute, classes: Array) -> Dataset:
     pairs = {
         attribute.name: (replace(attribute, role=Role.INPUT) if attribute.role is Role.CLASS else attribute, column)
-        for attribute, column in data.items()
+        for attribute, column in data.held_items()
     }
     pairs[target.name] = (target, np.asarray(classes))
     return data.with_columns(pairs.values())

@@ -45,13 +45,13 @@ class Relabelling(Transform):
                 raise ValueError("codes outside the labels")
 
     def apply(self, data: Dataset) -> Dataset:
-        pairs = data.items()
+        pairs = data.held_items()
         for shown, codes in zip(self.attributes, self.codes, strict=True):
-            own, column = pairs[position := data.schema.index(shown.name)]
+            own, column = data.schema[shown.name], data.column(shown.name)
             # A class may have gained labels that training lacked.
             gained = own.labels[len(codes) :]
             table = np.r_[codes, len(shown.labels) + np.arange(len(gained)), MISSING_CODE]
-            pairs[position] = replace(own, labels=shown.labels + gained), table[column]
+            pairs[data.schema.index(shown.name)] = replace(own, labels=shown.labels + gained), table[column]
         return data.with_columns(pairs)
 
 

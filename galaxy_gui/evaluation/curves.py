@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core.arrays import Array, Floats, frozen, ratio
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.evaluation.predictions import Predictions
 
 
@@ -81,7 +81,7 @@ def calibration(scored: Predictions, code: int, bins: int = 10) -> tuple[Floats,
     return promised[used] / weight[used], delivered[used] / weight[used]
 
 
-@entry_point
+@kernel
 def _sweep(keys: Array, weights: Floats, points: Floats) -> int:
     cutoff, hits, false_alarms, count = np.inf, 0.0, 0.0, 0
     for row in range(len(keys) - 1, -1, -1):

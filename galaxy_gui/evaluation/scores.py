@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core.arrays import Codes, Floats, frozen, ratio
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import parallel_map
@@ -124,7 +124,7 @@ def _number_scores(scored: Predictions) -> NumberScores:
     )
 
 
-@entry_point
+@kernel
 def _probability_errors(table: Floats, lines: Codes, actual: Codes, weights: Floats) -> tuple[float, float]:
     """Summed absolute and squared differences between `table[lines[row]]` and the row's 0/1 truth."""
     absolute = squared = 0.0

@@ -72,7 +72,7 @@ class StudyFolds:
                 shown = rows
                 if column is not None:
                     # Values come from all rows: a fold of two rows could hardly be shuffled within itself.
-                    shown = rows.with_blocks([(np.array([column]), random.choice(self.data.column(column), len(rows)))])
+                    shown = rows.with_values([(column, random.choice(self.data.column(column), len(rows)))])
                 misses = self._misses(model, shown, np.tile(test, _SHUFFLES))
                 weights = self.truth.weights[test]
                 losses.append([(each @ weights, weights.sum()) for each in misses.reshape(_SHUFFLES, -1)])

@@ -12,6 +12,7 @@ from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Attribute, Kind, Notation, Pair, Schema
+from galaxy_gui.core.sparse import Values, dense
 from galaxy_gui.core.spelling import plain_number
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, encoded
@@ -32,13 +33,13 @@ def as_typed(reading: Reading, like: Schema) -> Dataset:
 
     A column keeps its type if writing it gives its cells back. Any other becomes text.
     """
-    pairs = []
-    for attribute, values in reading.data.items():
+    pairs: list[tuple[Attribute, Values]] = []
+    for attribute, values in reading.data.held_items():
         checkpoint()
         original = reading.originals.get(attribute.name, (attribute, values))
         if callable(original):
             is_wanted = attribute.kind is Kind.NUMERIC and like.namesake(attribute.name) is not None
-            pairs.append(_from_cells(original(), attribute, values, is_wanted))
+            pairs.append(_from_cells(original(), attribute, dense(values), is_wanted))
         else:
             pairs.append((replace(original[0], role=attribute.role, notation=_AS_TYPED), original[1]))
     return reading.data.with_columns(pairs)
@@ -86,7 +87,8 @@ def with_numbers(data: Dataset) -> Dataset:
     """For a format that has types: plain numbers that were kept as typed, such as 1.50, are numbers again."""
     if not any(map(_holds_numbers, data.schema)):
         return data
-    return data.with_columns(_as_numbers(*pair) if _holds_numbers(pair[0]) else pair for pair in data.items())
+    pairs = data.held_items()
+    return data.with_columns(_as_numbers(a, dense(values)) if _holds_numbers(a) else (a, values) for a, values in pairs)
 
 
 def _holds_numbers(attribute: Attribute) -> bool:

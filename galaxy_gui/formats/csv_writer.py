@@ -13,6 +13,7 @@ from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.cells import MISSING_TEXT
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.sparse import values_in
 from galaxy_gui.core.spelling import inert
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.as_typed import is_as_typed, with_numbers
@@ -51,7 +52,7 @@ def write(content: Dataset | TableView, path: Path, options: WriteOptions) -> No
     mark, ending = ("\ufeff", "\r\n") if decimal == "," else ("", "\n")
     head = mark + separator.join(cell(attribute.name) for attribute, _ in columns) + ending
     missing = MISSING_TEXT if separator == " " else ""
-    spelled = [(values, spelling(attribute, values)) for attribute, values in columns]
+    spelled = [(values, spelling(attribute, values_in(values))) for attribute, values in columns]
     marked = None if any(is_as_typed(attribute) for attribute, _ in columns) else marked_rows(columns)
     write_text(path, head, lines(spelled, separator, missing, ending, marked))
 

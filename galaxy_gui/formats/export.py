@@ -11,25 +11,27 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Kind, Pair
+from galaxy_gui.core.sparse import Values, dense
 from galaxy_gui.core.views.tables import Column, TableView
 from galaxy_gui.formats.naming import weight_name
 
 
-def exported(content: Dataset | TableView) -> list[Pair]:
+def exported(content: Dataset | TableView) -> list[tuple[Attribute, Values]]:
     """Row weights go first, so that the class stays last."""
     if isinstance(content, TableView):
         return [_from_view(column) for column in content.columns]
     weights = [(Attribute(weight_name(content.schema)), content.weights)] if content.is_weighted else []
-    return [*weights, *content.items()]
+    return [*weights, *content.held_items()]
 
 
-def marked_rows(columns: list[Pair]) -> Array:
+def marked_rows(columns: list[tuple[Attribute, Values]]) -> Array:
     """Rows so empty that they would be read as blank, or as a note below the table. Their gaps are written as `?`."""
     known = np.zeros(len(columns[0][1]), np.int32)
     for is_coded in (True, False):
         alike = [values for attribute, values in columns if attribute.is_coded == is_coded]
-        for block in map(np.array, column_blocks(alike, len(known))):
+        for some in column_blocks(alike, len(known)):
             checkpoint()
+            block = np.array(list(map(dense, some)))
             known += (block >= 0 if is_coded else ~np.isnan(block)).sum(axis=0, dtype=np.int32)
     marked = known == 0
     marked[-1:] |= 2 * known[-1:] <= len(columns)

@@ -13,6 +13,7 @@ from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
+from galaxy_gui.core.sparse import Values, columns_of
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.naming import few_values
 from galaxy_gui.formats.settings import Request
@@ -50,7 +51,8 @@ def read_libsvm(text: Buffer, request: Request) -> Dataset:
     ]
     used += [int(end) for matrix in matrices if matrix.nnz for end in (matrix.indices.min(), matrix.indices.max())]
     indices = range(min([1, *used]), max(used, default=0) + 1)
-    pairs = [(Attribute(f"x{index}"), values) for values, index in zip(_dense(matrices, indices), indices, strict=True)]
+    names = (Attribute(f"x{index}") for index in indices)
+    pairs: list[tuple[Attribute, Any]] = list(zip(names, _columns(matrices, indices), strict=True))
     if len(queries) == len(labels):
         pairs.insert(0, _as_labels(Attribute(_QUERY, role=Role.GROUP), queries))
     pairs.append(_class(labels, request))
@@ -77,17 +79,14 @@ def _parsed(text: Buffer, lines: slice) -> tuple[Any, Floats, Floats]:
         raise FileError(message) from error
 
 
-def _dense(matrices: list[Any], indices: range) -> Floats:
-    """The matrices, one below another, with a line for each column."""
-    length = sum(matrix.shape[0] for matrix in matrices)
-    limits.check_shape(length, len(indices), cell_bytes=8)
-    columns, start = np.zeros((len(indices), length)), 0
+def _columns(matrices: list[Any], indices: range) -> list[Values]:
+    """Of the matrices, one below another."""
+    from scipy.sparse import vstack
+
+    limits.check_sparse_shape(len(indices), sum(matrix.nnz for matrix in matrices))
     for matrix in matrices:
-        checkpoint()
-        cells = matrix.tocoo()
-        columns[cells.col - indices.start, cells.row + start] = cells.data
-        start += matrix.shape[0]
-    return columns
+        matrix.resize(matrix.shape[0], indices.stop)
+    return columns_of(vstack(matrices, format="csc")[:, indices.start :])
 
 
 def _class(labels: Floats, request: Request) -> Pair:

@@ -32,6 +32,12 @@ def check_shape(rows: int, columns: int, most_cells: int | None = None, cell_byt
     memory.require(rows * columns * cell_bytes)
 
 
+def check_sparse_shape(columns: int, cells: int) -> None:
+    """For a table that is held by its `cells` that are not 0."""
+    check_shape(0, columns)
+    memory.require(12 * cells)
+
+
 def check_size(size: int, limit: int) -> None:
     if size > limit:
         message = tr("Unpacked, it is past the limit of {limit:,} MB. Keep fewer rows or columns.", limit=limit >> 20)

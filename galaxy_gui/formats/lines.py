@@ -14,6 +14,7 @@ from galaxy_gui.core.arrays import Array, Floats, Mask
 from galaxy_gui.core.cells import MISSING_TEXT, as_datetimes
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.sparse import Values
 from galaxy_gui.formats import arrow
 
 # Gives values, with a line for each column, as text: column after column, and null where they are missing.
@@ -71,7 +72,7 @@ def wrapped(before: str, cells: pa.Array, after: str) -> pa.Array:
 
 
 def lines(
-    columns: Sequence[tuple[Array, Spelling]],
+    columns: Sequence[tuple[Values, Spelling]],
     separator: str,
     missing: str,
     ending: str = "\n",

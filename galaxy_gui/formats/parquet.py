@@ -1,7 +1,8 @@
 """Parquet, with what it lacks kept in the metadata of each column."""
 
 import json
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role, Scale
+from galaxy_gui.core.sparse import SparseColumn, sparse_form, values_in
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.as_typed import holds_integers
 from galaxy_gui.formats.grid.labels import Labels
@@ -33,10 +35,12 @@ _SAMPLE = 2000
 def read_parquet(content: Buffer, request: Request) -> Dataset:
     try:
         with pq.ParquetFile(pa.BufferReader(pa.py_buffer(content))) as file, stage(0, 0.7):
+            fields = list(
+                map(cache(json.loads), ((each.metadata or {}).get(_KEY, b"null") for each in file.schema_arrow))
+            )
+            if fields and all(isinstance(details, dict) for details in fields):
+                return _as_written(file, fields, request)
             table = _table(file)
-        fields = list(map(cache(json.loads), ((field.metadata or {}).get(_KEY, b"null") for field in table.schema)))
-        if fields and all(isinstance(details, dict) for details in fields):
-            return _as_written(table, fields, request)
         index = (table.schema.pandas_metadata or {}).get("index_columns", ())
     except MemoryError:
         raise
@@ -59,21 +63,32 @@ def _table(file: pq.ParquetFile) -> pa.Table:
     return pa.Table.from_batches(batches) if batches else file.read()
 
 
-def _as_written(table: pa.Table, fields: list[dict[str, Any]], request: Request) -> Dataset:
+def _as_written(file: pq.ParquetFile, fields: list[dict[str, Any]], request: Request) -> Dataset:
+    """Columns are read a few at a time, so that sparse ones are never all spread out."""
+    plain = sum("fill" not in details for details in fields)
+    limits.check_shape(file.metadata.num_rows, plain, cell_bytes=8)
+    limits.check_sparse_shape(len(fields), 0)
     attributes, columns, weights = [], [], None
-    names, arrays = table.column_names, table.columns
-    for name, array, details, pair in zip(names, arrays, fields, typed_columns(names, arrays), strict=True):
-        checkpoint()
+    for (name, array, pair), details in zip(_each_column(file), fields, strict=True):
         attribute, values = _coded(name, array, details) if "labels" in details else pair  # type: ignore[misc]
         if not details.get("weights"):
-            attribute, values = as_expected(described(attribute, details), values, request)
+            held = sparse_form(values, values.dtype.type(details["fill"]).item()) if "fill" in details else values
+            attribute, held = as_expected(described(attribute, details), held, request)
             attributes.append(attribute)
-            columns.append(values)
+            columns.append(held)
         elif np.all((values >= 0) & (values < np.inf)):
             weights = values
         else:
             raise ValueError("weights")
     return Dataset(with_roles(attributes, request, settled=True), columns, weights=weights)
+
+
+def _each_column(file: pq.ParquetFile) -> Iterator[tuple[str, pa.ChunkedArray, Pair | None]]:
+    names = file.schema_arrow.names
+    for some in blocks(len(names), max(_BATCH_CELLS // max(file.metadata.num_rows, 1), 1)):
+        checkpoint(some.start / len(names))
+        table = file.read(names[some])
+        yield from zip(table.column_names, table.columns, typed_columns(table.column_names, table.columns), strict=True)
 
 
 def _coded(name: str, array: pa.ChunkedArray, details: dict[str, Any]) -> Pair:
@@ -87,33 +102,39 @@ def _coded(name: str, array: pa.ChunkedArray, details: dict[str, Any]) -> Pair:
 
 
 def write(data: Dataset, path: Path, options: WriteOptions) -> None:
-    fields, arrays, details = [], [], cache(_details)
-    for attribute, values in data.items():
+    fields, parts, details, repeating = [], list[Callable[[slice], pa.Array]](), cache(_details), []
+    for attribute, column in data.held_items():
         checkpoint()
         labels = attribute.labels if attribute.is_categorical else () if attribute.is_coded else None
-        arrays.append(_array(attribute, values))
-        fields.append(
-            pa.field(
-                attribute.name,
-                arrays[-1].type,
-                metadata=details(attribute.kind, attribute.role, attribute.scale, labels),
-            )
-        )
+        array, fill = _array(attribute, values_in(column)), None
+        if isinstance(column, SparseColumn):
+            parts.append(partial(_sparse_part, array, column))
+            fill = column.fill
+        else:
+            parts.append(array.__getitem__)
+        metadata = details(attribute.kind, attribute.role, attribute.scale, labels, fill)
+        fields.append(pa.field(attribute.name, array.type, metadata=metadata))
+        repeating += [attribute.name] * (fill is not None or _repeats(attribute, values_in(column)))
     if data.is_weighted:
-        arrays.append(arrow.from_numpy(data.weights))
+        parts.append(arrow.from_numpy(data.weights).__getitem__)
         fields.append(pa.field(weight_name(data.schema), pa.float64(), metadata={_KEY: json.dumps({"weights": True})}))
-    table = pa.Table.from_arrays(arrays, schema=pa.schema(fields))
-    repeating = [attribute.name for attribute, values in data.items() if _repeats(attribute, values)]
-    with path.open("wb") as file, pq.ParquetWriter(file, table.schema, use_dictionary=repeating) as writer:
-        for rows in blocks(len(data), max(_GROUP_CELLS // len(arrays), 1000)):
+    schema = pa.schema(fields)
+    with path.open("wb") as file, pq.ParquetWriter(file, schema, use_dictionary=repeating) as writer:
+        for rows in blocks(len(data), max(_GROUP_CELLS // len(parts), 1000)):
             checkpoint(rows.start / len(data))
-            writer.write_table(table[rows])
+            writer.write_table(pa.Table.from_arrays([part(rows) for part in parts], schema=schema))
 
 
-def _details(kind: Kind, role: Role, scale: Scale | None, labels: tuple[str, ...] | None) -> dict[bytes, str]:
-    return {
-        _KEY: json.dumps({"kind": kind, "role": role, "scale": scale} | ({} if labels is None else {"labels": labels}))
-    }
+def _sparse_part(each_value: pa.Array, column: SparseColumn, rows: slice) -> pa.Array:
+    return each_value.take(column.with_values(np.arange(len(each_value)))[rows])
+
+
+def _details(
+    kind: Kind, role: Role, scale: Scale | None, labels: tuple[str, ...] | None, fill: float | None
+) -> dict[bytes, str]:
+    """`fill` is that of a sparse column."""
+    details = {"kind": kind, "role": role, "scale": scale} | ({} if labels is None else {"labels": labels})
+    return {_KEY: json.dumps(details if fill is None else details | {"fill": fill})}
 
 
 def _repeats(attribute: Attribute, values: Array) -> bool:

@@ -35,4 +35,4 @@ def _with_group_column(data: Dataset) -> Dataset:
     leaders, numbers = np.unique(first_of_group(data.groups), return_inverse=True)
     if len(leaders) == len(data):
         return data
-    return data.with_columns([(Attribute(GROUP_COLUMN, role=Role.GROUP), numbers + 1), *data.items()])
+    return data.with_columns([(Attribute(GROUP_COLUMN, role=Role.GROUP), numbers + 1), *data.held_items()])

@@ -19,6 +19,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
+from galaxy_gui.core.sparse import SparseColumn, values_in
 from galaxy_gui.core.stored import STORED_NAMES, STORED_TYPES
 
 _MOST_INLINE_TEXTS = 1000
@@ -223,7 +224,10 @@ def _stored_type(name: str) -> type:
 
 def _checked(data: Dataset) -> Dataset:
     """Kernels index by label codes without checking them."""
-    for attribute, column in data.items():
+    for attribute, held in data.held_items():
+        if isinstance(held, SparseColumn) and not held.is_sound:
+            raise ValueError("rows outside a sparse column")
+        column = values_in(held)
         if column.ndim != 1 or (attribute.is_coded and ((column < -1) | (column >= len(attribute.labels))).any()):
             raise ValueError("codes outside the labels")
     if len(data.weights) != len(data) or len(data.row_ids) != len(data):

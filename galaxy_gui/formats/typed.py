@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +16,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks, each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
+from galaxy_gui.core.sparse import Values, dense
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
 from galaxy_gui.formats.grid.columns import Column
@@ -30,6 +31,7 @@ from galaxy_gui.formats.settings import Request
 if TYPE_CHECKING:
     import pandas as pd
 
+Held = TypeVar("Held", bound=Values)
 _BLOCK_CELLS = 250_000
 _FLOAT = pa.float64()
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
@@ -151,14 +153,15 @@ def _floats(array: pa.ChunkedArray) -> Floats:
     )
 
 
-def as_expected(attribute: Attribute, values: Array, request: Request) -> Pair:
+def as_expected(attribute: Attribute, held: Held, request: Request) -> tuple[Attribute, Held | Array]:
     """The column in the type that the caller asked for. It gets there as text, by the rules of a text file."""
-    request.keep_original(attribute.name, (attribute, values))
+    request.keep_original(attribute.name, (attribute, held))
     expected = request.expected(attribute.name)
     if expected is None or (expected.kind is attribute.kind and expected.labels in ((), attribute.labels)):
-        return attribute, values
+        return attribute, held
     if expected.is_coded and attribute.is_coded and not expected.labels:
-        return replace(attribute, kind=expected.kind), values
+        return replace(attribute, kind=expected.kind), held
+    values = dense(held)
     spelling: Spelling = LabelSpelling([attribute.labels]) if attribute.is_coded else number_texts
     if attribute.kind is Kind.DATE:
         spelling = partial(date_texts, unit=date_unit(values))

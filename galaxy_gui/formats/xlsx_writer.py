@@ -11,14 +11,14 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
-from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.cells import MISSING_TEXT, date_text, exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.parallel import blocks
-from galaxy_gui.core.schema import Attribute, Kind, Pair
+from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.sparse import Values, values_in
 from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.as_typed import is_as_typed, with_numbers
@@ -68,7 +68,7 @@ def _sheet_name(title: str) -> str | None:
     return allowed[:62].decode("utf-16-le", "ignore").strip() or None
 
 
-def _check_fits(columns: list[Pair]) -> None:
+def _check_fits(columns: list[tuple[Attribute, Values]]) -> None:
     texts = (text for attribute, _ in columns for text in (attribute.name, *attribute.labels))
     if len(columns[0][1]) > _MOST_ROWS or len(columns) > _MOST_COLUMNS or max(map(len, texts)) > _LONGEST_TEXT:
         message = tr(
@@ -80,12 +80,12 @@ def _check_fits(columns: list[Pair]) -> None:
         raise LimitError(message)
 
 
-def _fill(book: xlsxwriter.Workbook, sheet: Worksheet, columns: list[Pair]) -> None:
+def _fill(book: xlsxwriter.Workbook, sheet: Worksheet, columns: list[tuple[Attribute, Values]]) -> None:
     bold, marked, styles = book.add_format({"bold": True}), marked_rows(columns), []
     marked &= not any(is_as_typed(attribute) for attribute, _ in columns)
     sheet.freeze_panes(1, 0)
     for position, (attribute, values) in enumerate(columns):
-        style = _DATE_STYLES.get(date_unit(values)) if attribute.kind is Kind.DATE else None
+        style = _DATE_STYLES.get(date_unit(values_in(values))) if attribute.kind is Kind.DATE else None
         styles.append(book.add_format({"num_format": style}) if style else None)
         widest = max(map(len, (attribute.name, style or "", *attribute.labels[:1000])))
         sheet.set_column(position, position, min(max(widest + 2, 10), 50))
@@ -109,7 +109,7 @@ def _write_text(sheet: Worksheet, row: int, column: int, text: str, style: Any =
     sheet.write_string(row, column, text + " " if is_markup else text, style)
 
 
-def _cells(attribute: Attribute, values: Array, rows: slice, is_styled: bool) -> list[float | str | None]:
+def _cells(attribute: Attribute, values: Values, rows: slice, is_styled: bool) -> list[float | str | None]:
     """What Excel has no number for goes in as text."""
     if attribute.is_coded:
         return [attribute.labels[code] if code >= 0 else None for code in values[rows].tolist()]

@@ -11,7 +11,6 @@ from galaxy_gui.gui.engine import load_engine
 from galaxy_gui.gui.session import Session
 
 _POLL_MILLISECONDS = 500
-_PREFERENCE = "compiled"
 
 
 class WarmUp(QObject):
@@ -20,7 +19,7 @@ class WarmUp(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._fingerprint = session, ""
+        self._session = session
         self._child: BaseProcess | None = None
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._check_child)
@@ -28,15 +27,14 @@ class WarmUp(QObject):
     def start(self) -> None:
         self._session.jobs.start(self, _load, self._loaded)
 
-    def _loaded(self, fingerprint: str) -> None:
+    def _loaded(self, is_cold: bool) -> None:
         # Modules live for good. Leaving them out keeps each later collection short.
         gc.freeze()
-        if fingerprint == self._session.preferences.text(_PREFERENCE):
+        if not is_cold:
             self._session.jobs.start(self, _run_first_learner, lambda _: gc.freeze())
             return
         from galaxy_gui.api.warming import warm_kernels
 
-        self._fingerprint = fingerprint
         self._child = multiprocessing.get_context("spawn").Process(target=warm_kernels, daemon=True)
         self._child.start()
         self._poll.start()
@@ -45,16 +43,14 @@ class WarmUp(QObject):
     def _check_child(self) -> None:
         if self._child is not None and not self._child.is_alive():
             self._poll.stop()
-            if self._child.exitcode == 0:
-                self._session.preferences.set_text(_PREFERENCE, self._fingerprint)
             self.announced.emit("")
 
 
-def _load() -> str:
+def _load() -> bool:
     load_engine()
-    from galaxy_gui.api.warming import kernels_fingerprint
+    from galaxy_gui.api.warming import needs_warming
 
-    return kernels_fingerprint()
+    return needs_warming()
 
 
 def _run_first_learner() -> None:

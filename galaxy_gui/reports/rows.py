@@ -22,8 +22,8 @@ def with_added(data: Dataset, added: Iterable[tuple[Attribute, Array]]) -> Datas
     """The new columns keep their names; a column that had one of those names gets a suffix."""
     new = [(replace(attribute, role=Role.IGNORED), column) for attribute, column in added]
     moved = moved_names(data.schema.names, [attribute.name for attribute, _ in new])
-    old = [(replace(a, name=moved[a.name]) if a.name in moved else a, column) for a, column in data.items()]
-    return data.with_columns(old + new)
+    old = [(replace(a, name=moved[a.name]) if a.name in moved else a, column) for a, column in data.held_items()]
+    return data.with_columns([*old, *new])
 
 
 def moved_names(old: Collection[str], new: Collection[str]) -> dict[str, str]:

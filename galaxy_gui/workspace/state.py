@@ -15,6 +15,7 @@ from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.preparation import Stage, run_steps
 from galaxy_gui.core.schema import Role
+from galaxy_gui.core.sparse import parts_of
 from galaxy_gui.core.spec_text import quoted
 
 
@@ -132,7 +133,8 @@ def same_values(one: Dataset, other: Dataset) -> bool:
     if one is other:
         return True
     described = [[(a.name, a.kind, a.labels, a.scale) for a in data.schema] for data in (one, other)]
-    pairs = zip((*one.columns, one.weights), (*other.columns, other.weights), strict=False)
+    arrays = ([part for each in (*data.held_columns, data.weights) for part in parts_of(each)] for data in (one, other))
+    pairs = zip(*arrays, strict=False)
     # As whole numbers, gaps equal each other.
     return described[0] == described[1] and all(
         a is b or np.array_equal(a.view(np.int32), b.view(np.int32)) for a, b in pairs

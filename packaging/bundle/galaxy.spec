@@ -19,7 +19,7 @@ def modules_in(package):
 
 
 # Algorithms, commands, file formats and estimators are all imported by name, which PyInstaller cannot see.
-hidden = ["kernel_cache", *modules_in("galaxy_gui"), "lightgbm"]
+hidden = [*modules_in("galaxy_gui"), "lightgbm"]
 for package in ("sklearn", "chardet", "pyreadstat", "narwhals"):
     hidden += collect_submodules(package, lambda name: not {"tests", "conftest", "torch"} & set(name.split(".")))
 

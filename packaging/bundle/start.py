@@ -1,14 +1,12 @@
 """The bundle's two programs: `galaxy` for commands, and `galaxy-gui`, which opens no console."""
 
 import multiprocessing
-import os
 import sys
 from pathlib import Path
 
 from galaxy_gui.__main__ import main, window
 
 if __name__ == "__main__":
-    os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "kernel_cache.SharedLocator"
     # A child process starts this same program, with words that are neither a command nor a file.
     multiprocessing.freeze_support()
     if sys.argv[1:2] == ["--worker"]:

@@ -1,6 +1,6 @@
 import pickle
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from galaxy_gui.core.arrays import numbered
 from galaxy_gui.core.cells import date_text, exact_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.schema import Attribute, Role
 from tests.helpers import mixed, table
 
@@ -28,8 +29,8 @@ def test_columns_cannot_be_written(data):
 def test_rows_keep_their_ids_and_weights_through_takes(data):
     inner = data.take([3, 1, 0]).take([1, 1, 0])
     assert (inner.column("x").tolist(), inner.weights.tolist()) == ([20, 20, 40], [2, 2, 4])
-    assert inner.origin[0] is data
-    assert inner.origin[1].tolist() == inner.row_ids.tolist() == [1, 1, 3]
+    assert FoldCache.of(inner).whole is data
+    assert FoldCache.of(inner).rows.tolist() == inner.row_ids.tolist() == [1, 1, 3]
     assert inner.positions_of(np.array([3, 1, 2, -4, 9])).tolist() == [2, 0, -1, -1, -1]
 
 
@@ -69,18 +70,20 @@ def test_values_as_text():
     ]
 
 
-def test_a_thread_that_waits_for_a_derived_value_helps_to_make_it(monkeypatch):
-    monkeypatch.setattr(parallel, "WORKERS", 2)
-    monkeypatch.setattr(parallel._pool, "submit", lambda *work: Future())
-    data, meeting, builds = Dataset([Attribute("x")], [[1.0]]), threading.Barrier(2), []
+def test_folds_that_ask_at_once_share_one_value():
+    data, meeting, builds = Dataset([Attribute("x")], [[1.0, 2.0]]), threading.Barrier(2), []
 
-    def build(data):
-        builds.append(data)
-        return sorted(parallel.parallel_map(lambda _: meeting.wait(10), range(2)))
+    def build(whole):
+        builds.append(whole)
+        return parallel.parallel_map(float, whole.column("x"))
+
+    def ask(row):
+        meeting.wait(10)
+        return FoldCache.of(data.take([row])).get(build)
 
     with ThreadPoolExecutor(2) as threads:
-        assert list(threads.map(data.derived, [build, build])) == [[0, 1], [0, 1]]
-    assert len(builds) == 1
+        assert list(threads.map(ask, [0, 1])) == [[1, 2], [1, 2]]
+    assert builds == [data]
 
 
 @pytest.mark.parametrize("rows", [9, 5000])
@@ -95,9 +98,9 @@ def test_a_block_holds_the_taken_rows_of_its_columns(rows, positions):
 
 
 @pytest.mark.parametrize("rows", [9, 5000])
-def test_blocks_replace_their_columns_and_leave_the_rest(rows):
+def test_new_values_replace_their_columns_and_leave_the_rest(rows):
     data = mixed(rows)
-    changed = data.take([4, 2]).with_blocks([(np.array([2, 0]), np.array([[1, 2], [3, 4]]))])
+    changed = data.take([4, 2]).with_values([(2, [1, 2]), (0, [3, 4])])
     expected = [column[[4, 2]].tolist() for column in data.columns]
     expected[2], expected[0] = [1, 2], [3, 4]
     assert [column.tolist() for column in changed.columns] == expected

@@ -126,7 +126,6 @@ def test_a_short_row_is_padded_and_named():
         ("sep=;\na;b\n1;2\n3;4;5\n", "Line 4 has 3 cells"),
         ('a,b,c\n1,x,2\n3,y,"4\n5,z,6\n', "quote on line 3 is never closed"),
         ("\n \n", "empty"),
-        ('[{"a": 1}]', "JSON"),
     ],
 )
 def test_refusals(text, words):

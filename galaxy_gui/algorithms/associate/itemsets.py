@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic
 
 from galaxy_gui.algorithms.associate.budget import Budget, Overflow
 from galaxy_gui.core import jobs, memory
 from galaxy_gui.core.arrays import Array, Codes, Rows
-from galaxy_gui.core.compiled import helper, kernel
+from galaxy_gui.core.compiled import intrinsic_or, kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import parallel_map
@@ -192,11 +191,9 @@ def _bitsets(data: Dataset, items: Items, chosen: Rows) -> Array:
     return bits.view(np.int64)
 
 
-def _emit_popcount(_: Any, word: Any) -> Any:
+@intrinsic_or(lambda word: (int(word) % 2**64).bit_count())
+def _popcount(_: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
-_popcount: Any = intrinsic(_emit_popcount)
 
 
 @kernel
@@ -261,7 +258,7 @@ def _join(
     return found, words
 
 
-@helper
+@kernel
 def _intersect(
     itemset: int,
     parents: Codes,
@@ -303,7 +300,7 @@ def _intersect(
     return words
 
 
-@helper
+@kernel
 def _compact(words: Array, places: Array) -> int:
     """Drop the empty words, if they are most. Gives the number left."""
     length = 0

@@ -10,7 +10,7 @@ from galaxy_gui.algorithms.associate.budget import Budget, Overflow
 from galaxy_gui.algorithms.associate.itemsets import Lattice
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows
-from galaxy_gui.core.compiled import entry_point, helper, kernel
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import blocks, parallel_map
 
@@ -135,7 +135,7 @@ class _Ranking:
         return table[order[: self._most]], scores[order[: self._most]]
 
 
-@helper
+@kernel
 def _measure(measure: int, rows: float, both: float, condition: float, conclusion: float, size: int) -> float:
     """Whole numbers are multiplied exactly and divided once, so a measure that equals a threshold reaches it."""
     if measure == _SUPPORT:
@@ -148,7 +148,7 @@ def _measure(measure: int, rows: float, both: float, condition: float, conclusio
         return (both * rows - condition * conclusion) / (rows * rows)
     misses = condition - both
     if measure == _CONVICTION:
-        return condition * (rows - conclusion) / (rows * misses)
+        return condition * (rows - conclusion) / np.float64(rows * misses)
     if measure == _SMOOTHED_CONVICTION:
         return condition * (rows - conclusion) / (rows * (misses + 1))
     # The J-measure, halved for each item past two, and negative if the condition makes the conclusion rarer.
@@ -158,7 +158,7 @@ def _measure(measure: int, rows: float, both: float, condition: float, conclusio
     return (bits if both * rows >= condition * conclusion else -bits) / (rows * (1 << (size - 2)))
 
 
-@entry_point
+@kernel
 def _measure_all(measure: int, counts: Codes, table: Codes, sizes: Rows, scores: Floats) -> None:
     for rule in range(len(table)):
         both, condition = float(counts[table[rule, WHOLE]]), float(counts[table[rule, CONDITION]])

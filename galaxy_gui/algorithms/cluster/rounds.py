@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import NearestCentres
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 
 # Nobody knows how many rounds are to come, so progress closes this much of the gap with each.
 _PACE = 0.04
@@ -69,7 +69,7 @@ def rounds(cloud: Cloud, start: Floats, mover: Callable[[Cloud, int], Mover], mo
         centres = after
 
 
-@entry_point
+@kernel
 def _relabel(nearest: Codes, labels: Codes, sizes: Rows, rows: Rows, left: Codes) -> int:
     """Put the rows in their nearest clusters. Lists those that change, and gives their number."""
     changed = 0

@@ -7,7 +7,7 @@ from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.encoding import label_counts
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import blocks, parallel_map
@@ -79,7 +79,7 @@ def _slots(schema: Schema) -> Rows:
     return frozen(np.cumsum(np.append(1, schema.derived(label_counts).clip(1))), np.int64)
 
 
-@entry_point
+@kernel
 def _add_known(values: Floats, weights: Floats, sums: Floats) -> None:
     for block in range(len(values)):
         for column in range(values.shape[1]):
@@ -89,7 +89,7 @@ def _add_known(values: Floats, weights: Floats, sums: Floats) -> None:
                 sums[1, column, lane] += weight if value == value else 0.0
 
 
-@entry_point
+@kernel
 def _add(
     values: Floats, rows: Rows, labels: Codes, weights: Floats, sign: float, is_label: Array, slots: Rows, sums: Floats
 ) -> None:
@@ -106,7 +106,7 @@ def _add(
                     sums[label, np.uint64(slots[column] + int(value))] += weight
 
 
-@entry_point
+@kernel
 def _find_centres(sums: Floats, is_label: Array, slots: Rows, centres: Floats) -> None:
     for cluster in range(len(sums)):
         weight = sums[cluster, 0] if sums[cluster, 0] > 0 else 1.0
@@ -119,7 +119,7 @@ def _find_centres(sums: Floats, is_label: Array, slots: Rows, centres: Floats) -
             centres[cluster, column] = best - first if is_label[column] else sums[cluster, first] / weight
 
 
-@entry_point
+@kernel
 def _squared_error(values: Floats, labels: Codes, weights: Floats, is_label: Array, centres: Floats) -> float:
     total = 0.0
     for row in range(len(labels)):

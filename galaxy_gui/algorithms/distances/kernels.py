@@ -27,7 +27,7 @@ from galaxy_gui.algorithms.distances.lanes import (
     where_less,
 )
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
-from galaxy_gui.core.compiled import entry_point, helper, helper_with
+from galaxy_gui.core.compiled import kernel
 
 NUMBER, NUMBER_WITH_HOLES, LABEL = 0, 1, 2
 # Sums this close are tied. Rounding alone would part 0.3 - 0.2 from 0.2 - 0.1.
@@ -37,7 +37,7 @@ _MOST_PICKED = 13
 # So many attributes of two blocks stay in the nearest cache.
 _STRETCH = 64
 
-inlined = helper_with(forceinline=True)
+inlined = kernel(forceinline=True)
 # Given a bare 0, a kernel is compiled once more, for that constant.
 ZERO: Any = np.int64(0)
 
@@ -123,7 +123,7 @@ def so_far(tile: Floats, point: int, first: int) -> Lanes:
     return load(tile, point % LANES * LANES) if first else spread(0.0)
 
 
-@entry_point
+@kernel
 def add_distances(
     blocks: Floats,
     first: int,
@@ -147,7 +147,7 @@ def add_distances(
                 store(out, position, load(out, position) + weights[other] * (root(sums) if metric.squared else sums))
 
 
-@helper
+@kernel
 def _judge(blocks: Floats, block: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
     best, second, winner = spread(np.inf), spread(np.inf), spread(0.0)
     for centre in range(count):
@@ -161,7 +161,7 @@ def _judge(blocks: Floats, block: int, centres: Floats, count: int, metric: Metr
     store(verdicts.leads, block * LANES, second - TIED * best)
 
 
-@helper
+@kernel
 def _judge_tray(tray: Tray, held: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
     width = len(metric.kinds)
     for slot in range(held):
@@ -175,7 +175,7 @@ def _judge_tray(tray: Tray, held: int, centres: Floats, count: int, metric: Metr
         verdicts.nearest[point], verdicts.leads[point] = tray.verdicts.nearest[slot], tray.verdicts.leads[slot]
 
 
-@entry_point
+@kernel
 def find_nearest(
     blocks: Floats,
     first: int,

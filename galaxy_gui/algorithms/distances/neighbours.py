@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.distances.points import Points, empty_tile
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows, frozen
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
 
 _DEEPEST = 64
@@ -124,7 +124,7 @@ class NeighbourIndex:
         return answers
 
 
-@entry_point
+@kernel
 def _arrange(
     values: Floats, is_label: Mask, order: Rows, keys: Floats, spans: Rows, columns: Codes, cuts: Floats, stop: Array
 ) -> None:
@@ -146,7 +146,7 @@ def _arrange(
         count += 2
 
 
-@helper
+@kernel
 def _widest_column(values: Floats, is_label: Mask, order: Rows, start: int, end: int) -> int:
     """By the squared gaps between some pairs of rows."""
     best, widest = 0, -1.0
@@ -162,7 +162,7 @@ def _widest_column(values: Floats, is_label: Mask, order: Rows, start: int, end:
     return best
 
 
-@helper
+@kernel
 def _select(keys: Floats, order: Rows, start: int, end: int, wanted: int) -> None:
     """Quickselect. Rows equal to the pivot are set apart too, so that duplicates cost nothing extra."""
     state = 1
@@ -178,7 +178,7 @@ def _select(keys: Floats, order: Rows, start: int, end: int, wanted: int) -> Non
                 return
 
 
-@helper
+@kernel
 def _move_ahead(keys: Floats, order: Rows, start: int, end: int, bound: float) -> int:
     free = np.uint64(start)
     for position in range(start, end):
@@ -190,7 +190,7 @@ def _move_ahead(keys: Floats, order: Rows, start: int, end: int, bound: float) -
     return int(np.int64(free))
 
 
-@entry_point
+@kernel
 def _measure_boxes(values: Floats, spans: Rows, lows: Floats, highs: Floats, boxes: Floats) -> None:
     for position in range(len(spans) - 1, -1, -1):
         first, last = spans[position, 0], spans[position, 1]
@@ -209,7 +209,7 @@ def _measure_boxes(values: Floats, spans: Rows, lows: Floats, highs: Floats, box
             boxes[2 * first, 1, column] = high if low <= high else highs[column]
 
 
-@entry_point
+@kernel
 def _find_homes(queries: Floats, asked: Rows, columns: Codes, cuts: Floats, homes: Rows) -> None:
     for position in range(len(asked)):
         block, lane = asked[position] // LANES, asked[position] % LANES

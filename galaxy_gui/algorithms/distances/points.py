@@ -8,8 +8,9 @@ import numpy as np
 from galaxy_gui.algorithms.distances.lanes import LANES, at_most, known_or, load, store, where_less
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, frozen
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.parallel import blocks as slices
 from galaxy_gui.core.schema import Schema
 
@@ -37,12 +38,12 @@ class Points:
 
     @classmethod
     def read(cls, data: Dataset, names: tuple[str, ...]) -> "Points":
-        (whole, rows), positions = data.origin, data.schema.derived(Schema.positions, names)
+        fold, positions = FoldCache.of(data), data.schema.derived(Schema.positions, names)
         points = cls(_empty_blocks(len(data), len(names)), len(data), np.zeros(len(names), bool))
-        for places in whole.batches(positions):
+        for places in fold.whole.batches(positions):
             jobs.checkpoint()
-            columns, coded = data.whole_block(positions[places]), bool(data.schema.coded[positions[places[0]]])
-            _fill(points.blocks, places, frozen(columns, np.float64), coded, rows, points.holes)
+            columns, coded = fold.whole.block(positions[places]), bool(data.schema.coded[positions[places[0]]])
+            _fill(points.blocks, places, frozen(columns, np.float64), coded, fold.rows, points.holes)
         return points
 
     @classmethod
@@ -111,7 +112,7 @@ def _empty_blocks(count: int, width: int) -> Floats:
     return memory[skipped : skipped + cells].reshape(shape)
 
 
-@entry_point
+@kernel
 def _fill(blocks: Floats, places: Rows, columns: Floats, coded: bool, rows: Rows, holes: Mask) -> None:
     floor, last = 0.0 if coded else -np.inf, len(rows) - 1
     for block in range(len(blocks)):
@@ -131,7 +132,7 @@ def _fill(blocks: Floats, places: Rows, columns: Floats, coded: bool, rows: Rows
             holes[place] |= at_most(floor, values) != (1 << LANES) - 1
 
 
-@entry_point
+@kernel
 def _gather(blocks: Floats, rows: Rows, first: int, last: int, scratch: Floats, out: Floats) -> None:
     for column in range(first, last):
         for position in range(len(scratch)):
@@ -142,7 +143,7 @@ def _gather(blocks: Floats, rows: Rows, first: int, last: int, scratch: Floats, 
                 out[block, np.uint64(column), lane] = scratch[np.uint64(block * LANES + lane)]
 
 
-@entry_point
+@kernel
 def _find_distinct(bits: Array, hashes: Array, table: Array, firsts: Rows, which: Rows, stop: Array) -> int:
     for block in range(len(bits)):
         for column in range(bits.shape[1]):

@@ -32,7 +32,7 @@ from galaxy_gui.algorithms.distances.lanes import (
     store,
 )
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 
 
 class Tree(NamedTuple):
@@ -116,7 +116,7 @@ def _at_home(homes: Rows, first: int, end: int, block: int) -> int:
     return lanes
 
 
-@entry_point
+@kernel
 def search(
     tree: Tree,
     queries: Floats,

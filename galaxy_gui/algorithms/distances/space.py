@@ -12,7 +12,7 @@ from galaxy_gui.algorithms.distances.lanes import LANES, greatest, larger, least
 from galaxy_gui.algorithms.distances.points import Points, empty_tile
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, frozen
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
@@ -195,7 +195,7 @@ def _by_blocks(points: Points, others: int, run: Callable[[int, int], None]) -> 
         )
 
 
-@entry_point
+@kernel
 def _find_ends(blocks: Floats, lows: Floats, highs: Floats) -> None:
     """Both are 0 for an attribute with no value."""
     width = len(lows)
@@ -215,7 +215,7 @@ def _find_ends(blocks: Floats, lows: Floats, highs: Floats) -> None:
             lows[column] = highs[column] = 0.0
 
 
-@entry_point
+@kernel
 def _rescale(blocks: Floats, is_label: Mask, lows: Floats, ranges: Floats) -> None:
     for block in range(len(blocks)):
         for column in range(len(lows)):

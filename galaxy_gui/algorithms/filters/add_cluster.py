@@ -69,7 +69,7 @@ class ClusterColumn(Transform):
         attribute, codes = self.model.column(
             self.model.assign(matched(data, self.model.schema, frozenset())), self.name
         )
-        return data.with_columns([*data.items(), (replace(attribute, role=self.role), codes)])
+        return data.with_columns([*data.held_items(), (replace(attribute, role=self.role), codes)])
 
     def needs(self, outputs: frozenset[str]) -> frozenset[str]:
         return (outputs - {self.name}).union(self.model.schema.names) if self.name in outputs else outputs

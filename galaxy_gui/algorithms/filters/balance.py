@@ -10,7 +10,7 @@ from galaxy_gui.algorithms.filters.common.columns import Unchanged, check_growth
 from galaxy_gui.algorithms.filters.common.rows import ChosenRows, Seed
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats, Rows, code_totals
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dataset import Dataset, held_cells
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
@@ -45,7 +45,8 @@ class Balance(Filter):
         if self.method == "oversample":
             counts = code_totals(data.target, 1)
             added = int(counts.max() * np.count_nonzero(counts) - counts.sum())
-            check_growth(len(data.schema), added, tr("Balance by weights or by undersampling instead."))
+            cells = added * held_cells(data, range(len(data.schema))) // max(len(data), 1)
+            check_growth(len(data.schema), added, tr("Balance by weights or by undersampling instead."), cells)
 
     def fit(self, data: Dataset) -> Transform:
         if not data.schema.has_classes or not class_weights(data).any():

@@ -14,6 +14,7 @@ from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Pair
+from galaxy_gui.core.sparse import dense
 from galaxy_gui.core.spelling import YES
 from galaxy_gui.core.stored import stored
 
@@ -72,4 +73,4 @@ class BinaryCoding(Rewriting):
 
     def rewrite(self, number: int, attribute: Attribute, column: Array) -> Pair:
         (values,) = indicators(column, codes_among([self.positives[number]], attribute.labels)[:1], self.no)
-        return Attribute(attribute.name, role=attribute.role), values
+        return Attribute(attribute.name, role=attribute.role), dense(values)

@@ -55,8 +55,8 @@ class CellEdit(Transform):
     text: str
 
     def apply(self, data: Dataset) -> Dataset:
-        pairs, index = data.items(), data.schema.index(self.name)
-        attribute, column = pairs[index]
+        pairs, index = data.held_items(), data.schema.index(self.name)
+        attribute, column = data.schema[index], data.column(index)
         if not attribute.is_coded:
             value = as_numbers([self.text], attribute.kind)[0]
         elif self.text in _MISSING:

@@ -15,6 +15,7 @@ from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Role
+from galaxy_gui.core.sparse import Values
 from galaxy_gui.core.spec_text import quoted
 from galaxy_gui.core.stored import stored
 
@@ -56,8 +57,11 @@ class OneHot(AttributeFilter):
                 fix = Fix(tr("Code it as 0 and 1"), f"binary attributes={quoted(name)}")
                 raise DataError(tr("The class, “{name}”, must stay one column.", name=name), fix)
         super().check(data)
-        columns = sum(len(self._labels(data.schema[name])) for name in self.chosen(data.schema))
-        check_growth(columns, len(data), tr("Leave out the attributes with the most labels, or merge labels."))
+        widths = {name: len(self._labels(data.schema[name])) for name in self.chosen(data.schema)}
+        # A row has one cell that is not 0, or else a gap in every column.
+        cells = sum(len(data) + width * int(data.missing(name).sum()) for name, width in widths.items())
+        advice = tr("Leave out the attributes with the most labels, or merge labels.")
+        check_growth(sum(widths.values()), len(data), advice, cells)
 
     def _labels(self, attribute: Attribute) -> tuple[str, ...]:
         return attribute.labels if self.split_pairs or len(attribute.labels) != 2 else attribute.labels[1:]
@@ -76,5 +80,5 @@ class Indicators(Expanding):
     labels: tuple[tuple[str, ...], ...]
     no: float
 
-    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterator[Array]:
+    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterator[Values]:
         return indicators(column, codes_among(self.labels[number], attribute.labels)[:-1], self.no)

@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.filters.common.moments import usable_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Floats, frozen
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.filter import Transform
@@ -104,7 +104,7 @@ def _centring(data: Dataset, names: Sequence[str], means: Floats, spreads: Float
     return centred
 
 
-@entry_point
+@kernel
 def _centre(block: Floats, start: int, means: Floats, spreads: Floats, first: int, values: Floats) -> None:
     """Missing and infinite values count as the mean."""
     for line in range(len(block)):
@@ -165,7 +165,7 @@ class Projection(Transform):
         scores, centred = np.empty((len(self.made), len(data))), _centring(data, self.names, self.means, self.spreads)
         parallel_map(lambda rows: np.matmul(self.axes, centred(rows), scores[:, rows]), _row_blocks(data, self.names))
         mixed, place = set(self.names), data.schema.index(self.names[0])
-        pairs = [(a, data.column(a.name)) for a in data.schema if a.name not in mixed]
+        pairs = [(a, data.held(a.name)) for a in data.schema if a.name not in mixed]
         pairs[place:place] = zip(map(Attribute, self.made), scores, strict=True)
         return data.with_columns(pairs)
 

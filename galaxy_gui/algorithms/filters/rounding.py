@@ -8,7 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark
@@ -51,7 +51,7 @@ class Rounding(BlockRewriting):
         return rounded
 
 
-@entry_point
+@kernel
 def _round(values: Floats, power: float, decimals: int, rounded: Floats) -> None:
     for place in range(len(values)):
         size = abs(values[place])
@@ -62,7 +62,7 @@ def _round(values: Floats, power: float, decimals: int, rounded: Floats) -> None
         rounded[place] = signed if units < 1e15 else values[place]
 
 
-@helper
+@kernel
 def _shifted(value: float, power: float, decimals: int) -> float:
     """A power of ten is exact and its inverse is not, so moving the point to the left divides."""
     return value * power if decimals >= 0 else value / power

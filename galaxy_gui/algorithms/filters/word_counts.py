@@ -19,6 +19,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.sparse import Values, columns_of
 from galaxy_gui.core.stored import stored
 
 _BLOCK_ROWS = 20_000
@@ -36,7 +37,7 @@ class WordCounts(AttributeFilter):
 
     words: Annotated[
         int,
-        Option(mark("Words"), mark("How many to keep: those that are in the most rows."), minimum=1, maximum=20_000),
+        Option(mark("Words"), mark("How many to keep: those that are in the most rows."), minimum=1, maximum=100_000),
     ] = 200
     min_rows: Annotated[int, Option(mark("Fewest rows"), mark("Rarer words are left out."), minimum=1)] = 1
     presence: Annotated[bool, Option(mark("Only 0 or 1"), mark("Whether the word is there, not how often."))] = False
@@ -54,7 +55,7 @@ class WordCounts(AttributeFilter):
     def fit(self, data: Dataset) -> Transform:
         names = self.chosen(data.schema)
         vocabularies = tuple(self._vocabulary(data.schema[name], data.column(name)) for name in names)
-        check_growth(sum(map(len, vocabularies)), len(data), tr("Keep fewer words."))
+        check_growth(sum(map(len, vocabularies)), len(data), tr("Keep fewer words."), cells=0)
         groups = [[Attribute(f"{name}:{word}") for word in own] for name, own in zip(names, vocabularies, strict=True)]
         made = new_attributes(groups, data)
         return WordCounting(names=names, made=made, vocabularies=vocabularies, presence=self.presence)
@@ -106,18 +107,17 @@ class WordCounting(Expanding):
     vocabularies: tuple[tuple[str, ...], ...]
     presence: bool
 
-    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterable[Array]:
-        vocabulary = self.vocabularies[number]
-        counts = np.zeros((len(vocabulary), len(column)))
+    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterable[Values]:
+        from scipy import sparse
 
-        def count(rows: slice) -> None:
+        vocabulary = self.vocabularies[number]
+
+        def count(rows: slice) -> "sparse.csr_array":
             found = _words(attribute, column[rows])
             places = codes_among(found.words, vocabulary)[found.codes]
-            cells = places[places >= 0], found.rows[places >= 0] + rows.start
-            if self.presence:
-                counts[cells] = 1
-            else:
-                np.add.at(counts, cells, 1.0)
+            cells = found.rows[places >= 0].astype(np.int32), places[places >= 0]
+            counts = sparse.csr_array((np.ones(len(cells[0])), cells), (rows.stop - rows.start, len(vocabulary)))
+            return counts.sign() if self.presence else counts
 
-        parallel_map(count, blocks(len(column), _BLOCK_ROWS))
-        return counts
+        parts = parallel_map(count, blocks(len(column), _BLOCK_ROWS))
+        return columns_of(sparse.vstack([sparse.csr_array((0, len(vocabulary))), *parts], format="csr"))

@@ -5,7 +5,7 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -17,16 +17,16 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.files import write_text
-from galaxy_gui.core.locations import PACKAGE
+from galaxy_gui.core.fingerprint import digest, engine_sources, files_digest
+from galaxy_gui.core.locations import PACKAGE, user_cache
+from galaxy_gui.core.sparse import parts_of
 from galaxy_gui.evaluation.experiment import Cell
 
-_ENGINE = ("core", "algorithms", "evaluation", "api")
 _LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "lightgbm")
 
 
 def default_folder() -> Path:
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-    return Path(base) / "galaxy-gui" / "compare"
+    return user_cache() / "compare"
 
 
 class Store:
@@ -56,16 +56,13 @@ class Store:
             self.trouble = str(error)
 
 
-def digest(parts: Iterable[object]) -> str:
-    return hashlib.sha256(ascii(list(parts)).encode()).hexdigest()
-
-
 def data_version(data: Dataset) -> str:
     """By content, whatever the file's name or date."""
     whole = hashlib.sha256(ascii((data.schema, len(data), data.is_weighted)).encode())
-    for values in (*data.columns, data.weights, data.row_ids):
+    for column in (*data.held_columns, data.weights, data.row_ids):
         jobs.checkpoint()
-        whole.update(values.data)
+        for part in parts_of(column):
+            whole.update(part.data)
     return whole.hexdigest()
 
 
@@ -84,8 +81,7 @@ def _classes_in(algorithm: Algorithm) -> Iterator[type]:
 
 @cache
 def _engine_version() -> str:
-    sources = (path for part in _ENGINE for path in (PACKAGE / part).rglob("*.py"))
-    return digest([__version__, *map(_library_version, _LIBRARIES), _source_version(sources)])
+    return digest([__version__, *map(_library_version, _LIBRARIES), files_digest(engine_sources())])
 
 
 def _library_version(name: str) -> str:
@@ -104,11 +100,7 @@ def _package_version(cls: type) -> str:
     try:
         folders = [Path(folder) for folder in getattr(package, "__path__", ())]
         sources = [path for folder in folders for path in folder.rglob("*.py")] or [Path(inspect.getfile(cls))]
-        return cls.__qualname__ + _source_version(sources)
+        return cls.__qualname__ + files_digest(sources)
     except (OSError, TypeError):
         # A class typed into a notebook has no file, so its cells last only as long as it does.
         return os.urandom(16).hex()
-
-
-def _source_version(paths: Iterable[Path]) -> str:
-    return digest(sorted(hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() for path in paths))

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks, each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.sparse import Values, compact, dense
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.arff.header import Header, read_header
 from galaxy_gui.formats.arff.rows import BadRow, Block, RowReader
@@ -53,14 +55,17 @@ def read_rows(text: Buffer, header: Header, request: Request, source_lines: Sequ
         parts = [part for found in parallel_map(partial(read_block, size=BLOCK_BYTES), spans) for part in found]
     let_go(text, len(text))
     length = sum(part.length for part in parts)
-    limits.check_shape(length, len(header.attributes))
-    memory.require(length * sum(4 if attribute.is_coded else 8 for attribute in header.attributes))
+    if all(part.rows is not None for part in parts):
+        limits.check_sparse_shape(len(header.attributes), sum(len(each) for p in parts for each in p.columns.values()))
+    else:
+        limits.check_shape(length, len(header.attributes))
+        memory.require(length * sum(4 if attribute.is_coded else 8 for attribute in header.attributes))
     names = unique_names([attribute.name for attribute in header.attributes], request)
 
-    def joined(index: int) -> tuple[Attribute, Array]:
+    def joined(index: int) -> tuple[Attribute, Values]:
         attribute, values = header.attributes[index], _joined(parts, index, reader.dtype(index), length)
         attribute = attribute if attribute.name == names[index] else replace(attribute, name=names[index])
-        return _coded(attribute, values) if attribute.kind is Kind.TEXT else (attribute, values)
+        return _coded(attribute, dense(values)) if attribute.kind is Kind.TEXT else (attribute, values)
 
     with stage(0.9, 1):
         attributes, columns = zip(*each_column(joined, range(len(names)), length), strict=True)
@@ -75,15 +80,19 @@ def read_rows(text: Buffer, header: Header, request: Request, source_lines: Sequ
     return Dataset(with_roles(attributes, request, header.states_roles), columns, weights=weights)
 
 
-def _joined(parts: list[Block], index: int, dtype: type, length: int) -> Array:
+def _joined(parts: list[Block], index: int, dtype: type, length: int) -> Values:
     """What a sparse row leaves out is 0, the first label or an empty string."""
+    starts = accumulate((part.length for part in parts), initial=0)
+    held = [(start, part) for start, part in zip(starts, parts, strict=False) if index in part.columns]
+    if dtype is not object and all(part.rows is not None for _, part in held) and length:
+        rows = np.concatenate([np.empty(0, np.int64), *(start + part.rows[index] for start, part in held if part.rows)])
+        values = np.concatenate([np.empty(0, dtype), *(part.columns.pop(index) for _, part in held)])
+        order = rows.argsort(kind="stable")
+        return compact(length, rows[order], values[order])
     column: Array = np.full(length, "", object) if dtype is object else np.zeros(length, dtype)
-    start = 0
-    for part in parts:
-        if index in part.columns:
-            rows = slice(start, start + part.length) if part.rows is None else start + part.rows[index]
-            column[rows] = part.columns.pop(index)
-        start += part.length
+    for start, part in held:
+        places = slice(start, start + part.length) if part.rows is None else start + part.rows[index]
+        column[places] = part.columns.pop(index)
     return column
 
 

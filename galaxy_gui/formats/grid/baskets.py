@@ -12,8 +12,9 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks, column_blocks
+from galaxy_gui.core.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
+from galaxy_gui.core.sparse import Values, columns_of
 from galaxy_gui.core.spelling import NO, YES
 from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats import arrow, limits
@@ -158,21 +159,21 @@ def _receipts(name: str, labels: pa.Array, codes: Array) -> tuple[Attribute, Arr
     return Attribute(name, Kind.TEXT, tuple(arrow.as_list(labels)), Role.IDENTIFIER), codes.ravel()
 
 
-def _item_columns(rows: Array, cells: Grid, count: int, request: Request) -> list[tuple[Attribute, Array]]:
+def _item_columns(rows: Array, cells: Grid, count: int, request: Request) -> list[tuple[Attribute, Values]]:
     """Items go in the order of their names, or of their numbers."""
+    from scipy.sparse import csc_array
+
     (items,) = read_labels(cells, bool(request.options.exact_labels))
     if not request.options.exact_labels:
         items.normalize()
         items.merge_cases()
     remark_on_labels([Column(Attribute(tr("items")), items.codes, labels=items)], request)
-    limits.check_shape(count, len(items.labels), cell_bytes=4)
+    limits.check_sparse_shape(len(items.labels), len(rows))
     if not items.labels:
         raise FileError(tr("It holds no items."))
-    table = np.zeros((len(items.labels), count), np.int32)
-    for block in blocks(len(rows), 50_000):
-        checkpoint()
-        known = items.codes[block] >= 0
-        table[items.codes[block][known], rows[block][known]] = 1
+    known = items.codes >= 0
+    cells = csc_array((np.ones(known.sum(), bool), (rows[known], items.codes[known])), (count, len(items.labels)))
+    table = columns_of(cells)
     order = sorted(enumerate(items.labels), key=lambda item: (len(item[1]) * item[1].isdecimal(), item[1].casefold()))
     columns = [(_item(name), table[code]) for code, name in order]
     # An item that a model knows, and that none of these baskets holds, is absent rather than unknown.

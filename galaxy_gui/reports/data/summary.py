@@ -28,11 +28,17 @@ class Counts(NamedTuple):
     @classmethod
     def of(cls, data: Dataset, earlier: "Counts") -> "Counts":
         """Columns that the `earlier` data shares with this are not counted again."""
-        columns = () if earlier.data is None else earlier.data.columns
+        columns = () if earlier.data is None else earlier.data.held_columns
         known = dict(zip(map(id, columns), range(len(columns)), strict=True))
-        places = np.array([known.get(id(column), -1) for column in data.columns], np.int64)
+        places = np.array([known.get(id(column), -1) for column in data.held_columns], np.int64)
         shares, distinct = (np.append(figures, np.nan)[places] for figures in earlier[:2])
-        new = np.flatnonzero(places < 0)
+        new = np.flatnonzero((places < 0) & ~data.is_sparse)
+        for position in np.flatnonzero((places < 0) & data.is_sparse):
+            (column,) = data.sparse_columns([position])
+            unlisted = len(data) - len(column.rows)
+            missing, kinds = _counts(np.sort(column.each_value if unlisted else column.values)[np.newaxis])
+            missing += (unlisted - 1) * (unlisted > 0 and gaps(column.each_value[-1:]))
+            shares[position], distinct[position] = missing[0] / max(len(data), 1), kinds[0]
 
         def count(batch: Rows) -> None:
             missing, distinct[new[batch]] = _counts(np.sort(data.block(new[batch])))

@@ -148,7 +148,7 @@ def test_hundreds_of_labels_are_learned(spec):
 def test_listed_inputs_answer_and_learn_as_full_ones_do():
     data = shops(200, 60)
     model = fit("mlp hidden=3 epochs=5", data)
-    asked = data.with_blocks([(np.array([0]), np.where(np.arange(200) % 9, data.column("shop"), -1))])
+    asked = data.with_values([(0, np.where(np.arange(200) % 9, data.column("shop"), -1))])
     full = model.encoding.matrix(asked)
     assert set(full[:, 1:].sum(axis=1)) == {0, 1}
     outputs = model.network.outputs(Inputs.in_full(full))

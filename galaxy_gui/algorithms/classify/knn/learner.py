@@ -15,6 +15,7 @@ from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
+from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
@@ -73,9 +74,10 @@ class NearestNeighbours(Learner):
         return places[is_sound], scores[is_sound]
 
     def _fit(self, data: Dataset) -> "NeighbourModel":
-        whole, rows = data.origin
+        fold = FoldCache.of(data)
+        whole, rows = fold.whole, fold.rows
         if whole.schema.derived(_learned_schema) != whole.schema:
-            whole = whole.derived(_learned_rows)
+            whole = fold.get(_learned_rows)
         kept = whole.take(rows[data.weights > 0] if data.is_weighted else rows)
         notes: tuple[Note, ...] = ()
         if self.k > len(kept):

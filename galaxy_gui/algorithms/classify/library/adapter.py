@@ -4,17 +4,24 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.library.cores import busy_core, own_share
 from galaxy_gui.algorithms.classify.library.model import Coding, ConstantModel, input_matrix
-from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, rare_label_notes, width_of
+from galaxy_gui.algorithms.encoding import (
+    Encoding,
+    check_cells,
+    is_mostly_zero,
+    number_scaling,
+    rare_label_notes,
+    width_of,
+)
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dataset import Dataset, held_cells
 from galaxy_gui.core.errors import DataError, Fix, LimitError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
@@ -47,6 +54,8 @@ MinLeaf = Annotated[
 class Problem:
     """The size of a fit. Of the `width` columns, `numbers` are not a label's 0 and 1.
 
+    For sparse rows, `width` counts only the cells that a row has.
+
     `classes` is 0 for a numeric class.
     """
 
@@ -65,7 +74,7 @@ class Problem:
 class Examples:
     """What a library fits: the input matrix, and the class as `Coding` has it."""
 
-    rows: Array
+    rows: Any
     wanted: Array
     weights: Floats | None
 
@@ -77,6 +86,8 @@ class LibraryLearner(Learner):
     grows_trees: ClassVar[bool] = False
     # Whether the estimator reads float32, which spares it a copy.
     single_precision: ClassVar[bool] = False
+    # Whether it takes a sparse matrix.
+    takes_sparse: ClassVar[bool] = False
 
     @abstractmethod
     def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
@@ -93,6 +104,9 @@ class LibraryLearner(Learner):
     def check(self, data: Dataset) -> None:
         super().check(data)
         width = data.schema.derived(width_of, MOST_LABELS) or 1
+        if self.takes_sparse and is_mostly_zero(data):
+            # Time and memory go by the cells that a row has.
+            width = held_cells(data, data.schema.inputs) // len(data) + 1
         problem = Problem(len(data), width, len(data.schema.numeric_inputs), len(data.schema.target.labels))
         check_cells(problem.rows, problem.width)
         if (hours := self._seconds(problem) / 3600) > MAX_HOURS:
@@ -118,6 +132,8 @@ class LibraryLearner(Learner):
 
     def _coded_fit(self, data: Dataset) -> Model:
         encoding = Encoding.of(data, "spacing" if self.grows_trees else "standard", most_labels=MOST_LABELS)
+        if is_sparse := self.takes_sparse and is_mostly_zero(data):
+            encoding = encoding.uncentred(data)
         wanted: Array
         if data.schema.target.is_categorical:
             counts = class_weights(data)
@@ -129,11 +145,14 @@ class LibraryLearner(Learner):
             wanted = (data.target - mean) / scale
         if not len(encoding) or wanted.min() == wanted.max():
             return ConstantModel(schema=data.schema, title=self.title, answer=constant)
-        problem = Problem(len(data), len(encoding), len(data.schema.numeric_inputs), len(coding.classes))
+        width = held_cells(data, data.schema.inputs) // len(data) + 1 if is_sparse else len(encoding)
+        problem = Problem(len(data), width, len(data.schema.numeric_inputs), len(coding.classes))
         dtype = np.float32 if self.single_precision else np.float64
         # Trees read a column at a time.
-        rows = input_matrix(encoding, data, not self.grows_trees, dtype, "F" if self.grows_trees else "C")
-        if self.grows_trees:
+        rows = input_matrix(
+            encoding, data, not self.grows_trees, dtype, "F" if self.grows_trees else "C", may_be_sparse=is_sparse
+        )
+        if self.grows_trees and not is_sparse:
             # A column with no values is as useless as a constant one, and would be slower.
             rows[:, np.isnan(np.fmin.reduce(rows))] = 0
         try:
@@ -150,5 +169,5 @@ class LibraryLearner(Learner):
         """Run a fit by scikit-learn, which cannot be interrupted."""
         is_long = self._most_seconds(problem) > _LONG_SECONDS
         # A worker has its own copy of the rows.
-        memory.require(self._bytes(problem) + is_long * examples.rows.nbytes)
+        memory.require(self._bytes(problem) + is_long * 8 * problem.rows * problem.width)
         return in_process(fit, "sklearn") if is_long else in_thread(fit)

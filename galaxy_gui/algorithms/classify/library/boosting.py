@@ -30,7 +30,7 @@ class Boosting(LibraryLearner):
     title = mark("Gradient boosting")
     summary = mark("Adds small trees one by one, each correcting those before it. Often the best on large tables.")
     keywords = ("ensemble", "GBM", "XGBoost", "LightGBM", "AdaBoostM1", "LogitBoost")
-    grows_trees = True
+    grows_trees = takes_sparse = True
     rank = 85
 
     rounds: Annotated[

@@ -10,12 +10,12 @@ import numpy as np
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Problem
 from galaxy_gui.algorithms.classify.library.logistic_model import LogisticModel
 from galaxy_gui.algorithms.classify.library.model import Coding
-from galaxy_gui.algorithms.distances.points import Points
-from galaxy_gui.core import blas, memory
+from galaxy_gui.core import blas
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.duplicates import first_duplicates, row_hashes
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Model
@@ -46,6 +46,7 @@ class Logistic(LibraryLearner):
         ),
     )
     capabilities = Capabilities()
+    takes_sparse = True
     rank = 70
 
     ridge: Annotated[
@@ -103,9 +104,8 @@ def _copies_merged(data: Dataset) -> Dataset:
     if len(data) <= _PROBED_ROWS:
         return data
     names = (*(data.schema.names[index] for index in data.schema.inputs), data.schema.target.name)
-    probed = Points.read(data.take(some_rows(len(data), _PROBED_ROWS)), names)
-    if 2 * len(probed.distinct()[0]) > _PROBED_ROWS:
+    probed = row_hashes(data.take(some_rows(len(data), _PROBED_ROWS)), names)
+    if 2 * len(np.unique(probed)) > _PROBED_ROWS:
         return data
-    memory.require(8 * len(data) * (len(names) + 5))
-    firsts, which = Points.read(data, names).distinct()
+    firsts, which = np.unique(first_duplicates(data, names), return_inverse=True)
     return data.take(firsts).replace(weights=np.bincount(which, data.weights))

@@ -51,6 +51,8 @@ class Term(NamedTuple):
 class LogisticModel(MatrixModel):
     """`weights` are those of the encoding's standardised columns, indexed [column, scored class]."""
 
+    takes_sparse = True
+
     weights: Floats
     intercepts: Floats
 

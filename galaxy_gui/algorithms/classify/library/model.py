@@ -1,8 +1,8 @@
 """How rows and their class become a library's numbers, and the models that answer from those."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -38,9 +38,22 @@ class Coding:
 
 
 def input_matrix(
-    encoding: Encoding, data: Dataset, fill: bool = True, dtype: Any = np.float64, order: Literal["C", "F"] = "C"
-) -> Array:
-    """The rows as a library reads them, in fitting and in predicting. Without `fill`, missing values are NaN."""
+    encoding: Encoding,
+    data: Dataset,
+    fill: bool = True,
+    dtype: Any = np.float64,
+    order: Literal["C", "F"] = "C",
+    *,
+    may_be_sparse: bool = False,
+) -> Any:
+    """The rows as a library reads them, in fitting and in predicting. Without `fill`, missing values are NaN.
+
+    With `may_be_sparse`, sparse rows give a sparse matrix if the encoding is `uncentred`.
+    """
+    if may_be_sparse and encoding.keeps_sparse(data):
+        cells = (encoding if fill else replace(encoding, means=np.full(len(encoding), np.nan))).sparse(data)
+        cells.data.clip(-LARGEST_CELL, LARGEST_CELL, out=cells.data)
+        return cells.astype(dtype, copy=False)
     rows = encoding.matrix(data, fill, dtype, order=order)
     return rows.clip(-LARGEST_CELL, LARGEST_CELL, out=rows)
 
@@ -69,6 +82,9 @@ class ConstantModel(Model):
 class MatrixModel(Model, ABC):
     """A model that answers from the input matrix. `classes` are those that training had."""
 
+    # Whether `_outputs` can take a sparse matrix.
+    takes_sparse: ClassVar[bool] = False
+
     encoding: Encoding
     classes: Rows
 
@@ -82,11 +98,13 @@ class MatrixModel(Model, ABC):
 
     def scores(self, data: Dataset) -> Floats:
         scores = np.empty((len(data), len(self.schema.target.labels) or 1))
+        is_sparse = self.takes_sparse and self.encoding.keeps_sparse(data)
 
         def score(part: slice) -> None:
-            outputs = self._outputs(input_matrix(self.encoding, data.part(part)))
+            outputs = self._outputs(input_matrix(self.encoding, data.part(part), may_be_sparse=is_sparse))
             scores[part] = probabilities(outputs, self.classes, self.schema) if len(self.classes) else outputs
 
+        width = 0 if is_sparse else len(self.encoding)
         with blas.one_thread():
-            parallel_map(score, blocks(len(data), max(_PART_CELLS // (len(self.encoding) + scores.shape[1]), 1)))
+            parallel_map(score, blocks(len(data), max(_PART_CELLS // (width + scores.shape[1]), 1)))
         return scores if len(self.classes) else scores[:, 0]

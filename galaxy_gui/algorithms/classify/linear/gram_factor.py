@@ -16,6 +16,7 @@ from galaxy_gui.algorithms.encoding import NUMBER, Encoding
 from galaxy_gui.core import blas, jobs
 from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.parallel import blocks, parallel_map
 
 _PART_ROWS = 2**17
@@ -36,7 +37,8 @@ def gram_factor(data: Dataset, encoding: Encoding, output_means: Floats) -> Floa
     target, is_number = data.schema.target, encoding.codes == NUMBER
     numbers, labels = encoding.only(is_number), encoding.only(~is_number)
     is_number = np.append(is_number, np.full(len(output_means), not target.is_categorical))
-    group_of_row = data.whole.derived(_label_groups)[data.origin[1]]
+    fold = FoldCache.of(data)
+    group_of_row = fold.get(_label_groups)[fold.rows]
 
     def of_part(part: slice) -> tuple[list[_Groups], Floats]:
         order, groups = part.start + group_of_row[part].argsort(kind="stable"), []

@@ -12,6 +12,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify.linear.solving import Solution, output_means
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, label_totals
+from galaxy_gui.algorithms.filters.common.moments import column_moments
 from galaxy_gui.core import blas, jobs
 from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
@@ -30,8 +31,16 @@ _TOLERANCE = 1e-9
 
 
 def needs_shrinkage(data: Dataset, rare_rows: int = RARE_ROWS) -> bool:
-    """Whether a label is missing, many labels have fewer than `rare_rows` rows, or there are hundreds of labels."""
-    data, rare, labels = data.weighty(), 0, 0
+    """Whether a label is missing, many labels have fewer than `rare_rows` rows, or there are hundreds of labels.
+
+    A sparse column, such as a word's or one from one-hot coding, counts as a label.
+    """
+    data = data.weighty()
+    numbers = data.schema.numeric_inputs
+    columns = data.sparse_columns(numbers[data.is_sparse[numbers]])
+    rare, labels = sum(0 < len(each.rows) < rare_rows for each in columns), len(columns)
+    if rare > _MOST_RARE_LABELS or labels > _MOST_LABELS or any(np.isnan(each.values).any() for each in columns):
+        return True
     for some in column_blocks(data.schema.categorical_inputs, len(data)):
         counts = label_totals(data, some, None)
         rare, labels = rare + ((counts > 0) & (counts < rare_rows)).sum(), labels + len(counts)
@@ -46,8 +55,11 @@ def solve_shrunk(data: Dataset) -> tuple[Encoding, Solution]:
 
     data = data.weighty()
     encoding = Encoding.of(data, "standard", pair_as_one=False).with_missing_labels(data)
-    is_number, weights, roots = encoding.codes == NUMBER, data.weights, np.sqrt(data.weights)[:, np.newaxis]
-    encoding = replace(encoding, centres=np.where(is_number, encoding.centres, 0))
+    is_sparse, weights, roots = encoding.sparse_numbers(data), data.weights, np.sqrt(data.weights)[:, np.newaxis]
+    is_number, scales = (encoding.codes == NUMBER) & ~is_sparse, encoding.scales.copy()
+    found = column_moments(data, encoding.sources[is_sparse])
+    scales[is_sparse] = np.where(found.low < found.high, found.high - found.low, 1)
+    encoding = replace(encoding.uncentred(data), scales=scales)
     # The intercept's column is the last, and has no penalty. Weights that are all small still stand for a row each.
     design = sparse.hstack([encoding.sparse(data), sparse.csr_array(np.ones((len(data), 1)))], format="csr")
     design.data *= roots.repeat(np.diff(design.indptr))
@@ -57,7 +69,7 @@ def solve_shrunk(data: Dataset) -> tuple[Encoding, Solution]:
     squares: Floats = design.power(2).sum(axis=0)
 
     shares = squares[:-1] / squares[-1]
-    deviations = np.sqrt(np.where(is_number, shares, shares * (1 - shares)).clip(0))
+    deviations = np.sqrt((shares - (design.T @ roots[:, 0] / squares[-1])[:-1] ** 2).clip(0))
     rebased = _from_reference_labels(encoding, shares)
     if len(encoding) <= _MOST_INVERTED:
         coefficients, covariance, free = _by_inverse(design, wanted, penalties, np.append(is_number, False))

@@ -9,7 +9,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.distances.lanes import LANES, Lanes, at_most, load, lowest_bit, store
 from galaxy_gui.core.arrays import Codes, Floats, Rows
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 
 LEAST_DENSITY = 1e-75
 MEAN, DEVIATION, WEIGHT = range(3)
@@ -22,7 +22,7 @@ _SERIES_HALF_STEP, _SERIES_REACH = 0.1, 5.0
 _EXP_TERMS = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
 
 
-@entry_point
+@kernel
 def fit_curves(starts: Rows, values: Floats, classes: Codes, weights: Floats, steps: Floats, curves: Floats) -> None:
     """From tallies, whose `values` it uses up. `curves` starts as zeros, indexed [input, figure, class]."""
     for line in range(len(steps)):
@@ -33,7 +33,7 @@ def fit_curves(starts: Rows, values: Floats, classes: Codes, weights: Floats, st
         _fit_classes(values[first:last], classes[first:last], weights[first:last], steps[line], curves[line])
 
 
-@helper
+@kernel
 def _mean_gap(values: Floats) -> float:
     gaps, span = 0, 0.0
     for pair in range(len(values) - 1):
@@ -42,7 +42,7 @@ def _mean_gap(values: Floats) -> float:
     return span / gaps if gaps else _DEFAULT_STEP
 
 
-@helper
+@kernel
 def _fit_classes(values: Floats, classes: Codes, weights: Floats, step: float, curves: Floats) -> None:
     means, deviations, totals = curves[MEAN], curves[DEVIATION], curves[WEIGHT]
     # Counted in steps from the lowest value, the sums stay exact whatever the unit or offset.
@@ -65,7 +65,7 @@ def _fit_classes(values: Floats, classes: Codes, weights: Floats, step: float, c
         deviations[code] = step / 6 if step / 6 > deviation else deviation
 
 
-@entry_point
+@kernel
 def times_labels(codes: Codes, starts: Rows, probabilities: Floats, digits: Floats, shifts: Codes) -> None:
     """Each line of `codes` has its labels' `probabilities`, indexed [class, label], from its place in `starts`."""
     for line in range(len(codes)):
@@ -73,7 +73,7 @@ def times_labels(codes: Codes, starts: Rows, probabilities: Floats, digits: Floa
             _times(codes[line], probabilities[code, starts[line] :], digits[code], shifts[code])
 
 
-@entry_point
+@kernel
 def times_densities(
     values: Floats, steps: Floats, curves: Floats, slots: Codes, places: Codes, rounded: Floats, densities: Floats,
     digits: Floats, shifts: Codes,
@@ -87,7 +87,7 @@ def times_densities(
             _times(places[: values.shape[1]], densities, digits[code], shifts[code])
 
 
-@helper
+@kernel
 def _round_off(values: Floats, step: float, slots: Codes, places: Codes, rounded: Floats) -> int:
     """List the `rounded` values, most of them once only, and give their count. A missing one's place is -1."""
     count = 0
@@ -105,7 +105,7 @@ def _round_off(values: Floats, step: float, slots: Codes, places: Codes, rounded
     return count
 
 
-@helper
+@kernel
 def _find_densities(rounded: Floats, count: int, step: float, mean: float, deviation: float, out: Floats) -> None:
     """The curve's mass over each value's step, divided by the step."""
     half, inverse = step / 2 / deviation, 1 / deviation
@@ -123,7 +123,7 @@ def _find_densities(rounded: Floats, count: int, step: float, mean: float, devia
             out[place] = density if density > LEAST_DENSITY else LEAST_DENSITY
 
 
-@helper
+@kernel
 def _mean_height(z2: Lanes, h2: float) -> Lanes:
     """Of the standard normal curve from z - h to z + h, given their squares: Taylor's series about z."""
     sixth = ((z2 - 15.0) * z2 + 45.0) * z2 - 15.0
@@ -140,14 +140,14 @@ def _mean_height(z2: Lanes, h2: float) -> Lanes:
     return series * height * (1 / math.sqrt(2 * math.pi))
 
 
-@helper
+@kernel
 def _below(z: float) -> float:
     """The standard normal distribution function."""
     tail = 0.5 * math.erfc(abs(z) * math.sqrt(0.5))
     return 1 - tail if z > 0 else tail
 
 
-@helper
+@kernel
 def _times(places: Codes, factors: Floats, digits: Floats, shifts: Codes) -> None:
     """A row whose place is -1 has no factor."""
     astray = False
@@ -162,7 +162,7 @@ def _times(places: Codes, factors: Floats, digits: Floats, shifts: Codes) -> Non
             digits[row], shifts[row] = digits[row] / _SHIFT, shifts[row] + _SHIFT_BITS
 
 
-@entry_point
+@kernel
 def share_out(digits: Floats, shifts: Codes, fallback: Floats, shares: Floats) -> None:
     """`shares` is indexed [row, class]."""
     for row in range(len(shares)):
@@ -172,7 +172,7 @@ def share_out(digits: Floats, shifts: Codes, fallback: Floats, shares: Floats) -
                 top = shifts[code, row]
         for code in range(len(fallback)):
             value, lower = digits[code, row], shifts[code, row] - top
-            shares[row, code] = math.ldexp(value, lower) if lower < 0 else value
+            shares[row, code] = math.ldexp(value, int(lower)) if lower < 0 else value
             total += shares[row, code]
         for code in range(len(fallback)):
             shares[row, code] = shares[row, code] / total if total else fallback[code]

@@ -12,14 +12,14 @@ import numpy as np
 
 from galaxy_gui.algorithms.distances.lanes import prefetch
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
-from galaxy_gui.core.compiled import entry_point, helper_with
+from galaxy_gui.core.compiled import kernel
 
 SIZE, UNITS, WEIGHTS = 0, 1, 2
 SUMS, OUTPUTS, ERRORS, SLOPES = 0, 1, 2, 3
 IDENTITY, STEP, SIGMOID = 0, 1, 2
 
 # Sums may be reordered, but infinities must still be seen: they are how divergence shows.
-_vectorised = helper_with(fastmath={"reassoc", "contract", "nsz"})
+_vectorised = kernel(fastmath={"reassoc", "contract", "nsz"})
 _index = np.uint64
 # Rows come in random order, so they are fetched from memory this many turns before they are needed.
 _AHEAD = 8
@@ -94,7 +94,7 @@ def _backward(
     return loss
 
 
-@entry_point
+@kernel
 def run_epochs(
     layout: Array, weights: Floats, last: int, beta: float, rows: Floats, lit: Codes, wanted: Floats, shares: Floats,
     orders: Rows, rates: Floats, momentum: float, moves: Floats, units: Floats, losses: Floats, stop: Array,
@@ -117,7 +117,7 @@ def run_epochs(
             losses[epoch] += shares[row] * loss
 
 
-@entry_point
+@kernel
 def answer(
     layout: Array, weights: Floats, last: int, beta: float, rows: Floats, lit: Codes, units: Floats, outputs: Floats,
     stop: Array,

@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify.showing import number_text
 from galaxy_gui.algorithms.classify.tallies import Tallies, each_tallies, label_tables
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import column_blocks, parallel_map
@@ -116,7 +116,7 @@ def _by_interval(tallies: Tallies, class_count: int, min_bucket: int) -> _Batch:
     return _Batch(tallies.attributes, starts, *(part[: starts[-1]].copy() for part in parts))
 
 
-@entry_point
+@kernel
 def _fill_rules(
     starts: Rows, values: Floats, classes: Codes, weights: Floats, min_bucket: float, counts: Floats,
     firsts: Rows, cuts: Floats, answers: Codes, sizes: Floats, hits: Floats,
@@ -148,7 +148,7 @@ def _fill_rules(
                 answers[branch], hits[branch] = classes[pair], weights[pair]
 
 
-@helper
+@kernel
 def _fill_bucket(
     values: Floats, classes: Codes, weights: Floats, start: int, known: int, min_bucket: float, counts: Floats
 ) -> tuple[int, Any, float]:
@@ -171,6 +171,6 @@ def _fill_bucket(
     return np.int64(end), best, size  # type: ignore[return-value]
 
 
-@helper
+@kernel
 def _beats(weight: float, code: Any, best_weight: float, best_code: Any) -> bool:
     return bool((weight > best_weight) | (weight == best_weight) & (code < best_code))

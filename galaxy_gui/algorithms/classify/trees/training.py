@@ -14,9 +14,10 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 )
 from galaxy_gui.algorithms.encoding import label_counts
 from galaxy_gui.core.arrays import Array, Floats, Rows, frozen
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.parallel import blocks, parallel_map
@@ -56,10 +57,12 @@ def training(data: Dataset) -> Training:
     """Every row of `data` has a class and some weight."""
     if len(data) > PLACE_MASK:
         raise LimitError(tr("A tree can learn from at most {limit} rows. Take a sample.", limit=PLACE_MASK))
-    whole, rows = data.origin
-    if whole is not data and (not len(data) * 8 >= len(whole) <= PLACE_MASK or np.bincount(rows).max() > 1):
-        whole, rows = data.replace().origin
-    ranked = whole.derived(_ranked)
+    fold = FoldCache.of(data)
+    if fold.whole is not data and (
+        not len(data) * 8 >= len(fold.whole) <= PLACE_MASK or np.bincount(fold.rows).max() > 1
+    ):
+        fold = FoldCache.of(data.replace())
+    whole, rows, ranked = fold.whole, fold.rows, fold.get(_ranked)
     columns, seen = ranked.columns.copy(), np.zeros(len(ranked.values), np.uint8)
     rows = rows.astype(np.uint32)
     for block in blocks(len(columns), max(1, 50 * _BLOCK_CELLS // len(rows))):
@@ -99,7 +102,7 @@ def _ranked(data: Dataset) -> _Ranked:
     return _Ranked(ranks, columns, values, frozen(counts * np.log2(np.maximum(counts, 1)), np.float64))
 
 
-@entry_point
+@kernel
 def _rank_sorted(block: Floats, order: Rows, places: Rows, ranks: Array, columns: Array, distinct: Floats) -> int:
     """Missing values come last in `order`, and share the rank after the highest. Gives the count of `distinct`."""
     end = 0
@@ -115,7 +118,7 @@ def _rank_sorted(block: Floats, order: Rows, places: Rows, ranks: Array, columns
     return end
 
 
-@entry_point
+@kernel
 def _survey(ranks: Array, rows: Array, values: Floats, columns: Array, seen: Array) -> None:
     """Note what the training rows alone show of each column."""
     for index in range(len(columns)):
@@ -132,7 +135,7 @@ def _survey(ranks: Array, rows: Array, values: Floats, columns: Array, seen: Arr
             _set_gap(own, own_seen, column)
 
 
-@helper
+@kernel
 def _set_gap(values: Floats, seen: Array, column: Record) -> None:
     count, close, previous = 0, 0, -np.inf
     for rank in range(len(values)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Record, record_type
 from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows, frozen
-from galaxy_gui.core.compiled import kernel, kernel_with
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import stop_flag
 from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
@@ -203,7 +203,7 @@ def _child(link: Record, value: float) -> int:
     return link.missing if np.isnan(value) else child
 
 
-@kernel_with(inline="always")
+@kernel(inline="always")
 def _label_child(link: Record, value: float, labels: Codes, children: Codes) -> int:
     low, high = link.low, link.high
     while high - low > 1:

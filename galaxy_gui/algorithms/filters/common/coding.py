@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Codes, Floats
+from galaxy_gui.core.arrays import Codes
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.sparse import Values, compact
 
 Coding = Annotated[Literal["0/1", "-1/1"], Option(mark("Numbers"), mark("What stands for no, and what for yes."))]
 NOT_LABELS = mark("{title} works on labels, and “{name}” has none.")
@@ -18,13 +19,14 @@ def number_for_no(coding: str) -> float:
     return 0.0 if coding == "0/1" else -1.0
 
 
-def indicators(column: Codes, codes: Iterable[int], no: float) -> Iterator[Floats]:
+def indicators(column: Codes, codes: Iterable[int], no: float) -> Iterator[Values]:
     """For each code: 1 where the column has it, NaN where the column is missing, and `no` elsewhere."""
-    # The last place is for missing values, and the one before it for a label that these rows lack.
-    places, table = column.astype(np.intp), np.append(np.full(column.max(initial=-1) + 2, no), np.nan)
+    # Only for 16 bits does numpy's stable sort take linear time.
+    order = np.argsort(column.astype(np.int16) if column.max(initial=0) < 2**15 else column, kind="stable")
+    ordered = column[order]
+    missing = order[: ordered.searchsorted(np.int32(0))]
     for code in codes:
         jobs.checkpoint()
-        place = code if 0 <= code < len(table) - 2 else -2
-        table[place] = 1
-        yield table.take(places)
-        table[place] = no
+        rows = order[slice(*ordered.searchsorted(np.int32([code, code + 1])))] if code >= 0 else order[:0]
+        rows = np.sort(np.r_[rows, missing], kind="stable") if len(missing) else rows
+        yield compact(len(column), rows, np.where(column[rows] < 0, np.nan, 1.0), no)

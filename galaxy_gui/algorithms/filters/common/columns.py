@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
+import numpy as np
+
 from galaxy_gui.core import memory
 from galaxy_gui.core.arrays import Array, Rows
 from galaxy_gui.core.dataset import Dataset
@@ -15,14 +17,17 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.parallel import each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Pair, Schema
+from galaxy_gui.core.sparse import Values, dense, values_in, with_values_of
 from galaxy_gui.core.stored import stored
 
 MAX_NEW_CELLS = 250_000_000
 MAX_NEW_COLUMNS = 100_000
 
 
-def check_growth(columns: int, rows: int, advice: str) -> None:
-    if columns > MAX_NEW_COLUMNS or columns * rows > MAX_NEW_CELLS:
+def check_growth(columns: int, rows: int, advice: str, cells: int | None = None) -> None:
+    """`cells` counts those that are held, if sparse columns make them fewer than all."""
+    cells = columns * rows if cells is None else cells
+    if columns > MAX_NEW_COLUMNS or cells > MAX_NEW_CELLS:
         message = tr(
             "This step would make {columns} columns of {rows} rows. The limits are {wide} columns and {cells} cells.",
             columns=columns,
@@ -31,7 +36,7 @@ def check_growth(columns: int, rows: int, advice: str) -> None:
             cells=MAX_NEW_CELLS,
         )
         raise LimitError(f"{message} {advice}")
-    memory.require(8 * rows * columns)
+    memory.require(8 * cells)
 
 
 @stored("unchanged")
@@ -52,16 +57,25 @@ class BlockRewriting(Transform, ABC):
 
     @abstractmethod
     def rewrite(self, numbers: Rows, block: Array, schema: Schema) -> Array:
-        """`numbers` are the places in `names` of the block's lines, and `schema` is the new one."""
+        """Each cell by itself. `numbers` are the places in `names` of the block's lines; `schema` is the new one."""
 
     def apply(self, data: Dataset) -> Dataset:
         positions = data.schema.positions(self.names)
         schema = self.schema_after(data.schema, positions)
 
-        def convert(numbers: Rows) -> tuple[Rows, Array]:
-            return positions[numbers], self.rewrite(numbers, data.block(positions[numbers]), schema)
+        plain, sparse = (np.flatnonzero(data.is_sparse[positions] == wanted) for wanted in (False, True))
 
-        return data.with_blocks(parallel_map(convert, data.batches(positions)), schema)
+        def convert(numbers: Rows) -> Iterable[tuple[int, Values]]:
+            lines = self.rewrite(numbers, data.block(positions[numbers]), schema)
+            return zip(positions[numbers].tolist(), lines, strict=True)
+
+        def convert_sparse(number: int) -> tuple[int, Values]:
+            column = data.held(position := int(positions[number]))
+            (line,) = self.rewrite(np.array([number]), values_in(column)[np.newaxis], schema)
+            return position, with_values_of(column, line)
+
+        changed = parallel_map(convert, (plain[places] for places in data.batches(positions[plain])))
+        return data.with_values(chain(*changed, map(convert_sparse, sparse.tolist())), schema)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -69,17 +83,17 @@ class _ByColumn(Transform, ABC):
     names: tuple[str, ...]
 
     @abstractmethod
-    def _outputs(self, number: int, attribute: Attribute, column: Array) -> Sequence[Pair]: ...
+    def _outputs(self, number: int, attribute: Attribute, column: Values) -> Sequence[tuple[Attribute, Values]]: ...
 
     def apply(self, data: Dataset) -> Dataset:
-        def convert(number: int) -> Sequence[Pair]:
+        def convert(number: int) -> Sequence[tuple[Attribute, Values]]:
             index = data.schema.index(self.names[number])
-            return self._outputs(number, data.schema[index], data.column(index))
+            return self._outputs(number, data.schema[index], data.held(index))
 
         if not self.names:
             return data
         made = dict(zip(self.names, each_column(convert, range(len(self.names)), len(data)), strict=True))
-        parts = (made[a.name] if a.name in made else [(a, data.column(i))] for i, a in enumerate(data.schema))
+        parts = (made[a.name] if a.name in made else [(a, data.held(i))] for i, a in enumerate(data.schema))
         return data.with_columns(chain.from_iterable(parts))
 
 
@@ -89,10 +103,11 @@ class Rewriting(_ByColumn, ABC):
 
     @abstractmethod
     def rewrite(self, number: int, attribute: Attribute, column: Array) -> Pair:
-        """`number` is the column's place in `names`."""
+        """Each cell by itself. `number` is the column's place in `names`."""
 
-    def _outputs(self, number: int, attribute: Attribute, column: Array) -> Sequence[Pair]:
-        return [self.rewrite(number, attribute, column)]
+    def _outputs(self, number: int, attribute: Attribute, column: Values) -> Sequence[tuple[Attribute, Values]]:
+        attribute, values = self.rewrite(number, attribute, values_in(column))
+        return [(attribute, with_values_of(column, values))]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -102,10 +117,10 @@ class Expanding(_ByColumn, ABC):
     made: tuple[tuple[Attribute, ...], ...]
 
     @abstractmethod
-    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterable[Array]: ...
+    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterable[Values]: ...
 
-    def _outputs(self, number: int, attribute: Attribute, column: Array) -> Sequence[Pair]:
-        return list(zip(self.made[number], self.expand(number, attribute, column), strict=True))
+    def _outputs(self, number: int, attribute: Attribute, column: Values) -> Sequence[tuple[Attribute, Values]]:
+        return list(zip(self.made[number], self.expand(number, attribute, dense(column)), strict=True))
 
     @cached_property
     def _sources(self) -> dict[str, str]:

@@ -8,8 +8,9 @@ import numpy as np
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.parallel import column_blocks, parallel_map
 
 
@@ -40,7 +41,8 @@ def interval_codes(values: Floats, cuts: Floats, closed_left: bool = False) -> C
 
 def weighted_whole(data: Dataset) -> tuple[Dataset, Floats, Codes]:
     """The rows that a fold was taken from, with the weight and the number of copies that each has in the fold."""
-    whole, rows = data.origin
+    fold = FoldCache.of(data)
+    whole, rows = fold.whole, fold.rows
     if len(data) * 4 < len(whole):
         whole, rows = data, np.arange(len(data))
     weights = np.bincount(rows, data.weights, len(whole))
@@ -54,7 +56,7 @@ def each_sorted(
     if whole is data:
         found = parallel_map(lambda some: work(*_sorted(data, some, with_order)), column_blocks(positions, len(data)))
     else:
-        found = parallel_map(lambda block: work(*block), whole.derived(_sorted_blocks, positions.tobytes()))
+        found = parallel_map(lambda block: work(*block), FoldCache.of(data).get(_sorted_blocks, positions.tobytes()))
     table = np.full((len(positions), max((part.table.shape[1] for part in found), default=0)), np.nan)
     start = 0
     for part, _ in found:
@@ -82,7 +84,7 @@ def _sorted(data: Dataset, positions: Rows, with_order: bool) -> tuple[Array, Ar
     return values.take(order), narrow
 
 
-@entry_point
+@kernel
 def _count_cuts_below(block: Floats, table: Floats, closed_left: bool, codes: Codes) -> None:
     """A binary search that takes each step for many rows at once, so that no jump depends on a value."""
     for line in range(len(block)):
@@ -102,7 +104,7 @@ def _count_cuts_below(block: Floats, table: Floats, closed_left: bool, codes: Co
                 counts[row] = -1 if np.isnan(values[row]) else counts[row]
 
 
-@helper
+@kernel
 def between(lower: float, upper: float) -> float:
     middle = lower / 2 + upper / 2
     return middle if middle < upper else lower

@@ -3,7 +3,7 @@
 import numpy as np
 
 from galaxy_gui.core.arrays import Codes, Floats
-from galaxy_gui.core.compiled import helper, kernel
+from galaxy_gui.core.compiled import kernel
 
 
 @kernel
@@ -94,7 +94,7 @@ def between_labels(table: Floats) -> float:
     return score
 
 
-@helper
+@kernel
 def _most_frequent(sizes: Floats) -> int:
     """Leaving out the last, which counts the missing."""
     mode = 0

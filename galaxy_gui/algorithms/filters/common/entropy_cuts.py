@@ -5,11 +5,11 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.cuts import Cuts, between, each_sorted, weighted_whole
 from galaxy_gui.core import jobs
 from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
-from galaxy_gui.core.compiled import helper, kernel
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
 
 # Side by side, so that a row costs one miss of the cache.
-_ROW = np.dtype([("weight", np.float64), ("code", np.int32), ("copies", np.int32)], align=True)
+_ROW = np.dtype((np.record, [("weight", np.float64), ("code", np.int32), ("copies", np.int32)]), align=True)
 _ROWS_AHEAD = 256
 
 
@@ -33,12 +33,12 @@ def entropy_cuts(data: Dataset, positions: Rows, by_distinct_values: bool = Fals
     return each_sorted(cut, data, whole, positions, with_order=True)
 
 
-@helper
+@kernel
 def _n_log_n(n: float) -> float:
     return n * np.log2(n) if n > 0 else 0.0
 
 
-@helper
+@kernel
 def _entropy(counts: Floats) -> tuple[float, int, float]:
     """The total weight, how many classes are present, and their entropy in bits."""
     total, present, terms = 0.0, 0, 0.0
@@ -47,7 +47,7 @@ def _entropy(counts: Floats) -> tuple[float, int, float]:
     return total, present, (_n_log_n(total) - terms) / total
 
 
-@helper
+@kernel
 def _tally(classes: Codes, weights: Floats, start: int, end: int, counts: Floats) -> None:
     for code in range(len(counts)):
         counts[code] = 0

@@ -4,11 +4,13 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from galaxy_gui.algorithms.encoding import out_of_range
 from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.compiled import entry_point
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.parallel import column_blocks, parallel_map
+from galaxy_gui.core.sparse import weighted_values
 
 Figure = TypeVar("Figure", float, Floats)
 
@@ -36,7 +38,14 @@ def column_moments(data: Dataset, positions: Rows) -> Moments[Floats]:
         _moments_by_line(data.block(some), weights, figures)
         return figures
 
-    return Moments(*np.hstack(parallel_map(of_block, column_blocks(positions, len(data)) or [positions])))
+    is_sparse, found = data.is_sparse[positions], np.empty((len(Moments._fields), len(positions)))
+    found[:, ~is_sparse] = np.hstack(
+        [found[:, :0], *parallel_map(of_block, column_blocks(positions[~is_sparse], len(data)))]
+    )
+    if is_sparse.any():
+        entries = weighted_values(data.sparse_columns(positions[is_sparse]), weights)
+        found[:, is_sparse] = np.transpose([_moments(*pair) for pair in entries])
+    return Moments(*found)
 
 
 def usable_moments(data: Dataset, positions: Rows) -> Moments[Floats]:
@@ -50,14 +59,18 @@ def usable_moments(data: Dataset, positions: Rows) -> Moments[Floats]:
     return found
 
 
-@entry_point
+def out_of_range(name: str) -> DataError:
+    return DataError(tr("The values of “{name}” are too large or too small to work with. Use other units.", name=name))
+
+
+@kernel
 def _moments_by_line(block: Floats, weights: Floats, figures: Floats) -> None:
     for line in range(len(block)):
         for place, figure in enumerate(_moments(block[line], weights)):
             figures[place, line] = figure
 
 
-@entry_point
+@kernel
 def _moments(column: Floats, weights: Floats) -> tuple[float, float, float, float, float]:
     weight, total, low, high = 0.0, 0.0, np.inf, -np.inf
     for row in range(len(column)):

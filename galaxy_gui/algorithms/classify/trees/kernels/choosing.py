@@ -22,37 +22,40 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import score
 from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 
 AVERAGE_SLACK = 1e-3
 # A branch this many times smaller than its parent sorts its rows faster than it picks them from the parent's lists.
 _SORTING_COST = 8
 
 
-@helper
+@kernel
 def is_settled(node: Record, criteria: Criteria) -> bool:
     """Whether a node is a leaf whatever its columns hold."""
     return node.weight < 2 * criteria.min_leaf - TOLERANCE or node.errors < TOLERANCE
 
 
-@helper
+@kernel
 def _has_lists(lists: Rows, state: Record, begin: int, end: int) -> bool:
-    return (end - begin) * LIST_ROOM <= lists.shape[1] and end - state.base < lists.shape[1]
+    return (end - begin) * LIST_ROOM <= lists.shape[1] and end - state.list_start < lists.shape[1]
 
 
-@helper
+@kernel
 def inherit_lists(scratch: SplitScratch, state: Record, rows: Array, task: Record, start: int) -> None:
     """Make the sorted lists of a task's rows, which are now at `start`. One that begins with NONE is not sorted yet."""
     lists, member, inherited = scratch.lists, scratch.member, task.last - task.first
     if inherited * LIST_ROOM > lists.shape[1]:
-        state.base = start
+        state.list_start = start
     if not _has_lists(lists, state, start, start + len(rows)):
         return
     picks = task.branch != NONE and _has_lists(lists, state, task.first, task.last)
     picks &= inherited < _SORTING_COST * len(rows)
     marked = False
     for slot in range(len(lists)):
-        source, target = lists[slot, task.first - state.base :][:inherited], lists[slot, start - state.base :]
+        source, target = (
+            lists[slot, task.first - state.list_start :][:inherited],
+            lists[slot, start - state.list_start :],
+        )
         if not picks or source[0] == NONE:
             target[0] = NONE
             continue
@@ -70,7 +73,7 @@ def inherit_lists(scratch: SplitScratch, state: Record, rows: Array, task: Recor
             member[row] = 0
 
 
-@helper
+@kernel
 def choose_test(
     table: RankedTable,
     buffers: TreeBuffers,
@@ -89,7 +92,7 @@ def choose_test(
         if scratch.candidates[column].valid and table.columns[column].averaged:
             summed += scratch.candidates[column].gain
             counted += 1
-    state.average = summed / counted
+    state.average = summed / np.float64(counted)
     best = 0.0
     for column in range(len(table.columns)):
         candidate = scratch.candidates[column]
@@ -103,7 +106,7 @@ def choose_test(
         node.cut = cut_rank(table.values, table.seen, table.columns[node.column], scratch.candidates[node.column])
 
 
-@entry_point
+@kernel
 def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> int:
     """The rank of the largest training value that is not above the midpoint."""
     low, high = column.offset + candidate.low, column.offset + candidate.high
@@ -116,7 +119,7 @@ def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> 
     return low - column.offset
 
 
-@helper
+@kernel
 def _score_columns(
     table: RankedTable, buffers: TreeBuffers, scratch: SplitScratch, criteria: Criteria, node: int, begin: int, end: int
 ) -> None:
@@ -132,7 +135,7 @@ def _score_columns(
         for index in range(len(rows)):
             whole &= weights[index] == np.floor(weights[index])
             scratch.row_weights[rows[index]] = weights[index]
-    has_lists, base = _has_lists(scratch.lists, buffers.state[0], begin, end), buffers.state[0].base
+    has_lists, base = _has_lists(scratch.lists, buffers.state[0], begin, end), buffers.state[0].list_start
     lookup = scratch.xlogx if whole else scratch.xlogx[:0]
     for index in range(len(table.columns)):
         if buffers.stop[0]:
@@ -157,7 +160,7 @@ def _score_columns(
             candidate.valid = _has_known_rows(ranks, rows, column.distinct, 2 * candidate.least - TOLERANCE)
 
 
-@helper
+@kernel
 def _number_classes(classes: Array, rows: Array, counts: Floats, present: Array, kinds: Array, numbers: Floats) -> int:
     """List the classes that are `present`, and put each row's place in that list in `kinds`."""
     count = 0
@@ -169,7 +172,7 @@ def _number_classes(classes: Array, rows: Array, counts: Floats, present: Array,
     return count
 
 
-@helper
+@kernel
 def _tabulate(
     ranks: Array, rows: Array, weights: Floats, kinds: Array, present: Array, cells: Floats, entries: Rows
 ) -> int:
@@ -188,14 +191,14 @@ def _tabulate(
     return np.int64(count)  # type: ignore[return-value]
 
 
-@helper
+@kernel
 def _list_entries(ranks: Array, classes: Array, rows: Array, entries: Rows) -> None:
     for index in range(len(rows)):
         row = rows[index]
         entries[index] = np.int64(ranks[row]) << RANK_SHIFT | np.int64(classes[row]) << CLASS_SHIFT | np.int64(row)
 
 
-@helper
+@kernel
 def _has_known_rows(ranks: Array, rows: Array, missing: int, wanted: float) -> bool:
     """WEKA cuts a column only if it has enough rows for both sides, however heavy they are."""
     for row in rows:

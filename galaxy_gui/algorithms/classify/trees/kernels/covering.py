@@ -33,14 +33,14 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
 )
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import xlogx
 from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 
 _JUDGE = 1
 # In bits, for up to 1024 classes.
 _HIGHEST_ENTROPY = 10
 
 
-@entry_point
+@kernel
 def cover(
     table: RankedTable,
     buffers: TreeBuffers,
@@ -84,7 +84,7 @@ def cover(
     return DONE
 
 
-@helper
+@kernel
 def _purest_first(table: RankedTable, buffers: TreeBuffers, first: int, min_leaf: float) -> None:
     """Count each new branch, and stack by entropy those heavy enough to grow. None has a `source` until it is grown."""
     state, count = buffers.state[0], 0
@@ -115,7 +115,7 @@ def _purest_first(table: RankedTable, buffers: TreeBuffers, first: int, min_leaf
     state.tasks = first + count
 
 
-@helper
+@kernel
 def _is_needless(nodes: Array, index: int, pruning: Pruning) -> bool:
     """For a test whose branches are all leaves."""
     as_tree, child = 0.0, nodes[index].child
@@ -125,7 +125,7 @@ def _is_needless(nodes: Array, index: int, pruning: Pruning) -> bool:
     return estimated_errors(nodes[index].weight, nodes[index].errors, pruning) < as_tree + PRUNING_SLACK + TOLERANCE
 
 
-@helper
+@kernel
 def _largest_leaf(nodes: Array, deepest_test: int) -> int:
     """The first of the heaviest leaves that were grown. The only tests are this one and those above it."""
     index, leaf = deepest_test, NONE
@@ -140,7 +140,7 @@ def _largest_leaf(nodes: Array, deepest_test: int) -> int:
     return leaf
 
 
-@helper
+@kernel
 def _keep_rule(table: RankedTable, buffers: TreeBuffers, leaf: int) -> None:
     """Keep the nodes that lead to the leaf, and start a new tree on the rows that they leave uncovered."""
     state, nodes, task = buffers.state[0], buffers.nodes, buffers.tasks[0]
@@ -169,7 +169,7 @@ def _keep_rule(table: RankedTable, buffers: TreeBuffers, leaf: int) -> None:
     state.nodes, state.tasks = place + 1, 1
 
 
-@helper
+@kernel
 def _part_covered(ranks: Array, columns: Array, rule: Array, row: int) -> float:
     part = 1.0
     for step in range(len(rule) - 1):

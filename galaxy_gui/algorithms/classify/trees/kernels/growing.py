@@ -16,13 +16,13 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import adopt, branch_out, gather, recount, shortage
 from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 
 # The largest branch is grown last, in its parent's room, so that even a chain takes little memory.
 _LAST = 1
 
 
-@entry_point
+@kernel
 def grow(
     table: RankedTable, buffers: TreeBuffers, scratch: SplitScratch, criteria: Criteria, most_branches: int
 ) -> int:
@@ -54,7 +54,7 @@ def grow(
     return DONE
 
 
-@helper
+@kernel
 def _put_off_largest(tasks: Array) -> None:
     """The last element is free, for the swap."""
     largest, free = 0, len(tasks) - 1

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.compiled import helper
+from galaxy_gui.core.compiled import kernel
 
 Record: TypeAlias = Any
 
@@ -62,7 +62,7 @@ DECISION = record_type(
     node="i4", source="i4", verdict="i4", weight="f8", errors="f8", leaf="f8", tree="f8", branch="f8"
 )
 
-STATE = record_type(tasks="i8", nodes="i8", decisions="i8", budget="i8", base="i8", finished="f8", average="f8")
+STATE = record_type(tasks="i8", nodes="i8", decisions="i8", budget="i8", list_start="i8", finished="f8", average="f8")
 
 
 class Criteria(NamedTuple):
@@ -108,7 +108,7 @@ class TreeBuffers(NamedTuple):
 
 
 class SplitScratch(NamedTuple):
-    """Room for comparing tests. `lists` has sorted entries, where the node has its rows less `state.base`."""
+    """Room for comparing tests. `lists` has sorted entries, where the node has its rows less `state.list_start`."""
 
     candidates: Array
     lists: Rows
@@ -121,7 +121,7 @@ class SplitScratch(NamedTuple):
     xlogx: Floats
 
 
-@helper
+@kernel
 def rows_of(task: Record) -> int:
     count: int = task.end - task.begin + task.last - task.unknown
     return count

@@ -30,7 +30,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
     tally,
 )
 from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.compiled import entry_point, helper
+from galaxy_gui.core.compiled import kernel
 
 # The simpler tree wins unless it is expected to make this many more errors.
 PRUNING_SLACK = 0.1
@@ -39,7 +39,7 @@ PRUNING_SLACK = 0.1
 _VISIT, _REFILL, _JUDGE = range(3)
 
 
-@entry_point
+@kernel
 def sum_errors(parents: Array, as_leaf: Floats, as_tree: Floats, prunes: bool) -> None:
     """From the leaves up, add `as_tree` to the parent's; or `as_leaf`, if it `prunes` and that is no worse."""
     for node in range(len(parents) - 1, 0, -1):
@@ -47,7 +47,7 @@ def sum_errors(parents: Array, as_leaf: Floats, as_tree: Floats, prunes: bool) -
         as_tree[parents[node]] += as_leaf[node] if replaced else as_tree[node]
 
 
-@helper
+@kernel
 def estimated_errors(weight: float, errors: float, pruning: Pruning) -> float:
     """The upper end of the confidence interval for a leaf's errors."""
     if weight < TOLERANCE:
@@ -65,7 +65,7 @@ def estimated_errors(weight: float, errors: float, pruning: Pruning) -> float:
     return flawless + errors * (bound - flawless)
 
 
-@entry_point
+@kernel
 def prune(table: RankedTable, buffers: TreeBuffers, decisions: Array, pruning: Pruning, most_branches: int) -> int:
     """Error-based pruning, from the leaves up. Every decision is noted."""
     state = buffers.state[0]
@@ -101,7 +101,7 @@ def prune(table: RankedTable, buffers: TreeBuffers, decisions: Array, pruning: P
     return DONE
 
 
-@helper
+@kernel
 def _judge(
     table: RankedTable, buffers: TreeBuffers, task: Record, decision: Record, pruning: Pruning, most_branches: int
 ) -> int:
@@ -142,7 +142,7 @@ def _judge(
     return DONE
 
 
-@helper
+@kernel
 def _try_branch(
     table: RankedTable,
     buffers: TreeBuffers,

@@ -17,12 +17,12 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     rows_of,
 )
 from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.compiled import helper
+from galaxy_gui.core.compiled import kernel
 
 _FEW_ENTRIES = 28
 
 
-@helper
+@kernel
 def sort_entries(entries: Rows, spare: Rows, digits: Array, highest_rank: int) -> None:
     count = len(entries)
     if count <= _FEW_ENTRIES:
@@ -59,7 +59,7 @@ def sort_entries(entries: Rows, spare: Rows, digits: Array, highest_rank: int) -
         entries[index] = spare[index]
 
 
-@helper
+@kernel
 def shortage(buffers: TreeBuffers, top: int, branches: int) -> int:
     """What must grow before rows can reach `top` and a node can get this many branches; DONE if nothing."""
     state = buffers.state[0]
@@ -68,7 +68,7 @@ def shortage(buffers: TreeBuffers, top: int, branches: int) -> int:
     return MORE_NODES if max(state.nodes, state.tasks, state.decisions) + branches + 2 > len(buffers.nodes) else DONE
 
 
-@helper
+@kernel
 def gather(rows: Array, weights: Floats, task: Record, start: int) -> int:
     """Copy a task's rows to `start`, which may be its parent's own, and give their end."""
     place = np.uint64(start)
@@ -82,7 +82,7 @@ def gather(rows: Array, weights: Floats, task: Record, start: int) -> int:
     return start + rows_of(task)
 
 
-@helper
+@kernel
 def locate(rows: Array, weights: Floats, task: Record) -> tuple[int, int, int]:
     """The begin and end of a task's rows, and the new top. They are copied only if some are shared."""
     if task.unknown == task.last:
@@ -91,7 +91,7 @@ def locate(rows: Array, weights: Floats, task: Record) -> tuple[int, int, int]:
     return task.top, end, end
 
 
-@helper
+@kernel
 def tally(classes: Array, rows: Array, weights: Floats, counts: Floats, node: Record) -> None:
     """Add the rows to `counts`, and set the node's weight and its errors as a leaf from them."""
     for index in range(len(rows)):
@@ -103,14 +103,14 @@ def tally(classes: Array, rows: Array, weights: Floats, counts: Floats, node: Re
     node.weight, node.errors = total, total - most
 
 
-@helper
+@kernel
 def recount(classes: Array, rows: Array, weights: Floats, counts: Floats, node: Record) -> None:
     for label in range(len(counts)):
         counts[label] = 0.0
     tally(classes, rows, weights, counts, node)
 
 
-@helper
+@kernel
 def branch_out(table: RankedTable, buffers: TreeBuffers, parent: int, begin: int, end: int, top: int) -> None:
     """Group the rows by branch, and push a task for each branch that gets any. A new branch's task has no node."""
     node, state = buffers.nodes[parent], buffers.state[0]
@@ -153,7 +153,7 @@ def branch_out(table: RankedTable, buffers: TreeBuffers, parent: int, begin: int
     state.budget -= 4 * len(rows) + 16
 
 
-@helper
+@kernel
 def adopt(nodes: Array, tasks: Array, state: Record, parent: int) -> None:
     """Give each of the tasks a node if it has none, and make these the parent's children."""
     following = NONE
@@ -169,7 +169,7 @@ def adopt(nodes: Array, tasks: Array, state: Record, parent: int) -> None:
     nodes[parent].child = following
 
 
-@helper
+@kernel
 def _group_by_cut(
     ranks: Array, cut: int, missing: int, rows: Array, weights: Floats, spare: Rows, spare_weights: Floats
 ) -> tuple[int, int]:
@@ -195,7 +195,7 @@ def _group_by_cut(
     return np.int64(low), back  # type: ignore[return-value]
 
 
-@helper
+@kernel
 def _group_by_label(ranks: Array, missing: int, rows: Array, weights: Floats, buffers: TreeBuffers) -> int:
     """Rows by label, with the labels left in `buffers.entries`. Gives the start of the missing ones."""
     entries, known = buffers.entries[: len(rows)], 0

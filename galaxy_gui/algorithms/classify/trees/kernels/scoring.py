@@ -18,7 +18,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Record,
 )
 from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.compiled import helper
+from galaxy_gui.core.compiled import kernel
 
 _MOST_LEAST = 25.0
 _LN2 = math.log(2)
@@ -31,29 +31,29 @@ SUMS = 7
 _KNOWN, _LEFT, _TERMS, _CROSSED, _SLOPES, _CURVES, _STALE = range(SUMS)
 
 
-@helper
+@kernel
 def _log(weight: float) -> float:
     return math.log2(weight) if weight >= TOLERANCE else 0.0
 
 
-@helper
+@kernel
 def xlogx(weight: float) -> float:
     return weight * _log(weight)
 
 
-@helper
+@kernel
 def _looked_up(weight: float, lookup: Floats) -> float:
     """`xlogx`, from the table if there is one: it is empty at a node whose weights are not whole."""
     return lookup[np.uint32(weight)] if len(lookup) else xlogx(weight)
 
 
-@helper
+@kernel
 def _weight_of(entry: int, weights: Floats) -> float:
     """With no weights, each entry weighs 1."""
     return weights[entry & PLACE_MASK] if len(weights) else 1.0
 
 
-@helper
+@kernel
 def score(
     entries: Rows,
     weights: Floats,
@@ -97,7 +97,7 @@ def score(
     candidate.split = (_looked_up(total, lookup) - branches - _looked_up(total - known_weight, lookup)) / total
 
 
-@helper
+@kernel
 def _best_cut(
     entries: Rows,
     weights: Floats,
@@ -127,12 +127,12 @@ def _best_cut(
     return to_beat - beaten, _looked_up(moved, lookup) + _looked_up(known_weight - moved, lookup)
 
 
-@helper
+@kernel
 def _are_apart(values: Floats, gap: float, previous: int, rank: int) -> bool:
     return rank != previous if gap == 0.0 else values[previous] + gap < values[rank]
 
 
-@helper
+@kernel
 def _scan_whole(
     entries: Rows,
     weights: Floats,
@@ -171,7 +171,7 @@ def _scan_whole(
     return to_beat, float(best_moved), best_index
 
 
-@helper
+@kernel
 def _scan_parts(
     entries: Rows,
     weights: Floats,
@@ -219,7 +219,7 @@ def _scan_parts(
     return to_beat, best_moved, best_index
 
 
-@helper
+@kernel
 def _catch_up(sums: Floats, label: Any) -> float:
     """Move what has crossed of a class to the left, and give the change in its two n log n."""
     left = sums[_LEFT, label] = sums[_LEFT, label] + sums[_CROSSED, label]
@@ -231,7 +231,7 @@ def _catch_up(sums: Floats, label: Any) -> float:
     return sums[_TERMS, label] - before
 
 
-@helper
+@kernel
 def _by_label(
     entries: Rows, weights: Floats, present: Array, sums: Floats, lookup: Floats, candidate: Record
 ) -> tuple[float, float]:
