@@ -230,7 +230,7 @@ def _uncached_block(data: Dataset, positions: Rows) -> Array:
 def is_mostly_zero(data: Dataset) -> bool:
     """Whether so many of the inputs are sparse that their matrix should be too."""
     inputs = data.schema.inputs
-    return data.is_sparse.any() and held_cells(data, inputs) <= MOST_LISTED * len(data) * len(inputs)
+    return bool(data.is_sparse.any()) and held_cells(data, inputs) <= MOST_LISTED * len(data) * len(inputs)
 
 
 def _sparse_scalings(data: Dataset, positions: Rows, scaling: Scaling) -> Floats:
@@ -239,13 +239,14 @@ def _sparse_scalings(data: Dataset, positions: Rows, scaling: Scaling) -> Floats
     is_constant, reach = found.low == found.high, found.high / 2 - found.low / 2
     deviation = found.deviation * np.sqrt(np.where(found.weight > 1, 1 - 1 / found.weight.clip(1), 1))
     fills = np.nan_to_num([column.fill for column in data.sparse_columns(positions)])
-    centre, scale = {
+    choices: dict[str, tuple[Floats, Floats | float]] = {
         "none": (0 * fills, 1),
         "centre": (found.mean, 1),
         "standard": (found.mean, deviation),
         "range": (found.low / 2 + found.high / 2, reach),
         "spacing": (fills, np.ldexp(1.0, np.frexp(reach)[1])),
-    }[scaling]
+    }
+    centre, scale = choices[scaling]
     return np.array([found.mean, centre, np.where(is_constant, 1.0, scale)])
 
 

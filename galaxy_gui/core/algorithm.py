@@ -61,6 +61,8 @@ class Algorithm:
     summary: ClassVar[str]
     keywords: ClassVar[tuple[str, ...]] = ()
     weka: ClassVar[tuple[WekaName, ...]] = ()
+    # Where the method was published, in English.
+    paper: ClassVar[str] = ""
     # Lists show algorithms by rank, simplest first.
     rank: ClassVar[int] = 100
 

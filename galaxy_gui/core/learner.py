@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views import View, Working
 
@@ -88,6 +89,19 @@ class Model(ABC):
         return None
 
 
+class LearnerGroup(StrEnum):
+    """The families that lists of learners are divided into."""
+
+    TREES = mark("Trees")
+    RULES = mark("Rules")
+    BAYES = mark("Bayes")
+    NEIGHBOURS = mark("Nearest neighbours")
+    FUNCTIONS = mark("Functions and networks")
+    ENSEMBLES = mark("Ensembles")
+    WRAPPERS = mark("Around another learner")
+    OTHER = mark("Others")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Learner(Algorithm, ABC):
     """The base class of learners: a frozen dataclass of options, whose `_fit` returns a `Model`.
@@ -109,6 +123,7 @@ class Learner(Algorithm, ABC):
 
     family = Family.LEARNER
     capabilities: ClassVar[Capabilities] = Capabilities()
+    group: ClassVar[LearnerGroup] = LearnerGroup.OTHER
     # Whether "Run all" includes it.
     in_course: ClassVar[bool] = False
 

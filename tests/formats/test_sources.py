@@ -184,7 +184,7 @@ def test_limits(tmp_path, monkeypatch):
     with pytest.raises(LimitError, match="Unpacked"):
         formats.read(saved(tmp_path, gzip.compress(b"1,2\n" * 1000)))
     monkeypatch.setattr(limits, "MAX_CELLS", 15)
-    for text in ("a,b\n" + "1,2\n" * 9, "@relation r\n@attribute a real\n@data\n" + "{}\n" * 20):
+    for text in ("a,b\n" + "1,2\n" * 9, "@relation r\n@attribute a real\n@data\n" + "0\n" * 20):
         with pytest.raises(LimitError, match="limit of 15 cells"):
             parsed(text)
 

@@ -65,7 +65,7 @@ def _sureness(words: str, names: set[str]) -> int:
 
 
 def _is_filled(column: Column) -> bool:
-    return np.count_nonzero(~gaps(column.values)) > _NEARLY_EMPTY * len(column.values)
+    return int(np.count_nonzero(~gaps(column.values))) > _NEARLY_EMPTY * len(column.values)
 
 
 def _could_be_class(column: Column) -> bool:

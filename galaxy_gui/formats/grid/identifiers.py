@@ -67,7 +67,7 @@ def _role_of(column: Column, is_bare_first: bool) -> Role | None:
         # Numbers that a stray word turned into labels are a fault to mend, and no identifier.
         if (len(column.strays) and not is_named) or column.labels.are_sentences:
             return None
-        distinct, known = len(attribute.labels), np.count_nonzero(column.values >= 0)
+        distinct, known = len(attribute.labels), int(np.count_nonzero(column.values >= 0))
     elif is_named and attribute.kind is Kind.NUMERIC and _are_whole(values := column.values[~gaps(column.values)]):
         distinct, known = len(np.unique(values)), len(values)
     else:
@@ -110,7 +110,7 @@ def _is_running_number(column: Column, is_first: bool, needs_name: bool) -> bool
 
 def _counts_by_one(values: Array, share: float = _MOSTLY) -> bool:
     steps = np.diff(values)
-    return max(np.count_nonzero(steps == 1), np.count_nonzero(steps == -1)) >= share * len(steps)
+    return bool(max(np.count_nonzero(steps == 1), np.count_nonzero(steps == -1)) >= share * len(steps))
 
 
 def _are_whole(values: Array) -> bool:

@@ -33,7 +33,7 @@ class Counts(NamedTuple):
         places = np.array([known.get(id(column), -1) for column in data.held_columns], np.int64)
         shares, distinct = (np.append(figures, np.nan)[places] for figures in earlier[:2])
         new = np.flatnonzero((places < 0) & ~data.is_sparse)
-        for position in np.flatnonzero((places < 0) & data.is_sparse):
+        for position in np.flatnonzero((places < 0) & data.is_sparse).tolist():
             (column,) = data.sparse_columns([position])
             unlisted = len(data) - len(column.rows)
             missing, kinds = _counts(np.sort(column.each_value if unlisted else column.values)[np.newaxis])

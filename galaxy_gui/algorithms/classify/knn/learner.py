@@ -10,6 +10,7 @@ from galaxy_gui.algorithms.classify.knn.voting import Ballot
 from galaxy_gui.algorithms.classify.knn.working import model_working, row_working
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, Space, weka_distance
+from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.capabilities import Capabilities
@@ -74,6 +75,7 @@ class NearestNeighbours(Learner):
         return places[is_sound], scores[is_sound]
 
     def _fit(self, data: Dataset) -> "NeighbourModel":
+        jobs.checkpoint()
         fold = FoldCache.of(data)
         whole, rows = fold.whole, fold.rows
         if whole.schema.derived(_learned_schema) != whole.schema:

@@ -27,6 +27,6 @@ def indicators(column: Codes, codes: Iterable[int], no: float) -> Iterator[Value
     missing = order[: ordered.searchsorted(np.int32(0))]
     for code in codes:
         jobs.checkpoint()
-        rows = order[slice(*ordered.searchsorted(np.int32([code, code + 1])))] if code >= 0 else order[:0]
+        rows = order[slice(*ordered.searchsorted(np.array([code, code + 1], np.int32)))] if code >= 0 else order[:0]
         rows = np.sort(np.r_[rows, missing], kind="stable") if len(missing) else rows
         yield compact(len(column), rows, np.where(column[rows] < 0, np.nan, 1.0), no)
