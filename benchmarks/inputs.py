@@ -9,7 +9,7 @@ import pandas as pd
 
 import galaxy_gui as gx
 from benchmarks.harness import Unavailable
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
 

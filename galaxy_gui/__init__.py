@@ -17,11 +17,11 @@ __all__ = sorted(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    import_module(f"{__name__}.core.memory").economize()
-    import_module(f"{__name__}.core.library_warnings").divert_library_warnings()
+    import_module(f"{__name__}.core.runtime.memory").economize()
+    import_module(f"{__name__}.core.runtime.library_warnings").divert_library_warnings()
     found = resolve_name(f"{_HOMES[name]}.{name}")
     if isfunction(found):
-        found = import_module(f"{__name__}.core.public").public(found)
+        found = import_module(f"{__name__}.core.runtime.public").public(found)
         # Pickle finds a function by its module, as when it is handed to a pool of processes.
         found.__module__ = __name__
     return globals().setdefault(name, found)

@@ -8,8 +8,8 @@ import sys
 import warnings
 from pathlib import Path
 
-from galaxy_gui.core import memory
-from galaxy_gui.core.library_warnings import divert_library_warnings
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.library_warnings import divert_library_warnings
 
 # Qt warns about fonts and the desktop. Only the warnings that say why no window can open are kept.
 _QT_LOGGING = "*.warning=false;qt.qpa.plugin.warning=true;qt.qpa.xcb.warning=true"

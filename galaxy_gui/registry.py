@@ -12,7 +12,7 @@ from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.errors import SpecError, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.options import OptionField, check_depth
-from galaxy_gui.core.spec_text import join_brackets, member_spec, parse_value, unquoted, words
+from galaxy_gui.core.specs.spec_text import join_brackets, member_spec, parse_value, unquoted, words
 
 ENTRY_POINT_GROUP = "galaxy_gui.algorithms"
 # Flags of every WEKA scheme that change no result, and whether each takes a value.

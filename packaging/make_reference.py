@@ -11,7 +11,7 @@ from typing import Any
 
 import galaxy_gui as gx
 from galaxy_gui import registry
-from galaxy_gui.core.locations import DOCS
+from galaxy_gui.core.runtime.locations import DOCS
 from galaxy_gui.reports.reference import reference_markdown
 
 _INTRODUCTION = """# Python reference

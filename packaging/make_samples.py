@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from galaxy_gui import formats
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
 from galaxy_gui.formats.samples import COURSE, samples

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from galaxy_gui.core.locations import DOCS
+from galaxy_gui.core.runtime.locations import DOCS
 from galaxy_gui.gui.app import start
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.teaching.lessons import open_lesson

@@ -11,7 +11,7 @@ import polib
 from galaxy_gui import registry
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import CATALOGUES
-from galaxy_gui.core.locations import PACKAGE
+from galaxy_gui.core.runtime.locations import PACKAGE
 from galaxy_gui.core.schema import Kind, Role, Scale
 
 # What each marking function's leading arguments are.

@@ -11,7 +11,7 @@ import pytest
 import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.cli.app import COMMANDS
-from galaxy_gui.core.locations import DOCS
+from galaxy_gui.core.runtime.locations import DOCS
 from galaxy_gui.reports.reference import reference_markdown
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]

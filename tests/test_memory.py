@@ -10,9 +10,10 @@ import pytest
 import xlsxwriter
 
 import galaxy_gui as gx
-from galaxy_gui.core import jobs, memory
+from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import LimitError
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import parallel_map
 from tests.helpers import table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked how much memory is left")
@@ -25,7 +26,7 @@ import numpy as np
 kept = gx.sample("iris")
 gx.save(kept, "small.csv")
 gx.load("small.csv")
-from galaxy_gui.core import memory
+from galaxy_gui.core.runtime import memory
 # Addresses that are never touched leave little room, so that small files are enough to fill it.
 ballast = np.empty(int(memory.room()) - memory.RESERVE - 2**27, np.uint8)
 for name in sys.argv[1:]:

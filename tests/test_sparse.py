@@ -9,9 +9,9 @@ import pytest
 import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.core.algorithm import Family
+from galaxy_gui.core.data.sparse import compact
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
-from galaxy_gui.core.sparse import compact
 
 
 def sparse_data(numeric_class=False, rows=120, weights=None):

@@ -104,7 +104,7 @@ _PROSE = re.compile(r"(?<![\w=-])[A-Za-z]+,? [a-z]{2,}(?![\w=-])")
 _FOR_DEVELOPERS = re.compile(r"(Value|Type|Attribute|Runtime|NotImplemented)Error|log.*|_log.*|warnings\..*")
 # Code, markup, and words that are looked for in data.
 _NOT_FOR_USERS = {
-    "core/stoppable.py": "import serve",
+    "core/runtime/stoppable.py": "import serve",
     "charts/tree/dot.py": "digraph tree",
     "formats/grid/date_spellings.py": "january february|luty marzec|stycznia lutego",
     "formats/grid/numbers.py": "brak danych",

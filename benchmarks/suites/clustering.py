@@ -6,7 +6,7 @@ from functools import partial
 import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
 from benchmarks.harness import Case, Job, Peer
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 
 _SIMPLE = "SimpleKMeans -N 10"

@@ -9,7 +9,7 @@ import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
 from benchmarks.harness import Case, Job, Peer
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.parallel import WORKERS
+from galaxy_gui.core.runtime.parallel import WORKERS
 
 _GRID_SIDE = 200
 

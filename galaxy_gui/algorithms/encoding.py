@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.moments import column_moments
-from galaxy_gui.algorithms.filters.common.moments import out_of_range as out_of_range
-from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Array, Floats, Mask, Rows
+from galaxy_gui.algorithms.statistics.moments import column_moments
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.arrays import Array, Floats, Mask, Rows
+from galaxy_gui.core.data.sparse import MOST_LISTED, entries
 from galaxy_gui.core.dataset import Dataset, held_cells
 from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import blocks, column_blocks, parallel_map
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import blocks, column_blocks, parallel_map
 from galaxy_gui.core.schema import Schema
-from galaxy_gui.core.sparse import MOST_LISTED, entries
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.wording import label_test, listed
 

@@ -9,11 +9,11 @@ from galaxy_gui.api.result import Result
 from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.preparation import prepare
-from galaxy_gui.core.public import public
 from galaxy_gui.core.rule_miner import RuleMiner, Rules
+from galaxy_gui.core.runtime.public import public
+from galaxy_gui.core.steps.preparation import prepare
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Figure, Page, TableView, View, Working
+from galaxy_gui.core.views import Metric, Page, TableView, View, Working
 from galaxy_gui.registry import resolve
 from galaxy_gui.reports import rules as report
 from galaxy_gui.reports.plain import table_text
@@ -63,14 +63,14 @@ class Association(Result):
     algorithm: RuleMiner
     rules: Rules
 
-    def headline(self) -> tuple[Figure, ...]:
+    def headline(self) -> tuple[Metric, ...]:
         rules = self.rules
         rows = tr_n("{n} row", "{n} rows", rules.min_count)
         return (
-            Figure(tr("Rules"), len(rules), ",.0f"),
-            Figure(tr("Itemsets"), len(rules.itemsets), ",.0f", help=tr("The sets of items that reach the support.")),
-            Figure(tr("Minimum support"), rules.min_support, remark=rows),
-            Figure(tr("Highest lift"), rules.measures["lift"].max() if len(rules) else None, ".2f"),
+            Metric(tr("Rules"), len(rules), ",.0f"),
+            Metric(tr("Itemsets"), len(rules.itemsets), ",.0f", help=tr("The sets of items that reach the support.")),
+            Metric(tr("Minimum support"), rules.min_support, remark=rows),
+            Metric(tr("Highest lift"), rules.measures["lift"].max() if len(rules) else None, ".2f"),
         )
 
     def rule_table(self) -> TableView:

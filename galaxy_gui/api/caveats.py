@@ -6,16 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from galaxy_gui.api.target import giveaways
-from galaxy_gui.core.arrays import Mask
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Mask
+from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.data.duplicates import row_hashes
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.duplicates import row_hashes
 from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.filter import Effect
 from galaxy_gui.core.i18n import joined, tr, tr_n
-from galaxy_gui.core.preparation import Preparation, needed_by
 from galaxy_gui.core.schema import Kind, Role, Schema
-from galaxy_gui.core.spec_text import value_text
+from galaxy_gui.core.specs.spec_text import value_text
+from galaxy_gui.core.steps.preparation import Preparation, needed_by
 from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import TestPlan, plain_folds_fix

@@ -9,18 +9,18 @@ from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.trained import Predictor
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes
 from galaxy_gui.core.capabilities import MAX_CLASSES
-from galaxy_gui.core.cells import cell_text
 from galaxy_gui.core.clusterer import Clusterer, ClusterModel, Partition
+from galaxy_gui.core.data.arrays import Array, Codes
+from galaxy_gui.core.data.cells import cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import cached_wording, tr, tr_n
-from galaxy_gui.core.preparation import Preparation, prepare
 from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.steps.preparation import Preparation, prepare
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Figure, Page, RowsView, View, Working
+from galaxy_gui.core.views import Metric, Page, RowsView, View, Working
 from galaxy_gui.core.wording import aligned, listed
 from galaxy_gui.evaluation.agreement import Agreement, agreement
 from galaxy_gui.evaluation.silhouette import Silhouettes, silhouettes
@@ -186,13 +186,13 @@ class Clustering(Result):
 
     @property
     @cached_wording
-    def _all_figures(self) -> tuple[tuple[Figure, ...], tuple[Figure, ...]]:
+    def _all_figures(self) -> tuple[tuple[Metric, ...], tuple[Metric, ...]]:
         return cluster_figures(self.partition, self.silhouettes, self.agreement)
 
-    def headline(self) -> tuple[Figure, ...]:
+    def headline(self) -> tuple[Metric, ...]:
         return self._all_figures[0]
 
-    def compared_figures(self) -> tuple[Figure, ...]:
+    def compared_figures(self) -> tuple[Metric, ...]:
         return (*self._all_figures[0], *self._all_figures[1])
 
     def rows(self) -> RowsView:

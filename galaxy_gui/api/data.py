@@ -9,9 +9,9 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note, SpecError
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.preparation import run_steps
 from galaxy_gui.core.schema import Kind, Role, Schema
-from galaxy_gui.core.spec_text import quoted
+from galaxy_gui.core.specs.spec_text import quoted
+from galaxy_gui.core.steps.preparation import run_steps
 from galaxy_gui.formats.naming import is_two_classes
 from galaxy_gui.formats.provenance import remember_file
 from galaxy_gui.formats.samples import load_sample

@@ -15,14 +15,14 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from galaxy_gui.api.data import Steps, as_steps, load
 from galaxy_gui.api.supervised import train
 from galaxy_gui.api.trained import TrainedModel
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, SpecError, suggestion
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.core.option_paths import with_values
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.specs.option_paths import with_values
 from galaxy_gui.registry import parse, resolve
 
 # The steps that make any inputs suit a learner.

@@ -10,16 +10,16 @@ import numpy as np
 import galaxy_gui as gx
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.trained import TrainedModel
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.pipeline import Pipeline, PipelineModel, with_steps
-from galaxy_gui.core.preparation import REPLAYED, replayed
-from galaxy_gui.core.public import public
+from galaxy_gui.core.runtime.public import public
+from galaxy_gui.core.steps.pipeline import Pipeline, PipelineModel, with_steps
+from galaxy_gui.core.steps.preparation import REPLAYED, replayed
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Choice, Figure, Page, RowsView, TextView, View, Working
+from galaxy_gui.core.views import Choice, Metric, Page, RowsView, TextView, View, Working
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import ClassScores, NumberScores
 from galaxy_gui.evaluation.splits import TestPlan
@@ -131,7 +131,7 @@ class Evaluation(Result):
         losses = () if self._losses is None else tuple(map(tuple, self._losses.tolist()))
         return ScoredRun(self.scores, self.preparation.shown.name, self.predictions.target, losses)
 
-    def headline(self) -> tuple[Figure, ...]:
+    def headline(self) -> tuple[Metric, ...]:
         return measures.headline(self.scores, self._scored.losses)
 
     @classmethod

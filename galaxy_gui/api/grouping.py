@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.data.arrays import Rows
+from galaxy_gui.core.data.groups import group_columns, group_numbers, merged_groups
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
-from galaxy_gui.core.groups import group_columns, group_numbers, merged_groups
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.lineage import sources_of
-from galaxy_gui.core.preparation import Preparation
 from galaxy_gui.core.schema import Role
+from galaxy_gui.core.steps.lineage import sources_of
+from galaxy_gui.core.steps.preparation import Preparation
 from galaxy_gui.evaluation.splits import GroupChoice
 
 

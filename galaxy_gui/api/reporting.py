@@ -15,8 +15,8 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.preparation import Preparation
-from galaxy_gui.core.spec_text import field_text
+from galaxy_gui.core.specs.spec_text import field_text
+from galaxy_gui.core.steps.preparation import Preparation
 from galaxy_gui.core.views import Column, Page, RowsView, TableView, TextView, View, Working
 from galaxy_gui.reports.comparison import distinguishing_names
 from galaxy_gui.reports.description import size_text, values_text

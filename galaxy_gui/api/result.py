@@ -13,9 +13,9 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError, suggestion
 from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.notebook import Displayable
-from galaxy_gui.core.preparation import Preparation
-from galaxy_gui.core.public import public
-from galaxy_gui.core.views import Figure, Page, RowsView, Selection, TextView, View, Working
+from galaxy_gui.core.runtime.public import public
+from galaxy_gui.core.steps.preparation import Preparation
+from galaxy_gui.core.views import Metric, Page, RowsView, Selection, TextView, View, Working
 from galaxy_gui.core.wording import aligned
 from galaxy_gui.reports.comparison import RankedFigures, score_table
 from galaxy_gui.reports.plain import sections
@@ -48,7 +48,7 @@ class Result(Displayable, ABC):
     __repr__ = __str__
 
     @abstractmethod
-    def headline(self) -> tuple[Figure, ...]:
+    def headline(self) -> tuple[Metric, ...]:
         """The main figures, led by the run's score."""
 
     @abstractmethod
@@ -156,7 +156,7 @@ class Result(Displayable, ABC):
             "notes": [str(note) for note in self.notes],
         }
 
-    def compared_figures(self) -> tuple[Figure, ...]:
+    def compared_figures(self) -> tuple[Metric, ...]:
         return self.headline()
 
     @classmethod
@@ -171,7 +171,7 @@ class Result(Displayable, ABC):
         return (Page(key="summary", title=tr("Summary"), build=build),)
 
 
-def list_scores(results: Sequence[Result]) -> list[Figure]:
+def list_scores(results: Sequence[Result]) -> list[Metric]:
     """Each run's score in a list of runs. Those of one problem share the measure that would rank them."""
     rivals: dict[Hashable, list[Result]] = {}
     for result in results:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError, suggestion
 from galaxy_gui.core.i18n import mark, tr

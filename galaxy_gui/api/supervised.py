@@ -12,15 +12,15 @@ from galaxy_gui.api.grouping import checked_groups
 from galaxy_gui.api.target import class_fillings, prepare_with_class
 from galaxy_gui.api.trained import TrainedModel, read_like
 from galaxy_gui.core import jobs
+from galaxy_gui.core.data.matching import matched, missing_column
+from galaxy_gui.core.data.priors import class_prior
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.matching import matched, missing_column
-from galaxy_gui.core.pipeline import with_steps
-from galaxy_gui.core.preparation import REPLAYED, Preparation, needed_by, replayed
-from galaxy_gui.core.priors import class_prior
 from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.steps.pipeline import with_steps
+from galaxy_gui.core.steps.preparation import REPLAYED, Preparation, needed_by, replayed
 from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score

@@ -11,9 +11,9 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note
 from galaxy_gui.core.filter import Effect, Filter
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.lineage import sharing_sources_with_class, sources_of
-from galaxy_gui.core.preparation import REPLAYED, Preparation, prepare
 from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.steps.lineage import sharing_sources_with_class, sources_of
+from galaxy_gui.core.steps.preparation import REPLAYED, Preparation, prepare
 from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.splits import GroupChoice
 

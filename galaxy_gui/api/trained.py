@@ -11,18 +11,18 @@ from galaxy_gui.api.data import Source, load
 from galaxy_gui.api.migrations import MODEL_FILE
 from galaxy_gui.api.stored_types import import_stored_types
 from galaxy_gui.core.algorithm import Algorithm
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.matching import matched, missing_column
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.filter import Filter, Transform
 from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.learner import Model
-from galaxy_gui.core.matching import matched, missing_column
 from galaxy_gui.core.notebook import Displayable
-from galaxy_gui.core.pipeline import PipelineModel
-from galaxy_gui.core.preparation import Preparation, needed_by, replayed
-from galaxy_gui.core.public import public
+from galaxy_gui.core.runtime.public import public
 from galaxy_gui.core.schema import Attribute, Role, Schema
+from galaxy_gui.core.steps.pipeline import PipelineModel
+from galaxy_gui.core.steps.preparation import Preparation, needed_by, replayed
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Working
 from galaxy_gui.evaluation.testing import checked_scores
@@ -107,7 +107,7 @@ class Predictor(Displayable, ABC):
         """
         import pandas as pd
 
-        from galaxy_gui.core.frames import to_frame
+        from galaxy_gui.core.data.frames import to_frame
         from galaxy_gui.formats.as_typed import as_frame
 
         if isinstance(data, pd.DataFrame):

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from galaxy_gui.core.cells import MISSING_TEXT
+from galaxy_gui.core.data.cells import MISSING_TEXT
+from galaxy_gui.core.data.matching import matched
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.matching import matched
 from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.views import Working
 from galaxy_gui.evaluation.confusion import Confusion

@@ -5,7 +5,7 @@ from contextlib import suppress
 import galaxy_gui as gx
 from galaxy_gui.api import ENTRIES
 from galaxy_gui.core.errors import GalaxyError
-from galaxy_gui.core.kernel_cache import cache_folder
+from galaxy_gui.core.runtime.kernel_cache import cache_folder
 from galaxy_gui.registry import algorithms
 
 # Between them: mixed types with missing values, labels only, and a numeric class.

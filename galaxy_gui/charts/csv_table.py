@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from galaxy_gui.core import jobs, views
-from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.cells import date_texts, exact_numbers
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.cells import date_texts, exact_numbers
+from galaxy_gui.core.runtime.parallel import blocks
 
 # Columns by heading: arrays of numbers, CodedTexts, or lists of texts. A single text stands for every row.
 Block = dict[str, Any]

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from galaxy_gui.charts.primitives import ColourScale, pen, rounded
 from galaxy_gui.charts.text import BODY, SMALL
 from galaxy_gui.charts.theme import Theme, class_colour
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views.tables import figure_text
 

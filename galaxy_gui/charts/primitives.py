@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from galaxy_gui.charts.theme import LIGHT, Theme, class_colour
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 
 POSITIVE, NEGATIVE = "#0072b2", "#d55e00"
 NO_PEN = QPen(Qt.PenStyle.NoPen)

@@ -9,8 +9,8 @@ from galaxy_gui.charts.export import svg_text
 from galaxy_gui.charts.pdf.pages import pdf_bytes
 from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import FileError
-from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime.files import writing
 from galaxy_gui.reports.document.web_page import html_text
 
 

@@ -19,9 +19,9 @@ from galaxy_gui.charts.csv_table import csv_table
 from galaxy_gui.charts.drawing import Drawing
 from galaxy_gui.charts.text import BODY, FAMILIES, family, one_line
 from galaxy_gui.core.errors import FileError, LimitError
-from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.stoppable import in_thread
+from galaxy_gui.core.runtime.files import writing
+from galaxy_gui.core.runtime.stoppable import in_thread
 
 _DOTS_PER_INCH = 96
 _SHARPEST = 2.5

@@ -12,9 +12,9 @@ from typing import NoReturn
 
 from galaxy_gui import __version__
 from galaxy_gui.cli.paths import check_outputs
-from galaxy_gui.core import memory
 from galaxy_gui.core.errors import GalaxyError, SpecError, Stopped, suggestion
 from galaxy_gui.core.i18n import ENGLISH, language_of, mark, set_language, tr
+from galaxy_gui.core.runtime import memory
 
 # Each is a module here with `configure(parser)` and `run(arguments)`. Only the one that is used gets imported.
 COMMANDS = {

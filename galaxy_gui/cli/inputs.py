@@ -12,7 +12,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.options import OptionField, option_fields
-from galaxy_gui.core.spec_text import parse_value
+from galaxy_gui.core.specs.spec_text import parse_value
 from galaxy_gui.formats import ReadOptions
 from galaxy_gui.registry import parse, resolve
 

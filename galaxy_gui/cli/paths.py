@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from galaxy_gui.core.errors import FileError
-from galaxy_gui.core.files import destination
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime.files import destination
 
 _READ = ("file", "model", "test_file", "test")
 _WRITTEN = ("out", "itemsets", "save_model", "report")

@@ -9,8 +9,8 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import MAX_MEMBERS, NestingError, OptionField, check_depth, option_fields
-from galaxy_gui.core.spec_text import field_text
-from galaxy_gui.core.weka_flags import FlagReader
+from galaxy_gui.core.specs.spec_text import field_text
+from galaxy_gui.core.specs.weka_flags import FlagReader
 
 
 class Family(StrEnum):

@@ -4,15 +4,15 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Rows
-from galaxy_gui.core.dataset import Dataset, gaps
+from galaxy_gui.core.data.arrays import Rows
+from galaxy_gui.core.data.fold_cache import FoldCache
+from galaxy_gui.core.data.sparse import values_in
+from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.errors import DataError, Fix, LimitError
-from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import column_blocks
+from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.sparse import values_in
-from galaxy_gui.core.spec_text import quoted
+from galaxy_gui.core.specs.spec_text import quoted
 
 MAX_CLASSES = 1000
 _FEW_VALUES = 20
@@ -123,7 +123,7 @@ class Capabilities:
             if np.isfinite(values).all():
                 return some[:0]
             values = data.block(some)
-            gappy = gaps(values).any(axis=1) & (not self.missing_inputs)
+            gappy = is_missing(values).any(axis=1) & (not self.missing_inputs)
             return some[gappy | (np.isinf(values).any(axis=1) & (not self.infinite_inputs))]
 
         numbers, categories = data.schema.numeric_inputs, data.schema.categorical_inputs
@@ -133,7 +133,7 @@ class Capabilities:
         elif not (self.missing_inputs and self.infinite_inputs):
             found += map(among_numbers, column_blocks(numbers, len(data)))
         if self.categorical_inputs and not self.missing_inputs:
-            found += (some[gaps(data.block(some)).any(axis=1)] for some in column_blocks(categories, len(data)))
+            found += (some[is_missing(data.block(some)).any(axis=1)] for some in column_blocks(categories, len(data)))
         return sorted(np.concatenate(found).tolist())
 
     def _input_refusal(self, title: str, data: Dataset, index: int) -> DataError | None:

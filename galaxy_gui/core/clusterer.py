@@ -7,8 +7,8 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm, Family
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr
@@ -172,7 +172,7 @@ class Clusterer(Algorithm, ABC):
     def fit(self, data: Dataset) -> Partition:
         inputs = self.inputs(data)
         self._check_inputs(inputs)
-        rows = inputs.weighty()
+        rows = inputs.drop_zero_weight()
         partition = self._fit(rows)
         return partition if rows is inputs else replace(partition, labels=partition.model.assign(inputs))
 

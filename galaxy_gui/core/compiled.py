@@ -11,7 +11,7 @@ from typing import Any, TypeVar, overload
 import numba
 from numba.extending import typeof_impl
 
-from galaxy_gui.core import kernel_cache
+from galaxy_gui.core.runtime import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _config: Any = numba.config

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from galaxy_gui.core import jobs, memory, sparse
-from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, code_totals, frozen
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data import sparse
+from galaxy_gui.core.data.arrays import Array, Floats, Mask, Rows, code_totals, frozen
+from galaxy_gui.core.data.memo import Memo
+from galaxy_gui.core.data.sparse import SparseColumn, Values
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import in_english
-from galaxy_gui.core.memo import Memo
 from galaxy_gui.core.notebook import Displayable
-from galaxy_gui.core.parallel import column_blocks, each_column
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import column_blocks, each_column
 from galaxy_gui.core.schema import Attribute, Role, Schema
-from galaxy_gui.core.sparse import SparseColumn, Values
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -152,7 +154,7 @@ class Dataset(Displayable):
         return self.column(self.schema.target.name)
 
     def missing(self, key: int | str) -> Mask:
-        return gaps(self.column(key))
+        return is_missing(self.column(key))
 
     @property
     def is_weighted(self) -> bool:
@@ -195,7 +197,7 @@ class Dataset(Displayable):
         picked = range(len(self))[rows]
         return self if len(picked) == len(self) else self.take(np.arange(picked.start, picked.stop))
 
-    def weighty(self) -> "Dataset":
+    def drop_zero_weight(self) -> "Dataset":
         """The rows whose weight is not 0."""
         weights = self.given_weights
         return self if weights is None or weights.all() else self.take(np.flatnonzero(weights))
@@ -261,12 +263,12 @@ class Dataset(Displayable):
 
     def to_pandas(self) -> "pd.DataFrame":
         """The table as a DataFrame, with labels as categories."""
-        from galaxy_gui.core.frames import to_frame
+        from galaxy_gui.core.data.frames import to_frame
 
         return to_frame(self.items())
 
 
-def gaps(values: Array) -> Mask:
+def is_missing(values: Array) -> Mask:
     """Where a column or a block has no value."""
     return np.isnan(values) if values.dtype == np.float64 else values < 0
 

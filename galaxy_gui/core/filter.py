@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from galaxy_gui.core.algorithm import Algorithm, Family
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.data.arrays import Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views import View

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from functools import cache, wraps
 from typing import Any, TypeVar
 
-from galaxy_gui.core.locations import RESOURCES
+from galaxy_gui.core.runtime.locations import RESOURCES
 
 T = TypeVar("T")
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from galaxy_gui.core import memory
 from galaxy_gui.core.errors import Stopped
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime import memory
 
 
 class Job:

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm, Family
-from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr

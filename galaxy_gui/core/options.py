@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.errors import LimitError, SpecError, suggestion
 from galaxy_gui.core.i18n import tr
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm, Family
-from galaxy_gui.core.arrays import Codes, Floats, Mask, Rows
+from galaxy_gui.core.data.arrays import Codes, Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.stored import stored

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Mask, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Mask, Rows, frozen
 from galaxy_gui.core.errors import DataError, suggestion
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.stored import stored

@@ -8,15 +8,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.java_random import JavaRandom
 from galaxy_gui.core.learner import Learner, Member, Model
-from galaxy_gui.core.option_paths import with_values
 from galaxy_gui.core.options import check_depth
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.specs.option_paths import with_values
 from galaxy_gui.core.views import View, Working
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Codes, Floats, Rows
+from galaxy_gui.core.data.arrays import Codes, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.stored import stored
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats, ratio
+from galaxy_gui.core.data.arrays import Array, Floats, ratio
 from galaxy_gui.core.stored import stored
 
 

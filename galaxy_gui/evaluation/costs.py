@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.options import Picks
 
 # A row for each actual class and a column for each answer.

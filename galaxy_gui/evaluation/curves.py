@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats, frozen, ratio
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, frozen, ratio
 from galaxy_gui.evaluation.predictions import Predictions
 
 

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.errors import DataError, SpecError, suggestion
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.schema import Attribute

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.stored import stored
 

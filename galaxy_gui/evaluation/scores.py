@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Codes, Floats, frozen, ratio
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Codes, Floats, frozen, ratio
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.stored import stored
 from galaxy_gui.evaluation.confusion import Confusion
 from galaxy_gui.evaluation.curves import sweep

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats, Mask
+from galaxy_gui.core.data.arrays import Floats, Mask
 
 # Scores that differ only by the order of a sum are equal.
 _NOISE = 1e-12

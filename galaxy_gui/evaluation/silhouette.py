@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Codes, Floats, Rows, ratio
 from galaxy_gui.core.clusterer import NOISE, ClusterModel
+from galaxy_gui.core.data.arrays import Codes, Floats, Rows, ratio
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.stored import stored
 
 _FEWEST_ROWS, _MOST_ROWS = 1000, 4000

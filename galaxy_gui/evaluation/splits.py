@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Codes, Rows
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.arrays import Codes, Rows
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.dealing import dealt, group_leaders, with_followers
 from galaxy_gui.core.errors import DataError, Fix, SpecError, suggestion
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.java_random import JavaRandom
-from galaxy_gui.core.spec_text import quoted, unquoted
+from galaxy_gui.core.sampling.folds import deal_folds, group_leaders, with_followers
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.specs.spec_text import quoted, unquoted
 from galaxy_gui.core.stored import stored
 
 # The column whose values keep rows together. None leaves it to the data's roles, and False does without groups.
@@ -153,7 +153,7 @@ class TestPlan:
             train, test = np.split(order, [starts[1 + nearest]])
             return Folds(len(data), test, np.array([0, len(test)]), (lambda _: train) if in_weka_order else None)
         count = len(data) if self.method == "loo" else int(self.amount)
-        order, parts = dealt(data, count, random)
+        order, parts = deal_folds(data, count, random)
         shuffled = _reshuffling(order, parts, random) if in_weka_order else None
         return Folds(len(data), order, np.array([0, *(part.stop for part in parts)]), shuffled)
 

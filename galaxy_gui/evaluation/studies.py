@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, Rows, ratio
+from galaxy_gui.core.data.arrays import Floats, Rows, ratio
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.evaluation.testing import checked_scores
 
@@ -32,7 +32,7 @@ class StudyFolds:
     seed: int
 
     @classmethod
-    def dealt(cls, data: Dataset, truth: Dataset, plan: TestPlan) -> "StudyFolds":
+    def deal_folds(cls, data: Dataset, truth: Dataset, plan: TestPlan) -> "StudyFolds":
         """The run's own folds if it has ten or fewer, and otherwise ten."""
         count = int(plan.amount) if plan.method == "cv" and plan.amount <= _FOLDS else min(_FOLDS, len(truth))
         has_class = ~truth.missing(truth.schema.target.name)

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.priors import priors_without
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.priors import priors_without
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import Folds
 

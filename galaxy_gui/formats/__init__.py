@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, FileError, LimitError, Note
-from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime.files import writing
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.file_types import READABLE, TABLE_FORMATS, WRITABLE, Format

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from galaxy_gui.core.arrays import Array, Mask
+from galaxy_gui.core.data.arrays import Array, Mask
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.runtime.parallel import blocks
 
 _TEXTS_A_STEP = 20_000
 

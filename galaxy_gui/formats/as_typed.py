@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.sparse import Values, dense
+from galaxy_gui.core.data.spelling import plain_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Attribute, Kind, Notation, Pair, Schema
-from galaxy_gui.core.sparse import Values, dense
-from galaxy_gui.core.spelling import plain_number
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, encoded
 from galaxy_gui.formats.grid.numbers import NO_NUMBER

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import MISSING_TEXT
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import MISSING_TEXT
+from galaxy_gui.core.data.sparse import values_in
+from galaxy_gui.core.data.spelling import inert
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.sparse import values_in
-from galaxy_gui.core.spelling import inert
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.as_typed import is_as_typed, with_numbers
 from galaxy_gui.formats.export import exported, marked_rows

@@ -10,12 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from galaxy_gui.core import memory
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.data.arrays import Rows
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage, stop_flag
-from galaxy_gui.core.parallel import WORKERS, parallel_map
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import WORKERS, parallel_map
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.dialect import Dialect, find_dialect, with_doubled_quotes

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.cells import exact_number
+from galaxy_gui.core.data.sparse import Values, dense
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import column_blocks
+from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Kind, Pair
-from galaxy_gui.core.sparse import Values, dense
 from galaxy_gui.core.views.tables import Column, TableView
 from galaxy_gui.formats.naming import weight_name
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core import memory
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, Fix, suggestion
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.jobs import checkpoint, stage
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import limits, signatures
 from galaxy_gui.formats.settings import Request

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import exact_number
+from galaxy_gui.core.data.sparse import Values, columns_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
-from galaxy_gui.core.sparse import Values, columns_of
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.naming import few_values
 from galaxy_gui.formats.settings import Request

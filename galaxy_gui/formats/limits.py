@@ -1,8 +1,8 @@
 """How much a file may hold. Past these, reading is refused before the memory is spent."""
 
-from galaxy_gui.core import memory
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime import memory
 
 MAX_BYTES = 4 * 2**30
 MAX_WORKBOOK_BYTES = 2**30

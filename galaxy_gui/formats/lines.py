@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array, Floats, Mask
-from galaxy_gui.core.cells import MISSING_TEXT, as_datetimes
+from galaxy_gui.core.data.arrays import Array, Floats, Mask
+from galaxy_gui.core.data.cells import MISSING_TEXT, as_datetimes
+from galaxy_gui.core.data.sparse import Values
 from galaxy_gui.core.jobs import checkpoint, stage
-from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
-from galaxy_gui.core.sparse import Values
+from galaxy_gui.core.runtime.parallel import WORKERS, blocks, parallel_map
 from galaxy_gui.formats import arrow
 
 # Gives values, with a line for each column, as text: column after column, and null where they are missing.

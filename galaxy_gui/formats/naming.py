@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind, Role, Scale, Schema
 from galaxy_gui.core.wording import excerpt, some_of

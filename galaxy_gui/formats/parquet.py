@@ -10,15 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.cells import as_datetimes
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.cells import as_datetimes
+from galaxy_gui.core.data.sparse import SparseColumn, sparse_form, values_in
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.runtime.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role, Scale
-from galaxy_gui.core.sparse import SparseColumn, sparse_form, values_in
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.as_typed import holds_integers
 from galaxy_gui.formats.grid.labels import Labels

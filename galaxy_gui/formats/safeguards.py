@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from galaxy_gui.core.data.groups import first_of_group
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
-from galaxy_gui.core.groups import first_of_group
 from galaxy_gui.core.i18n import tr_n
-from galaxy_gui.core.lineage import sharing_sources_with_class
 from galaxy_gui.core.schema import Attribute, Role
+from galaxy_gui.core.steps.lineage import sharing_sources_with_class
 from galaxy_gui.core.wording import listed
 from galaxy_gui.formats.naming import GROUP_COLUMN, answer_names
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, suggestion
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.locations import RESOURCES
+from galaxy_gui.core.runtime.locations import RESOURCES
 from galaxy_gui.formats import read
 
 COURSE = mark("Course examples")

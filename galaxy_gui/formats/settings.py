@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.notation import without_codes
+from galaxy_gui.core.data.sparse import Values
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Fix, Note, SpecError, suggestion
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.notation import without_codes
 from galaxy_gui.core.options import Option, option_fields
 from galaxy_gui.core.schema import Attribute, Kind, Notation, Pair, Role, Schema
 from galaxy_gui.formats.code_pages import ENCODINGS
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from galaxy_gui.formats.grid.cells import Grid
 
 # A column before Galaxy's rules: as a format with types held it, or a way to get its cells.
-Original: TypeAlias = "Pair | Callable[[], Grid]"
+Original: TypeAlias = "tuple[Attribute, Values] | Callable[[], Grid]"
 # One character, or a few signs such as "::".
 _SEPARATOR = re.compile(r"""[^\r\n\0"'\x80-\U0010ffff]|[\t !#-&(-/:-@\[-`{-~]{2,3}""")
 _MADE_UP_NAME = re.compile(r"column([1-9][0-9]{0,6})")

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
+from galaxy_gui.core.runtime.stoppable import in_process
 from galaxy_gui.core.schema import Kind
-from galaxy_gui.core.stoppable import in_process
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.settings import Request

@@ -8,11 +8,11 @@ import zlib
 from io import BufferedIOBase
 from pathlib import Path
 
-from galaxy_gui.core import memory
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import WORKERS, blocks
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import WORKERS, blocks
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.code_pages import likely_encodings
 from galaxy_gui.formats.settings import Request

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.sparse import Values, dense
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks, each_column, parallel_map
+from galaxy_gui.core.runtime.parallel import blocks, each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
-from galaxy_gui.core.sparse import Values, dense
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.cells import Grid, Slab, tidied
 from galaxy_gui.formats.grid.columns import Column

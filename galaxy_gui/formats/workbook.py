@@ -23,13 +23,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from galaxy_gui.core import memory
-from galaxy_gui.core.arrays import Mask
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.arrays import Mask
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.errors import FileError, Fix, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.stoppable import in_thread
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.stoppable import in_thread
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.cells import Grid, Slab, tidied

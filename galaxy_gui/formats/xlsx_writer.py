@@ -11,15 +11,15 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
-from galaxy_gui.core.cells import MISSING_TEXT, date_text, exact_number
+from galaxy_gui.core.data.cells import MISSING_TEXT, date_text, exact_number
+from galaxy_gui.core.data.sparse import Values, values_in
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.runtime.parallel import blocks
+from galaxy_gui.core.runtime.stoppable import in_thread
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.sparse import Values, values_in
-from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.views.tables import TableView
 from galaxy_gui.formats.as_typed import is_as_typed, with_numbers
 from galaxy_gui.formats.export import exported, marked_rows

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
-from galaxy_gui.core import memory
 from galaxy_gui.core.errors import FileError, Fix, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import limits, signatures
 from galaxy_gui.formats.file_types import READABLE

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from galaxy_gui.gui.error_log import catch_errors, log_to
 from galaxy_gui.gui.preferences import Preferences
-from galaxy_gui.gui.safeguard import Safeguard
+from galaxy_gui.gui.projects.autosave import Autosave
 from galaxy_gui.gui.warm_up import WarmUp
 from galaxy_gui.gui.window import MainWindow
 
@@ -29,7 +29,7 @@ def run_window(path: Path | None) -> int:
     log_to(home)
     preferences = Preferences(QSettings())
     window = start(app, preferences)
-    Safeguard(window, home / "recovery")
+    Autosave(window, home / "recovery")
     warm_up = WarmUp(window.session)
     warm_up.announced.connect(lambda text: window.status.background.setText(text))
     # The pause lets the window paint before imports compete with it.

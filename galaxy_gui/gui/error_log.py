@@ -9,8 +9,8 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from galaxy_gui import __version__
-from galaxy_gui.core import library_warnings
 from galaxy_gui.core.errors import GalaxyError, Stopped
+from galaxy_gui.core.runtime import library_warnings
 from galaxy_gui.gui.jobs import Unexpected
 
 _LARGEST_LOG = 1_000_000

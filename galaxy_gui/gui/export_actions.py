@@ -12,7 +12,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.formats import Format
 from galaxy_gui.gui import file_dialogs
 from galaxy_gui.gui.frame import Frame
-from galaxy_gui.gui.widgets.notice import Mendable
+from galaxy_gui.gui.widgets.notice import ActionableError
 from galaxy_gui.gui.widgets.parts import column, label
 from galaxy_gui.workspace.runs import Run, run_names
 from galaxy_gui.workspace.state import DataState
@@ -99,7 +99,7 @@ def _copy(window: Frame, script: Script, runs: Sequence[Run]) -> None:
     def failed(error: GalaxyError) -> None:
         if isinstance(error, SourceMissing):
             save = partial(_save_source, window, error.state, partial(_copy, window, script, runs))
-            error = Mendable(str(error), (tr("Save the data and copy…"), save))
+            error = ActionableError(str(error), (tr("Save the data and copy…"), save))
         window.session.failed.emit(error)
 
     window.session.jobs.start(window, partial(script, runs), done, title=tr("Checking the source"), failed=failed)

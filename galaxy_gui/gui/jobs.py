@@ -209,6 +209,3 @@ class LatestOnlyTask:
     @property
     def is_running(self) -> bool:
         return self.task in self._runner.tasks
-
-
-Latest = LatestOnlyTask

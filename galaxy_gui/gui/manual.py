@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.locations import DOCS
+from galaxy_gui.core.runtime.locations import DOCS
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.widgets.parts import column, panel, row

@@ -12,7 +12,7 @@ from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Page, RowsView, TextView
 from galaxy_gui.gui.file_dialogs import MODEL_FORMAT, ask_data_file, ask_to_save
-from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.pages_widget import PagesWidget
@@ -33,7 +33,7 @@ def save_model(parent: QWidget, session: Session, model: Predictor) -> None:
 class ModelWindow(SideWindow):
     def __init__(self, parent: QWidget, session: Session, model: Predictor) -> None:
         super().__init__(parent, session, tr("Predict with {name}", name=model.algorithm.name), QSize(900, 560))
-        self._model, self._predicting = model, Latest(session.jobs, self)
+        self._model, self._predicting = model, LatestOnlyTask(session.jobs, self)
         self.notes, self.pages = NoticeBar(self._read_otherwise), PagesWidget(session)
         self._path, self._options = Path(), dict[str, object]()
         self.choose = button(tr("Predict a file…"), self._choose_file, "magic-wand", primary=True)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter,
 from PySide6.QtWidgets import QApplication
 
 from galaxy_gui.charts.theme import DARK, LIGHT, Theme
-from galaxy_gui.core.locations import RESOURCES
+from galaxy_gui.core.runtime.locations import RESOURCES
 
 # Icons keep these objects and read them when painted, so changing them recolours every icon.
 _INKS = {name: QColor() for name in ("text", "muted", "faint", "accent", "on_accent", "warning", "bad")}

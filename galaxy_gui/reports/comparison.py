@@ -7,15 +7,15 @@ import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.spec_text import field_text
-from galaxy_gui.core.views import Column, Figure, TableView
+from galaxy_gui.core.specs.spec_text import field_text
+from galaxy_gui.core.views import Column, Metric, TableView
 from galaxy_gui.core.wording import sentences
 
 
 class RankedFigures(NamedTuple):
     """Each run's figures, led by the one that ranks the runs. `caption` says how they were scored."""
 
-    figures: Sequence[Sequence[Figure]]
+    figures: Sequence[Sequence[Metric]]
     lower_wins: bool = False
     caption: str = ""
 

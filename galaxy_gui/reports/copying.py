@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.spelling import FORMULA, inert
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.spelling import FORMULA, inert
 from galaxy_gui.core.views import TableView
 
 MAX_COPIED_CELLS = 2_000_000

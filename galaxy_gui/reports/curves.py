@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats, Mask, code_totals, ratio
+from galaxy_gui.core.data.arrays import Floats, Mask, code_totals, ratio
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.views import Axis, Choice, Guide, Layer, Line, Page, PlotView, Threshold, View
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.evaluation.curves import Sweep, calibration, sweep

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.core.cells import date_text, short_number
+from galaxy_gui.core.data.cells import date_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind

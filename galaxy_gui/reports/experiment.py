@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core.cells import json_number, short_number
+from galaxy_gui.core.data.cells import json_number, short_number
 from galaxy_gui.core.i18n import mark, retranslated, tr, tr_n
 from galaxy_gui.core.views import Axis, Column, Guide, Line, PlotView, Points, TableView
 from galaxy_gui.core.views.tables import figure_text

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.data.arrays import Rows
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.views import Axis, Guide, Line, PlotView, Points, View

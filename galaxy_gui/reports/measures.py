@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.cells import json_number, short_number
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import json_number, short_number
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.views import Axis, Column, Figure, HeatmapView, Selection, TableView
+from galaxy_gui.core.views import Axis, Column, HeatmapView, Metric, Selection, TableView
 from galaxy_gui.evaluation.costs import Losses, losses_text, sets_costs
 from galaxy_gui.evaluation.experiment import MEASURES, ranking_measure
 from galaxy_gui.evaluation.predictions import Predictions
@@ -25,7 +25,7 @@ PER_CLASS = {
 }
 
 
-def headline(scores: ClassScores | NumberScores, losses: Losses) -> tuple[Figure, ...]:
+def headline(scores: ClassScores | NumberScores, losses: Losses) -> tuple[Metric, ...]:
     """The few figures shown above a result, led by the one that ranks runs."""
     figures, has_costs = _main_figures(scores), False
     if losses and isinstance(scores, ClassScores):
@@ -34,40 +34,40 @@ def headline(scores: ClassScores | NumberScores, losses: Losses) -> tuple[Figure
     return figures.pop(ranking_measure(isinstance(scores, ClassScores), has_costs)), *figures.values()
 
 
-def cost_figure(cost: float) -> Figure:
-    return Figure(tr("Mean cost"), cost, help=tr("By the loss matrix, for one row."))
+def cost_figure(cost: float) -> Metric:
+    return Metric(tr("Mean cost"), cost, help=tr("By the loss matrix, for one row."))
 
 
 def pricing_text(losses: Losses) -> str:
     return tr("All are priced by the loss matrix {matrix}.", matrix=losses_text(losses))
 
 
-def compared_figures(scores: ClassScores | NumberScores) -> dict[str, Figure]:
+def compared_figures(scores: ClassScores | NumberScores) -> dict[str, Metric]:
     """The columns of a table of runs, by the measures' names."""
     if isinstance(scores, NumberScores):
-        return _main_figures(scores) | {"r2": Figure(tr("R squared"), scores.r2, ".4f")}
+        return _main_figures(scores) | {"r2": Metric(tr("R squared"), scores.r2, ".4f")}
     f1 = scores.confusion.weighted_mean(scores.confusion.f1)
     return _main_figures(scores) | {
-        "f1": Figure(tr(MEASURES["f1"].title), f1, ".3f", help=tr("Averaged over the classes by size.")),
-        "rmse": Figure(tr("RMSE"), scores.errors.rmse, ".4f"),
+        "f1": Metric(tr(MEASURES["f1"].title), f1, ".3f", help=tr("Averaged over the classes by size.")),
+        "rmse": Metric(tr("RMSE"), scores.errors.rmse, ".4f"),
     }
 
 
-def _main_figures(scores: ClassScores | NumberScores) -> dict[str, Figure]:
+def _main_figures(scores: ClassScores | NumberScores) -> dict[str, Metric]:
     if isinstance(scores, NumberScores):
         errors = scores.errors
         return {
-            "rmse": Figure(
+            "rmse": Metric(
                 tr("Root mean squared error"), errors.rmse, remark=_baseline(short_number(errors.baseline_rmse))
             ),
-            "mae": Figure(tr("Mean absolute error"), errors.mae, remark=_baseline(short_number(errors.baseline_mae))),
-            "correlation": Figure(
+            "mae": Metric(tr("Mean absolute error"), errors.mae, remark=_baseline(short_number(errors.baseline_mae))),
+            "correlation": Metric(
                 tr("Correlation"), scores.correlation, ".4f", help=tr("Between predicted and actual. 1 is perfect.")
             ),
         }
     confusion = scores.confusion
     return {
-        "accuracy": Figure(
+        "accuracy": Metric(
             tr("Accuracy"),
             confusion.accuracy,
             ".1%",
@@ -77,10 +77,10 @@ def _main_figures(scores: ClassScores | NumberScores) -> dict[str, Figure]:
                 "the most frequent class."
             ),
         ),
-        "kappa": Figure(
+        "kappa": Metric(
             tr("Kappa"), confusion.kappa, ".4f", help=tr("Agreement beyond chance: 1 is perfect and 0 is chance.")
         ),
-        "roc_area": Figure(
+        "roc_area": Metric(
             tr("ROC area"), scores.roc_area, ".3f", help=tr("Averaged over the classes by size. 0.5 is chance.")
         ),
     }
@@ -90,30 +90,30 @@ def _baseline(value: str) -> str:
     return tr("baseline {value}", value=value)
 
 
-def summary_figures(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple[Figure, ...]:
+def summary_figures(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple[Metric, ...]:
     """In the order of WEKA's summary."""
     if isinstance(scores, NumberScores):
         return (
-            Figure(tr("Correlation coefficient"), scores.correlation, ".4f"),
-            Figure(tr("R squared"), scores.r2, ".4f"),
+            Metric(tr("Correlation coefficient"), scores.correlation, ".4f"),
+            Metric(tr("R squared"), scores.r2, ".4f"),
             *_error_figures(scores.errors),
-            Figure(tr("Rows tested"), scores.total),
+            Metric(tr("Rows tested"), scores.total),
         )
     confusion, costs = scores.confusion, []
     if losses is not None:
         costs = [
-            Figure(tr("Total cost"), scores.confusion.cost(losses)),
-            Figure(tr("Mean cost"), confusion.mean_cost(losses)),
+            Metric(tr("Total cost"), scores.confusion.cost(losses)),
+            Metric(tr("Mean cost"), confusion.mean_cost(losses)),
         ]
     return (
-        Figure(tr("Correctly classified"), confusion.correct, remark=_percent(confusion.accuracy)),
-        Figure(
+        Metric(tr("Correctly classified"), confusion.correct, remark=_percent(confusion.accuracy)),
+        Metric(
             tr("Incorrectly classified"), confusion.total - confusion.correct, remark=_percent(1 - confusion.accuracy)
         ),
-        Figure(tr("Kappa statistic"), confusion.kappa, ".4f"),
+        Metric(tr("Kappa statistic"), confusion.kappa, ".4f"),
         *costs,
         *_error_figures(scores.errors),
-        Figure(tr("Rows tested"), confusion.total),
+        Metric(tr("Rows tested"), confusion.total),
     )
 
 
@@ -121,16 +121,16 @@ def _percent(share: float) -> str:
     return short_number(100 * share) + "%"
 
 
-def _error_figures(errors: Errors) -> tuple[Figure, ...]:
+def _error_figures(errors: Errors) -> tuple[Metric, ...]:
     return (
-        Figure(tr("Mean absolute error"), errors.mae),
-        Figure(tr("Root mean squared error"), errors.rmse),
-        Figure(tr("Relative absolute error"), errors.rae, ".4%"),
-        Figure(tr("Root relative squared error"), errors.rrse, ".4%"),
+        Metric(tr("Mean absolute error"), errors.mae),
+        Metric(tr("Root mean squared error"), errors.rmse),
+        Metric(tr("Relative absolute error"), errors.rae, ".4%"),
+        Metric(tr("Root relative squared error"), errors.rrse, ".4%"),
     )
 
 
-def summary_table(figures: tuple[Figure, ...]) -> TableView:
+def summary_table(figures: tuple[Metric, ...]) -> TableView:
     values = np.array([figure.value for figure in figures], float)
 
     def describe(row: int) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import OptionField
-from galaxy_gui.core.spec_text import field_text, value_text
+from galaxy_gui.core.specs.spec_text import field_text, value_text
 from galaxy_gui.core.wording import aligned
 from galaxy_gui.reports.plain import sections
 

@@ -6,8 +6,8 @@ from functools import cache, partial
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.cells import cell_text, short_number
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.cells import cell_text, short_number
 from galaxy_gui.core.i18n import mark_as, tr
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.views import Column, OnDemand, RowsView, TableView

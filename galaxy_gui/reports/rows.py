@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.naming import free_names
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.evaluation.predictions import Predictions
 

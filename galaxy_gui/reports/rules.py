@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Mask
-from galaxy_gui.core.cells import json_number
+from galaxy_gui.core.data.arrays import Array, Codes, Mask
+from galaxy_gui.core.data.cells import json_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.rule_miner import Itemsets, Rules

@@ -2,8 +2,8 @@
 
 from string import ascii_lowercase
 
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.wording import aligned
 from galaxy_gui.evaluation.scores import ClassScores, NumberScores

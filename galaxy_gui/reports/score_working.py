@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Column, Step, TableView, Working
+from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 from galaxy_gui.core.views.tables import figure_text as number
 from galaxy_gui.core.wording import elided
 from galaxy_gui.evaluation.confusion import Confusion
@@ -50,13 +50,13 @@ def _matrix(title: str, matrix: Floats, classes: tuple[str, ...]) -> TableView:
     return TableView(key="matrix", title=title, columns=columns, emphasised=(len(names),))
 
 
-def _accuracy(confusion: Confusion, classes: tuple[str, ...]) -> Step:
+def _accuracy(confusion: Confusion, classes: tuple[str, ...]) -> WorkingStep:
     total = number(confusion.total)
     formula = (
         f"({_sum_text(confusion.tp)}) / {total} = {number(confusion.correct)}/{total} = {number(confusion.accuracy)}"
     )
     text = tr("The diagonal holds the rows that were put in their own class.")
-    return Step(
+    return WorkingStep(
         tr("Accuracy"),
         text,
         (tr("accuracy = {value}", value=formula),),
@@ -64,7 +64,7 @@ def _accuracy(confusion: Confusion, classes: tuple[str, ...]) -> Step:
     )
 
 
-def _kappa(confusion: Confusion, classes: tuple[str, ...]) -> Step:
+def _kappa(confusion: Confusion, classes: tuple[str, ...]) -> WorkingStep:
     total, observed, expected = number(confusion.total), number(confusion.accuracy), number(confusion.chance)
     cells = confusion.expected.diagonal()
     formulas = (
@@ -83,10 +83,10 @@ def _kappa(confusion: Confusion, classes: tuple[str, ...]) -> Step:
         "matrix is its row's total times its column's total, over all rows. Kappa is how much of the way from there to "
         "perfect the learner has come."
     )
-    return Step(tr("Kappa"), text, formulas, (_matrix(tr("Expected by chance"), confusion.expected, classes),))
+    return WorkingStep(tr("Kappa"), text, formulas, (_matrix(tr("Expected by chance"), confusion.expected, classes),))
 
 
-def _class_step(confusion: Confusion, classes: tuple[str, ...], code: int) -> Step:
+def _class_step(confusion: Confusion, classes: tuple[str, ...], code: int) -> WorkingStep:
     tp, fn, fp, tn = (number(cell[code]) for cell in (confusion.tp, confusion.fn, confusion.fp, confusion.tn))
     recall, precision, label = number(confusion.tp_rate[code]), number(confusion.precision[code]), classes[code]
     measures = {
@@ -103,7 +103,7 @@ def _class_step(confusion: Confusion, classes: tuple[str, ...], code: int) -> St
     )
     formulas = tuple(f"{name} = {formula}" for name, formula in measures.items())
     table = TableView(key="two-by-two", title=tr("The 2×2 table"), columns=columns)
-    return Step(tr("{label} against the rest", label=label), "", formulas, (table,))
+    return WorkingStep(tr("{label} against the rest", label=label), "", formulas, (table,))
 
 
 def error_working(scores: NumberScores, predictions: Predictions) -> Working:
@@ -130,8 +130,8 @@ def error_working(scores: NumberScores, predictions: Predictions) -> Working:
         f"RRSE = {number(errors.rmse)} / {number(errors.baseline_rmse)} = {number(errors.rrse)}",
     )
     steps = (
-        Step(tr("Errors"), tr("A row's error e is the predicted value less the actual one."), own, (table,)),
-        Step(
+        WorkingStep(tr("Errors"), tr("A row's error e is the predicted value less the actual one."), own, (table,)),
+        WorkingStep(
             tr("Relative errors"),
             tr("Each is divided by the error of always answering with the training mean."),
             relative,

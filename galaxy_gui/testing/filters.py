@@ -9,12 +9,12 @@ import numpy as np
 
 from galaxy_gui import registry
 from galaxy_gui.api.trained import MODEL_FILE
+from galaxy_gui.core.data.matching import matched
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.filter import Effect, Filter
-from galaxy_gui.core.matching import matched
-from galaxy_gui.core.preparation import REPLAYED, run_step
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.steps.preparation import REPLAYED, run_step
 from galaxy_gui.formats.archive import read_archive, write_archive
 from galaxy_gui.testing.case import (
     Case,

@@ -7,8 +7,8 @@ from operator import and_
 import numpy as np
 
 import galaxy_gui as gx
-from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.schema import Attribute, Role

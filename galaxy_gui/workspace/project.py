@@ -20,7 +20,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.stored import stored
 from galaxy_gui.formats import Reading, ReadOptions
 from galaxy_gui.formats.archive import read_archive, reading, write_archive
-from galaxy_gui.formats.snapshots import read_snapshot
+from galaxy_gui.formats.archive.snapshots import read_snapshot
 from galaxy_gui.workspace.runs import run_names
 from galaxy_gui.workspace.state import DataState, Origin
 from galaxy_gui.workspace.work import ComparisonRun, Run, Work

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from galaxy_gui.core.errors import FileError, LimitError
-from galaxy_gui.core.files import writing
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime.files import writing
 from galaxy_gui.workspace.work import Key
 
 

@@ -17,7 +17,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, FileError, LimitError, SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Role, Schema
-from galaxy_gui.core.spec_text import quoted, value_text
+from galaxy_gui.core.specs.spec_text import quoted, value_text
 from galaxy_gui.formats.settings import SEPARATORS
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState, Origin, same_values

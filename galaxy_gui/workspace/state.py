@@ -9,14 +9,14 @@ import numpy as np
 
 from galaxy_gui import formats
 from galaxy_gui.api.data import as_steps, steps_for_two_valued_class
+from galaxy_gui.core.data.sparse import parts_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, Stopped
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.preparation import Stage, run_steps
 from galaxy_gui.core.schema import Role
-from galaxy_gui.core.sparse import parts_of
-from galaxy_gui.core.spec_text import quoted
+from galaxy_gui.core.specs.spec_text import quoted
+from galaxy_gui.core.steps.preparation import Stage, run_steps
 
 
 @dataclass(frozen=True, eq=False)

@@ -174,7 +174,7 @@ def test_a_new_process_knows_every_stored_type(tmp_path):
     gx.cluster(gx.sample("iris"), "kmeans k=3").model.save(tmp_path / "m.gxmodel")
     script = """
 import importlib, sys, galaxy_gui as gx
-from galaxy_gui.core.locations import PACKAGE
+from galaxy_gui.core.runtime.locations import PACKAGE
 from galaxy_gui.core.stored import STORED_TYPES
 
 assert gx.load_model(sys.argv[1]).predict(gx.sample("iris"))["cluster"].nunique() == 3

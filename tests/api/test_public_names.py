@@ -12,7 +12,7 @@ from dataclasses import is_dataclass
 import pytest
 
 import galaxy_gui as gx
-from galaxy_gui.core.locations import DOCS
+from galaxy_gui.core.runtime.locations import DOCS
 
 reference = runpy.run_path(str(DOCS.parent / "packaging" / "make_reference.py"))
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 import galaxy_gui as gx
 from galaxy_gui.charts.text import LEGIBLE
 from galaxy_gui.charts.tree.cards import Cards
-from galaxy_gui.charts.tree.layout import Planner, fitted
+from galaxy_gui.charts.tree.layout import TreeLayouter, fitted
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
 from tests.charts import samples
 from tests.helpers import table
@@ -52,7 +52,7 @@ def button(user, item):
 @given(st.integers(0, 10**6), st.integers(1, 150), st.integers(2, 12), st.booleans(), st.floats(0.5, 1))
 def test_nothing_overlaps_however_a_tree_is_folded(qapp, seed, nodes, widest, sideways, share):
     outline, random = Outline(samples.tree(nodes, seed, widest, words=WORDS)), np.random.default_rng(seed)
-    planner = Planner(outline, sideways, {})
+    planner = TreeLayouter(outline, sideways, {})
     for node in outline.to_depth(ALL):
         if random.random() < share:
             planner.unfold(node, int(random.integers(2, 12)))
@@ -70,7 +70,7 @@ def test_long_crooked_chains_side_by_side_stay_apart(qapp, sideways):
             tips[side] = len(parents) + 1 - side
             parents += [tip, tip]
     outline = Outline(samples.tree_of(parents, empty=0))
-    planner = Planner(outline, sideways, outline.to_depth(ALL))
+    planner = TreeLayouter(outline, sideways, outline.to_depth(ALL))
     assert overlaps(Cards(outline, planner.layout(), planner.opened, False)) == []
 
 
@@ -219,7 +219,10 @@ def test_export_draws_the_part_shown_or_the_whole(use, tmp_path):
 
 def test_a_large_tree_unfolds_over_several_turns_and_a_later_choice_wins(use, qtbot):
     user = use(samples.tree(3000))
-    drawing, everything = user.drawing, Planner(user.drawing.outline, False, user.drawing.outline.to_depth(ALL)).shown()
+    drawing, everything = (
+        user.drawing,
+        TreeLayouter(user.drawing.outline, False, user.drawing.outline.to_depth(ALL)).shown(),
+    )
     drawing.set_depth(drawing.outline.depth)
     assert not drawing.is_complete
     qtbot.waitUntil(lambda: drawing.is_complete)

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import scipy.linalg
 from threadpoolctl import threadpool_info, threadpool_limits
 import galaxy_gui as gx
-from galaxy_gui.core import blas
+from galaxy_gui.core.runtime import blas
 
 def say():
     print(*{library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"})

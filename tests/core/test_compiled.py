@@ -13,8 +13,8 @@ import pytest
 
 from galaxy_gui import registry
 from galaxy_gui.algorithms.distances.kernels import bit_count
-from galaxy_gui.core.kernel_cache import kernel_sources
-from galaxy_gui.core.locations import PACKAGE
+from galaxy_gui.core.runtime.kernel_cache import kernel_sources
+from galaxy_gui.core.runtime.locations import PACKAGE
 
 KERNEL = "from galaxy_gui.core.compiled import kernel\n{imports}\n@kernel\ndef {name}():\n    return {value}\n"
 RUN = "from plugin import outer; print(outer())"

@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from galaxy_gui.core import parallel
-from galaxy_gui.core.arrays import numbered
-from galaxy_gui.core.cells import date_text, exact_number, short_number
+from galaxy_gui.core.data.arrays import numbered
+from galaxy_gui.core.data.cells import date_text, exact_number, short_number
+from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
-from galaxy_gui.core.fold_cache import FoldCache
+from galaxy_gui.core.runtime import parallel
 from galaxy_gui.core.schema import Attribute, Role
 from tests.helpers import mixed, table
 

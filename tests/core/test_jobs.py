@@ -2,7 +2,7 @@ import pytest
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import DataError, Stopped
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
 
 
 def test_stages_nest():

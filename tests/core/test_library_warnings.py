@@ -22,7 +22,8 @@ SCRIPT = """
 import warnings
 from noisy import noisy
 import galaxy_gui as gx
-from galaxy_gui.core import parallel, stoppable
+from galaxy_gui.core.runtime import parallel
+from galaxy_gui.core.runtime import stoppable
 
 filters = list(warnings.filters)
 gx.set_language("en")

@@ -8,8 +8,8 @@ import pytest
 
 import galaxy_gui as gx
 from galaxy_gui.core.errors import DataError, LimitError, SpecError
-from galaxy_gui.core.option_paths import find_option, with_values
 from galaxy_gui.core.options import MAX_DEPTH
+from galaxy_gui.core.specs.option_paths import find_option, with_values
 from galaxy_gui.evaluation.costs import loss_matrices
 from galaxy_gui.registry import parse
 from tests.contract.holder import Holder, register

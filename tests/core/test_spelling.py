@@ -1,6 +1,6 @@
 import pytest
 
-from galaxy_gui.core.spelling import inert, label_positions
+from galaxy_gui.core.data.spelling import inert, label_positions
 
 
 @pytest.mark.parametrize("text", ["=1+1", "@a", "-1+2", "+48-123-456", "-x", "\t=1"])

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from galaxy_gui.core import stoppable
 from galaxy_gui.core.errors import LimitError, Stopped
 from galaxy_gui.core.jobs import Job
+from galaxy_gui.core.runtime import stoppable
 
 
 def test_a_worker_is_another_process_and_is_used_again():

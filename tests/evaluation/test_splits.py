@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import galaxy_gui as gx
-from galaxy_gui.core.java_random import JavaRandom
+from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.evaluation.splits import TestPlan
 from tests.helpers import mixed, table, weka_reference
 

@@ -4,7 +4,7 @@ import numpy as np
 import xlsxwriter
 
 from galaxy_gui import formats
-from galaxy_gui.core.cells import cell_text
+from galaxy_gui.core.data.cells import cell_text
 
 
 def saved(folder, content, name="data.csv"):

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QMessageBox
 
 import galaxy_gui as gx
 from galaxy_gui.core import jobs
-from galaxy_gui.core.files import write_text
+from galaxy_gui.core.runtime.files import write_text
 from galaxy_gui.gui.projects.autosave import Autosave
 from galaxy_gui.gui.projects.recovery import RecoveryFolder
 from galaxy_gui.gui.window import MainWindow

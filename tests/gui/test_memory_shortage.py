@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from galaxy_gui.algorithms.classify.zeror import ZeroR
-from galaxy_gui.core import memory
+from galaxy_gui.core.runtime import memory
 
 
 @dataclass(frozen=True, kw_only=True)

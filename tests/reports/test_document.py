@@ -11,8 +11,8 @@ import galaxy_gui as gx
 from galaxy_gui.api.reporting import document_of
 from galaxy_gui.charts.pdf.pages import pdf_bytes
 from galaxy_gui.cli.app import run_command
-from galaxy_gui.core.cells import short_number
-from galaxy_gui.core.views import Column, Step, TableView, TextView, Working
+from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.views import Column, TableView, TextView, Working, WorkingStep
 from galaxy_gui.reports.document.blocks import Document, Heading, Picture, TableBlock
 from galaxy_gui.reports.document.fitting import view_blocks
 from galaxy_gui.reports.plain import table_text
@@ -132,7 +132,7 @@ def test_a_wide_table_goes_in_parts_and_a_long_one_says_what_it_leaves_out():
 def test_long_text_and_working_say_what_they_leave_out():
     (listing,) = view_blocks(TextView(key="t", title="T", text="line\n" * 900))
     assert listing.caption == f"The first {len(listing.lines)} of 900 lines."
-    steps = tuple(Step(f"step {n}") for n in range(100))
+    steps = tuple(WorkingStep(f"step {n}") for n in range(100))
     texts = [block.text for block in view_blocks(Working(key="w", title="W", steps=steps))]
     assert texts[-3:] == ["step 28", "70 steps are left out here.", "step 99"]
 

@@ -10,7 +10,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.formats import archive
-from galaxy_gui.formats.snapshots import Snapshots
+from galaxy_gui.formats.archive.snapshots import Snapshots
 from galaxy_gui.workspace.project import PROJECT_FILE, Project, recover_project
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState, Origin

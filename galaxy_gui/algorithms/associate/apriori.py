@@ -7,17 +7,17 @@ from typing import Annotated, Literal
 
 from galaxy_gui.algorithms.associate.items import check_columns, items_named, read_items
 from galaxy_gui.algorithms.associate.rules import CONCLUSION, CONDITION, WHOLE, Criteria, measured
-from galaxy_gui.algorithms.associate.search import Mined, Search
+from galaxy_gui.algorithms.associate.search import MinedRules, Search
 from galaxy_gui.algorithms.associate.working import working
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.rule_miner import Items, RuleMiner, Rules
+from galaxy_gui.core.specs.weka_flags import only
 from galaxy_gui.core.views import Working
-from galaxy_gui.core.weka_flags import only
 
 _REPORTED = ("support", "confidence", "lift", "leverage", "conviction")
 _MAX_REQUIRED = 32
@@ -216,7 +216,7 @@ class Apriori(RuleMiner):
             concludable=items.attributes == data.schema.class_index if self.class_only else None,
         )
 
-    def _remarks(self, mined: Mined) -> list[str]:
+    def _remarks(self, mined: MinedRules) -> list[str]:
         texts = []
         if self.max_rules is not None and len(mined.table) > self.max_rules:
             texts.append(

@@ -7,16 +7,16 @@ import numpy as np
 
 from galaxy_gui.algorithms.encoding import label_totals
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Mask, Rows
 from galaxy_gui.core.capabilities import needs_categories
+from galaxy_gui.core.data.arrays import Array, Codes, Mask, Rows
+from galaxy_gui.core.data.spelling import NO, YES
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note, suggestion
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.rule_miner import Items
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.schema import Kind, Role, Schema
-from galaxy_gui.core.spec_text import value_text
-from galaxy_gui.core.spelling import NO, YES
+from galaxy_gui.core.specs.spec_text import value_text
 from galaxy_gui.core.wording import label_test
 
 # Shoppers leave most products on the shelf, whereas people asked a question say yes about half the time.

@@ -9,13 +9,14 @@ import numpy as np
 from numba import types
 
 from galaxy_gui.algorithms.associate.budget import Budget, Overflow
-from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Array, Codes, Rows
+from galaxy_gui.core import jobs
 from galaxy_gui.core.compiled import intrinsic_or, kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import parallel_map
 from galaxy_gui.core.rule_miner import Items, Itemsets
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import parallel_map
 
 _MAX_BITSET_BYTES = 2**31
 _LINKS_PER_SET = 12

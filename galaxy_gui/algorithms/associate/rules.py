@@ -9,10 +9,10 @@ import numpy as np
 from galaxy_gui.algorithms.associate.budget import Budget, Overflow
 from galaxy_gui.algorithms.associate.itemsets import Lattice
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 
 MEASURES = ("support", "confidence", "lift", "leverage", "conviction", "smoothed-conviction", "information")
 _SUPPORT, _CONFIDENCE, _LIFT, _LEVERAGE, _CONVICTION, _SMOOTHED_CONVICTION, _INFORMATION = range(len(MEASURES))

@@ -8,13 +8,13 @@ from galaxy_gui.algorithms.associate.budget import LIMIT, MODEST, Budget, Overfl
 from galaxy_gui.algorithms.associate.itemsets import Lattice, like_rows_together
 from galaxy_gui.algorithms.associate.rules import Criteria, best_rules
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Codes
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.arrays import Codes
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Fix, LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.rule_miner import Items
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.sampling.subsets import some_rows
 
 USEFUL_RULES = 50
 USEFUL_LIFT = 1.25
@@ -33,7 +33,7 @@ _SIZE_CAPS = (4, 3, 2)
 
 
 @dataclass(frozen=True, eq=False)
-class Mined:
+class MinedRules:
     """`table` has one rule more than was asked for, if there is one. `size_cap` is a limit that Galaxy chose."""
 
     support: float
@@ -50,10 +50,10 @@ class Search:
     max_size: int | None
     max_rules: int | None
 
-    def at(self, support: float) -> Mined:
+    def at(self, support: float) -> MinedRules:
         return self._or_refusal(support, self._rows_for(support))
 
-    def stepping_down(self, step: float, lowest: float) -> Mined:
+    def stepping_down(self, step: float, lowest: float) -> MinedRules:
         """WEKA's search, with its arithmetic: support falls by repeated subtraction, and is rounded to whole rows."""
         rows = len(self.data)
         lowest, support, tried = max(lowest, 1 / rows), 1.0, 0
@@ -67,7 +67,7 @@ class Search:
             if support == lowest or len(mined.table) >= (self.max_rules or math.inf):
                 return replace(mined, support=round(support, 12))
 
-    def useful(self) -> Mined:
+    def useful(self) -> MinedRules:
         """The highest support that gives enough rules of some lift. If itemsets multiply first, they are kept short."""
         criteria = replace(self.criteria, min_lift=max(self.criteria.min_lift, USEFUL_LIFT))
         probe = replace(self, criteria=criteria, max_rules=USEFUL_RULES - 1)
@@ -107,12 +107,12 @@ class Search:
                 previous = count
                 yield float(support)
 
-    def _mine(self, support: float, count: int, budget: Budget) -> Mined:
+    def _mine(self, support: float, count: int, budget: Budget) -> MinedRules:
         with jobs.stage(0, 0.6):
             lattice = Lattice(self.data, self.items, count, budget).grow(self.max_size)
         with jobs.stage(0.6, 1):
             most = None if self.max_rules is None else self.max_rules + 1
-            return Mined(support, lattice, best_rules(lattice, self.criteria, most, budget))
+            return MinedRules(support, lattice, best_rules(lattice, self.criteria, most, budget))
 
     def _rehearse(self, support: float) -> int:
         """Many rows make an explosion slow to find, so mine a sample first. Counts the surely frequent sets."""
@@ -125,7 +125,7 @@ class Search:
         with jobs.stage(0, 0):
             return Lattice(sample, self.items, count, budget).grow(self.max_size).starts[-1]
 
-    def _or_refusal(self, support: float, count: int) -> Mined:
+    def _or_refusal(self, support: float, count: int) -> MinedRules:
         try:
             is_heavy = self._rehearse(support) > _SETS_WORTH_SORTING
             search = replace(self, data=like_rows_together(self.data, self.items)) if is_heavy else self

@@ -5,11 +5,11 @@ import numpy as np
 from galaxy_gui.algorithms.associate.budget import LIMIT
 from galaxy_gui.algorithms.associate.itemsets import Candidates, Lattice
 from galaxy_gui.algorithms.associate.rules import CONCLUSION, CONDITION, WHOLE, first_rules, measured
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.rule_miner import Rules
-from galaxy_gui.core.views import Column, Step, TableView, Working
+from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 
 _SHOWN = 60
 _RULES_IN_FULL = 3
@@ -32,26 +32,26 @@ def working(data: Dataset, rules: Rules, min_confidence: float) -> Working:
     return Working(key="working", title=tr("How Apriori found the rules"), steps=tuple(steps), answer=answer)
 
 
-def _threshold_step(rules: Rules) -> Step:
+def _threshold_step(rules: Rules) -> WorkingStep:
     rows, support = rules.itemsets.rows, short_number(rules.min_support, 6)
     text = tr_n(
         "An itemset's support is the share of rows that hold all its items. To be frequent it needs {n} row.",
         "An itemset's support is the share of rows that hold all its items. To be frequent it needs {n} rows.",
         rules.min_count,
     )
-    return Step(tr("The threshold"), text, (f"{support} × {rows} = {short_number(rules.min_support * rows)}",))
+    return WorkingStep(tr("The threshold"), text, (f"{support} × {rows} = {short_number(rules.min_support * rows)}",))
 
 
-def _items_step(rules: Rules) -> Step:
+def _items_step(rules: Rules) -> WorkingStep:
     items = rules.itemsets.items
     text = tr("Every item is counted. Frequent: {frequent} of {all}.", frequent=_frequent(rules, 1), all=len(items))
     counts = items.counts[:_SHOWN].tolist()
     verdicts = [_verdict(count, rules) for count in counts]
     table = _candidate_table(rules, list(items.names[:_SHOWN]), counts, verdicts, len(items) > _SHOWN)
-    return Step(tr("Level {size}", size=1), text, views=(table,))
+    return WorkingStep(tr("Level {size}", size=1), text, views=(table,))
 
 
-def _level_step(rules: Rules, size: int, candidates: Candidates, joins: int) -> Step:
+def _level_step(rules: Rules, size: int, candidates: Candidates, joins: int) -> WorkingStep:
     sets, names, verdicts = rules.itemsets, [], []
     counts = candidates.counts[:_SHOWN].tolist()
     for count, last, subsets in zip(counts, candidates.lasts, candidates.subsets, strict=False):
@@ -71,16 +71,18 @@ def _level_step(rules: Rules, size: int, candidates: Candidates, joins: int) -> 
         )
     text += " " + tr("Frequent: {frequent}.", frequent=_frequent(rules, size))
     table = _candidate_table(rules, names, counts, verdicts, joins > _SHOWN)
-    return Step(tr("Level {size}", size=size), text, views=(table,))
+    return WorkingStep(tr("Level {size}", size=size), text, views=(table,))
 
 
-def _last_step(rules: Rules, candidates: Candidates, joins: int) -> Step:
+def _last_step(rules: Rules, candidates: Candidates, joins: int) -> WorkingStep:
     size = len(rules.itemsets.by_size) + 1
     if (candidates.counts >= rules.min_count).any():
-        return Step(tr("Level {size}", size=size), tr("The search stops here, at the limit on an itemset's length."))
+        return WorkingStep(
+            tr("Level {size}", size=size), tr("The search stops here, at the limit on an itemset's length.")
+        )
     if len(candidates.counts):
         return _level_step(rules, size, candidates, joins)
-    return Step(tr("Level {size}", size=size), tr("No two frequent sets can be joined, so the search ends."))
+    return WorkingStep(tr("Level {size}", size=size), tr("No two frequent sets can be joined, so the search ends."))
 
 
 def _frequent(rules: Rules, size: int) -> int:
@@ -102,7 +104,7 @@ def _candidate_table(rules: Rules, names: list[str], counts: list[int], verdicts
     return TableView(key="candidates", title=title, columns=columns, emphasised=frequent)
 
 
-def _rules_step(lattice: Lattice, rules: Rules, min_confidence: float) -> Step:
+def _rules_step(lattice: Lattice, rules: Rules, min_confidence: float) -> WorkingStep:
     sets, table = rules.itemsets, first_rules(lattice, _SHOWN)
     possible = sum(count * (2**size - 2) for size, count in enumerate(sets.by_size, 1))
     among = rules.wholes <= table[:, WHOLE].max()
@@ -127,10 +129,10 @@ def _rules_step(lattice: Lattice, rules: Rules, min_confidence: float) -> Step:
     title = tr("The first {count} rules", count=len(table)) if possible > len(table) else tr("Possible rules")
     emphasised = tuple(line for line, pair in enumerate(sides) if pair in kept)
     view = TableView(key="possible-rules", title=title, columns=columns, emphasised=emphasised)
-    return Step(tr("Rules"), text, views=(view,))
+    return WorkingStep(tr("Rules"), text, views=(view,))
 
 
-def _measures_step(rules: Rules, rule: int) -> Step:
+def _measures_step(rules: Rules, rule: int) -> WorkingStep:
     sets = rules.itemsets
     both, condition, conclusion = (
         sets.counts[side[rule]] for side in (rules.wholes, rules.conditions, rules.conclusions)
@@ -153,7 +155,7 @@ def _measures_step(rules: Rules, rule: int) -> Step:
         both=both,
     )
     formulas = tuple(f"{label} = {formula} = {shown[name]}" for name, (label, formula) in sums.items())
-    return Step(tr("Rule {number}: {rule}", number=rule + 1, rule=rules.text(rule)), text, formulas)
+    return WorkingStep(tr("Rule {number}: {rule}", number=rule + 1, rule=rules.text(rule)), text, formulas)
 
 
 def _division(top: int, bottom: int) -> str:

@@ -10,16 +10,16 @@ from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, held_out_erro
 from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.java_random import JavaRandom
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.weka_flags import idle
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import Wrapper, merged_notes, reseeded, sample_source
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.schema import Schema
 
 

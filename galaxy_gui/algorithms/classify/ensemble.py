@@ -9,14 +9,14 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Member, Model, labelled
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Axis, Bars, Column, PlotView, Step, TableView, View, Working
+from galaxy_gui.core.views import Axis, Bars, Column, PlotView, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import CompositeModel, sample_source
 
@@ -138,7 +138,7 @@ class EnsembleModel(CompositeModel):
         return "\n\n".join(filter(None, [self.summary(), *shown, cut]))
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        known = labelled(data).weighty()
+        known = labelled(data).drop_zero_weight()
         rows = known.take(some_rows(len(known), _MOST_ROWS_DRAWN))
         votes, has_classes = self._member_votes(rows), self.schema.target.is_categorical
         errors = [error_of(self.decide(scores), rows) for scores in [combined(votes, self.rule), *votes]]
@@ -178,7 +178,7 @@ class EnsembleModel(CompositeModel):
         is_scaled = target.is_categorical and self.rule not in ("average", "majority")
         text = sentences(tr(RULES[self.rule]), tr("The results are scaled to add up to 1.") if is_scaled else "")
         steps = (
-            Step(tr("Each member votes"), views=(table,)),
+            WorkingStep(tr("Each member votes"), views=(table,)),
             showing.answer_step(target, self.decide(scores)[0], text, formulas),
         )
         return Working(key="row", title=tr("The members' votes"), steps=steps, answer=tuple(np.ravel(scores)))

@@ -9,17 +9,17 @@ from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.ensemble import one_hot
 from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option, Picks
+from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, HeatmapView, View, Working
-from galaxy_gui.core.weka_flags import idle
 from galaxy_gui.core.wording import aligned, listed
 from galaxy_gui.core.wrapping import Wrapper, WrappingModel
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from galaxy_gui.algorithms.classify.showing import answer_step, share_formulas
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute
-from galaxy_gui.core.views import Step
+from galaxy_gui.core.views import WorkingStep
 from galaxy_gui.core.wording import label_test
 
 
@@ -37,7 +37,7 @@ def as_scores(target: Attribute, outputs: Floats) -> Floats:
     return amounts / amounts.sum(axis=1, keepdims=True)
 
 
-def outputs_step(target: Attribute, outputs: Floats, scores: Floats) -> Step:
+def outputs_step(target: Attribute, outputs: Floats, scores: Floats) -> WorkingStep:
     """How one row's outputs became its class."""
     if len(target.labels) == 2:
         first, second = target.labels

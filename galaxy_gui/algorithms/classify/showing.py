@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import cell_text, short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.views import Axis, Bars, PlotView, Step, TableView
+from galaxy_gui.core.views import Axis, Bars, PlotView, TableView, WorkingStep
 from galaxy_gui.core.wording import aligned, sentences
 
 MOST_STEPS = 30
@@ -53,9 +53,9 @@ def number_text(attribute: Attribute, value: float) -> str:
     return cell_text(attribute, value) if attribute.kind is Kind.DATE else f"{value:.12g}"
 
 
-def answer_step(target: Attribute, answer: float, text: str = "", formulas: tuple[str, ...] = ()) -> Step:
+def answer_step(target: Attribute, answer: float, text: str = "", formulas: tuple[str, ...] = ()) -> WorkingStep:
     shown = target.labels[int(answer)] if target.is_categorical else short_number(answer)
-    return Step(tr("Answer: {name} = {answer}", name=target.name, answer=shown), text, formulas)
+    return WorkingStep(tr("Answer: {name} = {answer}", name=target.name, answer=shown), text, formulas)
 
 
 def share_formulas(labels: Sequence[str], amounts: Floats, shares: Floats) -> tuple[str, ...]:

@@ -9,12 +9,13 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from galaxy_gui.algorithms.encoding import label_counts
-from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Codes, Floats, Rows, frozen
+from galaxy_gui.core import jobs
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Codes, Floats, Rows, frozen
+from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.fold_cache import FoldCache
-from galaxy_gui.core.parallel import column_blocks, parallel_map
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import column_blocks, parallel_map
 
 Answer = TypeVar("Answer")
 # A part of the data smaller than this is quicker to sort anew than to read through the whole.

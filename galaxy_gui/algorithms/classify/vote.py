@@ -15,8 +15,8 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.weka_flags import idle, named
+from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.specs.weka_flags import idle, named
 from galaxy_gui.core.wrapping import Wrapper, merged_notes
 
 _DEFAULT = (C45(), NaiveBayes(), NearestNeighbours())

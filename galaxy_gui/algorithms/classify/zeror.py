@@ -6,15 +6,15 @@ import numpy as np
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.cells import cell_text, short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import cell_text, short_number
+from galaxy_gui.core.data.priors import class_prior, class_weights
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
-from galaxy_gui.core.priors import class_prior, class_weights
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Axis, Bars, PlotView, Selection, Step, View, Working
+from galaxy_gui.core.views import Axis, Bars, PlotView, Selection, View, Working, WorkingStep
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,9 +80,9 @@ class ZeroRModel(Model):
             formulas = (
                 f"{short_number(np.dot(known.target, known.weights))} / {total} = {short_number(self.prior[0])}",
             )
-        step = Step(self.text(), text, formulas)
+        step = WorkingStep(self.text(), text, formulas)
         return Working(key="working", title=tr("How ZeroR answers"), steps=(step,), answer=tuple(self.prior))
 
     def explain_row(self, row: Dataset) -> Working:
-        step = Step(self.text(), tr("ZeroR does not look at the row: every row gets this answer."))
+        step = WorkingStep(self.text(), tr("ZeroR does not look at the row: every row gets this answer."))
         return Working(key="row", title=tr("How ZeroR answers"), steps=(step,), answer=tuple(self.prior))

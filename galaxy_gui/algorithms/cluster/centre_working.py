@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.cluster.rounds import Round
 from galaxy_gui.algorithms.distances.points import Points as Placed
 from galaxy_gui.algorithms.distances.projection import Projection
 from galaxy_gui.algorithms.distances.wording import MOST_TERMS, distance_formulas, rules_text
-from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.cells import cell_text, short_cell_text
 from galaxy_gui.core.clusterer import cluster_name
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.cells import cell_text, short_cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.sampling import some_rows
-from galaxy_gui.core.views import Column, Layer, Line, PlotView, Points, Step, TableView, Working
+from galaxy_gui.core.sampling.subsets import some_rows
+from galaxy_gui.core.views import Column, Layer, Line, PlotView, Points, TableView, Working, WorkingStep
 
 _MOST_STEPS = 30
 _MOST_LISTED_ROWS = 20
@@ -27,17 +27,17 @@ _MOST_WORKED_CLUSTERS = 4
 
 @dataclass(frozen=True, eq=False)
 class Members:
-    """One cluster's rows, as positions in `cloud`, and its new centre."""
+    """One cluster's rows, as positions among the training rows, and its new centre."""
 
     name: str
-    cloud: Cloud
+    training: TrainingPoints
     rows: Rows
     centre: Dataset
     row_name: Callable[[int], str]
 
 
 @dataclass(frozen=True)
-class Commentary:
+class MethodWording:
     """A method's own words: how its centres move, and the sums that move one."""
 
     title: str
@@ -45,8 +45,10 @@ class Commentary:
     formulas: Callable[[Members], list[str]]
 
 
-def centre_working(data: Dataset, cloud: Cloud, rounds: Iterable[Round], words: Commentary, start_text: str) -> Working:
-    board, steps, waiting = _Board(data, cloud, words), [], None
+def centre_working(
+    data: Dataset, training: TrainingPoints, rounds: Iterable[Round], words: MethodWording, start_text: str
+) -> Working:
+    board, steps, waiting = _Board(data, training, words), [], None
     for number, turn in enumerate(rounds, 1):
         if number == 1:
             steps.append(board.start(turn.before, start_text))
@@ -64,14 +66,14 @@ def centre_working(data: Dataset, cloud: Cloud, rounds: Iterable[Round], words: 
         captions.append(tr("Tables list the first {shown} of {count} rows.", shown=_MOST_LISTED_ROWS, count=len(data)))
     if len(data) > _MOST_DRAWN_ROWS:
         captions.append(tr("The plot has a sample of {count} rows.", count=_MOST_DRAWN_ROWS))
-    if len(board.trails) > _MOST_WORKED_CLUSTERS or cloud.points.width > _MOST_WORKED_CLUSTERS:
+    if len(board.trails) > _MOST_WORKED_CLUSTERS or training.points.width > _MOST_WORKED_CLUSTERS:
         captions.append(tr("Only the first clusters and attributes are worked out in full."))
     return Working(
         key="working",
         title=words.title,
         caption=" ".join(captions),
         steps=tuple(steps),
-        answer=tuple(cloud.space.original(turn.after).ravel()),
+        answer=tuple(training.space.original(turn.after).ravel()),
         playable=True,
     )
 
@@ -79,9 +81,9 @@ def centre_working(data: Dataset, cloud: Cloud, rounds: Iterable[Round], words: 
 class _Board:
     """Draws the steps, and remembers where each centre has been."""
 
-    def __init__(self, data: Dataset, cloud: Cloud, words: Commentary) -> None:
-        self._data, self._cloud, self._words = data, cloud, words
-        self._projection = Projection(data, cloud.space.names, cloud.space.scaled)
+    def __init__(self, data: Dataset, training: TrainingPoints, words: MethodWording) -> None:
+        self._data, self._cloud, self._words = data, training, words
+        self._projection = Projection(data, training.space.names, training.space.scaled)
         self._drawn = some_rows(len(data), _MOST_DRAWN_ROWS)
         self._x, self._y = self._projection.scatter(data.take(self._drawn), *self._projection.best)
         self._listed = np.arange(min(len(data), _MOST_LISTED_ROWS))
@@ -89,15 +91,15 @@ class _Board:
         # Indexed [centre, x or y, iteration].
         self.trails = np.empty((0, 2, 0))
 
-    def start(self, centres: Floats, text: str) -> Step:
+    def start(self, centres: Floats, text: str) -> WorkingStep:
         self.trails = self._placed(centres)
         views = (self._plot(None, tr("The starting centres")), self._centre_table(centres, tr("Centres")))
-        return Step(tr("Start"), f"{text} {rules_text(self._cloud.space)}", views=views)
+        return WorkingStep(tr("Start"), f"{text} {rules_text(self._cloud.space)}", views=views)
 
     def follow(self, turn: Round) -> None:
         self.trails = np.concatenate([self.trails[turn.kept], self._placed(turn.after)], axis=2)
 
-    def step(self, number: int, turn: Round) -> Step:
+    def step(self, number: int, turn: Round) -> WorkingStep:
         heading = tr("Iteration {number}", number=number)
         sentences = [tr("Each row goes to its nearest centre.")]
         if not turn.changed:
@@ -116,7 +118,7 @@ class _Board:
             self._distance_table(turn),
             self._centre_table(turn.after, title, np.bincount(turn.labels)),
         )
-        return Step(heading, " ".join(sentences), tuple(formulas), views)
+        return WorkingStep(heading, " ".join(sentences), tuple(formulas), views)
 
     def _row_name(self, row: int) -> str:
         if self._identifier is None:

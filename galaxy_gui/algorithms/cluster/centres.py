@@ -8,23 +8,23 @@ from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.centre_working import Commentary, centre_working
-from galaxy_gui.algorithms.cluster.ground import Cloud, GroundedModel
+from galaxy_gui.algorithms.cluster.centre_working import MethodWording, centre_working
+from galaxy_gui.algorithms.cluster.imputed_space import ImputedSpaceModel, TrainingPoints
 from galaxy_gui.algorithms.cluster.options import COUNT, MAX_CLUSTERS, MaxIterations, Seed
 from galaxy_gui.algorithms.cluster.rounds import Mover, rounds
 from galaxy_gui.algorithms.cluster.starts import random_rows, spread_rows, typed_points, typed_rows
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Distance, Normalize
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Codes, Floats
 from galaxy_gui.core.clusterer import Clusterer, Partition
+from galaxy_gui.core.data.arrays import Codes, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
-from galaxy_gui.core.java_random import JavaRandom
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks, parallel_map
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Working
 
@@ -48,7 +48,7 @@ class Outcome:
 
 @stored("cluster-centres")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class CentreModel(GroundedModel):
+class CentreModel(ImputedSpaceModel):
     """`start` lets the working go through the winning run again. It came from a sample of `sampled` rows, if any."""
 
     centres: Floats
@@ -106,11 +106,11 @@ class CentreClusterer(Clusterer):
     seed: Seed = 10
 
     @abstractmethod
-    def _mover(self, cloud: Cloud, count: int) -> Mover: ...
+    def _mover(self, training: TrainingPoints, count: int) -> Mover: ...
 
     @property
     @abstractmethod
-    def _commentary(self) -> Commentary: ...
+    def _commentary(self) -> MethodWording: ...
 
     @property
     def _squares(self) -> bool:
@@ -132,19 +132,19 @@ class CentreClusterer(Clusterer):
 
     def _fit(self, data: Dataset) -> Partition:
         with jobs.stage(0, 0.1):
-            cloud = Cloud.of(data, self.distance, self.normalize)
-        count, notes = (len(self.centres), ()) if self.centres else cloud.possible(self.k)
+            training = TrainingPoints.of(data, self.distance, self.normalize)
+        count, notes = (len(self.centres), ()) if self.centres else training.possible(self.k)
         with jobs.stage(0.1, 1):
-            found = self.search(cloud, count)
+            found = self.search(training, count)
         model = CentreModel(
             schema=data.schema,
             count=len(found.centres),
-            ground=cloud.ground,
+            ground=training.ground,
             centres=found.centres,
             start=found.start,
             sampled=found.sampled,
         )
-        return cloud.partition(
+        return training.partition(
             model,
             found.labels,
             found.centres,
@@ -153,52 +153,52 @@ class CentreClusterer(Clusterer):
             facts={} if self._squares else {"total_distance": found.cost},
         )
 
-    def search(self, cloud: Cloud, count: int) -> Outcome:
+    def search(self, training: TrainingPoints, count: int) -> Outcome:
         """The best of the starts."""
         if self.centres:
-            return self._run(cloud, typed_points(self.centres, cloud.ground))
+            return self._run(training, typed_points(self.centres, training.ground))
         trial_rows = max(self.trial_rows, 100 * count)
-        if len(cloud) > 2 * trial_rows and (self.restarts > 1 or self.init != "random"):
+        if len(training) > 2 * trial_rows and (self.restarts > 1 or self.init != "random"):
             with jobs.stage(0, 0.4):
-                trial = self._best_start(cloud.take(some_rows(len(cloud), trial_rows, self.seed)), count)
+                trial = self._best_start(training.take(some_rows(len(training), trial_rows, self.seed)), count)
             if len(trial.centres) == count:
                 with jobs.stage(0.4, 1):
-                    return replace(self._run(cloud, trial.centres), sampled=trial_rows)
-        return self._best_start(cloud, count)
+                    return replace(self._run(training, trial.centres), sampled=trial_rows)
+        return self._best_start(training, count)
 
-    def _best_start(self, cloud: Cloud, count: int) -> Outcome:
+    def _best_start(self, training: TrainingPoints, count: int) -> Outcome:
         with jobs.stage(0, 0.2):
-            starts = self._starts(cloud, count)
+            starts = self._starts(training, count)
         # Short runs are mostly Python, and threads would only take turns.
-        teams = blocks(self.restarts, _TEAM_GAPS // (cloud.points.blocks.size * count) + 1)
+        teams = blocks(self.restarts, _TEAM_GAPS // (training.points.blocks.size * count) + 1)
         with jobs.stage(0.2, 1):
-            runs = parallel_map(lambda team: [self._run(cloud, start) for start in starts[team]], teams)
+            runs = parallel_map(lambda team: [self._run(training, start) for start in starts[team]], teams)
         outcomes = list(chain.from_iterable(runs))
         # Starts that reach the same clusters differ in cost by rounding alone.
         least = min(outcome.cost for outcome in outcomes) * (1 + 1e-12)
         return next(outcome for outcome in outcomes if outcome.cost <= least)
 
-    def _starts(self, cloud: Cloud, count: int) -> list[Floats]:
+    def _starts(self, training: TrainingPoints, count: int) -> list[Floats]:
         if self.init == "random":
             random = JavaRandom(self.seed)
-            return [random_rows(cloud, count, random) for _ in range(self.restarts)]
+            return [random_rows(training, count, random) for _ in range(self.restarts)]
         randoms = [np.random.default_rng([self.seed, number]) for number in range(self.restarts)]
-        teams = blocks(self.restarts, _TEAM_ROWS // len(cloud) + 1)
-        return list(chain.from_iterable(parallel_map(lambda team: spread_rows(cloud, count, randoms[team]), teams)))
+        teams = blocks(self.restarts, _TEAM_ROWS // len(training) + 1)
+        return list(chain.from_iterable(parallel_map(lambda team: spread_rows(training, count, randoms[team]), teams)))
 
-    def _run(self, cloud: Cloud, start: Floats) -> Outcome:
-        iterations, last = deque(enumerate(rounds(cloud, start, self._mover, self.max_iterations), 1), maxlen=1)[0]
+    def _run(self, training: TrainingPoints, start: Floats) -> Outcome:
+        iterations, last = deque(enumerate(rounds(training, start, self._mover, self.max_iterations), 1), maxlen=1)[0]
         with jobs.stage(1, 1):
-            labels, distances = cloud.space.nearest(cloud.points, Points.of(last.after))
-        cost = float((cloud.weights * (distances * distances if self._squares else distances)).sum())
+            labels, distances = training.space.nearest(training.points, Points.of(last.after))
+        cost = float((training.weights * (distances * distances if self._squares else distances)).sum())
         return Outcome(start, last.after, labels, cost, iterations, settled=np.array_equal(labels, last.labels))
 
     def explain(self, partition: Partition, data: Dataset) -> Working:
-        model, rows = partition.model, data.weighty()
+        model, rows = partition.model, data.drop_zero_weight()
         assert isinstance(model, CentreModel)
-        cloud = model.cloud(rows)
-        steps = rounds(cloud, model.start, self._mover, self.max_iterations)
-        return centre_working(rows, cloud, steps, self._commentary, self._start_text(model))
+        training = model.training(rows)
+        steps = rounds(training, model.start, self._mover, self.max_iterations)
+        return centre_working(rows, training, steps, self._commentary, self._start_text(model))
 
     def _start_text(self, model: CentreModel) -> str:
         if self.centres:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.chains import chained
-from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.density_links import chained
+from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.cluster.nearest_row import NearestRowModel
 from galaxy_gui.algorithms.cluster.options import check_rows
 from galaxy_gui.algorithms.distances.kernels import TIED
@@ -14,10 +14,10 @@ from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, weka_distance
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.clusterer import Clusterer, Partition
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
@@ -102,13 +102,15 @@ class Dbscan(Clusterer):
         super()._check_inputs(data)
 
     def _fit(self, data: Dataset) -> Partition:
-        cloud = Cloud.of(data, self.distance, self.normalize)
+        training = TrainingPoints.of(data, self.distance, self.normalize)
         with jobs.stage(0, 0.5):
-            reaches = _k_distances(cloud, self.min_points)
-        curve = np.sort(reaches)[np.linspace(0, len(cloud) - 1, min(len(cloud), _CURVE_POINTS)).round().astype(int)]
-        radius = _radius(curve, cloud.points.width) if self.eps is None else self.eps
-        is_core = (reaches <= radius * TIED) & (len(cloud) >= self.min_points)
-        cores = cloud.take(np.flatnonzero(is_core))
+            reaches = _k_distances(training, self.min_points)
+        curve = np.sort(reaches)[
+            np.linspace(0, len(training) - 1, min(len(training), _CURVE_POINTS)).round().astype(int)
+        ]
+        radius = _radius(curve, training.points.width) if self.eps is None else self.eps
+        is_core = (reaches <= radius * TIED) & (len(training) >= self.min_points)
+        cores = training.take(np.flatnonzero(is_core))
         firsts, which = cores.points.distinct()
         cores = cores.take(firsts)
         with jobs.stage(0.5, 0.9):
@@ -116,18 +118,18 @@ class Dbscan(Clusterer):
         model = DensityModel(
             schema=data.schema,
             count=int(core_labels.max(initial=-1)) + 1,
-            ground=cloud.ground,
+            ground=training.ground,
             members=cores.points.matrix(),
             labels=core_labels,
             reach=radius,
             min_points=self.min_points,
             curve=curve,
         )
-        labels = np.empty(len(cloud), np.int32)
+        labels = np.empty(len(training), np.int32)
         labels[is_core] = core_labels[which]
         with jobs.stage(0.9, 1):
-            labels[~is_core] = model.nearest_labels(cloud.points.take(np.flatnonzero(~is_core)))
-        return cloud.partition(model, labels, notes=self._remarks(model), facts={"eps": radius})
+            labels[~is_core] = model.nearest_labels(training.points.take(np.flatnonzero(~is_core)))
+        return training.partition(model, labels, notes=self._remarks(model), facts={"eps": radius})
 
     def _remarks(self, model: DensityModel) -> list[Note]:
         texts = []
@@ -143,13 +145,13 @@ class Dbscan(Clusterer):
         return [Note(text) for text in texts]
 
 
-def _k_distances(cloud: Cloud, k: int) -> Floats:
+def _k_distances(training: TrainingPoints, k: int) -> Floats:
     def farthest(found: Neighbours) -> Floats:
         distances = np.zeros(len(found.queries))
         np.maximum.at(distances, found.owners, found.distances)
         return distances
 
-    return cloud.index().nearest(cloud.points, k, farthest)
+    return training.index().nearest(training.points, k, farthest)
 
 
 def _radius(curve: Floats, dimensions: int) -> float:

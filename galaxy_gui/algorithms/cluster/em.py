@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Cloud, GroundedModel
+from galaxy_gui.algorithms.cluster.imputed_space import ImputedSpaceModel, TrainingPoints
 from galaxy_gui.algorithms.cluster.kmeans import KMeans
 from galaxy_gui.algorithms.cluster.mixture import (
     MOST_LABELS,
@@ -18,18 +18,19 @@ from galaxy_gui.algorithms.cluster.mixture import (
 )
 from galaxy_gui.algorithms.cluster.options import MaxIterations, Seed, check_rows
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, rare_label_notes, width_of
-from galaxy_gui.core import blas, jobs, memory
+from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Codes, Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.clusterer import Clusterer, Partition
+from galaxy_gui.core.data.arrays import Codes, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.sampling import some_rows
-from galaxy_gui.core.stoppable import in_thread
+from galaxy_gui.core.runtime import blas, memory
+from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.runtime.stoppable import in_thread
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.stored import stored
 
 MAX_FULL_COLUMNS = 500
@@ -42,7 +43,7 @@ _FULL_COLUMNS, _FULL_ROWS_A_COLUMN = 25, 10
 
 @stored("cluster-mixture")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class MixtureModel(GroundedModel):
+class MixtureModel(ImputedSpaceModel):
     encoding: Encoding
     mixture: Mixture
 
@@ -123,43 +124,45 @@ class ExpectationMaximisation(Clusterer):
         check_rows(tr(self.title), data, MAX_CELLS // (width + (self.k or _MOST_CHOSEN)))
 
     def _fit(self, data: Dataset) -> Partition:
-        cloud = Cloud.of(data)
-        encoding = mixture_encoding(data, cloud.ground)
-        most, notes = cloud.possible(self.k or _MOST_CHOSEN)
-        sample = some_rows(len(cloud), _TRIAL_ROWS, self.seed)
-        if len(cloud) > 2 * _TRIAL_ROWS and (trial := cloud.take(sample)).possible(most)[0] == most:
+        training = TrainingPoints.of(data)
+        encoding = mixture_encoding(data, training.ground)
+        most, notes = training.possible(self.k or _MOST_CHOSEN)
+        sample = some_rows(len(training), _TRIAL_ROWS, self.seed)
+        if len(training) > 2 * _TRIAL_ROWS and (trial := training.take(sample)).possible(most)[0] == most:
             with jobs.stage(0, 0.4):
                 start = self._best_count(trial, data.take(sample), encoding, most).mixture
             with jobs.stage(0.4, 1):
-                fit = fit_mixture(_distinct_blocks(cloud, data, encoding, most)[0], start, self.max_iterations)
+                fit = fit_mixture(_distinct_blocks(training, data, encoding, most)[0], start, self.max_iterations)
         else:
-            fit = self._best_count(cloud, data, encoding, most)
+            fit = self._best_count(training, data, encoding, most)
         count = len(fit.mixture.shares)
         if not self.k:
             notes = (Note(tr("Of 1 to {most} clusters, {count} had the best BIC.", most=most, count=count)),)
         model = MixtureModel(
-            schema=data.schema, count=count, ground=cloud.ground, encoding=encoding, mixture=fit.mixture
+            schema=data.schema, count=count, ground=training.ground, encoding=encoding, mixture=fit.mixture
         )
         notes += rare_label_notes(data.schema, MOST_LABELS)
-        return _partition(cloud, model, model.assign(data), fit.in_own_units(encoding), list(notes))
+        return _partition(training, model, model.assign(data), fit.in_own_units(encoding), list(notes))
 
-    def _best_count(self, cloud: Cloud, data: Dataset, encoding: Encoding, most: int) -> MixtureFit:
-        width, (rows, firsts) = len(encoding) or 1, _distinct_blocks(cloud, data, encoding, most)
+    def _best_count(self, training: TrainingPoints, data: Dataset, encoding: Encoding, most: int) -> MixtureFit:
+        width, (rows, firsts) = len(encoding) or 1, _distinct_blocks(training, data, encoding, most)
         # Counts that compete must all get the same shape.
         has_rows = width <= _FULL_COLUMNS and len(data) >= _FULL_ROWS_A_COLUMN * width * (self.k or 3)
         is_full = self.covariance == "full" or (self.covariance == "auto" and has_rows)
         counts, fits = [most] if self.k else range(1, most + 1), []
         for position, count in enumerate(counts):
             with jobs.stage(position / len(counts), (position + 0.3) / len(counts)):
-                labels = KMeans(seed=self.seed).search(cloud, count).labels[firsts]
+                labels = KMeans(seed=self.seed).search(training, count).labels[firsts]
             with jobs.stage((position + 0.3) / len(counts), (position + 1) / len(counts)):
                 fits.append(fit_mixture(rows, Mixture.of_clusters(rows, labels, is_full), self.max_iterations))
         return min(fits, key=lambda fit: fit.bic)
 
 
-def _distinct_blocks(cloud: Cloud, data: Dataset, encoding: Encoding, count: int) -> tuple[list[Block], Rows]:
+def _distinct_blocks(
+    training: TrainingPoints, data: Dataset, encoding: Encoding, count: int
+) -> tuple[list[Block], Rows]:
     """Each set of equal rows once, and where those rows stand."""
-    firsts, which = cloud.points.distinct()
+    firsts, which = training.points.distinct()
     memory.require(8 * len(firsts) * len(encoding))
     rows, counts = data if len(firsts) == len(data) else data.take(firsts), np.bincount(which).astype(float)
     with jobs.stage(0, 0):
@@ -167,20 +170,24 @@ def _distinct_blocks(cloud: Cloud, data: Dataset, encoding: Encoding, count: int
         return parallel_map(lambda part: Block.of(encoding, rows, part, counts), parts), firsts
 
 
-def _partition(cloud: Cloud, model: MixtureModel, labels: Codes, fit: MixtureFit, notes: list[Note]) -> Partition:
+def _partition(
+    training: TrainingPoints, model: MixtureModel, labels: Codes, fit: MixtureFit, notes: list[Note]
+) -> Partition:
     if not fit.settled:
         notes.append(Note(tr("The fit was still improving at the last iteration. Raise max_iterations.")))
     if not np.bincount(labels, minlength=model.count).all():
         notes.append(Note(tr("Some clusters are the likeliest for no row, so they are empty. Try fewer.")))
     facts = {"log_likelihood": fit.log_likelihood, "bic": fit.bic}
-    return cloud.partition(model, labels, _centres(cloud, model, labels), notes, iterations=fit.iterations, facts=facts)
+    return training.partition(
+        model, labels, _centres(training, model, labels), notes, iterations=fit.iterations, facts=facts
+    )
 
 
-def _centres(cloud: Cloud, model: MixtureModel, labels: Codes) -> Floats:
+def _centres(training: TrainingPoints, model: MixtureModel, labels: Codes) -> Floats:
     """The Gaussians' means, scaled as the space scales, and the most frequent labels of each cluster's rows."""
-    centres, encoding, space = cloud.tally(model.count).recount(labels).centres(), model.encoding, cloud.space
+    centres, encoding, space = training.tally(model.count).recount(labels).centres(), model.encoding, training.space
     numbers = np.flatnonzero(encoding.codes == NUMBER)
     sources = encoding.sources[numbers]
     gaps = model.mixture.means[:, numbers] * encoding.scales[numbers]
-    centres[:, sources] = cloud.ground.fills[sources] + gaps / (space.highs - space.lows)[sources]
+    centres[:, sources] = training.ground.fills[sources] + gaps / (space.highs - space.lows)[sources]
     return centres

@@ -5,16 +5,16 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.cluster.linkage import LINKAGES, cut_into, merges_of
 from galaxy_gui.algorithms.cluster.nearest_row import NearestRowModel
 from galaxy_gui.algorithms.cluster.options import COUNT, check_rows
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, weka_distance
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.cells import cell_text
 from galaxy_gui.core.clusterer import Clusterer, Partition
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import mark, tr
@@ -101,22 +101,22 @@ class Hierarchical(Clusterer):
         super()._check_inputs(data)
 
     def _fit(self, data: Dataset) -> Partition:
-        cloud = Cloud.of(data, self.distance, self.normalize)
-        return self._cut(cloud, merges_of(cloud, self.linkage))
+        training = TrainingPoints.of(data, self.distance, self.normalize)
+        return self._cut(training, merges_of(training, self.linkage))
 
     def regroup(self, partition: Partition, data: Dataset) -> Partition:
         assert isinstance(partition.model, HierarchyModel)
-        return self._cut(Cloud.of(self.inputs(data), self.distance, self.normalize), partition.model.merges)
+        return self._cut(TrainingPoints.of(self.inputs(data), self.distance, self.normalize), partition.model.merges)
 
-    def _cut(self, cloud: Cloud, merges: Floats) -> Partition:
-        count, notes = cloud.possible(self.k)
+    def _cut(self, training: TrainingPoints, merges: Floats) -> Partition:
+        count, notes = training.possible(self.k)
         labels = cut_into(merges, count)
         model = HierarchyModel(
-            schema=cloud.ground.schema,
+            schema=training.ground.schema,
             count=count,
-            ground=cloud.ground,
-            members=cloud.points.matrix(),
+            ground=training.ground,
+            members=training.points.matrix(),
             labels=labels,
             merges=merges,
         )
-        return cloud.partition(model, labels, notes=notes)
+        return training.partition(model, labels, notes=notes)

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.centre_working import Commentary, Members
+from galaxy_gui.algorithms.cluster.centre_working import Members, MethodWording
 from galaxy_gui.algorithms.cluster.centres import CentreClusterer
-from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.cluster.rounds import Change, Mover
 from galaxy_gui.algorithms.distances.space import weka_distance
 from galaxy_gui.algorithms.distances.wording import MOST_TERMS
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_cell_text, short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.schema import Kind
-from galaxy_gui.core.weka_flags import idle, numbered
+from galaxy_gui.core.specs.weka_flags import idle, numbered
 from galaxy_gui.core.wording import elided
 
 _ALWAYS_RECOUNTED = 4096
@@ -62,20 +62,20 @@ class KMeans(CentreClusterer):
         if data.is_weighted and not self._squares:
             raise DataError(tr("k-means cannot use row weights with the Manhattan distance, and this data has them."))
 
-    def _mover(self, cloud: Cloud, count: int) -> Mover:
-        return _to_means(cloud, count) if self._squares else _to_medians(cloud, count)
+    def _mover(self, training: TrainingPoints, count: int) -> Mover:
+        return _to_means(training, count) if self._squares else _to_medians(training, count)
 
     @property
-    def _commentary(self) -> Commentary:
+    def _commentary(self) -> MethodWording:
         rule = tr("Each centre moves to the mean of its rows.")
         if not self._squares:
             rule = tr("Each centre moves to the median of its rows.")
-        return Commentary(tr("How k-means found the clusters"), rule, self._centre_formulas)
+        return MethodWording(tr("How k-means found the clusters"), rule, self._centre_formulas)
 
     def _centre_formulas(self, members: Members) -> list[str]:
         formulas = []
-        shown = members.cloud.ground.rows(members.cloud.points.matrix(members.rows[:MOST_TERMS]))
-        weights = members.cloud.weights[members.rows]
+        shown = members.training.ground.rows(members.training.points.matrix(members.rows[:MOST_TERMS]))
+        weights = members.training.weights[members.rows]
         for attribute in shown.schema.attributes[:_SHOWN_ATTRIBUTES]:
             values = [short_cell_text(attribute, value) for value in shown.column(attribute.name)]
             if (weights != 1).any():
@@ -94,12 +94,12 @@ class KMeans(CentreClusterer):
         return formulas
 
 
-def _to_means(cloud: Cloud, count: int) -> Mover:
-    tally = cloud.tally(count)
+def _to_means(training: TrainingPoints, count: int) -> Mover:
+    tally = training.tally(count)
 
     def move(centres: Floats, change: Change) -> Floats:
         # Adding and taking away leaves rounding behind, so few rows, and the last round, are counted afresh.
-        if len(cloud) <= _ALWAYS_RECOUNTED or not 0 < len(change.rows) < len(cloud) // 4:
+        if len(training) <= _ALWAYS_RECOUNTED or not 0 < len(change.rows) < len(training) // 4:
             tally.recount(change.labels)
         else:
             tally.add(change.rows, change.left, -1.0)
@@ -109,14 +109,14 @@ def _to_means(cloud: Cloud, count: int) -> Mover:
     return move
 
 
-def _to_medians(cloud: Cloud, count: int) -> Mover:
-    to_modes, numbers = _to_means(cloud, count), np.flatnonzero(~cloud.space.is_label)
+def _to_medians(training: TrainingPoints, count: int) -> Mover:
+    to_modes, numbers = _to_means(training, count), np.flatnonzero(~training.space.is_label)
 
     def move(centres: Floats, change: Change) -> Floats:
-        moved = np.where(cloud.space.is_label, to_modes(centres, change), centres)
+        moved = np.where(training.space.is_label, to_modes(centres, change), centres)
 
         def find(cluster: int) -> None:
-            members = cloud.points.take(np.flatnonzero(change.labels == cluster))
+            members = training.points.take(np.flatnonzero(change.labels == cluster))
             for first in range(0, len(numbers), step := max((1 << 20) // len(members), 1)):
                 part = numbers[first : first + step]
                 moved[cluster, part] = np.median(members.columns(part), axis=1)

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.centre_working import Commentary, Members
+from galaxy_gui.algorithms.cluster.centre_working import Members, MethodWording
 from galaxy_gui.algorithms.cluster.centres import CentreClusterer
-from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.cluster.rounds import Change, Mover
 from galaxy_gui.algorithms.distances.kernels import TIED
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.wording import MOST_TERMS
-from galaxy_gui.core.arrays import Codes, Floats, Rows
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Codes, Floats, Rows
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.wording import elided
 
 # Up to this many members, every one is measured against every other.
@@ -35,10 +35,10 @@ class KMedoids(CentreClusterer):
     rank = 20
     trial_rows = 2500
 
-    def _mover(self, cloud: Cloud, count: int) -> Mover:
+    def _mover(self, training: TrainingPoints, count: int) -> Mover:
         def move(centres: Floats, change: Change) -> Floats:
             def medoid(cluster: int) -> Floats:
-                return _medoid(cloud.take(np.flatnonzero(change.labels == cluster)), centres[cluster])
+                return _medoid(training.take(np.flatnonzero(change.labels == cluster)), centres[cluster])
 
             moved, touched = centres.copy(), change.touched()
             for cluster, centre in zip(touched, parallel_map(medoid, touched), strict=True):
@@ -55,16 +55,16 @@ class KMedoids(CentreClusterer):
         return (Note(text),) if np.bincount(labels).max() > EXACT_MEMBERS else ()
 
     @property
-    def _commentary(self) -> Commentary:
+    def _commentary(self) -> MethodWording:
         rule = tr("Each centre moves to the member with the least summed distance to the others. On a tie it stays.")
-        return Commentary(tr("How k-medoids found the clusters"), rule, _candidate_formulas)
+        return MethodWording(tr("How k-medoids found the clusters"), rule, _candidate_formulas)
 
 
-def _summed_distances(candidates: Points, members: Cloud) -> Floats:
+def _summed_distances(candidates: Points, members: TrainingPoints) -> Floats:
     return members.space.totals(candidates, members.points, np.zeros(len(members)), 1, members.weights)[0]
 
 
-def _shortlist(members: Cloud) -> tuple[Rows, Floats]:
+def _shortlist(members: TrainingPoints) -> tuple[Rows, Floats]:
     """Candidates, with their summed distances to all members. Ever larger samples weed out ever more of them."""
     candidates, points, judges = np.arange(len(members)), members.points, _FIRST_JUDGES
     finalists = max(EXACT_MEMBERS**2 // len(members), _FEWEST_FINALISTS)
@@ -76,7 +76,7 @@ def _shortlist(members: Cloud) -> tuple[Rows, Floats]:
     return candidates, _summed_distances(points, members)
 
 
-def _medoid(members: Cloud, centre: Floats) -> Floats:
+def _medoid(members: TrainingPoints, centre: Floats) -> Floats:
     candidates, sums = _shortlist(members)
     # A typed centre need not be a member, and then it has to move.
     present = Points.of(centre[np.newaxis])
@@ -87,13 +87,16 @@ def _medoid(members: Cloud, centre: Floats) -> Floats:
 
 
 def _candidate_formulas(members: Members) -> list[str]:
-    cloud = members.cloud.take(members.rows)
-    candidates, sums = _shortlist(cloud)
+    training = members.training.take(members.rows)
+    candidates, sums = _shortlist(training)
     best = np.argsort(sums.astype(np.float32), kind="stable")[:_SHOWN_CANDIDATES]
-    first = np.arange(min(len(cloud), MOST_TERMS))
-    terms = cloud.space.distances(cloud.points.take(first), cloud.points.take(candidates[best])) * cloud.weights[first]
+    first = np.arange(min(len(training), MOST_TERMS))
+    terms = (
+        training.space.distances(training.points.take(first), training.points.take(candidates[best]))
+        * training.weights[first]
+    )
     return [
         f"{members.name}, {members.row_name(members.rows[candidates[position]])}: "
-        f"{elided(' + ', map(short_number, row), MOST_TERMS, len(cloud))} = {short_number(sums[position])}"
+        f"{elided(' + ', map(short_number, row), MOST_TERMS, len(training))} = {short_number(sums[position])}"
         for position, row in zip(best, terms, strict=True)
     ]

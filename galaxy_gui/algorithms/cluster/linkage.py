@@ -4,28 +4,28 @@ from functools import partial
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Space
-from galaxy_gui.core import memory
-from galaxy_gui.core.arrays import Codes, Floats
-from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.stoppable import in_process, in_thread
+from galaxy_gui.core.data.arrays import Codes, Floats
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.runtime.stoppable import in_process, in_thread
 
 LINKAGES = ("ward", "average", "complete", "single")
 # scipy holds the GIL while it merges. With more rows than this, the window would stutter.
 _MOST_IN_THREAD = 1200
 
 
-def merges_of(cloud: Cloud, linkage: str) -> Floats:
+def merges_of(training: TrainingPoints, linkage: str) -> Floats:
     """A row for each merge, lowest first, with the two parts' numbers, the height and the size."""
-    if len(cloud) == 1:
+    if len(training) == 1:
         return np.empty((0, 4))
     # The condensed distances, and scipy's copy of them. Single linkage makes none.
-    memory.require((4.5 if linkage == "single" else 8) * len(cloud) ** 2)
-    work = partial(_merged, cloud.space, cloud.points.matrix(), linkage)
-    return in_thread(work) if len(cloud) <= _MOST_IN_THREAD else in_process(work, "scipy.cluster.hierarchy")
+    memory.require((4.5 if linkage == "single" else 8) * len(training) ** 2)
+    work = partial(_merged, training.space, training.points.matrix(), linkage)
+    return in_thread(work) if len(training) <= _MOST_IN_THREAD else in_process(work, "scipy.cluster.hierarchy")
 
 
 def cut_into(merges: Floats, count: int) -> Codes:

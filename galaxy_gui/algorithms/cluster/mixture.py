@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Ground
+from galaxy_gui.algorithms.cluster.imputed_space import ImputedSpace
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
-from galaxy_gui.core import blas, jobs, memory
-from galaxy_gui.core.arrays import Array, Codes, Floats
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.arrays import Array, Codes, Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
-from galaxy_gui.core.stoppable import in_thread
+from galaxy_gui.core.runtime import blas, memory
+from galaxy_gui.core.runtime.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.runtime.stoppable import in_thread
 from galaxy_gui.core.stored import stored
 
 # The least gain in log-likelihood a row that is worth another iteration.
@@ -32,7 +33,7 @@ _BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 1 << 16, 512
 _MOST_MOMENT_BYTES = 64 << 20
 
 
-def mixture_encoding(data: Dataset, ground: Ground) -> Encoding:
+def mixture_encoding(data: Dataset, ground: ImputedSpace) -> Encoding:
     """Missing values are filled as on the ground. Constant attributes tell no rows apart, and get no column."""
     plain = Encoding.of(data, "standard", most_labels=MOST_LABELS)
     is_number, kept = plain.codes == NUMBER, (ground.space.highs > ground.space.lows)[plain.sources]

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import GroundedModel
+from galaxy_gui.algorithms.cluster.imputed_space import ImputedSpaceModel
 from galaxy_gui.algorithms.distances.kernels import TIED
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.points import Points
-from galaxy_gui.core.arrays import Codes, Floats
 from galaxy_gui.core.clusterer import NOISE
+from galaxy_gui.core.data.arrays import Codes, Floats
 from galaxy_gui.core.dataset import Dataset
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NearestRowModel(GroundedModel):
+class NearestRowModel(ImputedSpaceModel):
     """A row farther than `reach` from all `members` is noise. A tie goes to the first cluster."""
 
     members: Floats

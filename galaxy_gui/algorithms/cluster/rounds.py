@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Cloud
+from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import NearestCentres
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows
 
 # Nobody knows how many rounds are to come, so progress closes this much of the gap with each.
 _PACE = 0.04
@@ -47,12 +47,14 @@ class Round:
     after: Floats
 
 
-def rounds(cloud: Cloud, start: Floats, mover: Callable[[Cloud, int], Mover], most: int) -> Iterator[Round]:
+def rounds(
+    training: TrainingPoints, start: Floats, mover: Callable[[TrainingPoints, int], Mover], most: int
+) -> Iterator[Round]:
     """Until no row changes cluster. A centre that is left without rows is dropped, as in WEKA."""
     centres = start
-    tracker, move = NearestCentres(cloud.space, cloud.points), mover(cloud, len(start))
-    labels, sizes = np.full(len(cloud), -1, np.int32), np.zeros(len(start), np.int64)
-    rows, left = np.empty(len(cloud), np.int64), np.empty(len(cloud), np.int32)
+    tracker, move = NearestCentres(training.space, training.points), mover(training, len(start))
+    labels, sizes = np.full(len(training), -1, np.int32), np.zeros(len(start), np.int64)
+    rows, left = np.empty(len(training), np.int64), np.empty(len(training), np.int32)
     for number in range(most):
         jobs.checkpoint(1 - (1 - _PACE) ** number)
         with jobs.reporting_to(lambda fraction: None):
@@ -60,7 +62,7 @@ def rounds(cloud: Cloud, start: Floats, mover: Callable[[Cloud, int], Mover], mo
             change, kept, staying = Change(labels, rows[:changed], left[:changed]), sizes > 0, centres
             if not kept.all():
                 labels, sizes, staying = (np.cumsum(kept, dtype=np.int32) - 1)[labels], sizes[kept], centres[kept]
-                tracker, move = NearestCentres(cloud.space, cloud.points), mover(cloud, len(sizes))
+                tracker, move = NearestCentres(training.space, training.points), mover(training, len(sizes))
                 change = Change(labels, np.arange(len(labels)), np.full(len(labels), -1, np.int32))
             after = move(staying, change)
         yield Round(centres, kept, labels, changed, after)

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from galaxy_gui.algorithms.cluster.ground import Cloud, Ground
+from galaxy_gui.algorithms.cluster.imputed_space import ImputedSpace, TrainingPoints
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.matching import matched
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.java_random import JavaRandom
-from galaxy_gui.core.matching import matched
+from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.wording import listed
 
 
-def random_rows(cloud: Cloud, count: int, random: JavaRandom) -> Floats:
+def random_rows(training: TrainingPoints, count: int, random: JavaRandom) -> Floats:
     """Different rows, drawn as WEKA draws them."""
-    order, taken = np.arange(len(cloud)), {}
-    for last in range(len(cloud) - 1, -1, -1):
+    order, taken = np.arange(len(training)), {}
+    for last in range(len(training) - 1, -1, -1):
         jobs.checkpoint()
         drawn = random.next_int(last + 1)
-        point = cloud.points.matrix(order[drawn])
+        point = training.points.matrix(order[drawn])
         taken[point.tobytes()] = point
         order[drawn] = order[last]
         if len(taken) == count:
@@ -28,14 +28,14 @@ def random_rows(cloud: Cloud, count: int, random: JavaRandom) -> Floats:
     return np.array(list(taken.values()))
 
 
-def spread_rows(cloud: Cloud, count: int, randoms: list[np.random.Generator]) -> Floats:
+def spread_rows(training: TrainingPoints, count: int, randoms: list[np.random.Generator]) -> Floats:
     """Greedy k-means++: of a few rows drawn by their squared distance from the centres so far, the most useful.
 
     There is a start for each generator. They go in step, and so share each pass over the rows.
     """
-    points, trials, starts = cloud.points, 2 + int(np.log(count)), np.arange(len(randoms))
+    points, trials, starts = training.points, 2 + int(np.log(count)), np.arange(len(randoms))
     chosen: list[Rows] = []
-    errors, chances = np.full((len(starts), len(cloud)), np.inf), np.tile(cloud.weights, (len(starts), 1))
+    errors, chances = np.full((len(starts), len(training)), np.inf), np.tile(training.weights, (len(starts), 1))
     while len(chosen) < count and (reached := np.cumsum(chances, axis=1))[:, -1].all():
         candidates = np.array(
             [
@@ -44,12 +44,12 @@ def spread_rows(cloud: Cloud, count: int, randoms: list[np.random.Generator]) ->
             ]
         )
         with jobs.stage(len(chosen) / count, (len(chosen) + 1) / count):
-            tried = cloud.space.distances(points, points.take(candidates.ravel())).reshape(*candidates.shape, -1)
+            tried = training.space.distances(points, points.take(candidates.ravel())).reshape(*candidates.shape, -1)
         np.minimum(np.square(tried, out=tried), errors[:, np.newaxis], out=tried)
-        best = np.einsum("sij,j->si", tried, cloud.weights).argmin(axis=1)
+        best = np.einsum("sij,j->si", tried, training.weights).argmin(axis=1)
         chosen.append(candidates[starts, best])
         errors = tried[starts, best]
-        chances = errors * cloud.weights
+        chances = errors * training.weights
     return points.matrix(np.transpose(chosen))
 
 
@@ -80,5 +80,5 @@ def typed_rows(cells: tuple[tuple[str, ...], ...], schema: Schema) -> Dataset:
     return Dataset(schema, columns)
 
 
-def typed_points(cells: tuple[tuple[str, ...], ...], ground: Ground) -> Floats:
+def typed_points(cells: tuple[tuple[str, ...], ...], ground: ImputedSpace) -> Floats:
     return ground.points(typed_rows(cells, ground.schema)).matrix()

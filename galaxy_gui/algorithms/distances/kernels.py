@@ -26,8 +26,8 @@ from galaxy_gui.algorithms.distances.lanes import (
     store,
     where_less,
 )
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 
 NUMBER, NUMBER_WITH_HOLES, LABEL = 0, 1, 2
 # Sums this close are tied. Rounding alone would part 0.3 - 0.2 from 0.2 - 0.1.
@@ -42,7 +42,7 @@ inlined = kernel(forceinline=True)
 ZERO: Any = np.int64(0)
 
 
-class Metric(NamedTuple):
+class DistanceMetric(NamedTuple):
     """For each attribute, its kind and the ends of its range. `plain` is squared, with every kind a NUMBER."""
 
     kinds: Array
@@ -52,7 +52,7 @@ class Metric(NamedTuple):
     plain: bool
 
 
-class Verdicts(NamedTuple):
+class Assignments(NamedTuple):
     """Each point's nearest centre, the distance to it when last measured, and at least how far it leads the next."""
 
     nearest: Codes
@@ -60,18 +60,18 @@ class Verdicts(NamedTuple):
     leads: Floats
 
 
-class Tray(NamedTuple):
+class PendingBatch(NamedTuple):
     """Where single points are gathered until they fill a block. `source` has them one a row, to be quick to pick."""
 
     source: Floats
     points: Rows
     block: Floats
-    verdicts: Verdicts
+    verdicts: Assignments
 
 
 @inlined
 def with_gaps(
-    total: Lanes, blocks: Floats, block: int, points: Floats, point: int, first: int, last: int, metric: Metric
+    total: Lanes, blocks: Floats, block: int, points: Floats, point: int, first: int, last: int, metric: DistanceMetric
 ) -> Lanes:
     """Add those from one point to each of a block's, for the attributes `first` to `last`."""
     width = len(metric.kinds)
@@ -101,7 +101,9 @@ def with_gaps(
 
 
 @inlined
-def start_sums(blocks: Floats, block: int, points: Floats, group: int, lanes: int, metric: Metric, tile: Floats) -> int:
+def start_sums(
+    blocks: Floats, block: int, points: Floats, group: int, lanes: int, metric: DistanceMetric, tile: Floats
+) -> int:
     """Of wide points, sum all but the last stretch of attributes, and give the first that is left.
 
     For each bit set in `lanes`, that row of `tile` gets the sums from that point of a group to each of a block's.
@@ -131,7 +133,7 @@ def add_distances(
     others: Floats,
     groups: Codes,
     weights: Floats,
-    metric: Metric,
+    metric: DistanceMetric,
     tile: Floats,
     out: Floats,
 ) -> None:
@@ -148,7 +150,9 @@ def add_distances(
 
 
 @kernel
-def _judge(blocks: Floats, block: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
+def _judge(
+    blocks: Floats, block: int, centres: Floats, count: int, metric: DistanceMetric, verdicts: Assignments
+) -> None:
     best, second, winner = spread(np.inf), spread(np.inf), spread(0.0)
     for centre in range(count):
         found = with_gaps(spread(0.0), blocks, block, centres, centre, ZERO, len(metric.kinds), metric)
@@ -162,7 +166,9 @@ def _judge(blocks: Floats, block: int, centres: Floats, count: int, metric: Metr
 
 
 @kernel
-def _judge_tray(tray: Tray, held: int, centres: Floats, count: int, metric: Metric, verdicts: Verdicts) -> None:
+def _judge_tray(
+    tray: PendingBatch, held: int, centres: Floats, count: int, metric: DistanceMetric, verdicts: Assignments
+) -> None:
     width = len(metric.kinds)
     for slot in range(held):
         start = tray.points[slot] * width
@@ -182,10 +188,10 @@ def find_nearest(
     last: int,
     centres: Floats,
     count: int,
-    metric: Metric,
+    metric: DistanceMetric,
     shrink: float,
-    verdicts: Verdicts,
-    tray: Tray,
+    verdicts: Assignments,
+    tray: PendingBatch,
 ) -> None:
     """Shrink every lead, and find the first nearest centre of the points whose lead is gone."""
     width, held = len(metric.kinds), ZERO

@@ -15,8 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.compiled import intrinsic_or
+from galaxy_gui.core.data.arrays import Array
 
 LANES = 32
 Lanes: TypeAlias = Any

@@ -10,9 +10,9 @@ from galaxy_gui.algorithms.distances.lanes import LANES, greatest, larger, least
 from galaxy_gui.algorithms.distances.points import Points, empty_tile
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows, frozen
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows, frozen
+from galaxy_gui.core.runtime.parallel import WORKERS, blocks, parallel_map
 
 _DEEPEST = 64
 _SAMPLED_PAIRS = 24

@@ -7,11 +7,11 @@ import numpy as np
 
 from galaxy_gui.algorithms.distances.lanes import LANES, at_most, known_or, load, store, where_less
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats, Mask, Rows, frozen
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, Mask, Rows, frozen
+from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.fold_cache import FoldCache
-from galaxy_gui.core.parallel import blocks as slices
+from galaxy_gui.core.runtime.parallel import blocks as slices
 from galaxy_gui.core.schema import Schema
 
 _CELLS_AT_ONCE = 1 << 20

@@ -7,10 +7,10 @@ import numpy as np
 
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, width_of
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.views import Axis
 

@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.distances.kernels import (
     NUMBER_WITH_HOLES,
     TIED,
     ZERO,
-    Metric,
+    DistanceMetric,
     bit_count,
     inlined,
     so_far,
@@ -31,8 +31,8 @@ from galaxy_gui.algorithms.distances.lanes import (
     spread,
     store,
 )
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 
 
 class Tree(NamedTuple):
@@ -56,7 +56,7 @@ class Hits(NamedTuple):
 
 
 @inlined
-def _box_sums(blocks: Floats, block: int, boxes: Floats, node: int, metric: Metric) -> Lanes:
+def _box_sums(blocks: Floats, block: int, boxes: Floats, node: int, metric: DistanceMetric) -> Lanes:
     """No point in the node's box is nearer than this to each of a block's."""
     width = len(metric.kinds)
     total = spread(0.0)
@@ -123,7 +123,7 @@ def search(
     homes: Rows,
     first: int,
     last: int,
-    metric: Metric,
+    metric: DistanceMetric,
     limit: float,
     heaps: Floats,
     limits: Floats,

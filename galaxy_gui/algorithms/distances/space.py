@@ -11,13 +11,13 @@ from galaxy_gui.algorithms.distances import kernels
 from galaxy_gui.algorithms.distances.lanes import LANES, greatest, larger, least, load, smaller, spread, store
 from galaxy_gui.algorithms.distances.points import Points, empty_tile
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, frozen
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import WORKERS, blocks, parallel_map
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 
@@ -98,7 +98,7 @@ class Space:
         unit = 10.0 ** (14 - np.ceil(np.log10(size)))
         return np.where(self.is_label, matrix, np.round(values * unit) / unit + 0.0)
 
-    def metric(self, *sides: Points) -> kernels.Metric:
+    def metric(self, *sides: Points) -> kernels.DistanceMetric:
         metric = self._complete_metric
         for side in sides:
             if side.holes.any():
@@ -107,11 +107,11 @@ class Space:
         return metric
 
     @cached_property
-    def _complete_metric(self) -> kernels.Metric:
+    def _complete_metric(self) -> kernels.DistanceMetric:
         kinds = frozen(np.where(self.is_label, kernels.LABEL, kernels.NUMBER), np.uint8)
         lows, highs = (np.zeros(len(kinds)), np.ones(len(kinds))) if self.scaled else (self.lows, self.highs)
         squared, plain = bool(self.euclidean), bool(self.euclidean and not self.is_label.any())
-        return kernels.Metric(kinds, frozen(lows, np.float64), frozen(highs, np.float64), squared, plain)
+        return kernels.DistanceMetric(kinds, frozen(lows, np.float64), frozen(highs, np.float64), squared, plain)
 
     def from_sums(self, sums: Floats) -> Floats:
         return np.sqrt(sums) if self.euclidean else sums
@@ -169,7 +169,9 @@ class NearestCentres:
         source = np.empty((0, 0)) if self._centres is None else self._points.by_row
 
         def run(first: int, last: int) -> None:
-            tray = kernels.Tray(source, np.empty(LANES, np.int64), np.zeros((1, *blocks.shape[1:])), _verdicts(LANES))
+            tray = kernels.PendingBatch(
+                source, np.empty(LANES, np.int64), np.zeros((1, *blocks.shape[1:])), _verdicts(LANES)
+            )
             kernels.find_nearest(
                 blocks, first, last, centres.blocks, count, self._metric, shrink * kernels.TIED, self.verdicts, tray
             )
@@ -179,8 +181,8 @@ class NearestCentres:
         return self.verdicts.nearest[: len(self._points)]
 
 
-def _verdicts(count: int) -> kernels.Verdicts:
-    return kernels.Verdicts(np.zeros(count, np.int32), np.empty(count), np.zeros(count))
+def _verdicts(count: int) -> kernels.Assignments:
+    return kernels.Assignments(np.zeros(count, np.int32), np.empty(count), np.zeros(count))
 
 
 def _by_blocks(points: Points, others: int, run: Callable[[int, int], None]) -> None:

@@ -3,7 +3,7 @@
 import math
 
 from galaxy_gui.algorithms.distances.space import Space
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Kind

@@ -6,11 +6,11 @@ from typing import Annotated
 from galaxy_gui.algorithms.cluster.kmeans import KMeans
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.core.clusterer import Clusterer, ClusterModel
+from galaxy_gui.core.data.matching import matched
+from galaxy_gui.core.data.naming import free_names
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.matching import matched
-from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.stored import stored

@@ -9,12 +9,12 @@ from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import Unchanged, check_growth
 from galaxy_gui.algorithms.filters.common.rows import ChosenRows, Seed
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats, Rows, code_totals
+from galaxy_gui.core.data.arrays import Floats, Rows, code_totals
+from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset, held_cells
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.priors import class_weights
 from galaxy_gui.core.schema import Schema
 
 

@@ -7,15 +7,15 @@ from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, Categ
 from galaxy_gui.algorithms.filters.common.coding import NOT_LABELS, Coding, indicators, number_for_no
 from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import check_labels, codes_among
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.sparse import dense
+from galaxy_gui.core.data.spelling import YES
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Pair
-from galaxy_gui.core.sparse import dense
-from galaxy_gui.core.spelling import YES
 from galaxy_gui.core.stored import stored
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.columns import Expanding, new_attributes
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, numbered
+from galaxy_gui.core.data.arrays import Array, numbered
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform

@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.rows import RowFilter, check_row_number
-from galaxy_gui.core.arrays import Mask, Rows
+from galaxy_gui.core.data.arrays import Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.i18n import mark, tr

@@ -9,21 +9,21 @@ from typing import Annotated, Literal
 from galaxy_gui.algorithms.filters.common.choosing import weka_filter
 from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
-from galaxy_gui.algorithms.filters.common.cuts import cut_table, interval_codes
-from galaxy_gui.algorithms.filters.common.entropy_cuts import entropy_cuts
-from galaxy_gui.algorithms.filters.common.even_cuts import equal_frequency_cuts
-from galaxy_gui.algorithms.filters.common.moments import usable_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
-from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.cells import date_text, exact_number, short_number
+from galaxy_gui.algorithms.statistics.cuts import cut_table, interval_codes
+from galaxy_gui.algorithms.statistics.entropy_cuts import entropy_cuts
+from galaxy_gui.algorithms.statistics.even_cuts import equal_frequency_cuts
+from galaxy_gui.algorithms.statistics.moments import usable_moments
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.cells import date_text, exact_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Kind, Schema
+from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.weka_flags import idle
 
 _DATE, _ORDINAL = Kind.DATE, Kind.ORDINAL
 _DAY = 86_400

@@ -8,9 +8,9 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.rows import RowFilter
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Mask, Rows
+from galaxy_gui.core.data.arrays import Mask, Rows
+from galaxy_gui.core.data.duplicates import first_duplicates
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.duplicates import first_duplicates
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.schema import Attribute, Role

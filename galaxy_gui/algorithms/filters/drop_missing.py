@@ -7,8 +7,8 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.rows import RowFilter
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Mask
-from galaxy_gui.core.dataset import Dataset, gaps
+from galaxy_gui.core.data.arrays import Mask
+from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.schema import Attribute
 
@@ -29,5 +29,5 @@ class DropMissing(AttributeFilter, RowFilter):
         incomplete = np.zeros(len(data), bool)
         for places in data.batches(positions):
             jobs.checkpoint()
-            incomplete |= gaps(data.block(positions[places])).any(axis=0)
+            incomplete |= is_missing(data.block(positions[places])).any(axis=0)
         return ~incomplete

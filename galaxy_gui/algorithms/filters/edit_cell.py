@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.filters.common.choosing import OneAttribute, named_at
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.algorithms.filters.common.labels import as_numbers, check_number, with_label
 from galaxy_gui.algorithms.filters.common.rows import check_row_number
-from galaxy_gui.core.cells import MISSING_TEXT
+from galaxy_gui.core.data.cells import MISSING_TEXT
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark

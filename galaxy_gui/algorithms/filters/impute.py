@@ -8,15 +8,15 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
 from galaxy_gui.algorithms.filters.common.labels import with_label
-from galaxy_gui.algorithms.filters.common.moments import usable_moments
+from galaxy_gui.algorithms.statistics.moments import usable_moments
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.dataset import Dataset, gaps
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import each_column
+from galaxy_gui.core.runtime.parallel import each_column
 from galaxy_gui.core.schema import Attribute, Kind, Schema
 from galaxy_gui.core.stored import stored
 
@@ -97,7 +97,7 @@ class Filling(BlockRewriting):
         return schema.with_attributes((position for position, _ in labelled), attributes) if labelled else schema
 
     def rewrite(self, numbers: Rows, block: Array, schema: Schema) -> Array:
-        missing = gaps(block)
+        missing = is_missing(block)
         if not missing.any():
             return block
         wanted = ((self.names[number], self.fills[number]) for number in numbers.tolist())

@@ -8,7 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import OneAttribute, named_attribute
 from galaxy_gui.algorithms.filters.common.labels import as_numbers, check_labels, check_number
 from galaxy_gui.algorithms.filters.common.rows import RowFilter
-from galaxy_gui.core.arrays import Mask
+from galaxy_gui.core.data.arrays import Mask
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr

@@ -6,7 +6,7 @@ from typing import Annotated
 from galaxy_gui.algorithms.filters.common.choosing import OneCategorical, named_attribute
 from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import check_labels, codes_among
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform

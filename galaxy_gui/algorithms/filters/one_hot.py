@@ -8,15 +8,15 @@ from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, Categ
 from galaxy_gui.algorithms.filters.common.coding import NOT_LABELS, Coding, indicators, number_for_no
 from galaxy_gui.algorithms.filters.common.columns import Expanding, check_growth, new_attributes
 from galaxy_gui.algorithms.filters.common.labels import codes_among
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.sparse import Values
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Role
-from galaxy_gui.core.sparse import Values
-from galaxy_gui.core.spec_text import quoted
+from galaxy_gui.core.specs.spec_text import quoted
 from galaxy_gui.core.stored import stored
 
 

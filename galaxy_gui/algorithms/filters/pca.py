@@ -7,20 +7,20 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
-from galaxy_gui.algorithms.filters.common.moments import usable_moments
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
+from galaxy_gui.algorithms.statistics.moments import usable_moments
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, frozen
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Floats, frozen
+from galaxy_gui.core.data.naming import free_names
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.stoppable import in_thread
 from galaxy_gui.core.schema import Attribute, Role
-from galaxy_gui.core.stoppable import in_thread
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotView, TableView, View
 

@@ -39,12 +39,12 @@ class Remove(AttributeFilter):
 
     def fit(self, data: Dataset) -> Transform:
         removed = set(self.chosen(data.schema))
-        return Keeping(names=tuple(name for name in data.schema.names if name not in removed))
+        return KeptColumns(names=tuple(name for name in data.schema.names if name not in removed))
 
 
 @stored("keeping")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Keeping(Transform):
+class KeptColumns(Transform):
     """These columns, in this order."""
 
     names: tuple[str, ...]

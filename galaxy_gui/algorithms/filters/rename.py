@@ -5,11 +5,11 @@ from typing import Annotated
 
 from galaxy_gui.algorithms.filters.common.choosing import OneAttribute, named_attribute
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
+from galaxy_gui.core.data.naming import free_names
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.naming import free_names
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored

@@ -7,8 +7,8 @@ import numpy as np
 
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
-from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.rows import RowFilter, Seed
-from galaxy_gui.core.arrays import Mask
+from galaxy_gui.core.data.arrays import Mask
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
-from galaxy_gui.algorithms.filters.common.ranking import check_measure, rank
-from galaxy_gui.algorithms.filters.remove import Keeping
+from galaxy_gui.algorithms.filters.remove import KeptColumns
+from galaxy_gui.algorithms.statistics.ranking import check_measure, rank
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Filter, Transform
@@ -75,4 +75,6 @@ class Select(Filter):
         kept[places] = True
         # The best go into the places that they leave free, so identifiers and the class stay where they were.
         moved = dict(zip(places.tolist(), best, strict=True))
-        return Keeping(names=tuple(moved.get(place, schema.names[place]) for place in np.flatnonzero(kept).tolist()))
+        return KeptColumns(
+            names=tuple(moved.get(place, schema.names[place]) for place in np.flatnonzero(kept).tolist())
+        )

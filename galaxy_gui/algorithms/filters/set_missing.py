@@ -5,11 +5,11 @@ from typing import Annotated
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.columns import Rewriting
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.notation import without_codes
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.notation import without_codes
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Pair
 from galaxy_gui.core.stored import stored

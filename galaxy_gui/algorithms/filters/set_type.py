@@ -8,15 +8,15 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, weka_filter
 from galaxy_gui.algorithms.filters.common.columns import Rewriting
 from galaxy_gui.algorithms.filters.common.labels import as_numbers, converted
-from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.dataset import Dataset, gaps
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.errors import DataError, Fix, LimitError, Note
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import each_column
+from galaxy_gui.core.runtime.parallel import each_column
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role, Scale
-from galaxy_gui.core.spec_text import quoted
+from galaxy_gui.core.specs.spec_text import quoted
 from galaxy_gui.core.stored import stored
 
 MAX_LABELS = 100_000
@@ -90,7 +90,7 @@ def _labels(data: Dataset, name: str) -> tuple[str, ...]:
     if attribute.is_categorical:
         return attribute.labels
     distinct = np.unique(column)
-    distinct = distinct[~gaps(distinct)]
+    distinct = distinct[~is_missing(distinct)]
     if len(distinct) > MAX_LABELS:
         message = tr(
             "“{name}” has {count} different values; the limit for labels is {limit}.",

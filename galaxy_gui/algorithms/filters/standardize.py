@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from galaxy_gui.algorithms.filters.common.moments import Moments
 from galaxy_gui.algorithms.filters.common.scaling import Scaler
+from galaxy_gui.algorithms.statistics.moments import Moments
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.i18n import mark
 
 

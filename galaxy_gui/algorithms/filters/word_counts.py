@@ -12,14 +12,14 @@ from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.common.columns import Expanding, check_growth, new_attributes
 from galaxy_gui.algorithms.filters.common.labels import codes_among
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Codes
+from galaxy_gui.core.data.arrays import Array, Codes
+from galaxy_gui.core.data.sparse import Values, columns_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind, Role
-from galaxy_gui.core.sparse import Values, columns_of
 from galaxy_gui.core.stored import stored
 
 _BLOCK_ROWS = 20_000

@@ -7,10 +7,10 @@ from textwrap import fill
 from typing import Any
 
 from galaxy_gui.core.errors import FileError, Note, SpecError
-from galaxy_gui.core.files import write_text
 from galaxy_gui.core.i18n import in_english, mark, tr
 from galaxy_gui.core.notebook import Displayable
-from galaxy_gui.core.public import public
+from galaxy_gui.core.runtime.files import write_text
+from galaxy_gui.core.runtime.public import public
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Page, TextView, View
 from galaxy_gui.evaluation.experiment import Experiment, measure_named

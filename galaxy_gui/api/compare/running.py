@@ -13,19 +13,19 @@ from galaxy_gui.api.caveats import groups_text
 from galaxy_gui.api.compare.comparison import Comparison
 from galaxy_gui.api.compare.scheduler import run_on_scheduler
 from galaxy_gui.api.compare.store import Store, code_version, data_version, default_folder, digest
-from galaxy_gui.api.compare.tasks import Task, run_locally
+from galaxy_gui.api.compare.tasks import CellTask, run_locally
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.grouping import checked_groups
 from galaxy_gui.api.target import prepare_with_class
 from galaxy_gui.core import jobs
+from galaxy_gui.core.data.naming import free_names
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.dealing import group_leaders
 from galaxy_gui.core.errors import DataError, GalaxyError, Note, SpecError, Stopped
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import joined, tr
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.core.naming import free_names
-from galaxy_gui.core.preparation import Preparation
+from galaxy_gui.core.sampling.folds import group_leaders
+from galaxy_gui.core.steps.preparation import Preparation
 from galaxy_gui.evaluation.costs import Losses, loss_matrices
 from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named, ranking_measure
 from galaxy_gui.evaluation.splits import GroupChoice, TestPlan
@@ -141,7 +141,7 @@ class _Grid:
         self._preparations = {number: line.preparation for number, line in enumerate(lines) if line.preparation}
         self._arrived: dict[tuple[int, int], dict[int, Cell]] = defaultdict(dict)
         self._keys: dict[tuple[int, int], str] = {}
-        self._tasks: list[Task] = []
+        self._tasks: list[CellTask] = []
         self.cells: dict[tuple[int, int], Cell] = {}
         for number, line in enumerate(lines):
             for position, learner in enumerate(learners):
@@ -155,7 +155,9 @@ class _Grid:
                     continue
                 self._keys[place] = key
                 self._tasks += [
-                    Task(place=place, learner=learner, folds=folds, repeat=repeat, quick=measure.quick, losses=losses)
+                    CellTask(
+                        place=place, learner=learner, folds=folds, repeat=repeat, quick=measure.quick, losses=losses
+                    )
                     for repeat in range(1, repeats + 1)
                 ]
 
@@ -165,7 +167,7 @@ class _Grid:
         else:
             run_locally(self._tasks, self._preparations, self._receive)
 
-    def _receive(self, task: Task, part: Cell) -> None:
+    def _receive(self, task: CellTask, part: Cell) -> None:
         with self._lock:
             arrived = self._arrived[task.place]
             arrived[task.repeat] = part

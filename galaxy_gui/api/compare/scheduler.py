@@ -11,11 +11,11 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from galaxy_gui.api.compare.store import code_version
-from galaxy_gui.api.compare.tasks import Receiver, Task
+from galaxy_gui.api.compare.tasks import CellTask, Receiver
 from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.preparation import Preparation
+from galaxy_gui.core.steps.preparation import Preparation
 from galaxy_gui.evaluation.experiment import Cell
 
 _CONNECT_SECONDS = 10
@@ -24,7 +24,7 @@ _POLL_SECONDS = 0.1
 
 
 def run_on_scheduler(
-    address: str, tasks: Sequence[Task], preparations: dict[int, Preparation], receive: Receiver
+    address: str, tasks: Sequence[CellTask], preparations: dict[int, Preparation], receive: Receiver
 ) -> None:
     """A data set travels once, inside a task. Unlike scattered data, that stays on the scheduler if a worker dies."""
     with _connected(address) as client:
@@ -65,7 +65,7 @@ def _connected(address: str) -> Any:
         raise GalaxyError(message) from error
 
 
-def _run_remotely(task: Task, version: str, preparation: Preparation) -> Cell:
+def _run_remotely(task: CellTask, version: str, preparation: Preparation) -> Cell:
     if code_version(task.learner) != version:
         return Cell(failure=tr("A worker has another version of Galaxy or its libraries. Install the same everywhere."))
     return task.run(preparation)

@@ -14,12 +14,12 @@ from pathlib import Path
 from galaxy_gui import __version__
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.data.sparse import parts_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
-from galaxy_gui.core.files import write_text
-from galaxy_gui.core.fingerprint import digest, engine_sources, files_digest
-from galaxy_gui.core.locations import PACKAGE, user_cache
-from galaxy_gui.core.sparse import parts_of
+from galaxy_gui.core.runtime.files import write_text
+from galaxy_gui.core.runtime.fingerprint import digest, engine_sources, files_digest
+from galaxy_gui.core.runtime.locations import PACKAGE, user_cache
 from galaxy_gui.evaluation.experiment import Cell
 
 _LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "lightgbm")

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from galaxy_gui.core import memory
 from galaxy_gui.core.errors import GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.pipeline import with_steps
-from galaxy_gui.core.preparation import Preparation
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.steps.pipeline import with_steps
+from galaxy_gui.core.steps.preparation import Preparation
 from galaxy_gui.evaluation.costs import Losses
 from galaxy_gui.evaluation.experiment import Cell, fold_scores
 from galaxy_gui.evaluation.splits import TestPlan
@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Task:
+class CellTask:
     """`place` is the cell's data set and learner. A repeat's number, from 1, is also its seed."""
 
     place: tuple[int, int]
@@ -48,8 +48,8 @@ class Task:
             return Cell(failure=tr("The learner failed unexpectedly: {error}", error=repr(error)))
 
 
-Receiver: TypeAlias = Callable[[Task, Cell], None]
+Receiver: TypeAlias = Callable[[CellTask, Cell], None]
 
 
-def run_locally(tasks: Sequence[Task], preparations: dict[int, Preparation], receive: Receiver) -> None:
+def run_locally(tasks: Sequence[CellTask], preparations: dict[int, Preparation], receive: Receiver) -> None:
     parallel_map(lambda task: receive(task, task.run(preparations[task.place[0]])), tasks)

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.formats.archive import ArchiveFormat
-from galaxy_gui.formats.stored_values import Migrations
+from galaxy_gui.formats.archive.values import Migrations
 
 VERSION = 2
 

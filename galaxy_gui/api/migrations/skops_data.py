@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.runtime import memory
 
 
 def read_skops(packed: bytes) -> dict[str, Any]:

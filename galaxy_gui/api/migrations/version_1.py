@@ -16,9 +16,9 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.rule_list import RuleList
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.api.migrations.skops_data import read_skops
-from galaxy_gui.core.arrays import frozen
+from galaxy_gui.core.data.arrays import frozen
 from galaxy_gui.core.learner import Model
-from galaxy_gui.formats.stored_values import Migrations
+from galaxy_gui.formats.archive.values import Migrations
 
 
 def _library_model(old: dict[str, Any]) -> Model:

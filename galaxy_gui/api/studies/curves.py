@@ -10,11 +10,11 @@ from galaxy_gui.api.grouping import checked_groups, with_groups
 from galaxy_gui.api.studies.ranges import numeric_options, trial_values
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.errors import DataError, GalaxyError, SpecError, Stopped, suggestion
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.option_paths import full_path, with_values
-from galaxy_gui.core.pipeline import with_steps
+from galaxy_gui.core.specs.option_paths import full_path, with_values
+from galaxy_gui.core.steps.pipeline import with_steps
 from galaxy_gui.core.views import Axis, Column, Guide, Layer, Line, PlotView, TableView
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.studies import MOST_SCORED_ROWS, StudyFolds
@@ -35,7 +35,7 @@ def regrouped(result: Evaluation, groups: str | bool | None) -> Evaluation:
 
 
 def folds_of(result: Evaluation) -> StudyFolds:
-    return StudyFolds.dealt(result.preparation.data, result.preparation.shown, result.plan)
+    return StudyFolds.deal_folds(result.preparation.data, result.preparation.shown, result.plan)
 
 
 def method_text(folds: StudyFolds) -> str:

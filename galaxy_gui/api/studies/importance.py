@@ -7,8 +7,8 @@ from galaxy_gui.api.studies.curves import folds_of, method_text, regrouped
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.pipeline import with_steps
 from galaxy_gui.core.schema import Role
+from galaxy_gui.core.steps.pipeline import with_steps
 from galaxy_gui.core.views import Axis, Bars, Column, PlotView, TableView
 from galaxy_gui.core.wording import sentences
 

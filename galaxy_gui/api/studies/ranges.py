@@ -3,8 +3,8 @@
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm
-from galaxy_gui.core.option_paths import NestedOption, reachable_options
 from galaxy_gui.core.options import OptionField
+from galaxy_gui.core.specs.option_paths import NestedOption, reachable_options
 
 
 def numeric_options(algorithm: Algorithm) -> list[NestedOption]:

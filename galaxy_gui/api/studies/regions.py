@@ -7,13 +7,13 @@ import numpy as np
 
 from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.matching import missing_column
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Learner, Model, labelled
-from galaxy_gui.core.matching import missing_column
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views import Axis, PlotView, Points, Regions
 from galaxy_gui.core.wording import sentences

@@ -6,8 +6,8 @@ import numpy as np
 
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr

@@ -17,9 +17,9 @@ from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.primitives import NO_PEN, clipped, faded, layer_colour, pen, rounded
 from galaxy_gui.charts.text import STRONG
 from galaxy_gui.charts.theme import class_colour
-from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.clusterer import cluster_name
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Axis, DendrogramView, Selection
 

@@ -17,8 +17,8 @@ from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.primitives import NO_PEN, ColourScale, faded, finite_range, pen, rounded
 from galaxy_gui.charts.text import BODY, CENTRE, LEFT, RIGHT, SMALL
 from galaxy_gui.charts.zoomable import SKETCHY, ZoomableDrawing
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import GraphView
 

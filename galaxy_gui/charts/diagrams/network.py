@@ -14,8 +14,8 @@ from galaxy_gui.charts.drawing import DRAWINGS, Drawing
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.primitives import NEGATIVE, POSITIVE, clipped, faded, mix, pen, rounded, text_on
 from galaxy_gui.charts.text import BODY, CENTRE, LEFT, RIGHT, SMALL, TINY
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import NetworkView
 

@@ -11,7 +11,7 @@ from galaxy_gui.charts.plots.scale import Scale, Tick
 from galaxy_gui.charts.primitives import pen
 from galaxy_gui.charts.text import BODY, CENTRE, RIGHT, SMALL, TINY
 from galaxy_gui.charts.theme import Theme
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.views import Axis
 
 _TITLE_ROOM = 19

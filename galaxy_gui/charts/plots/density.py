@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from galaxy_gui.charts.plots.markers import dot_radius
-from galaxy_gui.core.arrays import Array, Mask
+from galaxy_gui.core.data.arrays import Array, Mask
 
 _CODE_BITS = 16
 # Few of them keep an exported image small.

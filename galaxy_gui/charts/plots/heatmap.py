@@ -28,8 +28,8 @@ from galaxy_gui.charts.primitives import (
     text_on,
 )
 from galaxy_gui.charts.text import BODY, CENTRE, TINY, Style
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Axis, HeatmapView
 from galaxy_gui.core.views.tables import figure_text

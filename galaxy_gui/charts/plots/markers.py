@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from galaxy_gui.charts.primitives import NO_PEN
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 
 MOST_MARKERS = 2500
 _STEPS_A_PIXEL, _PLACE_BITS, _CODE_BITS = 64, 22, 18

@@ -12,7 +12,7 @@ from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.primitives import ColourScale
 from galaxy_gui.charts.registry import Registry
 from galaxy_gui.charts.theme import Theme
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import PlotView, Selection
 

@@ -11,8 +11,8 @@ from PySide6.QtGui import QFont, QFontMetrics
 
 from galaxy_gui.charts.primitives import finite_range
 from galaxy_gui.charts.text import SMALL, family
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import date_text, short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import date_text, short_number
 from galaxy_gui.core.views import Axis
 
 Tick = tuple[float, str]

@@ -8,7 +8,7 @@ from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.primitives import correct_wrong_colours, faded, pen, rounded
 from galaxy_gui.charts.text import BODY, CENTRE, RIGHT, SMALL, STRONG, TINY, Style
 from galaxy_gui.charts.theme import Theme
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Threshold
 from galaxy_gui.core.views.tables import figure_text

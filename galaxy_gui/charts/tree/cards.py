@@ -13,7 +13,7 @@ from galaxy_gui.charts.theme import Theme, class_colour
 from galaxy_gui.charts.tree.layout import FOOT, PADDING, Layout
 from galaxy_gui.charts.tree.outline import Item, Opened, Outline
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.i18n import tr
 
 _WIDEST_EDGE, _THINNEST_EDGE = 18.0, 1.2

@@ -13,7 +13,7 @@ from galaxy_gui.charts.drawing import DRAWINGS, TextFormat
 from galaxy_gui.charts.legend import LegendItem, class_entries, titled
 from galaxy_gui.charts.tree.cards import Cards, mean_shading
 from galaxy_gui.charts.tree.dot import dot_text
-from galaxy_gui.charts.tree.layout import LARGEST_FIT, PAGE, Planner, fitted, whole
+from galaxy_gui.charts.tree.layout import LARGEST_FIT, PAGE, TreeLayouter, fitted, whole
 from galaxy_gui.charts.tree.other_branches import OtherBranchesSelection
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
 from galaxy_gui.charts.zoomable import SKETCHY, ZoomableDrawing
@@ -44,9 +44,9 @@ class TreeDrawing(ZoomableDrawing):
     exports_whole = False
     depth: int | None = None
     sideways: bool | None = None
-    planner: Planner | None = None
+    planner: TreeLayouter | None = None
     # The folding that is being measured, while the last one stays on show.
-    _coming: Planner | None = None
+    _coming: TreeLayouter | None = None
     cards: Cards
     _was_sideways = False
 
@@ -87,15 +87,15 @@ class TreeDrawing(ZoomableDrawing):
     def size(self) -> QSizeF:
         return self.cards.layout.size
 
-    def _plan(self, room: QSizeF) -> Planner:
+    def _plan(self, room: QSizeF) -> TreeLayouter:
         if self.on_paper and not self.in_report:
             return whole(self.outline, self.sideways)
         if self.depth is None:
             return fitted(self.outline, room, self.sideways)
         opened = self.outline.to_depth(self.depth, ALL if self.depth >= self.outline.depth else PAGE)
-        return Planner(self.outline, self._was_sideways if self.sideways is None else self.sideways, opened)
+        return TreeLayouter(self.outline, self._was_sideways if self.sideways is None else self.sideways, opened)
 
-    def _adopt(self, planner: Planner, room: QSizeF | None) -> None:
+    def _adopt(self, planner: TreeLayouter, room: QSizeF | None) -> None:
         self.planner, self._was_sideways = planner, planner.sideways
         self.cards = Cards(self.outline, planner.layout(room), planner.opened, self.on_paper)
         self.forget_map()
@@ -114,7 +114,7 @@ class TreeDrawing(ZoomableDrawing):
     def take_state(self, shown: Self) -> None:
         self.sideways = shown.sideways
         if shown.planner and not shown.exports_whole:
-            self.planner = Planner(self.outline, shown.planner.sideways, shown.planner.opened)
+            self.planner = TreeLayouter(self.outline, shown.planner.sideways, shown.planner.opened)
 
     def paper_body(self) -> QSizeF:
         planner = self.planner or self._plan(_REPORT_ROOM)
@@ -130,7 +130,7 @@ class TreeDrawing(ZoomableDrawing):
             self._coming = self._plan(self._room)
             self._measure(self._coming, self._coming.measuring())
 
-    def _measure(self, planner: Planner, items: Iterator[Item]) -> None:
+    def _measure(self, planner: TreeLayouter, items: Iterator[Item]) -> None:
         """A large tree takes several turns of the event loop."""
         if planner is not self._coming:
             return
@@ -147,7 +147,7 @@ class TreeDrawing(ZoomableDrawing):
 
     def set_sideways(self, sideways: bool) -> None:
         self.sideways, self._room = sideways, QSizeF()
-        self.planner = Planner(self.outline, sideways, self.planner.opened) if self.planner else None
+        self.planner = TreeLayouter(self.outline, sideways, self.planner.opened) if self.planner else None
         self.fit()
 
     def toggle(self, item: Item) -> None:
@@ -171,7 +171,7 @@ class TreeDrawing(ZoomableDrawing):
             if family.width() < self.window.width() and family.height() < self.window.height():
                 self.bring_into_view(family)
 
-    def _refold(self, planner: Planner) -> bool:
+    def _refold(self, planner: TreeLayouter) -> bool:
         """Lay out a folding that the user chose. Returns whether the tree is still fitted."""
         room = self.area.size()
         self._is_hand_folded = True

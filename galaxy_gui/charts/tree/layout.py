@@ -16,7 +16,7 @@ from PySide6.QtCore import QSizeF
 from galaxy_gui.charts.text import LEGIBLE, SMALL, STRONG, Style
 from galaxy_gui.charts.tree.outline import ALL, Item, Opened, Outline
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 
 LARGEST_FIT = 1.3
 PADDING, FOOT, MARGIN = 6, 13, 2
@@ -63,7 +63,7 @@ class Layout:
     sideways: bool
 
 
-class Planner:
+class TreeLayouter:
     """Keeps each subtree's shape, so that folding a node measures only its ancestors again."""
 
     def __init__(self, outline: Outline, sideways: bool, opened: Opened) -> None:
@@ -252,17 +252,17 @@ def _pack(outlines: list[tuple[list[float], list[float]]], gap: float) -> list[f
     return offsets
 
 
-def fitted(outline: Outline, room: QSizeF, sideways: bool | None) -> Planner:
+def fitted(outline: Outline, room: QSizeF, sideways: bool | None) -> TreeLayouter:
     """With no direction given, top-down unless left to right shows clearly more."""
-    planners = [Planner(outline, way, {}) for way in ((False, True) if sideways is None else (sideways,))]
+    planners = [TreeLayouter(outline, way, {}) for way in ((False, True) if sideways is None else (sideways,))]
     for planner in planners:
         planner.fill(room)
     return max(planners, key=lambda planner: planner.shown() / (1.25 if planner.sideways else 1))
 
 
-def whole(outline: Outline, sideways: bool | None) -> Planner:
+def whole(outline: Outline, sideways: bool | None) -> TreeLayouter:
     """With no direction given, left to right if top-down would be a long strip."""
-    planner = Planner(outline, bool(sideways), outline.to_depth(ALL))
+    planner = TreeLayouter(outline, bool(sideways), outline.to_depth(ALL))
     if sideways is None and planner.scale_in(QSizeF(1500, 1e9)) < 1:
-        return Planner(outline, True, planner.opened)
+        return TreeLayouter(outline, True, planner.opened)
     return planner

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from galaxy_gui.charts.primitives import sorted_unique
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.data.arrays import Rows
 from galaxy_gui.core.views import Selection
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import TreeView
 

@@ -33,8 +33,8 @@ from galaxy_gui.core.views.plots import (
     Regions,
     Threshold,
 )
-from galaxy_gui.core.views.tables import Column, Figure, RowsView, TableView, TextView
-from galaxy_gui.core.views.working import Step, Working
+from galaxy_gui.core.views.tables import Column, Metric, RowsView, TableView, TextView
+from galaxy_gui.core.views.working import Working, WorkingStep
 
 __all__ = [
     "Axis",
@@ -42,12 +42,12 @@ __all__ = [
     "Choice",
     "Column",
     "DendrogramView",
-    "Figure",
     "GraphView",
     "Guide",
     "HeatmapView",
     "Layer",
     "Line",
+    "Metric",
     "NetworkView",
     "OnDemand",
     "Page",
@@ -57,11 +57,11 @@ __all__ = [
     "Regions",
     "RowsView",
     "Selection",
-    "Step",
     "TableView",
     "TextView",
     "Threshold",
     "TreeView",
     "View",
     "Working",
+    "WorkingStep",
 ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
 import galaxy_gui as gx
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.data.arrays import Rows
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.views.base import Selection, View
 from galaxy_gui.core.views.working import Working
 

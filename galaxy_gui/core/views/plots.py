@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views.base import Selection, View
 

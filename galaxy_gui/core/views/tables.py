@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from galaxy_gui.core.arrays import Array, Rows
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Rows
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views.base import Selection, View
@@ -22,7 +22,7 @@ def figure_text(value: Any, style: str = "") -> str:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Metric:
     """A headline number. `remark` puts it in context, as a baseline does."""
 
     label: str

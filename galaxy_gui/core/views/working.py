@@ -6,7 +6,7 @@ from galaxy_gui.core.views.base import View
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class WorkingStep:
     """Shown in this order: heading, sentences, formulas with the numbers put in, then tables and charts."""
 
     heading: str
@@ -21,6 +21,6 @@ class Working(View):
 
     is_picture = False
 
-    steps: tuple[Step, ...]
+    steps: tuple[WorkingStep, ...]
     answer: tuple[float, ...] = ()
     playable: bool = False

@@ -8,13 +8,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from galaxy_gui.core import memory
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.sparse import Values, compact, dense
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stage
-from galaxy_gui.core.parallel import blocks, each_column, parallel_map
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import blocks, each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.sparse import Values, compact, dense
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.arff.header import Header, read_header
 from galaxy_gui.formats.arff.rows import BadRow, Block, RowReader

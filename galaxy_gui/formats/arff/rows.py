@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.errors import suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint

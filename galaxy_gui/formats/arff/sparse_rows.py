@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.sparse import SparseColumn, entries
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks
-from galaxy_gui.core.sparse import SparseColumn, entries
+from galaxy_gui.core.runtime.parallel import blocks
 from galaxy_gui.formats.arff.tokens import MISSING
 from galaxy_gui.formats.lines import Spelling, number_texts, wrapped
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.sparse import Values, dense
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
-from galaxy_gui.core.sparse import Values, dense
 from galaxy_gui.formats.arff.header import DETAILS
 from galaxy_gui.formats.arff.java_dates import ISO_PATTERN
 from galaxy_gui.formats.arff.sparse_rows import sparse_lines, suits_sparse_rows

@@ -8,7 +8,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.runtime.parallel import blocks
 from galaxy_gui.core.schema import Role
 from galaxy_gui.formats.arff.header import BadLine, Header, declare
 from galaxy_gui.formats.arff.reader import read_rows

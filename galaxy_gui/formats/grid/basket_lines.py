@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Mask
+from galaxy_gui.core.data.arrays import Mask
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow, limits

@@ -7,15 +7,15 @@ from itertools import groupby
 import numpy as np
 import pyarrow as pa
 
-from galaxy_gui.core.arrays import Array, Mask
+from galaxy_gui.core.data.arrays import Array, Mask
+from galaxy_gui.core.data.sparse import Values, columns_of
+from galaxy_gui.core.data.spelling import NO, YES
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import column_blocks
+from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
-from galaxy_gui.core.sparse import Values, columns_of
-from galaxy_gui.core.spelling import NO, YES
 from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.basket_lines import ITEM, below_titles, items_of

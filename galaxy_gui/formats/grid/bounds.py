@@ -7,13 +7,13 @@ from functools import cache, cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Floats, Mask
+from galaxy_gui.core.data.arrays import Floats, Mask
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, Row
-from galaxy_gui.formats.grid.figures import Glance, is_figure, is_word, sample_size
+from galaxy_gui.formats.grid.figures import CellKinds, is_figure, is_word, sample_size
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
 from galaxy_gui.formats.grid.numeric import read_numbers
 from galaxy_gui.formats.settings import Request
@@ -121,7 +121,7 @@ class _Bounds:
         full = np.flatnonzero(self._filled[:5000] >= self._full)
         middle = int(full[len(full) // 2])
         rows = slice(middle, middle + sample_size(self._grid))
-        glance = Glance(self._grid.between(rows.start, rows.stop))
+        glance = CellKinds(self._grid.between(rows.start, rows.stop))
         return glance.figure_columns(2 * self._filled[rows] > self._full).tolist()
 
     def _has_figures(self, position: int) -> bool:
@@ -132,7 +132,7 @@ class _Bounds:
         row = self._row(position)
         if self._filled[position] < self._full - (row[0] is None):
             return False
-        words = Glance(self._grid.between(position, position + 1)).is_word[self._figures].sum()
+        words = CellKinds(self._grid.between(position, position + 1)).is_word[self._figures].sum()
         return bool(2 * words > len(self._figures))
 
     def _is_sparse(self, position: int) -> bool:

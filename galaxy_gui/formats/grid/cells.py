@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array, Mask, Rows
+from galaxy_gui.core.data.arrays import Array, Mask, Rows
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.formats import arrow
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from galaxy_gui.core.capabilities import MAX_CLASSES
-from galaxy_gui.core.dataset import gaps
+from galaxy_gui.core.dataset import is_missing
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.naming import FEW_ROWS, few_values, name_words
@@ -39,7 +39,7 @@ def likely_classes(columns: Sequence[Column], has_header: bool) -> list[str]:
     sureness = {each.name: _sureness(name_words(each.name), names) for each in inputs}
     last = next(filter(_could_be_class, reversed(inputs)), None) or next(filter(_is_filled, reversed(inputs)), None)
     # A named class may have few rows labelled so far.
-    named = [each for each in reversed(inputs) if sureness[each.name] == _CLASS and not gaps(each.values).all()]
+    named = [each for each in reversed(inputs) if sureness[each.name] == _CLASS and not is_missing(each.values).all()]
     named += [each for each in reversed(inputs) if 0 < sureness[each.name] < _CLASS and _could_be_class(each)]
     named.sort(key=lambda each: -sureness[each.name])
     if named and (top := sureness[named[0].name]) >= _OUTCOME:
@@ -65,7 +65,7 @@ def _sureness(words: str, names: set[str]) -> int:
 
 
 def _is_filled(column: Column) -> bool:
-    return int(np.count_nonzero(~gaps(column.values))) > _NEARLY_EMPTY * len(column.values)
+    return int(np.count_nonzero(~is_missing(column.values))) > _NEARLY_EMPTY * len(column.values)
 
 
 def _could_be_class(column: Column) -> bool:
@@ -77,7 +77,7 @@ def _could_be_class(column: Column) -> bool:
 
 def _value_count(column: Column) -> int:
     """0 if there are many."""
-    return len(few_values(column.values[~gaps(column.values)], _FEW_LABELS))
+    return len(few_values(column.values[~is_missing(column.values)], _FEW_LABELS))
 
 
 def _leading_class(columns: Sequence[Column], inputs: Sequence[Column], has_header: bool) -> list[Column]:

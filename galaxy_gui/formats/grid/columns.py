@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from galaxy_gui.core.arrays import Array, Rows
+from galaxy_gui.core.data.arrays import Array, Rows
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats.grid.dates import Dates

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from galaxy_gui.core.arrays import Floats, Mask
+from galaxy_gui.core.data.arrays import Floats, Mask
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.shapes import Shapes
 

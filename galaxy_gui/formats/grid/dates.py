@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.cells import as_datetimes
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import as_datetimes
 from galaxy_gui.core.jobs import checkpoint
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, encoded, one_column
 from galaxy_gui.formats.grid.date_spellings import date_fields

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import exact_number
+from galaxy_gui.core.data.spelling import plain_number
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Kind
-from galaxy_gui.core.spec_text import value_text
-from galaxy_gui.core.spelling import plain_number
+from galaxy_gui.core.specs.spec_text import value_text
 from galaxy_gui.core.wording import excerpt, some_of
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Mask, Rows
+from galaxy_gui.core.data.arrays import Mask, Rows
 from galaxy_gui.formats.grid.cells import Grid
 from galaxy_gui.formats.grid.date_spellings import are_dates, is_date
 from galaxy_gui.formats.grid.numbers import NO_NUMBER, is_number
@@ -22,7 +22,7 @@ def is_word(cell: str | None) -> bool:
     return cell is not None and cell not in NO_NUMBER and not is_figure(cell)
 
 
-class Glance:
+class CellKinds:
     """Which cells of a few rows are figures and which are words, with a line for each column."""
 
     def __init__(self, rows: Grid) -> None:

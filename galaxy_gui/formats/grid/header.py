@@ -11,7 +11,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats.grid.bounds import heads_groups
 from galaxy_gui.formats.grid.cells import Grid, Row
-from galaxy_gui.formats.grid.figures import Glance, is_figure, is_word, sample_size
+from galaxy_gui.formats.grid.figures import CellKinds, is_figure, is_word, sample_size
 from galaxy_gui.formats.settings import Request
 
 # A ruled line, or the field codes with which Qualtrics ends its header.
@@ -25,7 +25,7 @@ _MOST_ROWS = 4
 def split_header(grid: Grid, request: Request) -> tuple[Row | None, Grid]:
     """The names, if there are any, and the rows of data."""
     top = grid.between(0, 1 + sample_size(grid))
-    rows, glance = top.rows(0, _MOST_ROWS), Glance(top)
+    rows, glance = top.rows(0, _MOST_ROWS), CellKinds(top)
     figures = glance.figure_columns(slice(1, None)).tolist()
     has_groups = len(grid) > 2 and heads_groups(rows[0], rows[1], figures)
     has_header = request.options.header
@@ -114,7 +114,7 @@ def _without_repeats(body: Grid, header: Row, request: Request) -> Grid:
     return body.where(~repeats)
 
 
-def _guess(grid: Grid, first: Row, glance: Glance, figures: list[int], request: Request) -> bool:
+def _guess(grid: Grid, first: Row, glance: CellKinds, figures: list[int], request: Request) -> bool:
     named = [cell for cell in first if cell is not None]
     if request.like and 2 * sum(request.counterpart(name) is not None for name in named) > len(named):
         return True

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array
-from galaxy_gui.core.dataset import gaps
-from galaxy_gui.core.groups import NEARLY_ALL
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.groups import NEARLY_ALL
+from galaxy_gui.core.dataset import is_missing
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.formats.grid.columns import Column
 from galaxy_gui.formats.naming import FEW_ROWS, name_words
@@ -60,7 +60,7 @@ def _role_of(column: Column, is_bare_first: bool) -> Role | None:
     is_named = is_subject or bool(_ID.fullmatch(words))
     if is_bare_first and attribute.kind is Kind.NUMERIC and column.values[0] >= _SMALLEST_CODE:
         # With no name to go by, long whole numbers at the start of each line are codes if they hardly repeat.
-        values = column.values[~gaps(column.values)]
+        values = column.values[~is_missing(column.values)]
         is_code = _are_whole(values) and _nearly_all_differ(len(np.unique(values)), len(values), len(values), False)
         return Role.IDENTIFIER if is_code and len(values) >= _ROWS_OF_A_LIST else None
     if column.labels is not None:
@@ -68,7 +68,9 @@ def _role_of(column: Column, is_bare_first: bool) -> Role | None:
         if (len(column.strays) and not is_named) or column.labels.are_sentences:
             return None
         distinct, known = len(attribute.labels), int(np.count_nonzero(column.values >= 0))
-    elif is_named and attribute.kind is Kind.NUMERIC and _are_whole(values := column.values[~gaps(column.values)]):
+    elif (
+        is_named and attribute.kind is Kind.NUMERIC and _are_whole(values := column.values[~is_missing(column.values)])
+    ):
         distinct, known = len(np.unique(values)), len(values)
     else:
         return None
@@ -94,7 +96,7 @@ def _is_running_number(column: Column, is_first: bool, needs_name: bool) -> bool
     if column.attribute.kind is not Kind.NUMERIC or not _are_whole(column.values[:3]):
         return False
     is_named = bool(_COUNTER.fullmatch(name_words(column.name)))
-    values = column.values[~gaps(column.values)]
+    values = column.values[~is_missing(column.values)]
     if not is_named and (needs_name or len(values) <= FEW_ROWS):
         return False
     may_be_shuffled = is_first and len(values) >= _ROWS_TO_TELL_A_SHUFFLE

@@ -9,10 +9,10 @@ from itertools import chain
 import numpy as np
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.data.arrays import Rows
+from galaxy_gui.core.data.notation import are_percentages, largest_of
 from galaxy_gui.core.jobs import checkpoint, stage
-from galaxy_gui.core.notation import are_percentages, largest_of
-from galaxy_gui.core.parallel import column_blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import column_blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind, Notation
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid

@@ -8,9 +8,9 @@ from itertools import compress, pairwise
 import numpy as np
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Array, code_totals
+from galaxy_gui.core.data.arrays import Array, code_totals
+from galaxy_gui.core.data.spelling import label_positions, plain_text
 from galaxy_gui.core.schema import Attribute
-from galaxy_gui.core.spelling import label_positions, plain_text
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, encoded, one_column
 from galaxy_gui.formats.grid.numeric import read_numbers

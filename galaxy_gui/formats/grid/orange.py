@@ -6,7 +6,7 @@ import numpy as np
 
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.formats.grid.cells import Grid, Row
-from galaxy_gui.formats.grid.figures import Glance, sample_size
+from galaxy_gui.formats.grid.figures import CellKinds, sample_size
 from galaxy_gui.formats.naming import unique_names
 from galaxy_gui.formats.settings import Request
 
@@ -26,7 +26,7 @@ def with_flags(names: list[str], body: Grid) -> list[Attribute | str]:
         return list(names)
     attributes, figures = (
         list[Attribute | str](names),
-        Glance(body.between(0, sample_size(body))).figure_columns(slice(None)),
+        CellKinds(body.between(0, sample_size(body))).figure_columns(slice(None)),
     )
     for at, match in flagged.items():
         kind = match[1].strip("cmiw").lower() or ("c" if at in figures else "d")

@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Mask
+from galaxy_gui.core.data.arrays import Mask
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind

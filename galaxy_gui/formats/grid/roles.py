@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Role
-from galaxy_gui.core.spec_text import value_text
+from galaxy_gui.core.specs.spec_text import value_text
 from galaxy_gui.core.wording import excerpt, listed
 from galaxy_gui.formats.grid.class_guess import likely_classes
 from galaxy_gui.formats.grid.columns import Column

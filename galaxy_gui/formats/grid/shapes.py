@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from galaxy_gui.core.arrays import Mask, Rows
+from galaxy_gui.core.data.arrays import Mask, Rows
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Rows
+from galaxy_gui.core.data.arrays import Rows
+from galaxy_gui.core.data.spelling import plain_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.jobs import stage
 from galaxy_gui.core.schema import Attribute
-from galaxy_gui.core.spelling import plain_text
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid import baskets, orange

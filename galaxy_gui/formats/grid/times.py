@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.formats import arrow
 from galaxy_gui.formats.grid.cells import Grid, encoded, tidied
 from galaxy_gui.formats.grid.numeric import Parsed, are_no_numbers, parsed_by_text

@@ -11,7 +11,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.options import OptionField, Picks
 from galaxy_gui.core.schema import Attribute, Schema
-from galaxy_gui.core.spec_text import field_text, parse_value
+from galaxy_gui.core.specs.spec_text import field_text, parse_value
 from galaxy_gui.gui.widgets.parts import button, combo_box, literal, row
 from galaxy_gui.gui.widgets.popup import SearchPopup
 

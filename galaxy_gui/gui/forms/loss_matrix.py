@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from galaxy_gui import registry
-from galaxy_gui.core.cells import exact_number
+from galaxy_gui.core.data.cells import exact_number
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.options import OptionField
 from galaxy_gui.core.schema import Schema
-from galaxy_gui.core.spec_text import field_text, parse_value
+from galaxy_gui.core.specs.spec_text import field_text, parse_value
 from galaxy_gui.gui.forms.fields import Editor
 from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, clear, column, label, row
 

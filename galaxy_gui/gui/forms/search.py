@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.option_paths import NestedOption, find_option, reachable_options
 from galaxy_gui.core.options import OptionField
-from galaxy_gui.core.spec_text import field_text, split_outside_quotes, words
+from galaxy_gui.core.specs.option_paths import NestedOption, find_option, reachable_options
+from galaxy_gui.core.specs.spec_text import field_text, split_outside_quotes, words
 from galaxy_gui.gui.forms.fields import Editor
 from galaxy_gui.gui.widgets.parts import STRETCH, column, combo_box, discard, label, row, tool_button, tooltip
 from galaxy_gui.reports.reference import option_help

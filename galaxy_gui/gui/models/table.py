@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QFont
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.views import TableView
 from galaxy_gui.gui.widgets.parts import tooltip
 

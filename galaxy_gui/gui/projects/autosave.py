@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.formats.snapshots import Snapshots
+from galaxy_gui.formats.archive.snapshots import Snapshots
 from galaxy_gui.gui.frame import Frame
 from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.projects.recovery import RecoveryFolder

@@ -13,7 +13,7 @@ from PySide6.QtCore import QLockFile
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.formats.archive import DOCUMENT
-from galaxy_gui.formats.snapshots import snapshot_time
+from galaxy_gui.formats.archive.snapshots import snapshot_time
 
 
 class RecoveryFolder:

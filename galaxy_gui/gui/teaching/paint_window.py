@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QSlider, QSpinBox, QWidget
 
 from galaxy_gui.api.shapes import CLASS_NAMES, SHAPES, generate, plane_data
 from galaxy_gui.charts.theme import class_colour
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow

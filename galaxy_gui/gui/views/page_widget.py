@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSplitter, QWid
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Choice, NetworkView, Page, PlotView, View
-from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.catalog import make_card, make_display
 from galaxy_gui.gui.views.display import Display
@@ -47,7 +47,7 @@ class PageWidget(QWidget):
 
     def __init__(self, session: Session, *leading: QWidget) -> None:
         super().__init__()
-        self._session, self._building = session, Latest(session.jobs, self)
+        self._session, self._building = session, LatestOnlyTask(session.jobs, self)
         self.page: Page | None = None
         self.views: tuple[View, ...] = ()
         self.displays: list[Display] = []

@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from galaxy_gui.core.files import write_text
 from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.runtime.files import write_text
 from galaxy_gui.core.views import TextView
 from galaxy_gui.formats import Format
 from galaxy_gui.gui.session import Session

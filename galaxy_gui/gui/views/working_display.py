@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import PlotView, Step, View, Working
+from galaxy_gui.core.views import PlotView, View, Working, WorkingStep
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.views.display import Display
@@ -83,7 +83,7 @@ class WorkingDisplay(PlainDisplay):
         else:
             self._page.addWidget(widget)
 
-    def _widgets(self, step: Step) -> Iterator[QWidget]:
+    def _widgets(self, step: WorkingStep) -> Iterator[QWidget]:
         # While it plays, the plot is what the eye follows, so the sums must not push it out of sight.
         leading = [view for view in step.views[:1] if self._working.playable and isinstance(view, PlotView)]
         yield from (_words(text, look) for text, look in ((step.heading, "heading"), (step.text, "")) if text)

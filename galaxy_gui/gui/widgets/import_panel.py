@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QSpinBox, QWidg
 
 from galaxy_gui.core.i18n import mark, mark_as, tr
 from galaxy_gui.core.options import option_fields
-from galaxy_gui.core.spec_text import value_text
+from galaxy_gui.core.specs.spec_text import value_text
 from galaxy_gui.formats import Reading, ReadOptions
 from galaxy_gui.formats.code_pages import ENCODINGS
 from galaxy_gui.gui.widgets.parts import STRETCH, column, combo_box, label, panel, row, tool_button, tooltip

@@ -22,7 +22,7 @@ _LONGEST_TITLE = 36
 _TALLEST_LIST = 170
 
 
-class Mendable(GalaxyError):
+class ActionableError(GalaxyError):
     """An error with a way out that only the window can offer."""
 
     def __init__(self, message: str, offer: Offer) -> None:
@@ -53,7 +53,7 @@ class NoticeBar(QWidget):
 
     def show_error(self, error: GalaxyError, level: Level = "error") -> None:
         offers = self._offers([error.fix] if error.fix else [])
-        if isinstance(error, Mendable):
+        if isinstance(error, ActionableError):
             offers.append((error.offer[0], partial(self._take_up, error.offer)))
         if isinstance(error, Unexpected):
             offers.append((tr("Copy details"), partial(QGuiApplication.clipboard().setText, error.details)))

@@ -5,10 +5,10 @@ from PySide6.QtCore import QItemSelectionRange, QMimeData, QModelIndex, QRect, Q
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import TableView
-from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.models.table import TableModel
 from galaxy_gui.gui.session import Session
 from galaxy_gui.reports.copying import Copied, copied_cells
@@ -76,7 +76,7 @@ class Table(QTableView):
         self._header.sectionEntered.disconnect()
         self._header.sectionClicked.connect(self._cycle_sort)
         self.clicked.connect(self._pick)
-        self._arranging, self._search = Latest(session.jobs, self), ""
+        self._arranging, self._search = LatestOnlyTask(session.jobs, self), ""
         self.setAccessibleName(model.view.title)
         self.size_columns()
         self._size_row_numbers()

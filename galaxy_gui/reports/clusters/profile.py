@@ -5,13 +5,13 @@ from itertools import chain
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.moments import Moments, column_moments
-from galaxy_gui.core.arrays import Array, Floats, Rows, ratio
-from galaxy_gui.core.cells import short_cell_text
+from galaxy_gui.algorithms.statistics.moments import Moments, column_moments
 from galaxy_gui.core.clusterer import Partition
+from galaxy_gui.core.data.arrays import Array, Floats, Rows, ratio
+from galaxy_gui.core.data.cells import short_cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Axis, Column, HeatmapView, Selection, TableView, View
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
 from galaxy_gui.core.clusterer import NOISE, Clusterer, Partition
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.views import (
     Axis,
     Column,

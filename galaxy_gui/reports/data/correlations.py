@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.moments import column_moments
+from galaxy_gui.algorithms.statistics.moments import column_moments
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.blas import one_thread
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.blas import one_thread
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.views import Axis, HeatmapView
 

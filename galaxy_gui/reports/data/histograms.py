@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.cuts import interval_codes
-from galaxy_gui.algorithms.filters.common.moments import moments
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import cell_text, short_cell_text
+from galaxy_gui.algorithms.statistics.cuts import interval_codes
+from galaxy_gui.algorithms.statistics.moments import moments
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import cell_text, short_cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.parallel import each_column
+from galaxy_gui.core.runtime.parallel import each_column
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.views import Axis, Bars, PlotGrid, PlotView, Selection
 from galaxy_gui.core.wording import listed, sentences

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from galaxy_gui.algorithms.filters.common.ranking import MEASURES
+from galaxy_gui.algorithms.statistics.ranking import MEASURES
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError, suggestion
 from galaxy_gui.core.i18n import tr

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.ranking import MEASURES, check_measure, rank
+from galaxy_gui.algorithms.statistics.ranking import MEASURES, check_measure, rank
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Axis, Bars, Column, PlotView, TableView

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import cell_text
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.views import Axis, PlotGrid, PlotView, Points
 from galaxy_gui.reports.data.histograms import Histograms
 

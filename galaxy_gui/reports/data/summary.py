@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.moments import moments
-from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.cells import date_text, short_number
-from galaxy_gui.core.dataset import Dataset, gaps
+from galaxy_gui.algorithms.statistics.moments import moments
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.cells import date_text, short_number
+from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.i18n import language, mark, tr
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.views import Column, TableView
 
@@ -37,7 +37,7 @@ class Counts(NamedTuple):
             (column,) = data.sparse_columns([position])
             unlisted = len(data) - len(column.rows)
             missing, kinds = _counts(np.sort(column.each_value if unlisted else column.values)[np.newaxis])
-            missing += (unlisted - 1) * (unlisted > 0 and gaps(column.each_value[-1:]))
+            missing += (unlisted - 1) * (unlisted > 0 and is_missing(column.each_value[-1:]))
             shares[position], distinct[position] = missing[0] / max(len(data), 1), kinds[0]
 
         def count(batch: Rows) -> None:
@@ -54,7 +54,7 @@ class Counts(NamedTuple):
 
 def _counts(ordered: Array) -> tuple[Rows, Rows]:
     """How many values are missing, and how many different ones there are, in each sorted line."""
-    is_known = ~gaps(ordered)
+    is_known = ~is_missing(ordered)
     is_new = is_known.copy()
     is_new[..., 1:] &= ordered[..., 1:] != ordered[..., :-1]
     known, distinct = (np.array([np.count_nonzero(line) for line in flags]) for flags in (is_known, is_new))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 
 _FEWEST_VALUES, _SAMPLED = 500, 20_000
 _TAIL = 0.01

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from galaxy_gui.core.views import Figure, View
+from galaxy_gui.core.views import Metric, View
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Headline:
-    figures: tuple[Figure, ...]
+    figures: tuple[Metric, ...]
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from galaxy_gui.core import jobs
+from galaxy_gui.core.data.spelling import FORMULA
 from galaxy_gui.core.i18n import language, tr
-from galaxy_gui.core.locations import RESOURCES
-from galaxy_gui.core.spelling import FORMULA
+from galaxy_gui.core.runtime.locations import RESOURCES
 from galaxy_gui.core.views import View
 from galaxy_gui.reports.document.blocks import Document, Heading, Picture
 

@@ -13,8 +13,8 @@ from galaxy_gui import registry
 from galaxy_gui.algorithms.associate import itemsets, rules, search
 from galaxy_gui.algorithms.associate.apriori import Apriori
 from galaxy_gui.algorithms.associate.budget import Budget
-from galaxy_gui.core import memory
 from galaxy_gui.core.errors import DataError, LimitError, SpecError
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.reports.plain import view_text
 from galaxy_gui.testing.data import awkward_data
 from galaxy_gui.testing.stopping import assert_heeds_stop

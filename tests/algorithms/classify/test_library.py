@@ -17,8 +17,8 @@ from galaxy_gui import registry
 from galaxy_gui.algorithms.classify.library import adapter, random_forest
 from galaxy_gui.algorithms.classify.library.model import input_matrix
 from galaxy_gui.algorithms.encoding import number_scaling
-from galaxy_gui.core import memory
 from galaxy_gui.core.errors import LimitError, Stopped
+from galaxy_gui.core.runtime import memory
 from tests.algorithms.classify.reading import board, fit, view
 from tests.helpers import mixed, table
 
@@ -83,7 +83,7 @@ def test_an_svm_without_support_vectors_answers_with_a_constant():
 @pytest.mark.parametrize(("depth", "leaf"), [(None, 1), (3, 4)])
 def test_a_forest_grown_in_batches_is_the_librarys_whole_forest(classes, missing, weights, depth, leaf, monkeypatch):
     monkeypatch.setattr(random_forest, "_BATCH_SECONDS", 0.0008)
-    data = mixed(classes=classes, missing=missing).replace(weights=weights).weighty()
+    data = mixed(classes=classes, missing=missing).replace(weights=weights).drop_zero_weight()
     model = fit(f"random-forest trees=10 tried=2 seed=7 max_depth={depth} min_leaf={leaf}".lower(), data)
     kind = RandomForestClassifier if classes else RandomForestRegressor
     whole = kind(10, max_features=2, random_state=7, max_depth=depth, min_samples_leaf=leaf)

@@ -10,7 +10,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.cluster import chains, linkage, mixture
+from galaxy_gui.algorithms.cluster import density_links as chains
+from galaxy_gui.algorithms.cluster import linkage, mixture
 from galaxy_gui.core.errors import LimitError
 from tests.algorithms.brute_force import distances
 from tests.helpers import mixed, table

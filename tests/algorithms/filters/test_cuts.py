@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.filters.common.cuts import interval_codes
-from galaxy_gui.core.arrays import frozen
+from galaxy_gui.algorithms.statistics.cuts import interval_codes
+from galaxy_gui.core.data.arrays import frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind
 from tests.helpers import table

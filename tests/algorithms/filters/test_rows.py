@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.algorithms.filters.delete_rows import DeleteRows
-from galaxy_gui.core.priors import class_weights
+from galaxy_gui.core.data.priors import class_weights
 from tests.helpers import table
 
 PEOPLE = table(n=[0, 1, 2, 3], age=[10, 20, None, 40], size=["S", "L", "M", None], target=None)

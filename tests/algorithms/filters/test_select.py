@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.filters.common.ranking import rank
+from galaxy_gui.algorithms.statistics.ranking import rank
 from tests.helpers import mixed, table
 
 

@@ -116,7 +116,7 @@ def test_a_stopped_comparison_resumes(tmp_path, monkeypatch):
     resumed = quick(data, cache=tmp_path)
     assert 0 < resumed.reused < 9
     assert resumed.to_dict() == quick(data).to_dict()
-    monkeypatch.setattr(running.Task, "run", None)
+    monkeypatch.setattr(running.CellTask, "run", None)
     assert quick(data, cache=tmp_path).to_dict() == resumed.to_dict()
 
 

@@ -6,25 +6,25 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.classify.knn.picture import neighbourhood_plot
-from galaxy_gui.algorithms.classify.knn.voting import Ballot
+from galaxy_gui.algorithms.classify.knn.voting import NeighbourVotes
 from galaxy_gui.algorithms.classify.knn.working import model_working, row_working
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.space import Distance, Normalize, Space, weka_distance
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats, Mask, Rows
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Floats, Mask, Rows
+from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
-from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import column_blocks
+from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.schema import Role, Schema
+from galaxy_gui.core.specs.weka_flags import only
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
-from galaxy_gui.core.weka_flags import only
 
 _MANY_QUERIES = 32
 
@@ -139,8 +139,8 @@ class NeighbourModel(Model):
         return self._built[0]
 
     @property
-    def _ballot(self) -> Ballot:
-        return Ballot(self.rows, self.settings.weighting, self.settings.average)
+    def _ballot(self) -> NeighbourVotes:
+        return NeighbourVotes(self.rows, self.settings.weighting, self.settings.average)
 
     def scores(self, data: Dataset) -> Floats:
         if not len(data):

@@ -4,10 +4,10 @@ import numpy as np
 
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.projection import Projection
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.sampling import some_rows
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.views import Layer, Line, PlotView, Points
 from galaxy_gui.core.wording import sentences
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 
 # Keeps the vote of a row at distance 0 finite. It is WEKA's figure.
@@ -13,7 +13,7 @@ NEAREST_COUNTED = 0.001
 
 
 @dataclass(frozen=True, eq=False)
-class Ballot:
+class NeighbourVotes:
     rows: Dataset
     weighting: str
     average: str

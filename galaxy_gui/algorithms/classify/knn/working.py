@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.knn.voting import NEAREST_COUNTED, Ballot
+from galaxy_gui.algorithms.classify.knn.voting import NEAREST_COUNTED, NeighbourVotes
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.algorithms.distances.wording import MOST_TERMS, distance_formulas, rules_text
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_cell_text, short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import Column, Selection, Step, TableView, Working
+from galaxy_gui.core.views import Column, Selection, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import elided, listed
 
 _MOST_SHOWN = 25
@@ -18,7 +18,7 @@ _MOST_SHOWN = 25
 
 def model_working(space: Space, rows: Dataset) -> Working:
     text = tr("k-NN only keeps the training rows. Its work comes when it is asked about a row.")
-    steps = [Step(tr("Keep the rows"), text), Step(tr("Measure distances"), rules_text(space))]
+    steps = [WorkingStep(tr("Keep the rows"), text), WorkingStep(tr("Measure distances"), rules_text(space))]
     if space.scaled and (numbers := np.flatnonzero(~space.is_label)).size:
         attributes = [rows.schema[space.names[column]] for column in numbers]
         columns = (
@@ -28,11 +28,11 @@ def model_working(space: Space, rows: Dataset) -> Working:
             Column(tr("Range"), (space.highs - space.lows)[numbers]),
         )
         text = tr("They come from the training rows alone, so an answer never depends on the other rows asked.")
-        steps.append(Step(tr("The ranges"), text, views=(TableView(key="ranges", title="", columns=columns),)))
+        steps.append(WorkingStep(tr("The ranges"), text, views=(TableView(key="ranges", title="", columns=columns),)))
     return Working(key="working", title=tr("What k-NN learns"), steps=tuple(steps))
 
 
-def row_working(space: Space, ballot: Ballot, row: Dataset, found: Neighbours, k: int) -> Working:
+def row_working(space: Space, ballot: NeighbourVotes, row: Dataset, found: Neighbours, k: int) -> Working:
     """`found` has the row's neighbours, nearest first."""
     answer, votes = np.ravel(ballot.answers(found)), ballot.votes(found)
     shown = ballot.rows.take(found.rows[:_MOST_SHOWN])
@@ -48,15 +48,17 @@ def row_working(space: Space, ballot: Ballot, row: Dataset, found: Neighbours, k
     return Working(key="row", title=tr("How k-NN answers"), caption=caption, steps=tuple(steps), answer=tuple(answer))
 
 
-def _distance_step(space: Space, row: Dataset, shown: Dataset, names: list[str]) -> Step:
+def _distance_step(space: Space, row: Dataset, shown: Dataset, names: list[str]) -> WorkingStep:
     text = rules_text(space)
     if any(data.missing(name).any() for data in (row, shown) for name in space.names):
         text += " " + tr("A missing value differs by as much as it could.")
     formulas = tuple(f"{n}: {formula}" for n, formula in zip(names, distance_formulas(space, row, shown), strict=True))
-    return Step(tr("Distances to the nearest rows"), text, formulas)
+    return WorkingStep(tr("Distances to the nearest rows"), text, formulas)
 
 
-def _neighbour_step(space: Space, shown: Dataset, names: list[str], found: Neighbours, votes: Floats, k: int) -> Step:
+def _neighbour_step(
+    space: Space, shown: Dataset, names: list[str], found: Neighbours, votes: Floats, k: int
+) -> WorkingStep:
     text = tr_n("The nearest row decides.", "The {n} nearest rows decide.", min(k, len(found.rows)))
     if (extra := len(found.rows) - k) > 0:
         text += " " + tr_n(
@@ -74,10 +76,12 @@ def _neighbour_step(space: Space, shown: Dataset, names: list[str], found: Neigh
         ),
         select=lambda position: Selection(names[position], shown.row_ids[position : position + 1]),
     )
-    return Step(tr("The neighbours"), text, views=(table,))
+    return WorkingStep(tr("The neighbours"), text, views=(table,))
 
 
-def _weight_step(ballot: Ballot, shown: Dataset, names: list[str], found: Neighbours, votes: Floats) -> Step:
+def _weight_step(
+    ballot: NeighbourVotes, shown: Dataset, names: list[str], found: Neighbours, votes: Floats
+) -> WorkingStep:
     text = tr("Nearer rows get larger votes. Each distance is first divided by the root of the number of attributes.")
     if ballot.weighting == "similarity":
         text += " " + tr("No vote is below 0, and if all are 0 they count as equal.")
@@ -88,10 +92,10 @@ def _weight_step(ballot: Ballot, shown: Dataset, names: list[str], found: Neighb
         factor = f"{short_number(weight)} × " if shown.is_weighted else ""
         sign = "→" if ballot.weighting == "similarity" and distance >= ballot.divisor else "="
         formulas.append(f"{name}: {factor}{formula} {sign} {short_number(vote)}")
-    return Step(tr("The size of each vote"), text, tuple(formulas))
+    return WorkingStep(tr("The size of each vote"), text, tuple(formulas))
 
 
-def _vote_step(ballot: Ballot, found: Neighbours, shares: Floats) -> Step:
+def _vote_step(ballot: NeighbourVotes, found: Neighbours, shares: Floats) -> WorkingStep:
     labels, tallies, rows = ballot.rows.schema.target.labels, ballot.tallies(found)[0], len(ballot.rows)
     total = f"({short_number(tallies.sum())} + {len(labels)}/{rows})"
     formulas = tuple(
@@ -101,10 +105,10 @@ def _vote_step(ballot: Ballot, found: Neighbours, shares: Floats) -> Step:
     text = tr("Each class starts with 1/{rows} of a vote, so that none has a probability of 0.", rows=rows)
     if len(leaders := np.flatnonzero(shares == shares.max())) > 1:
         text += " " + tr("It is a tie of {names}, which goes to the first.", names=listed([labels[c] for c in leaders]))
-    return Step(tr("The vote gives {label}", label=labels[shares.argmax()]), text, formulas)
+    return WorkingStep(tr("The vote gives {label}", label=labels[shares.argmax()]), text, formulas)
 
 
-def _average_step(ballot: Ballot, found: Neighbours, answer: float) -> Step:
+def _average_step(ballot: NeighbourVotes, found: Neighbours, answer: float) -> WorkingStep:
     values, votes = ballot.rows.target[found.rows], ballot.votes(found)
     result = short_cell_text(ballot.rows.schema.target, answer)
     order = np.argsort(values, kind="stable") if ballot.average == "median" else np.arange(len(values))
@@ -115,8 +119,8 @@ def _average_step(ballot: Ballot, found: Neighbours, answer: float) -> Step:
     if ballot.average == "median":
         text = tr("The median has half of the votes on either side. It is the answer with the least absolute error.")
         shown = elided(", ", terms, _MOST_SHOWN, len(values))
-        return Step(tr("The median is {answer}", answer=result), text, (f"{shown} → {result}",))
+        return WorkingStep(tr("The median is {answer}", answer=result), text, (f"{shown} → {result}",))
     summed = elided(" + ", terms, _MOST_SHOWN, len(values))
     formula = f"({summed}) / {short_number(votes.sum())} = {short_number(answer)}"
     text = tr("The mean is the answer with the least squared error.")
-    return Step(tr("The mean is {answer}", answer=result), text, (formula,))
+    return WorkingStep(tr("The mean is {answer}", answer=result), text, (formula,))

@@ -18,16 +18,16 @@ from galaxy_gui.algorithms.encoding import (
     rare_label_notes,
     width_of,
 )
-from galaxy_gui.core import memory
-from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset, held_cells
 from galaxy_gui.core.errors import DataError, Fix, LimitError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.priors import class_weights
-from galaxy_gui.core.stoppable import in_process, in_thread
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.stoppable import in_process, in_thread
 
 T = TypeVar("T")
 
@@ -125,7 +125,7 @@ class LibraryLearner(Learner):
 
     def _fit(self, data: Dataset) -> Model:
         with busy_core():
-            model = self._coded_fit(data.weighty())
+            model = self._coded_fit(data.drop_zero_weight())
         if notes := rare_label_notes(data.schema, MOST_LABELS):
             return replace(model, notes=notes + model.notes)
         return model

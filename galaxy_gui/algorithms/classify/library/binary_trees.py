@@ -11,8 +11,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.traversal import preorder
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
-from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats
 
 
 class BinaryTree(NamedTuple):

@@ -10,13 +10,14 @@ from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLear
 from galaxy_gui.algorithms.classify.library.binary_trees import BinaryTree, attribute_gains, boosted_trees
 from galaxy_gui.algorithms.classify.library.model import Coding
 from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees
-from galaxy_gui.core import jobs, memory
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.stoppable import in_thread
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.stoppable import in_thread
 
 # LightGBM's own limit.
 _MOST_LEAVES = 131_072

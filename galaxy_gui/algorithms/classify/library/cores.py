@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from galaxy_gui.core.parallel import WORKERS
+from galaxy_gui.core.runtime.parallel import WORKERS
 
 _running: list[None] = []
 

@@ -10,18 +10,18 @@ import numpy as np
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Problem
 from galaxy_gui.algorithms.classify.library.logistic_model import LogisticModel
 from galaxy_gui.algorithms.classify.library.model import Coding
-from galaxy_gui.core import blas
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.duplicates import first_duplicates, row_hashes
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.duplicates import first_duplicates, row_hashes
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.sampling import some_rows
-from galaxy_gui.core.weka_flags import idle
+from galaxy_gui.core.runtime import blas
+from galaxy_gui.core.sampling.subsets import some_rows
+from galaxy_gui.core.specs.weka_flags import idle
 
 _ITERATIONS = 1000
 # If half of this many rows are copies, merging all the copies saves more than it costs.

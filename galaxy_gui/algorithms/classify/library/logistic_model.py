@@ -10,8 +10,8 @@ from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.class_scores import all_scores, scored_classes
 from galaxy_gui.algorithms.classify.library.model import MatrixModel
 from galaxy_gui.algorithms.encoding import NUMBER
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import cached_wording, tr
 from galaxy_gui.core.stored import stored

@@ -8,12 +8,12 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.class_scores import check_classes, probabilities
 from galaxy_gui.algorithms.encoding import Encoding
-from galaxy_gui.core import blas
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime import blas
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 

@@ -11,14 +11,14 @@ from galaxy_gui.algorithms.classify.library.binary_trees import BinaryTree, attr
 from galaxy_gui.algorithms.classify.library.model import Coding
 from galaxy_gui.algorithms.classify.trees.ensemble import Forest
 from galaxy_gui.algorithms.classify.trees.tree import Tree
-from galaxy_gui.core import memory
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.parallel import blocks, parallel_map
-from galaxy_gui.core.weka_flags import idle, only
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
+from galaxy_gui.core.specs.weka_flags import idle, only
 
 # Trees are grown in batches of about this much work, between which Stop is heeded and memory is checked.
 _BATCH_SECONDS = 0.2

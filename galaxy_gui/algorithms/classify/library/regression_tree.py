@@ -8,8 +8,8 @@ from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLear
 from galaxy_gui.algorithms.classify.library.binary_trees import BinaryTree, attribute_gains, cart_trees, read_cart
 from galaxy_gui.algorithms.classify.library.model import Coding
 from galaxy_gui.algorithms.classify.trees.ensemble import RegressionTreeModel
-from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.learner import Model
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify.library.model import MatrixModel
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 from galaxy_gui.core.stored import stored
 
 MAX_DEGREE = 10

@@ -13,11 +13,12 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
-from galaxy_gui.core import blas, jobs
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.fold_cache import FoldCache
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime import blas
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 
 _PART_ROWS = 2**17
 _BLOCK_CELLS = 2**16

@@ -13,15 +13,15 @@ from galaxy_gui.algorithms.classify.linear.solving import Selection, left_out_ou
 from galaxy_gui.algorithms.classify.outputs import as_scores
 from galaxy_gui.algorithms.encoding import Encoding, check_cells, too_wide, width_of
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.stoppable import in_process, in_thread
-from galaxy_gui.core.weka_flags import idle, numbered
+from galaxy_gui.core.runtime.stoppable import in_process, in_thread
+from galaxy_gui.core.specs.weka_flags import idle, numbered
 from galaxy_gui.core.wording import listed
 
 T = TypeVar("T")

@@ -13,14 +13,14 @@ from galaxy_gui.algorithms.classify.linear.wording import equation
 from galaxy_gui.algorithms.classify.outputs import as_scores, output_names, outputs_step
 from galaxy_gui.algorithms.encoding import MISSING_LABEL, NUMBER, Encoding
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.cells import json_number, short_number
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import json_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
-from galaxy_gui.core.parallel import blocks
+from galaxy_gui.core.runtime.parallel import blocks
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Column, Step, TableView, View, Working
+from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import sentences
 
@@ -183,7 +183,7 @@ class LinearModel(Model):
         )
         plain = ("b = (XᵀX)⁻¹ Xᵀy", "se(bⱼ) = s × √((XᵀX)⁻¹ⱼⱼ)")
         solved = ("b = (XᵀX + Λ)⁻¹ Xᵀy",) if self.solution.is_shrunk else plain
-        steps = [Step(tr("The aim"), aim, ("SSE = Σ (y − ŷ)²", *solved))]
+        steps = [WorkingStep(tr("The aim"), aim, ("SSE = Σ (y − ŷ)²", *solved))]
         for output in self._shown_outputs:
             error, total, freedom = (
                 self.solution.squared_errors[output],
@@ -202,7 +202,7 @@ class LinearModel(Model):
                 f"{figure_text((error / freedom) ** 0.5 if freedom > 0 else None)}",
             )
             steps.append(
-                Step(
+                WorkingStep(
                     self._outputs[output],
                     tr("df is the number of rows less the number of free coefficients."),
                     formulas,
@@ -234,7 +234,7 @@ class LinearModel(Model):
         title = tr("How least squares answers")
         return Working(key="row", title=title, caption=caption, steps=tuple(steps), answer=tuple(scores.ravel()))
 
-    def _terms_step(self, values: Floats, output: int, answer: float) -> Step:
+    def _terms_step(self, values: Floats, output: int, answer: float) -> WorkingStep:
         coefficients = self.coefficients[:, output]
         products, active = coefficients * values, np.flatnonzero(values)
         lines = (
@@ -246,6 +246,6 @@ class LinearModel(Model):
         text = tr(
             "Each coefficient is multiplied by the row's value, and the intercept is added. Values of 0 add nothing."
         )
-        return Step(
+        return WorkingStep(
             self._outputs[output], text, (*showing.bounded(lines, len(active)), f"{summed} = {short_number(answer)}")
         )

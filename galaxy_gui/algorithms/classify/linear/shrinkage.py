@@ -12,11 +12,12 @@ import numpy as np
 from galaxy_gui.algorithms.classify.linear.solving import Solution, output_means
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, label_totals
-from galaxy_gui.algorithms.filters.common.moments import column_moments
-from galaxy_gui.core import blas, jobs
-from galaxy_gui.core.arrays import Floats, Mask, Rows
+from galaxy_gui.algorithms.statistics.moments import column_moments
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.arrays import Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.parallel import blocks, column_blocks
+from galaxy_gui.core.runtime import blas
+from galaxy_gui.core.runtime.parallel import blocks, column_blocks
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -35,7 +36,7 @@ def needs_shrinkage(data: Dataset, rare_rows: int = RARE_ROWS) -> bool:
 
     A sparse column, such as a word's or one from one-hot coding, counts as a label.
     """
-    data = data.weighty()
+    data = data.drop_zero_weight()
     numbers = data.schema.numeric_inputs
     columns = data.sparse_columns(numbers[data.is_sparse[numbers]])
     rare, labels = sum(0 < len(each.rows) < rare_rows for each in columns), len(columns)
@@ -53,7 +54,7 @@ def solve_shrunk(data: Dataset) -> tuple[Encoding, Solution]:
     """The penalised fit, and the encoding that it is for. A missing label is a label of its own."""
     from scipy import sparse
 
-    data = data.weighty()
+    data = data.drop_zero_weight()
     encoding = Encoding.of(data, "standard", pair_as_one=False).with_missing_labels(data)
     is_sparse, weights, roots = encoding.sparse_numbers(data), data.weights, np.sqrt(data.weights)[:, np.newaxis]
     is_number, scales = (encoding.codes == NUMBER) & ~is_sparse, encoding.scales.copy()

@@ -7,19 +7,20 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.linear.wording import equation
-from galaxy_gui.algorithms.encoding import number_scaling, number_scalings, out_of_range
+from galaxy_gui.algorithms.encoding import number_scaling, number_scalings
+from galaxy_gui.algorithms.statistics.moments import out_of_range
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats, Rows
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option, Picks
-from galaxy_gui.core.parallel import column_blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import column_blocks, parallel_map
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Axis, Column, Line, PlotView, Points, Step, TableView, View, Working
+from galaxy_gui.core.views import Axis, Column, Line, PlotView, Points, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import listed, sentences
 
 # Errors that differ by less than this share of the class's own scatter are the same.
@@ -107,7 +108,7 @@ class SimpleLinear(Learner):
         return numbers if self.attribute is None else numbers[numbers == data.schema.index(self.attribute)]
 
     def _fit(self, data: Dataset) -> Model:
-        data, candidates = data.weighty(), self._candidates(data)
+        data, candidates = data.drop_zero_weight(), self._candidates(data)
 
         @np.errstate(over="ignore", invalid="ignore")
         def of_block(some: Rows) -> Floats:
@@ -220,9 +221,9 @@ class SimpleLinearModel(Model):
             self._equation,
         )
         steps = (
-            Step(tr("{name} wins", name=self._name), choice, views=(self._table(showing.MOST_LINES),)),
-            Step(tr("Means and sums"), named, sums),
-            Step(tr("Slope and intercept"), tr("The line y = a × x + b passes through the two means."), fitted),
+            WorkingStep(tr("{name} wins", name=self._name), choice, views=(self._table(showing.MOST_LINES),)),
+            WorkingStep(tr("Means and sums"), named, sums),
+            WorkingStep(tr("Slope and intercept"), tr("The line y = a × x + b passes through the two means."), fitted),
         )
         return Working(
             key="working", title=tr("How the line was fitted"), steps=steps, answer=(line.slope, line.intercept)

@@ -10,10 +10,10 @@ from galaxy_gui.algorithms.classify.linear.gram_factor import gram_factor
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import Encoding, label_counts, label_totals, number_scaling
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, Mask, Rows, ratio
+from galaxy_gui.core.data.arrays import Floats, Mask, Rows, ratio
+from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.parallel import column_blocks
-from galaxy_gui.core.priors import class_weights
+from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.stored import stored
 
 Selection: TypeAlias = Literal["none", "m5", "greedy"]
@@ -109,7 +109,7 @@ class _Problem:
     """
 
     def __init__(self, data: Dataset, encoding: Encoding, ridge: float) -> None:
-        data = data.weighty()
+        data = data.drop_zero_weight()
         self.encoding, self.weight, self.rows = encoding, float(data.weights.sum()), len(data)
         self.ridge = ridge / max(self.weight - 1, 1)
         self.means = output_means(data)

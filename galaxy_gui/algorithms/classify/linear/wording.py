@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.cells import short_number
 
 
 def equation(output: str, names: Iterable[str], coefficients: Iterable[float], intercept: float) -> list[str]:

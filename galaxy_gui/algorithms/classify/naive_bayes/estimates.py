@@ -11,9 +11,9 @@ from galaxy_gui.algorithms.classify.naive_bayes import kernels
 from galaxy_gui.algorithms.classify.tallies import LabelTables, Tallies, each_tallies, label_tables
 from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Floats, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.parallel import column_blocks
+from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Schema
 from galaxy_gui.core.stored import stored
 

@@ -8,8 +8,8 @@ import math
 import numpy as np
 
 from galaxy_gui.algorithms.distances.lanes import LANES, Lanes, at_most, load, lowest_bit, store
-from galaxy_gui.core.arrays import Codes, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Codes, Floats, Rows
 
 LEAST_DENSITY = 1e-75
 MEAN, DEVIATION, WEIGHT = range(3)

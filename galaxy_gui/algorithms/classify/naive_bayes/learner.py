@@ -9,13 +9,13 @@ from galaxy_gui.algorithms.classify.naive_bayes import pictures, working
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimates, LabelCounts
 from galaxy_gui.algorithms.classify.naive_bayes.kernels import DEVIATION
 from galaxy_gui.algorithms.classify.naive_bayes.probabilities import Probabilities
-from galaxy_gui.algorithms.encoding import out_of_range
+from galaxy_gui.algorithms.statistics.moments import out_of_range
 from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.priors import class_weights
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
 

@@ -7,8 +7,8 @@ import numpy as np
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, NormalCurves
 from galaxy_gui.algorithms.classify.naive_bayes.probabilities import Probabilities
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import mark_as, tr
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotGrid, PlotView, TableView, View

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, Estimates, LabelCounts, Product
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.learner import Model
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 
 _BLOCK_CELLS, _BLOCK_ROWS = 2**17, 16_000
 

@@ -10,11 +10,11 @@ from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, Product
 from galaxy_gui.algorithms.classify.naive_bayes.kernels import LEAST_DENSITY
 from galaxy_gui.algorithms.classify.naive_bayes.probabilities import Probabilities
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute
-from galaxy_gui.core.views import Column, Step, TableView, Working
+from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import label_test, sentences
 
 _MOST_CLASSES = 10
@@ -28,7 +28,7 @@ def of_model(model: Probabilities) -> Working:
     if laplace := model.classes.laplace:
         smoothing = tr("Laplace smoothing adds {k} to every count, here and below.", k=short_number(laplace))
         text = sentences(text, smoothing)
-    steps = [Step(tr("Priors"), text, showing.bounded(priors, len(labels)))]
+    steps = [WorkingStep(tr("Priors"), text, showing.bounded(priors, len(labels)))]
     steps += [_estimate_step(model.schema[index], estimate, labels) for index, estimate in shown]
     return Working(
         key="working",
@@ -44,7 +44,7 @@ def of_model(model: Probabilities) -> Working:
     )
 
 
-def _estimate_step(attribute: Attribute, estimate: Estimate, classes: tuple[str, ...]) -> Step:
+def _estimate_step(attribute: Attribute, estimate: Estimate, classes: tuple[str, ...]) -> WorkingStep:
     classes = classes[:_MOST_CLASSES]
     if isinstance(estimate, LabelCounts):
         labels = attribute.labels[: showing.MOST_LINES]
@@ -68,7 +68,7 @@ def _estimate_step(attribute: Attribute, estimate: Estimate, classes: tuple[str,
             Column(tr("Mean μ"), estimate.means[: len(classes)]),
             Column(tr("Deviation σ"), estimate.deviations[: len(classes)]),
         )
-    return Step(attribute.name, text, views=(TableView(key="counts", title="", columns=columns),))
+    return WorkingStep(attribute.name, text, views=(TableView(key="counts", title="", columns=columns),))
 
 
 def _quotient(counts: LabelCounts, label: int, code: int) -> str:
@@ -119,7 +119,7 @@ def of_row(model: Probabilities, row: Dataset) -> Working:
 
 def _class_step(
     model: Probabilities, row: Dataset, known: list[tuple[int, Estimate]], code: int, product: Product
-) -> Step:
+) -> WorkingStep:
     labels = model.schema.target.labels
     shown = [*known[: showing.MOST_LINES], *known[showing.MOST_LINES :][-1:]]
     values = [estimate.factors(row.column(index)[:1])[code, 0] for index, estimate in shown]
@@ -135,7 +135,7 @@ def _class_step(
         *showing.bounded(lines, len(known)),
         f"{multiplied} = {_with_fraction(float(result)) if 1e-6 < result < 1 else _product_text(result)}",
     )
-    return Step(label_test(model.schema.target.name, labels[code]), formulas=formulas)
+    return WorkingStep(label_test(model.schema.target.name, labels[code]), formulas=formulas)
 
 
 def _factor_text(estimate: Estimate, value: float, code: int, factor: float) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, label_counts
-from galaxy_gui.core.arrays import Codes, Floats
+from galaxy_gui.core.data.arrays import Codes, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Schema
 
@@ -37,7 +37,7 @@ def network_encoding(data: Dataset, normalize: bool) -> Encoding:
     return encoding.only(plain.argsort(kind="stable"))
 
 
-class Feed:
+class InputEncoder:
     """Makes the `Inputs` of an encoding. `first` is the part that is given in full."""
 
     def __init__(self, encoding: Encoding, schema: Schema) -> None:

@@ -11,8 +11,8 @@ import math
 import numpy as np
 
 from galaxy_gui.algorithms.distances.lanes import prefetch
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 
 SIZE, UNITS, WEIGHTS = 0, 1, 2
 SUMS, OUTPUTS, ERRORS, SLOPES = 0, 1, 2, 3

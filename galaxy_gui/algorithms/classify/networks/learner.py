@@ -8,16 +8,16 @@ from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.networks.inputs import MOST_SCALED_LABELS, Feed, network_encoding
+from galaxy_gui.algorithms.classify.networks.inputs import MOST_SCALED_LABELS, InputEncoder, network_encoding
 from galaxy_gui.algorithms.classify.networks.model import NetworkModel
 from galaxy_gui.algorithms.classify.networks.network import Network, weight_count
 from galaxy_gui.algorithms.classify.networks.training import Diverged, Examples, Schedule, train
 from galaxy_gui.algorithms.classify.outputs import output_names, wanted_outputs
 from galaxy_gui.algorithms.encoding import check_cells, number_scaling, width_of
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Rows
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Rows
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError, Note
 from galaxy_gui.core.i18n import mark, tr
@@ -127,11 +127,11 @@ class NetworkLearner(Learner):
             raise LimitError(message)
 
     def _fit(self, data: Dataset) -> Model:
-        data, schema, random = data.weighty(), data.schema, np.random.default_rng(self.seed)
+        data, schema, random = data.drop_zero_weight(), data.schema, np.random.default_rng(self.seed)
         encoding, centre, scale = network_encoding(data, self.normalize), 0.0, 1.0
         if self.normalize and not schema.target.is_categorical:
             _, centre, scale = number_scaling(data.target, None, "range")
-        feed = Feed(encoding, schema)
+        feed = InputEncoder(encoding, schema)
         network = self._random_network(self._sizes(len(encoding), schema), feed.width, schema, random)
         start = self._typed_weights(network, partial(encoding.names, schema))
 

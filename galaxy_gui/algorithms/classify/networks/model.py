@@ -7,8 +7,8 @@ from typing import Any
 
 from galaxy_gui.algorithms.classify.networks import kernels, working
 from galaxy_gui.algorithms.classify.networks.trained import TrainedNetwork
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.stored import stored

@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify.networks import kernels
 from galaxy_gui.algorithms.classify.networks.inputs import Inputs
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.stored import stored
 
 ACTIVATIONS = {"identity": kernels.IDENTITY, "step": kernels.STEP, "sigmoid": kernels.SIGMOID}

@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.networks.inputs import MOST_SCALED_LABELS, Feed
+from galaxy_gui.algorithms.classify.networks.inputs import MOST_SCALED_LABELS, InputEncoder
 from galaxy_gui.algorithms.classify.networks.network import Network
 from galaxy_gui.algorithms.classify.networks.training import History
 from galaxy_gui.algorithms.classify.outputs import as_scores, output_names
 from galaxy_gui.algorithms.encoding import Encoding
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Model
-from galaxy_gui.core.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.views import Axis, Guide, Layer, Line, PlotView
 
 
@@ -47,7 +47,7 @@ class TrainedNetwork(Model):
         return self.encoding.names(self.schema), *hidden, output_names(self.schema.target)
 
     def scores(self, data: Dataset) -> Floats:
-        outputs, feed = np.empty((len(data), self.network.sizes[-1])), Feed(self.encoding, self.schema)
+        outputs, feed = np.empty((len(data), self.network.sizes[-1])), InputEncoder(self.encoding, self.schema)
 
         def answer(rows: slice) -> None:
             outputs[rows] = self.network.outputs(feed.of(data.part(rows)))
@@ -71,7 +71,7 @@ class TrainedNetwork(Model):
 
     @property
     def many_labels_remark(self) -> str:
-        if len(Feed(self.encoding, self.schema).first) == len(self.encoding):
+        if len(InputEncoder(self.encoding, self.schema).first) == len(self.encoding):
             return ""
         return tr(
             "An attribute with over {count} labels keeps inputs of 0 and 1, which are all 0 where it is missing.",

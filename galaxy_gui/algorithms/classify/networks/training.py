@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.classify.networks import kernels
 from galaxy_gui.algorithms.classify.networks.inputs import Inputs
 from galaxy_gui.algorithms.classify.networks.network import Network, weight_count
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.stored import stored
 
 # Weight updates between one look at progress and the next, and the most epochs, so that the picture moves.

@@ -11,11 +11,11 @@ from galaxy_gui.algorithms.classify.networks.network import Network
 from galaxy_gui.algorithms.classify.networks.trained import TrainedNetwork
 from galaxy_gui.algorithms.classify.outputs import outputs_step, wanted_outputs
 from galaxy_gui.algorithms.classify.showing import operand
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Step, Working
+from galaxy_gui.core.views import Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 
 _MOST_NEURONS = 12
@@ -38,7 +38,10 @@ def of_model(model: TrainedNetwork) -> Working:
         tr("Mean squared error at epoch {epoch}: {loss}", epoch=epoch, loss=short_number(history.training[epoch]))
         for epoch in sorted({0, history.kept})
     )
-    steps = (Step(tr("The rule"), text, rule), Step(tr("The epochs"), model.progress, losses, (model.loss_plot(),)))
+    steps = (
+        WorkingStep(tr("The rule"), text, rule),
+        WorkingStep(tr("The epochs"), model.progress, losses, (model.loss_plot(),)),
+    )
     return Working(
         key="working", title=tr("How the network learned"), steps=steps, answer=(history.training[history.kept],)
     )
@@ -71,7 +74,7 @@ def of_row(model: TrainedNetwork, row: Dataset) -> Working:
     )
 
 
-def _inputs_step(model: TrainedNetwork, row: Dataset, inputs: Floats) -> Step:
+def _inputs_step(model: TrainedNetwork, row: Dataset, inputs: Floats) -> WorkingStep:
     def line(name: str, value: float, centre: float, scale: float) -> str:
         scaling = f"({short_number(value * scale + centre)} − {operand(centre)}) / {short_number(scale)} = "
         return f"{name}: {scaling * model.scales_inputs}{short_number(value)}"
@@ -86,10 +89,10 @@ def _inputs_step(model: TrainedNetwork, row: Dataset, inputs: Floats) -> Step:
         model.many_labels_remark,
     )
     lines = map(line, model.unit_names[0], inputs, encoding.centres, encoding.scales)
-    return Step(tr("Inputs"), text, showing.bounded(lines, len(inputs)))
+    return WorkingStep(tr("Inputs"), text, showing.bounded(lines, len(inputs)))
 
 
-def _layer_step(model: TrainedNetwork, layer: int, units: Floats) -> Step:
+def _layer_step(model: TrainedNetwork, layer: int, units: Floats) -> WorkingStep:
     network, is_last = model.network, layer == len(model.network.sizes) - 1
     below, own = units[OUTPUTS, network.span(layer - 1)], units[:, network.span(layer)]
     formulas = []
@@ -113,10 +116,10 @@ def _layer_step(model: TrainedNetwork, layer: int, units: Floats) -> Step:
         ]
     heading = tr("Output layer") if is_last else tr("Hidden layer {number}", number=layer)
     text = tr("Each neuron adds up weight × input and its bias, and passes the sum through its activation.")
-    return Step(heading, text, tuple(formulas))
+    return WorkingStep(heading, text, tuple(formulas))
 
 
-def _update_steps(model: TrainedNetwork, inputs: Floats, wanted: Floats) -> list[Step]:
+def _update_steps(model: TrainedNetwork, inputs: Floats, wanted: Floats) -> list[WorkingStep]:
     rate, layers = model.history.rate, range(len(model.network.sizes) - 1, 0, -1)
     after, units = model.network.updated(inputs, wanted, rate)
     errors = sentences(
@@ -135,8 +138,8 @@ def _update_steps(model: TrainedNetwork, inputs: Floats, wanted: Floats) -> list
     )
     lines = (line for layer in layers for line in _move_lines(model, layer, units, after))
     return [
-        Step(tr("Learning from this row: errors"), errors, deltas),
-        Step(tr("Learning from this row: new weights"), moves, showing.bounded(lines, len(after.weights))),
+        WorkingStep(tr("Learning from this row: errors"), errors, deltas),
+        WorkingStep(tr("Learning from this row: new weights"), moves, showing.bounded(lines, len(after.weights))),
     ]
 
 

@@ -8,15 +8,15 @@ import numpy as np
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.oner.rules import Rule, Rules
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.arrays import Floats
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Column, Selection, Step, TableView, View, Working
+from galaxy_gui.core.views import Column, Selection, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 
 # Sums of row weights that differ by less than this share are the same score.
@@ -119,11 +119,11 @@ class OneRModel(Model):
             key="working",
             title=tr("How OneR chose its rule"),
             caption=showing.shown_part(len(order), len(self.input_hits), cut),
-            steps=(*steps, Step(tr("{name} wins", name=self._name), text, ranking)),
+            steps=(*steps, WorkingStep(tr("{name} wins", name=self._name), text, ranking)),
             answer=(float(self.rule.hits.sum() / total),),
         )
 
-    def _counts_step(self, rule: Rule, data: Dataset) -> Step:
+    def _counts_step(self, rule: Rule, data: Dataset) -> WorkingStep:
         attribute, labels, listed = self.schema[rule.attribute], self.schema.target.labels, rule.listed_branches()
         shown = listed[: showing.MOST_LINES]
         branches = rule.branches_of(data)
@@ -148,12 +148,12 @@ class OneRModel(Model):
         hits, total = rule.hits.sum(), rule.sizes.sum()
         summed = showing.chain([short_number(hit) for hit in rule.hits[: len(listed)]])
         formula = f"({summed}) / {short_number(total)} = {_fraction(hits, total)} = {hits / total:.1%}"
-        return Step(attribute.name, text, (formula,), (TableView(key="counts", title="", columns=columns),))
+        return WorkingStep(attribute.name, text, (formula,), (TableView(key="counts", title="", columns=columns),))
 
     def explain_row(self, row: Dataset) -> Working:
         branch, scores = int(self.rule.branches_of(row)[0]), self.scores(row)[0]
         value = showing.row_value_text(row, self.rule.attribute)
-        looked = Step(
+        looked = WorkingStep(
             tr("Find the branch"),
             tr("Only {name} counts. Here it is {value}.", name=self._name, value=value),
             (self._line(branch),),

@@ -8,11 +8,11 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.showing import number_text
 from galaxy_gui.algorithms.classify.tallies import Tallies, each_tallies, label_tables
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.parallel import column_blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import column_blocks, parallel_map
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.wording import label_test

@@ -22,12 +22,12 @@ from galaxy_gui.algorithms.classify.trees.kernels.scoring import SUMS
 from galaxy_gui.algorithms.classify.trees.training import Training, input_positions
 from galaxy_gui.algorithms.classify.trees.traversal import preorder
 from galaxy_gui.algorithms.classify.trees.tree import Tree
-from galaxy_gui.core import memory
-from galaxy_gui.core.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stop_flag
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.schema import Schema
 
 COLLAPSE_SLACK = 1e-3

@@ -13,13 +13,13 @@ from galaxy_gui.algorithms.classify.trees.row_working import row_working
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.classify.trees.wording import Wording, underlined
 from galaxy_gui.algorithms.encoding import Encoding
-from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Column, Step, TableView, View, Working
+from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 
 _MOST_MEMBERS = 20
@@ -74,7 +74,7 @@ class Ensemble(Model, ABC):
         target = self.schema.target
         decided = int(answer.argmax()) if target.is_categorical else answer[0]
         steps = (
-            Step(tr("The row goes through every tree"), views=(table,)),
+            WorkingStep(tr("The row goes through every tree"), views=(table,)),
             showing.answer_step(target, decided, self._rule(), self._formulas(row, answer)),
         )
         return Working(key="row", title=tr("How the trees answer"), steps=steps, answer=tuple(answer.tolist()))

@@ -12,13 +12,13 @@ from galaxy_gui.algorithms.classify.trees.kernels.pruning import PRUNING_SLACK
 from galaxy_gui.algorithms.classify.trees.outline import Outline
 from galaxy_gui.algorithms.classify.trees.split_working import SplitWorking
 from galaxy_gui.algorithms.classify.trees.tree import Tree
-from galaxy_gui.core.arrays import Array, Rows
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Rows
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import labelled
-from galaxy_gui.core.views import Column, Step, TableView, Working
+from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 
 _MOST_NODES = 6
 _MOST_DECISIONS = 50
@@ -68,7 +68,7 @@ class History:
         if node >= len(self.fitted):
             label = self.wording.schema.target.labels[tree.answers[shown_node]]
             text = tr("No training row took this branch, so it answers as its parent does: {label}.", label=label)
-            return Working(key="node", title=title, steps=(Step(tr("An empty branch"), text),))
+            return Working(key="node", title=title, steps=(WorkingStep(tr("An empty branch"), text),))
         steps, answer = self._choice(node, _IN_FULL)
         replay = self._replay
         own = replay.decisions[replay.decisions["node"] == replay.final.numbers[node]]
@@ -91,20 +91,22 @@ class History:
     def _place(self, tree: Tree, node: int) -> str:
         return tr("The node where {rule}", rule=self.wording.rule(tree, node)) if node else tr("The root")
 
-    def _choice(self, node: int, detailed: int) -> tuple[list[Step], tuple[float, ...]]:
+    def _choice(self, node: int, detailed: int) -> tuple[list[WorkingStep], tuple[float, ...]]:
         """The steps by which a node of the fitted tree got its test, or none."""
         replay, place = self._replay, self._place(self.fitted, node)
         is_test = self.fitted.attributes[node] != NONE
         grown = int(replay.places[(replay.final.sources if is_test else replay.final.numbers)[node]])
         if grown == NONE:
-            return [Step(place, tr("This leaf holds rows that came only when pruning raised a branch above it."))], ()
+            return [
+                WorkingStep(place, tr("This leaf holds rows that came only when pruning raised a branch above it."))
+            ], ()
         steps = []
         if self._place(replay.grown, grown) != place:
             text = tr(
                 "Pruning raised a branch to this node or above it, which brought it more rows. "
                 "What follows is how it was grown, in its old place."
             )
-            steps, place = [Step(place, text)], self._place(replay.grown, grown)
+            steps, place = [WorkingStep(place, text)], self._place(replay.grown, grown)
         induction = replay.induction
         rows, parts = replay.grown.router.reaching(induction.data.take(induction.growing), grown)
         positions = induction.growing[rows]
@@ -118,7 +120,7 @@ class History:
             return attribute.name
         return self.wording.condition(int(grown.attributes[node]), grown.thresholds[node], 0)
 
-    def _decision_step(self, decision: Record) -> Step:
+    def _decision_step(self, decision: Record) -> WorkingStep:
         verdict, test = int(decision["verdict"]), self._test_name(decision)
         headings = {
             KEPT: tr("Pruning kept the test {test}", test=test),
@@ -139,7 +141,7 @@ class History:
         formulas = [f"{tr('Errors as a leaf')} = {leaf}", f"{tr('Errors as a subtree')} = {decision['tree']:.4f}"]
         if np.isfinite(decision["branch"]):
             formulas.append(f"{tr('Errors as the largest branch')} = {decision['branch']:.4f}")
-        return Step(
+        return WorkingStep(
             headings[verdict], self._collapse_rule() if verdict == COLLAPSED else self._pruning_rule(), tuple(formulas)
         )
 
@@ -164,7 +166,7 @@ class History:
             slack=PRUNING_SLACK,
         )
 
-    def _removals_step(self, removals: Array) -> Step:
+    def _removals_step(self, removals: Array) -> WorkingStep:
         replay, recipe = self._replay, self.recipe
         rules = [self._collapse_rule()] if recipe.collapse and recipe.pruning != "reduced-error" else []
         rules += [] if recipe.pruning == "none" else [self._pruning_rule()]
@@ -191,4 +193,4 @@ class History:
                 "Of {all} changes, the {shown} with the most rows are shown.", all=len(removals), shown=len(shown)
             )
         table = TableView(key="pruning", title=tr("Tests removed"), caption=caption, columns=tuple(columns))
-        return Step(tr("What was cut back"), text, views=(table,) if len(shown) else ())
+        return WorkingStep(tr("What was cut back"), text, views=(table,) if len(shown) else ())

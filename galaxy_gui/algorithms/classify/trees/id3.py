@@ -26,4 +26,4 @@ class Id3(Learner):
 
     def _fit(self, data: Dataset) -> Model:
         # One row is enough for a branch; ever smaller parts of rows with missing values are not.
-        return TreeModel.grown(TreeSettings(min_leaf=float(data.weighty().weights.min())), data)
+        return TreeModel.grown(TreeSettings(min_leaf=float(data.drop_zero_weight().weights.min())), data)

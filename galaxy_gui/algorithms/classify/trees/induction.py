@@ -7,10 +7,10 @@ import numpy as np
 from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
 from galaxy_gui.algorithms.classify.trees.kernels.layout import DECISION, Criteria
 from galaxy_gui.algorithms.classify.trees.training import training
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.dealing import fold_bounds, stratified
 from galaxy_gui.core.jobs import stage
+from galaxy_gui.core.sampling.folds import fold_bounds, stratified
 from galaxy_gui.core.stored import stored
 
 _GROWING_SHARE = 0.75
@@ -37,7 +37,7 @@ class TreeSettings:
 
 class Induction:
     def __init__(self, recipe: TreeSettings, data: Dataset) -> None:
-        self.recipe, self.data = recipe, data.weighty()
+        self.recipe, self.data = recipe, data.drop_zero_weight()
         self.training = training(self.data)
         self._growing, self.held_out = self._parts()
         rows, weights = self.training.rows[self._growing], self.training.weights[self._growing]

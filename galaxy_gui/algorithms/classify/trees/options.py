@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.weka_flags import idle
+from galaxy_gui.core.specs.weka_flags import idle
 
 Confidence: TypeAlias = Annotated[
     float,

@@ -7,7 +7,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.classify.trees.wording import Wording, underlined
-from galaxy_gui.core.arrays import Rows, ratio
+from galaxy_gui.core.data.arrays import Rows, ratio
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Column, OnDemand, Selection, TableView, TreeView, Working

@@ -39,7 +39,7 @@ class Part(Learner):
     mdl_correction: MdlCorrection = True
 
     def _fit(self, data: Dataset) -> Model:
-        rows = training(data.weighty())
+        rows = training(data.drop_zero_weight())
         criteria = Criteria(float(self.min_leaf), True, self.mdl_correction)
         builder = Builder(data.schema, rows, criteria, rows.rows, rows.weights)
         builder.cover(pruning_at(self.confidence, raising=False), prunes=self.pruning != "none")

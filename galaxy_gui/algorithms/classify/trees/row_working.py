@@ -9,11 +9,11 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.traversal import Trail
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.classify.trees.wording import Wording
-from galaxy_gui.core.arrays import Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Column, Step, TableView, Working
+from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import elided
 
 _MOST_BRANCHES = 200
@@ -42,11 +42,11 @@ def row_working(tree: Tree, wording: Wording, prior: float, row: Dataset) -> Wor
     return Working(key="row", title=tr("How the tree answers for this row"), steps=steps, answer=tuple(scores.tolist()))
 
 
-def _path_step(tree: Tree, wording: Wording, trail: Trail, row: Dataset) -> Step:
+def _path_step(tree: Tree, wording: Wording, trail: Trail, row: Dataset) -> WorkingStep:
     heading, below = tr("The path"), trail.nodes[1 : _MOST_BRANCHES + 1]
     sentences, values, parts, sided = [], [], [], False
     if len(tree) == 1:
-        return Step(heading, tr("The tree is a single leaf, so every row gets the same answer."))
+        return WorkingStep(heading, tr("The tree is a single leaf, so every row gets the same answer."))
     for node, part in zip(below, trail.parts[1:], strict=False):
         attribute = int(tree.attributes[tree.parents[node]])
         values.append(showing.row_value_text(row, attribute))
@@ -77,12 +77,12 @@ def _path_step(tree: Tree, wording: Wording, trail: Trail, row: Dataset) -> Step
         Column(tr("Part of the row"), parts),
     )
     table = TableView(key="path", title=tr("Branches taken"), columns=columns)
-    return Step(heading, " ".join(sentences), views=(table,) if len(below) else ())
+    return WorkingStep(heading, " ".join(sentences), views=(table,) if len(below) else ())
 
 
 def answer_step(
     labels: Sequence[str], names: Sequence[str], parts: Floats, counts: Floats, prior: float, scores: Floats
-) -> Step:
+) -> WorkingStep:
     """How the class counts of the leaves or rules that a row reaches add up to `scores`. The first few have `names`."""
     likeliest = np.sort(np.argsort(-scores, kind="stable")[:_MOST_CLASSES]).tolist()
     totals = counts.sum(axis=1)
@@ -108,4 +108,4 @@ def answer_step(
         *(Column(labels[label], counts[: len(names), label]) for label in likeliest),
     )
     table = TableView(key="ends", title=tr("Training rows of each class"), columns=columns)
-    return Step(tr("The answer"), text, tuple(formula(label) for label in likeliest), (table,))
+    return WorkingStep(tr("The answer"), text, tuple(formula(label) for label in likeliest), (table,))

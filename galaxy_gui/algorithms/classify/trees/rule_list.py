@@ -11,13 +11,13 @@ from galaxy_gui.algorithms.classify.trees.outline import rule_columns
 from galaxy_gui.algorithms.classify.trees.row_working import answer_step
 from galaxy_gui.algorithms.classify.trees.tree import Tree, without_noise
 from galaxy_gui.algorithms.classify.trees.wording import Wording, all_of, underlined
-from galaxy_gui.core.arrays import Floats, Rows
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Column, Selection, Step, TableView, View, Working
+from galaxy_gui.core.views import Column, Selection, TableView, View, Working, WorkingStep
 
 
 @stored("ordered-rules")
@@ -84,7 +84,7 @@ class RuleList(Model):
             Column(tr("Part of the row"), [short_number(part) for part in parts[met]]),
         )
         steps = (
-            Step(
+            WorkingStep(
                 tr("The rules that apply"), text, views=(TableView(key="met", title=tr("Rules met"), columns=columns),)
             ),
             answer_step(

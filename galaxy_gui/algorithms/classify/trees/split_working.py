@@ -10,10 +10,10 @@ from galaxy_gui.algorithms.classify.trees.induction import Induction
 from galaxy_gui.algorithms.classify.trees.kernels.choosing import AVERAGE_SLACK, cut_rank
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
 from galaxy_gui.algorithms.classify.trees.wording import Wording
-from galaxy_gui.core.arrays import Array, Floats, Rows
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Column, Step, TableView
+from galaxy_gui.core.views import Column, TableView, WorkingStep
 from galaxy_gui.core.wording import elided
 
 _MOST_CANDIDATES = 100
@@ -64,7 +64,7 @@ class SplitWorking:
         ]
         return (entropy(self.counts), *won)
 
-    def steps(self, place: str, detailed: int) -> list[Step]:
+    def steps(self, place: str, detailed: int) -> list[WorkingStep]:
         """`place` names the node. The best `detailed` tests get their formulas."""
         held = np.flatnonzero(self.counts)
         labels = self.schema.target.labels
@@ -74,9 +74,9 @@ class SplitWorking:
             rows=short_number(self.counts.sum()),
             classes=elided(", ", classes, _MOST_TERMS, len(held)),
         )
-        opening = Step(place, text, (f"{tr('Entropy')} = {_entropy_formula(self.counts)}",))
+        opening = WorkingStep(place, text, (f"{tr('Entropy')} = {_entropy_formula(self.counts)}",))
         if not self.tests:
-            return [opening, Step(tr("Why this is a leaf"), self._why_settled())]
+            return [opening, WorkingStep(tr("Why this is a leaf"), self._why_settled())]
         best = sorted((test for test in self.tests[:detailed] if test.valid or test.cuts), key=lambda test: test.column)
         return [opening, *(self._test_step(test) for test in best), self._choice_step()]
 
@@ -110,7 +110,7 @@ class SplitWorking:
             return tr("There is no attribute to test.")
         return tr("It has too few rows to give two branches {least} each.", least=short_number(self.recipe.min_leaf))
 
-    def _test_step(self, test: _Test) -> Step:
+    def _test_step(self, test: _Test) -> WorkingStep:
         values = self.data.column(test.attribute)
         taken = values if np.isnan(test.threshold) else np.where(np.isnan(values), NONE, values > test.threshold)
         known = taken != NONE
@@ -140,7 +140,7 @@ class SplitWorking:
         caption = tr("Only the first branches and the largest classes are shown.") if partial else ""
         table = TableView(key="branches", title=tr("Branches"), caption=caption, columns=columns)
         heading = tr("Candidate: {test}", test=self._name(test))
-        return Step(heading, " ".join(sentences), self._formulas(test, counts, unknown), (table,))
+        return WorkingStep(heading, " ".join(sentences), self._formulas(test, counts, unknown), (table,))
 
     def _formulas(self, test: _Test, counts: Array, unknown: float) -> tuple[str, ...]:
         sizes, total = counts.sum(axis=1), short_number(self.counts.sum())
@@ -158,7 +158,7 @@ class SplitWorking:
             formulas.append(f"{tr('Gain ratio')} = {test.gain:.4f} / {test.split:.4f} = {test.ratio:.4f}")
         return tuple(formulas)
 
-    def _choice_step(self) -> Step:
+    def _choice_step(self) -> WorkingStep:
         tests = sorted(self.tests, key=lambda test: test.column)
         columns = (
             Column(tr("Test"), [self._name(test) for test in tests]),
@@ -181,8 +181,8 @@ class SplitWorking:
             text = tr("No test that is allowed here gains anything.")
             if self.recipe.by_ratio and math.isnan(self.average) and self.tests[0].valid:
                 text = tr("Only attributes with very many labels are left, and C4.5 does not trust their gain alone.")
-            return Step(tr("Why this is a leaf"), text, views=(table,))
-        return Step(tr("Why {test} wins", test=self._name(self.tests[0])), self._why_it_won(), views=(table,))
+            return WorkingStep(tr("Why this is a leaf"), text, views=(table,))
+        return WorkingStep(tr("Why {test} wins", test=self._name(self.tests[0])), self._why_it_won(), views=(table,))
 
     def _why_it_won(self) -> str:
         best = self.tests[0]

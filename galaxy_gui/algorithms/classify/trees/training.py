@@ -13,14 +13,14 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Record,
 )
 from galaxy_gui.algorithms.encoding import label_counts
-from galaxy_gui.core.arrays import Array, Floats, Rows, frozen
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, Rows, frozen
+from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
-from galaxy_gui.core.fold_cache import FoldCache
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint, stage
-from galaxy_gui.core.parallel import blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 from galaxy_gui.core.schema import Schema
 
 # WEKA cuts only between values more than this apart.

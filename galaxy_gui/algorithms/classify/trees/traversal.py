@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Record, record_type
-from galaxy_gui.core.arrays import Array, Codes, Floats, Mask, Rows, frozen
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import stop_flag
-from galaxy_gui.core.parallel import WORKERS, blocks, parallel_map
+from galaxy_gui.core.runtime.parallel import WORKERS, blocks, parallel_map
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
 from galaxy_gui.algorithms.classify.trees.traversal import Router, preorder
-from galaxy_gui.core.arrays import Array, Codes, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored

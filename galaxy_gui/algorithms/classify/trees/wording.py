@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.encoding import Encoding
-from galaxy_gui.core.cells import date_text, short_number
+from galaxy_gui.core.data.cells import date_text, short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Kind, Schema

@@ -10,17 +10,17 @@ from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.classify.tuning.model import TunedModel
 from galaxy_gui.algorithms.classify.tuning.search import settings_of
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Floats, Rows
+from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.dealing import dealt
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.java_random import JavaRandom
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.option_paths import reachable_options, with_values
 from galaxy_gui.core.options import Option, Picks
-from galaxy_gui.core.parallel import parallel_map
-from galaxy_gui.core.spec_text import field_text
+from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.sampling.folds import deal_folds
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.specs.option_paths import reachable_options, with_values
+from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.wrapping import Wrapper
 
 _LEAST_PROBABILITY = 1e-15
@@ -114,7 +114,7 @@ class Tune(Wrapper):
 
     def _parts(self, data: Dataset) -> list[tuple[Rows, slice]]:
         """The dealt rows, and the part of them that each fold tests."""
-        order, parts = dealt(data, min(self.folds, len(data)), JavaRandom(self.seed))
+        order, parts = deal_folds(data, min(self.folds, len(data)), JavaRandom(self.seed))
         return [(order, part) for part in parts] if len(parts) > 1 else []
 
     def _measure(self, model: Model) -> str:

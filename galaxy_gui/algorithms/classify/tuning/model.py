@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.core.arrays import Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.stored import stored

@@ -7,8 +7,8 @@ from typing import Any
 from galaxy_gui.core.errors import LimitError, SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.core.option_paths import find_option, reachable_options
-from galaxy_gui.core.spec_text import parse_value, split_outside_quotes, words
+from galaxy_gui.core.specs.option_paths import find_option, reachable_options
+from galaxy_gui.core.specs.spec_text import parse_value, split_outside_quotes, words
 
 MAX_SETTINGS = 1000
 

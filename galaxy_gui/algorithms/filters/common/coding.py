@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.arrays import Codes
+from galaxy_gui.core.data.arrays import Codes
+from galaxy_gui.core.data.sparse import Values, compact
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.sparse import Values, compact
 
 Coding = Annotated[Literal["0/1", "-1/1"], Option(mark("Numbers"), mark("What stands for no, and what for yes."))]
 NOT_LABELS = mark("{title} works on labels, and “{name}” has none.")

@@ -8,16 +8,16 @@ from itertools import chain
 
 import numpy as np
 
-from galaxy_gui.core import memory
-from galaxy_gui.core.arrays import Array, Rows
+from galaxy_gui.core.data.arrays import Array, Rows
+from galaxy_gui.core.data.naming import free_names
+from galaxy_gui.core.data.sparse import Values, dense, values_in, with_values_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.naming import free_names
-from galaxy_gui.core.parallel import each_column, parallel_map
+from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import each_column, parallel_map
 from galaxy_gui.core.schema import Attribute, Pair, Schema
-from galaxy_gui.core.sparse import Values, dense, values_in, with_values_of
 from galaxy_gui.core.stored import stored
 
 MAX_NEW_CELLS = 250_000_000

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.matching import matched
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, suggestion
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.matching import matched
 from galaxy_gui.core.schema import Attribute, Kind, Pair, Schema
 
 _MOST_SUGGESTED = 2000

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from galaxy_gui.core.arrays import Floats, Mask, Rows
+from galaxy_gui.core.data.arrays import Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform

@@ -7,8 +7,8 @@ import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter, NumericAttributes
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
-from galaxy_gui.algorithms.filters.common.moments import Moments, usable_moments
-from galaxy_gui.core.arrays import Array, Floats, Mask, Rows
+from galaxy_gui.algorithms.statistics.moments import Moments, usable_moments
+from galaxy_gui.core.data.arrays import Array, Floats, Mask, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark

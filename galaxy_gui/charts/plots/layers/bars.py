@@ -15,8 +15,8 @@ from galaxy_gui.charts.plots.marks import MARKS, Marks, named_value
 from galaxy_gui.charts.primitives import NO_PEN, layer_colour, pen, rounded, text_on
 from galaxy_gui.charts.text import RIGHT, TINY
 from galaxy_gui.charts.theme import Theme
-from galaxy_gui.core.arrays import Array, Floats
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Bars, Selection
 

@@ -12,7 +12,7 @@ from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import MARKS, Marks
 from galaxy_gui.charts.primitives import pen
 from galaxy_gui.charts.theme import Theme
-from galaxy_gui.core.arrays import Array
+from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.views import Guide
 
 _DASHES = (Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DashDotDotLine)

@@ -14,7 +14,7 @@ from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import MARKS, REACH, Marks, named_value
 from galaxy_gui.charts.primitives import faded, layer_colour, pen
 from galaxy_gui.charts.theme import Theme
-from galaxy_gui.core.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Line
 

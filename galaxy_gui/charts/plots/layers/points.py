@@ -16,8 +16,8 @@ from galaxy_gui.charts.plots.marks import MARKS, REACH, Marks, marks_of, named_v
 from galaxy_gui.charts.plots.scale import Scale
 from galaxy_gui.charts.primitives import ColourScale, channels, faded, layer_colour, pen
 from galaxy_gui.charts.theme import LIGHT, Theme
-from galaxy_gui.core.arrays import Array, Mask
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.arrays import Array, Mask
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Points, Selection
 

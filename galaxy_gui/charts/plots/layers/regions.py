@@ -13,7 +13,7 @@ from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import MARKS, REACH, Marks, marks_of
 from galaxy_gui.charts.primitives import ColourScale, channels, raster
 from galaxy_gui.charts.theme import Theme, class_colour
-from galaxy_gui.core.cells import short_number
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Regions
 

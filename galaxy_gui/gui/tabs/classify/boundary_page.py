@@ -12,11 +12,11 @@ from galaxy_gui.api.studies.ranges import numeric_options, trial_values
 from galaxy_gui.api.studies.regions import best_pair, decision_regions
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.option_paths import with_values
-from galaxy_gui.core.spec_text import value_text
+from galaxy_gui.core.specs.option_paths import with_values
+from galaxy_gui.core.specs.spec_text import value_text
 from galaxy_gui.core.views import Page, PlotGrid, View
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.tabs.classify.memory import Memory
+from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.parts import column, combo_box, label, offer, panel, row
 
@@ -25,7 +25,9 @@ MOST_SIDE_BY_SIDE = 9
 
 
 class BoundaryPage(QWidget):
-    def __init__(self, session: Session, names: Sequence[str], results: Sequence[Evaluation], memory: Memory) -> None:
+    def __init__(
+        self, session: Session, names: Sequence[str], results: Sequence[Evaluation], memory: PageChoices
+    ) -> None:
         super().__init__()
         self._names, self._results, self._memory = names, results, memory
         self._values: list[float | None] = []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Memory:
+class PageChoices:
     subject: str = "model"
     study: str = "sweep"
     plane: tuple[str, str] = ("", "")

@@ -13,18 +13,18 @@ from galaxy_gui.api.studies.importance import importance
 from galaxy_gui.api.studies.ranges import numeric_options, trial_values
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.option_paths import NestedOption
-from galaxy_gui.core.spec_text import parse_value, value_text
+from galaxy_gui.core.specs.option_paths import NestedOption
+from galaxy_gui.core.specs.spec_text import parse_value, value_text
 from galaxy_gui.core.views import Page, View
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.tabs.classify.memory import Memory
+from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.parts import column, combo_box, label, panel, row
 from galaxy_gui.gui.widgets.segments import Segments
 
 
 class StudiesPage(QWidget):
-    def __init__(self, session: Session, result: Evaluation, memory: Memory) -> None:
+    def __init__(self, session: Session, result: Evaluation, memory: PageChoices) -> None:
         super().__init__()
         self._result, self._memory, self._fields = result, memory, numeric_options(result.algorithm)
         self._finished: dict[tuple[str, ...], Study] = {}

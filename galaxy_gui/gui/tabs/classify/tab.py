@@ -16,7 +16,7 @@ from galaxy_gui.core.learner import Learner
 from galaxy_gui.gui.compare.window import CompareWindow
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.boundary_page import MOST_SIDE_BY_SIDE, BoundaryPage
-from galaxy_gui.gui.tabs.classify.memory import Memory
+from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.tabs.classify.plan_panel import PlanPanel
 from galaxy_gui.gui.tabs.classify.studies_page import StudiesPage
 from galaxy_gui.gui.tabs.classify.working_page import WorkingPage
@@ -39,7 +39,7 @@ class ClassifyTab(LearningTab):
     invitation = mark("Press Start to train the learner and test it.\nIts scores, model and curves will appear here.")
 
     def __init__(self, session: Session) -> None:
-        plan_panel, self.memory = PlanPanel(session), Memory()
+        plan_panel, self.memory = PlanPanel(session), PageChoices()
         super().__init__(session, plan_panel)
         self.plan_panel, self._predicts_classes = plan_panel, True
         session.opened.connect(self.memory.forget_row)

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
 )
 
 from galaxy_gui.api.typed_rows import typed_value
-from galaxy_gui.core.cells import MISSING_TEXT, cell_text
+from galaxy_gui.core.data.cells import MISSING_TEXT, cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Role
 from galaxy_gui.gui.models.table import ROOT, Index
-from galaxy_gui.gui.tabs.classify.memory import Memory
+from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.widgets.parts import column, label, row, tooltip
 
 _MOST_LISTED_LABELS = 200
@@ -29,7 +29,7 @@ _MOST_LISTED_LABELS = 200
 class _RowModel(QAbstractTableModel):
     refused = Signal(object)
 
-    def __init__(self, data: Dataset, needed: frozenset[str], memory: Memory, parent: QObject) -> None:
+    def __init__(self, data: Dataset, needed: frozenset[str], memory: PageChoices, parent: QObject) -> None:
         super().__init__(parent)
         self._data, self._memory, self.row = data, memory, data.take([min(memory.row, len(data) - 1)])
         self._shown = [a.name for a in data.schema if a.is_input or a.role is Role.CLASS or a.name in needed]
@@ -99,7 +99,7 @@ class WhatIfForm(QWidget):
     changed = Signal()
     refused = Signal(object)
 
-    def __init__(self, data: Dataset, needed: frozenset[str], memory: Memory) -> None:
+    def __init__(self, data: Dataset, needed: frozenset[str], memory: PageChoices) -> None:
         super().__init__()
         self.model = _RowModel(data, needed, memory, self)
         self.number = QSpinBox(minimum=1, maximum=len(data), value=memory.row + 1)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.api.evaluation import Evaluation
-from galaxy_gui.core.cells import cell_text, short_number
+from galaxy_gui.core.data.cells import cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.views import Page, Step, Working
+from galaxy_gui.core.views import Page, Working, WorkingStep
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.tabs.classify.memory import Memory
+from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.tabs.classify.what_if import WhatIfForm
 from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.parts import row
@@ -20,7 +20,7 @@ _SUBJECTS = {"model": mark("The model"), "row": mark("One row"), "scores": mark(
 
 
 class WorkingPage(QWidget):
-    def __init__(self, session: Session, result: Evaluation, memory: Memory) -> None:
+    def __init__(self, session: Session, result: Evaluation, memory: PageChoices) -> None:
         super().__init__()
         self._result, self._memory = result, memory
         self.subject = Segments({key: tr(title) for key, title in _SUBJECTS.items()}, memory.subject)
@@ -49,7 +49,7 @@ class WorkingPage(QWidget):
 
 def _nothing(result: Evaluation) -> Working:
     heading = tr("{title} has no steps of fitting to show.", title=tr(result.algorithm.title))
-    step = Step(heading, tr("Choose “One row” to see its answer for any row, or look at the Model tab."))
+    step = WorkingStep(heading, tr("Choose “One row” to see its answer for any row, or look at the Model tab."))
     return Working(key="working", title=tr("Working"), steps=(step,))
 
 
@@ -59,4 +59,6 @@ def _bare_answer(result: Evaluation, asked: Dataset) -> Working:
     scores = model.scores(asked)
     heading = tr("The answer is {answer}", answer=cell_text(target, model.decide(scores)[0]))
     formulas = tuple(f"p({label}) = {short_number(scores[0, code])}" for code, label in enumerate(target.labels))
-    return Working(key="row", title=tr("Working"), steps=(Step(heading, "", formulas),), answer=tuple(scores.ravel()))
+    return Working(
+        key="row", title=tr("Working"), steps=(WorkingStep(heading, "", formulas),), answer=tuple(scores.ravel())
+    )

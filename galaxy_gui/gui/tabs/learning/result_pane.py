@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from galaxy_gui.api.result import Result
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import Figure, View
+from galaxy_gui.core.views import Metric, View
 from galaxy_gui.gui.model_window import predict_file, save_model
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.pages_widget import CustomPage, PagesWidget
@@ -27,7 +27,7 @@ class ResultPane(QWidget):
         super().__init__()
         self._session, self._custom_pages = session, custom_pages
         self.results: Sequence[Result] = ()
-        self.figures: tuple[Figure, ...] = ()
+        self.figures: tuple[Metric, ...] = ()
         self.is_previewing = False
         self._figures = row(spacing=22)
         self.predict = tool_button(tr("Predict a file"), "magic-wand", self.predict_file, show_text=True)
@@ -98,7 +98,7 @@ class ResultPane(QWidget):
             each.setVisible(len(results) == 1 and results[0].predictor is not None)
 
 
-def _figure_widget(figure: Figure) -> QWidget:
+def _figure_widget(figure: Metric) -> QWidget:
     value = row(
         label(figure.text, "figure"), *([ElidedLabel(figure.remark, "muted")] if figure.remark else []), STRETCH
     )

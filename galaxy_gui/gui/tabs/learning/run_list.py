@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTree
 from galaxy_gui.api.result import list_scores
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Figure
+from galaxy_gui.core.views import Metric
 from galaxy_gui.gui.models.table import Index
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.commands import command
@@ -113,7 +113,7 @@ class RunList(QTreeWidget):
             self.addTopLevelItems(list(map(self._item, self.runs, list_scores([run.result for run in self.runs]))))
         self.select(arrived or [run for run in names if _identity(run) in selected] or self.runs[:1])
 
-    def _item(self, run: Run, score: Figure) -> QTreeWidgetItem:
+    def _item(self, run: Run, score: Metric) -> QTreeWidgetItem:
         item = QTreeWidgetItem(
             [self.names[run], score.text, tr("{seconds} s", seconds=f"{run.seconds:.{2 if run.seconds < 10 else 0}f}")]
         )

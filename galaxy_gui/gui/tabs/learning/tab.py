@@ -18,14 +18,14 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import Fix, GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
-from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.learning.result_pane import ResultPane
 from galaxy_gui.gui.tabs.learning.run_list import RunList
 from galaxy_gui.gui.tabs.tab import Tab
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.views.pages_widget import CustomPage
-from galaxy_gui.gui.widgets.notice import Mendable, NoticeBar
+from galaxy_gui.gui.widgets.notice import ActionableError, NoticeBar
 from galaxy_gui.gui.widgets.parts import button, column, panel, row
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
@@ -44,7 +44,7 @@ class LearningTab(Tab):
 
     def __init__(self, session: Session, *extras: QWidget) -> None:
         super().__init__(session)
-        self._running = Latest(session.jobs, self)
+        self._running = LatestOnlyTask(session.jobs, self)
         self.editor = AlgorithmEditor(self.family, registry.resolve(self.first_spec, self.family))
         self.obstacle = NoticeBar(self.apply_fix, narrow=True, closable=False)
         self.start_button = button(tr("Start"), self.start, "play-fill", primary=True)
@@ -180,8 +180,10 @@ class LearningTab(Tab):
         if error.fix is None or not error.fix.options:
             return error
         if not error.fix.options.keys() <= algorithm.values().keys():
-            return Mendable(str(error), (error.fix.label, partial(self.apply_run_fix, error.fix)))
-        return Mendable(str(error), (error.fix.label, partial(self._retry, replace(algorithm, **error.fix.options))))
+            return ActionableError(str(error), (error.fix.label, partial(self.apply_run_fix, error.fix)))
+        return ActionableError(
+            str(error), (error.fix.label, partial(self._retry, replace(algorithm, **error.fix.options)))
+        )
 
     def _retry(self, algorithm: Algorithm) -> None:
         self.editor.set_algorithm(algorithm)

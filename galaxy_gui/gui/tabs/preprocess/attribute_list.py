@@ -16,7 +16,7 @@ from galaxy_gui.algorithms.filters.set_type import SetType
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Kind, Role, Scale, Schema
-from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.models.table import TableModel
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.commands import command, command_button
@@ -38,7 +38,7 @@ class AttributeList(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._schema, self._counting = session, Schema(()), Latest(session.jobs, self)
+        self._session, self._schema, self._counting = session, Schema(()), LatestOnlyTask(session.jobs, self)
         self.current: str | None = None
         self._selected: tuple[str, ...] = ()
         self._is_restoring = False

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from galaxy_gui.algorithms.filters.common.ranking import MEASURES
 from galaxy_gui.algorithms.filters.select import Select
+from galaxy_gui.algorithms.statistics.ranking import MEASURES
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Page, TableView
-from galaxy_gui.gui.jobs import Latest
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.models.table import TableModel
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.display import Display
@@ -42,7 +42,7 @@ class AttributePage(DataPage):
 
     def __init__(self, session: Session, current: Callable[[], str | None]) -> None:
         super().__init__()
-        self._session, self._current, self._counting = session, current, Latest(session.jobs, self)
+        self._session, self._current, self._counting = session, current, LatestOnlyTask(session.jobs, self)
         self._heading = ElidedLabel(look="muted")
         self.page = PageWidget(session, self._heading)
         self.table = Table(session, TableModel(TableView(key="statistics", title=tr("Statistics"), columns=())))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QToolButton, QWidg
 
 from galaxy_gui.algorithms.filters.delete_rows import DeleteRows
 from galaxy_gui.algorithms.filters.edit_cell import EditCell
-from galaxy_gui.core.cells import MISSING_TEXT
+from galaxy_gui.core.data.cells import MISSING_TEXT
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import RowsView, View

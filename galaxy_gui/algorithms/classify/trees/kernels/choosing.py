@@ -21,8 +21,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import score
-from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 
 AVERAGE_SLACK = 1e-3
 # A branch this many times smaller than its parent sorts its rows faster than it picks them from the parent's lists.

@@ -32,8 +32,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
     tally,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import xlogx
-from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array
 
 _JUDGE = 1
 # In bits, for up to 1024 classes.

@@ -15,8 +15,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     rows_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import adopt, branch_out, gather, recount, shortage
-from galaxy_gui.core.arrays import Array
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array
 
 # The largest branch is grown last, in its parent's room, so that even a chain takes little memory.
 _LAST = 1

@@ -29,8 +29,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
     shortage,
     tally,
 )
-from galaxy_gui.core.arrays import Array, Floats
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats
 
 # The simpler tree wins unless it is expected to make this many more errors.
 PRUNING_SLACK = 0.1

@@ -16,8 +16,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     TreeBuffers,
     rows_of,
 )
-from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 
 _FEW_ENTRIES = 28
 

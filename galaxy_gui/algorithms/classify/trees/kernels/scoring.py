@@ -17,8 +17,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Criteria,
     Record,
 )
-from galaxy_gui.core.arrays import Array, Floats, Rows
 from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 
 _MOST_LEAST = 25.0
 _LN2 = math.log(2)

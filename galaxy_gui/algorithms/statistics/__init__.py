@@ -1,0 +1,1 @@
+"""Statistics of columns that steps, learners and reports share."""

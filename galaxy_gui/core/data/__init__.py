@@ -1,0 +1,1 @@
+"""What tables are made of: arrays, cells, sparse columns, groups of rows, and matching new rows to old."""

@@ -1,0 +1,60 @@
+"""Single values as text, the same under every locale and language."""
+
+import math
+
+import numpy as np
+
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.schema import Attribute, Kind
+
+MISSING_TEXT = "?"
+
+
+def exact_number(value: float) -> str:
+    """The shortest text that reads back as this number; whole numbers have no point."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def short_number(value: float, digits: int = 4) -> str:
+    """For people: `digits` decimals without trailing zeros, or that many figures of a tiny or huge number."""
+    if value != 0 and not 10.0 ** (1 - digits) <= abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    text = f"{value + 0.0:.{digits}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def as_datetimes(seconds: Floats) -> Array:
+    return np.round(seconds * 1e6).astype("datetime64[us]")
+
+
+def date_text(seconds: float) -> str:
+    return date_texts(np.array([seconds]))[0]
+
+
+def date_texts(seconds: Floats) -> list[str]:
+    written = np.datetime_as_string(as_datetimes(seconds)).tolist()
+    return [text.replace("T", " ").rstrip("0").removesuffix(".").removesuffix(" 00:00:00") for text in written]
+
+
+def exact_numbers(values: Floats) -> list[str]:
+    return list(map(exact_number, values.tolist()))
+
+
+def cell_text(attribute: Attribute, value: float) -> str:
+    if attribute.is_coded:
+        return attribute.labels[int(value)] if value >= 0 else MISSING_TEXT
+    if math.isnan(value):
+        return MISSING_TEXT
+    return date_text(value) if attribute.kind is Kind.DATE else exact_number(value)
+
+
+def short_cell_text(attribute: Attribute, value: float) -> str:
+    """For a value that was worked out, such as a mean: numbers are cut short, and dates go to the second."""
+    if math.isnan(value):
+        return MISSING_TEXT
+    return short_number(value) if attribute.kind is Kind.NUMERIC else cell_text(attribute, round(value))
+
+
+def json_number(value: float) -> float | None:
+    """JSON has neither NaN nor infinity, so they are null."""
+    return float(value) if math.isfinite(value) else None

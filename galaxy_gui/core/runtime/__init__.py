@@ -1,0 +1,1 @@
+"""What the engine needs of the machine: threads, processes, memory, files and compiled code."""

@@ -1,0 +1,1 @@
+"""Drawing rows: Java's random numbers, folds and fixed subsets."""

@@ -1,0 +1,105 @@
+"""The generator of java.util.Random, so that a seed deals rows as it does in WEKA."""
+
+import numpy as np
+
+from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
+
+_MULTIPLIER = 0x5DEECE66D
+_INCREMENT = 0xB
+_MASK = (1 << 48) - 1
+
+
+class JavaRandom:
+    """Kernels draw from its `state` with this module's `next_int`, `next_double` and `shuffle`."""
+
+    def __init__(self, seed: int) -> None:
+        self.state = np.array([(seed ^ _MULTIPLIER) & _MASK], np.int64)
+
+    def copy(self) -> "JavaRandom":
+        twin = JavaRandom(0)
+        twin.state[:] = self.state
+        return twin
+
+    def next_int(self, bound: int) -> int:
+        return int(next_int(self.state, bound))
+
+    def next_signed(self) -> int:
+        """Any 32-bit number, as from Java's nextInt() with no bound."""
+        return (int(next_bits(self.state, 32)) + 2**31) % 2**32 - 2**31
+
+    def next_long(self) -> int:
+        """Any 64-bit number, as from Java's nextLong()."""
+        return ((self.next_signed() << 32) + self.next_signed() + 2**63) % 2**64 - 2**63
+
+    def gaussians(self, count: int) -> Floats:
+        """As from so many calls of Java's nextGaussian(), which makes two at a time. An odd one out is not kept."""
+        values = np.empty(count + count % 2)
+        _fill_gaussians(self.state, values)
+        return values[:count]
+
+    def doubles(self, count: int) -> Floats:
+        """Numbers from 0 up to 1, as from so many calls of Java's nextDouble()."""
+        values = np.empty(count)
+        _fill_doubles(self.state, values)
+        return values
+
+    def drawn(self, weights: Floats, count: int) -> Rows:
+        """Positions drawn with replacement, each as likely as its weight. For equal weights they are WEKA's."""
+        ends = np.cumsum(weights)
+        return np.searchsorted(ends, self.doubles(count) * ends[-1], side="right")
+
+    def shuffled(self, rows: Array) -> Rows:
+        order = np.array(rows, np.int64)
+        shuffle(self.state, order)
+        return order
+
+
+@kernel
+def next_bits(state: Rows, count: int) -> int:
+    state[0] = (state[0] * _MULTIPLIER + _INCREMENT) & _MASK
+    return int(state[0] >> (48 - count))
+
+
+@kernel
+def next_double(state: Rows) -> float:
+    high = next_bits(state, 26)
+    return ((high << 27) + next_bits(state, 27)) / (1 << 53)
+
+
+@kernel
+def next_int(state: Rows, bound: int) -> int:
+    while True:
+        bits = next_bits(state, 31)
+        if bound & (bound - 1) == 0:
+            return (bound * bits) >> 31
+        value = np.int64(np.uint32(bits) % np.uint32(bound))
+        # Java redraws when this sum overflows an int, which keeps the values uniform.
+        if bits - value + bound - 1 < 1 << 31:
+            return int(value)
+
+
+@kernel
+def _fill_doubles(state: Rows, values: Floats) -> None:
+    for position in range(len(values)):
+        values[position] = next_double(state)
+
+
+@kernel
+def _fill_gaussians(state: Rows, values: Floats) -> None:
+    """Marsaglia's polar method."""
+    done = 0
+    while done < len(values):
+        x, y = 2 * next_double(state) - 1, 2 * next_double(state) - 1
+        square = x * x + y * y
+        if 0 < square < 1:
+            stretch = np.sqrt(-2 * np.log(square) / square)
+            values[done], values[done + 1] = x * stretch, y * stretch
+            done += 2
+
+
+@kernel
+def shuffle(state: Rows, order: Rows) -> None:
+    for position in range(len(order) - 1, 0, -1):
+        other = next_int(state, position + 1)
+        order[position], order[other] = order[other], order[position]

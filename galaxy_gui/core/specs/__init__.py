@@ -1,0 +1,1 @@
+"""Options as text, in Galaxy's syntax and WEKA's."""
