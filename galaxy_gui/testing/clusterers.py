@@ -18,7 +18,7 @@ from galaxy_gui.testing.case import (
     it_accepts_ordinary_data,
     scratch_file,
 )
-from galaxy_gui.testing.data import allows, awkward_data_for, mixed_for
+from galaxy_gui.testing.data import allows, awkward_data_for, mixed_for, sparse_and_plain
 from galaxy_gui.testing.stopping import assert_heeds_stop
 
 
@@ -63,6 +63,11 @@ def a_saved_model_answers_identically(case: Case[Clusterer]) -> None:
     assert answers["cluster"].equals(result.rows().data.to_pandas()["cluster"]), "other clusters"
 
 
+def sparse_columns_give_the_same_clusters(case: Case[Clusterer]) -> None:
+    sparse, plain = (case.algorithm.fit(data).labels for data in sparse_and_plain(case.data))
+    np.testing.assert_array_equal(sparse, plain)
+
+
 def it_heeds_stop(case: Case[Clusterer]) -> None:
     # Not `fit`, so that only the clusterer's own checkpoints count.
     assert_heeds_stop(case.algorithm._fit, case.algorithm.inputs(case.data))
@@ -88,6 +93,7 @@ CHECKS = (
     a_row_gets_the_same_cluster_alone_or_in_a_batch,
     it_sees_neither_identifiers_nor_a_class_of_labels,
     a_saved_model_answers_identically,
+    sparse_columns_give_the_same_clusters,
     it_heeds_stop,
     awkward_data_is_answered_or_refused_as_declared,
 )

@@ -7,6 +7,7 @@ import numpy as np
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.sparse import sparse_form
 
 
 def table(target: str | None = "last", weights: Any = None, **columns: Any) -> Dataset:
@@ -110,6 +111,20 @@ def allows(accepts: Capabilities, data: Dataset) -> bool:
 
 def identifiers(rows: int) -> tuple[Attribute, Any]:
     return Attribute("id", Kind.TEXT, tuple(f"r{row}" for row in range(rows)), Role.IDENTIFIER), np.arange(rows)
+
+
+def sparse_and_plain(data: Dataset) -> tuple[Dataset, Dataset]:
+    """The data with most values of its inputs set to 0, held in each way."""
+    pairs = [
+        (
+            attribute,
+            np.where((np.arange(len(data)) + place) % 5 == 0, column, 0) if attribute.role is Role.INPUT else column,
+        )
+        for place, (attribute, column) in enumerate(data.items())
+    ]
+    sparse = data.with_columns((a, sparse_form(c) if a.role is Role.INPUT else c) for a, c in pairs)
+    assert sparse.is_sparse.any(), "the data has no input to hold sparse"
+    return sparse, data.with_columns(pairs)
 
 
 def a_fold(data: Dataset) -> Dataset:

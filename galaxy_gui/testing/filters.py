@@ -25,7 +25,7 @@ from galaxy_gui.testing.case import (
     raises,
     scratch_file,
 )
-from galaxy_gui.testing.data import a_fold, awkward_data, identifiers, mixed
+from galaxy_gui.testing.data import a_fold, awkward_data, identifiers, mixed, sparse_and_plain
 from galaxy_gui.testing.stopping import assert_heeds_stop
 
 
@@ -157,6 +157,10 @@ def fitting_passes_over_attributes_that_a_fold_lacks(case: Case[Filter]) -> None
             step.check(narrow)
 
 
+def sparse_columns_give_the_same_values(case: Case[Filter]) -> None:
+    assert_same(*(run_step(case.algorithm, data).data for data in sparse_and_plain(case.data)))
+
+
 def it_heeds_stop(case: Case[Filter]) -> None:
     assert_heeds_stop(lambda data: case.algorithm.fit(data).apply(data), case.data, may_be_one_pass=True)
 
@@ -183,12 +187,13 @@ def _assert_sound(data: Dataset, had_infinity: bool) -> None:
 
 
 def checks_for(step: Filter) -> list[Callable[[Case[Filter]], None]]:
-    found = [
+    found: list[Callable[[Case[Filter]], None]] = [
         it_accepts_ordinary_data,
         it_changes_something_the_same_way_twice,
         it_leaves_its_input_alone,
         rows_keep_their_ids_and_identifiers,
         fitting_passes_over_attributes_that_a_fold_lacks,
+        sparse_columns_give_the_same_values,
         it_heeds_stop,
         awkward_data_is_answered_or_refused_as_declared,
     ]

@@ -42,8 +42,8 @@ class Holder(Wrapper):
 @contextmanager
 def registered(algorithm: Algorithm) -> Iterator[None]:
     """Inside, specs and files can name the algorithm, its members and the holder, as if they were installed."""
-    added = (type(member) for _, member in algorithm.walk())
-    known = {cls.name: cls for cls in (*registry.algorithms(), *added, Holder)}
+    added: list[type[Algorithm]] = [Holder, *(type(member) for _, member in algorithm.walk())]
+    known = {cls.name: cls for cls in (*registry.algorithms(), *added)}
     with patch.object(registry, "_by_name", lambda: known):
         yield
 

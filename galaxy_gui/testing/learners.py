@@ -20,7 +20,7 @@ from galaxy_gui.testing.case import (
     it_accepts_ordinary_data,
     scratch_file,
 )
-from galaxy_gui.testing.data import a_fold, allows, awkward_data_for, identifiers, mixed_for
+from galaxy_gui.testing.data import a_fold, allows, awkward_data_for, identifiers, mixed_for, sparse_and_plain
 from galaxy_gui.testing.stopping import assert_heeds_stop
 
 
@@ -114,6 +114,14 @@ def its_working_reaches_the_models_own_answer(case: LearnerCase) -> None:
             )
 
 
+def sparse_columns_give_the_same_answers(case: LearnerCase) -> None:
+    """A learner may choose another solver for sparse data, so it is one model that must answer alike."""
+    sparse, plain = sparse_and_plain(case.data)
+    model = case.algorithm.fit(sparse)
+    assert_sound(scores := model.scores(sparse), sparse)
+    np.testing.assert_allclose(scores, model.scores(plain), rtol=1e-6, atol=1e-6)
+
+
 def it_heeds_stop(case: LearnerCase) -> None:
     # Not `fit`, so that only the learner's own checkpoints count.
     assert_heeds_stop(case.algorithm._fit, case.data)
@@ -141,6 +149,7 @@ CHECKS = (
     rows_with_every_value_missing_get_an_answer,
     a_saved_model_answers_identically,
     its_working_reaches_the_models_own_answer,
+    sparse_columns_give_the_same_answers,
     it_heeds_stop,
     awkward_data_is_answered_or_refused_as_declared,
 )

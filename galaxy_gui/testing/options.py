@@ -42,7 +42,8 @@ def good_values(field: OptionField) -> list[Any]:
         by_depth: list[list[Any]] = [awkward, [tuple(awkward), ()], [(tuple(awkward), ("x",))]]
         return by_depth[field.depth]
     if field.holds_algorithms:
-        members = [cls() for cls in registry.algorithms(field.item.family) if cls is not Holder]
+        held: Any = field.item
+        members = [cls() for cls in registry.algorithms(held.family) if cls is not Holder]
         return [tuple(members), tuple(members[:1])] if field.depth else members
     return [field.default]
 

@@ -10,8 +10,6 @@ from tests.helpers import mixed
 
 # What an algorithm rightly refuses, beyond what its capabilities say.
 REFUSES = {"simple-linear": ["markup"]}
-# Its fit only keeps the rows. The work that Stop must end is in scoring.
-LAZY = {"knn-numbers-it_heeds_stop", "knn-classes-it_heeds_stop"}
 CHECKS = [
     check
     for cls in registry.algorithms()
@@ -20,7 +18,7 @@ CHECKS = [
 ]
 
 
-@pytest.mark.parametrize("check", [check for check in CHECKS if str(check) not in LAZY], ids=str)
+@pytest.mark.parametrize("check", CHECKS, ids=str)
 def test_contract(check, qapp):
     check()
 
