@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.sparse import sparse_form
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
-from galaxy_gui.core.sparse import sparse_form
 
 
 def table(target: str | None = "last", weights: Any = None, **columns: Any) -> Dataset:

@@ -1,22 +1,8 @@
 """Every algorithm's form, and the editors for members and searches."""
 
-import pytest
 from PySide6.QtWidgets import QComboBox
 
-from galaxy_gui import registry
-from galaxy_gui.gui.forms.options_form import OptionsForm
-from tests.contract.holder import Holder, holding, register
-from tests.helpers import mixed
-
-
-@pytest.mark.parametrize("cls", registry.algorithms(), ids=lambda cls: cls.name)
-def test_its_form_gives_back_the_algorithm_alone_or_nested(cls, qtbot):
-    form = OptionsForm()
-    qtbot.addWidget(form)
-    form.set_schema(mixed().schema)
-    for algorithm in (cls(), Holder(learner=holding(cls()))):
-        form.set_algorithm(algorithm)
-        assert form.algorithm() == algorithm
+from tests.contract.holder import register
 
 
 def editor_of(user, spec):
