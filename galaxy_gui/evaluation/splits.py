@@ -36,7 +36,7 @@ class Folds:
     # The rows that fold k tests are `tested[bounds[k] : bounds[k + 1]]`.
     tested: Rows
     bounds: Rows
-    # A fold's training rows, if they are to come in another order than the data's.
+    # A fold's training rows, if they are to come in another order than the data's. Its test rows then keep theirs.
     shuffled: Callable[[int], Rows] | None = None
 
     def __len__(self) -> int:
@@ -46,9 +46,12 @@ class Folds:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, number: int) -> Fold:
+        test = self.tested[self.bounds[number] : self.bounds[number + 1]]
+        if self.shuffled is not None:
+            return Fold(test, self.shuffled(number))
         tests = np.zeros(self.row_count, bool)
-        tests[self.tested[self.bounds[number] : self.bounds[number + 1]]] = True
-        return Fold(np.flatnonzero(tests), np.flatnonzero(~tests) if self.shuffled is None else self.shuffled(number))
+        tests[test] = True
+        return Fold(np.flatnonzero(tests), np.flatnonzero(~tests))
 
     def of_rows(self) -> Codes:
         """The fold that tests each row, or -1."""
@@ -142,7 +145,7 @@ class TestPlan:
             raise DataError(message)
 
     def folds(self, data: Dataset, in_weka_order: bool = False) -> Folds:
-        """For a test that holds rows back. Training rows come in the data's order unless `in_weka_order`."""
+        """For a test that holds rows back. Rows come in the data's order unless `in_weka_order`."""
         self.check(len(data))
         random, leaders = JavaRandom(self.seed), group_leaders(data)
         if len(leaders) < 2:

@@ -9,7 +9,10 @@ def distances(queries, rows, distance="euclidean", normalize=True):
     for index in rows.schema.inputs:
         a, b = queries.column(index)[:, np.newaxis], rows.column(index)[np.newaxis]
         gaps = ((a != b) | (a < 0)) * 1.0 if rows.schema[index].is_coded else _number_gaps(a, b, normalize)
-        total += gaps**2 if distance == "euclidean" else gaps
+        if distance == "chebyshev":
+            total = np.maximum(total, gaps)
+        else:
+            total += gaps**2 if distance == "euclidean" else gaps
     return np.sqrt(total) if distance == "euclidean" else total
 
 

@@ -11,24 +11,25 @@ from galaxy_gui.core.views import WorkingStep
 from galaxy_gui.core.wording import label_test
 
 
-def output_names(target: Attribute) -> tuple[str, ...]:
-    """One output for a number, one for the second of two classes, and otherwise one for each class."""
+def output_names(target: Attribute, pair_as_one: bool = True) -> tuple[str, ...]:
+    """One output for a number, and one for each class; but with `pair_as_one`, of two classes only the second."""
     if not target.is_categorical:
         return (target.name,)
-    return tuple(label_test(target.name, label) for label in target.labels[len(target.labels) == 2 :])
+    return tuple(label_test(target.name, label) for label in target.labels[pair_as_one and len(target.labels) == 2 :])
 
 
-def wanted_outputs(target: Attribute, column: Array) -> Floats:
+def wanted_outputs(target: Attribute, column: Array, pair_as_one: bool = True) -> Floats:
     """Indexed [row, output]. An output is 1 on the rows of its class, and 0 on the rest."""
     if not target.is_categorical:
         return column[:, np.newaxis]
-    return (column[:, np.newaxis] == np.arange(len(target.labels) == 2, len(target.labels))).astype(np.float64)
+    codes = np.arange(pair_as_one and len(target.labels) == 2, len(target.labels))
+    return (column[:, np.newaxis] == codes).astype(np.float64)
 
 
 def as_scores(target: Attribute, outputs: Floats) -> Floats:
     if not target.is_categorical:
         return outputs[:, 0]
-    if len(target.labels) == 2:
+    if outputs.shape[1] < len(target.labels):
         second = outputs.clip(0, 1)
         return np.hstack([1 - second, second])
     amounts = outputs.clip(0)
@@ -39,7 +40,7 @@ def as_scores(target: Attribute, outputs: Floats) -> Floats:
 
 def outputs_step(target: Attribute, outputs: Floats, scores: Floats) -> WorkingStep:
     """How one row's outputs became its class."""
-    if len(target.labels) == 2:
+    if len(outputs) < len(target.labels):
         first, second = target.labels
         text = tr("The output, kept between 0 and 1, stands for “{label}”, which wins above 0.5.", label=second)
         formulas: tuple[str, ...] = (

@@ -1,7 +1,7 @@
 """The one distance formula, and the loops that run it over all pairs or to the nearest centre.
 
 Points lie in blocks, indexed [block, attribute, lane]. A "sum" adds up the attributes' gaps, squared for the
-Euclidean distance, whose root is taken last.
+Euclidean distance, whose root is taken last. For the Chebyshev distance it is the largest gap.
 """
 
 from typing import Any, NamedTuple
@@ -50,6 +50,7 @@ class DistanceMetric(NamedTuple):
     highs: Floats
     squared: bool
     plain: bool
+    largest: bool
 
 
 class Assignments(NamedTuple):
@@ -67,6 +68,13 @@ class PendingBatch(NamedTuple):
     points: Rows
     block: Floats
     verdicts: Assignments
+
+
+@inlined
+def with_gap(total: Lanes, gap: Lanes, metric: DistanceMetric) -> Lanes:
+    if metric.squared:
+        return total + gap * gap
+    return larger(absolute(gap), total) if metric.largest else total + absolute(gap)
 
 
 @inlined
@@ -96,7 +104,7 @@ def with_gaps(
                 gap = known_or(values - value, max(value - low, high - value))
             else:
                 gap = known_or(larger(values - low, high - values), high - low)
-        total = total + (gap * gap if metric.squared else absolute(gap))
+        total = with_gap(total, gap, metric)
     return total
 
 

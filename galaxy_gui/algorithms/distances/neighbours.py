@@ -42,21 +42,45 @@ class Neighbours:
 
 
 class NeighbourIndex:
-    def __init__(self, space: Space, points: Points, arranged: bool = True) -> None:
-        """It takes over `points`. Unless they are `arranged`, in a new order, each query is measured against all."""
+    def __init__(self, space: Space, points: Points, arranged: bool = True, exact_ties: bool = False) -> None:
+        """It takes over `points`. Unless they are `arranged`, in a new order, each query is measured against all.
+
+        With `exact_ties`, distances that only rounding parts are not tied.
+        """
         self.space, self._points, self.arranged = space, points, arranged
         count, metric = len(points.blocks), space.metric(points)
         self._order = np.arange(len(points))
         columns, cuts = np.zeros(count, np.int32), np.zeros(count)
         boxes = np.empty((2 * count - 1, 2, points.width if arranged else 0))
+        spans = self._spans = np.zeros((len(boxes) if arranged else 0, 2), np.int64)
         if arranged:
-            spans, is_label = np.zeros((len(boxes), 2), np.int64), frozen(space.is_label, np.bool_)
-            keys = np.empty(len(points))
+            is_label, keys = frozen(space.is_label, np.bool_), np.empty(len(points))
             _arrange(points.blocks, is_label, self._order, keys, spans, columns, cuts, jobs.stop_flag())
             jobs.checkpoint()
             points.reorder(self._order)
             _measure_boxes(points.blocks, spans, metric.lows, metric.highs, boxes)
-        self._tree = searching.Tree(points.blocks, len(points), boxes, columns, cuts)
+        self._tree = searching.Tree(
+            points.blocks, len(points), boxes, columns, cuts, 1.0 if exact_ties else kernels.TIED
+        )
+
+    def rescale(self, space: Space, unscaled: Points) -> None:
+        """Go over to a space with other ranges. Scaling keeps each attribute's order, so the tree stands."""
+        changed = np.flatnonzero((space.lows != self.space.lows) | (space.highs != self.space.highs))
+        self.space = space
+        if not len(changed):
+            return
+        part = space.only(changed)
+        points = part.rescaled(unscaled.only(changed).take(self._order))
+        self._points.blocks[:, changed] = points.blocks
+        if self.arranged:
+            boxes, metric = np.empty((len(self._spans), 2, len(changed))), part.metric()
+            _measure_boxes(points.blocks, self._spans, metric.lows, metric.highs, boxes)
+            self._tree.boxes[:, :, changed] = boxes
+
+    def first(self, found: Neighbours, k: int) -> Neighbours:
+        """Of neighbours that are ordered by distance, each query's k nearest and those tied with the last."""
+        last = found.distances[np.searchsorted(found.owners, np.arange(len(found.queries))) + k - 1]
+        return found.where(found.distances <= last[found.owners] * self.space.from_sums(np.array(self._tree.tied)))
 
     def nearest(self, queries: Points, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
         """What `summarise` makes of each query's k nearest rows and all those tied with the last."""
@@ -71,14 +95,11 @@ class NeighbourIndex:
     def nearest_others(self, rows: Points, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
         """As `nearest`, for the index's own rows, none of which is its own neighbour."""
         k = min(k, len(rows) - 1)
-        tied = self.space.from_sums(np.array(kernels.TIED))
 
         def without_own(found: Neighbours) -> tuple[Rows, Array]:
             # A row with missing values is some way from itself, so it need not be among its own nearest.
             found = found.where(found.rows != found.queries[found.owners])
-            found = found.ordered(found.distances)
-            last = found.distances[np.searchsorted(found.owners, np.arange(len(found.queries))) + k - 1]
-            return found.queries, summarise(found.where(found.distances <= last[found.owners] * tied))
+            return found.queries, summarise(self.first(found.ordered(found.distances), k))
 
         asked, answers = zip(*self._search(rows, np.arange(len(rows)), k + 1, np.inf, without_own), strict=True)
         return np.concatenate(answers)[np.argsort(np.concatenate(asked))]

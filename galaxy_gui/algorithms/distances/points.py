@@ -73,6 +73,10 @@ class Points:
         """One row an attribute."""
         return self.blocks.transpose(1, 0, 2)[chosen].reshape(len(chosen), -1)[:, : self.size]
 
+    def only(self, columns: Array) -> "Points":
+        """A copy with some of the attributes."""
+        return Points(self.blocks.take(columns, axis=1), self.size, self.holes[columns])
+
     def take(self, rows: Array) -> "Points":
         taken = _empty_blocks(len(rows), self.width)
         self._gather(rows, taken)

@@ -7,19 +7,18 @@ import numpy as np
 from galaxy_gui.algorithms.distances.kernels import (
     LABEL,
     NUMBER_WITH_HOLES,
-    TIED,
     ZERO,
     DistanceMetric,
     bit_count,
     inlined,
     so_far,
     start_sums,
+    with_gap,
     with_gaps,
 )
 from galaxy_gui.algorithms.distances.lanes import (
     LANES,
     Lanes,
-    absolute,
     at_most,
     cell,
     differ,
@@ -39,7 +38,7 @@ class Tree(NamedTuple):
     """The node over blocks `first` to `last` parts them in the middle, by `columns` and `cuts` at that position.
 
     `boxes` has each node's lowest and highest values: block b's at 2b, and those of the node parted at m at 2m - 1.
-    Boxes of no attributes rule nothing out.
+    Boxes of no attributes rule nothing out. A sum up to `tied` times another is tied with it.
     """
 
     blocks: Floats
@@ -47,6 +46,7 @@ class Tree(NamedTuple):
     boxes: Floats
     columns: Codes
     cuts: Floats
+    tied: float
 
 
 class Hits(NamedTuple):
@@ -69,7 +69,7 @@ def _box_sums(blocks: Floats, block: int, boxes: Floats, node: int, metric: Dist
             gap = differ(gap, 0.0)
         elif kind == NUMBER_WITH_HOLES:
             gap = known_or(gap, (cell(metric.highs, column) - cell(metric.lows, column)) / 2)
-        total = total + (gap * gap if metric.squared else absolute(gap))
+        total = with_gap(total, gap, metric)
     return total
 
 
@@ -87,10 +87,10 @@ def _replace_largest(heaps: Floats, lane: int, value: float) -> None:
 
 
 @inlined
-def _scan(size: int, block: int, sums: Lanes, query: int, heaps: Floats, limits: Floats, hits: Hits, used: int) -> int:
+def _scan(tree: Tree, block: int, sums: Lanes, query: int, heaps: Floats, limits: Floats, hits: Hits, used: int) -> int:
     """Note the block's points within the query's limit, which shrinks to the k-th smallest sum so far."""
     lane = query % LANES
-    near = at_most(sums, limits[lane]) & ((1 << min(size - block * LANES, LANES)) - 1)
+    near = at_most(sums, limits[lane]) & ((1 << min(tree.size - block * LANES, LANES)) - 1)
     if near:
         start = used
         store(hits.sums, start, sums)
@@ -103,7 +103,7 @@ def _scan(size: int, block: int, sums: Lanes, query: int, heaps: Floats, limits:
                 used += 1
                 if heaps.shape[1] and found < heaps[lane, 0]:
                     _replace_largest(heaps, lane, found)
-                    limits[lane] = heaps[lane, 0] * TIED
+                    limits[lane] = heaps[lane, 0] * tree.tied
     return used
 
 
@@ -173,7 +173,7 @@ def search(
                 query = block * LANES + lowest_bit(near)
                 near &= near - 1
                 sums = with_gaps(so_far(tile, query, done), tree.blocks, low, queries, query, done, width, metric)
-                used = _scan(tree.size, low, sums, query, heaps, limits, hits, used)
+                used = _scan(tree, low, sums, query, heaps, limits, hits, used)
         for hit in range(kept, used):
             hits.queries[kept], hits.rows[kept], hits.sums[kept] = hits.queries[hit], hits.rows[hit], hits.sums[hit]
             kept += hits.sums[hit] <= limits[hits.queries[hit] % LANES]

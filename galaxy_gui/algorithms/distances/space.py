@@ -35,15 +35,16 @@ _WIDEST = 1e140
 # Gaps a task: enough to be worth another thread, and few enough to stop soon.
 _LEAST_WORK, _MOST_WORK = 4_000_000, 200_000_000
 _CACHED_CELLS = 1 << 15
+_WEKA_DISTANCES = {f"{name.title()}Distance": name for name in ("euclidean", "manhattan", "chebyshev")}
 
 
 def weka_distance(text: str) -> dict[str, object]:
     """Options from WEKA's name for a distance, which may come wrapped in that of a neighbour search."""
     words = [word.rpartition(".")[2] for word in text.replace('"', " ").replace("\\", " ").split()]
-    known = {"EuclideanDistance", "ManhattanDistance", "LinearNNSearch", "KDTree", "-A", "-D", "-R", "first-last"}
-    if not words or not set(words) <= known:
+    if not words or not set(words) <= {*_WEKA_DISTANCES, "LinearNNSearch", "KDTree", "-A", "-D", "-R", "first-last"}:
         raise ValueError(text)
-    return {"distance": "manhattan" if "ManhattanDistance" in words else "euclidean", "normalize": "-D" not in words}
+    distance = next((_WEKA_DISTANCES[word] for word in words if word in _WEKA_DISTANCES), "euclidean")
+    return {"distance": distance, "normalize": "-D" not in words}
 
 
 @stored("distance-space")
@@ -57,6 +58,7 @@ class Space:
     highs: Floats
     euclidean: bool
     scaled: bool
+    chebyshev: bool = False
 
     def __post_init__(self) -> None:
         shapes = {np.shape(part) for part in (self.is_label, self.lows, self.highs)}
@@ -76,14 +78,28 @@ class Space:
             raise DataError(tr("The values of “{name}” lie too far apart to measure distances by.", name=name))
         is_label = data.schema.coded[data.schema.derived(Schema.positions, names)]
         space = cls(
-            names=names, is_label=is_label, lows=lows, highs=highs, euclidean=distance == "euclidean", scaled=scaled
+            names=names,
+            is_label=is_label,
+            lows=lows,
+            highs=highs,
+            euclidean=distance == "euclidean",
+            scaled=scaled,
+            chebyshev=distance == "chebyshev",
         )
-        return space, space._rescaled(points)
+        return space, space.rescaled(points)
 
     def points(self, data: Dataset) -> Points:
-        return self._rescaled(Points.read(data, self.names))
+        return self.rescaled(Points.read(data, self.names))
 
-    def _rescaled(self, points: Points) -> Points:
+    def only(self, columns: Array) -> "Space":
+        """The space of some of the attributes."""
+        names = tuple(self.names[column] for column in columns)
+        return replace(
+            self, names=names, is_label=self.is_label[columns], lows=self.lows[columns], highs=self.highs[columns]
+        )
+
+    def rescaled(self, points: Points) -> Points:
+        """Bring points from the data's own units into this space, in place."""
         if self.scaled:
             ranges = frozen(self.highs - self.lows, np.float64)
             _rescale(points.blocks, frozen(self.is_label, np.bool_), frozen(self.lows, np.float64), ranges)
@@ -111,7 +127,9 @@ class Space:
         kinds = frozen(np.where(self.is_label, kernels.LABEL, kernels.NUMBER), np.uint8)
         lows, highs = (np.zeros(len(kinds)), np.ones(len(kinds))) if self.scaled else (self.lows, self.highs)
         squared, plain = bool(self.euclidean), bool(self.euclidean and not self.is_label.any())
-        return kernels.DistanceMetric(kinds, frozen(lows, np.float64), frozen(highs, np.float64), squared, plain)
+        return kernels.DistanceMetric(
+            kinds, frozen(lows, np.float64), frozen(highs, np.float64), squared, plain, bool(self.chebyshev)
+        )
 
     def from_sums(self, sums: Floats) -> Floats:
         return np.sqrt(sums) if self.euclidean else sums
@@ -135,11 +153,8 @@ class Space:
 
     def gaps(self, points: Points, others: Points, column: int) -> Floats:
         """What one attribute adds to `distances`, before any squaring."""
-        part = slice(column, column + 1)
-        line = replace(
-            self, names=self.names[part], is_label=self.is_label[part], lows=self.lows[part], highs=self.highs[part]
-        )
-        return line.distances(*(Points(p.blocks[:, part].copy(), p.size, p.holes[part]) for p in (points, others)))
+        part = np.array([column])
+        return self.only(part).distances(points.only(part), others.only(part))
 
     def nearest(self, points: Points, centres: Points) -> tuple[Codes, Floats]:
         """Each point's nearest centre, the first on a tie, and its distance."""

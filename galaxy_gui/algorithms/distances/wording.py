@@ -16,6 +16,8 @@ def rules_text(space: Space) -> str:
     sentences = [
         tr("The Euclidean distance is the root of the attributes' squared differences, added up.")
         if space.euclidean
+        else tr("The Chebyshev distance is the largest of the attributes' differences.")
+        if space.chebyshev
         else tr("The Manhattan distance is the attributes' differences, added up.")
     ]
     if space.scaled and not space.is_label.all():
@@ -42,6 +44,8 @@ def distance_formulas(space: Space, row: Dataset, others: Dataset) -> list[str]:
 
 
 def _added(space: Space, terms: list[str]) -> str:
+    if space.chebyshev:
+        return f"max({elided(', ', terms, MOST_TERMS, len(space.names))})"
     total = elided(" + ", terms, MOST_TERMS, len(space.names))
     return f"√({total})" if space.euclidean else total
 

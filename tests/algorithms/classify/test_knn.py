@@ -146,17 +146,18 @@ def test_it_gives_wekas_numbers(shared):
             own, crossed = (gx.evaluate(data, f"IBk -K {k}", test=test).to_dict() for test in ("train", "cv:10"))
             if "confusion" in own:
                 assert own["confusion"] == expected["train"]["confusion"], name
-                # WEKA's test rows widen its ranges, which may change an answer here and there.
-                right = np.trace(crossed["confusion"]) - np.trace(expected["cv10"]["confusion"])
-                assert abs(right) <= max(1, len(data) / 100), name
+                assert crossed["confusion"] == expected["cv10"]["confusion"], name
             else:
-                assert crossed["correlation"] == pytest.approx(expected["cv10"]["correlation"], abs=0.001), name
+                assert crossed["correlation"] == pytest.approx(expected["cv10"]["correlation"], abs=1e-6), name
 
 
 def test_the_explorers_line_can_be_pasted():
     line = r'weka.classifiers.lazy.IBk -K 3 -W 0 -I -A "weka.core.neighboursearch.LinearNNSearch -A \"weka.core.ManhattanDistance -D -R first-last\""'  # noqa: E501
-    assert registry.parse(line).spec == "knn k=3 distance=manhattan normalize=false weighting=inverse"
-    for flags in ("-W 50", "-A weka.core.ChebyshevDistance", '-A "weka.core.EuclideanDistance -R 1,2"'):
+    assert (
+        registry.parse(line).spec
+        == "knn k=3 distance=manhattan normalize=false weighting=inverse widen_ranges=true voting=weka"
+    )
+    for flags in ("-W many", "-A weka.core.MinkowskiDistance", '-A "weka.core.EuclideanDistance -R 1,2"'):
         with pytest.raises(gx.GalaxyError, match="cannot take"):
             registry.parse(f"IBk {flags}")
 
@@ -211,3 +212,29 @@ def test_wide_rows_equal_brute_force(numeric, nominal, missing, asked):
     np.testing.assert_allclose(fit(data, "k=3").scores(queries), near @ data.target / near.sum(axis=1))
     space, points = Space.fitted(data, data.schema.names[:-1], "euclidean", True)
     np.testing.assert_allclose(space.distances(points, space.points(queries)), found)
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize("normalize", [True, False])
+def test_widened_ranges_are_those_of_all_the_rows_so_far(distance, normalize):
+    data = mixed(260, classes=0, missing=0.05)
+    data = data.take(np.argsort(abs(data.target)))
+    rows = data.take(range(200))
+    model = fit(rows, f"k=3 widen_ranges=true distance={distance} normalize={normalize}")
+    expected = []
+    for row in range(200, 260):
+        gaps = distances(data.take([row]), data.take(range(row + 1)), distance, normalize)[0, :200]
+        expected.append(rows.target[gaps <= np.sort(gaps)[2] * (1 + 1e-10)].mean())
+    for _ in range(2):
+        np.testing.assert_allclose(model.scores(data.take(range(200, 260))), expected)
+
+
+def test_the_chosen_k_has_the_least_error_on_the_other_rows():
+    data = mixed(80, classes=0)
+    gaps = distances(data, data) + np.diag(np.full(80, np.inf))
+    nearest = data.target[gaps.argsort(axis=1)]
+    errors = [abs(nearest[:, :k].mean(axis=1) - data.target).mean() for k in range(1, 21)]
+    model = fit(data, "k=20 choose_k=true")
+    np.testing.assert_allclose(model.views(data)[1].layers[0].y, errors)
+    assert 1 < model.facts()["k"] == np.argmin(errors) + 1 < 20
+    np.testing.assert_array_equal(model.scores(data), fit(data, f"k={model.k}").scores(data))

@@ -1,28 +1,30 @@
 """k-NN keeps the training rows, and answers by the vote of those nearest to a new one."""
 
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.knn.picture import neighbourhood_plot
+from galaxy_gui.algorithms.classify.instances import InstanceModel, kept_rows, neighbourhood_plot
+from galaxy_gui.algorithms.classify.knn.choosing import choice_plot, left_out_errors
 from galaxy_gui.algorithms.classify.knn.voting import NeighbourVotes
-from galaxy_gui.algorithms.classify.knn.working import model_working, row_working
+from galaxy_gui.algorithms.classify.knn.widening import widened_spaces
+from galaxy_gui.algorithms.classify.knn.working import model_working, row_working, widening_text
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
-from galaxy_gui.algorithms.distances.space import Distance, Normalize, Space, weka_distance
+from galaxy_gui.algorithms.distances.points import Points
+from galaxy_gui.algorithms.distances.space import Normalize, Space, weka_distance
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats, Mask, Rows
-from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import Note
+from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
-from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.learner import Learner, LearnerGroup
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.parallel import column_blocks
-from galaxy_gui.core.schema import Role, Schema
-from galaxy_gui.core.specs.weka_flags import only
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
 
@@ -34,12 +36,20 @@ class NearestNeighbours(Learner):
     name = "knn"
     title = mark("k nearest neighbours")
     summary = mark("Answers by the vote, or the average, of the training rows that are most like the new one.")
+    paper = "D. Aha, D. Kibler (1991). Instance-based learning algorithms. Machine Learning 6, 37–66."
+    group = LearnerGroup.NEIGHBOURS
     keywords = ("k-nn", "1-nn", "lazy", "instance", "neighbors")
     weka = (
         WekaName(
             "weka.classifiers.lazy.IBk",
-            values={"-K": "k", "-A": weka_distance, "-W": only(0)},
-            switches={"-I": {"weighting": "inverse"}, "-F": {"weighting": "similarity"}},
+            defaults={"widen_ranges": True, "voting": "weka"},
+            values={"-K": "k", "-A": weka_distance, "-W": lambda text: {"window": int(text) or None}},
+            switches={
+                "-I": {"weighting": "inverse"},
+                "-F": {"weighting": "similarity"},
+                "-X": {"choose_k": True},
+                "-E": {"choose_by": "squared"},
+            },
         ),
     )
     capabilities = Capabilities(numeric_class=True, needs_inputs=True)
@@ -49,7 +59,16 @@ class NearestNeighbours(Learner):
     k: Annotated[
         int, Option(mark("Neighbours"), mark("How many rows vote. Rows tied with the last one vote too."), minimum=1)
     ] = 1
-    distance: Distance = "euclidean"
+    distance: Annotated[
+        Literal["euclidean", "manhattan", "chebyshev"],
+        Option(
+            mark("Distance"),
+            mark(
+                "Euclidean is the straight line. Manhattan adds up the attributes' differences, and Chebyshev takes "
+                "the largest."
+            ),
+        ),
+    ] = "euclidean"
     normalize: Normalize = True
     weighting: Annotated[
         Literal["equal", "inverse", "similarity"],
@@ -63,11 +82,58 @@ class NearestNeighbours(Learner):
             advanced=True,
         ),
     ] = "mean"
+    choose_k: Annotated[
+        bool,
+        Option(
+            mark("Choose k"),
+            mark("Try every number of neighbours up to k by leave-one-out on the training rows, and keep the best."),
+            advanced=True,
+        ),
+    ] = False
+    choose_by: Annotated[
+        Literal["absolute", "squared"],
+        Option(
+            mark("Choose k by"),
+            mark("For a numeric class: the mean absolute or the mean squared error."),
+            advanced=True,
+            enabled_when={"choose_k": (True,)},
+        ),
+    ] = "absolute"
+    window: Annotated[
+        int | None,
+        Option(mark("Window"), mark("Keep only so many training rows, the last ones."), minimum=1, advanced=True),
+    ] = None
+    widen_ranges: Annotated[
+        bool,
+        Option(
+            mark("Widen the ranges"),
+            mark(
+                "As in WEKA, each row asked about widens the attributes' ranges. An answer then depends on the rows "
+                "asked before it."
+            ),
+            advanced=True,
+        ),
+    ] = False
+    voting: Annotated[
+        Literal["galaxy", "weka"],
+        Option(
+            mark("Ties and empty votes"),
+            mark(
+                "In WEKA's way, rounding may part equal distances, and neighbours whose votes are all 0 leave the "
+                "classes equal."
+            ),
+            advanced=True,
+        ),
+    ] = "galaxy"
+
+    @property
+    def uses_row_order(self) -> bool:
+        return self.widen_ranges or self.window is not None
 
     def left_out_scores(self, data: Dataset) -> tuple[Rows, Floats] | None:
         """Leaving a row out changes no distance, unless it alone holds the end of a range."""
         places = np.flatnonzero(~data.missing(data.schema.target.name) & (data.weights > 0))
-        if len(places) < 2:
+        if len(places) < 2 or self.choose_k or self.window:
             return None
         model = self._fit(data.take(places))
         scores = model.scores_by_others()
@@ -75,16 +141,26 @@ class NearestNeighbours(Learner):
         return places[is_sound], scores[is_sound]
 
     def _fit(self, data: Dataset) -> "NeighbourModel":
-        jobs.checkpoint()
-        fold = FoldCache.of(data)
-        whole, rows = fold.whole, fold.rows
-        if whole.schema.derived(_learned_schema) != whole.schema:
-            whole = fold.get(_learned_rows)
-        kept = whole.take(rows[data.weights > 0] if data.is_weighted else rows)
-        notes: tuple[Note, ...] = ()
-        if self.k > len(kept):
-            notes = (Note(tr("k is {k}, which is more than there are training rows, so they all vote.", k=self.k)),)
-        return NeighbourModel(schema=data.schema, settings=self, rows=kept, notes=notes)
+        kept = kept_rows(data.take(np.arange(len(data))[-self.window :]) if self.window else data)
+        if not len(kept):
+            raise DataError(tr("Every row that has a class has a weight of 0."))
+        model = NeighbourModel(schema=data.schema, settings=self, rows=kept, notes=tuple(self._notes(len(kept))))
+        return model.with_best_k() if self.choose_k and len(kept) > 1 else model
+
+    def _notes(self, rows: int) -> Iterator[Note]:
+        if self.k > rows and not self.choose_k:
+            yield Note(tr("k is {k}, which is more than there are training rows, so they all vote.", k=self.k))
+        if (
+            self.voting == "weka"
+            and self.weighting == "similarity"
+            and (self.distance == "manhattan" or not self.normalize)
+        ):
+            yield Note(
+                tr(
+                    "The figures may differ from WEKA's. With this distance, 1 − distance can be below 0: WEKA "
+                    "counts such votes, and Galaxy takes them as 0."
+                )
+            )
 
 
 def _holds_an_end(data: Dataset) -> Mask:
@@ -98,61 +174,71 @@ def _holds_an_end(data: Dataset) -> Mask:
     return holds
 
 
-def _learned_schema(schema: Schema) -> Schema:
-    """Identifiers stay out of the model, and so out of its file."""
-    return Schema(tuple(attribute for attribute in schema if attribute.is_input or attribute.role is Role.CLASS))
-
-
-def _learned_rows(data: Dataset) -> Dataset:
-    return data.with_columns((each, data.column(each.name)) for each in data.schema.derived(_learned_schema))
-
-
-def _input_names(schema: Schema) -> tuple[str, ...]:
-    return tuple(map(schema.names.__getitem__, schema.inputs))
-
-
 @stored("knn")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NeighbourModel(Model):
+class NeighbourModel(InstanceModel):
     """Only the rows are stored. Whatever the kernels index by is built from them when first needed."""
 
     settings: NearestNeighbours
-    rows: Dataset
+    # If k was chosen, the leave-one-out error of each k from 1.
+    errors: tuple[float, ...] = ()
     _built: list[NeighbourIndex] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.settings, NearestNeighbours) and isinstance(self.rows, Dataset) and len(self.rows)):
-            raise ValueError("k-NN needs its options and some rows")
-        learned = self.schema.derived(_learned_schema)
-        if self.schema.class_index is None or not self.schema.inputs or self.rows.schema != learned:
-            raise ValueError("the rows have other columns than the model")
-        if self.rows.missing(self.schema.target.name).any():
-            raise ValueError("a row has no class")
+        super().__post_init__()
+        if not isinstance(self.settings, NearestNeighbours):
+            raise ValueError("k-NN needs its options")
+
+    @property
+    def k(self) -> int:
+        return int(np.argmin(self.errors)) + 1 if self.errors else self.settings.k
+
+    def with_best_k(self) -> "NeighbourModel":
+        index, is_squared = self._index(len(self.rows)), self.settings.choose_by == "squared"
+        return replace(self, errors=left_out_errors(index, self._ballot, self.settings.k, is_squared))
 
     def _index(self, queries: int) -> NeighbourIndex:
         """Putting the rows in order is worth it only once many are asked about at a time."""
         arranged = queries >= _MANY_QUERIES
         if not self._built or self._built[0].arranged < arranged:
-            names = self.rows.schema.derived(_input_names)
-            space, points = Space.fitted(self.rows, names, self.settings.distance, self.settings.normalize)
-            self._built[:] = [NeighbourIndex(space, points, arranged)]
+            self._built[:] = [self._new_index(arranged)]
         return self._built[0]
+
+    def _new_index(self, arranged: bool) -> NeighbourIndex:
+        space, points = Space.fitted(self.rows, self.input_names, self.settings.distance, self.settings.normalize)
+        return NeighbourIndex(space, points, arranged, exact_ties=self.settings.voting == "weka")
+
+    def _searches(self, data: Dataset) -> Generator[tuple[NeighbourIndex, Points], None, None]:
+        """The rows of `data` in runs, each with the index to ask before the next run is taken."""
+        if not self.settings.widen_ranges:
+            index = self._index(len(data))
+            yield index, index.space.points(data)
+            return
+        # An index of its own, since the ranges start afresh with each call.
+        index = self._new_index(len(data) >= _MANY_QUERIES)
+        rows, asked = Points.read(self.rows, self.input_names), Points.read(data, self.input_names)
+        for run, space in widened_spaces(index.space, rows, asked):
+            index.rescale(space, rows)
+            with jobs.stage(run.start / len(data), run.stop / len(data)):
+                yield index, space.rescaled(asked.take(np.arange(run.start, run.stop)))
 
     @property
     def _ballot(self) -> NeighbourVotes:
-        return NeighbourVotes(self.rows, self.settings.weighting, self.settings.average)
+        return NeighbourVotes(
+            self.rows, self.settings.weighting, self.settings.average, as_weka=self.settings.voting == "weka"
+        )
 
     def scores(self, data: Dataset) -> Floats:
         if not len(data):
             target = self.schema.target
             return np.empty((0, len(target.labels)) if target.is_categorical else 0)
-        index = self._index(len(data))
-        return index.nearest(index.space.points(data), self.settings.k, self._ballot.answers)
+        with closing(self._searches(data)) as runs:
+            return np.concatenate([index.nearest(points, self.k, self._ballot.answers) for index, points in runs])
 
     def scores_by_others(self) -> Floats:
         """Of each training row, by the vote of the rest."""
         ballot, index = replace(self._ballot, left_out=1), self._index(len(self.rows))
-        return index.nearest_others(index.space.points(self.rows), self.settings.k, ballot.answers)
+        return index.nearest_others(index.space.points(self.rows), self.k, ballot.answers)
 
     def neighbours(self, row: Dataset) -> Neighbours:
         """Of one row, nearest first."""
@@ -162,8 +248,8 @@ class NeighbourModel(Model):
             found.append(neighbours)
             return np.zeros(1)
 
-        index = self._index(1)
-        index.nearest(index.space.points(row), self.settings.k, keep)
+        [(index, point)] = self._searches(row)
+        index.nearest(point, self.k, keep)
         return found[0].ordered(found[0].distances.astype(np.float32))
 
     def text(self) -> str:
@@ -173,30 +259,53 @@ class NeighbourModel(Model):
             "inverse": tr("Votes are weighted by 1 / distance."),
             "similarity": tr("Votes are weighted by 1 − distance."),
         }
+        distances = {
+            "euclidean": tr("The distance is Euclidean."),
+            "manhattan": tr("The distance is Manhattan."),
+            "chebyshev": tr("The distance is Chebyshev."),
+        }
         lines = [
             tr_n(
                 "Answers by the nearest of {rows} training rows.",
                 "Answers by the {n} nearest of {rows} training rows.",
-                settings.k,
+                self.k,
                 rows=len(self.rows),
             ),
-            tr("The distance is Euclidean.") if settings.distance == "euclidean" else tr("The distance is Manhattan."),
+            distances[settings.distance],
             tr("Numbers are scaled to their training range.") if settings.normalize else tr("Numbers are not scaled."),
             votes[settings.weighting],
         ]
+        if self.errors:
+            lines.insert(1, tr("k = {k} did best of 1 to {most}, by leave-one-out.", k=self.k, most=len(self.errors)))
+        if settings.widen_ranges:
+            lines.append(widening_text())
         if not self.schema.target.is_categorical:
             is_mean = settings.average == "mean"
             lines.append(tr("The answer is their mean.") if is_mean else tr("The answer is their median."))
         return "\n".join(lines)
 
     def facts(self) -> dict[str, Any]:
-        return {"k": self.settings.k, "rows": len(self.rows)}
+        return {"k": self.k, "rows": len(self.rows)}
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        return (neighbourhood_plot(self._index(len(self.rows)), self.rows),)
+        plot = neighbourhood_plot(self.rows, self.settings.normalize, self._nearest_others)
+        if not self.errors:
+            return (plot,)
+        return plot, choice_plot(self.errors, self.k, self.schema.target, self.settings.choose_by == "squared")
+
+    def _nearest_others(self, starts: Rows) -> Rows:
+        def nearest_two(found: Neighbours) -> Rows:
+            found = found.ordered(found.distances)
+            firsts = np.searchsorted(found.owners, np.arange(len(found.queries)))
+            return np.column_stack([found.rows[firsts], found.rows[firsts + (len(self.rows) > 1)]])
+
+        index = self._index(len(self.rows))
+        first, second = index.nearest(index.space.points(self.rows.take(starts)), 2, nearest_two).T
+        return np.where(first == starts, second, first)
 
     def explain(self, data: Dataset) -> Working:
-        return model_working(self._index(0).space, self.rows)
+        return model_working(self._index(0).space, self.rows, self.settings.widen_ranges)
 
     def explain_row(self, row: Dataset) -> Working:
-        return row_working(self._index(0).space, self._ballot, row, self.neighbours(row), self.settings.k)
+        [(index, _)] = self._searches(row)
+        return row_working(index.space, self._ballot, row, self.neighbours(row), self.k)

@@ -18,6 +18,7 @@ class NeighbourVotes:
     weighting: str
     average: str
     left_out: int = 0
+    as_weka: bool = False
 
     @property
     def head_start(self) -> float:
@@ -35,6 +36,8 @@ class NeighbourVotes:
             return own
         distances = found.distances / self.divisor
         votes = own * (1 / (distances + NEAREST_COUNTED) if self.weighting == "inverse" else (1 - distances).clip(0))
+        if self.as_weka and self.rows.schema.target.is_categorical:
+            return votes
         # Where every neighbour is too far to have a say, they all get one.
         return np.where(np.bincount(found.owners, votes)[found.owners] > 0, votes, own)
 

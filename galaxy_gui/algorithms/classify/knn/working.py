@@ -16,7 +16,11 @@ from galaxy_gui.core.wording import elided, listed
 _MOST_SHOWN = 25
 
 
-def model_working(space: Space, rows: Dataset) -> Working:
+def widening_text() -> str:
+    return tr("Each row asked about widens the ranges, for itself and for the rows asked after it.")
+
+
+def model_working(space: Space, rows: Dataset, widens: bool) -> Working:
     text = tr("k-NN only keeps the training rows. Its work comes when it is asked about a row.")
     steps = [WorkingStep(tr("Keep the rows"), text), WorkingStep(tr("Measure distances"), rules_text(space))]
     if space.scaled and (numbers := np.flatnonzero(~space.is_label)).size:
@@ -28,7 +32,8 @@ def model_working(space: Space, rows: Dataset) -> Working:
             Column(tr("Range"), (space.highs - space.lows)[numbers]),
         )
         text = tr("They come from the training rows alone, so an answer never depends on the other rows asked.")
-        steps.append(WorkingStep(tr("The ranges"), text, views=(TableView(key="ranges", title="", columns=columns),)))
+        table = TableView(key="ranges", title="", columns=columns)
+        steps.append(WorkingStep(tr("The ranges"), widening_text() if widens else text, views=(table,)))
     return Working(key="working", title=tr("What k-NN learns"), steps=tuple(steps))
 
 
@@ -84,7 +89,11 @@ def _weight_step(
 ) -> WorkingStep:
     text = tr("Nearer rows get larger votes. Each distance is first divided by the root of the number of attributes.")
     if ballot.weighting == "similarity":
-        text += " " + tr("No vote is below 0, and if all are 0 they count as equal.")
+        has_rescue = not (ballot.as_weka and ballot.rows.schema.target.is_categorical)
+        rule = (
+            tr("No vote is below 0, and if all are 0 they count as equal.") if has_rescue else tr("No vote is below 0.")
+        )
+        text += " " + rule
     formulas = []
     for name, distance, weight, vote in zip(names, found.distances, shown.weights, votes, strict=False):
         share = f"{short_number(distance)} / {short_number(ballot.divisor)}"

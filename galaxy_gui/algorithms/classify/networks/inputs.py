@@ -38,12 +38,13 @@ def network_encoding(data: Dataset, normalize: bool) -> Encoding:
 
 
 class InputEncoder:
-    """Makes the `Inputs` of an encoding. `first` is the part that is given in full."""
+    """Makes the `Inputs` of an encoding. `first` is the part that is given in full: with `in_full`, all of it."""
 
-    def __init__(self, encoding: Encoding, schema: Schema) -> None:
+    def __init__(self, encoding: Encoding, schema: Schema, in_full: bool = False) -> None:
         sizes = schema.derived(label_counts)
         plain = (encoding.codes != NUMBER) & (encoding.means == 0) & (encoding.centres == 0) & (encoding.scales == 1)
-        count = int(np.flatnonzero(~plain | (sizes[encoding.sources] <= MOST_SCALED_LABELS)).max(initial=-1)) + 1
+        given = in_full | ~plain | (sizes[encoding.sources] <= MOST_SCALED_LABELS)
+        count = int(np.flatnonzero(given).max(initial=-1)) + 1
         self.first, self._bias, self._places = encoding.only(slice(count)), len(encoding), {}
         for source, span in encoding.only(slice(count, None)).spans.items():
             # The extra last place is where the missing code, -1, lands.

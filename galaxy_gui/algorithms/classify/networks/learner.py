@@ -1,19 +1,19 @@
 """What the single neuron and the multilayer perceptron share."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.networks.inputs import MOST_SCALED_LABELS, InputEncoder, network_encoding
 from galaxy_gui.algorithms.classify.networks.model import NetworkModel
 from galaxy_gui.algorithms.classify.networks.network import Network, weight_count
-from galaxy_gui.algorithms.classify.networks.training import Diverged, Examples, Schedule, train
+from galaxy_gui.algorithms.classify.networks.training import RUNAWAY, Diverged, Examples, History, Schedule, train
 from galaxy_gui.algorithms.classify.outputs import output_names, wanted_outputs
-from galaxy_gui.algorithms.encoding import check_cells, number_scaling, width_of
+from galaxy_gui.algorithms.encoding import Encoding, check_cells, number_scaling, width_of
 from galaxy_gui.core import jobs
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Rows
@@ -21,7 +21,7 @@ from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError, Note
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option, OptionField
 from galaxy_gui.core.schema import Schema
 
@@ -46,9 +46,19 @@ Epochs = Annotated[
 ]
 
 
+class Start(NamedTuple):
+    """What training starts from: the coding of the inputs, a random network, and the rows to learn and to hold back."""
+
+    encoding: Encoding
+    network: Network
+    learned: Dataset
+    held: Dataset
+
+
 @dataclass(frozen=True, kw_only=True)
 class NetworkLearner(Learner):
     capabilities = Capabilities(numeric_class=True)
+    group = LearnerGroup.FUNCTIONS
     in_course = True
 
     rate: Rate = 0.3
@@ -112,12 +122,20 @@ class NetworkLearner(Learner):
     def _typed_weights(self, network: Network, names: Callable[[], tuple[str, ...]]) -> Network:
         """`network` with the starting weights that the user gave, if any. `names` gives its inputs."""
 
+    @property
+    def _as_weka(self) -> bool:
+        return False
+
+    @property
+    def _scales_class(self) -> bool:
+        return self.normalize
+
     def _sizes(self, inputs: int, schema: Schema) -> tuple[int, ...]:
-        return inputs, *self._hidden_sizes(inputs, schema), len(output_names(schema.target))
+        return inputs, *self._hidden_sizes(inputs, schema), len(output_names(schema.target, not self._as_weka))
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        check_cells(len(data), width_of(data.schema, MOST_SCALED_LABELS))
+        check_cells(len(data), width_of(data.schema, None if self._as_weka else MOST_SCALED_LABELS))
         if (count := weight_count(self._sizes(width_of(data.schema), data.schema))) > MAX_WEIGHTS:
             message = tr(
                 "The network would have {count} weights; the limit is {limit}. Use fewer neurons.",
@@ -127,26 +145,45 @@ class NetworkLearner(Learner):
             raise LimitError(message)
 
     def _fit(self, data: Dataset) -> Model:
-        data, schema, random = data.drop_zero_weight(), data.schema, np.random.default_rng(self.seed)
-        encoding, centre, scale = network_encoding(data, self.normalize), 0.0, 1.0
-        if self.normalize and not schema.target.is_categorical:
-            _, centre, scale = number_scaling(data.target, None, "range")
-        feed = InputEncoder(encoding, schema)
-        network = self._random_network(self._sizes(len(encoding), schema), feed.width, schema, random)
-        start = self._typed_weights(network, partial(encoding.names, schema))
+        schema, as_weka = data.schema, self._as_weka
+        (encoding, network, learned, held), centre, scale = self._start(data), 0.0, 1.0
+        if self._scales_class and not schema.target.is_categorical:
+            _, centre, scale = number_scaling(data.target, data.given_weights, "range")
+        feed, start = (
+            InputEncoder(encoding, schema, as_weka),
+            self._typed_weights(network, partial(encoding.names, schema)),
+        )
 
         def examples(part: Dataset) -> Examples:
-            wanted = (wanted_outputs(schema.target, part.target) - centre) / scale
-            return Examples(feed.of(part), wanted, part.weights / part.weights.mean())
+            wanted = (wanted_outputs(schema.target, part.target, not as_weka) - centre) / scale
+            return Examples(feed.of(part), wanted, part.weights / (1.0 if as_weka else part.weights.mean()))
 
+        build = partial(NetworkModel, schema=schema, encoding=encoding, centre=centre, scale=scale, as_weka=as_weka)
+        model = self._trained(start, examples(learned), examples(held) if len(held) else None, build)
+        return replace(model, notes=(*model.notes, *self._notes(model.history)))
+
+    def _notes(self, history: History) -> Iterator[Note]:
+        if self.validation and not len(history.validation):
+            yield Note(tr("There were too few rows to hold any back, so training did not stop early."))
+        if self._as_weka and history.training[history.kept] > RUNAWAY * history.training[0]:
+            text = tr("The error grew as training went on. Use a lower learning rate, or scale the inputs.")
+            yield Note(text, doubt=True)
+        if self._as_weka and history.is_jagged:
+            yield Note(
+                tr(
+                    "The figures may differ from WEKA's. The error jumps up and down between epochs, and such "
+                    "training magnifies the last digit of rounding. A lower learning rate steadies it."
+                )
+            )
+
+    def _start(self, data: Dataset) -> Start:
+        data, schema, random = data.drop_zero_weight(), data.schema, np.random.default_rng(self.seed)
+        encoding = network_encoding(data, self.normalize)
+        network = self._random_network(
+            self._sizes(len(encoding), schema), InputEncoder(encoding, schema).width, schema, random
+        )
         held, others = self._held_back(data, random)
-        validation = examples(data.take(held)) if len(held) else None
-        build = partial(NetworkModel, schema=schema, encoding=encoding, centre=centre, scale=scale)
-        model = self._trained(start, examples(data.take(others) if len(held) else data), validation, build)
-        if self.validation and not len(held):
-            note = Note(tr("There were too few rows to hold any back, so training did not stop early."))
-            return replace(model, notes=(*model.notes, note))
-        return model
+        return Start(encoding, network, data.take(others) if len(held) else data, data.take(held))
 
     def _random_network(
         self, sizes: tuple[int, ...], width: int, schema: Schema, random: np.random.Generator
@@ -179,6 +216,7 @@ class NetworkLearner(Learner):
             epochs=self.epochs,
             patience=self.patience,
             seed=self.seed,
+            as_weka=self._as_weka,
         )
         notes: tuple[Note, ...] = ()
         epoch = 0

@@ -4,16 +4,19 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.networks.learner import NetworkLearner
-from galaxy_gui.algorithms.classify.networks.network import Network
+from galaxy_gui.algorithms.classify.networks.learner import NetworkLearner, Start
+from galaxy_gui.algorithms.classify.networks.network import Network, weight_count
+from galaxy_gui.algorithms.classify.networks.weka_start import draw_weights, weka_encoding
 from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.schema import Schema
 
 _LEAST_AUTO, _LARGEST_AUTO = 4, 100
@@ -25,11 +28,15 @@ class MultilayerPerceptron(NetworkLearner):
     name = "mlp"
     title = mark("Neural network")
     summary = mark("A multilayer perceptron of sigmoid neurons, trained row by row with backpropagation.")
+    paper = (
+        "D. E. Rumelhart, G. E. Hinton, R. J. Williams (1986). Learning representations by back-propagating errors. "
+        "Nature 323, 533–536."
+    )
     keywords = ("multilayer perceptron", "backpropagation", "hidden layer", "ANN")
     weka = (
         WekaName(
             "weka.classifiers.functions.MultilayerPerceptron",
-            defaults={"hidden": "a"},
+            defaults={"hidden": "a", "procedure": "weka", "scale_class": True},
             values={
                 "-H": "hidden",
                 "-L": "rate",
@@ -39,7 +46,14 @@ class MultilayerPerceptron(NetworkLearner):
                 "-E": "patience",
                 "-S": "seed",
             },
-            switches={"-D": {"decay": True}, "-I": {"normalize": False}, "-R": {"restart": False}, "-G": {}},
+            switches={
+                "-D": {"decay": True},
+                "-I": {"normalize": False},
+                "-R": {"restart": False},
+                "-C": {"scale_class": False},
+                "-G": {},
+                "-resume": {},
+            },
         ),
     )
     rank = 65
@@ -62,6 +76,26 @@ class MultilayerPerceptron(NetworkLearner):
             advanced=True,
         ),
     ] = ()
+    procedure: Annotated[
+        Literal["galaxy", "weka"],
+        Option(
+            mark("Procedure"),
+            mark(
+                "WEKA's gives WEKA's figures: smaller starting weights, one order of the rows for all epochs, an "
+                "output for each of two classes, and 0 for a missing input."
+            ),
+            advanced=True,
+        ),
+    ] = "galaxy"
+    scale_class: Annotated[
+        bool | None,
+        Option(
+            mark("Scale the class"),
+            mark("Map a numeric class onto −1 to 1. Left to itself, it does as the inputs do."),
+            advanced=True,
+            automatic=True,
+        ),
+    ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -69,6 +103,31 @@ class MultilayerPerceptron(NetworkLearner):
             raise SpecError(
                 tr("hidden must be auto, none, or numbers of neurons such as 5,3, not “{value}”.", value=self.hidden)
             )
+        # WEKA prints 4,3 as "4, 3", and the two are one setting.
+        object.__setattr__(self, "hidden", ",".join(map(str.strip, self.hidden.split(","))))
+
+    @property
+    def _as_weka(self) -> bool:
+        return self.procedure == "weka"
+
+    @property
+    def _scales_class(self) -> bool:
+        return self.normalize if self.scale_class is None else self.scale_class
+
+    @property
+    def uses_row_order(self) -> bool:
+        """Galaxy's own procedure has no particular order to match, so it takes the quicker one."""
+        return self._as_weka
+
+    def _start(self, data: Dataset) -> Start:
+        if not self._as_weka:
+            return super()._start(data)
+        random, encoding = JavaRandom(self.seed), weka_encoding(data, self.normalize)
+        order, sizes = random.shuffled(np.arange(len(data))), self._sizes(len(encoding), data.schema)
+        network = Network(sizes, np.zeros(weight_count(sizes)), self._activation(data.schema), self.beta)
+        draw_weights(network, random)
+        held = min(max(int(self.validation / 100 * len(data)), self.validation > 0), len(data) - 1)
+        return Start(encoding, network, data.take(order[held:]), data.take(order[:held]))
 
     @property
     def _layers(self) -> list[str]:

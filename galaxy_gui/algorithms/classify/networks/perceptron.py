@@ -19,6 +19,7 @@ class Perceptron(NetworkLearner):
     name = "perceptron"
     title = mark("Single neuron")
     summary = mark("One neuron, which draws one line. With more than two classes, one neuron for each.")
+    paper = "B. Widrow, M. E. Hoff (1960). Adaptive switching circuits. IRE WESCON Convention Record 4, 96–104."
     keywords = ("perceptron", "delta rule", "Adaline", "neural network")
     rank = 60
 

@@ -28,12 +28,14 @@ class TrainedNetwork(Model):
     centre: float
     scale: float
     history: History
+    # Whether it was made by WEKA's procedure, in which two classes have an output each.
+    as_weka: bool = False
 
     def __post_init__(self) -> None:
         self.encoding.check(self.schema)
         if (self.network.sizes[0], self.network.sizes[-1]) != (
             len(self.encoding),
-            len(output_names(self.schema.target)),
+            len(output_names(self.schema.target, not self.as_weka)),
         ):
             raise ValueError("a network that does not fit the attributes")
         if not 0 <= self.history.kept < len(self.history.training):
@@ -44,10 +46,13 @@ class TrainedNetwork(Model):
         """By layer. Hidden neurons are numbered on through the layers."""
         numbers = iter(range(1, sum(self.network.sizes) + 1))
         hidden = (tuple(f"h{next(numbers)}" for _ in range(size)) for size in self.network.sizes[1:-1])
-        return self.encoding.names(self.schema), *hidden, output_names(self.schema.target)
+        return self.encoding.names(self.schema), *hidden, output_names(self.schema.target, not self.as_weka)
 
     def scores(self, data: Dataset) -> Floats:
-        outputs, feed = np.empty((len(data), self.network.sizes[-1])), InputEncoder(self.encoding, self.schema)
+        outputs, feed = (
+            np.empty((len(data), self.network.sizes[-1])),
+            InputEncoder(self.encoding, self.schema, self.as_weka),
+        )
 
         def answer(rows: slice) -> None:
             outputs[rows] = self.network.outputs(feed.of(data.part(rows)))
@@ -71,7 +76,7 @@ class TrainedNetwork(Model):
 
     @property
     def many_labels_remark(self) -> str:
-        if len(InputEncoder(self.encoding, self.schema).first) == len(self.encoding):
+        if len(InputEncoder(self.encoding, self.schema, self.as_weka).first) == len(self.encoding):
             return ""
         return tr(
             "An attribute with over {count} labels keeps inputs of 0 and 1, which are all 0 where it is missing.",

@@ -24,6 +24,10 @@ _MOST_NEURONS = 12
 def of_model(model: TrainedNetwork) -> Working:
     history = model.history
     text = tr("In each epoch the rows come in a new random order, and the weights move after each one.")
+    if model.as_weka:
+        text = tr(
+            "The rows are shuffled once. Each epoch takes them in that order, and the weights move after each one."
+        )
     rule = (
         tr("sum = Σ weight × input + bias"),
         tr("error of an output = wanted − output"),
@@ -61,7 +65,8 @@ def of_row(model: TrainedNetwork, row: Dataset) -> Working:
         text = tr("The output is scaled back to the class's own units.")
         steps.append(showing.answer_step(target, scores[0], text * is_scaled, (unscaled,) * is_scaled))
     if not row.missing(target.name)[0]:
-        steps += _update_steps(model, inputs, (wanted_outputs(target, row.target)[0] - model.centre) / model.scale)
+        wanted = wanted_outputs(target, row.target, not model.as_weka)[0]
+        steps += _update_steps(model, inputs, (wanted - model.centre) / model.scale)
     caption = showing.shown_part(
         _MOST_NEURONS, max(network.sizes[1:]), tr("At most {shown} neurons of a layer are shown.")
     )
@@ -80,11 +85,14 @@ def _inputs_step(model: TrainedNetwork, row: Dataset, inputs: Floats) -> Working
         return f"{name}: {scaling * model.scales_inputs}{short_number(value)}"
 
     encoding = model.encoding
+    filling = (
+        tr("A missing value gives inputs of 0.")
+        if model.as_weka
+        else tr("A missing value counts as its training mean.")
+    )
     text = sentences(
         tr("A label is 1 where it holds and 0 elsewhere.") if (encoding.codes >= 0).any() else "",
-        tr("A missing value counts as its training mean.")
-        if any(row.missing(index)[0] for index in encoding.spans)
-        else "",
+        filling if any(row.missing(index)[0] for index in encoding.spans) else "",
         tr("Each input is scaled so that its training range becomes −1 to 1.") if model.scales_inputs else "",
         model.many_labels_remark,
     )
