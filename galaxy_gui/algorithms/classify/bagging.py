@@ -4,26 +4,25 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
-import numpy as np
-
+from galaxy_gui.algorithms.classify.bags import Bags, out_of_bag_text, weighted
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, held_out_error
-from galaxy_gui.algorithms.classify.trees.c45 import C45
+from galaxy_gui.algorithms.classify.trees.rep_tree import RepTree
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Learner, Model, labelled
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Working
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import Wrapper, merged_notes, reseeded, sample_source
 
-_DEFAULT = C45()
+_DEFAULT = RepTree()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +31,8 @@ class Bagging(Wrapper):
     title = mark("Bagging")
     summary = mark("Fits a learner to many random samples of the rows, and averages the answers.")
     keywords = ("ensemble", "bootstrap aggregating", "committee")
+    paper = "Leo Breiman (1996). Bagging predictors. Machine Learning 24(2), 123-140."
+    group = LearnerGroup.ENSEMBLES
     weka = (
         WekaName(
             "weka.classifiers.meta.Bagging",
@@ -41,7 +42,6 @@ class Bagging(Wrapper):
                 "-represent-copies-using-weights": {"as_weights": True},
                 "-print": {},
             },
-            absent_defaults={"-W": "REPTree"},
         ),
     )
     resamples = True
@@ -71,16 +71,15 @@ class Bagging(Wrapper):
     ] = False
     seed: Annotated[int, Option(mark("Seed"), mark("Settles the bags and the members' seeds."), advanced=True)] = 1
 
-    def bag(self, number: int, source: Dataset, weights: Floats) -> Dataset:
-        """The rows of one member, drawn from a `sample_source`."""
-        rows = JavaRandom(self.seed + number).drawn(weights, max(1, int(len(source) * (self.percent / 100))))
+    def bag(self, number: int, source: Dataset, data: Dataset) -> Dataset:
+        """The rows of one member, from the `sample_source` of the data."""
+        bags = Bags(self.seed, self.percent)
         if not self.as_weights:
-            return source.take(rows)
-        rows, copies = np.unique(rows, return_counts=True)
-        return source.take(rows).replace(weights=copies)
+            return source.take(bags.rows(number, data))
+        return weighted(source, bags.copies(number, data))
 
     def _fit(self, data: Dataset) -> Model:
-        bag = partial(self.bag, source=sample_source(data), weights=data.weights)
+        bag = partial(self.bag, source=sample_source(data), data=data)
         random, numbers = JavaRandom(self.seed), range(self.bags)
         learners = [reseeded(self.learner, random) for _ in numbers]
         with jobs.without_previews():
@@ -105,7 +104,10 @@ class BaggedModel(EnsembleModel):
 
     def part_rows(self, position: int, data: Dataset) -> Dataset:
         known = labelled(data)
-        return self.learner.bag(position, sample_source(known), known.weights)
+        return self.learner.bag(position, sample_source(known), known)
+
+    def explain(self, data: Dataset) -> Working:
+        return Bags(self.learner.seed, self.learner.percent).working(data, len(self.models))
 
     def facts(self) -> dict[str, Any]:
         return super().facts() | {"out_of_bag_error": self.out_of_bag_error}
@@ -113,5 +115,4 @@ class BaggedModel(EnsembleModel):
     def summary(self) -> str:
         percent, error = short_number(self.learner.percent), self.out_of_bag_error
         drawn = tr("Each learned from {percent}% of the rows, drawn with replacement.", percent=percent)
-        tested = "" if error is None else tr("Out-of-bag error: {error}.", error=short_number(error))
-        return sentences(super().summary(), drawn, tested)
+        return sentences(super().summary(), drawn, out_of_bag_text(error))

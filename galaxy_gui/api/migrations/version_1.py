@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.classify.library.binary_trees import BinaryTree, attr
 from galaxy_gui.algorithms.classify.library.logistic_model import LogisticModel
 from galaxy_gui.algorithms.classify.library.model import Coding, ConstantModel
 from galaxy_gui.algorithms.classify.library.svm_model import SvmModel
-from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees, Forest, RegressionTreeModel
+from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees, Forest, OneTreeModel
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.rule_list import RuleList
 from galaxy_gui.algorithms.classify.trees.tree import Tree
@@ -49,7 +49,7 @@ def _library_model(old: dict[str, Any]) -> Model:
     if "_predictors" in fitted:
         return BoostedTrees(**shared, classes=classes, trees=boosted_trees(_boosted_members(fitted), coding))
     if "tree_" in fitted:
-        return RegressionTreeModel(**shared, trees=cart_trees([_cart(fitted)], coding))
+        return OneTreeModel(**shared, trees=cart_trees([_cart(fitted)], coding))
     return Forest(**shared, trees=cart_trees([_cart(member) for member in fitted["estimators_"]], coding))
 
 

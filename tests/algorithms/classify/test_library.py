@@ -6,7 +6,6 @@ import lightgbm
 import numpy as np
 import pytest
 from scipy.special import softmax
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC, SVR
@@ -14,9 +13,8 @@ from sklearn.tree import DecisionTreeRegressor
 
 import galaxy_gui as gx
 from galaxy_gui import registry
-from galaxy_gui.algorithms.classify.library import adapter, random_forest
+from galaxy_gui.algorithms.classify.library import adapter
 from galaxy_gui.algorithms.classify.library.model import input_matrix
-from galaxy_gui.algorithms.encoding import number_scaling
 from galaxy_gui.core.errors import LimitError, Stopped
 from galaxy_gui.core.runtime import memory
 from tests.algorithms.classify.reading import board, fit, view
@@ -75,25 +73,6 @@ def test_the_svms_scores_come_from_the_librarys_margins(kernel, classes):
 def test_an_svm_without_support_vectors_answers_with_a_constant():
     data = mixed(classes=0)
     assert len(set(fit("svm epsilon=100", data).scores(data))) == 1
-
-
-@pytest.mark.parametrize("classes", [0, 2, 5])
-@pytest.mark.parametrize("missing", [0, 0.2])
-@pytest.mark.parametrize("weights", [None, np.linspace(0.1, 5, 60)], ids=["even", "weighted"])
-@pytest.mark.parametrize(("depth", "leaf"), [(None, 1), (3, 4)])
-def test_a_forest_grown_in_batches_is_the_librarys_whole_forest(classes, missing, weights, depth, leaf, monkeypatch):
-    monkeypatch.setattr(random_forest, "_BATCH_SECONDS", 0.0008)
-    data = mixed(classes=classes, missing=missing).replace(weights=weights).drop_zero_weight()
-    model = fit(f"random-forest trees=10 tried=2 seed=7 max_depth={depth} min_leaf={leaf}".lower(), data)
-    kind = RandomForestClassifier if classes else RandomForestRegressor
-    whole = kind(10, max_features=2, random_state=7, max_depth=depth, min_samples_leaf=leaf)
-    mean, _, spread = number_scaling(data.target * 1.0, data.weights, "standard")
-    wanted = data.target if classes else (data.target - mean) / spread
-    whole.fit(input_matrix(model.encoding, data, fill=False), wanted, data.given_weights)
-    new = mixed(300, classes=classes, missing=0.1, seed=1)
-    rows = input_matrix(model.encoding, new, fill=False)
-    expected = whole.predict_proba(rows) if classes else mean + spread * whole.predict(rows)
-    np.testing.assert_allclose(model.scores(new), expected, atol=1e-13)
 
 
 @pytest.mark.parametrize(("offset", "unit"), [(0, 0.1), (-3, 0.1), (1e9, 1), (0, 1e-9), (-1e200, 1e199)])
@@ -243,7 +222,7 @@ def test_the_regression_tree_in_words():
     assert "x is known 2 1 x > 1.5 2 1 c = q q 1" in board(model.explain_row(data.take([3])))
 
 
-@pytest.mark.parametrize("spec", ["random-forest trees=5", "svm", "logistic"])
+@pytest.mark.parametrize("spec", ["svm", "logistic"])
 def test_a_worker_process_gives_the_same_model(spec, monkeypatch):
     data = mixed(missing=0.1)
     here = fit(spec, data).scores(data)

@@ -7,7 +7,7 @@ from functools import partial
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, MinLeaf, Problem
 from galaxy_gui.algorithms.classify.library.binary_trees import BinaryTree, attribute_gains, cart_trees, read_cart
 from galaxy_gui.algorithms.classify.library.model import Coding
-from galaxy_gui.algorithms.classify.trees.ensemble import RegressionTreeModel
+from galaxy_gui.algorithms.classify.trees.ensemble import OneTreeModel
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.i18n import mark
@@ -29,7 +29,7 @@ class RegressionTree(LibraryLearner):
 
     def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
         tree, gains = self._stoppably(problem, examples, partial(self._grow, examples))
-        return RegressionTreeModel(
+        return OneTreeModel(
             schema=coding.schema,
             title=self.title,
             trees=cart_trees([tree], coding),

@@ -32,6 +32,7 @@ from galaxy_gui.core.schema import Schema
 
 COLLAPSE_SLACK = 1e-3
 MAX_COUNTS = 1 << 28
+_NODE_BYTES = 64
 _CELLS_BETWEEN_PAUSES = 10_000_000
 _TABLE_CELLS = 1 << 19
 # To save memory, the topmost nodes of data larger than this keep no sorted lists.
@@ -122,7 +123,7 @@ class Builder:
     def prune_against(self, held_out: Dataset) -> Array:
         grown = self.snapshot()
         as_leaf, as_tree = np.empty((2, len(self.nodes)))
-        as_leaf[grown.numbers], as_tree[grown.numbers] = grown.tree.router.mistakes(held_out, grown.tree.answers)
+        as_leaf[grown.numbers], as_tree[grown.numbers], _ = grown.tree.router.mistakes(held_out, grown.tree.answers)
         sum_errors(self.nodes["parent"].copy(), as_leaf, as_tree, True)
         return self._cut_back(as_leaf < as_tree + TOLERANCE, layout.PRUNED, as_leaf, as_tree)
 
@@ -188,19 +189,24 @@ class Builder:
 
     def _make_room_for_nodes(self) -> None:
         buffers = self.buffers
-        if 2 * buffers.counts.size > MAX_COUNTS:
-            message = tr(
-                "The tree has passed {nodes} nodes, which is too many with {classes} classes. "
-                "Ask for more rows in each leaf, or take a sample.",
-                nodes=len(self.nodes),
-                classes=buffers.counts.shape[1],
-            )
-            raise LimitError(message)
-        memory.require(2 * buffers.counts.nbytes)
+        check_room(*buffers.counts.shape)
         self.buffers = buffers._replace(
             tasks=_doubled(buffers.tasks), nodes=_doubled(buffers.nodes), counts=_doubled(buffers.counts)
         )
         self._decisions = _doubled(self._decisions)
+
+
+def check_room(nodes: int, classes: int) -> None:
+    """Refuse a tree that needs room for twice this many nodes, if that is too much."""
+    if 2 * nodes * classes > MAX_COUNTS:
+        message = tr(
+            "The tree has passed {nodes} nodes, which is too many with {classes} classes. "
+            "Ask for more rows in each leaf, or take a sample.",
+            nodes=nodes,
+            classes=classes,
+        )
+        raise LimitError(message)
+    memory.require(2 * nodes * (8 * classes + _NODE_BYTES))
 
 
 def _doubled(array: Array) -> Array:

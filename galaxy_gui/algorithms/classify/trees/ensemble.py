@@ -1,23 +1,26 @@
 """Models whose trees answer together: forests and boosters."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.bags import Bags, out_of_bag_text, weighted
 from galaxy_gui.algorithms.classify.class_scores import all_scores, check_classes, probabilities, scored_classes
 from galaxy_gui.algorithms.classify.trees.outline import Outline
 from galaxy_gui.algorithms.classify.trees.row_working import row_working
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.classify.trees.wording import Wording, underlined
 from galaxy_gui.algorithms.encoding import Encoding
-from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.arrays import Floats, Rows, code_totals
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.learner import Model
+from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.learner import Member, Model, labelled
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
@@ -55,7 +58,12 @@ class Ensemble(Model, ABC):
             tr_n("{n} tree.", "{n} trees.", facts["trees"]), tr("Leaves in all: {leaves}.", leaves=facts["leaves"])
         )
         lines = showing.bounded(self._wording.lines(first.tree), len(first.tree) - 1)
-        return "\n\n".join([tr(self.title), f"{sizes}\n{self._rule()}", underlined(first.title), "\n".join(lines)])
+        opening = [tr(self.title), f"{sizes}\n{self._rule()}", *self._figures()]
+        return "\n\n".join([*opening, underlined(first.title), "\n".join(lines)])
+
+    def _figures(self) -> list[str]:
+        """Further paragraphs of the text."""
+        return []
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         return self._gains_view(), self.member(0).tree_view(data)
@@ -117,12 +125,45 @@ class Ensemble(Model, ABC):
 @stored("forest")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Forest(Ensemble):
-    """Trees whose answers are averaged."""
+    """Trees whose answers are averaged. `decreases` is like `gains`, but a test counts the same in any node."""
+
+    bags: Bags | None = None
+    decreases: Floats | None = None
+    out_of_bag_error: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if (self.trees.values is None) != self.schema.target.is_categorical:
             raise ValueError("trees for another kind of class")
+        if self.decreases is not None and self.decreases.shape != self.gains.shape:
+            raise ValueError("parts that do not fit the trees")
+
+    def members(self) -> Iterator[Member]:
+        shared: dict[str, Any] = {"schema": self.schema, "encoding": self.encoding, "gains": np.zeros(len(self.schema))}
+        for number in range(len(self.trees.roots)):
+            model = OneTreeModel(title=mark("A tree of the forest"), trees=self.trees.member(number), **shared)
+            yield Member(self._member_title(number), model, partial(self._bag, number))
+
+    def _bag(self, number: int, data: Dataset) -> Dataset:
+        data = labelled(data)
+        return data if self.bags is None else weighted(data, self.bags.copies(number, data))
+
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | ({} if self.out_of_bag_error is None else {"out_of_bag_error": self.out_of_bag_error})
+
+    def explain(self, data: Dataset) -> Working | None:
+        return None if self.bags is None else self.bags.working(data, len(self.trees.roots))
+
+    def _figures(self) -> list[str]:
+        parts = [out_of_bag_text(self.out_of_bag_error)]
+        if self.decreases is not None:
+            tests = code_totals(self.trees.attributes, len(self.schema))
+            means = self.decreases / np.maximum(tests, 1)
+            used = [index for index in np.argsort(-means, kind="stable") if tests[index]]
+            lines = (f"{short_number(means[at]):>10} ({tests[at]:>6})  {self.schema[at].name}" for at in used)
+            heading = tr("Mean decrease in impurity (and number of tests) of each attribute:")
+            parts.append("\n".join([heading, *showing.bounded(lines, len(used))]))
+        return list(filter(None, parts))
 
     def scores(self, data: Dataset) -> Floats:
         scores = self.trees.scores(data)
@@ -134,7 +175,7 @@ class Forest(Ensemble):
 
 @stored("number-tree")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class RegressionTreeModel(Forest):
+class OneTreeModel(Forest):
     """A forest of one tree, which is shown whole."""
 
     def facts(self) -> dict[str, Any]:
@@ -145,7 +186,10 @@ class RegressionTreeModel(Forest):
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         outline = self.member(0)
-        return outline.tree_view(data), outline.rules_view(data), self._gains_view()
+        return outline.tree_view(data), outline.rules_view(data), *([self._gains_view()] if self.gains.any() else [])
+
+    def members(self) -> Iterator[Member]:
+        return iter(())
 
     def explain_row(self, row: Dataset) -> Working:
         return row_working(self.trees, self._wording, 0.0, row)

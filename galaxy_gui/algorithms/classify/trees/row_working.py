@@ -57,7 +57,8 @@ def _path_step(tree: Tree, wording: Wording, trail: Trail, row: Dataset) -> Work
             sided = True
         else:
             above = trail.parts[np.searchsorted(trail.nodes, tree.parents[node])]
-            share = f"{short_number(tree.weights[node])}/{short_number(tree.weights[tree.parents[node]])}"
+            grown = tree.weights if tree.record is None else tree.record[:, 0]
+            share = f"{short_number(grown[node])}/{short_number(grown[tree.parents[node]])}"
             parts[-1] = f"{short_number(above)} × {share} = {parts[-1]}"
     if trail.ends.sum() > 1:
         sentences.append(tr("Where its value is missing, the row goes down every branch, as the training rows did."))

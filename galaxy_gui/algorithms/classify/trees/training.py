@@ -46,22 +46,36 @@ class Training:
 
 
 @dataclass(frozen=True, eq=False)
-class _Ranked:
+class Ranked:
+    """Each value as its rank in its column. The table `is_complete` if no value is missing."""
+
     ranks: Array
     columns: Array
     values: Floats
     xlogx: Floats
+    is_complete: bool
 
 
-def training(data: Dataset) -> Training:
-    """Every row of `data` has a class and some weight."""
+def ranked_rows(data: Dataset) -> tuple[Ranked, Array]:
+    """A ranked table, which folds share, and the positions of the data's rows in it."""
+    fold = _fold_cache(data, may_repeat=True)
+    return fold.get(_ranked), fold.rows.astype(np.uint32)
+
+
+def _fold_cache(data: Dataset, may_repeat: bool) -> FoldCache:
     if len(data) > PLACE_MASK:
         raise LimitError(tr("A tree can learn from at most {limit} rows. Take a sample.", limit=PLACE_MASK))
     fold = FoldCache.of(data)
     if fold.whole is not data and (
-        not len(data) * 8 >= len(fold.whole) <= PLACE_MASK or np.bincount(fold.rows).max() > 1
+        not len(data) * 8 >= len(fold.whole) <= PLACE_MASK or (not may_repeat and np.bincount(fold.rows).max() > 1)
     ):
-        fold = FoldCache.of(data.replace())
+        return FoldCache.of(data.replace())
+    return fold
+
+
+def training(data: Dataset) -> Training:
+    """Every row of `data` has a class and some weight."""
+    fold = _fold_cache(data, may_repeat=False)
     whole, rows, ranked = fold.whole, fold.rows, fold.get(_ranked)
     columns, seen = ranked.columns.copy(), np.zeros(len(ranked.values), np.uint8)
     rows = rows.astype(np.uint32)
@@ -79,7 +93,7 @@ def input_positions(schema: Schema) -> Rows:
     return frozen(schema.inputs, np.int64)
 
 
-def _ranked(data: Dataset) -> _Ranked:
+def _ranked(data: Dataset) -> Ranked:
     inputs = data.schema.derived(input_positions)
     ranks, columns = np.empty((len(inputs), len(data)), np.uint32), np.zeros(len(inputs), COLUMN)
     sizes, numeric = columns["distinct"], columns["numeric"]
@@ -99,7 +113,8 @@ def _ranked(data: Dataset) -> _Ranked:
     listed = numeric & (sizes > _FEW_VALUES)
     columns["slot"] = np.where(listed, np.cumsum(listed) - 1, NONE)
     counts = np.arange(len(data) + 1.0)
-    return _Ranked(ranks, columns, values, frozen(counts * np.log2(np.maximum(counts, 1)), np.float64))
+    xlogx = frozen(counts * np.log2(np.maximum(counts, 1)), np.float64)
+    return Ranked(ranks, columns, values, xlogx, bool((ranks.max(axis=1) < sizes).all()))
 
 
 @kernel

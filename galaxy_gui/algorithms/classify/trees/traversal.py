@@ -7,9 +7,9 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Record, record_type
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows, frozen, ratio
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.jobs import stop_flag
+from galaxy_gui.core.jobs import checkpoint, stop_flag
 from galaxy_gui.core.runtime.parallel import WORKERS, blocks, parallel_map
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class _Links(NamedTuple):
     nodes: Array
     labels: Codes
     children: Codes
-    weights: Floats
+    shares: Floats
 
 
 class Trail(NamedTuple):
@@ -69,16 +69,20 @@ class Router:
         self._each_block(data, add)
         return sums
 
-    def mistakes(self, data: Dataset, answers: Codes) -> tuple[Floats, Floats]:
-        """The weight that each node's class gets wrong: of the rows that reach it, and of those that end there."""
+    def mistakes(self, data: Dataset, answers: Array) -> tuple[Floats, Floats, Floats]:
+        """The error of each node's answer, on the rows that reach it and on those that end there; and what reaches it.
 
-        def count(block: slice, values: Floats) -> Floats:
-            wrong, truth = np.zeros((2, len(answers))), (data.target[block], data.weights[block])
-            _add_mistakes(self._links, values, self._trail(), answers, *truth, wrong, stop_flag())
-            return wrong
-
-        wrong = sum(self._each_block(data, count), np.zeros((2, len(answers))))
-        return wrong[0], wrong[1]
+        An error is the weight of the other classes, and the last array has the weight of each class. For numbers it is
+        the summed square, and the last array has the weight and the summed difference from the answer.
+        """
+        classes, answers = len(data.schema.target.labels), frozen(answers, np.float64)
+        sums = np.zeros((len(answers), 2 + (classes or 2)))
+        for block in blocks(len(data), max(_BLOCK_CELLS // max(len(self._attributes), 8), _FEWEST_BLOCK_ROWS)):
+            rows = data.part(block)
+            truth = frozen(rows.target, np.float64), rows.weights
+            _add_mistakes(self._links, self._values(rows), self._trail(), answers, *truth, classes, sums, stop_flag())
+            checkpoint()
+        return sums[:, 0].copy(), sums[:, 1].copy(), sums[:, 2:]
 
     def reaching(self, data: Dataset, node: int) -> tuple[Rows, Floats]:
         """The positions of the rows that reach a node, and the part of each that does."""
@@ -135,12 +139,14 @@ def _linked(tree: Any, tested: Array) -> _Links:
     count, unset = len(tested), np.full(len(tested), NONE, np.int32)
     nodes, subsets = np.zeros(count, _LINK), unset if tree.subsets is None else tree.subsets
     nodes["threshold"], nodes["label"], nodes["tested"] = tree.thresholds, np.nan, tested
+    if tree.strict:
+        nodes["threshold"] = np.nextafter(tree.thresholds, -np.inf)
     children = np.flatnonzero(tree.parents != NONE)
     is_by_label = (np.isnan(tree.thresholds) & (subsets == NONE))[tree.parents[children]]
     labelled, paired = children[is_by_label], children[~is_by_label]
-    sides = np.full((2, count), NONE, np.int32)
+    sides = np.full((3, count), NONE, np.int32)
     sides[tree.branches[paired], tree.parents[paired]] = paired
-    nodes["below"], nodes["above"] = sides
+    nodes["below"], nodes["above"] = sides[:2]
 
     starts, order = _families(tree.parents[labelled], tree.branches[labelled], count)
     labelled = labelled[order]
@@ -160,7 +166,8 @@ def _linked(tree: Any, tested: Array) -> _Links:
     nodes["missing"] = np.where(missing == NONE, _EVERY_BRANCH, NONE)
     chosen = children[tree.branches[children] == missing[tree.parents[children]]]
     nodes["missing"][tree.parents[chosen]] = chosen
-    return _Links(nodes, frozen(labels, np.int32), frozen(targets, np.int32), tree.weights)
+    shares = ratio(tree.weights, tree.weights[tree.parents]) if tree.shares is None else tree.shares
+    return _Links(nodes, frozen(labels, np.int32), frozen(targets, np.int32), frozen(shares, np.float64))
 
 
 def preorder(parents: Array, branches: Array, is_test: Mask, roots: Rows | None = None) -> tuple[Rows, Codes]:
@@ -254,7 +261,7 @@ def _descend(
 @kernel
 def _follow(links: _Links, start: int | np.int64, values: Floats, row: int, trail: Trail) -> int:
     """Fill in a row's trail from a node down, and give its length."""
-    nodes, labels, children, weights = links
+    nodes, labels, children, shares = links
     visited, parts, ends = trail
     visited[0], parts[0], count, done = start, 1.0, 1, 0
     while done < count:
@@ -270,8 +277,8 @@ def _follow(links: _Links, start: int | np.int64, values: Floats, row: int, trai
             is_pair = link.below != NONE or link.above != NONE
             for place in range(2 if is_pair else link.high - link.low):
                 child = (link.above if place else link.below) if is_pair else children[link.low + place]
-                if child != NONE:
-                    visited[count], parts[count] = child, weights[child] / weights[node] * parts[done]
+                if child != NONE and shares[child] > 0:
+                    visited[count], parts[count] = child, shares[child] * parts[done]
                     count += 1
         ends[done] = count == before
         done += 1
@@ -330,20 +337,25 @@ def _add_mistakes(
     links: _Links,
     values: Floats,
     trail: Trail,
-    answers: Codes,
-    classes: Codes,
+    answers: Floats,
+    targets: Floats,
     weights: Floats,
-    wrong: Floats,
+    classes: int,
+    sums: Floats,
     stop: Array,
 ) -> None:
-    for row in range(len(classes)):
+    for row in range(len(targets)):
         if stop[0]:
             return
         for place in range(_follow(links, np.int64(0), values, row, trail)):
-            node = trail.nodes[place]
-            if answers[node] != classes[row]:
-                wrong[0, node] += trail.parts[place] * weights[row]
-                wrong[1, node] += trail.parts[place] * weights[row] * trail.ends[place]
+            node, weight = trail.nodes[place], trail.parts[place] * weights[row]
+            miss = targets[row] - answers[node]
+            error = weight * (miss != 0) if classes else miss * miss * weight
+            sums[node, 0] += error
+            sums[node, 1] += error * trail.ends[place]
+            sums[node, 2 + int(targets[row]) if classes else 2] += weight
+            if not classes:
+                sums[node, 3] += miss * weight
 
 
 @kernel
@@ -360,7 +372,7 @@ def _find_parts(links: _Links, root: int, node: int, values: Floats, trail: Trai
 def _apply_rules(
     links: _Links, roots: Rows, values: Floats, answers: Floats, scores: Floats, first: int, parts: Floats, stop: Array
 ) -> None:
-    nodes, labels, children, weights = links
+    nodes, labels, children, shares = links
     for row in range(len(scores)):
         if stop[0]:
             return
@@ -375,7 +387,7 @@ def _apply_rules(
                 if child == NONE:
                     met = 0.0
                 elif child == _EVERY_BRANCH:
-                    met *= weights[node + 1] / weights[node]
+                    met *= shares[node + 1]
                 node += 1
             if met > TOLERANCE:
                 part = left * met

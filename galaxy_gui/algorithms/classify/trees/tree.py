@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, THIRD_BRANCH, TOLERANCE
 from galaxy_gui.algorithms.classify.trees.traversal import Router, preorder
-from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 
 _PER_NODE = ("parents", "branches", "attributes", "thresholds", "counts", "values", "missing", "subsets")
+_PER_NODE += ("shares", "record")
 
 
 @stored("tree")
@@ -24,15 +25,19 @@ class Tree:
 
     A root's parent is NONE, and so is a leaf's attribute. Tests are on a schema's attributes, in their own units:
 
-    - by threshold: branch 0 takes the values up to it, and branch 1 the rest;
+    - by threshold: branch 0 takes the values up to it (below it, if the tree is `strict`), and branch 1 the rest;
     - by label: the threshold is NaN, and the branches are the labels' codes;
     - by subset: the threshold is NaN, and branch 1 takes the labels of `subset(node)`, and branch 0 the rest.
 
-    A missing value takes the branch in `missing`. Where that is NONE, it takes every branch, by their weights.
+    A missing value takes the branch in `missing`. Where that is NONE, it takes every branch, by their `shares` or else
+    their weights. Where it is 2 in a test by threshold or subset, that is a branch of its own.
     A branch that no training row took needs no node: a row that takes it ends at the test.
 
     `counts` has the training weight of each class. A tree that answers with numbers has them in `values`, indexed
     [node, number], and one column of `counts`.
+
+    `record` is for the text. It has the weight and the error of the rows that grew each node, and perhaps then of those
+    held back. An error is the weight of the other classes, or the mean square.
     """
 
     parents: Codes
@@ -46,6 +51,9 @@ class Tree:
     subsets: Codes | None = None
     subset_starts: Codes | None = None
     subset_labels: Codes | None = None
+    shares: Floats | None = None
+    record: Floats | None = None
+    strict: bool = False
 
     @classmethod
     def joined(cls, parts: Sequence["Tree"]) -> "Tree":
@@ -63,9 +71,11 @@ class Tree:
     def _has_shapes(self, schema: Schema) -> bool:
         count, lines = len(self), self._per_node()
         counts, values = lines.pop("counts"), lines.pop("values", None)
+        record = lines.pop("record", None)
         return (
             all(line.shape == (count,) for line in lines.values())
-            and all(line.dtype.kind == "i" for name, line in lines.items() if name != "thresholds")
+            and all(line.dtype.kind == "i" for name, line in lines.items() if name not in ("thresholds", "shares"))
+            and (record is None or record.shape in ((count, 2), (count, 4)))
             and counts.shape == (count, len(schema.target.labels) if values is None else 1)
             and counts.size > 0
             and (values is None or (values.ndim == 2 and len(values) == count and values.size > 0))
@@ -128,7 +138,10 @@ class Tree:
     def arities(self, schema: Schema) -> Rows:
         """How many branches each node has, empty ones included."""
         arities = schema.derived(_arities)[self.attributes]
-        return arities if self.subsets is None else np.where(self.subsets == NONE, arities, 2)
+        is_pair = ~np.isnan(self.thresholds)
+        if self.subsets is not None:
+            arities, is_pair = np.where(self.subsets == NONE, arities, 2), is_pair | (self.subsets != NONE)
+        return arities if self.missing is None else arities + (is_pair & (self.missing == THIRD_BRANCH))
 
     def sizes(self, schema: Schema) -> dict[str, int]:
         """The numbers of `leaves` and of all nodes, empty branches included."""
@@ -157,13 +170,26 @@ class Tree:
         empty = np.ones(arities.sum(), bool)
         empty[starts[self.parents[1:]] + self.branches[1:]] = False
         owners = np.repeat(np.arange(len(self)), arities)[empty]
-        leaves = {"parents": owners, "branches": np.flatnonzero(empty) - starts[owners], "counts": 0}
+        leaves = {"parents": owners, "branches": np.flatnonzero(empty) - starts[owners]}
+        leaves |= dict.fromkeys(("counts", "shares", "record"), 0)
         arrays = {name: np.concatenate([array, array[owners]]) for name, array in self._per_node().items()}
         for name in arrays.keys() - {"values"}:
             arrays[name][len(self) :] = leaves.get(name, np.nan if name == "thresholds" else NONE)
-        order, parents = preorder(arrays["parents"], arrays["branches"], arrays["attributes"] != NONE)
+        places = arrays["branches"]
+        if self.subsets is not None:
+            # Siblings keep their order, in which a subset may come before the rest.
+            places = np.where(arrays["subsets"][arrays["parents"]] == NONE, places, np.arange(len(places)))
+        order, parents = preorder(arrays["parents"], places, arrays["attributes"] != NONE)
         ordered: dict[str, Any] = {name: array[order] for name, array in arrays.items()} | {"parents": parents}
         return replace(self, **ordered), order
+
+    def cut(self, is_kept: Mask, is_leaf: Mask | None = None) -> "Tree":
+        """The tree with only these nodes, whose parents must be among them, and with leaves in place of some tests."""
+        arrays = {name: array[is_kept] for name, array in self._per_node().items()}
+        arrays["parents"] = np.append(np.cumsum(is_kept) - 1, NONE).astype(np.int32)[arrays["parents"]]
+        for name in arrays.keys() & {"attributes", "thresholds", "missing", "subsets"} if is_leaf is not None else ():
+            arrays[name][is_leaf[is_kept]] = np.nan if name == "thresholds" else NONE
+        return replace(self, **arrays)
 
     @cached_property
     def router(self) -> Router:

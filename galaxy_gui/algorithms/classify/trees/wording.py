@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, THIRD_BRANCH, TOLERANCE
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.encoding import Encoding
 from galaxy_gui.core.data.cells import date_text, short_number
@@ -52,8 +52,11 @@ class Wording:
         """What the value that a node's parent tests must be, to lead to the node."""
         parent, branch = int(tree.parents[node]), int(tree.branches[node])
         attribute, threshold, subset = int(tree.attributes[parent]), float(tree.thresholds[parent]), tree.subset(parent)
-        if math.isinf(threshold) or (subset is not None and not len(subset)):
+        is_pair = subset is not None or not math.isnan(threshold)
+        if (is_pair and branch == THIRD_BRANCH) or math.isinf(threshold) or (subset is not None and not len(subset)):
             return tr("is missing") if branch else tr("is known")
+        if tree.strict and not math.isnan(threshold):
+            return f"{'>=' if branch else '<'} {self.threshold(attribute, threshold)}"
         if subset is None:
             return self.branch(attribute, threshold, branch)
         labels = self.schema[attribute].labels
@@ -74,6 +77,9 @@ class Wording:
     def leaf(self, tree: Tree, node: int) -> str:
         """A node's answer with its training rows and, of those, how many are of another class."""
         weight = tree.weights[node]
+        if tree.record is not None:
+            pairs = ["/".join(short_number(figure, 2) for figure in pair) for pair in tree.record[node].reshape(-1, 2)]
+            return f"{self.answer(tree, node)} ({pairs[0]})" + "".join(f" [{pair}]" for pair in pairs[1:])
         if tree.values is not None:
             return f"{self.answer(tree, node)} ({short_number(weight)})"
         wrong = weight - tree.counts[node, tree.answers[node]]

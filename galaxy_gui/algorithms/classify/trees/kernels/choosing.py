@@ -147,7 +147,7 @@ def _score_columns(
         if cells <= min(len(rows) * (1 if has_list else 8) + 64, len(scratch.cells)):
             entries[0], entry_weights = NONE, scratch.cells[:cells]
             entries = buffers.entries[
-                : _tabulate(ranks, rows, weights, scratch.kinds, present, entry_weights, buffers.entries)
+                : tabulate(ranks, rows, weights, scratch.kinds, present, entry_weights, buffers.entries)
             ]
         else:
             entry_weights = scratch.row_weights[:0] if unit else scratch.row_weights
@@ -173,7 +173,7 @@ def _number_classes(classes: Array, rows: Array, counts: Floats, present: Array,
 
 
 @kernel
-def _tabulate(
+def tabulate(
     ranks: Array, rows: Array, weights: Floats, kinds: Array, present: Array, cells: Floats, entries: Rows
 ) -> int:
     """Sum the weights by rank and class, and make an entry of each cell that has any."""

@@ -12,6 +12,8 @@ Record: TypeAlias = Any
 # Weights and gains closer than this are equal, as in WEKA.
 TOLERANCE = 1e-6
 NONE = -1
+# Of a two-way test, for missing values.
+THIRD_BRANCH = 2
 
 # What a kernel returns. It pauses once it has used up `state.budget`, which is counted in cells read.
 DONE, PAUSED, MORE_ROWS, MORE_NODES = range(4)

@@ -1,0 +1,89 @@
+"""The samples of rows that bagging and forests draw, and how to show them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.learner import labelled
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
+from galaxy_gui.core.wording import sentences
+
+_MOST_SHOWN = 10
+
+
+@stored("bags")
+@dataclass(frozen=True)
+class Bags:
+    """Samples drawn with replacement, each of `percent` of the rows. A model keeps this, and draws them again."""
+
+    seed: int
+    percent: float
+
+    def __post_init__(self) -> None:
+        if not 0 < self.percent <= 1000:
+            raise ValueError("bags of no size")
+
+    def size(self, rows: int) -> int:
+        return max(1, int(rows * (self.percent / 100)))
+
+    def rows(self, number: int, data: Dataset) -> Rows:
+        """The positions in one bag, in the order drawn."""
+        return JavaRandom(self.seed + number).drawn(data.weights, self.size(len(data)))
+
+    def copies(self, number: int, data: Dataset) -> Floats:
+        """How often each row is in one bag."""
+        return np.bincount(self.rows(number, data), minlength=len(data)).astype(np.float64)
+
+    def working(self, data: Dataset, count: int) -> Working:
+        """The first few of `count` bags."""
+        data = labelled(data)
+        copies = [self.copies(number, data).astype(np.int64) for number in range(min(count, _MOST_SHOWN))]
+        size, rows, inside = self.size(len(data)), len(data), np.count_nonzero(copies, axis=1)
+        numbers = np.arange(1, len(copies) + 1)
+        cut = showing.shown_part(len(copies), count, tr("The first {shown} of {total} bags are shown."))
+        bags = (Column(tr("Bag {number}", number=number), each) for number, each in zip(numbers, copies, strict=True))
+        drawn = WorkingStep(
+            tr("Draw the bags"),
+            sentences(
+                tr("Each bag is {size} draws from the {rows} training rows, with replacement.", size=size, rows=rows),
+                tr("One model learns from each bag."),
+            ),
+            views=(
+                TableView(
+                    key="bags",
+                    title=tr("How often each row was drawn"),
+                    caption=cut,
+                    columns=(Column(tr("Row"), data.row_ids + 1), *bags),
+                ),
+            ),
+        )
+        columns = (
+            Column(tr("Bag"), numbers),
+            Column(tr("Different rows"), inside),
+            Column(tr("Out of the bag"), rows - inside),
+            Column(tr("Share left out"), 1 - inside / rows, ".1%"),
+        )
+        chance = f"P({tr('left out')}) = (1 − 1/{rows})^{size} = {short_number((1 - 1 / rows) ** size)}"
+        left_out = WorkingStep(
+            tr("Rows left out"),
+            tr("The out-of-bag error tests each row on the models whose bags missed it."),
+            () if data.is_weighted else (chance,),
+            (TableView(key="bag-sizes", title=tr("Rows in and out of each bag"), caption=cut, columns=columns),),
+        )
+        return Working(key="bags", title=tr("The bags"), steps=(drawn, left_out))
+
+
+def weighted(data: Dataset, copies: Floats) -> Dataset:
+    """A bag in which a row drawn three times is one row of weight 3."""
+    return data.take(np.flatnonzero(copies)).replace(weights=copies[copies > 0])
+
+
+def out_of_bag_text(error: float | None) -> str:
+    return "" if error is None else tr("Out-of-bag error: {error}.", error=short_number(error))

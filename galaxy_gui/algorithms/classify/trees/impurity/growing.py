@@ -1,0 +1,209 @@
+"""Growing one tree, depth first. The rows of the nodes that wait lie on a stack, with the next node's on top."""
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.impurity.layout import (
+    BRANCH,
+    COLUMN,
+    HIGH,
+    IN_PARTS,
+    LOW,
+    MISSING,
+    NO_ROOM,
+    OWN_BRANCH,
+    PARENT,
+    SQUARES,
+    STOPPED,
+    SUM,
+    WEIGHT,
+    Growth,
+    Node,
+    Rules,
+    Sample,
+    inlined,
+)
+from galaxy_gui.algorithms.classify.trees.impurity.scoring import NO_TEST, WHOLE, score
+from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
+    copy_tally,
+    impurity,
+    squared_error,
+    tally_rows,
+    weight_of,
+)
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    CLASS_SHIFT,
+    NONE,
+    PLACE_MASK,
+    THIRD_BRANCH,
+    TOLERANCE,
+    Record,
+)
+from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.sampling.java_random import next_int
+
+
+@kernel
+def grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
+    """Grow from the first `count` rows on the stack. Gives the number of nodes, which are in the order of the text."""
+    root, is_numeric = growth.pending[0], not sample.classes
+    root.begin, root.end, root.parent, root.branch, root.depth = 0, count, NONE, NONE, 0
+    root.share, waiting, grown, least_variance = 1.0, 1, 0, 0.0
+    while waiting:
+        waiting -= 1
+        task, tally, line = growth.pending[waiting], growth.tallies[grown], growth.nodes[grown]
+        line[PARENT], line[BRANCH], line[COLUMN], line[MISSING] = task.parent, task.branch, NONE, NONE
+        width, is_whole, is_pure = _load(sample, node, growth, task, tally)
+        growth.node_shares[grown], grown = task.share, grown + 1
+        if rules.missing != IN_PARTS or not task.depth:
+            task.weight = weight_of(tally, len(tally), is_numeric)
+        if is_numeric:
+            variance = squared_error(tally[SUM], tally[SQUARES], tally[WEIGHT]) / task.weight
+            least_variance = least_variance if task.depth else rules.min_variance * variance
+            is_pure |= rules.min_variance > 0 and variance < least_variance
+        if is_pure or task.weight < 2 * rules.min_leaf or task.depth >= rules.max_depth:
+            continue
+        column, test = _choose(sample, node, growth, rules, task, width, is_whole), node.tests[1]
+        if node.stop[0]:
+            return STOPPED
+        if column == NONE:
+            continue
+        line[COLUMN], line[LOW], line[HIGH], line[MISSING] = column, test.low, test.high, test.side
+        if grown + waiting + test.ways > len(growth.nodes):
+            return NO_ROOM
+        waiting = _branch_out(sample, node, growth, rules, column, grown - 1, waiting)
+        if waiting == NO_ROOM:
+            return NO_ROOM
+    return grown
+
+
+@inlined
+def _load(sample: Sample, node: Node, growth: Growth, task: Record, tally: Floats) -> tuple[int, bool, bool]:
+    """Take a node's rows off the stack and tally them. Gives the width of its tallies, and if it is whole and pure."""
+    rows, weights = growth.rows[task.begin : task.end], growth.weights[task.begin : task.end]
+    is_whole, whole = True, node.sums[WHOLE]
+    for index in range(len(rows)):
+        node.rows[index], node.lines[index], node.weights[index] = (
+            rows[index],
+            sample.lines[rows[index]],
+            weights[index],
+        )
+        is_whole &= weights[index] == np.floor(weights[index])
+    if not sample.classes:
+        is_pure = True
+        for index in range(len(rows)):
+            node.targets[index], node.order[index] = sample.targets[rows[index]], index
+            is_pure &= node.targets[index] == node.targets[0]
+        tally_rows(tally, len(tally), node.order[: len(rows)], node.weights, node.targets)
+        copy_tally(tally, whole, len(tally))
+        return len(tally), False, is_pure
+    for label in range(len(tally)):
+        tally[label] = 0.0
+    for index in range(len(rows)):
+        label = node.kinds[index] = np.uint16(sample.targets[rows[index]])
+        tally[label] += weights[index]
+    width, total, most = 0, 0.0, 0.0
+    for label in range(len(tally)):
+        node.kind_of_class[label], whole[width] = width, tally[label]
+        width, total, most = width + (tally[label] > 0), total + tally[label], max(most, tally[label])
+    for index in range(len(rows)):
+        kind = node.kinds[index] = node.kind_of_class[node.kinds[index]]
+        node.order[index] = np.int64(kind) << CLASS_SHIFT | index
+    return (
+        width,
+        is_whole and total < len(sample.xlnx),
+        total - most < TOLERANCE * min(total, 1.0),
+    )
+
+
+@inlined
+def _choose(sample: Sample, node: Node, growth: Growth, rules: Rules, task: Record, width: int, is_whole: bool) -> int:
+    """The column with the best test, which is left in `node.tests[1]`; or NONE.
+
+    Columns are drawn until enough are tried and one of them gains something.
+    """
+    columns, is_numeric, in_parts = growth.columns, not sample.classes, rules.missing == IN_PARTS
+    before = impurity(node.sums[WHOLE : WHOLE + 1], width, is_numeric, sample.xlnx)
+    # A stump goes by the impurity that is left, as a difference from it would round some unequal ones to the same.
+    start = 0.0 if rules.missing == OWN_BRANCH else before
+    enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, NONE, node.tests[1]
+    for turn in range(len(columns)):
+        column = turn
+        if node.stop[0] or (0 < rules.tried <= turn and best > enough):
+            break
+        if rules.tried:
+            last = len(columns) - 1 - turn
+            drawn = next_int(growth.random, last + 1)
+            column = columns[drawn]
+            columns[drawn], columns[last] = columns[last], column
+        gain = score(sample, node, rules, column, task.end - task.begin, width, is_whole, start, best)
+        if gain > best or (gain == best and column < chosen and not rules.random_ties):
+            best, chosen, node.tests[1] = gain, column, node.tests[0]
+            for way in range(test.ways * in_parts):
+                growth.labels[way], growth.shares[way] = node.labels[way], node.costs[way]
+                growth.branch_weights[way] = weight_of(node.table[way], width, is_numeric)
+    if not best > enough:
+        return NONE
+    if in_parts and not rules.tried:
+        large = 0
+        for way in range(test.ways):
+            large += growth.branch_weights[way] >= rules.min_leaf
+        if large < 2:
+            return NONE
+    gain = best + (before - start)
+    growth.gains[chosen, 0] += gain if is_numeric else gain * task.weight
+    growth.gains[chosen, 1] += gain
+    if rules.missing == OWN_BRANCH:
+        test.ways, test.side = 3, THIRD_BRANCH
+    for way in range(0 if in_parts else test.ways):
+        # The one label comes before the rest.
+        growth.labels[way] = way if sample.numeric[chosen] or way == THIRD_BRANCH else 1 - way
+    return chosen
+
+
+@inlined
+def _branch_out(
+    sample: Sample, node: Node, growth: Growth, rules: Rules, column: int, parent: int, waiting: int
+) -> int:
+    """Put each branch's rows on the stack, in their present order. Gives the number of nodes that then wait."""
+    task, test, ends, ways = growth.pending[waiting], node.tests[1], growth.ends, node.spare
+    count, top, depth = task.end - task.begin, task.begin, task.depth + 1
+    ranks, size, is_cut, low = sample.ranks[column], sample.sizes[column], sample.numeric[column], test.low
+    # The way of a missing value. The one after the last stands for all.
+    side = test.ways if rules.missing == IN_PARTS else growth.labels[test.side]
+    for way in range(test.ways + 1):
+        ends[way] = 0
+    for way in range(test.ways * (rules.missing == IN_PARTS and not is_cut)):
+        growth.ways_of_labels[growth.labels[way]] = way
+    for index in range(count):
+        rank = np.int64(ranks[node.lines[node.order[index] & PLACE_MASK]])
+        if is_cut:
+            way = np.int64(rank > low)
+        else:
+            way = growth.ways_of_labels[rank] if rules.missing == IN_PARTS else np.int64(rank != low)
+        way = ways[index] = side if rank == size else way
+        ends[np.uint32(way)] += 1
+    for way in range(test.ways - 1, -1, -1):
+        rows = ends[way] + (ends[test.ways] if ends[test.ways] and growth.shares[way] > 0 else 0)
+        child, ends[way] = growth.pending[waiting], top
+        child.begin, child.end, child.parent, child.depth = top, top + rows, parent, depth
+        child.branch, child.weight, child.share = growth.labels[way], growth.branch_weights[way], growth.shares[way]
+        top, waiting = top + rows, waiting + (rows > 0)
+    if top > len(growth.rows):
+        return NO_ROOM
+    for index in range(count):
+        place, way = node.order[index] & PLACE_MASK, np.uint32(ways[index])
+        if way < test.ways:
+            _push(growth, way, node.rows[place], node.weights[place])
+            continue
+        for each in range(test.ways):
+            if growth.shares[each] > 0:
+                _push(growth, np.uint32(each), node.rows[place], node.weights[place] * growth.shares[each])
+    return waiting
+
+
+@inlined
+def _push(growth: Growth, way: np.uint32, row: int, weight: float) -> None:
+    end = np.uint64(growth.ends[way])
+    growth.rows[end], growth.weights[end] = row, weight
+    growth.ends[way] += 1

@@ -1,0 +1,275 @@
+"""One column's best test at a node, and its gain."""
+
+import math
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.trees.impurity.layout import (
+    ANY_ORDER,
+    BETTER_SIDE,
+    IN_PARTS,
+    OWN_BRANCH,
+    SQUARES,
+    SUM,
+    Node,
+    Rules,
+    Sample,
+    inlined,
+)
+from galaxy_gui.algorithms.classify.trees.impurity.sorting import sorted_entries
+from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
+    LN2,
+    add_row,
+    copy_tally,
+    impurity,
+    pool,
+    squared_error,
+    tally_rows,
+    weight_of,
+)
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    CLASS_MASK,
+    CLASS_SHIFT,
+    NONE,
+    PLACE_MASK,
+    RANK_SHIFT,
+    Record,
+)
+from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Floats, Rows
+
+# The lines of `Node.sums`: the tallies of the whole node, of the rows that have a value, and of three branches.
+SUMS = 6
+WHOLE, _KNOWN, _LEFT, _RIGHT, _MISSING, _TERMS = range(SUMS)
+NO_TEST = -math.inf
+# More than the scan's rounding errors, as a share of the squares or the weight that it sums.
+_ROUNDING = 1e-10
+
+
+@inlined
+def score(
+    sample: Sample, node: Node, rules: Rules, column: int, count: int, width: int, is_whole: bool, before: float,
+    to_beat: float,
+) -> float:  # fmt: skip
+    """The fall from the impurity `before`, if not less than `to_beat`. The test itself is left in `node.tests[0]`.
+
+    A node `is_whole` if all its weights are whole numbers.
+    """
+    entries, weights = sorted_entries(sample, node, column, count, width, rules.order)
+    sums, targets, test, table = node.sums, node.targets, node.tests[0], sample.xlnx
+    is_numeric, size, known = len(targets) > 0, sample.sizes[column], len(entries)
+    while known and entries[known - 1] >> RANK_SHIFT == size:
+        known -= 1
+    has_missing = known < len(entries)
+    if (
+        entries[0] >> RANK_SHIFT
+        == entries[max(known - (rules.missing == IN_PARTS or not has_missing), 0)] >> RANK_SHIFT
+    ):
+        return NO_TEST
+    test.side, test.ways, test.high = NONE, 2, NONE
+    if not sample.numeric[column] and rules.missing != IN_PARTS:
+        return before - _one_label(entries, known, weights, targets, sums, width, rules, table, test)
+
+    if not sample.numeric[column]:
+        test.ways = _by_label(entries[:known], weights, targets, node.table, width, node.labels)
+        pool(node.table[: test.ways], width, sums[_KNOWN])
+    else:
+        if rules.missing == BETTER_SIDE or (rules.order == ANY_ORDER and not has_missing):
+            copy_tally(sums[WHOLE], sums[_KNOWN], width)
+        else:
+            tally_rows(sums[_KNOWN], width, entries[:known], weights, targets)
+        weight = weight_of(sums[_KNOWN], width, is_numeric)
+        unit, lookup = 1.0 if is_numeric else weight * LN2, table if is_whole else table[:0]
+        if rules.missing == BETTER_SIDE:
+            cost = _sided_cut(entries, known, weights, targets, sums, width, rules.min_leaf, lookup, node.costs,
+                              node.spare, test)  # fmt: skip
+            return before - cost / unit
+        cost, _, _ = _scan(entries[:known], weights, targets, sums, width, 0.0, lookup, node.costs)
+        near = cost + _ROUNDING * (sums[_KNOWN, SQUARES] if is_numeric else weight)
+        if cost == math.inf or (not has_missing and before - (2 * cost - near) / unit < to_beat):
+            return NO_TEST
+        if rules.missing == OWN_BRANCH:
+            tally_rows(sums[_MISSING], width, entries[known:], weights, targets)
+        after = _settle(
+            entries[:known], weights, targets, sums, width, rules, table, node.costs, near, node.table, test
+        )
+        if rules.missing == OWN_BRANCH:
+            return before - after
+        node.labels[0], node.labels[1] = 0, 1
+    return _gain_in_parts(entries[known:], weights, targets, sums, width, table, node.table[: test.ways], node.costs)
+
+
+@kernel
+def _scan(
+    entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, least: float, lookup: Floats,
+    costs: Floats,
+) -> tuple[float, int, float]:  # fmt: skip
+    """Put in `costs`, roughly, the impurity left by a cut before each entry: a sum over rows, in nats or squares.
+
+    Gives the lowest cost, its place, and the weight before it. The `lookup` is empty unless all weights are whole.
+    """
+    known, left, terms = sums[_KNOWN], sums[_LEFT], sums[_TERMS]
+    rest, moved, previous = weight_of(known, width, len(targets) > 0), 0.0, entries[0] >> RANK_SHIFT
+    lowest, place, best_moved, within = math.inf, 0, 0.0, 0.0
+    if len(targets):
+        right, squares = known[SUM], known[SQUARES]
+        for index in range(len(entries)):
+            entry = entries[index]
+            cost = squared_error(within, squares, moved) + squared_error(right, 0.0, rest)
+            allowed = (entry >> RANK_SHIFT != previous) & (min(moved, rest) >= least)
+            cost = costs[index] = cost if allowed else math.inf
+            if cost < lowest:
+                lowest, place, best_moved = cost, index, moved
+            previous, weight = entry >> RANK_SHIFT, weights[entry & PLACE_MASK]
+            amount = targets[entry & PLACE_MASK] * weight
+            within, right, moved, rest = within + amount, right - amount, moved + weight, rest - weight
+        return lowest, place, best_moved
+    for kind in range(width):
+        left[kind], terms[kind] = 0.0, _term(known[kind], lookup)
+        within += terms[kind]
+    for index in range(len(entries)):
+        entry, cost = entries[index], math.inf
+        allowed = (entry >> RANK_SHIFT != previous) & (min(moved, rest) >= least)
+        if len(lookup):
+            cost = lookup[np.uint32(moved)] + lookup[np.uint32(rest)] - within
+            cost = cost if allowed else math.inf
+        elif allowed:
+            cost = _term(moved, lookup) + _term(rest, lookup) - within
+        costs[index] = cost
+        if cost < lowest:
+            lowest, place, best_moved = cost, index, moved
+        previous, kind, weight = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, weights[entry & PLACE_MASK]
+        moved, rest, crossed = moved + weight, rest - weight, left[kind] + weight
+        term = _term(crossed, lookup) + _term(known[kind] - crossed, lookup)
+        within += term - terms[kind]
+        left[kind], terms[kind] = crossed, term
+    return lowest, place, best_moved
+
+
+@inlined
+def _term(weight: float, lookup: Floats) -> float:
+    if len(lookup):
+        return float(lookup[np.uint32(weight)])
+    return weight * math.log(weight) if weight > 0 else 0.0
+
+
+@kernel
+def _sided_cut(
+    entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, least: float,
+    lookup: Floats, costs: Floats, turned: Rows, test: Record,
+) -> float:  # fmt: skip
+    """The cost of the best cut with the missing values above it or below. With none, they will take the larger side."""
+    count = len(entries)
+    cost, place, moved = _scan(entries, weights, targets, sums, width, least, lookup, costs)
+    test.low, test.high = entries[max(place - 1, 0)] >> RANK_SHIFT, entries[place] >> RANK_SHIFT
+    test.side = known < count or 2 * moved <= weight_of(sums[WHOLE], width, len(targets) > 0)
+    if known == count:
+        return cost
+    for index in range(count - known):
+        # With the lowest rank, so that no cut falls after them.
+        turned[index] = entries[known + index] - (
+            (entries[known] >> RANK_SHIFT) - (entries[0] >> RANK_SHIFT) << RANK_SHIFT
+        )
+    for index in range(known):
+        turned[count - known + index] = entries[index]
+    other, place, _ = _scan(turned[:count], weights, targets, sums, width, least, lookup, costs)
+    if other < cost:
+        test.low, test.high, test.side = turned[place - 1] >> RANK_SHIFT, turned[place] >> RANK_SHIFT, 0
+    return min(cost, other)
+
+
+@kernel
+def _settle(
+    entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
+    costs: Floats, near: float, branches: Floats, test: Record,
+) -> float:  # fmt: skip
+    """Work out exactly the cuts that cost no more than `near`. Gives the first best's impurity, and its `branches`."""
+    is_numeric, left, right, last = len(targets) > 0, sums[_LEFT], sums[_RIGHT], len(entries) - 1
+    compared, before, best, after = sums[_LEFT : _MISSING + 1], 0.0, NO_TEST, 0.0
+    if rules.missing == IN_PARTS:
+        compared, before = compared[:2], impurity(sums[_KNOWN:_LEFT], width, is_numeric, table)
+    for place in range(width):
+        left[place], right[place] = 0.0, sums[_KNOWN, place]
+    while costs[last] > near:
+        last -= 1
+    for index in range(last + 1):
+        if costs[index] <= near:
+            remaining = impurity(compared, width, is_numeric, table)
+            if before - remaining > best:
+                best, after = before - remaining, remaining
+                test.low, test.high = entries[index - 1] >> RANK_SHIFT, entries[index] >> RANK_SHIFT
+                copy_tally(left, branches[0], width)
+                copy_tally(right, branches[1], width)
+        add_row(left, entries[index], weights, targets, 1.0)
+        add_row(right, entries[index], weights, targets, -1.0)
+    return after
+
+
+@inlined
+def _end_of_label(entries: Rows, start: int) -> int:
+    end = start + 1
+    while end < len(entries) and entries[end] >> RANK_SHIFT == entries[start] >> RANK_SHIFT:
+        end += 1
+    return end
+
+
+@kernel
+def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats, width: int, labels: Rows) -> int:
+    """Tally a branch for each label that some row has, and give their number."""
+    ways = start = 0
+    while start < len(entries):
+        end = _end_of_label(entries, start)
+        tally_rows(branches[ways], width, entries[start:end], weights, targets)
+        labels[ways], ways, start = entries[start] >> RANK_SHIFT, ways + 1, end
+    return ways
+
+
+@kernel
+def _one_label(
+    entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
+    test: Record,
+) -> float:  # fmt: skip
+    """The least impurity left by one label against the rest. Without a branch of its own, missing is a label."""
+    is_numeric, is_apart = len(targets) > 0, rules.missing == OWN_BRANCH
+    labelled = entries[:known] if is_apart else entries
+    tally_rows(sums[_MISSING], width, entries[len(labelled) :], weights, targets)
+    lowest, start = math.inf, 0
+    while start < len(labelled):
+        end = _end_of_label(labelled, start)
+        tally_rows(sums[_LEFT], width, labelled[start:end], weights, targets)
+        for place in range(width):
+            sums[_RIGHT, place] = sums[WHOLE, place] - sums[_MISSING, place] - sums[_LEFT, place]
+        own, rest = weight_of(sums[_LEFT], width, is_numeric), weight_of(sums[_RIGHT], width, is_numeric)
+        after = impurity(sums[_LEFT : _MISSING + is_apart], width, is_numeric, table)
+        if after < lowest and (is_apart or min(own, rest) >= rules.min_leaf):
+            lowest, test.low = after, labelled[start] >> RANK_SHIFT
+            test.side = start >= known if known < len(entries) else own > rest
+        # Of two labels, the second would only mirror the first.
+        start = (
+            len(labelled)
+            if not start and labelled[-1] >> RANK_SHIFT == labelled[min(end, len(labelled) - 1)] >> RANK_SHIFT
+            else end
+        )
+    return lowest
+
+
+@kernel
+def _gain_in_parts(
+    missing: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, table: Floats, branches: Floats,
+    shares: Floats,
+) -> float:  # fmt: skip
+    """Deal the `missing` rows among the branches, by the `shares` that these have of the rest, and give the gain."""
+    is_numeric, total = len(targets) > 0, 0.0
+    for branch in range(len(branches)):
+        shares[branch] = weight_of(branches[branch], width, is_numeric)
+        total += shares[branch]
+    for branch in range(len(branches)):
+        shares[branch] /= total
+        for index in range(len(missing)):
+            add_row(branches[branch], missing[index], weights, targets, shares[branch])
+    if is_numeric:
+        for index in range(len(missing)):
+            add_row(sums[_KNOWN], missing[index], weights, targets, 1.0)
+    else:
+        pool(branches, width, sums[_KNOWN])
+    return impurity(sums[_KNOWN:_LEFT], width, is_numeric, table) - impurity(branches, width, is_numeric, table)
