@@ -1,7 +1,10 @@
+import threading
+
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import galaxy_gui as gx
+from galaxy_gui.core.jobs import checkpoint
 
 
 @pytest.fixture
@@ -60,3 +63,18 @@ def test_stop(user, window):
     assert window.result is None
     assert "Finished cells are kept" in user.sees(window)
     assert window.start_button.isEnabled()
+
+
+def test_closing_asks_before_it_stops_a_comparison(user, window, answers, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(
+        "galaxy_gui.gui.compare.window.compare", lambda *given, **more: (released.wait(20), checkpoint())
+    )
+    window.start()
+    (task,) = [task for task in user.session.jobs.tasks if task.makes_work]
+    for answer, is_stopped in ((QMessageBox.StandardButton.Cancel, False), (QMessageBox.StandardButton.Discard, True)):
+        answers.append(answer)
+        window.close()
+        assert (answers, window.isHidden(), task.job.is_stopped) == ([], is_stopped, is_stopped)
+    released.set()
+    user.wait()

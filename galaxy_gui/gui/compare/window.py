@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSplitter, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QMessageBox, QProgressBar, QSplitter, QWidget
 
 from galaxy_gui.api.compare.comparison import EXPORT_FORMATS, Comparison
 from galaxy_gui.api.compare.running import MAX_REPEATS, WithSteps, compare
@@ -23,6 +23,7 @@ from galaxy_gui.gui.views.pages_widget import PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import (
     STRETCH,
+    ask,
     button,
     column,
     combo_box,
@@ -41,7 +42,7 @@ _STEPS = 1000
 
 
 class CompareWindow(SideWindow):
-    """Closing it stops the work and hides it. Finished comparisons belong to the session, and it shows one of them."""
+    """It asks before closing stops the work. Finished comparisons belong to the session, and it shows one."""
 
     def __init__(
         self, parent: QWidget, session: Session, learners: Sequence[Algorithm], in_form: Callable[[], Algorithm]
@@ -108,8 +109,19 @@ class CompareWindow(SideWindow):
             super().escape()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_stop():
+            event.ignore()
+            return
         self._running.stop()
         super().closeEvent(event)
+
+    def _may_stop(self) -> bool:
+        """The main window has asked already, if it is closed."""
+        task, main = self._running.task, self.parentWidget()
+        if not self._running.is_running or task is None or task.job.is_stopped or not main or main.window().isHidden():
+            return True
+        stop, cancel = QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel
+        return ask(self, tr("The comparison is still running. Stop it?"), stop | cancel, {stop: tr("Stop it")}) == stop
 
     def _make_side(self) -> QWidget:
         self.repeats, self.folds = spin_box(tr("Repeats"), 1, MAX_REPEATS, 10), spin_box(tr("Folds"), 2, 1_000_000, 10)
