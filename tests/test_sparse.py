@@ -8,8 +8,9 @@ import pytest
 
 import galaxy_gui as gx
 from galaxy_gui import registry
+from galaxy_gui.algorithms.associate.items import read_items
 from galaxy_gui.core.algorithm import Family
-from galaxy_gui.core.data.sparse import compact
+from galaxy_gui.core.data.sparse import SparseColumn, compact
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
 
@@ -141,3 +142,15 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 @pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from Linux's /proc")
 def test_fifty_thousand_texts_by_ten_thousand_words_take_under_a_gigabyte():
     assert int(subprocess.check_output([sys.executable, "-c", MANY_TEXTS])) < 2**20
+
+
+def test_apriori_spreads_out_only_the_frequent_items(tmp_path, monkeypatch):
+    path = tmp_path / "shop.basket"
+    path.write_text("".join(f"rare{n},{'tea,jam' if n % 5 == 0 else f'odd{n}'}\n" for n in range(200)))
+    data, spread, whole = gx.load(path), [], SparseColumn.__getitem__
+    monkeypatch.setattr(SparseColumn, "__getitem__", lambda column, part: spread.append(column) or whole(column, part))
+    items, _ = read_items(data, "all", False)
+    counts = dict(zip(items.names, items.counts.tolist(), strict=True))
+    assert (sorted(set(counts.values())), spread) == ([1, 40, 160, 199], [])
+    gx.associate(data, "apriori min_support=0.1")
+    assert {len(column.rows) for column in spread} == {40}

@@ -9,6 +9,7 @@ from galaxy_gui.algorithms.encoding import label_totals
 from galaxy_gui.core import jobs
 from galaxy_gui.core.capabilities import needs_categories
 from galaxy_gui.core.data.arrays import Array, Codes, Mask, Rows
+from galaxy_gui.core.data.sparse import values_in
 from galaxy_gui.core.data.spelling import NO, YES
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note, suggestion
@@ -66,7 +67,14 @@ class _Values:
                 found = np.bitwise_count(np.packbits(block == code, axis=1)).sum(axis=1)
                 counts[starts[some[sizes[some] > code]] + code] = found[sizes[some] > code]
 
-        positions = np.flatnonzero(sizes)
+        is_sparse = data.is_sparse & (sizes > 0)
+        listed = np.flatnonzero(is_sparse)
+        for index, column in zip(listed.tolist(), data.sparse_columns(listed), strict=True):
+            own = counts[starts[index] : starts[index] + sizes[index]]
+            own[:] = np.bincount(column.values[column.values >= 0].astype(np.int64), minlength=len(own))
+            if 0 <= column.fill < len(own):
+                own[int(column.fill)] += len(column) - len(column.rows)
+        positions = np.flatnonzero((sizes > 0) & ~is_sparse)
         with jobs.stage(0, 0):
             parallel_map(count, (positions[places] for places in data.batches(positions)))
         return counts
@@ -130,7 +138,7 @@ def _used(schema: Schema) -> Rows:
 
 
 def _is_zero_or_one(data: Dataset, index: int) -> bool:
-    column = data.column(index)
+    column = values_in(data.held(index))
     # The first rows settle nearly every real column.
     parts = (column[:100], column)
     return all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in parts)
