@@ -117,7 +117,7 @@ def test_a_growing_job_is_ended_and_one_that_takes_no_more_still_runs(leave, tmp
     leave(99 * MB)
     gx.save(iris, tmp_path / "kept.arff")
     leave(50 * MB)
-    with gx.Job().running(), pytest.raises(LimitError):
+    with gx.Job().running(), pytest.raises(LimitError, match="not enough memory"):
         jobs.checkpoint()
 
 

@@ -17,6 +17,7 @@ WEIGHT_COLUMN = "row weight"
 GROUP_COLUMN = "row group"
 # In so few rows, the class may well differ in each, or take two values by chance.
 FEW_ROWS = 5
+_HUMP, _WORD = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[^\W_]+|#")
 _ANSWERS = ("predicted", "outcome", "residual", "fold")
 _FINER = {Kind.NOMINAL: Kind.ORDINAL, Kind.NUMERIC: Kind.DATE}
 _ROLES, _SCALES = {role.value: role for role in Role}, {scale.value: scale for scale in Scale}
@@ -52,8 +53,8 @@ def weight_name(schema: Schema) -> str:
 
 def name_words(name: str) -> str:
     """A column's name as lower-case words: PatientID, patient_id and Patient Id all give "patient id"."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[-100:])
-    return " ".join(re.findall(r"[^\W_]+|#", parted)).casefold()
+    parted = name[-100:] if name.islower() else _HUMP.sub(" ", name[-100:])
+    return " ".join(_WORD.findall(parted)).casefold()
 
 
 def answer_names(names: Sequence[str]) -> set[str]:

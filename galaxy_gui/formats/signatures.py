@@ -77,12 +77,25 @@ def refuse_known(content: Buffer) -> None:
 def refuse_binary(content: Buffer) -> None:
     """Text has next to no control characters, but for the zeros of UTF-16 and those that pad its end."""
     head = bytes(content[:SAMPLE])
-    is_utf16 = head.startswith((b"\xff\xfe", b"\xfe\xff")) or (
+    if not _is_utf16(head) and _has_many_controls(head):
+        raise refusal(mark("a binary file of an unknown format"))
+
+
+def is_narrow_text(content: Buffer) -> bool:
+    """Whether it is text in which a zero byte is no part of a letter."""
+    head = bytes(content[:SAMPLE])
+    return not _is_utf16(head) and not _has_many_controls(head)
+
+
+def _is_utf16(head: bytes) -> bool:
+    return head.startswith((b"\xff\xfe", b"\xfe\xff")) or (
         2 * max(head.count(b"\n\0"), head.count(b"\0\n")) > head.count(b"\n") > 0
     )
+
+
+def _has_many_controls(head: bytes) -> bool:
     head = head.rstrip(b"\0")
-    if not is_utf16 and len(head) - len(head.translate(None, _CONTROLS)) > len(head) / 20 + 1:
-        raise refusal(mark("a binary file of an unknown format"))
+    return len(head) - len(head.translate(None, _CONTROLS)) > len(head) / 20 + 1
 
 
 def refuse_zipped_document(names: Collection[str]) -> None:

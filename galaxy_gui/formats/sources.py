@@ -98,6 +98,8 @@ def _parsed_file(file: _File, request: Request) -> "Dataset | Grid":
         signatures.refuse_known(content)
     if request.options.encoding is None and request.options.separator is None:
         signatures.refuse_binary(content)
+    if signatures.is_narrow_text(content):
+        content = text.without_nuls(content, request)
     content = text.as_utf8(content, request)
     if file.extension in _CASES and (names := file.beside(_NAMES)):
         with stage(0.05, 1):

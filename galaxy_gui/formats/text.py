@@ -78,6 +78,17 @@ def line_number(text: Buffer, position: int) -> int:
     return 1 + sum(text[block].count(b"\n") for block in blocks(position, _STEP))
 
 
+def without_nuls(content: Buffer, request: Request) -> Buffer:
+    """Databases leave NUL characters in cells, and some tools pad a file's end with them."""
+    if (first := content.find(b"\0", 0)) < 0:
+        return content
+    kept = content[:].replace(b"\0", b"")
+    if len(kept) > first:
+        line = line_number(content, first)
+        request.note(tr("Invisible NUL characters were left out, from line {line} on.", line=line))
+    return kept
+
+
 def as_utf8(content: Buffer, request: Request) -> Buffer:
     """The text without a byte-order mark."""
     start = _plain_length(content)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import galaxy_gui as gx
+from tests.formats.files import note_on, parsed
 
 ROWS = 200
 RANDOM = np.random.default_rng(0)
@@ -128,3 +129,14 @@ def test_a_numbered_table_of_baskets_gives_rules(shared):
     data = gx.load(shared / "data/faults/baskets_transakcja.csv")
     assert roles(data)["Transakcja"] == "identifier"
     assert gx.associate(data, "apriori min_support=0.3 min_confidence=0.5").to_dict()["rules"]
+
+
+@pytest.mark.parametrize("name", ["Chick", "nr", "volunteer"])
+def test_the_subjects_of_a_panel_are_groups(name):
+    rows = "".join(f"{13 + n // 4 * 3},{n % 4},{n * 7 % 11 / 2}\n" for n in range(48))
+    assert parsed(f"{name},week,gain\n{rows}").schema[name].role == "group"
+
+
+def test_a_leading_yes_or_no_rivals_a_last_column_of_income():
+    rows = "".join(f"{['No', 'Yes'][n % 3 == 0]},{n * 7 % 11},{n * 37 % 41 + 0.5}\n" for n in range(48))
+    assert "default" in note_on(parsed(f"default,balance,income\n{rows}"), "to be predicted").text

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from galaxy_gui.core.data.arrays import Mask
+from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.wording import some_of
 from galaxy_gui.formats import arrow, limits
@@ -96,11 +97,36 @@ def below_titles(grid: Grid, after_gap: Mask, request: Request) -> Grid:
             start = int(not grid.repeats([next(filter(None, grid.row(0)))] * grid.width)[:, 1:].any())
     note_start(grid, start, request)
     grid = grid.between(start)
-    remarks = arrow.as_numpy(arrow.whole(pc.match_substring_regex(grid.column(0), "^(# |```)")))
-    if request.options.first_row is not None or not remarks.any() or remarks.all():
+    if request.options.first_row is not None:
         return grid
-    request.note(tr("Comments were passed over in these rows: {rows}.", rows=some_of(grid.lines[remarks])))
-    return grid.where(~remarks)
+    asides = _starts_with(grid, "(# |```)") | _section_titles(grid, after_gap[start:])
+    if not asides.any() or asides.all():
+        return grid
+    text = tr("Titles or comments were passed over in these rows: {rows}.", rows=some_of(grid.lines[asides]))
+    request.note(text, Fix(tr("Read them as baskets"), reading={"first_row": int(grid.lines[0])}))
+    return grid.where(~asides)
+
+
+def _starts_with(grid: Grid, pattern: str) -> Mask:
+    return arrow.as_numpy(arrow.whole(pc.match_substring_regex(grid.column(0), "^" + pattern)))
+
+
+def _section_titles(grid: Grid, after_gap: Mask) -> Mask:
+    """Lone words that no basket holds, and that follow a rare blank line or are dressed as a heading."""
+    is_set_off = after_gap & (3 * np.count_nonzero(after_gap) < len(grid))
+    is_set_off[0] = is_set_off.any()
+    titles: Mask = (grid.filled == 1) & (is_set_off | _starts_with(grid, r"([-=*]{2}.*\pL|.*\pL.*:$)"))
+    titles[-1] = False
+    if not titles.any():
+        return titles
+    texts = arrow.as_list(arrow.taken(grid.column(0), np.flatnonzero(titles)))
+    wanted, held = arrow.from_texts([text or "" for text in texts]), set[str]()
+    for slab in grid.where(~titles).slabs:
+        held.update(pc.unique(slab.cells.filter(pc.is_in(slab.cells, wanted))).to_pylist())
+    titles[titles] = [is_word(text) and text not in held for text in texts]
+    # Only another title makes one of a first line that does not stand apart.
+    titles[0] &= titles[1:].any() or _starts_with(grid.between(0, 1), ".*[-=*:]$")[0]
+    return titles
 
 
 def _count_comments(grid: Grid) -> int:

@@ -24,7 +24,7 @@ _NAMES = {
     ),
     _OFTEN: re.compile(
         r"(.* )?(price|salary|income|charges|quality|result|response|status|species|category|sentiment|disease|"
-        r"survival|default|approved|purchased|play|cena|wynik|gatunek)"
+        r"survival|sales|mpg|purchase|default|approved|purchased|play|cena|wynik|gatunek)"
     ),
 }
 _NEARLY_EMPTY = 0.2
@@ -35,8 +35,9 @@ _MOST_OFFERED = 4
 def likely_classes(columns: Sequence[Column], has_header: bool) -> list[str]:
     """The best guess first. If there are more, it is in doubt."""
     inputs = [each for each in columns if each.attribute.is_input]
-    names = {name_words(each.name) for each in columns}
-    sureness = {each.name: _sureness(name_words(each.name), names) for each in inputs}
+    words = {each.name: name_words(each.name) for each in columns}
+    names = set(words.values())
+    sureness = {each.name: _sureness(words[each.name], names) for each in inputs}
     last = next(filter(_could_be_class, reversed(inputs)), None) or next(filter(_is_filled, reversed(inputs)), None)
     # A named class may have few rows labelled so far.
     named = [each for each in reversed(inputs) if sureness[each.name] == _CLASS and not is_missing(each.values).all()]
@@ -51,8 +52,11 @@ def likely_classes(columns: Sequence[Column], has_header: bool) -> list[str]:
             likely.append(last)
     elif last is None:
         likely = []
-    elif sureness[last.name] or _value_count(last) == 2 or len(last.values) <= FEW_ROWS:
+    elif _value_count(last) == 2 or len(last.values) <= FEW_ROWS:
         likely = [last]
+    elif sureness[last.name]:
+        # An income or a price may be an input too, where a yes or no such as “default” opens the table.
+        likely = [last, *(each for each in named if each is inputs[0] and _value_count(each) == 2)]
     else:
         likely = [last, *_leading_class(columns, inputs, has_header), *named]
     return list(dict.fromkeys(each.name for each in likely))[:_MOST_OFFERED]
@@ -61,7 +65,10 @@ def likely_classes(columns: Sequence[Column], has_header: bool) -> list[str]:
 def _sureness(words: str, names: set[str]) -> int:
     if words == "y" and ("x" in names or "z" in names):
         return 0
-    return next((sureness for sureness, pattern in _NAMES.items() if pattern.fullmatch(words)), 0)
+    for sureness, pattern in _NAMES.items():
+        if pattern.fullmatch(words):
+            return sureness
+    return 0
 
 
 def _is_filled(column: Column) -> bool:

@@ -68,9 +68,9 @@ def _is_subheader(grid: Grid, position: int, figures: list[int], request: Reques
         return False
     if any(_UNIT.fullmatch(row[column] or "") for column in figures):
         return True
-    # A dash is the unit of a plain number, but among new rows it is likelier a missing value.
-    if figures and request.like is None and not "".join(filter(None, row)).strip("-–—"):
-        return True
+    if figures and not "".join(filter(None, row)).strip("-–—"):
+        # A dash is the unit of a plain number. It may be a new row's missing value, if others have it too.
+        return request.like is None or (grid.width > 1 and not rest.repeats(row)[list(map(bool, row)), 1:].any())
     known = zip(map(request.counterpart, (name or "" for name in grid.row(0))), row, strict=True)
     if any(attribute and cell in attribute.labels for attribute, cell in known):
         return False

@@ -14,7 +14,8 @@ from galaxy_gui.formats.naming import FEW_ROWS, name_words
 
 _SUBJECTS = (
     "subject|subj|patient|participant|person|individual|customer|cust|client|user|member|student|employee|"
-    "respondent|household|speaker|player|animal|pacjent|pacjenta|klient|klienta|osoba|osoby|uczestnik"
+    "respondent|household|speaker|player|animal|volunteer|proband|chick|pig|rat|mouse|"
+    "pacjent|pacjenta|klient|klienta|osoba|osoby|uczestnik"
 )
 _THINGS = (
     "row|record|case|sample|serial|sr|sl|s|obs|order|invoice|receipt|transaction|account|passenger|item|product|ticket"
@@ -22,7 +23,7 @@ _THINGS = (
 _NUMBER = "id|number|num|nbr|nr|no|code|code number|key|numer|#"
 _SUBJECT = re.compile(rf"((unique|id|nr|numer) )?({_SUBJECTS}) ?({_NUMBER}|name)?")
 _ID = re.compile(
-    rf"(.* )?(id|uuid|guid|ident\w*)|id .*|({_THINGS}) ?({_NUMBER})|unnamed 0|"
+    rf"(.* )?(id|uuid|guid|ident\w*)|id .*|nr|({_THINGS}) ?({_NUMBER})|unnamed 0|"
     # As in movieid, but not in the words that end so.
     r"\w{1,20}(?<!pa|ac|al|gr|lu|qu|ol|um|ip|ap|br|ov|vo)(?<!^[abklmr])id"
 )
@@ -93,7 +94,7 @@ def _nearly_all_differ(distinct: int, known: int, rows: int, is_named: bool) -> 
 
 def _is_running_number(column: Column, is_first: bool, needs_name: bool) -> bool:
     """Either way, with a few gaps; or shuffled, in the first column."""
-    if column.attribute.kind is not Kind.NUMERIC or not _are_whole(column.values[:3]):
+    if column.attribute.kind is not Kind.NUMERIC or any(value % 1 > 0 for value in column.values[:3].tolist()):
         return False
     is_named = bool(_COUNTER.fullmatch(name_words(column.name)))
     values = column.values[~is_missing(column.values)]

@@ -197,6 +197,12 @@ def likelier_mark(point: Floats, comma: Floats, separator: str | None) -> str:
     fractions = "." if abs(point[differs][0]) < abs(comma[differs][0]) else ","
     bare = np.abs(point[point == comma])
     small = np.minimum(np.abs(point[differs]), np.abs(comma[differs]))
+    if separator is None:
+        # A workbook's stored numbers show no marks, so only their size tells which reading belongs among them.
+        if not bare.any():
+            return "."
+        is_large = np.median(bare[bare > 0]) > np.sqrt(1000) * np.median(small)
+        return OTHER_MARK[fractions] if is_large else fractions
     # Beside 152, it is more likely two thousand than two. Beside 2146, thousands are evidently not marked.
     marks_thousands = len(bare) and bare.max() < 1000 and np.median(bare) > 20 * np.median(small)
     return OTHER_MARK[fractions] if marks_thousands else fractions
