@@ -6,15 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.algorithms.distances.projection import Projection
+from galaxy_gui.algorithms.distances.wording import MOST_TERMS
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import short_cell_text
 from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.schema import Role, Schema
-from galaxy_gui.core.views import Layer, Line, PlotView, Points
+from galaxy_gui.core.views import Column, Layer, Line, PlotView, Points, Selection, TableView
 from galaxy_gui.core.wording import sentences
 
 
@@ -59,6 +61,23 @@ def _learned_rows(data: Dataset) -> Dataset:
 
 def _input_names(schema: Schema) -> tuple[str, ...]:
     return tuple(map(schema.names.__getitem__, schema.inputs))
+
+
+def row_names(rows: Dataset) -> list[str]:
+    return [tr("Row {number}", number=number + 1) for number in rows.row_ids]
+
+
+def neighbour_table(shown: Dataset, *figures: Column) -> TableView:
+    """Some of the kept rows, with their first inputs, their class, and then the `figures` about them."""
+    names, inputs = row_names(shown), shown.schema.inputs[:MOST_TERMS]
+    attributes = [*(shown.schema[index] for index in inputs), shown.schema.target]
+    values = (Column(a.name, [short_cell_text(a, value) for value in shown.column(a.name)]) for a in attributes)
+    return TableView(
+        key="neighbours",
+        title="",
+        columns=(Column(tr("Neighbour"), names), *values, *figures),
+        select=lambda position: Selection(names[position], shown.row_ids[position : position + 1]),
+    )
 
 
 def neighbourhood_plot(

@@ -155,7 +155,7 @@ def test_the_explorers_line_can_be_pasted():
     line = r'weka.classifiers.lazy.IBk -K 3 -W 0 -I -A "weka.core.neighboursearch.LinearNNSearch -A \"weka.core.ManhattanDistance -D -R first-last\""'  # noqa: E501
     assert (
         registry.parse(line).spec
-        == "knn k=3 distance=manhattan normalize=false weighting=inverse widen_ranges=true voting=weka"
+        == "knn k=3 distance=manhattan normalize=false weighting=inverse widen_ranges=true procedure=weka"
     )
     for flags in ("-W many", "-A weka.core.MinkowskiDistance", '-A "weka.core.EuclideanDistance -R 1,2"'):
         with pytest.raises(gx.GalaxyError, match="cannot take"):

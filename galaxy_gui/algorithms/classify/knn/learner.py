@@ -42,7 +42,7 @@ class NearestNeighbours(Learner):
     weka = (
         WekaName(
             "weka.classifiers.lazy.IBk",
-            defaults={"widen_ranges": True, "voting": "weka"},
+            defaults={"widen_ranges": True, "procedure": "weka"},
             values={"-K": "k", "-A": weka_distance, "-W": lambda text: {"window": int(text) or None}},
             switches={
                 "-I": {"weighting": "inverse"},
@@ -114,12 +114,12 @@ class NearestNeighbours(Learner):
             advanced=True,
         ),
     ] = False
-    voting: Annotated[
+    procedure: Annotated[
         Literal["galaxy", "weka"],
         Option(
-            mark("Ties and empty votes"),
+            mark("Procedure"),
             mark(
-                "In WEKA's way, rounding may part equal distances, and neighbours whose votes are all 0 leave the "
+                "In WEKA's, rounding may part equal distances, and neighbours whose votes are all 0 leave the "
                 "classes equal."
             ),
             advanced=True,
@@ -151,7 +151,7 @@ class NearestNeighbours(Learner):
         if self.k > rows and not self.choose_k:
             yield Note(tr("k is {k}, which is more than there are training rows, so they all vote.", k=self.k))
         if (
-            self.voting == "weka"
+            self.procedure == "weka"
             and self.weighting == "similarity"
             and (self.distance == "manhattan" or not self.normalize)
         ):
@@ -206,7 +206,7 @@ class NeighbourModel(InstanceModel):
 
     def _new_index(self, arranged: bool) -> NeighbourIndex:
         space, points = Space.fitted(self.rows, self.input_names, self.settings.distance, self.settings.normalize)
-        return NeighbourIndex(space, points, arranged, exact_ties=self.settings.voting == "weka")
+        return NeighbourIndex(space, points, arranged, exact_ties=self.settings.procedure == "weka")
 
     def _searches(self, data: Dataset) -> Generator[tuple[NeighbourIndex, Points], None, None]:
         """The rows of `data` in runs, each with the index to ask before the next run is taken."""
@@ -225,7 +225,7 @@ class NeighbourModel(InstanceModel):
     @property
     def _ballot(self) -> NeighbourVotes:
         return NeighbourVotes(
-            self.rows, self.settings.weighting, self.settings.average, as_weka=self.settings.voting == "weka"
+            self.rows, self.settings.weighting, self.settings.average, as_weka=self.settings.procedure == "weka"
         )
 
     def scores(self, data: Dataset) -> Floats:

@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.instances import neighbour_table, row_names
 from galaxy_gui.algorithms.classify.knn.voting import NEAREST_COUNTED, NeighbourVotes
 from galaxy_gui.algorithms.distances.neighbours import Neighbours
 from galaxy_gui.algorithms.distances.space import Space
-from galaxy_gui.algorithms.distances.wording import MOST_TERMS, distance_formulas, rules_text
+from galaxy_gui.algorithms.distances.wording import distance_formulas, rules_text
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.cells import short_cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import Column, Selection, TableView, Working, WorkingStep
+from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import elided, listed
 
 _MOST_SHOWN = 25
@@ -41,8 +42,8 @@ def row_working(space: Space, ballot: NeighbourVotes, row: Dataset, found: Neigh
     """`found` has the row's neighbours, nearest first."""
     answer, votes = np.ravel(ballot.answers(found)), ballot.votes(found)
     shown = ballot.rows.take(found.rows[:_MOST_SHOWN])
-    names = [tr("Row {number}", number=number + 1) for number in shown.row_ids]
-    steps = [_distance_step(space, row, shown, names), _neighbour_step(space, shown, names, found, votes, k)]
+    names = row_names(shown)
+    steps = [_distance_step(space, row, shown, names), _neighbour_step(shown, found, votes, k)]
     if ballot.weighting != "equal":
         steps.append(_weight_step(ballot, shown, names, found, votes))
     is_categorical = ballot.rows.schema.target.is_categorical
@@ -61,25 +62,14 @@ def _distance_step(space: Space, row: Dataset, shown: Dataset, names: list[str])
     return WorkingStep(tr("Distances to the nearest rows"), text, formulas)
 
 
-def _neighbour_step(
-    space: Space, shown: Dataset, names: list[str], found: Neighbours, votes: Floats, k: int
-) -> WorkingStep:
+def _neighbour_step(shown: Dataset, found: Neighbours, votes: Floats, k: int) -> WorkingStep:
     text = tr_n("The nearest row decides.", "The {n} nearest rows decide.", min(k, len(found.rows)))
     if (extra := len(found.rows) - k) > 0:
         text += " " + tr_n(
             "{n} more is tied with the last, and counts too.", "{n} more are tied with the last, and count too.", extra
         )
-    attributes = [*(shown.schema[name] for name in space.names[:MOST_TERMS]), shown.schema.target]
-    table = TableView(
-        key="neighbours",
-        title="",
-        columns=(
-            Column(tr("Neighbour"), names),
-            *(Column(a.name, [short_cell_text(a, value) for value in shown.column(a.name)]) for a in attributes),
-            Column(tr("Distance"), found.distances[: len(shown)]),
-            Column(tr("Vote"), votes[: len(shown)]),
-        ),
-        select=lambda position: Selection(names[position], shown.row_ids[position : position + 1]),
+    table = neighbour_table(
+        shown, Column(tr("Distance"), found.distances[: len(shown)]), Column(tr("Vote"), votes[: len(shown)])
     )
     return WorkingStep(tr("The neighbours"), text, views=(table,))
 

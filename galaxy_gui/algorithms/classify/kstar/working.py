@@ -3,14 +3,14 @@
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.instances import neighbour_table
 from galaxy_gui.algorithms.classify.kstar.kernels import SCALE
 from galaxy_gui.algorithms.classify.kstar.transforms import Transforms
-from galaxy_gui.algorithms.distances.wording import MOST_TERMS
 from galaxy_gui.core.data.arrays import Floats
-from galaxy_gui.core.data.cells import short_cell_text, short_number
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Column, Selection, TableView, Working, WorkingStep
+from galaxy_gui.core.views import Column, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 
 _MOST_SHOWN = 10
@@ -18,7 +18,7 @@ _MOST_SHOWN = 10
 
 def row_working(transforms: Transforms, rows: Dataset, row: Dataset, answer: Floats) -> Working:
     shares = transforms.each_block(row, lambda _, logs: transforms.shares(logs))[0]
-    steps = (_scale_step(transforms, row), _share_step(transforms, rows, shares), _vote_step(rows, shares, answer))
+    steps = (_scale_step(transforms, row), _share_step(rows, shares), _vote_step(rows, shares, answer))
     return Working(key="row", title=tr("How K* answers"), steps=steps, answer=tuple(answer))
 
 
@@ -50,21 +50,9 @@ def _scale_step(transforms: Transforms, row: Dataset) -> WorkingStep:
     return WorkingStep(tr("The probability of each change"), text, showing.bounded(lines, len(known)))
 
 
-def _share_step(transforms: Transforms, rows: Dataset, shares: Floats) -> WorkingStep:
+def _share_step(rows: Dataset, shares: Floats) -> WorkingStep:
     order = np.argsort(-shares, kind="stable")[:_MOST_SHOWN]
-    shown = rows.take(order)
-    names = [tr("Row {number}", number=number + 1) for number in shown.row_ids]
-    attributes = [*(shown.schema[name] for name in transforms.space.names[:MOST_TERMS]), shown.schema.target]
-    table = TableView(
-        key="neighbours",
-        title="",
-        columns=(
-            Column(tr("Neighbour"), names),
-            Column(tr("Vote"), shares[order]),
-            *(Column(a.name, [short_cell_text(a, value) for value in shown.column(a.name)]) for a in attributes),
-        ),
-        select=lambda position: Selection(names[position], shown.row_ids[position : position + 1]),
-    )
+    table = neighbour_table(rows.take(order), Column(tr("Vote"), shares[order]))
     text = sentences(
         tr("A row's vote is the product of its attributes' probabilities, as a share of the sum for all rows."),
         showing.shown_part(len(order), len(rows), tr("The top {shown} of {total} are shown.")),
