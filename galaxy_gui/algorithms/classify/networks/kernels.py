@@ -19,7 +19,7 @@ SUMS, OUTPUTS, ERRORS, SLOPES = 0, 1, 2, 3
 IDENTITY, STEP, SIGMOID = 0, 1, 2
 
 # Sums may be reordered, but infinities must still be seen: they are how divergence shows.
-_vectorised = kernel(fastmath={"reassoc", "contract", "nsz"})
+_vectorised = kernel(forceinline=True, fastmath={"reassoc", "contract", "nsz"})
 _index = np.uint64
 # Rows come in random order, so they are fetched from memory this many turns before they are needed.
 _AHEAD = 8
