@@ -46,7 +46,7 @@ def _scale_step(transforms: Transforms, row: Dataset) -> WorkingStep:
         else "",
         tr("The row's missing values are left out.") if len(known) < len(space.names) else "",
     )
-    lines = map(line, known, transforms.scales(asked)[SCALE, 0, known])
+    lines = map(line, known.tolist(), transforms.scales(asked)[SCALE, 0, known])
     return WorkingStep(tr("The probability of each change"), text, showing.bounded(lines, len(known)))
 
 
