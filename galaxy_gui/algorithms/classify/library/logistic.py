@@ -1,15 +1,17 @@
 """Logistic regression."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Problem
 from galaxy_gui.algorithms.classify.library.logistic_model import LogisticModel
 from galaxy_gui.algorithms.classify.library.model import Coding
+from galaxy_gui.algorithms.classify.logit.likelihood import fit_against_last
+from galaxy_gui.algorithms.classify.logit.quasi_newton import RESTART
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats
@@ -17,13 +19,12 @@ from galaxy_gui.core.data.duplicates import first_duplicates, row_hashes
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Model
+from galaxy_gui.core.learner import LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import blas
 from galaxy_gui.core.sampling.subsets import some_rows
-from galaxy_gui.core.specs.weka_flags import idle
 
-_ITERATIONS = 1000
+_ITERATIONS, _MOST_ITERATIONS = 1000, 10**9
 # If half of this many rows are copies, merging all the copies saves more than it costs.
 _PROBED_ROWS = 2048
 
@@ -34,15 +35,17 @@ class Logistic(LibraryLearner):
     title = mark("Logistic regression")
     summary = mark("A linear classifier whose answers are well-founded probabilities.")
     keywords = ("logit", "odds", "softmax", "maximum entropy")
+    paper = (
+        "S. le Cessie and J. C. van Houwelingen (1992). Ridge estimators in logistic regression. "
+        "Applied Statistics 41(1), 191-201."
+    )
+    group = LearnerGroup.FUNCTIONS
     weka = (
         WekaName(
             "weka.classifiers.functions.Logistic",
-            defaults={"ridge": 1e-8},
-            values={
-                "-R": "ridge",
-                "-M": lambda text: {"max_iterations": _ITERATIONS if int(text) < 0 else int(text)},
-                "-num-decimal-places": idle(),
-            },
+            defaults={"ridge": 1e-8, "max_iterations": None, "form": "last-class"},
+            values={"-R": "ridge", "-M": lambda text: {"max_iterations": None if int(text) < 0 else int(text)}},
+            switches={"-S": {"standardise": False}},
         ),
     )
     capabilities = Capabilities()
@@ -54,29 +57,63 @@ class Logistic(LibraryLearner):
         Option(mark("Ridge"), mark("A penalty on the squares of the coefficients of standardised inputs."), minimum=0),
     ] = 0.5
     max_iterations: Annotated[
-        int,
+        int | None,
         Option(
             mark("Most iterations"),
-            mark("The search gives up after this many."),
+            mark("The search gives up after this many, or with none goes on until it settles."),
             minimum=1,
-            maximum=10**9,
+            maximum=_MOST_ITERATIONS,
             advanced=True,
         ),
     ] = _ITERATIONS
 
+    form: Annotated[
+        Literal["symmetric", "last-class"],
+        Option(
+            mark("Form"),
+            mark(
+                "With symmetric, the ridge treats all classes alike. With last-class, as in WEKA, each class is fitted "
+                "against the last, 0/1 columns are standardised too, and a missing label counts as the commonest."
+            ),
+            advanced=True,
+        ),
+    ] = "symmetric"
+    standardise: Annotated[
+        bool,
+        Option(
+            mark("Standardise"),
+            mark("Without this, the ridge acts on the coefficients in the inputs' own units."),
+            advanced=True,
+            enabled_when={"form": ("last-class",)},
+        ),
+    ] = True
+
     def _fit(self, data: Dataset) -> Model:
-        return super()._fit(_copies_merged(data))
+        if self.form == "symmetric" or len(data.schema.target.labels) < 2:
+            return super()._fit(_copies_merged(data))
+        model, search = fit_against_last(data.drop_zero_weight(), self.ridge, self.max_iterations, self.standardise)
+        notes = [] if search.is_settled else [self._unsettled()]
+        if search.iterations > RESTART:
+            text = tr(
+                "The figures may differ from WEKA's. Some classes can be told apart without error, so the search is "
+                "long and rounding settles where it ends. A larger ridge gives a steady answer."
+            )
+            notes.append(Note(text))
+        return replace(model, notes=tuple(notes))
+
+    def _unsettled(self) -> Note:
+        text = tr(
+            "Logistic regression had not settled after {count} iterations. Raise the ridge.", count=self.max_iterations
+        )
+        return Note(text, doubt=True)
 
     def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
         weights, intercepts, iterations = self._stoppably(
             problem, examples, partial(self._solve, examples, problem.threads)
         )
-        text = tr(
-            "Logistic regression had not settled after {count} iterations. Raise the ridge.", count=self.max_iterations
-        )
         return LogisticModel(
             schema=coding.schema,
-            notes=(Note(text, doubt=True),) if iterations >= self.max_iterations else (),
+            notes=(self._unsettled(),) if iterations >= (self.max_iterations or _MOST_ITERATIONS) else (),
             encoding=coding.encoding,
             classes=coding.classes,
             weights=weights,
@@ -86,7 +123,9 @@ class Logistic(LibraryLearner):
     def _solve(self, examples: Examples, threads: int) -> tuple[Floats, Floats, int]:
         from sklearn.linear_model import LogisticRegression
 
-        fitted = LogisticRegression(C=0.5 / self.ridge if self.ridge else np.inf, max_iter=self.max_iterations)
+        fitted = LogisticRegression(
+            C=0.5 / self.ridge if self.ridge else np.inf, max_iter=self.max_iterations or _MOST_ITERATIONS
+        )
         with blas.one_thread() if threads == 1 else nullcontext():
             fitted.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
         return fitted.coef_.T.copy(), fitted.intercept_, int(fitted.n_iter_.max())

@@ -2,71 +2,60 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.class_scores import all_scores, scored_classes
 from galaxy_gui.algorithms.classify.library.model import MatrixModel
+from galaxy_gui.algorithms.classify.logit.equation import Equation, Term, odds_of, row_working
 from galaxy_gui.algorithms.encoding import NUMBER
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import cached_wording, tr
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Column, TableView, View
+from galaxy_gui.core.views import Column, TableView, View, Working
 from galaxy_gui.core.wording import label_test, sentences
 
+_FORMS = ("symmetric", "last-class", "each-class")
 _MOST_CHARTS = 30
 _MOST_BARS = 12
 _TEXT_WIDTH = 80
-# exp of more would overflow.
-_MOST_LOG_ODDS = 700
-
-
-class Term(NamedTuple):
-    """A number, or a label against its attribute's `reference`, with a coefficient for each class but the first.
-
-    `step` is a typical change in it: a number's deviation, or 1. It is 0 for a label that no training row had.
-    """
-
-    attribute: str
-    label: str | None
-    reference: str | None
-    coefficients: Floats
-    step: float
-
-    @property
-    def name(self) -> str:
-        return self.attribute if self.label is None else label_test(self.attribute, self.label)
-
-    @property
-    def odds_ratios(self) -> Floats:
-        return _odds(self.coefficients) if self.step else np.full(len(self.coefficients), np.nan)
+_LONG_RATIO = 1e12
 
 
 @stored("logistic-model")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LogisticModel(MatrixModel):
-    """`weights` are those of the encoding's standardised columns, indexed [column, scored class]."""
+    """`weights` are those of the encoding's standardised columns, indexed [column, scored class].
+
+    `form` says which equations were fitted, so that they can be shown as they were. `shares` and `deviations` are the
+    columns' means and deviations in training, where the encoding's `means` and `scales` are not.
+    """
 
     takes_sparse = True
 
     weights: Floats
     intercepts: Floats
+    form: str = "symmetric"
+    shares: Floats | None = None
+    deviations: Floats | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         count = len(scored_classes(self.classes))
         if not count or (self.weights.shape, self.intercepts.shape) != ((len(self.encoding), count), (count,)):
             raise ValueError("coefficients that do not fit the attributes")
+        if self.form not in _FORMS or not self._shares.shape == self._deviations.shape == (len(self.encoding),):
+            raise ValueError("a form or figures that do not fit the attributes")
 
     def _outputs(self, rows: Array) -> Floats:
         return rows @ self.weights + self.intercepts
 
     def facts(self) -> dict[str, Any]:
-        (terms, intercepts), (reference, *labels) = self._equation, self._labels
+        terms, intercepts, labels, reference = self._equation
         ratios = [
             {"class": label, "attribute": term.attribute, "label": term.label, "reference_label": term.reference}
             | {"coefficient": coefficient, "odds_ratio": ratio if term.step else None}
@@ -78,56 +67,124 @@ class LogisticModel(MatrixModel):
         by_class = dict(zip(labels, intercepts.tolist(), strict=True))
         return {"reference_class": reference, "intercepts": by_class, "odds_ratios": ratios}
 
+    def heading(self) -> str:
+        return tr("Logistic regression")
+
     def text(self) -> str:
-        table = self._table()
-        return "\n\n".join(
-            [tr("Logistic regression"), showing.table_text(table), textwrap.fill(table.caption, _TEXT_WIDTH)]
-        )
+        table = self._tables()[0]
+        return "\n\n".join([self.heading(), showing.table_text(table), textwrap.fill(table.caption, _TEXT_WIDTH)])
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        return self._table(), *map(self._chart, range(min(len(self.classes) - 1, _MOST_CHARTS)))
+        return *self._tables(), *map(self._chart, range(min(len(self.classes) - 1, _MOST_CHARTS)))
+
+    def explain_row(self, row: Dataset) -> Working:
+        equation = self._equation if self.form == "symmetric" else self._fitted_equation
+        return row_working(self, equation, row)
 
     @property
-    def _labels(self) -> list[str]:
-        return [self.schema.target.labels[code] for code in self.classes]
+    def _shares(self) -> Floats:
+        return self.encoding.means if self.shares is None else self.shares
+
+    @property
+    def _deviations(self) -> Floats:
+        return self.encoding.scales if self.deviations is None else self.deviations
+
+    def _in_own_units(self, base: int | None) -> tuple[Floats, Equation]:
+        """Each column's slopes, and an equation with no terms yet: against the class at `base`, or their mean."""
+        scores = all_scores(np.vstack([self.weights, self.intercepts]))
+        labels = [self.schema.target.labels[code] for code in self.classes]
+        if base is None:
+            scores, reference = scores - scores.mean(axis=1, keepdims=True), None
+        else:
+            scores, reference = np.delete(scores - scores[:, [base]], base, axis=1), labels.pop(base)
+        slopes = scores[:-1] / self.encoding.scales[:, np.newaxis]
+        return slopes, Equation([], scores[-1] - self.encoding.centres @ slopes, labels, reference)
 
     @property
     @cached_wording
-    def _equation(self) -> tuple[list[Term], Floats]:
-        """The log of each class's odds against the first class, in the attributes' own units: terms and intercepts.
+    def _fitted_equation(self) -> Equation:
+        """With a term for each column, as WEKA prints it."""
+        slopes, equation = self._in_own_units(-1 if self.form == "last-class" else None)
+        for column, (source, code) in enumerate(zip(self.encoding.sources, self.encoding.codes, strict=True)):
+            attribute = self.schema[int(source)]
+            label = None if code == NUMBER else attribute.labels[code]
+            if self.form == "last-class" or slopes[column].any():
+                equation.terms.append(Term(attribute.name, label, None, slopes[column], 1.0, column))
+        return equation
+
+    @property
+    @cached_wording
+    def _equation(self) -> Equation:
+        """The log of each class's odds against a reference class, in the attributes' own units.
 
         The fit gives every label a weight, of which only the differences mean anything. So each attribute's first
         label that training had becomes its reference, and its weight goes into the intercepts.
         """
-        encoding, terms = self.encoding, []
-        scores = all_scores(np.vstack([self.weights, self.intercepts]))
-        against_first = scores[:, 1:] - scores[:, :1]
-        slopes = against_first[:-1] / encoding.scales[:, np.newaxis]
-        intercepts = against_first[-1] - encoding.centres @ slopes
+        slopes, (terms, intercepts, classes, reference) = self._in_own_units(-1 if self.form == "last-class" else 0)
+        encoding = self.encoding
         for source, span in encoding.spans.items():
             attribute, codes = self.schema[source], encoding.codes[span]
             if codes[0] == NUMBER:
-                terms.append(Term(attribute.name, None, None, slopes[span.start], encoding.scales[span.start]))
+                at = span.start
+                terms.append(Term(attribute.name, None, None, slopes[at], self._deviations[at], at))
                 continue
             labels = [attribute.labels[code] for code in codes]
-            weights, shares = list(slopes[span]), encoding.means[span].tolist()
+            weights, shares = list(slopes[span]), self._shares[span].tolist()
+            columns: list[int | None] = list(range(span.start, span.stop))
             if len(codes) < len(attribute.labels):
                 # The first of two labels has no column, and nor have the rarest of very many.
                 place = 0 if len(attribute.labels) == 2 else len(codes)
                 labels.insert(place, tr("(other labels)") if place else attribute.labels[0])
                 weights.insert(place, np.zeros(len(intercepts)))
                 shares.insert(place, round(1 - sum(shares), 12))
+                columns.insert(place, None)
             first = int(np.argmax(np.greater(shares, 0)))
             intercepts = intercepts + weights[first]
             terms += [
-                Term(attribute.name, label, labels[first], weights[place] - weights[first], float(shares[place] > 0))
+                Term(
+                    attribute.name,
+                    label,
+                    labels[first],
+                    weights[place] - weights[first],
+                    float(shares[place] > 0),
+                    columns[place],
+                )
                 for place, label in enumerate(labels)
                 if place != first
             ]
-        return terms, intercepts
+        return Equation(terms, intercepts, classes, reference)
 
-    def _table(self) -> TableView:
-        (terms, intercepts), (reference, *labels) = self._equation, self._labels
+    def _tables(self) -> tuple[TableView, ...]:
+        if self.form == "symmetric":
+            return (self._table("coefficients", tr("Coefficients")),)
+        return self._fitted_table(), self._table("odds-ratios", tr("Odds ratios against reference labels"))
+
+    def _fitted_table(self) -> TableView:
+        terms, intercepts, labels, reference = self._fitted_equation
+        coefficients = np.array([*(term.coefficients for term in terms), intercepts]).T
+        columns = [Column(tr("Term"), [*(term.name for term in terms), tr("(intercept)")])]
+        for label, own in zip(labels, coefficients, strict=True):
+            columns.append(Column(tr("Coefficient for {label}", label=label), own, ".4f"))
+        if reference is None:
+            caption = tr(
+                "A class's score is its intercept plus the sum of coefficient × value. Its probability is in "
+                "proportion to exp(score). Inputs that no round chose are left out."
+            )
+        else:
+            for label, own in zip(labels, coefficients, strict=True):
+                odds = np.append(odds_of(own[:-1]), np.nan)
+                texts = [*(f"{ratio:.4f}" if ratio < _LONG_RATIO else f"{ratio:.6g}" for ratio in odds[:-1]), ""]
+                columns.append(Column(tr("Odds ratio for {label}", label=label), odds, describe=texts.__getitem__))
+            caption = tr(
+                "With a class's coefficients, the intercept plus the sum of coefficient × value is the log of its odds "
+                "against “{reference}”. An odds ratio is exp(coefficient). Where every label of an attribute has a "
+                "line, divide one label's odds ratio by another's to compare the two.",
+                reference=reference,
+            )
+        return TableView(key="coefficients", title=tr("Coefficients"), caption=caption, columns=tuple(columns))
+
+    def _table(self, key: str, title: str) -> TableView:
+        terms, intercepts, labels, reference = self._equation
         coefficients = np.array([*(term.coefficients for term in terms), intercepts])
         ratios = np.array([*(term.odds_ratios for term in terms), np.full(len(labels), np.nan)])
         against = [tr("1 less") if term.reference is None else term.reference for term in terms]
@@ -145,16 +202,17 @@ class LogisticModel(MatrixModel):
             "for a number against 1 less, all else being equal.",
             reference=reference,
         )
-        return TableView(key="coefficients", title=tr("Coefficients"), caption=caption, columns=tuple(columns))
+        return TableView(key=key, title=title, caption=caption, columns=tuple(columns))
 
     def _chart(self, place: int) -> View:
-        seen, (reference, *labels) = [term for term in self._equation[0] if term.step], self._labels
+        all_terms, _, labels, reference = self._equation
+        seen = [term for term in all_terms if term.step]
         terms = sorted(seen, key=lambda term: -abs(term.coefficients[place] * term.step))[:_MOST_BARS]
         logs = np.array([term.coefficients[place] * term.step for term in terms])
         names = [
             f"× {ratio:.3g}  {term.name}"
             + (f" + {short_number(float(f'{term.step:.3g}'))}" if term.reference is None else "")
-            for term, ratio in zip(terms, _odds(logs), strict=True)
+            for term, ratio in zip(terms, odds_of(logs), strict=True)
         ]
         references = dict.fromkeys(label_test(t.attribute, t.reference) for t in terms if t.reference is not None)
         caption = sentences(
@@ -165,10 +223,6 @@ class LogisticModel(MatrixModel):
         title = tr("Odds of “{label}” against “{reference}”", label=labels[place], reference=reference)
         key = f"odds-{place + 1}" if place else "odds"
         return showing.ranked_bars(key, title, tr("Log of the odds ratio"), names, logs, caption)
-
-
-def _odds(logs: Floats) -> Floats:
-    return np.exp(logs.clip(max=_MOST_LOG_ODDS))
 
 
 def _ratio_text(ratio: float) -> str:

@@ -1,0 +1,1 @@
+"""The searches behind logistic models: quasi-Newton, and boosting."""
