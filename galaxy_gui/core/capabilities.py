@@ -30,6 +30,7 @@ class Capabilities:
         categorical_inputs: It takes labels.
         missing_inputs: It takes missing values.
         infinite_inputs: It takes infinite values.
+        negative_inputs: It takes numbers below 0.
         row_weights: It takes weighted rows.
         needs_inputs: It needs at least one input.
 
@@ -44,6 +45,7 @@ class Capabilities:
     categorical_inputs: bool = True
     missing_inputs: bool = True
     infinite_inputs: bool = False
+    negative_inputs: bool = True
     row_weights: bool = True
     needs_inputs: bool = False
 
@@ -120,17 +122,18 @@ class Capabilities:
 
         def among_numbers(some: Rows) -> Rows:
             values = np.concatenate([values_in(data.held(index)) for index in some.tolist()])
-            if np.isfinite(values).all():
+            if np.isfinite(values).all() and (self.negative_inputs or not (values < 0).any()):
                 return some[:0]
             values = data.block(some)
             gappy = is_missing(values).any(axis=1) & (not self.missing_inputs)
-            return some[gappy | (np.isinf(values).any(axis=1) & (not self.infinite_inputs))]
+            negative = (values < 0).any(axis=1) & (not self.negative_inputs)
+            return some[gappy | negative | (np.isinf(values).any(axis=1) & (not self.infinite_inputs))]
 
         numbers, categories = data.schema.numeric_inputs, data.schema.categorical_inputs
         found = [categories[:0] if self.categorical_inputs else categories]
         if not self.numeric_inputs:
             found.append(numbers)
-        elif not (self.missing_inputs and self.infinite_inputs):
+        elif not (self.missing_inputs and self.infinite_inputs and self.negative_inputs):
             found += map(among_numbers, column_blocks(numbers, len(data)))
         if self.categorical_inputs and not self.missing_inputs:
             found += (some[is_missing(data.block(some)).any(axis=1)] for some in column_blocks(categories, len(data)))
@@ -149,6 +152,9 @@ class Capabilities:
             return DataError(message, Fix(tr("Fill them in"), "impute"))
         if not (attribute.is_coded or self.infinite_inputs) and np.isinf(data.column(index)).any():
             return DataError(tr("{title} cannot use infinite values, and “{name}” has some.", **names))
+        if not (attribute.is_coded or self.negative_inputs) and (data.column(index) < 0).any():
+            message = tr("{title} needs counts, and “{name}” has numbers below 0.", **names)
+            return DataError(message, Fix(tr("Scale to 0–1"), "normalize"))
         return None
 
 

@@ -75,9 +75,11 @@ def awkward_data(numeric_class: bool = False, nominal_only: bool = False, classe
 
 def mixed_for(accepts: Capabilities, rows: int = 60, classes: int = 3) -> Dataset:
     """With every kind of input that the capabilities allow."""
-    return mixed(
+    data = mixed(
         rows, 3 * accepts.numeric_inputs, 2 * accepts.categorical_inputs, classes, 0.1 * accepts.missing_inputs
     )
+    numbers = () if accepts.negative_inputs else data.schema.numeric_inputs.tolist()
+    return data.with_values((index, abs(data.column(index))) for index in numbers)
 
 
 def awkward_data_for(accepts: Capabilities, numeric_class: bool = False, classes: int = 3) -> dict[str, Dataset]:
@@ -104,6 +106,7 @@ def allows(accepts: Capabilities, data: Dataset) -> bool:
         (numbers, accepts.numeric_inputs),
         (has_gaps, accepts.missing_inputs),
         (any(np.isinf(column).any() for column in numbers), accepts.infinite_inputs),
+        (any((column < 0).any() for column in numbers), accepts.negative_inputs),
         (data.is_weighted, accepts.row_weights),
     ]
     return len(data) > 0 and all(allowed for present, allowed in demands if present)

@@ -179,6 +179,18 @@ def graph(rules=30, items=None):
     )
 
 
+def bayes_net(count=60, words=None):
+    random, words = np.random.default_rng(0), words or names("attribute", count)
+    parents = [(count, *random.integers(node, size=1).tolist()) if node else (count,) for node in range(count)]
+    return views.BayesNetView(
+        key="network",
+        title="Network",
+        names=(*(words[node % len(words)] for node in range(count)), "class"),
+        parents=(*parents, ()),
+        explain=lambda node: views.TextView(key="table", title="Table", text=str(node)),
+    )
+
+
 def pixels(picture):
     """A QImage as an array indexed [row, column, channel]."""
     rgb = picture.convertToFormat(picture.Format.Format_RGBA8888)
@@ -195,6 +207,7 @@ EVERY_KIND = {
     "grid": grid,
     "matrix": lambda: scatter_matrix(3, 40),
     "network": lambda: network((10, 3, 2), inputs=AWKWARD),
+    "bayes-net": lambda: bayes_net(12, AWKWARD),
     "dendrogram": dendrogram,
     "graph": lambda: graph(12, AWKWARD),
 }

@@ -11,8 +11,9 @@ import numpy as np
 from galaxy_gui.algorithms.encoding import label_counts
 from galaxy_gui.core import jobs
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Codes, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, frozen
 from galaxy_gui.core.data.fold_cache import FoldCache
+from galaxy_gui.core.data.sparse import matrix_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import column_blocks, parallel_map
@@ -20,6 +21,8 @@ from galaxy_gui.core.runtime.parallel import column_blocks, parallel_map
 Answer = TypeVar("Answer")
 # A part of the data smaller than this is quicker to sort anew than to read through the whole.
 _SMALLEST_SHARE = 0.2
+# What a sparse column counts as when batches are made.
+_SPARSE_COLUMN_CELLS = 200
 _UNWEIGHTED = frozen((), np.float64)
 
 
@@ -69,7 +72,7 @@ def label_tables(data: Dataset, inputs: Rows) -> LabelTables:
 
 
 def each_tallies(work: Callable[[Tallies], Answer], data: Dataset) -> list[Answer]:
-    """An answer for each batch of the numeric inputs."""
+    """An answer for each batch of the numeric inputs. Those that are held sparse come last."""
     fold = FoldCache.of(data)
     fold = fold if len(data) >= _SMALLEST_SHARE * len(fold.whole) else FoldCache.of(data.replace())
     weights = _weights(data)
@@ -80,7 +83,41 @@ def each_tallies(work: Callable[[Tallies], Answer], data: Dataset) -> list[Answe
         _weigh(*pairs[1:], fold.rows, weights, starts, values, classes, totals)
         return work(Tallies(pairs.attributes, starts, values, classes, totals))
 
-    return parallel_map(run, fold.get(_pairs_of_inputs))
+    numbers = data.schema.numeric_inputs
+    listed = column_blocks(numbers[data.is_sparse[numbers]], _SPARSE_COLUMN_CELLS)
+    answers = parallel_map(run, fold.get(_pairs_of_inputs))
+    return answers + parallel_map(lambda some: work(_sparse_tallies(data, some)), listed)
+
+
+def run_starts(*keys: Array) -> Rows:
+    """The places at which any of these arrays has a new value. NaNs count as one value."""
+    is_new = np.arange(len(keys[0])) == 0
+    for key in keys:
+        is_new[1:] |= (key[1:] != key[:-1]) & ~(np.isnan(key[1:]) & np.isnan(key[:-1]))
+    return np.flatnonzero(is_new)
+
+
+def _sparse_tallies(data: Dataset, inputs: Rows) -> Tallies:
+    """From the listed cells. What they leave of each class's weight goes to the column's fill."""
+    columns, count = data.sparse_columns(inputs), len(data.schema.target.labels)
+    cells, target, all_weights = matrix_of(columns).tocoo(), data.target, data.weights
+    classes, weights = target[cells.row], all_weights[cells.row]
+    slots, size = cells.col.astype(np.int64) * count + classes, len(inputs) * count
+
+    def unlisted(amounts: Array) -> Array:
+        whole = np.bincount(target, amounts, count)
+        return np.tile(whole, len(inputs)) - np.bincount(slots, amounts[cells.row], size)
+
+    # Counting the rows keeps a rounding error from passing for a weight.
+    weights = np.append(weights, unlisted(all_weights) * (unlisted(all_weights > 0) > 0))
+    lines, classes = np.divmod(np.append(slots, np.arange(size)), count)
+    values = np.append(cells.data, np.repeat([column.fill for column in columns], count)) + 0.0
+    order = np.lexsort((classes, values, lines))
+    order = order[weights[order] > 0]
+    firsts = run_starts(lines[order], values[order], classes[order])
+    kept, totals = order[firsts], np.add.reduceat(weights[order], firsts)
+    starts = lines[kept].searchsorted(np.arange(len(inputs) + 1))
+    return Tallies(inputs, starts, values[kept], classes[kept].astype(np.int32), totals)
 
 
 def _weights(data: Dataset) -> Floats:
@@ -88,8 +125,11 @@ def _weights(data: Dataset) -> Floats:
 
 
 def _pairs_of_inputs(data: Dataset) -> list[_Pairs]:
+    numbers = data.schema.numeric_inputs
     with jobs.stage(0, 0):
-        return parallel_map(lambda some: _pairs(data, some), column_blocks(data.schema.numeric_inputs, len(data)))
+        return parallel_map(
+            lambda some: _pairs(data, some), column_blocks(numbers[~data.is_sparse[numbers]], len(data))
+        )
 
 
 def _pairs(data: Dataset, inputs: Rows) -> _Pairs:

@@ -18,7 +18,7 @@ Example:
 """
 
 from galaxy_gui.core.views.base import OnDemand, Selection, View
-from galaxy_gui.core.views.diagrams import DendrogramView, GraphView, NetworkView, TreeView
+from galaxy_gui.core.views.diagrams import BayesNetView, DendrogramView, GraphView, NetworkView, TreeView
 from galaxy_gui.core.views.pages import Choice, Page
 from galaxy_gui.core.views.plots import (
     Axis,
@@ -39,6 +39,7 @@ from galaxy_gui.core.views.working import Working, WorkingStep
 __all__ = [
     "Axis",
     "Bars",
+    "BayesNetView",
     "Choice",
     "Column",
     "DendrogramView",

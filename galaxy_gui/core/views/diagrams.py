@@ -44,6 +44,15 @@ class NetworkView(View):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
+class BayesNetView(View):
+    """One entry a node, and the class last. `explain` gives a node's probability table."""
+
+    names: tuple[str, ...]
+    parents: tuple[tuple[int, ...], ...]
+    explain: Callable[[int], View]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class DendrogramView(View):
     """`merges` is a scipy linkage matrix, and `cut` the height at which it falls into the clusters."""
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.charts.catalog import make_chart
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import HeatmapView, TreeView, View
+from galaxy_gui.core.views import BayesNetView, HeatmapView, TreeView, View
 from galaxy_gui.formats import Format
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.display import Display
@@ -67,7 +67,7 @@ class ChartDisplay(Display):
         self.session.save(path, self.chart.export_job(path))
 
     def _explain(self, node: int) -> None:
-        if isinstance(self.view, TreeView) and self.view.explain is not None:
+        if isinstance(self.view, TreeView | BayesNetView) and self.view.explain is not None:
             self.explained.emit(partial(self.view.explain, node))
 
     def _recolour(self) -> None:

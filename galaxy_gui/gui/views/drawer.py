@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Page, RowsView, Working
+from galaxy_gui.core.views import Page, RowsView, View
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.parts import ElidedLabel, column, panel, tool_button
@@ -36,9 +36,13 @@ class Drawer(QWidget):
         self._pages = [Page(key="rows", title=tr("Rows"), build=lambda: (build(),))]
         self._refresh()
 
-    def add_working(self, build: Callable[[], Working]) -> None:
-        """For the mark whose rows are shown."""
-        self._pages[1:] = [Page(key="working", title=tr("Working"), build=lambda: (build(),))]
+    def add_working(self, build: Callable[[], View]) -> None:
+        """For the mark whose rows are shown, or by itself for a mark that has no rows."""
+        rows = [page for page in self._pages if page.key == "rows"]
+        if not rows:
+            self.title.setText("")
+        title = tr("Working") if rows else tr("Details")
+        self._pages = [*rows, Page(key="working", title=title, build=lambda: (build(),))]
         self._refresh()
 
     def close_drawer(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Page, RowsView, Selection
+from galaxy_gui.core.views import Page, RowsView, Selection, View
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.views.drawer import Drawer
@@ -103,14 +103,21 @@ class PagesWidget(QWidget):
 
     def _listen_to(self, page: PageWidget) -> None:
         page.selected.connect(self._show_rows)
-        page.explained.connect(self.drawer.add_working)
+        page.explained.connect(self._show_working)
         page.changed.connect(self.changed)
 
     def _show_rows(self, selection: Selection) -> None:
         if (rows_of := self._rows_of) is None:
             return
+        self._open_drawer()
+        self.drawer.show_rows(selection.title, lambda: rows_of(selection))
+
+    def _show_working(self, build: Callable[[], View]) -> None:
+        self._open_drawer()
+        self.drawer.add_working(build)
+
+    def _open_drawer(self) -> None:
         if self.drawer.isHidden():
             height = self._splitter.height()
             self.drawer.show()
             self._splitter.setSizes([round(height * (1 - _DRAWER_SHARE)), round(height * _DRAWER_SHARE)])
-        self.drawer.show_rows(selection.title, lambda: rows_of(selection))

@@ -3,19 +3,38 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import overload
+from itertools import chain
+from typing import NamedTuple, overload
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.naive_bayes import kernels
-from galaxy_gui.algorithms.classify.tallies import LabelTables, Tallies, each_tallies, label_tables
+from galaxy_gui.algorithms.classify.tallies import LabelTables, Tallies, each_tallies, label_tables, run_starts
 from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Array, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, frozen, ratio
+from galaxy_gui.core.data.sparse import SparseColumn, matrix_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Schema
 from galaxy_gui.core.stored import stored
+
+
+class Kernels(NamedTuple):
+    """From its place in `starts`, each class of each input has its kernels' rising `centres`, in steps, and weights."""
+
+    starts: Rows
+    centres: Floats
+    weights: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence["Kernels"]) -> "Kernels":
+        sizes, centres, weights = zip(*((np.diff(part.starts), *part[1:]) for part in parts), strict=True)
+        return cls(np.append(0, np.concatenate(sizes).cumsum()), np.concatenate(centres), np.concatenate(weights))
+
+    def of_input(self, line: int, class_count: int) -> "Kernels":
+        starts = self.starts[line * class_count : (line + 1) * class_count + 1]
+        return Kernels(starts - starts[0], self.centres[starts[0] : starts[-1]], self.weights[starts[0] : starts[-1]])
 
 
 class Product:
@@ -29,9 +48,26 @@ class Product:
         kernels.times_labels(frozen(codes, np.int32), starts, probabilities, self.digits, self.shifts)
 
     def times_densities(self, values: Floats, steps: Floats, curves: Floats) -> None:
+        kernels.times_densities(frozen(values, np.float64), steps, curves, *self._scratch(), self.digits, self.shifts)
+
+    def times_kernel_densities(self, values: Floats, steps: Floats, curves: Floats, sums: Kernels) -> None:
+        block = frozen(values, np.float64)
+        kernels.times_kernel_densities(block, steps, curves, *sums, *self._scratch(), self.digits, self.shifts)
+
+    def times_sparse_densities(self, columns: list[SparseColumn], steps: Floats, curves: Floats) -> None:
+        """In time that grows with the listed cells alone."""
+        listed, logs = matrix_of(columns), np.zeros((len(self.digits), self.digits.shape[1] + 1))
+        ends, starts = listed.indptr[1:], listed.indptr + np.arange(len(columns) + 1, dtype=np.int64)
+        values = frozen(np.insert(listed.data, ends, [column.fill for column in columns]), np.float64)
+        rows = np.insert(listed.indices, ends, 0).astype(np.int32)
+        kernels.add_sparse_logs(starts, rows, values, steps, curves, *self._scratch(), logs)
+        whole, fraction = np.divmod(logs[:, :-1] + logs[:, -1:], 1)
+        self.digits, carried = np.frexp(self.digits * np.exp2(fraction))
+        self.shifts += carried + whole.astype(np.int32)
+
+    def _scratch(self) -> tuple[Codes, Codes, Floats, Floats]:
         room = 1 << (self.digits.shape[1] + LANES).bit_length()
-        scratch = np.empty(room, np.int32), np.empty(room, np.int32), np.zeros(room), np.zeros(room)
-        kernels.times_densities(frozen(values, np.float64), steps, curves, *scratch, self.digits, self.shifts)
+        return np.empty(room, np.int32), np.empty(room, np.int32), np.zeros(room), np.zeros(room)
 
     def values(self) -> Floats:
         return np.ldexp(self.digits, self.shifts)
@@ -84,6 +120,37 @@ class NormalCurves:
         return product.values()
 
 
+@stored("kernel-curves")
+@dataclass(frozen=True, eq=False)
+class KernelCurves(NormalCurves):
+    """A class's curve is the mean of narrow normal curves, one at each of its values. `deviations` are theirs."""
+
+    starts: Rows
+    centres: Floats
+    centre_weights: Floats
+
+    @property
+    def kernels(self) -> Kernels:
+        return Kernels(
+            np.array(self.starts, np.int64), np.array(self.centres, float), np.array(self.centre_weights, float)
+        )
+
+    def fits(self, attribute: Attribute, class_count: int) -> bool:
+        starts, size = self.starts, (len(self.centres),)
+        is_whole = starts.shape == (class_count + 1,) and (starts[0], starts[-1]) == (0, *size)
+        is_sound = is_whole and (np.diff(starts) >= 0).all() and (self.deviations / self.step > 0).all()
+        return (
+            super().fits(attribute, class_count)
+            and bool(is_sound)
+            and self.centres.shape == self.centre_weights.shape == size
+        )
+
+    def factors(self, values: Floats) -> Floats:
+        product = Product(np.ones(len(self.means)), len(values))
+        product.times_kernel_densities(values[np.newaxis], *_curves([self], len(self.means)), self.kernels)
+        return product.values()
+
+
 Estimate = LabelCounts | NormalCurves
 
 
@@ -96,18 +163,25 @@ class Estimates(Sequence[Estimate]):
     curves: Floats
     tables: LabelTables
     laplace: float
+    kernels: Kernels | None = None
 
     @classmethod
-    def fitted(cls, data: Dataset, laplace: float) -> "Estimates":
+    def fitted(cls, data: Dataset, laplace: float, with_kernels: bool = False) -> "Estimates":
         class_count = len(data.schema.target.labels)
 
-        def fit(tallies: Tallies) -> tuple[Floats, Floats]:
+        def fit(tallies: Tallies) -> tuple[Rows, Floats, Floats, list[Kernels]]:
             steps, curves = np.empty(len(tallies.attributes)), np.zeros((len(tallies.attributes), 3, class_count))
-            kernels.fit_curves(*tallies[1:], steps, curves)
-            return steps, curves
+            spare = tallies._replace(values=tallies.values.copy()) if with_kernels else tallies
+            kernels.fit_curves(*spare[1:], steps, curves)
+            return tallies.attributes, steps, curves, _fit_kernels(tallies, steps, curves) if with_kernels else []
 
-        steps, curves = map(np.concatenate, zip(_curves([], class_count), *each_tallies(fit, data), strict=True))
-        return cls(data.schema, steps, curves, label_tables(data, data.schema.categorical_inputs), laplace)
+        empty = np.empty(0, np.int64), *_curves([], class_count), []
+        *arrays, lists = zip(empty, *each_tallies(fit, data), strict=True)
+        attributes, steps, curves = map(np.concatenate, arrays)
+        order, found = attributes.argsort(), list(chain(*lists))
+        sums = Kernels.joined([found[place] for place in order]) if found else None
+        tables = label_tables(data, data.schema.categorical_inputs)
+        return cls(data.schema, steps[order], curves[order], tables, laplace, sums)
 
     @classmethod
     def of(cls, schema: Schema, estimates: Sequence[Estimate], laplace: float) -> "Estimates":
@@ -117,7 +191,11 @@ class Estimates(Sequence[Estimate]):
             raise ValueError("estimates that do not fit the attributes")
         numbers = [each for each in estimates if isinstance(each, NormalCurves)]
         labels = [each for each in estimates if isinstance(each, LabelCounts)]
-        return cls(schema, *_curves(numbers, count), _tables(labels, count), laplace)
+        found = [each.kernels for each in numbers if isinstance(each, KernelCurves)]
+        if 0 < len(found) < len(numbers):
+            raise ValueError("kernels for only some of the numbers")
+        sums = Kernels.joined(found) if found else None
+        return cls(schema, *_curves(numbers, count), _tables(labels, count), laplace, sums)
 
     def __len__(self) -> int:
         return len(self.schema.inputs)
@@ -134,7 +212,10 @@ class Estimates(Sequence[Estimate]):
         index = self.schema.inputs[place]
         if not self.schema.coded[index]:
             line = self.schema.numeric_inputs.searchsorted(index)
-            return NormalCurves(float(self.steps[line]), *self.curves[line])
+            step, (means, deviations, weights) = float(self.steps[line]), self.curves[line]
+            if self.kernels is None:
+                return NormalCurves(step, means, deviations, weights)
+            return KernelCurves(step, means, deviations, weights, *self.kernels.of_input(int(line), len(means)))
         start, end = self.tables.starts[self.schema.categorical_inputs.searchsorted(index) :][:2]
         return LabelCounts(self.tables.weights[start : end - 1], self.laplace)
 
@@ -147,9 +228,35 @@ class Estimates(Sequence[Estimate]):
         for lines in column_blocks(np.arange(len(labels)), product.digits.size):
             jobs.checkpoint()
             product.times_labels(data.block(labels[lines]), self.tables.starts[lines], self._probabilities)
-        for lines in column_blocks(np.arange(len(numbers)), product.digits.size):
+        is_sparse = data.is_sparse[numbers] & (self.kernels is None)
+        for lines in column_blocks(np.flatnonzero(~is_sparse), product.digits.size):
             jobs.checkpoint()
-            product.times_densities(data.block(numbers[lines]), self.steps[lines], self.curves[lines])
+            block, steps, curves = data.block(numbers[lines]), self.steps[lines], self.curves[lines]
+            if self.kernels is None:
+                product.times_densities(block, steps, curves)
+            else:
+                sums = self.kernels._replace(starts=self.kernels.starts[lines[0] * len(product.digits) :])
+                product.times_kernel_densities(block, steps, curves, sums)
+        if is_sparse.any():
+            columns = data.sparse_columns(numbers[is_sparse])
+            product.times_sparse_densities(columns, self.steps[is_sparse], self.curves[is_sparse])
+
+
+def _fit_kernels(tallies: Tallies, steps: Floats, curves: Floats) -> list[Kernels]:
+    """For each input. The deviations in `curves` become the kernels': a class's range over the root of its weight."""
+    count, size = curves.shape[2], tallies.starts[-1]
+    lines = np.repeat(np.arange(len(steps)), np.diff(tallies.starts))
+    groups, centres = lines * count + tallies.classes[:size], np.rint(tallies.values[:size] / steps[lines])
+    order = groups.argsort(kind="stable")
+    order = order[~np.isnan(centres[order])]
+    firsts = run_starts(groups[order], centres[order])
+    starts = groups[order[firsts]].searchsorted(np.arange(len(steps) * count + 1))
+    found = Kernels(starts, centres[order[firsts]], np.add.reduceat(tallies.weights[order], firsts))
+    spans, is_seen = np.zeros(len(starts) - 1), np.diff(starts) > 0
+    spans[is_seen] = found.centres[starts[1:][is_seen] - 1] - found.centres[starts[:-1][is_seen]]
+    widths = ratio(spans.reshape(-1, count), np.sqrt(curves[:, kernels.WEIGHT]))
+    curves[:, kernels.DEVIATION] = np.fmax(widths, 1 / 6) * steps[:, np.newaxis]
+    return [found.of_input(line, count) for line in range(len(steps))]
 
 
 def _curves(numbers: list[NormalCurves], class_count: int) -> tuple[Floats, Floats]:

@@ -19,6 +19,9 @@ _SHIFT_BITS = 250
 _SHIFT = 2.0**_SHIFT_BITS
 # Within these, in deviations, a series gives a step's mass more exactly than two error functions do.
 _SERIES_HALF_STEP, _SERIES_REACH = 0.1, 5.0
+# This many deviations away, a kernel gives less than the least density.
+_KERNEL_REACH = 20.0
+_KERNEL_ERROR, _MOST_REMEMBERED = 0.01, 2.0**18
 _EXP_TERMS = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
 
 
@@ -85,6 +88,92 @@ def times_densities(
             mean, deviation = curves[line, MEAN, code], curves[line, DEVIATION, code]
             _find_densities(rounded, count, steps[line], mean, deviation, densities)
             _times(places[: values.shape[1]], densities, digits[code], shifts[code])
+
+
+@kernel
+def add_sparse_logs(
+    starts: Rows, rows: Codes, values: Floats, steps: Floats, curves: Floats, slots: Codes, places: Codes,
+    rounded: Floats, densities: Floats, logs: Floats,
+) -> None:  # fmt: skip
+    """As `times_densities`, in logarithms to base 2, for columns that each end with their fill.
+
+    `logs` is indexed [class, row]. Its last column gets what the fills give, and the others what a row adds to that.
+    """
+    for line in range(len(steps)):
+        first, size, room = starts[line], starts[line + 1] - starts[line], 1
+        while room < size:
+            room *= 2
+        count = _round_off(values[first : first + size], steps[line], slots[:room], places, rounded)
+        for code in range(len(logs)):
+            mean, deviation = curves[line, MEAN, code], curves[line, DEVIATION, code]
+            _find_densities(rounded, count, steps[line], mean, deviation, densities)
+            for place in range(count):
+                densities[place] = np.log2(densities[place])
+            usual = densities[places[size - 1]] if places[size - 1] >= 0 else 0.0
+            logs[code, -1] += usual
+            for cell in range(size - 1):
+                logs[code, rows[first + cell]] += (densities[places[cell]] if places[cell] >= 0 else 0.0) - usual
+
+
+@kernel
+def times_kernel_densities(
+    values: Floats, steps: Floats, curves: Floats, starts: Rows, centres: Floats, weights: Floats, slots: Codes,
+    places: Codes, rounded: Floats, densities: Floats, digits: Floats, shifts: Codes,
+) -> None:  # fmt: skip
+    """As `times_densities`. `starts` has a place in `centres` and `weights` for each line and class."""
+    for line in range(len(values)):
+        step = steps[line]
+        count = _round_off(values[line], step, slots, places, rounded)
+        for code in range(len(digits)):
+            first, last = starts[line * len(digits) + code], starts[line * len(digits) + code + 1]
+            deviation, total = curves[line, DEVIATION, code], curves[line, WEIGHT, code]
+            masses = np.empty(2 * int(min(_KERNEL_REACH * deviation / step, _MOST_REMEMBERED)) + 1)
+            for place in range(len(masses)):
+                masses[place] = -1.0
+            for place in range(count):
+                at, width = np.rint(rounded[place] / step), step / deviation
+                if first < last:
+                    density = _kernel_sum(at, centres[first:last], weights[first:last], total, width, masses)
+                    density /= total * step
+                else:
+                    # What WEKA gives a class that has no values.
+                    density = _step_mass(at, width)
+                densities[place] = density if density > LEAST_DENSITY else LEAST_DENSITY
+            _times(places[: values.shape[1]], densities, digits[code], shifts[code])
+
+
+@kernel
+def _kernel_sum(at: float, centres: Floats, weights: Floats, total: float, width: float, masses: Floats) -> float:
+    """The weighted mass of the kernels over one step. Places are in steps, and `width` is a step in deviations.
+
+    It goes up from the value and then down, each time until the rest could add under 1%, which gives WEKA's digits.
+    `masses` remembers a kernel's mass by its distance, and is negative where that is not yet known.
+    """
+    above, end = 0, len(centres)
+    while above < end:
+        middle = (above + end) // 2
+        above, end = (middle + 1, end) if centres[middle] < at else (above, middle)
+    found, left, reach = 0.0, total, len(masses) // 2
+    for direction in (1, -1):
+        for place in range(above if direction > 0 else above - 1, len(centres) if direction > 0 else -1, direction):
+            gap = centres[place] - at
+            if abs(gap) <= reach:
+                slot = int(gap) + reach
+                if masses[slot] < 0:
+                    masses[slot] = _step_mass(gap, width)
+                mass = masses[slot]
+            else:
+                mass = _step_mass(gap, width)
+            found += mass * weights[place]
+            left -= weights[place]
+            if mass * left < _KERNEL_ERROR * found or abs(gap) * width > 2 * _KERNEL_REACH:
+                break
+    return found
+
+
+@kernel
+def _step_mass(gap: float, width: float) -> float:
+    return _below((gap + 0.5) * width) - _below((gap - 0.5) * width)
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, LabelCounts, NormalCurves
+from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, KernelCurves, LabelCounts, NormalCurves
 from galaxy_gui.algorithms.classify.naive_bayes.probabilities import Probabilities
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.cells import short_number
@@ -17,6 +17,7 @@ from galaxy_gui.core.wording import aligned, sentences
 _MOST_PLOTS = 24
 _MOST_CLASSES = 20
 _MOST_TEXT_CELLS = 50_000
+_KERNEL_POINTS = 601
 _CURVE = np.linspace(-4, 4, 81)
 
 
@@ -29,7 +30,19 @@ def text(model: Probabilities) -> str:
             remark = sentences(remark, tr("The rest of the model is in its table."))
             break
         rows.append([f"{name}: {heading}", *map(short_number, values)])
-    return "\n\n".join([tr("Naive Bayes"), aligned(rows), remark])
+    return "\n\n".join([tr("Naive Bayes"), aligned(rows), *_kernel_lists(model), remark])
+
+
+def _kernel_lists(model: Probabilities) -> Iterator[str]:
+    labels = model.schema.target.labels[:_MOST_CLASSES]
+    for index, curves in model.by_input(_MOST_PLOTS):
+        if isinstance(curves, KernelCurves):
+            lines = [tr("Kernels of {name}, as centre (weight):", name=model.schema.names[index])]
+            for label, own in zip(labels, map(slice, curves.starts[:-1], curves.starts[1:]), strict=False):
+                pairs = zip(curves.centres[own] * curves.step, curves.centre_weights[own], strict=True)
+                texts = (f"{short_number(centre)} ({short_number(weight)})" for centre, weight in pairs)
+                lines.append(f"  {label}: " + ", ".join(showing.bounded(texts, own.stop - own.start)))
+            yield "\n".join(lines)
 
 
 def _lines(model: Probabilities, as_counts: bool) -> Iterator[tuple[str, str, Floats]]:
@@ -41,8 +54,12 @@ def _lines(model: Probabilities, as_counts: bool) -> Iterator[tuple[str, str, Fl
             if as_counts:
                 yield attribute.name, tr("[total]"), table.sum(axis=0)
         else:
-            yield attribute.name, tr("mean"), estimate.means
-            yield attribute.name, tr("deviation"), estimate.deviations
+            if isinstance(estimate, KernelCurves):
+                yield attribute.name, tr("kernels"), np.diff(estimate.starts).astype(float)
+                yield attribute.name, tr("kernel deviation"), estimate.deviations
+            else:
+                yield attribute.name, tr("mean"), estimate.means
+                yield attribute.name, tr("deviation"), estimate.deviations
             if as_counts:
                 yield attribute.name, tr("rows"), estimate.weights
                 yield attribute.name, tr(mark_as("rounding", "step")), np.full(len(estimate.means), estimate.step)
@@ -54,7 +71,9 @@ def views(model: Probabilities) -> tuple[View, ...]:
     table = TableView(
         key="probabilities",
         title=tr("Probabilities in each class"),
-        caption=tr("A label's probability within each class; a number's mean and deviation."),
+        caption=tr("A label's probability within each class; a number's mean and deviation.")
+        if model.estimates.kernels is None
+        else tr("A label's probability within each class; how many kernels a number has, and their deviation."),
         columns=(
             Column(tr("Attribute"), names),
             Column(tr("Value"), headings),
@@ -97,7 +116,20 @@ def _plot(attribute: Attribute, estimate: Estimate, target: Attribute) -> PlotVi
 
 def _curve(curves: NormalCurves, code: int, label: str) -> Line:
     """Drawn as if the step were tiny, so that it is smooth."""
+    if isinstance(curves, KernelCurves):
+        return _kernel_curve(curves, code, label)
     one = slice(code, code + 1)
     fine = NormalCurves(curves.deviations[code] / 1e6, curves.means[one], curves.deviations[one], curves.weights[one])
     x = curves.means[code] + curves.deviations[code] * _CURVE
     return Line(x=x, y=fine.factors(x)[0], name=label, colour=code)
+
+
+def _kernel_curve(curves: KernelCurves, code: int, label: str) -> Line:
+    own, deviation = slice(*curves.starts[code : code + 2]), curves.deviations[code]
+    centres, shares = curves.centres[own] * curves.step, curves.centre_weights[own] / curves.weights[code]
+    x = np.linspace(centres[0] - 4 * deviation, centres[-1] + 4 * deviation, _KERNEL_POINTS)
+    # Each kernel moves to the nearest point, so that the cost does not grow with their number.
+    spacing = x[1] - x[0]
+    binned = np.histogram(centres, np.append(x, x[-1] + spacing) - spacing / 2, weights=shares)[0]
+    bell = np.exp(-(((x - x[len(x) // 2]) / deviation) ** 2) / 2)
+    return Line(x=x, y=np.convolve(binned, bell / bell.sum() / spacing, "same"), name=label, colour=code)
