@@ -57,10 +57,11 @@ def parsed_by_text(values: Floats, texts: pa.Array, codes: Array) -> Parsed:
 def read_numbers(grid: Grid, mark: str) -> list[Parsed]:
     values = np.empty((grid.width, len(grid)))
     is_stray, units = np.zeros(values.shape, bool), list[tuple[str, ...]]([()] * grid.width)
-    has_none = np.zeros(grid.width, bool)
+    has_none, was_plain = np.zeros(grid.width, bool), False
     for rows, slab in grid.only(range(grid.width)).placed:
         checkpoint()
-        numbers = _plain(slab.cells, mark)
+        numbers = _cast(slab.cells, mark) if was_plain else _plain(slab.cells, mark)
+        was_plain = numbers is not None
         if numbers is None:
             cells = arrow.without(slab.cells, are_words := are_no_numbers(slab.cells))
             words = np.flatnonzero(are_words)
@@ -93,8 +94,12 @@ def are_no_numbers(cells: pa.Array) -> Mask:
 def _plain(cells: pa.Array, mark: str) -> pa.Array | None:
     """The numbers, if Arrow reads every cell as it stands."""
     # A cast that fails is slow, so a few cells go first.
-    if len(cells) > 4 * _TRIED and _plain(arrow.taken(cells, np.arange(_TRIED) * len(cells) // _TRIED), mark) is None:
+    if len(cells) > 4 * _TRIED and _cast(arrow.taken(cells, np.arange(_TRIED) * len(cells) // _TRIED), mark) is None:
         return None
+    return _cast(cells, mark)
+
+
+def _cast(cells: pa.Array, mark: str) -> pa.Array | None:
     if mark == ",":
         if arrow.holds(cells, "."):
             return None
