@@ -83,6 +83,6 @@ def test_more_labels_than_a_dense_matrix_allows_are_fitted(unit):
     np.testing.assert_allclose(fit("linear", data).scores(data), 0.8 * data.target, atol=1e-3 * unit)
 
 
-def test_wekas_name_and_specs_stored_by_version_1_have_no_penalty():
-    for spec in ("LinearRegression -S 1 -C", "linear ridge=0 selection=none drop_collinear=false"):
+def test_a_ridge_of_0_and_specs_stored_by_version_1_have_no_penalty():
+    for spec in ("LinearRegression -S 1 -C -R 0", "linear ridge=0 selection=none drop_collinear=false"):
         assert registry.parse(spec) == registry.parse("linear ridge=0") != registry.parse("linear")

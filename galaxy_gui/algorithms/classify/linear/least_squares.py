@@ -18,7 +18,7 @@ from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.stoppable import in_process, in_thread
 from galaxy_gui.core.specs.weka_flags import idle, numbered
@@ -44,10 +44,11 @@ class LeastSquares(Learner):
     title = mark("Least squares")
     summary = mark("Linear regression on all inputs. Given classes, it fits 0 and 1 and is a linear classifier.")
     keywords = ("linear regression", "OLS", "multiple regression", "ridge", "linear classifier")
+    group = LearnerGroup.FUNCTIONS
     weka = (
         WekaName(
             "weka.classifiers.functions.LinearRegression",
-            defaults={"ridge": 0.0, "selection": "m5", "drop_collinear": True},
+            defaults={"ridge": 1e-8, "selection": "m5", "drop_collinear": True},
             values={"-S": numbered("selection", "m5", "none", "greedy"), "-R": "ridge", "-num-decimal-places": idle()},
             switches={"-C": {"drop_collinear": False}, "-additional-stats": {}, "-use-qr": {}, "-minimal": {}},
         ),

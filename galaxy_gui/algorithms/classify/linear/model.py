@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.linear.shrinkage import LABEL_PENALTY, NUMBER_PENALTY
 from galaxy_gui.algorithms.classify.linear.solving import Solution
-from galaxy_gui.algorithms.classify.linear.wording import equation
+from galaxy_gui.algorithms.classify.linear.wording import equation, sum_lines
 from galaxy_gui.algorithms.classify.outputs import as_scores, output_names, outputs_step
 from galaxy_gui.algorithms.encoding import MISSING_LABEL, NUMBER, Encoding
 from galaxy_gui.core import jobs
@@ -235,17 +235,8 @@ class LinearModel(Model):
         return Working(key="row", title=title, caption=caption, steps=tuple(steps), answer=tuple(scores.ravel()))
 
     def _terms_step(self, values: Floats, output: int, answer: float) -> WorkingStep:
-        coefficients = self.coefficients[:, output]
-        products, active = coefficients * values, np.flatnonzero(values)
-        lines = (
-            f"{self.terms[term]}: {short_number(coefficients[term])} × {showing.operand(values[term])} = "
-            f"{short_number(products[term])}"
-            for term in active
-        )
-        summed = showing.chain([showing.operand(value) for value in (*products[active], self.intercepts[output])])
+        lines = sum_lines(self.terms, self.coefficients[:, output], values, self.intercepts[output], answer)
         text = tr(
             "Each coefficient is multiplied by the row's value, and the intercept is added. Values of 0 add nothing."
         )
-        return WorkingStep(
-            self._outputs[output], text, (*showing.bounded(lines, len(active)), f"{summed} = {short_number(answer)}")
-        )
+        return WorkingStep(self._outputs[output], text, lines)

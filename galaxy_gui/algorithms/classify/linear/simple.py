@@ -16,7 +16,7 @@ from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, Note
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Learner, Model, labelled
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.runtime.parallel import column_blocks, parallel_map
 from galaxy_gui.core.stored import stored
@@ -80,6 +80,7 @@ class SimpleLinear(Learner):
     title = mark("Simple linear regression")
     summary = mark("A straight line on the one numeric attribute that leaves the least squared error.")
     keywords = ("regression", "line", "slope", "least squares")
+    group = LearnerGroup.FUNCTIONS
     weka = (WekaName("weka.classifiers.functions.SimpleLinearRegression", switches={"-additional-stats": {}}),)
     capabilities = Capabilities(categorical_class=False, numeric_class=True, needs_inputs=True)
     in_course = True

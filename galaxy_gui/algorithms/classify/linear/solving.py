@@ -7,10 +7,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from galaxy_gui.algorithms.classify.linear.gram_factor import gram_factor
+from galaxy_gui.algorithms.classify.linear.label_order import order_by_mean
 from galaxy_gui.algorithms.classify.outputs import wanted_outputs
 from galaxy_gui.algorithms.encoding import Encoding, label_counts, label_totals, number_scaling
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Floats, Mask, Rows, ratio
+from galaxy_gui.core.data.arrays import Floats, Mask, Rows
 from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.runtime.parallel import column_blocks
@@ -85,7 +86,8 @@ def left_out_outputs(data: Dataset, encoding: Encoding) -> Floats:
 def _selected(problem: "_Problem", full: _Fit, selection: Selection) -> _Fit:
     """Drop terms while Akaike's criterion falls: the weakest each time (M5), or the best of all to drop (greedy)."""
     spare = problem.rows - len(full.terms) - 1
-    if spare <= 0 or not full.squared_errors.any():
+    # With no rows to spare, only a ridge leaves errors to compare.
+    if (spare <= 0 and not problem.ridge) or not full.squared_errors.any():
         return full
 
     def criterion(fit: _Fit) -> float:
@@ -201,10 +203,7 @@ def _singular(matrix: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _label_orders(data: Dataset, encoding: Encoding) -> list[Rows]:
-    """Each attribute's columns in order of their mean first output. Attributes with as many labels share an array.
-
-    A label without rows gets the mean of all that have a label.
-    """
+    """Each attribute's columns in order of their mean first output. Attributes with as many labels share an array."""
     inputs, target = data.schema.categorical_inputs, data.schema.target
     sizes, orders = data.schema.derived(label_counts)[inputs], []
     for size in np.unique(sizes[sizes > 0]):
@@ -213,9 +212,7 @@ def _label_orders(data: Dataset, encoding: Encoding) -> list[Rows]:
             jobs.checkpoint()
             weights = label_totals(data, some, data.given_weights).reshape(-1, size)
             sums = label_totals(data, some, data.weights * first_output).reshape(-1, size)
-            overall = np.nan_to_num(ratio(sums.sum(axis=1, keepdims=True), weights.sum(axis=1, keepdims=True)))
-            means = np.where(weights > 0, ratio(sums, weights), overall)
-            orders.append(encoding.sources.searchsorted(some)[:, np.newaxis] + means.argsort(axis=1, kind="stable"))
+            orders.append(encoding.sources.searchsorted(some)[:, np.newaxis] + order_by_mean(sums, weights))
     return orders
 
 
