@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.classify.trees.training import training
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 
 
@@ -21,6 +21,11 @@ class Part(Learner):
     title = mark("PART rules")
     summary = mark("A list of rules, each the best leaf of a C4.5 tree on the rows that earlier rules left.")
     keywords = ("rules", "decision list", "covering")
+    paper = (
+        "Eibe Frank, Ian H. Witten (1998). Generating Accurate Rule Sets Without Global Optimization. "
+        "15th International Conference on Machine Learning, 144-151."
+    )
+    group = LearnerGroup.RULES
     weka = (
         WekaName(
             "weka.classifiers.rules.PART",

@@ -1,4 +1,4 @@
-"""The model that PART makes: rules that are tried in order."""
+"""Rules that are tried in order: the model of PART, and the base of every other rule list."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,7 +25,8 @@ from galaxy_gui.core.views import Column, Selection, TableView, View, Working, W
 class RuleList(Model):
     """Each of the `rules` is a tree of one path, whose tests are its conditions. The last has none.
 
-    A row that misses a condition's value meets it in part, by the share of training rows that did.
+    A row that misses a condition's value meets it in part, by the share of training rows that did, unless the tree
+    says where a missing value goes.
     """
 
     rules: Tree
@@ -37,7 +38,7 @@ class RuleList(Model):
         # The kernel steps from each test to the next node.
         has_next = np.append(rules.parents[1:] == np.arange(len(rules) - 1), False)
         is_paths = np.array_equal(has_next, rules.attributes != NONE) and len(self._leaves) == len(rules.roots)
-        if not is_paths or rules.values is not None:
+        if not is_paths or (rules.values is None) != self.schema.has_classes:
             raise ValueError("the trees do not make a rule list")
 
     def scores(self, data: Dataset) -> Floats:
@@ -47,25 +48,18 @@ class RuleList(Model):
         return {"rules": len(self._leaves)}
 
     def text(self) -> str:
-        rules = [
-            " AND\n".join(self._conditions(rule)) + ": " + self._wording.leaf(self.rules, leaf)
-            for rule, leaf in enumerate(self._leaves)
-        ]
-        return "\n\n".join([underlined(tr("PART decision list")), *rules, tr("Number of rules: {n}", n=len(rules))])
+        lines = "\n".join(map(self._line, range(len(self._leaves)))).rstrip()
+        return "\n\n".join([underlined(self._title), lines, tr("Number of rules: {n}", n=len(self._leaves))])
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         def select(rule: int) -> Selection:
             parts = self.rules.router.first_met(data, self._shares, slice(rule, rule + 1))[1]
             return Selection(self._rule_text(rule), data.row_ids[parts[:, 0] > 0])
 
-        table = TableView(
-            key="rules",
-            title=tr("PART decision list"),
-            caption=tr("Read from the top: the first rule that a row meets gives its class."),
-            columns=rule_columns(self._wording, self.rules, self._leaves, self._rule_text),
-            select=select,
-        )
-        return (table,)
+        numbers = np.arange(1, len(self._leaves) + 1)
+        conditions = Column(tr("If"), numbers, describe=self._rule_text, wraps=True)
+        columns = (Column(tr("Rule"), numbers), conditions, *self._outcome_columns())
+        return (TableView(key="rules", title=self._title, caption=self._caption, columns=columns, select=select),)
 
     def explain_row(self, row: Dataset) -> Working:
         scores, (parts,) = self.rules.router.first_met(row.take([0]), self._shares, slice(0, len(self._leaves)))
@@ -87,13 +81,26 @@ class RuleList(Model):
             WorkingStep(
                 tr("The rules that apply"), text, views=(TableView(key="met", title=tr("Rules met"), columns=columns),)
             ),
-            answer_step(
-                self.schema.target.labels, names, parts[met], self.rules.counts[self._leaves[met]], 0.0, scores[0]
-            ),
+            answer_step(self.schema.target.labels, names, parts[met], self._counts[met], 0.0, scores[0]),
         )
         return Working(
             key="row", title=tr("How the rules answer for this row"), steps=steps, answer=tuple(scores[0].tolist())
         )
+
+    @property
+    def _title(self) -> str:
+        return tr("PART decision list")
+
+    @property
+    def _caption(self) -> str:
+        return tr("Read from the top: the first rule that a row meets gives its class.")
+
+    def _line(self, rule: int) -> str:
+        """A rule in the model's text."""
+        return " AND\n".join(self._conditions(rule)) + f": {self._wording.leaf(self.rules, self._leaves[rule])}\n"
+
+    def _outcome_columns(self) -> tuple[Column, ...]:
+        return rule_columns(self._wording, self.rules, self._leaves, self._rule_text)[2:]
 
     @property
     def _wording(self) -> Wording:
@@ -104,8 +111,13 @@ class RuleList(Model):
         return np.flatnonzero(self.rules.attributes == NONE)
 
     @cached_property
+    def _counts(self) -> Floats:
+        """The class counts that each rule answers by."""
+        return self.rules.counts[self._leaves]
+
+    @cached_property
     def _shares(self) -> Floats:
-        return self.rules.counts[self._leaves] / self.rules.weights[self._leaves, np.newaxis]
+        return np.asarray(self._counts / self._counts.sum(axis=1, keepdims=True))
 
     def _conditions(self, rule: int) -> list[str]:
         return [self._wording.condition_into(self.rules, node) for node in self.rules.path(int(self._leaves[rule]))]

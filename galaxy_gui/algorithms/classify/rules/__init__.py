@@ -1,0 +1,1 @@
+"""Learners that cover the rows with rules, one rule at a time."""
