@@ -10,7 +10,7 @@ def hidden_pair(subset):
 
 @pytest.mark.parametrize("direction", ["forward", "backward", "both"])
 def test_the_search_gets_past_a_dip(direction):
-    assert best_first(hidden_pair, range(4), direction).best == ({2, 3}, 8)
+    assert best_first(hidden_pair, range(4), direction, patience=20).best == ({2, 3}, 8)
 
 
 def test_without_patience_it_stops_at_the_dip():

@@ -1,0 +1,1 @@
+"""The decision table: a look-up on a few attributes."""
