@@ -1,0 +1,1 @@
+"""M5: trees and rules with a linear equation in each leaf."""
