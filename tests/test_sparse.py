@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.data.sparse import SparseColumn, compact
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.reports.data.histograms import Histograms
 
 
 def sparse_data(numeric_class=False, rows=120, weights=None):
@@ -154,3 +156,17 @@ def test_apriori_spreads_out_only_the_frequent_items(tmp_path, monkeypatch):
     assert (sorted(set(counts.values())), spread) == ([1, 40, 160, 199], [])
     gx.associate(data, "apriori min_support=0.1")
     assert {len(column.rows) for column in spread} == {40}
+
+
+def test_histograms_keep_no_sparse_column_spread_out(monkeypatch):
+    column = SparseColumn(1000, np.array([3, 70], np.int32), np.array([1.0, 2.0]))
+    data, spread, whole = gx.Dataset([gx.Attribute("word")], [column]), [], SparseColumn.__getitem__
+
+    def spreading(column, part):
+        spread.append(weakref.ref(values := whole(column, part)))
+        return values
+
+    monkeypatch.setattr(SparseColumn, "__getitem__", spreading)
+    (plot,) = Histograms(data).grid().plots
+    assert plot.layers[0].heights.tolist() == [[998, 1, 1]]
+    assert {each() is None for each in spread} == {True}

@@ -125,8 +125,10 @@ class Histograms:
         gathers_low, gathers_high = found.low < min(low, edges[0]), found.high > high and found.high >= edges[-1]
 
         def of_rows() -> Array:
-            codes = interval_codes(column, edges[1:-1], closed_left=True)
-            codes[np.isinf(column)] = -1
+            # Holding on to `column` would keep every sparse one spread out.
+            values = self._data.column(name)
+            codes = interval_codes(values, edges[1:-1], closed_left=True)
+            codes[np.isinf(values)] = -1
             return codes
 
         def describe(bar: int) -> str:
