@@ -25,7 +25,7 @@ _SWATCH_WIDTHS = {"box": 14, "dot": 13, "diamond": 17, "line": 25, "none": 0}
 class LegendEntry:
     name: str
     colour: str = ""
-    shape: Literal["box", "dot", "diamond", "line", "none"] = "box"
+    shape: Literal["box", "dot", "ring", "diamond", "line", "none"] = "box"
     dashes: Qt.PenStyle = Qt.PenStyle.SolidLine
 
 
@@ -115,6 +115,10 @@ def _paint_swatch(painter: QPainter, entry: LegendEntry, x: float, y: float, the
         rounded(painter, QRectF(x, y - 5, 10, 10), 2.5, entry.colour)
     elif entry.shape == "dot":
         rounded(painter, QRectF(x, y - 4.5, 9, 9), 4.5, entry.colour)
+    elif entry.shape == "ring":
+        painter.setPen(pen(entry.colour, 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(QPointF(x + 5, y), 5, 5)
     elif entry.shape == "diamond":
         paint_diamond(painter, QPointF(x + 6, y), 6, entry.colour, theme)
     elif entry.shape == "line":

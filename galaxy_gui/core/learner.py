@@ -80,6 +80,14 @@ class Model(ABC):
         """Pictures of the model, the best first. `data` holds the training rows."""
         return ()
 
+    def margins(self, data: Dataset) -> Floats | None:
+        """If it keeps a margin: a column for each boundary, which is −1 and 1 at the edges, and NaN far from it."""
+        return None
+
+    def support_row_ids(self) -> Rows | None:
+        """The training rows that hold its boundary in place, if only some do."""
+        return None
+
     def explain(self, data: Dataset) -> Working | None:
         """How the model came from `data`, the training rows."""
         return None

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.studies.contours import contour
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.data.matching import missing_column
@@ -15,7 +16,7 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.views import Axis, PlotView, Points, Regions
+from galaxy_gui.core.views import Axis, Line, PlotView, Points, Regions
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.testing import checked_scores
 from galaxy_gui.reports.data.tails import without_long_tails
@@ -80,14 +81,16 @@ def decision_regions(
     drawn, target = data.take(some_rows(len(data), _MOST_POINTS)), data.schema.target
     axes = _axis(drawn, x), _axis(drawn, y)
     with jobs.stage(0.6, 1):
-        regions = _regions(model, data, axes)
+        grid, shape = _grid(data, axes)
+        regions, points = _regions(model, grid, shape), _points(drawn, x, y)
+        marks = *_margin_edges(model, grid, shape, axes), *_support_rings(model, points)
     return PlotView(
         key="boundary",
         title=tr("Decision regions: {learner}", learner=algorithm.spec),
         caption=sentences(_method_text(others, refit), *_left_out_texts(drawn, len(data), axes, regions)),
         x=axes[0],
         y=axes[1],
-        layers=(regions, _points(drawn, x, y)),
+        layers=(regions, points, *marks),
         legend_title=target.name if target.is_categorical else "",
     )
 
@@ -131,7 +134,8 @@ def _typical(data: Dataset, index: int) -> float:
     return float(np.bincount(known).argmax() if attribute.is_coded else np.median(known))
 
 
-def _regions(model: Model, data: Dataset, axes: tuple[Axis, Axis]) -> Regions:
+def _grid(data: Dataset, axes: tuple[Axis, Axis]) -> tuple[Dataset, tuple[int, int]]:
+    """A row for the centre of each cell of the plane, and how many cells run across and up."""
     target = data.schema.target
     # Very wide data, or very many classes, get a coarser grid.
     fineness = min(1.0, np.sqrt(_MOST_VALUES / (np.prod(_CELLS) * (len(data.schema) + len(target.labels)))))
@@ -144,12 +148,32 @@ def _regions(model: Model, data: Dataset, axes: tuple[Axis, Axis]) -> Regions:
         plane[attribute.name].ravel() if attribute.name in plane else np.full(np.prod(shape), _typical(data, index))
         for index, attribute in enumerate(data.schema)
     )
-    scores = checked_scores(model, Dataset(data.schema, columns))
+    return Dataset(data.schema, columns), shape
+
+
+def _regions(model: Model, grid: Dataset, shape: tuple[int, int]) -> Regions:
+    target, scores = grid.schema.target, checked_scores(model, grid)
     answers = model.decide(scores).reshape(shape)
     if not target.is_categorical:
         return Regions(values=answers)
     strength = np.take_along_axis(scores, answers.reshape(-1, 1), axis=1).reshape(shape)
     return Regions(values=answers, names=target.labels, strength=strength)
+
+
+def _margin_edges(model: Model, grid: Dataset, shape: tuple[int, int], axes: tuple[Axis, Axis]) -> Iterator[Line]:
+    if any(axis.labels for axis in axes) or (margins := model.margins(grid)) is None:
+        return
+    x, y = (grid.column(axis.title).reshape(shape) for axis in axes)
+    lines = np.hstack([contour(x, y, values.reshape(shape), edge) for values in margins.T for edge in (-1, 1)])
+    if lines.size:
+        yield Line(x=lines[0], y=lines[1], name=tr("Edge of the margin"), dashed=True)
+
+
+def _support_rings(model: Model, points: Points) -> Iterator[Points]:
+    ids = model.support_row_ids()
+    if ids is not None and points.row_ids is not None and (held := np.isin(points.row_ids, ids)).any():
+        name = tr("Support vector")
+        yield Points(x=points.x[held], y=points.y[held], row_ids=points.row_ids[held], name=name, hollow=True)
 
 
 def _points(rows: Dataset, x: str, y: str) -> Points:

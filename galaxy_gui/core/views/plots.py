@@ -57,6 +57,8 @@ class Points(Layer):
     row_ids: Rows | None = None
     # Centres and query points are drawn large, above the rest.
     prominent: bool = False
+    # Rings, which single out some points of another layer.
+    hollow: bool = False
     describe: Callable[[int], str] | None = None
 
 

@@ -19,7 +19,7 @@ from galaxy_gui.algorithms.encoding import (
     width_of,
 )
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset, held_cells
 from galaxy_gui.core.errors import DataError, Fix, LimitError
@@ -77,6 +77,7 @@ class Examples:
     rows: Any
     wanted: Array
     weights: Floats | None
+    row_ids: Rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,7 +157,7 @@ class LibraryLearner(Learner):
             # A column with no values is as useless as a constant one, and would be slower.
             rows[:, np.isnan(np.fmin.reduce(rows))] = 0
         try:
-            return self._model(problem, Examples(rows, wanted, data.given_weights), coding)
+            return self._model(problem, Examples(rows, wanted, data.given_weights, data.row_ids), coding)
         except ValueError as error:
             message = tr("{title} could not be fitted: {reason}", title=tr(self.title), reason=error)
             raise DataError(message) from error

@@ -96,13 +96,17 @@ class MatrixModel(Model, ABC):
     def _outputs(self, rows: Array) -> Floats:
         """Indexed [row, scored class], or one column of numbers."""
 
+    def _probabilities(self, outputs: Floats) -> Floats:
+        """Indexed [row, label]."""
+        return probabilities(outputs, self.classes, self.schema)
+
     def scores(self, data: Dataset) -> Floats:
         scores = np.empty((len(data), len(self.schema.target.labels) or 1))
         is_sparse = self.takes_sparse and self.encoding.keeps_sparse(data)
 
         def score(part: slice) -> None:
             outputs = self._outputs(input_matrix(self.encoding, data.part(part), may_be_sparse=is_sparse))
-            scores[part] = probabilities(outputs, self.classes, self.schema) if len(self.classes) else outputs
+            scores[part] = self._probabilities(outputs) if len(self.classes) else outputs
 
         width = 0 if is_sparse else len(self.encoding)
         with blas.one_thread():

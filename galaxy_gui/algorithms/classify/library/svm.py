@@ -1,21 +1,38 @@
 """Support vector machines, for classes and numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.kernel_machines import options, smo_fit
+from galaxy_gui.algorithms.classify.kernel_machines.function import KernelFunction, suited_gamma
+from galaxy_gui.algorithms.classify.kernel_machines.gram import CACHE_BYTES
+from galaxy_gui.algorithms.classify.kernel_machines.inputs import prepared
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Problem
 from galaxy_gui.algorithms.classify.library.model import Coding
-from galaxy_gui.algorithms.classify.library.svm_model import MAX_DEGREE, SvmModel
+from galaxy_gui.algorithms.classify.library.svm_model import SvmModel
 from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.learner import Model
+from galaxy_gui.core.learner import LearnerGroup, Model
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.specs.weka_flags import idle, only
 
-# scikit-learn's own size for the cache of kernel values.
-_CACHE_BYTES = 200 << 20
+_WITH_SMO = {"solver": ("smo",)}
+_AS_WEKA = {"solver": "smo", "kernel": "linear"}
+_FLAGS = {"-C": "cost", **options.FLAGS}
+_OPTIMIZER = options.inner_scheme(
+    WekaName(
+        "RegSMOImproved",
+        values={"-T": "tolerance", "-L": "epsilon", "-P": only(1e-12), "-W": only(1)},
+        switches={"-V": {}},
+    )
+)
+_CALIBRATOR = options.inner_scheme(
+    WekaName("Logistic", values={"-R": only(1e-8), "-M": only(-1), "-num-decimal-places": idle(int)})
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,48 +41,102 @@ class SupportVectorMachine(LibraryLearner):
     title = mark("Support vector machine")
     summary = mark("The boundary with the widest margin, bent by a kernel. Slow past some tens of thousands of rows.")
     keywords = ("SVM", "SVR", "kernel", "margin", "libsvm")
-    weka = tuple(
-        WekaName(f"weka.classifiers.functions.{name}", defaults={"kernel": "linear"}, values={"-C": "cost"})
-        for name in ("SMO", "SMOreg")
+    weka = (
+        WekaName(
+            "weka.classifiers.functions.SMO",
+            defaults=_AS_WEKA,
+            values=_FLAGS
+            | {"-L": "tolerance", "-W": "seed", "-P": only(1e-12), "-V": only(-1), "-calibrator": _CALIBRATOR},
+            switches={"-M": {"calibrate": True}},
+        ),
+        WekaName(
+            "weka.classifiers.functions.SMOreg",
+            defaults=_AS_WEKA | {"epsilon": 0.001},
+            values=_FLAGS | {"-I": _OPTIMIZER},
+        ),
     )
+    paper = (
+        "S. S. Keerthi, S. K. Shevade, C. Bhattacharyya and K. R. K. Murthy (2001). Improvements to Platt's SMO "
+        "Algorithm for SVM Classifier Design. Neural Computation 13(3), 637-649. For numbers: S. K. Shevade and others "
+        "(1999). Improvements to the SMO Algorithm for SVM Regression."
+    )
+    group = LearnerGroup.FUNCTIONS
     rank = 75
 
-    kernel: Annotated[
-        Literal["rbf", "linear", "polynomial"],
-        Option(mark("Kernel"), mark("Linear gives a flat boundary; the others give curved ones.")),
-    ] = "rbf"
+    kernel: options.Kernel = "rbf"
     cost: Annotated[
         float, Option(mark("Cost C"), mark("The price of a row inside the margin. Higher fits more closely."), above=0)
     ] = 1.0
-    gamma: Annotated[
-        float | None,
-        Option(
-            mark("Gamma"),
-            mark("Higher makes each row's influence more local. With none, it suits the inputs' spread."),
-            automatic=True,
-            above=0,
-            enabled_when={"kernel": ("rbf", "polynomial")},
-        ),
-    ] = None
-    degree: Annotated[
-        int,
-        Option(
-            mark("Degree"),
-            mark("The polynomial's degree."),
-            minimum=1,
-            maximum=MAX_DEGREE,
-            enabled_when={"kernel": ("polynomial",)},
-        ),
-    ] = 2
+    gamma: options.Gamma = None
+    degree: options.Degree = 2
+    lower_order: options.LowerOrder = True
     epsilon: Annotated[
         float,
         Option(
             mark("Epsilon"),
-            mark("For a numeric class: errors under this many deviations are free."),
+            mark("For a numeric class: errors under this are free. It is measured on the scaled class."),
             minimum=0,
             advanced=True,
         ),
     ] = 0.1
+    solver: Annotated[
+        Literal["libsvm", "smo"],
+        Option(
+            mark("Solver"),
+            mark("libsvm works on standardised inputs. smo prepares the inputs, solves and votes as WEKA does."),
+            advanced=True,
+        ),
+    ] = "libsvm"
+    scaling: Annotated[options.Scaling, replace(options.SCALING, enabled_when=_WITH_SMO)] = "normalize"
+    normalize_kernel: Annotated[
+        bool, replace(options.NORMALIZE_KERNEL, enabled_when={"kernel": ("polynomial",), **_WITH_SMO})
+    ] = False
+    calibrate: Annotated[
+        bool,
+        Option(
+            mark("Calibrate"),
+            mark("Fit a logistic curve to each pair's margins, to give probabilities in place of votes."),
+            advanced=True,
+            enabled_when=_WITH_SMO,
+        ),
+    ] = False
+    tolerance: Annotated[
+        float,
+        Option(
+            mark("Tolerance"),
+            mark("How near the best answer the solver must come."),
+            minimum=1e-9,
+            below=1,
+            advanced=True,
+        ),
+    ] = 0.001
+    seed: Annotated[
+        int, Option(mark("Seed"), mark("Settles the random choices."), advanced=True, enabled_when=_WITH_SMO)
+    ] = 1
+
+    @property
+    def uses_row_order(self) -> bool:
+        return self.solver == "smo"
+
+    @property
+    def takes_sparse(self) -> bool:  # type: ignore[override]
+        return self.solver == "smo" and self.scaling != "standardize"
+
+    def _coded_fit(self, data: Dataset) -> Model:
+        if self.solver == "libsvm":
+            return super()._coded_fit(data)
+        inputs = prepared(data, self.scaling)
+        if constant := inputs.constant_model(self.title):
+            return constant
+        function = KernelFunction(
+            self.kernel,
+            self.gamma or suited_gamma(inputs.rows),
+            self.degree,
+            float(self.lower_order),
+            self.normalize_kernel,
+        )
+        settings = smo_fit.Settings(function, self.cost, self.tolerance, self.epsilon, self.seed, self.calibrate)
+        return smo_fit.fit(inputs, settings)
 
     def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
         return self._stoppably(problem, examples, partial(self._solve, examples, coding))
@@ -73,9 +144,10 @@ class SupportVectorMachine(LibraryLearner):
     def _solve(self, examples: Examples, coding: Coding) -> Model:
         from sklearn.svm import SVC, SVR
 
-        gamma = self.gamma or 1 / (examples.rows.shape[1] * float(examples.rows.var()) or 1)
+        gamma = self.gamma or suited_gamma(examples.rows)
         kernel = "poly" if self.kernel == "polynomial" else self.kernel
-        shared = {"kernel": kernel, "C": self.cost, "gamma": gamma, "degree": self.degree, "coef0": 1.0}
+        shared = {"kernel": kernel, "C": self.cost, "gamma": gamma, "degree": self.degree, "tol": self.tolerance}
+        shared["coef0"] = float(self.lower_order)
         fitted = SVC(**shared) if len(coding.classes) else SVR(**shared, epsilon=self.epsilon)
         fitted.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
         return SvmModel(
@@ -85,6 +157,8 @@ class SupportVectorMachine(LibraryLearner):
             kernel=self.kernel,
             gamma=gamma,
             degree=self.degree,
+            offset=float(self.lower_order),
+            row_ids=examples.row_ids[fitted.support_],
             vectors=fitted.support_vectors_,
             sizes=fitted.n_support_.astype(np.int64),
             coefficients=fitted.dual_coef_,
@@ -102,4 +176,4 @@ class SupportVectorMachine(LibraryLearner):
 
     def _bytes(self, problem: Problem) -> float:
         """The cache, a copy of the support vectors, and their coefficients."""
-        return min(4 * problem.rows**2, _CACHE_BYTES) + 8 * problem.rows * (problem.width + problem.classes)
+        return min(4 * problem.rows**2, CACHE_BYTES) + 8 * problem.rows * (problem.width + problem.classes)

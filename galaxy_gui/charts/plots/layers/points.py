@@ -22,7 +22,7 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Points, Selection
 
 _SHADES = 64
-_MOST_RINGED = 8
+_MOST_RINGED, _MOST_BOLD_RINGS = 8, 200
 # Qt holds the GIL while it packs an image into an SVG or PDF file.
 _MOST_PIXELS, _MOST_PACKED_PIXELS = 1_400_000, 900_000
 
@@ -87,13 +87,16 @@ class PointMarks(Marks):
     def legend_items(self, theme: Theme) -> list[LegendItem]:
         layer = self.layer
         keys: list[LegendItem] = [self._shading] if self._shading else class_entries(layer.group_names, "dot")
-        if layer.name and (layer.prominent or not keys):
+        if layer.hollow:
+            keys.append(LegendEntry(layer.name, theme.text, "ring"))
+        elif layer.name and (layer.prominent or not keys):
             colour = layer_colour(layer.colour, theme)
             keys.append(LegendEntry(layer.name, colour, "diamond" if layer.prominent else "dot"))
         return keys
 
     def remarks(self) -> list[str]:
-        return [tr("larger dot: more points")] if not self.layer.prominent and self._has_coincident_points else []
+        are_dots = not (self.layer.prominent or self.layer.hollow)
+        return [tr("larger dot: more points")] if are_dots and self._has_coincident_points else []
 
     def _pixels(self, axes: Axes) -> tuple[Array, Array]:
         if self._placed is None or self._placed[0] != (axes.x, axes.y):
@@ -108,13 +111,20 @@ class PointMarks(Marks):
     def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
         if self.layer.prominent:
             self._paint_diamonds(painter, axes, theme)
+        elif self.layer.hollow:
+            is_crowded = len(self.layer.x) > _MOST_BOLD_RINGS
+            painter.setPen(pen(faded(theme.text, 0.3 if is_crowded else 0.9), 1))
+            self._paint_rings(painter, axes, self.within(axes.area, axes), 4.5 if is_crowded else 6.5)
         else:
             self._paint_points(painter, axes, theme)
         if self.picked is not None and 0 < np.count_nonzero(self.picked) <= _MOST_RINGED:
             painter.setPen(pen(theme.text, 1.6))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for x, y in zip(*(side[self.picked].tolist() for side in self._pixels(axes)), strict=True):
-                painter.drawEllipse(QPointF(x, y), 6, 6)
+            self._paint_rings(painter, axes, self.picked, 6)
+
+    def _paint_rings(self, painter: QPainter, axes: Axes, chosen: Mask, radius: float) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for x, y in zip(*(side[chosen].tolist() for side in self._pixels(axes)), strict=True):
+            painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def _paint_diamonds(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
         (x, y), palette = self._pixels(axes), self._palette(theme).tolist()
