@@ -58,7 +58,7 @@ class GaussianProcess(Learner):
             mark("Noise"),
             mark("The deviation of the noise in the scaled class. Higher gives a smoother curve."),
             minimum=1e-8,
-            maximum=1e100,
+            maximum=1e9,
         ),
     ] = 0.3
     gamma: options.Gamma = None

@@ -34,6 +34,8 @@ class Machines(KernelModel):
     scale: float
     counts_votes: bool = False
     curves: Floats | None = None
+    # A linear machine's, as its solver summed them, indexed [column, pair].
+    weights: Floats | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -42,6 +44,7 @@ class Machines(KernelModel):
             self.coefficients.shape == (count - 1, vectors)
             and self.intercepts.shape == (count * (count - 1) // 2,)
             and (self.curves is None or self.curves.shape == (len(self.intercepts), 3))
+            and (self.weights is None or self.weights.shape == (len(self.encoding), len(self.intercepts)))
             and (count == 2 or (self.sizes.shape == (count,) and self.sizes.min() >= 0 and self.sizes.sum() == vectors))
         ):
             raise ValueError("support vectors that do not fit the attributes")
@@ -88,10 +91,17 @@ class Machines(KernelModel):
     @cached_property
     def _weights(self) -> Floats | None:
         """Indexed [column, pair]. They spare a linear machine a product with every support vector."""
+        if self.weights is not None:
+            return self.weights
         has_weights = self.kernel == "linear" and len(self.intercepts) * len(self.encoding) <= _MOST_WEIGHTS
         return self._sums(self.matrix.T) if has_weights else None
 
     def _strip_margins(self, rows: Any) -> Floats:
+        if self.weights is not None:
+            from scipy.sparse import csr_array
+
+            # A sparse product adds its terms in order, so a row right on the boundary falls on WEKA's side.
+            rows = csr_array(rows).sorted_indices()
         totals = self._sums(self.kernel_values(rows)) if self._weights is None else rows @ self._weights
         return np.asarray(totals + self.pair_intercepts)
 

@@ -53,8 +53,16 @@ class _Search(NamedTuple):
     other_values: Floats
 
 
-def solve(gram: Gram, wanted: Floats, costs: Floats, tolerance: float, epsilon: float | None) -> tuple[Floats, float]:
-    """The rows' coefficients and the intercept. Without `epsilon`, `wanted` holds two classes, as −1 and 1."""
+class Solution(NamedTuple):
+    """`weights` is for the columns, and is known only for two classes and the linear kernel."""
+
+    coefficients: Floats
+    intercept: float
+    weights: Floats | None
+
+
+def solve(gram: Gram, wanted: Floats, costs: Floats, tolerance: float, epsilon: float | None) -> Solution:
+    """Fit one machine. Without `epsilon`, `wanted` holds two classes, as −1 and 1."""
     count, is_regression = len(wanted), epsilon is not None
     search = _Search(
         is_regression=is_regression,
@@ -77,7 +85,8 @@ def solve(gram: Gram, wanted: Floats, costs: Floats, tolerance: float, epsilon: 
     progress = np.array([(wanted[up] - search.epsilon, wanted[down] + search.epsilon, up, down, 0, 0)], _PROGRESS)
     _optimise(gram, search, progress, jobs.stop_flag())
     jobs.checkpoint()
-    return search.coefficients, float(progress[0]["floor"] + progress[0]["ceiling"]) / 2
+    intercept = float(progress[0]["floor"] + progress[0]["ceiling"]) / 2
+    return Solution(search.coefficients, intercept, search.weights if search.has_weights else None)
 
 
 @kernel
@@ -157,6 +166,10 @@ def _partner(gram: Gram, search: _Search, now: Any, row: int) -> int:
     under, over = now.floor - ceiling, floor - now.ceiling
     if not max(under, over) > 2 * search.tolerance:
         return -1
+    if np.isfinite(floor) and np.isfinite(ceiling):
+        # A row that can move either way takes the threshold that is further from the limit at fault.
+        level = ceiling if under > 2 * search.tolerance else floor
+        under, over = now.floor - level, level - now.ceiling
     return int(now.floor_row if under >= over else now.ceiling_row)
 
 

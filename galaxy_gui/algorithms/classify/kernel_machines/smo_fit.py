@@ -1,5 +1,6 @@
 """A support vector machine by SMO: one for a numeric class, or one for each pair of classes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from galaxy_gui.algorithms.classify.kernel_machines.inputs import Inputs
 from galaxy_gui.algorithms.classify.library.svm_model import SvmModel
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.errors import Note
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.sampling.java_random import JavaRandom
@@ -33,16 +36,16 @@ def fit(inputs: Inputs, settings: Settings) -> SvmModel:
     inputs.check_size(settings.function)
     rows, costs = inputs.compressed, settings.cost * data.weights
 
-    def solve(some: Rows, wanted: Floats, epsilon: float | None) -> tuple[Floats, float]:
+    def solve(some: Rows, wanted: Floats, epsilon: float | None) -> smo.Solution:
         return smo.solve(
             gram_of(rows[some], settings.function.formula), wanted, costs[some], settings.tolerance, epsilon
         )
 
     if not count:
-        coefficients, intercept = solve(np.arange(len(data)), inputs.wanted, settings.epsilon)
+        coefficients, intercept, _ = solve(np.arange(len(data)), inputs.wanted, settings.epsilon)
         support = np.flatnonzero(coefficients)
         return _model(inputs, settings, support, coefficients[np.newaxis, support], np.array([intercept]))
-    memory.require(16 * count * len(data))
+    memory.require(16 * count * (len(data) + count * len(inputs.encoding)))
     codes, pairs = np.searchsorted(inputs.classes, data.target), _pairs(inputs, settings.seed)
     # The model's sums speak for the second of two classes, but for the first of each pair of several.
     sign = 1.0 if count == 2 else -1.0
@@ -50,11 +53,13 @@ def fit(inputs: Inputs, settings: Settings) -> SvmModel:
         lambda pair: solve(pair.rows, np.where(codes[pair.rows] == pair.second, 1.0, -1.0), None), pairs
     )
     lines = np.zeros((count - 1, len(data)))
-    for (first, second, some), (coefficients, _) in zip(pairs, machines, strict=True):
-        lines[np.where(codes[some] == first, second - 1, first), some] = sign * coefficients
+    for (first, second, some), machine in zip(pairs, machines, strict=True):
+        lines[np.where(codes[some] == first, second - 1, first), some] = sign * machine.coefficients
     support = np.flatnonzero(lines.any(axis=0))
     support = support[codes[support].argsort(kind="stable")]
-    model = _model(inputs, settings, support, lines[:, support], sign * np.array([each for _, each in machines]))
+    model = _model(inputs, settings, support, lines[:, support], sign * np.array([each.intercept for each in machines]))
+    if machines[0].weights is not None:
+        model = replace(model, weights=np.array([each.weights for each in machines]).T.copy())
     if not settings.calibrate:
         return model
     margins = model.pair_margins(inputs.rows)
@@ -97,4 +102,20 @@ def _model(inputs: Inputs, settings: Settings, support: Rows, coefficients: Floa
         mean=inputs.centre,
         scale=inputs.scale,
         counts_votes=True,
+        notes=tuple(map(Note, _differences(settings, count))),
     )
+
+
+def _differences(settings: Settings, classes: int) -> Iterator[str]:
+    """Why a run's figures may not be WEKA's."""
+    function = settings.function
+    if function.kernel == "rbf" or (function.kernel == "polynomial" and function.degree > 2):
+        yield tr(
+            "The figures may differ a little from WEKA's. Java rounds this kernel's last digit in its own way, "
+            "which can change where the solver stops."
+        )
+    if settings.calibrate and classes:
+        yield tr(
+            "The probabilities may differ a little from WEKA's, whose search for each logistic curve stops elsewhere "
+            "when the margins part two classes cleanly."
+        )

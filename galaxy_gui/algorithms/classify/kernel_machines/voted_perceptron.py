@@ -169,7 +169,8 @@ class VotedPerceptronModel(KernelModel):
         return {"perceptrons": self.size}
 
     def text(self) -> str:
-        return f"{tr('Voted perceptron')}\n\n{tr('Number of perceptrons: {count}', count=self.size)}\n{self.function.text()}"
+        size = tr("Number of perceptrons: {count}", count=self.size)
+        return f"{tr('Voted perceptron')}\n\n{size}\n{self.function.text()}"
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         seen = np.concatenate([[0.0], np.cumsum(self.lifetimes)])
