@@ -26,12 +26,16 @@ _ROWS_TO_COUNT_VALUES_IN = 5000
 
 
 def caveats(
-    preparation: Preparation, plan: TestPlan, predictions: Predictions, test_rows: Dataset | None = None
+    preparation: Preparation,
+    plan: TestPlan,
+    predictions: Predictions,
+    used: frozenset[str],
+    test_rows: Dataset | None = None,
 ) -> Iterator[Note]:
-    """`test_rows` are a test file's, after the settled steps."""
+    """`used` are the columns that the model reads. `test_rows` are a test file's, after the settled steps."""
     if plan.holds_rows_back and preparation.shown.groups is not None:
         yield _on_groups(preparation, plan, len(predictions.priors))
-    yield from _on_inputs(preparation.shown.schema)
+    yield from _on_inputs(preparation.shown.schema, used)
     if unscored := int((~predictions.has_class).sum()):
         yield Note(
             tr_n(
@@ -49,9 +53,10 @@ def caveats(
         yield Note(tr("The steps were fitted once on all rows, test rows included, so these scores may be too high."))
 
 
-def _on_inputs(schema: Schema) -> Iterator[Note]:
-    texts = tuple(each.name for each in schema if each.kind is Kind.TEXT and each.role is Role.INPUT)
-    if texts:
+def _on_inputs(schema: Schema, used: frozenset[str]) -> Iterator[Note]:
+    all_texts = [each.name for each in schema if each.kind is Kind.TEXT and each.role is Role.INPUT]
+    # A step inside the learner may read them.
+    if texts := tuple(name for name in all_texts if name not in used):
         text = tr_n(
             "{names} is free text, and took no part in learning.",
             "{names} are free text, and took no part in learning.",
@@ -60,7 +65,7 @@ def _on_inputs(schema: Schema) -> Iterator[Note]:
         )
         fix = Fix(tr("Count words"), f"word-counts attributes={value_text(texts)}")
         yield Note(text, fix, doubt=not schema.inputs)
-    elif not schema.inputs:
+    elif not (schema.inputs or all_texts):
         yield Note(tr("There are no inputs to learn from. Identifiers and ignored attributes take no part."))
     names, fix = giveaways(schema)
     if names:

@@ -93,7 +93,7 @@ def evaluate(
             trained = TrainedModel.of(algorithm, preparation, model)
     with jobs.stage(0.95, 1, tr("Scoring")):
         scores = score(predictions)
-        remarks = tuple(caveats(preparation, plan, predictions, test_rows))
+        remarks = tuple(caveats(preparation, plan, predictions, trained.model.needs(), test_rows))
     notes = (*preparation.shown.notes, *tested.notes, *trained.model.notes, *remarks)
     return Evaluation(
         algorithm=algorithm,

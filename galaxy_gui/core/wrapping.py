@@ -1,23 +1,45 @@
 """The bases of learners that hold other learners, one or many, and of their models."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, ClassVar
+from functools import cached_property, reduce
+from operator import and_
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
+from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import Note, SpecError
-from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.learner import Learner, Member, Model
-from galaxy_gui.core.options import check_depth
+from galaxy_gui.core.errors import DataError, Fix, Note, SpecError
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.learner import Learner, LearnerGroup, Member, Model
+from galaxy_gui.core.options import Option, check_depth
 from galaxy_gui.core.sampling.java_random import JavaRandom
-from galaxy_gui.core.specs.option_paths import with_values
+from galaxy_gui.core.specs.option_paths import Changed, with_values
+from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.views import View, Working
+from galaxy_gui.core.wording import sentences
+
+# WEKA's learners that cannot use row weights there, and those whose seed its wrappers leave alone.
+_UNWEIGHTED_IN_WEKA = frozenset(
+    {"OneR", "Id3", "Prism", "M5P", "M5Rules", "KStar", "VotedPerceptron", "Stacking", "CVParameterSelection"}
+)
+_OWN_SEED_IN_WEKA = frozenset({"J48", "PART", "JRip", "SMO", "SMOreg", "VotedPerceptron"})
+
+Resample = Annotated[
+    Literal["if-needed", "as-weka", "always"],
+    Option(
+        mark("Draw rows by weight"),
+        mark(
+            "When the learner gets a random sample in place of weighted rows: if it cannot use weights, if WEKA's "
+            "version of it cannot, or always."
+        ),
+        advanced=True,
+    ),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,19 +50,27 @@ class Wrapper(Learner):
     """
 
     capabilities = Capabilities(numeric_class=True, infinite_inputs=True)
-    # Whether it draws its members' rows by weight, so that they see no weights.
-    resamples: ClassVar[bool] = False
+    group = LearnerGroup.WRAPPERS
+    # Learners to offer in place of a member that cannot predict the class, the best first.
+    spare_members: ClassVar[tuple[Learner, ...]] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.member_learners:
             raise SpecError(tr("{algorithm} needs at least one learner.", algorithm=self.name))
-        own = accepted = type(self).capabilities
-        for learner in self.member_learners:
-            accepted &= learner.capabilities
+        accepted = reduce(and_, (learner.capabilities for learner in self.member_learners))
         if self.resamples:
-            accepted = replace(accepted, row_weights=own.row_weights)
-        object.__setattr__(self, "capabilities", accepted)
+            accepted = replace(accepted, row_weights=True)
+        object.__setattr__(self, "capabilities", type(self).capabilities & self._passed_on(accepted))
+
+    def _passed_on(self, accepted: Capabilities) -> Capabilities:
+        """The members' limits, less those that it lifts by changing the data."""
+        return accepted
+
+    @property
+    def resamples(self) -> bool:
+        """Whether it draws its members' rows by weight, so that they see no weights."""
+        return False
 
     @property
     def member_learners(self) -> tuple[Learner, ...]:
@@ -51,13 +81,52 @@ class Wrapper(Learner):
         return self.resamples or any(learner.uses_row_order for learner in self.member_learners)
 
     def check(self, data: Dataset) -> None:
-        """A member's refusal is passed on as it is, with its name, reason and Fix."""
-        if not type(self).capabilities.numeric_class:
-            type(self).capabilities.check_class(tr(self.title), data)
-        unweighted = self.resamples and data.is_weighted
-        for learner in self.member_learners:
-            learner.check(data.replace(weights=None) if unweighted else data)
+        """A member's refusal is passed on with its name, reason and Fix, unless a spare member would do."""
+        type(self).capabilities.check_class(tr(self.title), data)
+        given = self._member_data(data)
+        self._check_member_classes(given)
+        self._check_members(given.replace(weights=None) if self.resamples and data.is_weighted else given)
         Learner.check(self, data)
+
+    def _member_data(self, data: Dataset) -> Dataset:
+        """The rows with the kind of class that its members are to predict."""
+        return data
+
+    def _check_members(self, data: Dataset) -> None:
+        for learner in self.member_learners:
+            learner.check(data)
+
+    def _check_member_classes(self, data: Dataset) -> None:
+        def suits(learner: Learner) -> bool:
+            accepts = learner.capabilities
+            return accepts.categorical_class if data.schema.target.is_categorical else accepts.numeric_class
+
+        unfit = [(slot, each) for slot, each in self.members() if isinstance(each, Learner) and not suits(each)]
+        if not unfit:
+            return
+        try:
+            unfit[0][1].check(data)
+        except DataError as error:
+            if not (spares := tuple(filter(suits, self.spare_members))):
+                raise
+            options: dict[str, object] = {}
+            for slot, _ in unfit:
+                held = getattr(self, slot.field.name)
+                options[slot.field.name] = (
+                    tuple(dict.fromkeys([*filter(suits, held), *spares])) if slot.number else spares[0]
+                )
+            change = " ".join(f"{name}={text}" for name, text in self._texts(options))
+            message = sentences(error.message, tr("Another member would work: {options}.", options=change))
+            raise DataError(message, Fix(tr("Change the member"), options=options)) from None
+
+    def _texts(self, values: Mapping[str, object]) -> list[tuple[str, str]]:
+        return [(each.name, field_text(each, values[each.name])) for each in self.options() if each.name in values]
+
+
+def needs_sample(learner: Learner, resample: str) -> bool:
+    """Whether it is to get rows drawn by weight, by the value of a `Resample` option."""
+    as_weka = resample == "as-weka" and any(weka.short in _UNWEIGHTED_IN_WEKA for weka in learner.weka)
+    return as_weka or resample == "always" or not learner.capabilities.row_weights
 
 
 def sample_source(data: Dataset) -> Dataset:
@@ -65,13 +134,30 @@ def sample_source(data: Dataset) -> Dataset:
     return data.replace(weights=None, groups=np.arange(len(data)) if data.groups is None else data.groups)
 
 
-def reseeded(learner: Learner, random: JavaRandom) -> Learner:
-    """The learner with a fresh seed if it uses one, so that its copies in an ensemble differ."""
-    for field in learner.options():
-        if field.name == "seed" and field.is_enabled(learner.values()):
-            seed = random.next_signed()
-            return with_values(learner, {"seed": seed if field.option.allows(seed) else ~seed})
-    return learner
+def drawn_by_weight(data: Dataset, random: JavaRandom) -> Dataset:
+    """As many rows as the data has, drawn with replacement, and unweighted."""
+    return sample_source(data).take(random.drawn(data.weights, len(data)))
+
+
+def unweighted(data: Dataset, random: JavaRandom) -> Dataset:
+    """The rows for a learner that takes no weights: a sample, unless all weigh the same."""
+    if not data.is_weighted:
+        return data
+    return drawn_by_weight(data, random) if np.ptp(data.weights) else data.replace(weights=None)
+
+
+def takes_seed(algorithm: Algorithm) -> bool:
+    """Whether a wrapper gives it a seed of its own."""
+    is_seeded = any(field.name == "seed" and field.is_enabled(algorithm.values()) for field in algorithm.options())
+    return is_seeded and not any(weka.short in _OWN_SEED_IN_WEKA for weka in algorithm.weka)
+
+
+def reseeded(algorithm: Changed, random: JavaRandom) -> Changed:
+    """The algorithm with a fresh seed if it takes one, so that its copies in an ensemble differ."""
+    if not takes_seed(algorithm):
+        return algorithm
+    seed, field = random.next_signed(), next(field for field in algorithm.options() if field.name == "seed")
+    return with_values(algorithm, {"seed": seed if field.option.allows(seed) else ~seed})
 
 
 def merged_notes(models: Iterable[Model]) -> tuple[Note, ...]:

@@ -1,6 +1,6 @@
 """The model of learners that combine the votes of many members: its answers, text, picture and working."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Member, Model, labelled
 from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Axis, Bars, Column, PlotView, TableView, View, Working, WorkingStep
+from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotView, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import CompositeModel, sample_source
 
@@ -33,6 +33,7 @@ _REDUCERS: dict[str, Any] = {"average": np.mean, "minimum": np.min, "maximum": n
 _VOTES_AT_ONCE = 1 << 23
 _MOST_ROWS_DRAWN = 2000
 _MOST_TEXTS = 10
+_MOST_MARKERS = 50
 
 
 def one_hot(codes: Array, count: int) -> Floats:
@@ -86,6 +87,30 @@ def held_out_error(models: Sequence[Model], samples: Iterable[Dataset], data: Da
     return error_of(answers, data.take(rows)) if len(rows) else None
 
 
+def measured_rows(data: Dataset) -> tuple[Dataset, str]:
+    """The training rows that a picture measures on, and a sentence if they are not all."""
+    known = labelled(data).drop_zero_weight()
+    rows = known.take(some_rows(len(known), _MOST_ROWS_DRAWN))
+    return rows, showing.shown_part(len(rows), len(known), tr("Measured on {shown} of {total} rows."))
+
+
+def rounds_plot(measure: str, errors: Mapping[str, Floats], first: int = 1, remark: str = "") -> PlotView:
+    """How boosting went: a named line for each series of errors, from round `first` on."""
+    lines = (
+        Line(x=np.arange(len(y), dtype=float) + first, y=y, name=name, colour=colour, markers=len(y) <= _MOST_MARKERS)
+        for colour, (name, y) in enumerate(errors.items())
+    )
+    count = max(map(len, errors.values()))
+    return PlotView(
+        key="rounds",
+        title=tr("Error, round by round"),
+        caption=sentences(tr("Errors on the training rows flatter every model. Go by the run's own test."), remark),
+        x=Axis(tr("Round"), labels=tuple(map(str, range(first + count))) if count <= _MOST_TEXTS else ()),
+        y=Axis(measure),
+        layers=tuple(lines),
+    )
+
+
 @stored("ensemble")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class EnsembleModel(CompositeModel):
@@ -108,6 +133,9 @@ class EnsembleModel(CompositeModel):
     def _name(self, position: int) -> str:
         return f"{position + 1}. {self.names[position]}"
 
+    def _name_column(self) -> Column:
+        return Column(tr("Member"), tuple(map(self._name, range(len(self.models)))), is_text=True)
+
     def members(self) -> Iterator[Member]:
         for position, model in enumerate(self.models):
             yield Member(self._name(position), model, partial(self.part_rows, position))
@@ -120,10 +148,13 @@ class EnsembleModel(CompositeModel):
             votes.append(model.votes(data))
         return np.stack(votes)
 
+    def _combined(self, votes: Floats) -> Floats:
+        return combined(votes, self.rule)
+
     def scores(self, data: Dataset) -> Floats:
         size = max(1, _VOTES_AT_ONCE // (len(self.models) * max(1, len(self.schema.target.labels))))
         blocks = (data.part(slice(start, start + size)) for start in range(0, max(1, len(data)), size))
-        return np.concatenate([combined(self._member_votes(block), self.rule) for block in blocks])
+        return np.concatenate([self._combined(self._member_votes(block)) for block in blocks])
 
     def facts(self) -> dict[str, Any]:
         return {"members": len(self.models)}
@@ -132,20 +163,21 @@ class EnsembleModel(CompositeModel):
         """The sentences that open its text."""
         return sentences(tr_n("{n} member.", "{n} members.", len(self.models)), tr(RULES[self.rule]))
 
+    def _member_text(self, position: int) -> str:
+        return f"{self._name(position)}\n{self.models[position].text()}"
+
     def text(self) -> str:
-        shown = [f"{self._name(place)}\n{model.text()}" for place, model in enumerate(self.models[:_MOST_TEXTS])]
+        shown = list(map(self._member_text, range(min(len(self.models), _MOST_TEXTS))))
         cut = showing.shown_part(len(shown), len(self.models), tr("The first {shown} of {total} members are shown."))
         return "\n\n".join(filter(None, [self.summary(), *shown, cut]))
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        known = labelled(data).drop_zero_weight()
-        rows = known.take(some_rows(len(known), _MOST_ROWS_DRAWN))
+        rows, sampled = measured_rows(data)
         votes, has_classes = self._member_votes(rows), self.schema.target.is_categorical
-        errors = [error_of(self.decide(scores), rows) for scores in [combined(votes, self.rule), *votes]]
+        errors = [error_of(self.decide(scores), rows) for scores in [self._combined(votes), *votes]]
         names = (tr("Together"), *map(self._name, range(len(self.models))))
         measure, shown = tr("Error rate") if has_classes else tr("RMSE"), min(len(names), showing.MOST_BARS + 1)
         caption = tr("Errors on the training rows flatter every model. Go by the run's own test.")
-        sampled = showing.shown_part(len(rows), len(known), tr("Measured on {shown} of {total} rows."))
         cut = showing.shown_part(shown - 1, len(self.models), tr("The first {shown} of {total} members are shown."))
         bars = Bars(centres=np.arange(shown, dtype=float), heights=np.array([errors[:shown]]), horizontal=True)
         plot = PlotView(
@@ -163,7 +195,7 @@ class EnsembleModel(CompositeModel):
     def explain_row(self, row: Dataset) -> Working:
         target, votes = self.schema.target, self._member_votes(row)
         scores, answers = combined(votes, self.rule), self.decide(votes[:, 0])
-        columns = [Column(tr("Member"), tuple(map(self._name, range(len(self.models)))), is_text=True)]
+        columns = [self._name_column()]
         if target.is_categorical:
             likeliest = np.sort(np.argsort(-scores[0], kind="stable")[: showing.MOST_TERMS])
             by_name = {f"P({target.labels[code]})": (votes[:, 0, code], scores[0, code]) for code in likeliest}

@@ -1,5 +1,6 @@
 """Any classifier, deciding by a loss matrix."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
@@ -8,20 +9,22 @@ import numpy as np
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.ensemble import one_hot
 from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes
+from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, SpecError
+from galaxy_gui.core.errors import DataError, Note, SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option, Picks
+from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, HeatmapView, View, Working
 from galaxy_gui.core.wording import aligned, listed
-from galaxy_gui.core.wrapping import Wrapper, WrappingModel
+from galaxy_gui.core.wrapping import Resample, Wrapper, WrappingModel, needs_sample, unweighted
 
 # Expected losses that differ by less than this share of the largest loss are tied.
 _ROUNDING = 1e-14
@@ -42,12 +45,14 @@ class MinCost(Wrapper):
     weka = (
         WekaName(
             "weka.classifiers.meta.CostSensitiveClassifier",
-            defaults={"method": "reweight"},
-            values={"-W": "learner", "-cost-matrix": _weka_matrix, "-S": idle()},
-            switches={"-M": {"method": "decide"}},
+            defaults={"method": "reweight", "learner": ZeroR(), "resample": "as-weka"},
+            values={"-W": "learner", "-cost-matrix": _weka_matrix, "-S": "seed", "-N": idle()},
+            switches={"-M": {"method": "decide", "all_or_nothing": True}},
         ),
     )
     capabilities = Capabilities(infinite_inputs=True)
+    paper = "C. Elkan (2001). The foundations of cost-sensitive learning. Proceedings of IJCAI, 973-978."
+    spare_members = (_DEFAULT,)
     rank = 90
 
     learner: Annotated[Learner, Option(mark("Classifier"), mark("Gives the class probabilities."))] = _DEFAULT
@@ -70,6 +75,17 @@ class MinCost(Wrapper):
             advanced=True,
         ),
     ] = "decide"
+    all_or_nothing: Annotated[
+        bool,
+        Option(
+            mark("Probabilities of 0 and 1"),
+            mark("Give the answer a probability of 1, as WEKA does, in place of the classifier's probabilities."),
+            advanced=True,
+            enabled_when={"method": ("decide",)},
+        ),
+    ] = False
+    resample: Resample = "if-needed"
+    seed: Annotated[int, Option(mark("Seed"), mark("Settles the rows that are drawn by weight."), advanced=True)] = 1
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -84,12 +100,12 @@ class MinCost(Wrapper):
     def _reweights(self) -> bool:
         return self.method == "reweight" and bool(self.losses)
 
+    @property
+    def resamples(self) -> bool:
+        return needs_sample(self.learner, self.resample)
+
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if self._reweights and not self.capabilities.row_weights:
-            raise DataError(
-                tr("{title} cannot use row weights, so it cannot be reweighted.", title=tr(self.learner.title))
-            )
         labels = data.schema.target.labels
         if self.losses and len(self.losses) != len(labels):
             message = tr(
@@ -100,21 +116,35 @@ class MinCost(Wrapper):
             )
             raise DataError(message)
 
+    def _notes(self, matrix: Floats) -> Iterator[Note]:
+        if self._reweights and self.resample == "as-weka" and np.ptp(matrix.diagonal()):
+            yield Note(tr("Right answers have unequal losses. WEKA then weights rows otherwise, so it may differ."))
+
     def _fit(self, data: Dataset) -> Model:
         matrix = np.array(self.losses) if self.losses else 1 - np.eye(len(data.schema.target.labels))
-        reweights = self._reweights
-        inner = self.learner.fit(_reweighted(data, matrix) if reweights else data)
-        return MinCostModel(schema=data.schema, notes=inner.notes, inner=inner, matrix=matrix, reweighted=reweights)
+        seed = self.seed if self.resamples else None
+        inner = self.learner.fit(_member_rows(data, matrix if self._reweights else None, seed))
+        return MinCostModel(
+            schema=data.schema,
+            notes=(*inner.notes, *self._notes(matrix)),
+            inner=inner,
+            matrix=matrix,
+            reweighted=self._reweights,
+            all_or_nothing=self.all_or_nothing and self.method == "decide",
+            sample_seed=seed,
+        )
 
 
 def _stakes(matrix: Floats) -> Floats:
     return (matrix - matrix.diagonal()[:, np.newaxis]).sum(axis=1)
 
 
-def _reweighted(data: Dataset, matrix: Floats) -> Dataset:
-    """The total weight stays the same."""
-    weights = data.weights * _stakes(matrix)[data.target]
-    return data.replace(weights=weights * data.weights.sum() / weights.sum())
+def _member_rows(data: Dataset, matrix: Floats | None, sample_seed: int | None) -> Dataset:
+    """The rows weighted by the matrix, with the same total weight; and then drawn by weight, if there is a seed."""
+    if matrix is not None:
+        weights = data.weights * _stakes(matrix)[data.target]
+        data = data.replace(weights=weights * data.weights.sum() / weights.sum())
+    return data if sample_seed is None else unweighted(data, JavaRandom(sample_seed))
 
 
 @stored("min-cost")
@@ -122,21 +152,31 @@ def _reweighted(data: Dataset, matrix: Floats) -> Dataset:
 class MinCostModel(WrappingModel):
     matrix: Floats
     reweighted: bool
+    all_or_nothing: bool = False
+    sample_seed: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.matrix.shape != (len(self.schema.target.labels),) * 2:
             raise ValueError("not one row and column a class")
 
+    def scores(self, data: Dataset) -> Floats:
+        return self.votes(data) if self.all_or_nothing else self.inner.scores(data)
+
     def decide(self, scores: Floats) -> Array:
-        if self.reweighted:
-            return self.inner.decide(scores)
+        if self.all_or_nothing:
+            return Model.decide(self, scores)
+        return self.inner.decide(scores) if self.reweighted else self._cheapest(scores)
+
+    def _cheapest(self, scores: Floats) -> Array:
         expected, margin = scores @ self.matrix, _ROUNDING * np.abs(self.matrix).max()
         return (expected <= expected.min(axis=1, keepdims=True) + margin).argmax(axis=1).astype(np.int32)
 
     def votes(self, data: Dataset) -> Floats:
         """All for its answer, since its probabilities know nothing of the losses."""
-        return super().votes(data) if self.reweighted else one_hot(self.decide(self.scores(data)), len(self.matrix))
+        if self.reweighted:
+            return super().votes(data)
+        return one_hot(self._cheapest(self.inner.scores(data)), len(self.matrix))
 
     def losses(self) -> Floats:
         return self.matrix
@@ -152,7 +192,7 @@ class MinCostModel(WrappingModel):
         return "\n\n".join(filter(None, [heading, grid, cut, self.inner.text()]))
 
     def part_rows(self, position: int, data: Dataset) -> Dataset:
-        return _reweighted(labelled(data), self.matrix) if self.reweighted else data
+        return _member_rows(labelled(data), self.matrix if self.reweighted else None, self.sample_seed)
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         labels = self.schema.target.labels
@@ -163,7 +203,7 @@ class MinCostModel(WrappingModel):
         return *super().views(data), losses
 
     def explain_row(self, row: Dataset) -> Working | None:
-        inner, scores = self.inner.explain_row(row), self.scores(row)
+        inner, scores = self.inner.explain_row(row), self.inner.scores(row)
         if self.reweighted:
             return inner
         lines = (
@@ -179,10 +219,11 @@ class MinCostModel(WrappingModel):
         )
         text = tr("An answer's expected loss adds up, over the classes, probability × loss. The least wins.")
         step = showing.answer_step(
-            self.schema.target, self.decide(scores)[0], text, showing.bounded(lines, len(self.matrix))
+            self.schema.target, self._cheapest(scores)[0], text, showing.bounded(lines, len(self.matrix))
         )
-        title = tr("The least expected loss")
+        title, answer = tr("The least expected loss"), tuple(self.scores(row)[0])
         if inner is None:
-            return Working(key="row", title=title, steps=(step,), answer=tuple(scores[0]))
+            return Working(key="row", title=title, steps=(step,), answer=answer)
         *early, last = inner.steps
-        return replace(inner, title=title, steps=(*early, replace(last, heading=tr("Before the losses")), step))
+        steps = (*early, replace(last, heading=tr("Before the losses")), step)
+        return replace(inner, title=title, steps=steps, answer=answer)

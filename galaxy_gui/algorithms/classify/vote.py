@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel
 from galaxy_gui.algorithms.classify.knn.learner import NearestNeighbours
+from galaxy_gui.algorithms.classify.linear.least_squares import LeastSquares
 from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes
 from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.classify.zeror import ZeroR
@@ -13,7 +14,7 @@ from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.specs.weka_flags import idle, named
@@ -37,6 +38,12 @@ class Vote(Wrapper):
             switches={"-do-not-print": {}},
         ),
     )
+    paper = (
+        "J. Kittler, M. Hatef, R. Duin and J. Matas (1998). On combining classifiers. IEEE Transactions on Pattern "
+        "Analysis and Machine Intelligence 20(3), 226-239."
+    )
+    group = LearnerGroup.ENSEMBLES
+    spare_members = (LeastSquares(), NearestNeighbours(), NaiveBayes())
     rank = 88
 
     learners: Annotated[tuple[Learner, ...], Option(mark("Learners"), mark("The members that vote."))] = _DEFAULT

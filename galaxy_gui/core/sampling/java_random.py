@@ -45,9 +45,19 @@ class JavaRandom:
         return values
 
     def drawn(self, weights: Floats, count: int) -> Rows:
-        """Positions drawn with replacement, each as likely as its weight. For equal weights they are WEKA's."""
-        ends = np.cumsum(weights)
-        return np.searchsorted(ends, self.doubles(count) * ends[-1], side="right")
+        """Positions drawn with replacement, each as likely as its weight. They are WEKA's.
+
+        This is Walker's alias method, as in Ripley's Stochastic Simulation (1987): a draw picks one of as many equal
+        cells as there are rows, and each cell is shared by its own row and one other.
+        """
+        points = self.doubles(count) * len(weights)
+        cells = points.astype(np.int64)
+        if (weights == weights[0]).all():
+            return cells
+        shares, aliases = len(weights) * (weights / np.cumsum(weights)[-1]), np.arange(len(weights))
+        light = np.flatnonzero(shares < 1)
+        _fill_cells(shares, np.r_[light, np.flatnonzero(shares >= 1)[::-1]], len(light), aliases)
+        return np.where(points < shares[cells] + cells, cells, aliases[cells])
 
     def shuffled(self, rows: Array) -> Rows:
         order = np.array(rows, np.int64)
@@ -83,6 +93,17 @@ def next_int(state: Rows, bound: int) -> int:
 def _fill_doubles(state: Rows, values: Floats) -> None:
     for position in range(len(values)):
         values[position] = next_double(state)
+
+
+@kernel
+def _fill_cells(shares: Floats, order: Rows, heavy: int, aliases: Rows) -> None:
+    """`order` has the light rows and then, from `heavy`, the others. A heavy row fills cells until it is light."""
+    light = 0
+    while light < heavy < len(order):
+        aliases[order[light]] = order[heavy]
+        shares[order[heavy]] += shares[order[light]] - 1
+        heavy += shares[order[heavy]] < 1
+        light += 1
 
 
 @kernel

@@ -83,12 +83,13 @@ class PinnedClass(Transform):
         return needed_by(self.for_inputs, outputs - own) | needed_by(self.for_class, own)
 
 
-@stored("pipeline")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class PipelineModel(WrappingModel):
+class ModelAfterSteps(WrappingModel):
+    """A model whose rows first go through fitted steps."""
+
     transforms: tuple[Transform, ...]
 
-    def __post_init__(self) -> None:
+    def _check_attributes(self) -> None:
         """The steps change the attributes, so the inner model's need not be these."""
 
     def prepared(self, data: Dataset) -> Dataset:
@@ -96,6 +97,12 @@ class PipelineModel(WrappingModel):
 
     def needs(self) -> frozenset[str]:
         return needed_by(self.transforms, self.inner.needs())
+
+
+@stored("pipeline")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PipelineModel(ModelAfterSteps):
+    """Its steps are the run's own, so a trained model takes them over."""
 
 
 def _with_class(data: Dataset, target: Attribute, classes: Array) -> Dataset:

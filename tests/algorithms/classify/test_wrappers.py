@@ -28,7 +28,9 @@ def test_with_0_1_loss_it_is_the_bayes_classifier():
 def test_wekas_name_reweights_unless_told_to_decide():
     spec = 'CostSensitiveClassifier -cost-matrix "[0.0 1.0; 27.0 0.0]" -W "naive-bayes laplace=0"'
     np.testing.assert_allclose(fit(spec, PATIENTS).scores(PATIENTS)[0], [0.25, 0.75])
-    assert registry.parse(f"{spec} -M") == registry.parse(f"{UNSMOOTHED} losses=0,1;27,0")
+    deciding = f"{UNSMOOTHED} losses=0,1;27,0 all_or_nothing=true resample=as-weka"
+    assert registry.parse(f"{spec} -M") == registry.parse(deciding)
+    assert fit(deciding, PATIENTS).scores(PATIENTS)[0].tolist() == [0, 1]
 
 
 def test_a_matrix_of_the_wrong_shape_is_refused():

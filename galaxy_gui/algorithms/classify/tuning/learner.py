@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.knn.learner import NearestNeighbours
 from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.classify.tuning.model import TunedModel
 from galaxy_gui.algorithms.classify.tuning.search import settings_of
+from galaxy_gui.algorithms.classify.tuning.weka_ranges import read_range, with_option_names
+from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core import jobs
+from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
@@ -34,7 +38,19 @@ class Tune(Wrapper):
     summary = mark(
         "Tries settings of another learner by cross-validation inside the training rows, and keeps the best."
     )
-    keywords = ("grid search", "hyperparameters", "nested cross-validation", "CVParameterSelection", "GridSearch")
+    keywords = ("grid search", "hyperparameters", "nested cross-validation", "GridSearch")
+    paper = (
+        "R. Kohavi (1995). Wrappers for Performance Enhancement and Oblivious Decision Graphs. PhD thesis, Stanford "
+        "University."
+    )
+    weka = (
+        WekaName(
+            "weka.classifiers.meta.CVParameterSelection",
+            defaults={"learner": ZeroR(), "folds": 10, "as_weka": True},
+            values={"-W": "learner", "-P": read_range, "-X": "folds", "-S": "seed"},
+        ),
+    )
+    spare_members = (NearestNeighbours(),)
     rank = 95
 
     learner: Annotated[
@@ -65,22 +81,39 @@ class Tune(Wrapper):
         ),
     ] = "auto"
     seed: Annotated[int, Option(mark("Seed"), mark("Settles the inner folds."), advanced=True)] = 1
+    as_weka: Annotated[
+        bool,
+        Option(
+            mark("As WEKA does"),
+            mark("Shuffle each inner fold's training rows, ignore a loss matrix, and vary only the options given."),
+            advanced=True,
+        ),
+    ] = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "search", with_option_names(self.learner, self.search))
+
+    def _settings(self, data: Dataset | None = None) -> list[dict[str, Any]]:
+        return [{}] if self.as_weka and not self.search.strip() else settings_of(self.learner, self.search, data)
 
     @property
     def uses_row_order(self) -> bool:
         return True
 
     def searched_paths(self) -> tuple[str, ...]:
-        return tuple(f"learner.{path}" for path in settings_of(self.learner, self.search)[0])
+        return tuple(f"learner.{path}" for path in self._settings()[0])
 
     def check(self, data: Dataset) -> None:
         super().check(data)
         if self.measure == "log-loss" and not data.schema.target.is_categorical:
             raise DataError(tr("Log loss needs classes, and “{name}” is numeric.", name=data.schema.target.name))
-        settings_of(self.learner, self.search)
+        self._settings(data)
 
     def _fit(self, data: Dataset) -> Model:
-        settings, options = settings_of(self.learner, self.search), reachable_options(self.learner)
+        settings, options = self._settings(data), reachable_options(self.learner)
+        if not settings[0]:
+            return self.learner.fit(data)
         learners, parts = [with_values(self.learner, setting) for setting in settings], self._parts(data)
         with jobs.stage(0, 0.9), jobs.without_previews():
             trials = parallel_map(lambda job: self._trial(data, *job), product(learners, parts))
@@ -120,12 +153,16 @@ class Tune(Wrapper):
     def _measure(self, model: Model) -> str:
         if self.measure != "auto":
             return self.measure
-        return "rmse" if not model.schema.target.is_categorical else "error" if model.losses() is None else "cost"
+        if not model.schema.target.is_categorical:
+            return "rmse"
+        return "error" if self.as_weka or model.losses() is None else "cost"
 
     def _trial(self, data: Dataset, learner: Learner, part: tuple[Rows, slice]) -> float | DataError:
         """The fold's summed loss, or why the learner refused it."""
         order, tested = part
         test, train = data.take(order[tested]), np.delete(order, tested)
+        if self.as_weka and learner.uses_row_order:
+            train = JavaRandom(1).shuffled(train)
         try:
             model = learner.fit(data.take(train if learner.uses_row_order else np.sort(train)))
         except DataError as error:
@@ -139,7 +176,7 @@ def _row_losses(model: Model, test: Dataset, measure: str) -> Floats:
     scores, matrix = model.scores(test), model.losses()
     if measure in ("error", "cost"):
         answers = model.decide(scores)
-        return answers != test.target if matrix is None else matrix[test.target, answers]
+        return answers != test.target if matrix is None or measure == "error" else matrix[test.target, answers]
     if measure == "log-loss":
         return -np.log(scores[np.arange(len(test)), test.target].clip(_LEAST_PROBABILITY))
     errors = scores - (test.target if scores.ndim == 1 else np.eye(scores.shape[1])[test.target])

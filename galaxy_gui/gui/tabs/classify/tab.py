@@ -1,6 +1,7 @@
 """Training and testing learners, for classes and for numbers."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -94,7 +95,10 @@ class ClassifyTab(LearningTab):
         )
 
     def apply_fix(self, fix: Fix) -> None:
-        if fix.step is None and not fix.reading:
+        if fix.options and fix.options.keys() <= self.editor.algorithm.values().keys():
+            self.editor.set_algorithm(replace(self.editor.algorithm, **fix.options))
+            self.check()
+        elif fix.step is None and not fix.reading:
             self.plan_panel.mend(len(self.session.data))
         else:
             super().apply_fix(fix)
