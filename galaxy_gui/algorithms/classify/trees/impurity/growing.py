@@ -43,7 +43,7 @@ from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.sampling.java_random import next_int
 
 
-@kernel
+@kernel(_nrt=False)
 def grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
     """Grow from the first `count` rows on the stack. Gives the number of nodes, which are in the order of the text."""
     root, is_numeric = growth.pending[0], not sample.classes

@@ -30,7 +30,9 @@ PENDING = record_type(begin="i8", end="i8", parent="i8", branch="i8", depth="i8"
 TEST = record_type(low="i8", high="i8", side="i8", ways="i8")
 
 # A call would copy every array's description, which costs more than a small node's work.
-inlined = kernel(forceinline=True)
+inlined = kernel(inline="always")
+small = kernel(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+inner = kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
 
 
 class Rules(NamedTuple):

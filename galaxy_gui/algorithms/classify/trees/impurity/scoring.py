@@ -11,10 +11,13 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     OWN_BRANCH,
     SQUARES,
     SUM,
+    WEIGHT,
     Node,
     Rules,
     Sample,
     inlined,
+    inner,
+    small,
 )
 from galaxy_gui.algorithms.classify.trees.impurity.sorting import sorted_entries
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
@@ -35,7 +38,6 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RANK_SHIFT,
     Record,
 )
-from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
 
 # The lines of `Node.sums`: the tallies of the whole node, of the rows that have a value, and of three branches.
@@ -99,7 +101,7 @@ def score(
     return _gain_in_parts(entries[known:], weights, targets, sums, width, table, node.table[: test.ways], node.costs)
 
 
-@kernel
+@inner
 def _scan(
     entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, least: float, lookup: Floats,
     costs: Floats,
@@ -146,14 +148,14 @@ def _scan(
     return lowest, place, best_moved
 
 
-@inlined
+@small
 def _term(weight: float, lookup: Floats) -> float:
     if len(lookup):
         return float(lookup[np.uint32(weight)])
     return weight * math.log(weight) if weight > 0 else 0.0
 
 
-@kernel
+@inner
 def _sided_cut(
     entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, least: float,
     lookup: Floats, costs: Floats, turned: Rows, test: Record,
@@ -178,7 +180,7 @@ def _sided_cut(
     return min(cost, other)
 
 
-@kernel
+@inner
 def _settle(
     entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
     costs: Floats, near: float, branches: Floats, test: Record,
@@ -200,12 +202,17 @@ def _settle(
                 test.low, test.high = entries[index - 1] >> RANK_SHIFT, entries[index] >> RANK_SHIFT
                 copy_tally(left, branches[0], width)
                 copy_tally(right, branches[1], width)
-        add_row(left, entries[index], weights, targets, 1.0)
-        add_row(right, entries[index], weights, targets, -1.0)
+        entry = entries[index]
+        amount = weight = weights[entry & PLACE_MASK]
+        place = WEIGHT if is_numeric else entry >> CLASS_SHIFT & CLASS_MASK
+        left[place], right[place] = left[place] + weight, right[place] - weight
+        for power in range((SQUARES + 1) * is_numeric):
+            amount *= targets[entry & PLACE_MASK]
+            left[power], right[power] = left[power] + amount, right[power] - amount
     return after
 
 
-@inlined
+@small
 def _end_of_label(entries: Rows, start: int) -> int:
     end = start + 1
     while end < len(entries) and entries[end] >> RANK_SHIFT == entries[start] >> RANK_SHIFT:
@@ -213,7 +220,7 @@ def _end_of_label(entries: Rows, start: int) -> int:
     return end
 
 
-@kernel
+@inner
 def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats, width: int, labels: Rows) -> int:
     """Tally a branch for each label that some row has, and give their number."""
     ways = start = 0
@@ -224,7 +231,7 @@ def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats,
     return ways
 
 
-@kernel
+@inner
 def _one_label(
     entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
     test: Record,
@@ -253,7 +260,7 @@ def _one_label(
     return lowest
 
 
-@kernel
+@inner
 def _gain_in_parts(
     missing: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, table: Floats, branches: Floats,
     shares: Floats,

@@ -3,7 +3,15 @@
 import numpy as np
 
 from galaxy_gui.algorithms.classify.quicksort import quicksort
-from galaxy_gui.algorithms.classify.trees.impurity.layout import ANY_ORDER, LAST_SORT, ROOT_SORT, Node, Sample, inlined
+from galaxy_gui.algorithms.classify.trees.impurity.layout import (
+    ANY_ORDER,
+    LAST_SORT,
+    ROOT_SORT,
+    Node,
+    Sample,
+    inlined,
+    small,
+)
 from galaxy_gui.algorithms.classify.trees.kernels.choosing import tabulate
 from galaxy_gui.algorithms.classify.trees.kernels.layout import PLACE_MASK, RANK_SHIFT
 from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
@@ -42,14 +50,14 @@ def sorted_entries(sample: Sample, node: Node, column: int, count: int, width: i
     return entries, node.weights
 
 
-@inlined
+@small
 def _list(ranks: Array, lines: Array, order: Rows, entries: Rows) -> None:
     for index in range(len(entries)):
         entry = order[index] & _BELOW_RANK
         entries[index] = np.int64(ranks[lines[entry & PLACE_MASK]]) << RANK_SHIFT | entry
 
 
-@inlined
+@small
 def _sort(entries: Rows, spare: Rows, keys: Codes, digits: Array, highest_rank: int) -> None:
     """Equal ranks keep their order."""
     count = len(entries)
