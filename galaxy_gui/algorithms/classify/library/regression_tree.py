@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.classify.trees.ensemble import OneTreeModel
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.learner import Model
+from galaxy_gui.core.learner import LearnerGroup, Model
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +19,9 @@ class RegressionTree(LibraryLearner):
     name = "regression-tree"
     title = mark("Regression tree")
     summary = mark("A decision tree for a numeric class. Each leaf answers with the mean of its rows.")
-    keywords = ("CART", "REPTree", "M5P", "decision tree")
+    keywords = ("CART", "decision tree")
+    paper = "L. Breiman, J. Friedman, R. Olshen and C. Stone (1984). Classification and Regression Trees. Wadsworth."
+    group = LearnerGroup.TREES
     capabilities = Capabilities(categorical_class=False, numeric_class=True)
     grows_trees = single_precision = True
     rank = 58

@@ -1,7 +1,7 @@
 """Runs the kernels: gives them room, reports their progress, and reads the tree off their arrays."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -21,7 +21,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_erro
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import SUMS
 from galaxy_gui.algorithms.classify.trees.training import Training, input_positions
 from galaxy_gui.algorithms.classify.trees.traversal import preorder
-from galaxy_gui.algorithms.classify.trees.tree import Tree
+from galaxy_gui.algorithms.classify.trees.tree import Tree, single_labels
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
@@ -143,6 +143,13 @@ class Builder:
         order, parents = preorder(nodes["parent"], nodes["branch"], nodes["column"] != NONE)
         attributes, thresholds = self.tests(nodes["column"][order], nodes["cut"][order])
         tree = Tree(parents, nodes["branch"][order], attributes, thresholds, self.buffers.counts[order])
+        columns = self.table.columns
+        is_label = np.append(columns["two_way"] & ~columns["numeric"], False)[nodes["column"][order]]
+        if is_label.any():
+            labels = np.where(is_label, nodes["cut"][order], NONE)
+            # In a `Tree`, it is branch 1 that takes a subset.
+            branches = np.where(np.append(is_label, False)[parents], 1 - tree.branches, tree.branches)
+            tree = replace(tree, branches=branches, **single_labels(labels, int(labels.max()) + 1))
         return Snapshot(tree, order, nodes["source"][order])
 
     def rules(self) -> Tree:

@@ -9,7 +9,7 @@ from galaxy_gui.algorithms.classify.trees.options import IDLE_SEED, Confidence, 
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 
 
@@ -19,6 +19,8 @@ class C45(Learner):
     title = mark("C4.5 tree")
     summary = mark("A decision tree that takes numbers, categories and missing values, and prunes itself.")
     keywords = ("decision tree", "J48", "C4.5", "gain ratio", "rules")
+    paper = "Ross Quinlan (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann."
+    group = LearnerGroup.TREES
     weka = (
         WekaName(
             "weka.classifiers.trees.J48",
@@ -30,6 +32,7 @@ class C45(Learner):
                 "-S": {"subtree_raising": False},
                 "-A": {"laplace": True},
                 "-J": {"mdl_correction": False},
+                "-B": {"binary": True},
                 "-L": {},
             },
         ),
@@ -81,6 +84,10 @@ class C45(Learner):
         ),
     ] = False
     mdl_correction: MdlCorrection = True
+    binary: Annotated[
+        bool,
+        Option(mark("Binary splits"), mark("Set one label against the rest, not a branch for each."), advanced=True),
+    ] = False
 
     @property
     def uses_row_order(self) -> bool:

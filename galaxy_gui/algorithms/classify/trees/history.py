@@ -116,9 +116,9 @@ class History:
     def _test_name(self, decision: Record) -> str:
         grown, node = self._replay.grown, self._replay.places[decision["source"]]
         attribute = self.wording.schema[int(grown.attributes[node])]
-        if attribute.is_coded:
+        if attribute.is_coded and not self.recipe.binary:
             return attribute.name
-        return self.wording.condition(int(grown.attributes[node]), grown.thresholds[node], 0)
+        return self.wording.condition_into(grown, node + 1)
 
     def _decision_step(self, decision: Record) -> WorkingStep:
         verdict, test = int(decision["verdict"]), self._test_name(decision)

@@ -8,7 +8,7 @@ from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,8 @@ class Id3(Learner):
     )
     keywords = ("decision tree", "entropy", "information gain")
     weka = (WekaName("weka.classifiers.trees.Id3"),)
+    paper = "J. R. Quinlan (1986). Induction of decision trees. Machine Learning 1(1), 81-106."
+    group = LearnerGroup.TREES
     capabilities = Capabilities(numeric_inputs=False)
     in_course = True
     rank = 30

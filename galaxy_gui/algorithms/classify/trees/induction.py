@@ -29,6 +29,7 @@ class TreeSettings:
     confidence: float = 0.25
     subtree_raising: bool = False
     folds: int = 3
+    binary: bool = False
 
     @property
     def criteria(self) -> Criteria:
@@ -38,7 +39,7 @@ class TreeSettings:
 class Induction:
     def __init__(self, recipe: TreeSettings, data: Dataset) -> None:
         self.recipe, self.data = recipe, data.drop_zero_weight()
-        self.training = training(self.data)
+        self.training = training(self.data, recipe.binary)
         self._growing, self.held_out = self._parts()
         rows, weights = self.training.rows[self._growing], self.training.weights[self._growing]
         self.builder = Builder(data.schema, self.training, recipe.criteria, rows, weights)

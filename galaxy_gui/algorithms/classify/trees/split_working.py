@@ -34,6 +34,8 @@ class _Test:
     plain_gain: float
     gain: float
     split: float
+    # The one that a binary test sets against the rest.
+    label: int
 
     @property
     def ratio(self) -> float:
@@ -94,14 +96,19 @@ class SplitWorking:
         if candidate["cuts"] and candidate["plain_gain"]:
             cut = cut_rank(table.values, table.seen, table.columns[column], candidate)
             threshold = table.values[table.columns["offset"][column] + cut]
-        figures = (candidate[name].item() for name in ("least", "plain_gain", "gain", "split"))
+        least, plain_gain, gain, split = (candidate[name].item() for name in ("least", "plain_gain", "gain", "split"))
         cuts = 0 if math.isnan(threshold) else int(candidate["cuts"])
-        return _Test(column, self.schema.inputs[column], threshold, bool(candidate["valid"]), cuts, *figures)
+        valid, attribute = bool(candidate["valid"]), self.schema.inputs[column]
+        label = int(candidate["low"]) if valid and self.recipe.binary and self.schema[attribute].is_coded else NONE
+        return _Test(column, attribute, threshold, valid, cuts, least, plain_gain, gain, split, label)
+
+    def _condition(self, test: _Test, branch: int) -> str:
+        if test.label == NONE:
+            return self.wording.condition(test.attribute, test.threshold, branch)
+        return f"{self.schema[test.attribute].name} {self.wording.one_label(test.attribute, test.label, not branch)}"
 
     def _name(self, test: _Test) -> str:
-        return (
-            self.wording.condition(test.attribute, test.threshold, 0) if test.cuts else self.schema[test.attribute].name
-        )
+        return self._condition(test, 0) if test.cuts or test.label != NONE else self.schema[test.attribute].name
 
     def _why_settled(self) -> str:
         if self.builder.nodes["errors"][0] < TOLERANCE:
@@ -114,10 +121,11 @@ class SplitWorking:
         values = self.data.column(test.attribute)
         taken = values if np.isnan(test.threshold) else np.where(np.isnan(values), NONE, values > test.threshold)
         known = taken != NONE
+        taken = taken if test.label == NONE else taken != test.label
         branches, places = np.unique(taken[known], return_inverse=True)
         cells = places * len(self.counts) + self.data.target[known]
         counts = np.bincount(cells, self.weights[known], len(branches) * len(self.counts)).reshape(len(branches), -1)
-        names = [self.wording.condition(test.attribute, test.threshold, code) for code in branches[:_MOST_BRANCHES]]
+        names = [self._condition(test, code) for code in branches[:_MOST_BRANCHES]]
         held = np.sort(np.argsort(-self.counts, kind="stable")[: min(np.count_nonzero(self.counts), _MOST_TERMS)])
         columns = (
             Column(tr("Branch"), names),

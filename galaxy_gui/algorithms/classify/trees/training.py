@@ -73,8 +73,8 @@ def _fold_cache(data: Dataset, may_repeat: bool) -> FoldCache:
     return fold
 
 
-def training(data: Dataset) -> Training:
-    """Every row of `data` has a class and some weight."""
+def training(data: Dataset, binary: bool = False) -> Training:
+    """Every row of `data` has a class and some weight. If `binary`, tests on labels are two-way too."""
     fold = _fold_cache(data, may_repeat=False)
     whole, rows, ranked = fold.whole, fold.rows, fold.get(_ranked)
     columns, seen = ranked.columns.copy(), np.zeros(len(ranked.values), np.uint8)
@@ -83,6 +83,7 @@ def training(data: Dataset) -> Training:
         checkpoint()
         _survey(ranked.ranks[block], rows, ranked.values, columns[block], seen)
     few_labels = columns["numeric"] | (columns["distinct"] < _MANY_LABELS * len(rows) - TOLERANCE)
+    columns["two_way"] = columns["numeric"] | binary
     columns["averaged"] = few_labels if few_labels.any() else True
     table = RankedTable(ranked.ranks, whole.target.astype(np.uint16), columns, ranked.values, seen)
     return Training(table, rows, data.weights, ranked.xlogx)

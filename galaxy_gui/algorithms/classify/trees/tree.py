@@ -214,6 +214,12 @@ class Tree:
         return self.router.sums(data, self.values, np.ones(len(self)), outputs=outputs)
 
 
+def single_labels(labels: Array, count: int) -> dict[str, Any]:
+    """A `Tree`'s subsets, if each has a node's one label of `count`. `count` itself stands for the empty subset."""
+    starts = np.arange(count + 2, dtype=np.int32).clip(max=count)
+    return {"subsets": labels.astype(np.int32), "subset_starts": starts, "subset_labels": starts[:count]}
+
+
 def _within(values: Array, lowest: Array | int, end: Array | int) -> bool:
     return bool(((values >= lowest) & (values < end)).all())
 

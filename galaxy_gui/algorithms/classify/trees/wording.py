@@ -63,9 +63,13 @@ class Wording:
         if len(subset) > 1:
             names = "{" + elided(", ", (labels[code] for code in subset), _MOST_LABELS, len(subset)) + "}"
             return f"{'∈' if branch else '∉'} {names}"
-        if branch or len(labels) == 2:
-            return self.branch(attribute, threshold, int(subset[0] if branch else 1 - subset[0]))
-        return "≠" + self.branch(attribute, threshold, int(subset[0]))[1:]
+        return self.one_label(attribute, int(subset[0]), bool(branch))
+
+    def one_label(self, attribute: int, label: int, is_it: bool) -> str:
+        """A side of a test that sets one label against the rest."""
+        if is_it or len(self.schema[attribute].labels) == 2:
+            return self.branch(attribute, math.nan, label if is_it else 1 - label)
+        return "≠" + self.branch(attribute, math.nan, label)[1:]
 
     def condition_into(self, tree: Tree, node: int) -> str:
         return f"{self.schema[int(tree.attributes[tree.parents[node]])].name} {self.branch_into(tree, node)}"

@@ -17,7 +17,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.sorting import KEYS
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import fill_xlnx
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, RADIX_BITS
 from galaxy_gui.algorithms.classify.trees.training import input_positions, ranked_rows
-from galaxy_gui.algorithms.classify.trees.tree import Tree
+from galaxy_gui.algorithms.classify.trees.tree import Tree, single_labels
 from galaxy_gui.algorithms.encoding import number_scaling
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, frozen
 from galaxy_gui.core.dataset import Dataset
@@ -174,14 +174,13 @@ class Grower:
         thresholds[cuts] = self._midpoints(columns[cuts], lows[cuts], highs[cuts], is_strict)
         parts = {"shares": shares} if is_strict else {"missing": missing}
         if not is_strict and self._labels:
-            # Subset c has the label c. The last is empty, for tests that only set missing values apart.
-            subsets = np.where(lows == np.append(sample.sizes, 0)[columns], self._labels, lows)
-            parts["subsets"] = np.where(is_cut | (columns == NONE), NONE, subsets).astype(np.int32)
-            parts["subset_starts"] = np.arange(self._labels + 2, dtype=np.int32).clip(max=self._labels)
-            parts["subset_labels"] = np.arange(self._labels, dtype=np.int32)
+            labels = np.where(lows == np.append(sample.sizes, 0)[columns], self._labels, lows)
+            parts |= single_labels(np.where(is_cut | (columns == NONE), NONE, labels), self._labels)
         if not sample.classes:
             parts["values"] = self._centre + self._scale * (tallies[:, [SUM]] / tallies[:, [WEIGHT]])
             tallies = tallies[:, [WEIGHT]]
+        if self.style.missing == layout.BETTER_SIDE:
+            _side_with_larger(missing, parents, branches, tallies.sum(axis=1))
         attributes = np.append(self.schema.derived(input_positions), NONE).astype(np.int32)[columns]
         return Tree(parents, branches, attributes, thresholds, tallies, strict=is_strict, **parts)
 
@@ -212,6 +211,12 @@ class Grower:
         gains[:, self.schema.derived(input_positions)] = np.maximum(sum(each.gains for each in grown).T, 0)
         gains[1] *= self._scale**2
         return gains
+
+
+def _side_with_larger(missing: Codes, parents: Codes, branches: Codes, weights: Floats) -> None:
+    """Where no training row missed a test's value, let missing values take its larger branch."""
+    firsts = np.flatnonzero((branches == 0) & (missing[parents] == NONE))
+    missing[parents[firsts]] = 2 * weights[firsts] <= weights[parents[firsts]]
 
 
 def _are_whole(values: Floats) -> bool:

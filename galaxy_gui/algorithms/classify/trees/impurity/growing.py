@@ -20,7 +20,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     Node,
     Rules,
     Sample,
-    inlined,
+    borrowed,
 )
 from galaxy_gui.algorithms.classify.trees.impurity.scoring import NO_TEST, WHOLE, score
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
@@ -43,9 +43,14 @@ from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.sampling.java_random import next_int
 
 
-@kernel(_nrt=False)
+@kernel
 def grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
     """Grow from the first `count` rows on the stack. Gives the number of nodes, which are in the order of the text."""
+    return _grow(borrowed(sample), borrowed(node), borrowed(growth), rules, count)
+
+
+@kernel(inline="always")
+def _grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
     root, is_numeric = growth.pending[0], not sample.classes
     root.begin, root.end, root.parent, root.branch, root.depth = 0, count, NONE, NONE, 0
     root.share, waiting, grown, least_variance = 1.0, 1, 0, 0.0
@@ -77,7 +82,7 @@ def grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -
     return grown
 
 
-@inlined
+@kernel(inline="always")
 def _load(sample: Sample, node: Node, growth: Growth, task: Record, tally: Floats) -> tuple[int, bool, bool]:
     """Take a node's rows off the stack and tally them. Gives the width of its tallies, and if it is whole and pure."""
     rows, weights = growth.rows[task.begin : task.end], growth.weights[task.begin : task.end]
@@ -116,7 +121,7 @@ def _load(sample: Sample, node: Node, growth: Growth, task: Record, tally: Float
     )
 
 
-@inlined
+@kernel(inline="always")
 def _choose(sample: Sample, node: Node, growth: Growth, rules: Rules, task: Record, width: int, is_whole: bool) -> int:
     """The column with the best test, which is left in `node.tests[1]`; or NONE.
 
@@ -161,7 +166,7 @@ def _choose(sample: Sample, node: Node, growth: Growth, rules: Rules, task: Reco
     return chosen
 
 
-@inlined
+@kernel(inline="always")
 def _branch_out(
     sample: Sample, node: Node, growth: Growth, rules: Rules, column: int, parent: int, waiting: int
 ) -> int:
@@ -170,7 +175,7 @@ def _branch_out(
     count, top, depth = task.end - task.begin, task.begin, task.depth + 1
     ranks, size, is_cut, low = sample.ranks[column], sample.sizes[column], sample.numeric[column], test.low
     # The way of a missing value. The one after the last stands for all.
-    side = test.ways if rules.missing == IN_PARTS else growth.labels[test.side]
+    side = test.ways if rules.missing == IN_PARTS else growth.labels[max(test.side, 0)]
     for way in range(test.ways + 1):
         ends[way] = 0
     for way in range(test.ways * (rules.missing == IN_PARTS and not is_cut)):
@@ -202,7 +207,7 @@ def _branch_out(
     return waiting
 
 
-@inlined
+@kernel(inline="always")
 def _push(growth: Growth, way: np.uint32, row: int, weight: float) -> None:
     end = np.uint64(growth.ends[way])
     growth.rows[end], growth.weights[end] = row, weight

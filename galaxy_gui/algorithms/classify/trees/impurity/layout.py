@@ -3,10 +3,12 @@
 A *tally* sums up some rows: the weight of each class, or else the entries SUM, SQUARES and WEIGHT of a numeric class.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numba import types
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import record_type
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.compiled import intrinsic_or
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 
 SUM, SQUARES, WEIGHT = range(3)
@@ -28,11 +30,6 @@ STOPPED, NO_ROOM = -1, -2
 PENDING = record_type(begin="i8", end="i8", parent="i8", branch="i8", depth="i8", weight="f8", share="f8")
 # A column's best test. `ways` counts its branches, and `side` is the one that missing values take.
 TEST = record_type(low="i8", high="i8", side="i8", ways="i8")
-
-# A call would copy every array's description, which costs more than a small node's work.
-inlined = kernel(inline="always")
-small = kernel(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
-inner = kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
 
 
 class Rules(NamedTuple):
@@ -108,3 +105,19 @@ class Growth(NamedTuple):
     branch_weights: Floats
     ways_of_labels: Rows
     ends: Rows
+
+
+@intrinsic_or(lambda arrays: arrays)
+def borrowed(typing: Any, arrays: Any) -> Any:
+    """A tuple whose arrays count no references, which would take half of a small node's time. Python must hold them."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        made = arguments[0]
+        for place, kind in enumerate(arrays):
+            if isinstance(kind, types.Array):
+                # An array's first field points to its count.
+                count = builder.extract_value(made, [place, 0])
+                made = builder.insert_value(made, count.type(None), [place, 0])
+        return made
+
+    return arrays(arrays), generate

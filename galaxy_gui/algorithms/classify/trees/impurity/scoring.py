@@ -15,9 +15,6 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     Node,
     Rules,
     Sample,
-    inlined,
-    inner,
-    small,
 )
 from galaxy_gui.algorithms.classify.trees.impurity.sorting import sorted_entries
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
@@ -29,6 +26,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
     squared_error,
     tally_rows,
     weight_of,
+    xlnx,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     CLASS_MASK,
@@ -38,6 +36,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RANK_SHIFT,
     Record,
 )
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
 
 # The lines of `Node.sums`: the tallies of the whole node, of the rows that have a value, and of three branches.
@@ -46,9 +45,11 @@ WHOLE, _KNOWN, _LEFT, _RIGHT, _MISSING, _TERMS = range(SUMS)
 NO_TEST = -math.inf
 # More than the scan's rounding errors, as a share of the squares or the weight that it sums.
 _ROUNDING = 1e-10
+# Added to the cost of a cut that is not allowed, or is. That takes no jump for the processor to guess.
+_BARS = np.array([math.inf, 0.0])
 
 
-@inlined
+@kernel(inline="always")
 def score(
     sample: Sample, node: Node, rules: Rules, column: int, count: int, width: int, is_whole: bool, before: float,
     to_beat: float,
@@ -86,7 +87,7 @@ def score(
             cost = _sided_cut(entries, known, weights, targets, sums, width, rules.min_leaf, lookup, node.costs,
                               node.spare, test)  # fmt: skip
             return before - cost / unit
-        cost, _, _ = _scan(entries[:known], weights, targets, sums, width, 0.0, lookup, node.costs)
+        cost = _scan(entries[:known], weights, targets, sums, width, 0.0, lookup, node.costs)
         near = cost + _ROUNDING * (sums[_KNOWN, SQUARES] if is_numeric else weight)
         if cost == math.inf or (not has_missing and before - (2 * cost - near) / unit < to_beat):
             return NO_TEST
@@ -101,70 +102,84 @@ def score(
     return _gain_in_parts(entries[known:], weights, targets, sums, width, table, node.table[: test.ways], node.costs)
 
 
-@inner
+@kernel
 def _scan(
     entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, least: float, lookup: Floats,
     costs: Floats,
-) -> tuple[float, int, float]:  # fmt: skip
+) -> float:  # fmt: skip
     """Put in `costs`, roughly, the impurity left by a cut before each entry: a sum over rows, in nats or squares.
 
-    Gives the lowest cost, its place, and the weight before it. The `lookup` is empty unless all weights are whole.
+    Gives the lowest, which is infinite if no cut is allowed. The `lookup` is empty unless all weights are whole.
     """
     known, left, terms = sums[_KNOWN], sums[_LEFT], sums[_TERMS]
     rest, moved, previous = weight_of(known, width, len(targets) > 0), 0.0, entries[0] >> RANK_SHIFT
-    lowest, place, best_moved, within = math.inf, 0, 0.0, 0.0
+    within = 0.0
     if len(targets):
         right, squares = known[SUM], known[SQUARES]
         for index in range(len(entries)):
             entry = entries[index]
             cost = squared_error(within, squares, moved) + squared_error(right, 0.0, rest)
-            allowed = (entry >> RANK_SHIFT != previous) & (min(moved, rest) >= least)
-            cost = costs[index] = cost if allowed else math.inf
-            if cost < lowest:
-                lowest, place, best_moved = cost, index, moved
+            costs[index] = cost + _BARS[(entry >> RANK_SHIFT != previous) & (min(moved, rest) >= least) & 1]
             previous, weight = entry >> RANK_SHIFT, weights[entry & PLACE_MASK]
             amount = targets[entry & PLACE_MASK] * weight
             within, right, moved, rest = within + amount, right - amount, moved + weight, rest - weight
-        return lowest, place, best_moved
+        return _least(costs[: len(entries)])
     for kind in range(width):
-        left[kind], terms[kind] = 0.0, _term(known[kind], lookup)
+        left[kind], terms[kind] = 0.0, xlnx(known[kind], lookup)
         within += terms[kind]
-    for index in range(len(entries)):
-        entry, cost = entries[index], math.inf
-        allowed = (entry >> RANK_SHIFT != previous) & (min(moved, rest) >= least)
-        if len(lookup):
-            cost = lookup[np.uint32(moved)] + lookup[np.uint32(rest)] - within
-            cost = cost if allowed else math.inf
-        elif allowed:
-            cost = _term(moved, lookup) + _term(rest, lookup) - within
-        costs[index] = cost
-        if cost < lowest:
-            lowest, place, best_moved = cost, index, moved
-        previous, kind, weight = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, weights[entry & PLACE_MASK]
-        moved, rest, crossed = moved + weight, rest - weight, left[kind] + weight
-        term = _term(crossed, lookup) + _term(known[kind] - crossed, lookup)
-        within += term - terms[kind]
-        left[kind], terms[kind] = crossed, term
-    return lowest, place, best_moved
-
-
-@small
-def _term(weight: float, lookup: Floats) -> float:
     if len(lookup):
-        return float(lookup[np.uint32(weight)])
-    return weight * math.log(weight) if weight > 0 else 0.0
+        low, high, fewest = np.uint32(0), np.uint32(rest), np.uint32(math.ceil(least))
+        for index in range(len(entries)):
+            entry = entries[index]
+            rank, kind, weight = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, weights[entry & PLACE_MASK]
+            bar = _BARS[(rank != previous) & (min(low, high) >= fewest) & 1]
+            costs[index] = lookup[low] + lookup[high] - within + bar
+            previous, crossed, whole = rank, left[kind] + weight, np.uint32(weight)
+            term = lookup[np.uint32(crossed)] + lookup[np.uint32(known[kind] - crossed)]
+            low, high, within = np.uint32(low + whole), np.uint32(high - whole), within + (term - terms[kind])
+            left[kind], terms[kind] = crossed, term
+        return _least(costs[: len(entries)])
+    for index in range(len(entries)):
+        entry = entries[index]
+        rank, kind, weight = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, weights[entry & PLACE_MASK]
+        allowed = (rank != previous) & (min(moved, rest) >= least)
+        costs[index] = xlnx(moved, lookup) + xlnx(rest, lookup) - within if allowed else math.inf
+        previous, moved, rest, left[kind] = rank, moved + weight, rest - weight, left[kind] + weight
+        # Within a run of one class and one value, no cut needs its term.
+        if index + 1 < len(entries) and entries[index + 1] >> CLASS_SHIFT != entry >> CLASS_SHIFT:
+            term = xlnx(left[kind], lookup) + xlnx(known[kind] - left[kind], lookup)
+            within, terms[kind] = within + (term - terms[kind]), term
+    return _least(costs[: len(entries)])
 
 
-@inner
+@kernel(forceinline=True)
+def _least(costs: Floats) -> float:
+    even = odd = costs[len(costs) - 1]
+    for pair in range(len(costs) // 2):
+        even, odd = min(even, costs[np.uint32(2 * pair)]), min(odd, costs[np.uint32(2 * pair + 1)])
+    return float(min(even, odd))
+
+
+@kernel(forceinline=True)
+def _place_of(cost: float, costs: Floats) -> int:
+    """Of the first cut that has this cost."""
+    place = 1
+    while costs[np.uint32(place)] > cost:
+        place += 1
+    return place
+
+
+@kernel
 def _sided_cut(
     entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, least: float,
     lookup: Floats, costs: Floats, turned: Rows, test: Record,
 ) -> float:  # fmt: skip
-    """The cost of the best cut with the missing values above it or below. With none, they will take the larger side."""
+    """The cost of the best cut with the missing values above it or below."""
     count = len(entries)
-    cost, place, moved = _scan(entries, weights, targets, sums, width, least, lookup, costs)
-    test.low, test.high = entries[max(place - 1, 0)] >> RANK_SHIFT, entries[place] >> RANK_SHIFT
-    test.side = known < count or 2 * moved <= weight_of(sums[WHOLE], width, len(targets) > 0)
+    cost = _scan(entries, weights, targets, sums, width, least, lookup, costs)
+    place = _place_of(cost, costs)
+    test.low, test.high = entries[place - 1] >> RANK_SHIFT, entries[place] >> RANK_SHIFT
+    test.side = 1 if known < count else NONE
     if known == count:
         return cost
     for index in range(count - known):
@@ -174,13 +189,14 @@ def _sided_cut(
         )
     for index in range(known):
         turned[count - known + index] = entries[index]
-    other, place, _ = _scan(turned[:count], weights, targets, sums, width, least, lookup, costs)
+    other = _scan(turned[:count], weights, targets, sums, width, least, lookup, costs)
     if other < cost:
+        place = _place_of(other, costs)
         test.low, test.high, test.side = turned[place - 1] >> RANK_SHIFT, turned[place] >> RANK_SHIFT, 0
     return min(cost, other)
 
 
-@inner
+@kernel
 def _settle(
     entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
     costs: Floats, near: float, branches: Floats, test: Record,
@@ -212,7 +228,7 @@ def _settle(
     return after
 
 
-@small
+@kernel(forceinline=True)
 def _end_of_label(entries: Rows, start: int) -> int:
     end = start + 1
     while end < len(entries) and entries[end] >> RANK_SHIFT == entries[start] >> RANK_SHIFT:
@@ -220,7 +236,7 @@ def _end_of_label(entries: Rows, start: int) -> int:
     return end
 
 
-@inner
+@kernel
 def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats, width: int, labels: Rows) -> int:
     """Tally a branch for each label that some row has, and give their number."""
     ways = start = 0
@@ -231,7 +247,7 @@ def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats,
     return ways
 
 
-@inner
+@kernel
 def _one_label(
     entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
     test: Record,
@@ -250,17 +266,15 @@ def _one_label(
         after = impurity(sums[_LEFT : _MISSING + is_apart], width, is_numeric, table)
         if after < lowest and (is_apart or min(own, rest) >= rules.min_leaf):
             lowest, test.low = after, labelled[start] >> RANK_SHIFT
-            test.side = start >= known if known < len(entries) else own > rest
+            test.side = start >= known if known < len(entries) else NONE
         # Of two labels, the second would only mirror the first.
-        start = (
-            len(labelled)
-            if not start and labelled[-1] >> RANK_SHIFT == labelled[min(end, len(labelled) - 1)] >> RANK_SHIFT
-            else end
-        )
+        if not start and end < len(labelled) and labelled[end] >> RANK_SHIFT == labelled[-1] >> RANK_SHIFT:
+            break
+        start = end
     return lowest
 
 
-@inner
+@kernel
 def _gain_in_parts(
     missing: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, table: Floats, branches: Floats,
     shares: Floats,

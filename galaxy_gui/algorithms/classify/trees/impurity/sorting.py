@@ -9,22 +9,23 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     ROOT_SORT,
     Node,
     Sample,
-    inlined,
-    small,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.choosing import tabulate
 from galaxy_gui.algorithms.classify.trees.kernels.layout import PLACE_MASK, RANK_SHIFT
 from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 
 _BELOW_RANK = (1 << RANK_SHIFT) - 1
 # So few entries are placed by counting those below each, which needs no jumps and compares many at once.
-_FEW_BITS = 6
+_FEW_BITS = 5
 KEYS = 1 << _FEW_BITS
+# Of n rows with d different values to take, two are likely to be equal once n × n is this many times d.
+_TIES = 2
 _LEAST_KEY = -(1 << 31)
 
 
-@inlined
+@kernel(inline="always")
 def sorted_entries(sample: Sample, node: Node, column: int, count: int, width: int, order: int) -> tuple[Rows, Floats]:
     """The entries, and the weights that they point to. Rows of the same value and class may be one entry."""
     ranks, size = sample.ranks[column], sample.sizes[column]
@@ -33,31 +34,32 @@ def sorted_entries(sample: Sample, node: Node, column: int, count: int, width: i
         filled = tabulate(ranks, node.lines[:count], node.weights, node.kinds, kinds, cells, node.entries)
         return node.entries[:filled], node.cells
     entries, listed = node.entries[:count], node.order
-    if order == ROOT_SORT and sample.numeric[column]:
-        _list(sample.root_places[column], node.rows, listed, entries)
-        _sort(entries, node.spare, node.keys, node.digits, len(sample.lines))
-        _list(ranks, node.lines, entries, entries)
-        return entries, node.weights
-    _list(ranks, node.lines, listed, entries)
-    resorts = order == LAST_SORT and sample.numeric[column]
-    # Where no two values are equal, every sort gives the same.
-    if resorts and size < len(ranks):
+    resorts, is_presorted = sample.numeric[column] & (order == LAST_SORT), sample.numeric[column] & (order == ROOT_SORT)
+    # Where no two values are equal, every sort gives the same. Quicksort is the slowest.
+    is_tied = resorts and size < len(ranks) and count * count > _TIES * size
+    if not is_tied:
+        places, lines = (sample.root_places[column], node.rows) if is_presorted else (ranks, node.lines)
+        _list(places, lines, listed, entries)
+        _sort(entries, node.spare, node.keys, node.digits, len(sample.lines) if is_presorted else size)
+        for index in range((count - 1) * resorts):
+            is_tied |= entries[index] ^ entries[index + 1] <= _BELOW_RANK
+    if is_tied or is_presorted:
+        _list(ranks, node.lines, listed if is_tied else entries, entries)
+    if is_tied:
         quicksort(entries, RANK_SHIFT, node.spare, node.stop)
-    else:
-        _sort(entries, node.spare, node.keys, node.digits, size)
     for index in range(count * resorts):
         listed[index] = entries[index]
     return entries, node.weights
 
 
-@small
+@kernel(forceinline=True)
 def _list(ranks: Array, lines: Array, order: Rows, entries: Rows) -> None:
     for index in range(len(entries)):
         entry = order[index] & _BELOW_RANK
         entries[index] = np.int64(ranks[lines[entry & PLACE_MASK]]) << RANK_SHIFT | entry
 
 
-@small
+@kernel(forceinline=True)
 def _sort(entries: Rows, spare: Rows, keys: Codes, digits: Array, highest_rank: int) -> None:
     """Equal ranks keep their order."""
     count = len(entries)

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.impurity.layout import SQUARES, SUM, WEIGHT, inner, small
+from galaxy_gui.algorithms.classify.trees.impurity.layout import SQUARES, SUM, WEIGHT
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
@@ -22,7 +22,7 @@ def fill_xlnx(table: Floats) -> None:
         table[count] = count * math.log(count)
 
 
-@small
+@kernel(forceinline=True)
 def xlnx(weight: float, table: Floats) -> float:
     whole = np.int64(weight)
     if whole == weight and 0 <= whole < len(table):
@@ -30,7 +30,7 @@ def xlnx(weight: float, table: Floats) -> float:
     return weight * math.log(weight) if weight > 0 else 0.0
 
 
-@small
+@kernel(forceinline=True)
 def add_row(tally: Floats, entry: int, weights: Floats, targets: Floats, part: float) -> None:
     """There are `targets` only for a numeric class."""
     weight = weights[entry & PLACE_MASK]
@@ -43,7 +43,7 @@ def add_row(tally: Floats, entry: int, weights: Floats, targets: Floats, part: f
         tally[entry >> CLASS_SHIFT & CLASS_MASK] += part * weight
 
 
-@inner
+@kernel
 def tally_rows(tally: Floats, width: int, entries: Rows, weights: Floats, targets: Floats) -> None:
     for place in range(width):
         tally[place] = 0.0
@@ -51,13 +51,13 @@ def tally_rows(tally: Floats, width: int, entries: Rows, weights: Floats, target
         add_row(tally, entries[index], weights, targets, 1.0)
 
 
-@small
+@kernel(forceinline=True)
 def copy_tally(source: Floats, target: Floats, width: int) -> None:
     for place in range(width):
         target[place] = source[place]
 
 
-@small
+@kernel(forceinline=True)
 def weight_of(tally: Floats, width: int, is_numeric: bool) -> float:
     if is_numeric:
         return float(tally[WEIGHT])
@@ -67,12 +67,12 @@ def weight_of(tally: Floats, width: int, is_numeric: bool) -> float:
     return weight
 
 
-@small
+@kernel(forceinline=True)
 def squared_error(total: float, squares: float, weight: float) -> float:
     return squares - total * total / weight if weight > 0 else 0.0
 
 
-@inner
+@kernel
 def impurity(tallies: Floats, width: int, is_numeric: bool, table: Floats) -> float:
     """What is left within these branches: their mean entropy in bits, or their summed squared error."""
     summed = weight = 0.0
@@ -89,7 +89,7 @@ def impurity(tallies: Floats, width: int, is_numeric: bool, table: Floats) -> fl
     return summed if is_numeric else -summed / (weight * LN2)
 
 
-@inner
+@kernel
 def pool(tallies: Floats, width: int, pooled: Floats) -> None:
     for place in range(width):
         summed = 0.0

@@ -102,13 +102,15 @@ def choose_test(
             merit = merit / candidate.split if competes else 0.0
         if merit > best + TOLERANCE:
             best, node.column = merit, column
-    if node.column != NONE and table.columns[node.column].numeric:
+    if node.column != NONE and table.columns[node.column].two_way:
         node.cut = cut_rank(table.values, table.seen, table.columns[node.column], scratch.candidates[node.column])
 
 
 @kernel
 def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> int:
-    """The rank of the largest training value that is not above the midpoint."""
+    """The rank of the largest training value that is not above the midpoint; or the one label."""
+    if not column.numeric:
+        return int(candidate.low)
     low, high = column.offset + candidate.low, column.offset + candidate.high
     midpoint = values[low] / 2 + values[high] / 2
     while high - low > 1:

@@ -19,6 +19,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RankedTable,
     SplitScratch,
     TreeBuffers,
+    branch_of,
     rows_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import PRUNING_SLACK, estimated_errors
@@ -177,6 +178,6 @@ def _part_covered(ranks: Array, columns: Array, rule: Array, row: int) -> float:
         rank, column = ranks[test.column, row], columns[test.column]
         if rank == column.distinct:
             part *= taken.weight / test.weight
-        elif (rank > test.cut if column.numeric else rank) != taken.branch:
+        elif branch_of(column, test.cut, rank) != taken.branch:
             return 0.0
     return part

@@ -36,8 +36,9 @@ def record_type(**fields: str) -> np.dtype[Any]:
 
 # `distinct` counts a column's values or labels, and is the rank of a missing value. Its values start at `offset`.
 # It is `crowded` if some lie within `gap` of each other. `slot` is its row of `SplitScratch.lists`, if it has one.
+# A `two_way` column that is not numeric sets one label, its cut, against the rest.
 COLUMN = record_type(
-    distinct="i8", offset="i8", slot="i8", gap="f8", numeric="?", crowded="?", averaged="?", incomplete="?"
+    distinct="i8", offset="i8", slot="i8", gap="f8", numeric="?", two_way="?", crowded="?", averaged="?", incomplete="?"
 )
 
 # A leaf has no `column`. Ranks up to `cut` take branch 0. Only branches that hold rows have a node. `source` is the
@@ -121,6 +122,14 @@ class SplitScratch(NamedTuple):
     present: Array
     sums: Floats
     xlogx: Floats
+
+
+@kernel
+def branch_of(column: Record, cut: int, rank: int) -> int:
+    """The branch that a known value takes."""
+    if column.numeric:
+        return int(rank > cut)
+    return int(rank != cut) if column.two_way else int(rank)
 
 
 @kernel

@@ -19,6 +19,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RankedTable,
     Record,
     TreeBuffers,
+    branch_of,
     rows_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import (
@@ -159,10 +160,10 @@ def _try_branch(
     nodes, state = buffers.nodes, buffers.state[0]
     node, waiting = nodes[parent.node], state.tasks
     adds = not node.incomplete
-    ranks, numeric, end = table.ranks[node.column], table.columns[node.column].numeric, parent.top
+    ranks, column, end = table.ranks[node.column], table.columns[node.column], parent.top
     for index in range(parent.begin, parent.end):
         rank = ranks[buffers.rows[index]]
-        if not adds or (rank > node.cut if numeric else rank) != nodes[largest].branch:
+        if not adds or branch_of(column, node.cut, rank) != nodes[largest].branch:
             buffers.rows[end], buffers.weights[end] = buffers.rows[index], buffers.weights[index]
             end += 1
     state.budget -= parent.end - parent.begin

@@ -116,15 +116,22 @@ def branch_out(table: RankedTable, buffers: TreeBuffers, parent: int, begin: int
     node, state = buffers.nodes[parent], buffers.state[0]
     column, ranks = table.columns[node.column], table.ranks[node.column]
     rows, weights = buffers.rows[begin:end], buffers.weights[begin:end]
-    if column.numeric:
+    if column.two_way:
         low, known = _group_by_cut(
-            ranks, node.cut, column.distinct, rows, weights, buffers.spare, buffers.spare_weights
+            ranks,
+            0 if column.numeric else node.cut,
+            node.cut,
+            column.distinct,
+            rows,
+            weights,
+            buffers.spare,
+            buffers.spare_weights,
         )
     else:
         low, known = 0, _group_by_label(ranks, column.distinct, rows, weights, buffers)
     first_task, child, start, known_weight = state.tasks, node.child, 0, 0.0
     while start < known:
-        if column.numeric:
+        if column.two_way:
             branch, stop = (0, low) if start < low else (1, known)
         else:
             branch, stop = buffers.entries[start] >> RANK_SHIFT, start + 1
@@ -171,9 +178,9 @@ def adopt(nodes: Array, tasks: Array, state: Record, parent: int) -> None:
 
 @kernel
 def _group_by_cut(
-    ranks: Array, cut: int, missing: int, rows: Array, weights: Floats, spare: Rows, spare_weights: Floats
+    ranks: Array, first: int, cut: int, missing: int, rows: Array, weights: Floats, spare: Rows, spare_weights: Floats
 ) -> tuple[int, int]:
-    """Low rows, high rows, then missing ones. Gives the ends of the first two groups."""
+    """The rows of ranks `first` to `cut`, the others, then missing ones. Gives the ends of the first two groups."""
     low, high, back = np.uint64(0), np.uint64(0), len(rows)
     for index in range(len(rows)):
         row, weight = rows[index], weights[index]
@@ -185,8 +192,8 @@ def _group_by_cut(
         # Writing to both sides is faster than a jump that cannot be predicted.
         rows[low], weights[low] = row, weight
         spare[high], spare_weights[high] = row, weight
-        low += np.uint64(rank <= cut)
-        high += np.uint64(rank > cut)
+        low += np.uint64((rank >= first) & (rank <= cut))
+        high += np.uint64((rank < first) | (rank > cut))
     for index in range(high):
         rows[low + index], weights[low + index] = spare[index], spare_weights[index]
     for index in range(back, len(rows)):

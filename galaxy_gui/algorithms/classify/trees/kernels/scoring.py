@@ -86,6 +86,8 @@ def score(
             candidate.least = min(least, _MOST_LEAST)
         gap = column.gap if column.crowded else 0.0
         saved, branches = _best_cut(entries[:count], weights, present, sums, lookup, values, gap, total, candidate)
+    elif column.two_way:
+        saved, branches = _best_label(entries[:count], weights, present, sums, total, candidate)
     else:
         saved, branches = _by_label(entries[:count], weights, present, sums, lookup, candidate)
     if saved * known_weight >= TOLERANCE * total:
@@ -257,3 +259,29 @@ def _by_label(
         start = stop
     candidate.valid = large >= 2
     return saved - branches, branches
+
+
+@kernel
+def _best_label(
+    entries: Rows, weights: Floats, present: Array, sums: Floats, total: float, candidate: Record
+) -> tuple[float, float]:
+    """As `_by_label`, for the one label against the rest that has the first best gain ratio."""
+    known, own, start = sums[_KNOWN], sums[_LEFT], 0
+    best_ratio, best_saved, best_branches = -1.0, 0.0, 0.0
+    while start < len(entries):
+        rank, weight = entries[start] >> RANK_SHIFT, 0.0
+        for label in present:
+            own[label] = 0.0
+        while start < len(entries) and entries[start] >> RANK_SHIFT == rank:
+            own[entries[start] >> CLASS_SHIFT & CLASS_MASK] += _weight_of(entries[start], weights)
+            weight, start = weight + _weight_of(entries[start], weights), start + 1
+        if min(weight, candidate.known - weight) <= candidate.least - TOLERANCE:
+            continue
+        branches = xlogx(weight) + xlogx(candidate.known - weight)
+        saved = xlogx(candidate.known) - branches
+        for label in present:
+            saved += xlogx(own[label]) + xlogx(known[label] - own[label]) - xlogx(known[label])
+        ratio = saved / (xlogx(total) - branches - xlogx(total - candidate.known))
+        if ratio > best_ratio + TOLERANCE:
+            best_ratio, best_saved, best_branches, candidate.low, candidate.valid = ratio, saved, branches, rank, True
+    return best_saved, best_branches
