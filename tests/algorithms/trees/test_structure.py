@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from galaxy_gui.algorithms.classify.trees.ensemble import RegressionTreeModel
+from galaxy_gui.algorithms.classify.trees.ensemble import OneTreeModel
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from tests.algorithms.classify.reading import board
 from tests.helpers import table
@@ -28,7 +28,7 @@ ANSWERS = np.array([10, 20, 10, 40, 20, 25])
 
 
 def model_of(tree):
-    return RegressionTreeModel(schema=DATA.schema, title="Tree", trees=tree, gains=np.zeros(3))
+    return OneTreeModel(schema=DATA.schema, title="Tree", trees=tree, gains=np.zeros(3))
 
 
 def test_subsets_and_both_ways_with_missing_values():

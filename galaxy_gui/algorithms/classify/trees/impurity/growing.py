@@ -39,18 +39,14 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     Record,
 )
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.sampling.java_random import next_int
 
 
 @kernel
 def grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
     """Grow from the first `count` rows on the stack. Gives the number of nodes, which are in the order of the text."""
-    return _grow(borrowed(sample), borrowed(node), borrowed(growth), rules, count)
-
-
-@kernel(inline="always")
-def _grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
+    sample, node, growth = borrowed(sample), borrowed(node), borrowed(growth)
     root, is_numeric = growth.pending[0], not sample.classes
     root.begin, root.end, root.parent, root.branch, root.depth = 0, count, NONE, NONE, 0
     root.share, waiting, grown, least_variance = 1.0, 1, 0, 0.0
@@ -189,26 +185,26 @@ def _branch_out(
         way = ways[index] = side if rank == size else way
         ends[np.uint32(way)] += 1
     for way in range(test.ways - 1, -1, -1):
-        rows = ends[way] + (ends[test.ways] if ends[test.ways] and growth.shares[way] > 0 else 0)
+        length = ends[way] + (ends[test.ways] if ends[test.ways] and growth.shares[way] > 0 else 0)
         child, ends[way] = growth.pending[waiting], top
-        child.begin, child.end, child.parent, child.depth = top, top + rows, parent, depth
+        child.begin, child.end, child.parent, child.depth = top, top + length, parent, depth
         child.branch, child.weight, child.share = growth.labels[way], growth.branch_weights[way], growth.shares[way]
-        top, waiting = top + rows, waiting + (rows > 0)
-    if top > len(growth.rows):
+        top, waiting = top + length, waiting + (length > 0)
+    rows, weights = growth.rows, growth.weights
+    if top > len(rows):
         return NO_ROOM
     for index in range(count):
         place, way = node.order[index] & PLACE_MASK, np.uint32(ways[index])
         if way < test.ways:
-            _push(growth, way, node.rows[place], node.weights[place])
+            _push(rows, weights, ends, way, node.rows[place], node.weights[place])
             continue
         for each in range(test.ways):
             if growth.shares[each] > 0:
-                _push(growth, np.uint32(each), node.rows[place], node.weights[place] * growth.shares[each])
+                _push(rows, weights, ends, np.uint32(each), node.rows[place], node.weights[place] * growth.shares[each])
     return waiting
 
 
-@kernel(inline="always")
-def _push(growth: Growth, way: np.uint32, row: int, weight: float) -> None:
-    end = np.uint64(growth.ends[way])
-    growth.rows[end], growth.weights[end] = row, weight
-    growth.ends[way] += 1
+@kernel(forceinline=True)
+def _push(rows: Array, weights: Floats, ends: Rows, way: np.uint32, row: int, weight: float) -> None:
+    rows[np.uint64(ends[way])], weights[np.uint64(ends[way])] = row, weight
+    ends[way] += 1

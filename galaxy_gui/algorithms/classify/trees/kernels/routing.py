@@ -180,7 +180,7 @@ def adopt(nodes: Array, tasks: Array, state: Record, parent: int) -> None:
 def _group_by_cut(
     ranks: Array, first: int, cut: int, missing: int, rows: Array, weights: Floats, spare: Rows, spare_weights: Floats
 ) -> tuple[int, int]:
-    """The rows of ranks `first` to `cut`, the others, then missing ones. Gives the ends of the first two groups."""
+    """Rows of ranks `first` to `cut`, the others, then missing ones. Gives the ends of the first two groups."""
     low, high, back = np.uint64(0), np.uint64(0), len(rows)
     for index in range(len(rows)):
         row, weight = rows[index], weights[index]

@@ -1,0 +1,99 @@
+"""Stumps, REP trees, random trees and forests, against WEKA 3.9.7's output and scikit-learn's trees."""
+
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+import galaxy_gui as gx
+from galaxy_gui.algorithms.classify.quicksort import quicksort_order
+from galaxy_gui.algorithms.classify.row_seed import row_random
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from tests.algorithms.classify.reading import board, fit
+from tests.helpers import mixed, table
+
+WEKA_LINES = {
+    ("RandomTree", "weather.numeric"): ["outlook = sunny", "|   humidity < 77.5: yes (2/0)", "Size of the tree: 8"],
+    ("REPTree", "labor"): [
+        "|   working-hours < 36: good (2.18/1) [1/0]",
+        "|   working-hours >= 36: bad (9.82/0.82) [4.32/0.32]",
+        "|   statutory-holidays >= 10.5: good (19.5/0) [10.43/1]",
+    ],
+    ("REPTree", "contact-lenses"): ["|   astigmatism = yes: hard (4/2) [2/0]"],
+    ("REPTree -L 2", "cpu"): ["(110/1908.4) [55/760.29]", "MMAX >= 48000: 961.25 (2/13110.25) [2/84681.25]"],
+    ("DecisionStump", "labor"): ["pension = none: bad", "pension ≠ none: good", "pension is missing: good", "0.4375"],
+    ("DecisionStump", "cpu"): ["MMAX <= 48000: 88.9268", "MMAX > 48000: 961.25"],
+    ("RandomForest -O -attribute-importance", "iris"): ["Out-of-bag error: 0.0533", "(   238)  petallength"],
+    ("J48 -B", "contact-lenses"): ["|   |   spectacle-prescrip = myope: hard (3.0)", "Size of the tree: 7"],
+}
+
+
+@pytest.mark.parametrize(("spec", "name"), WEKA_LINES)
+def test_the_text_has_wekas_figures(spec, name):
+    text = fit(spec, gx.sample(name)).text()
+    assert [line for line in WEKA_LINES[spec, name] if line not in text] == [], text
+
+
+def test_equal_values_are_left_in_wekas_order():
+    assert quicksort_order(np.zeros(11)).tolist() == [0, 6, 7, 8, 9, 5, 3, 4, 1, 2, 10]
+    assert quicksort_order(np.array([0, np.nan, 0, np.nan, 0, np.nan, 0])).tolist() == [0, 4, 6, 2, 5, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("number", "label", "text"),
+    [(0.0078125, "it's", r"0.007813,'it\'s'"), (-4e-7, "a,b", "-0,'a,b'"), (1e21, "é", "1000000000000000000000,é")],
+)
+def test_a_seed_comes_from_the_row_as_weka_writes_it(number, label, text):
+    code = sum(ord(letter) * 31**place for place, letter in enumerate(reversed(text)))
+    drawn = row_random(table(x=[number], y=[label]), np.arange(1), 5)
+    assert drawn.next_signed() == JavaRandom((code + 2**31) % 2**32 - 2**31 + 5).next_signed()
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_a_binary_tree_that_tries_every_attribute_is_scikit_learns(classes, missing):
+    data = mixed(600, nominal=0, classes=classes, missing=missing)
+    (member,) = fit("random-forest trees=1 tried=99 max_depth=3", data).members()
+    bag = member.rows(data)
+    x = np.column_stack([bag.column(index) for index in bag.schema.inputs])
+    peer = DecisionTreeClassifier(criterion="entropy", max_depth=3) if classes else DecisionTreeRegressor(max_depth=3)
+    peer.fit(x, bag.target, bag.weights)
+    np.testing.assert_allclose(member.model.scores(bag), peer.predict_proba(x) if classes else peer.predict(x))
+
+
+def test_a_forest_tests_one_label_against_the_rest_and_learns_from_gaps():
+    labels = ["a", "b", "c", "d", None] * 20
+    data = table(x=labels, y=["yes" if label in ("c", None) else "no" for label in labels])
+    model = fit("random-forest trees=3", data)
+    np.testing.assert_array_equal(model.scores(data).max(axis=1), 1)
+    np.testing.assert_array_equal(model.decide(model.scores(data)), data.target)
+    assert model.facts()["leaves"] == 9
+
+
+def test_leaves_keep_their_least_size():
+    trees = fit("random-forest trees=5 min_leaf=7", mixed(300, missing=0.1)).trees
+    assert trees.weights.min() == 7
+
+
+@pytest.mark.parametrize("spec", ["random-forest trees=4", "RandomForest -I 4", "bagging bags=4"])
+def test_members_open_with_the_bags_that_the_working_shows(spec):
+    data = mixed(missing=0.1)
+    model = fit(spec, data)
+    members, working = list(model.members()), model.explain(data)
+    np.testing.assert_allclose(np.mean([each.model.scores(data) for each in members], axis=0), model.scores(data))
+    for member, shown in zip(members, working.steps[0].views[0].columns[1:], strict=True):
+        bag = member.rows(data)
+        np.testing.assert_array_equal(np.bincount(bag.row_ids, bag.weights, len(data)), shown.values)
+        np.testing.assert_allclose(member.model.trees.counts[0], bag.label_weights(data.schema.target.name))
+    assert "(1 − 1/60)^60 = 0.3648" in board(working)
+
+
+@pytest.mark.parametrize("spec", ["decision-stump", "rep-tree", "random-tree", "random-forest trees=3"])
+@pytest.mark.parametrize(("offset", "unit"), [(1e9, 0.1), (0, 1e-9)])
+def test_a_class_in_awkward_units_is_learned(spec, offset, unit):
+    data = table(x=[0.0, 1.0] * 20, y=[offset, offset + unit] * 20)
+    np.testing.assert_allclose(fit(spec, data).scores(data) - offset, data.target - offset, atol=unit / 1000)
+
+
+def test_the_working_of_binary_splits_names_the_label():
+    data = gx.sample("weather.nominal")
+    assert "Why outlook = overcast wins" in board(fit("J48 -B -U", data).explain(data))
