@@ -3,6 +3,8 @@
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+import numpy as np
+
 from galaxy_gui.core.data.arrays import Rows
 from galaxy_gui.core.data.cells import date_text
 from galaxy_gui.core.data.fold_cache import FoldCache
@@ -21,7 +23,11 @@ def row_random(data: Dataset, rows: Rows, seed: int) -> JavaRandom:
     """The generator of a learner that learns from these rows of the data."""
     fold = FoldCache.of(data)
     line = fold.rows[rows[JavaRandom(seed).next_int(len(rows))]]
-    text = ",".join([_cell_text(attribute, column.item(line)) for attribute, column in fold.get(_written)])
+    cells = [(attribute, column.item(line)) for attribute, column in fold.get(_written)]
+    if 2 * np.count_nonzero(data.is_sparse) > len(cells):
+        text = "{" + ",".join(f"{place} {_cell_text(*cell)}" for place, cell in enumerate(cells) if cell[1]) + "}"
+    else:
+        text = ",".join([_cell_text(*cell) for cell in cells])
     code = 0
     for unit in memoryview(text.encode("utf-16-le", "surrogatepass")).cast("H"):
         code = (31 * code + unit) & 0xFFFFFFFF

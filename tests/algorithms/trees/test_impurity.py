@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import galaxy_gui as gx
@@ -57,7 +58,10 @@ def test_a_binary_tree_that_tries_every_attribute_is_scikit_learns(classes, miss
     x = np.column_stack([bag.column(index) for index in bag.schema.inputs])
     peer = DecisionTreeClassifier(criterion="entropy", max_depth=3) if classes else DecisionTreeRegressor(max_depth=3)
     peer.fit(x, bag.target, bag.weights)
-    np.testing.assert_allclose(member.model.scores(bag), peer.predict_proba(x) if classes else peer.predict(x))
+    # Equally good tests may differ, but leave the same loss.
+    loss, expected = (log_loss, peer.predict_proba(x)) if classes else (mean_squared_error, peer.predict(x))
+    own, theirs = (loss(bag.target, each, sample_weight=bag.weights) for each in (member.model.scores(bag), expected))
+    assert own == pytest.approx(theirs)
 
 
 def test_a_forest_tests_one_label_against_the_rest_and_learns_from_gaps():

@@ -64,7 +64,7 @@ def test_an_empty_branch_answers_as_its_parent():
         {"branches": [-1, 0, 2, 0, 1]},
         {"attributes": [0, -1, 3, -1, -1]},
         {"thresholds": [np.nan] * 5},
-        {"missing": [2, -1, -1, -1, -1]},
+        {"missing": [3, -1, -1, -1, -1]},
         {"subsets": [1, -1, -1, -1, -1]},
         {"subset_starts": [0, 3]},
         {"subset_starts": [-1, 2]},
