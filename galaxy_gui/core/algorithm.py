@@ -1,6 +1,6 @@
 """What learners, filters, clusterers and rule miners have in common."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, NamedTuple
@@ -27,7 +27,8 @@ class WekaName:
     `values` maps a flag that takes a value to an option's name, or to a function from the value's text to
     options (which may raise SpecError or ValueError). `switches` maps a bare flag to the options that it sets.
     The flag of a list of algorithms may be repeated. `absent_defaults` maps a flag that must be given to the name of
-    the algorithm that WEKA would use without it, and Galaxy does not have.
+    the algorithm that WEKA would use without it, and Galaxy does not have. `rewrite` first turns the words after the
+    name into others, for flags that must be read together or that hold a learner deep inside.
     """
 
     path: str
@@ -35,6 +36,7 @@ class WekaName:
     values: Mapping[str, str | FlagReader] = field(default_factory=dict)
     switches: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     absent_defaults: Mapping[str, str] = field(default_factory=dict)
+    rewrite: Callable[[list[str]], list[str]] = list
 
     @property
     def short(self) -> str:
