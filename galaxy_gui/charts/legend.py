@@ -18,7 +18,7 @@ ROW = 18
 _MOST_MEASURED = 200
 _GAP, _RAMP = 12, 96
 _LONGEST_NAMES, _MOST_SQUEEZED = (320, 220, 150, 100), 30
-_SWATCH_WIDTHS = {"box": 14, "dot": 13, "diamond": 17, "line": 25, "none": 0}
+_SWATCH_WIDTHS = {"box": 14, "dot": 13, "ring": 16, "diamond": 17, "line": 25, "none": 0}
 
 
 @dataclass(frozen=True)

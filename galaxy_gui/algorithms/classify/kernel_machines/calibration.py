@@ -57,5 +57,5 @@ def coupled(chances: Floats, weights: Floats, count: int) -> Floats:
         expected = by_class(np.nan_to_num(old[:, second] / (old[:, first] + old[:, second]), nan=0.5))
         new = old * observed[unsettled] / np.where(expected, expected, 1)
         shares[unsettled] = new / new.sum(axis=1, keepdims=True)
-        unsettled = unsettled[(np.abs(shares[unsettled] - old) > _COUPLED).any(axis=1)]
+        unsettled = unsettled[(np.abs(new - old) > _COUPLED).any(axis=1)]
     return shares
