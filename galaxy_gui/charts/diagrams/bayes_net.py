@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
@@ -19,6 +20,9 @@ from galaxy_gui.core.views import BayesNetView
 
 _MOST_IN_A_ROW = 8
 _GAP, _WIDEST_NODE, _NARROWEST_PITCH, _PAPER_WIDTH = 22, 150, 84, 732
+# How far each of a curve's two control points may stand aside, in sizes of a node.
+_BENDS = np.array(list(product((0, 0.45, -0.45, 0.9, -0.9, 1.3, -1.3), repeat=2)))
+_CURVE_POINTS = 48
 _ROW_HEIGHT, _TALLEST_PITCH = 300, 84
 
 
@@ -104,10 +108,29 @@ class BayesNetDrawing(ZoomableDrawing):
             start, end = source.center() + aside, goal.center() + QPointF(-aside.x(), aside.y())
             return _curve(start, middle + QPointF(0, 40 + 24 * abs(across)), end)
         if max(abs(across), abs(down)) > 1:
-            normal = QLineF(source.center(), goal.center()).normalVector().unitVector()
-            bend = 1.6 * (abs(normal.dx()) * source.width() / 2 + abs(normal.dy()) * source.height()) + 6
-            middle += QPointF(normal.dx(), normal.dy()) * (bend if math.gcd(across, down) > 1 else 0)
+            return self._detour(parent, node)
         return _curve(_edge(source, middle), middle, _edge(goal, middle))
+
+    def _detour(self, parent: int, node: int) -> QPainterPath:
+        """Of many curves, the straightest that passes behind the fewest nodes, where it would seem to start."""
+        corners = np.array([box.getCoords() for box in self.boxes]) + np.array([-3, -3, 3, 3])
+        start, end = (corners[[parent, node], :2] + corners[[parent, node], 2:]) / 2
+        way = end - start
+        aside = np.array([-way[1], way[0]]) / np.hypot(*way)
+        bends = _BENDS[..., np.newaxis] * aside * (abs(aside) @ (corners[node, 2:] - corners[node, :2]))
+        controls = start + way * np.array([[0.2], [0.8]]) + bends
+        t = np.linspace(0, 1, _CURVE_POINTS)[:, np.newaxis]
+        curves = (1 - t) ** 3 * start + t**3 * end + np.hstack([3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t)]) @ controls
+        x, y = curves[..., :1], curves[..., 1:]
+        left, top, right, bottom = corners.T
+        inside = (x > left) & (x < right) & (y > top) & (y < bottom)
+        hidden = np.delete(inside, [parent, node], axis=2).sum(axis=(1, 2))
+        hidden += ((curves < 0) | (curves > (self._size.width(), self._size.height()))).sum(axis=(1, 2))
+        best = (hidden + abs(_BENDS).sum(axis=1) / 2).argmin()
+        points = [QPointF(*point) for point in curves[best][~inside[best][:, [parent, node]].any(axis=1)].tolist()]
+        path = QPainterPath()
+        path.addPolygon([_edge(self.boxes[parent], points[0]), *points, _edge(self.boxes[node], points[-1])])
+        return path
 
     def _paint_arrow(self, painter: QPainter, path: QPainterPath, colour: QColor, width: float) -> None:
         painter.strokePath(path, pen(colour, width))

@@ -83,6 +83,12 @@ def test_words_are_weighed_as_in_the_textbook():
     assert [plot.y.labels[0] for plot in model.views(data)[0].plots] == ["chinese", "tokyo"]
 
 
+def test_free_text_is_refused_with_a_step_that_counts_its_words(shared):
+    texts = gx.load(shared / "data/real/sms.tsv")
+    step = registry.parse("multinomial-bayes").refusal(texts).fix.step
+    assert gx.evaluate(texts, "multinomial-bayes", filters=[step], test="cv:3").to_dict()["accuracy"] > 0.98
+
+
 def test_negative_counts_are_refused():
     with pytest.raises(gx.GalaxyError, match="“x” has numbers below 0"):
         gx.train(table(x=[1, -1], y=["a", "b"]), "multinomial-bayes")

@@ -162,5 +162,8 @@ class BayesNetModel(Network):
     def views(self, data: Dataset) -> tuple[View, ...]:
         return pictures.views(self)
 
+    def explain(self, data: Dataset) -> Working:
+        return pictures.model_working(self)
+
     def explain_row(self, row: Dataset) -> Working:
         return pictures.row_working(self, row)

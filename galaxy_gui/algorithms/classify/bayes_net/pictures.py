@@ -1,6 +1,7 @@
 """A Bayesian network as text, as a diagram with its tables, and as a row's working."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -95,8 +96,11 @@ def node_table(network: Network, node: int) -> TableView:
     return TableView(
         key="table",
         title=_given(attribute.name, names),
-        caption=showing.shown_part(
-            len(labels), len(attribute.labels), tr("The first {shown} of {total} labels are shown.")
+        caption=sentences(
+            tr("Each line gives the probabilities of “{name}”.", name=attribute.name),
+            showing.shown_part(
+                len(labels), len(attribute.labels), tr("The first {shown} of {total} labels are shown.")
+            ),
         ),
         columns=(
             *(Column(name, OnDemand(lines, partial(label, place)), is_text=True) for place, name in enumerate(names)),
@@ -127,6 +131,21 @@ def _all_tables(network: Network) -> TableView:
             Column(tr("Probability"), np.concatenate([table.probabilities.T.ravel() for table in network.tables])),
         ),
     )
+
+
+def model_working(network: Network) -> Working:
+    target, steps = len(network.nodes) - 1, []
+    for node in [target, *range(min(target, showing.MOST_STEPS))]:
+        table = node_table(network, node)
+        example, _ = _factor(network, np.zeros((target + 1, 1), np.int32), node)
+        views = (replace(table, title=""),) if len(table) <= showing.MOST_LINES else ()
+        steps.append(WorkingStep(table.title, formulas=(example,), views=views))
+    caption = sentences(
+        tr("Each node's labels are counted among the rows that share its parents' labels. One entry is worked out."),
+        showing.shown_part(showing.MOST_STEPS, target, tr("The first {shown} of {total} attributes are shown.")),
+    )
+    title = tr("What the network counted")
+    return Working(key="working", title=title, caption=caption, steps=tuple(steps), answer=tuple(network.prior))
 
 
 def row_working(network: Network, row: Dataset) -> Working:

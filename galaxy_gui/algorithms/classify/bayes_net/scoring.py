@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -38,7 +39,7 @@ class Scorer:
     def of(self, node: int, parents: Sequence[int]) -> float:
         size, lines = int(self.sizes[node]), math.prod(self.sizes[list(parents)].tolist())
         counts = np.bincount(combined(self.codes, self.sizes, [*parents, node]), minlength=lines * size)
-        return float(table_scores(counts.reshape(lines, size), np.array([lines]), self.score, self.codes.shape[1])[0])
+        return float(self._scores(counts.reshape(lines, size).astype(np.int32), np.array([0, lines]))[0])
 
     def with_each(self, node: int, parents: Sequence[int], candidates: Rows) -> Floats:
         """The score with each candidate as one more parent. It is -inf where the table would be too large."""
@@ -53,8 +54,23 @@ class Scorer:
             starts = np.append(0, np.cumsum(lines[some]))
             counts = np.zeros((starts[-1], size), np.int32)
             _count(frozen(self.codes, np.int32), self.sizes, given, node, candidates[some], starts, counts)
-            scores[some] = table_scores(counts, lines[some], self.score, rows)
+            scores[some] = self._scores(counts, starts)
         return scores
+
+    def _scores(self, counts: Codes, starts: Rows) -> Floats:
+        if self.score != "bayes":
+            return table_scores(counts, np.diff(starts), self.score, self.codes.shape[1])
+        scores = np.empty(len(starts) - 1)
+        _bayes_scores(counts, starts, self._log_gammas, scores)
+        return scores
+
+    @cached_property
+    def _log_gammas(self) -> Floats:
+        """Of each multiple of the prior count that a sum of smoothed counts can be."""
+        from scipy.special import gammaln
+
+        found: Floats = gammaln(np.arange(2 * self.codes.shape[1] + self.sizes.max() + 1) * _PRIOR_COUNT)
+        return found
 
 
 def table_scores(counts: Array, lines: Rows, score: Score, rows: float, prior: float = _PRIOR_COUNT) -> Floats:
@@ -85,3 +101,18 @@ def _count(codes: Codes, sizes: Rows, given: Codes, node: int, candidates: Rows,
         added, size, table = codes[candidates[place]], sizes[candidates[place]], counts[starts[place] :]
         for row in range(len(given)):
             table[np.uint32(given[row] * size + added[row]), np.uint32(own[row])] += 1
+
+
+@kernel
+def _bayes_scores(counts: Codes, starts: Rows, log_gammas: Floats, scores: Floats) -> None:
+    """What `table_scores` gives for whole counts and a prior count of a half, from a table by halves."""
+    size = counts.shape[1]
+    for place in range(len(scores)):
+        score = 0.0
+        for line in range(starts[place], starts[place + 1]):
+            total = 0
+            for count in counts[line]:
+                score += log_gammas[np.uint32(2 * count + 1)]
+                total += count
+            score = score - log_gammas[2 * total + size] - size * log_gammas[1] + log_gammas[size]
+        scores[place] = score

@@ -19,11 +19,13 @@ from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.data.sparse import matrix_of
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, Fix
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import column_blocks
+from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, Column, PlotGrid, PlotView, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import aligned, sentences
@@ -58,6 +60,12 @@ class MultinomialBayes(Learner):
             maximum=1e12,
         ),
     ] = 1.0
+
+    def check(self, data: Dataset) -> None:
+        if not data.schema.inputs and any(each.kind is Kind.TEXT and each.role is Role.INPUT for each in data.schema):
+            message = tr("{title} needs counts of words, and the data has free text.", title=tr(self.title))
+            raise DataError(message, Fix(tr("Count the words"), "word-counts words=5000"))
+        super().check(data)
 
     def _fit(self, data: Dataset) -> Model:
         from scipy.sparse import csr_array
