@@ -74,7 +74,7 @@ class BayesNet(Learner):
     search: Annotated[
         Literal["k2", "tan"],
         Option(
-            mark("Search"),
+            mark("Search method"),
             mark("K2 gives each attribute the best parents among those before it. TAN joins the attributes in a tree."),
         ),
     ] = "k2"
@@ -96,7 +96,7 @@ class BayesNet(Learner):
     score: Annotated[
         Score,
         Option(
-            mark("Score"),
+            mark("Scoring"),
             mark("How parents are judged. MDL and AIC charge for larger tables, and entropy does not."),
             advanced=True,
         ),

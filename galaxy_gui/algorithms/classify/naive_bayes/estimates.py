@@ -19,6 +19,9 @@ from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Schema
 from galaxy_gui.core.stored import stored
 
+# A density from kernels takes so much longer that Stop needs batches this many times smaller.
+KERNEL_WORK = 16
+
 
 class Kernels(NamedTuple):
     """From its place in `starts`, each class of each input has its kernels' rising `centres`, in steps, and weights."""
@@ -229,7 +232,8 @@ class Estimates(Sequence[Estimate]):
             jobs.checkpoint()
             product.times_labels(data.block(labels[lines]), self.tables.starts[lines], self._probabilities)
         is_sparse = data.is_sparse[numbers] & (self.kernels is None)
-        for lines in column_blocks(np.flatnonzero(~is_sparse), product.digits.size):
+        work = product.digits.size * (1 if self.kernels is None else KERNEL_WORK)
+        for lines in column_blocks(np.flatnonzero(~is_sparse), work):
             jobs.checkpoint()
             block, steps, curves = data.block(numbers[lines]), self.steps[lines], self.curves[lines]
             if self.kernels is None:

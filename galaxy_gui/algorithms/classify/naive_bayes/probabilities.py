@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.naive_bayes.estimates import Estimate, Estimates, LabelCounts, Product
+from galaxy_gui.algorithms.classify.naive_bayes.estimates import KERNEL_WORK, Estimate, Estimates, LabelCounts, Product
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.learner import Model
@@ -44,5 +44,6 @@ class Probabilities(Model):
         def score(rows: slice) -> None:
             scores[rows] = self.product(data.part(rows)).shares(self.prior)
 
-        parallel_map(score, blocks(len(data), min(_BLOCK_CELLS // len(self.prior), _BLOCK_ROWS)))
+        work = len(self.prior) * (1 if self.estimates.kernels is None else KERNEL_WORK)
+        parallel_map(score, blocks(len(data), min(_BLOCK_CELLS // work, _BLOCK_ROWS)))
         return scores
