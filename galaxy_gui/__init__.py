@@ -4,7 +4,6 @@ import ast
 from importlib import import_module
 from inspect import isfunction
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 __version__ = "0.1.0"
@@ -19,7 +18,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     import_module(f"{__name__}.core.runtime.memory").economize()
     import_module(f"{__name__}.core.runtime.library_warnings").divert_library_warnings()
-    found = resolve_name(f"{_HOMES[name]}.{name}")
+    found = getattr(__import__(str(_HOMES[name]), fromlist=[name]), name)
     if isfunction(found):
         found = import_module(f"{__name__}.core.runtime.public").public(found)
         # Pickle finds a function by its module, as when it is handed to a pool of processes.

@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from galaxy_gui import algorithms as built_in
+from galaxy_gui.algorithms.absent import NEAREST
 from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.errors import SpecError, suggestion
 from galaxy_gui.core.i18n import tr
@@ -17,6 +18,8 @@ from galaxy_gui.core.specs.spec_text import join_brackets, member_spec, parse_va
 ENTRY_POINT_GROUP = "galaxy_gui.algorithms"
 # Flags of every WEKA scheme that change no result, and whether each takes a value.
 _IDLE_FLAGS = {"-batch-size": True, "-num-decimal-places": True, "-output-debug-info": False}
+# How alike a name must be to a known one to pass for a slip.
+_SLIP = 0.7
 Wanted = TypeVar("Wanted", bound=Algorithm)
 
 
@@ -60,8 +63,23 @@ def find(name: str) -> tuple[type[Algorithm], WekaName | None]:
     for spelling, meaning in spellings.items():
         if spelling.lower() == name.lower():
             return meaning
-    known = [*own, *(weka.short for _, weka in _weka_names())]
-    raise SpecError(tr("There is no algorithm named “{name}”.", name=name) + suggestion(name.rpartition(".")[2], known))
+    raise SpecError(_absence(name, [*own, *(weka.short for _, weka in _weka_names())]))
+
+
+def _absence(name: str, known: list[str]) -> str:
+    """A slip of the fingers gets the name that was meant. A method that is absent gets the nearest, called so."""
+    short = name.rpartition(".")[2]
+    nearest = {absent.lower(): own for absent, own in NEAREST.items()}.get(short.lower())
+    nearest = nearest or next((cls.name for cls in algorithms() if short.lower() in map(str.lower, cls.keywords)), None)
+    if nearest:
+        return tr("Galaxy does not have “{name}”. The nearest method is “{nearest}”.", name=short, nearest=nearest)
+    hint = suggestion(short, known, _SLIP) or " " + tr("“galaxy algorithms” lists them.")
+    return tr("There is no algorithm named “{name}”.", name=name) + hint
+
+
+def stood_in_for(cls: type[Algorithm]) -> list[str]:
+    """WEKA's methods that Galaxy does not have, and to which this one is nearest."""
+    return [absent for absent, nearest in NEAREST.items() if nearest == cls.name]
 
 
 def _weka_names() -> Iterator[tuple[type[Algorithm], WekaName]]:

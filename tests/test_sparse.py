@@ -15,6 +15,7 @@ from galaxy_gui.core.data.sparse import SparseColumn, compact
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.reports.data.histograms import Histograms
+from tests.helpers import table
 
 
 def sparse_data(numeric_class=False, rows=120, weights=None):
@@ -78,6 +79,15 @@ def test_every_learner_answers_as_it_does_on_plain_columns(learner, numeric_clas
         data = gx.apply_filters(data, "remove attributes=w4")
     found, expected = (gx.evaluate(each, learner, test="cv:2").predictions.scores for each in (data, plain(data)))
     np.testing.assert_allclose(found, expected, atol=0.01)
+
+
+def test_rare_one_hot_columns_are_shrunk_however_they_are_held():
+    random = np.random.default_rng(0)
+    shops = [f"shop{number}" for number in random.integers(0, 40, 100)]
+    coded = gx.apply_filters(table(shop=shops, area=random.random(100), y=random.random(100)), "one-hot")
+    models = [gx.train(each, "linear") for each in (coded, plain(coded))]
+    assert [model.model.solution.is_shrunk for model in models] == [True, True]
+    np.testing.assert_allclose(*(model.predict(coded)["predicted"] for model in models))
 
 
 @pytest.mark.parametrize("learner", ["logistic", "linear"])

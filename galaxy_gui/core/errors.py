@@ -154,8 +154,8 @@ class Stopped(GalaxyError):
     """
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], likeness: float = 0.5) -> str:
     """A sentence, with a space before it, that offers the nearest known word; or nothing."""
     by_folded = {name.casefold(): name for name in known}
-    nearest = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.5)
+    nearest = get_close_matches(word.casefold(), by_folded, n=1, cutoff=likeness)
     return " " + tr("Did you mean “{name}”?", name=by_folded[nearest[0]]) if nearest else ""

@@ -6,11 +6,13 @@ from typing import Any
 
 from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.learner import Learner, LearnerGroup
 from galaxy_gui.core.options import OptionField
 from galaxy_gui.core.specs.spec_text import field_text, value_text
 from galaxy_gui.core.wording import aligned
 from galaxy_gui.reports.plain import sections
 
+_COURSE = mark("The first course")
 FAMILY_TITLES = {
     Family.LEARNER: mark("Learners"),
     Family.CLUSTERER: mark("Clusterers"),
@@ -19,9 +21,21 @@ FAMILY_TITLES = {
 }
 
 
+def grouped(algorithms: Sequence[type[Algorithm]]) -> list[tuple[str, list[type[Algorithm]]]]:
+    """Algorithms of one kind under headings: the course's learners, then the others by family. The rest have none."""
+    groups: dict[str, list[type[Algorithm]]] = {heading: [] for heading in (_COURSE, *LearnerGroup, "")}
+    for cls in algorithms:
+        groups[(_COURSE if cls.in_course else cls.group) if issubclass(cls, Learner) else ""].append(cls)
+    return [(tr(heading), members) for heading, members in groups.items() if members]
+
+
 def listing_text(algorithms: Sequence[type[Algorithm]]) -> str:
     def listing(family: Family) -> str:
-        return aligned([(cls.name, tr(cls.summary)) for cls in algorithms if cls.family is family], flush_left=(0, 1))
+        groups = grouped([cls for cls in algorithms if cls.family is family])
+        tables = (
+            (name, aligned([(cls.name, tr(cls.summary)) for cls in own], flush_left=(0, 1))) for name, own in groups
+        )
+        return "\n\n".join(f"{name}:\n{table}" if name else table for name, table in tables)
 
     return sections(*((tr(title), listing(family)) for family, title in FAMILY_TITLES.items()))
 
@@ -33,6 +47,8 @@ def algorithm_text(cls: type[Algorithm]) -> str:
         parts.append(f"{field.name}={field_text(field, field.default)}\n{meaning}")
     for weka in cls.weka:
         parts.append(tr("WEKA's spelling: {spec}", spec=_weka_usage(weka)))
+    if cls.paper:
+        parts.append(fill(tr("Source: {paper}", paper=cls.paper), 100))
     return "\n\n".join(parts)
 
 
@@ -50,7 +66,7 @@ def reference_markdown(algorithms: Sequence[type[Algorithm]]) -> str:
     for family, title in FAMILY_TITLES.items():
         blocks.append(f"## {title}")
         for cls in (cls for cls in algorithms if cls.family is family):
-            blocks += [f"### {cls.title}: `{cls.name}`", cls.summary]
+            blocks += [f"### {cls.title}: `{cls.name}`", cls.summary, *[f"Source: {cls.paper}"] * bool(cls.paper)]
             rows = [
                 (f"`{f.name}`", _code(field_text(f, f.default)), option_help(f).replace("|", r"\|"))
                 for f in cls.options()
@@ -91,4 +107,4 @@ def algorithm_dict(cls: type[Algorithm]) -> dict[str, Any]:
         for field in cls.options()
     ]
     described = {"name": cls.name, "kind": cls.family.value, "title": cls.title, "summary": cls.summary}
-    return described | {"weka": [weka.path for weka in cls.weka], "options": options}
+    return described | {"paper": cls.paper, "weka": [weka.path for weka in cls.weka], "options": options}

@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QListWidgetItem, QPushButton, QWidget
 from galaxy_gui import registry
 from galaxy_gui.core.algorithm import Algorithm, Family
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.learner import Learner
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.widgets.parts import literal, tooltip
 from galaxy_gui.gui.widgets.popup import SearchPopup
 from galaxy_gui.gui.widgets.two_lines import ASIDE, IS_MUTED, SECOND_LINE, TwoLineDelegate
+from galaxy_gui.reports.reference import grouped
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -24,20 +27,11 @@ def choose_algorithm(
     popup = SearchPopup(anchor, tr("Search by name, WEKA's name or purpose"))
     popup.list.setItemDelegate(TwoLineDelegate(popup))
     popup.list.setMouseTracking(True)
-    for cls in registry.algorithms(family):
-        refusal = None if unsuited_to is None else cls().refusal(unsuited_to)
-        names = [cls.name, *(weka.short for weka in cls.weka)]
-        words = [*names, *(weka.path for weka in cls.weka), tr(cls.title), tr(cls.summary), *cls.keywords]
-        item = popup.add(tr(cls.title), " ".join(words))
-        line = str(refusal or tr(cls.summary))
-        for role, value in {
-            _NAME: cls.name,
-            SECOND_LINE: line,
-            ASIDE: " · ".join(names[:2]),
-            IS_MUTED: bool(refusal),
-        }.items():
-            item.setData(role, value)
-        item.setToolTip(tooltip(line))
+    for heading, members in grouped(registry.algorithms(family)):
+        if heading:
+            popup.add_heading(heading)
+        for cls in members:
+            _add(popup, cls, None if unsuited_to is None else cls().refusal(unsuited_to))
 
     def pick(item: QListWidgetItem) -> None:
         name = item.data(_NAME)
@@ -47,6 +41,18 @@ def choose_algorithm(
     popup.picked.connect(pick)
     popup.open()
     return popup
+
+
+def _add(popup: SearchPopup, cls: type[Algorithm], refusal: GalaxyError | None) -> None:
+    names = [cls.name, *(weka.short for weka in cls.weka)]
+    known = [*names, *(weka.path for weka in cls.weka), *registry.stood_in_for(cls)]
+    group = tr(cls.group) if issubclass(cls, Learner) else ""
+    item = popup.add(tr(cls.title), " ".join([*known, tr(cls.title), tr(cls.summary), group, *cls.keywords]), known)
+    line = str(refusal or tr(cls.summary))
+    details = {_NAME: cls.name, SECOND_LINE: line, ASIDE: " · ".join(names[:2]), IS_MUTED: bool(refusal)}
+    for role, value in details.items():
+        item.setData(role, value)
+    item.setToolTip(tooltip(line))
 
 
 class AlgorithmPicker(QPushButton):
@@ -72,4 +78,5 @@ class AlgorithmPicker(QPushButton):
     def open(self) -> None:
         listing = choose_algorithm(self, self._family, self.chosen.emit, self.data).list
         for item in listing.findItems(self._title, Qt.MatchFlag.MatchExactly):
-            listing.setCurrentItem(item)
+            if item.data(_NAME):
+                listing.setCurrentItem(item)

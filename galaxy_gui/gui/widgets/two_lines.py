@@ -1,7 +1,7 @@
 """List items with a title and a line about it."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette
+from PySide6.QtGui import QFont, QFontInfo, QFontMetrics, QPainter, QPalette
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from galaxy_gui.gui.models.table import Index
@@ -10,13 +10,20 @@ SECOND_LINE, ASIDE, IS_MUTED = (Qt.ItemDataRole.UserRole + offset for offset in 
 
 
 class TwoLineDelegate(QStyledItemDelegate):
-    """A title with a remark at its right, over a muted second line."""
+    """A title with a remark at its right, over a muted second line. An item that cannot be picked is a heading."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 12)
+        return QSize(100, (1 if _is_heading(index) else 2) * option.fontMetrics.height() + 12)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
+        if _is_heading(index):
+            _paint_heading(painter, option, index.data())
+        else:
+            self._paint_item(painter, option, index)
+        painter.restore()
+
+    def _paint_item(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
             is_selected = option.state & QStyle.StateFlag.State_Selected
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -37,4 +44,17 @@ class TwoLineDelegate(QStyledItemDelegate):
         painter.drawText(
             area, align.AlignTop, QFontMetrics(bold).elidedText(index.data(), Qt.TextElideMode.ElideRight, room)
         )
-        painter.restore()
+
+
+def _is_heading(index: Index) -> bool:
+    return index.flags() == Qt.ItemFlag.NoItemFlags
+
+
+def _paint_heading(painter: QPainter, option: QStyleOptionViewItem, text: str) -> None:
+    font, area = QFont(option.font), option.rect.adjusted(8, 0, -8, -3)
+    font.setCapitalization(QFont.Capitalization.AllUppercase)
+    font.setWeight(QFont.Weight.DemiBold)
+    font.setPointSizeF(0.85 * QFontInfo(option.font).pointSizeF())
+    painter.setFont(font)
+    painter.setPen(option.palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Link))
+    painter.drawText(area, Qt.AlignmentFlag.AlignBottom, text)

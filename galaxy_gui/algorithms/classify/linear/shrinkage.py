@@ -15,6 +15,7 @@ from galaxy_gui.algorithms.encoding import NUMBER, Encoding, label_totals
 from galaxy_gui.algorithms.statistics.moments import column_moments
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats, Mask, Rows
+from galaxy_gui.core.data.sparse import MOST_LISTED, SparseColumn, sparse_form
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.runtime import blas
 from galaxy_gui.core.runtime.parallel import blocks, column_blocks
@@ -34,13 +35,13 @@ _TOLERANCE = 1e-9
 def needs_shrinkage(data: Dataset, rare_rows: int = RARE_ROWS) -> bool:
     """Whether a label is missing, many labels have fewer than `rare_rows` rows, or there are hundreds of labels.
 
-    A sparse column, such as a word's or one from one-hot coding, counts as a label.
+    A column that is mostly 0, such as a word's or one from one-hot coding, counts as a label.
     """
-    data = data.drop_zero_weight()
+    data = _with_sparse_numbers(data.drop_zero_weight())
     numbers = data.schema.numeric_inputs
     columns = data.sparse_columns(numbers[data.is_sparse[numbers]])
     rare, labels = sum(0 < len(each.rows) < rare_rows for each in columns), len(columns)
-    if rare > _MOST_RARE_LABELS or labels > _MOST_LABELS or any(np.isnan(each.values).any() for each in columns):
+    if rare > _MOST_RARE_LABELS or labels > _MOST_LABELS or any(map(_is_gappy_indicator, columns)):
         return True
     for some in column_blocks(data.schema.categorical_inputs, len(data)):
         counts = label_totals(data, some, None)
@@ -50,11 +51,28 @@ def needs_shrinkage(data: Dataset, rare_rows: int = RARE_ROWS) -> bool:
     return False
 
 
+def _with_sparse_numbers(data: Dataset) -> Dataset:
+    """So that the model depends on the values alone, and not on how their file held them."""
+    numbers = data.schema.numeric_inputs
+    plain = (at for at in numbers[~data.is_sparse[numbers]].tolist() if _is_mostly_zero(data.column(at)))
+    changed = [(at, sparse_form(data.column(at))) for at in plain]
+    return data.with_values(changed) if changed else data
+
+
+def _is_mostly_zero(column: Floats) -> bool:
+    return bool(np.count_nonzero(column) <= MOST_LISTED * len(column))
+
+
+def _is_gappy_indicator(column: SparseColumn) -> bool:
+    missing = np.isnan(column.values)
+    return bool(missing.any() and (column.values[~missing] == 1).all())
+
+
 def solve_shrunk(data: Dataset) -> tuple[Encoding, Solution]:
     """The penalised fit, and the encoding that it is for. A missing label is a label of its own."""
     from scipy import sparse
 
-    data = data.drop_zero_weight()
+    data = _with_sparse_numbers(data.drop_zero_weight())
     encoding = Encoding.of(data, "standard", pair_as_one=False).with_missing_labels(data)
     is_sparse, weights, roots = encoding.sparse_numbers(data), data.weights, np.sqrt(data.weights)[:, np.newaxis]
     is_number, scales = (encoding.codes == NUMBER) & ~is_sparse, encoding.scales.copy()
