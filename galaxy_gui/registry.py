@@ -12,14 +12,14 @@ from galaxy_gui.algorithms.absent import NEAREST
 from galaxy_gui.core.algorithm import Algorithm, Family, WekaName
 from galaxy_gui.core.errors import SpecError, suggestion
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.options import OptionField, check_depth
+from galaxy_gui.core.options import OptionField, Picks, check_depth
 from galaxy_gui.core.specs.spec_text import join_brackets, member_spec, parse_value, unquoted, words
 
 ENTRY_POINT_GROUP = "galaxy_gui.algorithms"
 # Flags of every WEKA scheme that change no result, and whether each takes a value.
 _IDLE_FLAGS = {"-batch-size": True, "-num-decimal-places": True, "-output-debug-info": False}
 # How alike a name must be to a known one to pass for a slip.
-_SLIP = 0.7
+_SLIP = 0.65
 Wanted = TypeVar("Wanted", bound=Algorithm)
 
 
@@ -102,9 +102,10 @@ def _from_words(listed: list[str], depth: int) -> Algorithm:
     cls, weka = find(listed[0])
     options = {option.name: option for option in cls.options()}
     nesting = {name for name, option in options.items() if option.holds_algorithms}
-    remaining = join_brackets(listed[1:], " ", lambda word: _option_name(word) in nesting)
-    parse_member = partial(_parse, depth=depth + 1)
     flags = weka or next(iter(cls.weka), None)
+    given = flags.rewrite(listed[1:]) if flags else listed[1:]
+    remaining = join_brackets(given, " ", lambda word: _option_name(word) in nesting)
+    parse_member = partial(_parse, depth=depth + 1)
     values: dict[str, Any] = {}
     # In WEKA, whatever follows `--` belongs to the member that -W names.
     main = flags.values.get("-W") if flags else None
@@ -197,9 +198,12 @@ def _flag_values(
             return {meaning: (*(so_far.get(meaning) or ()), parse_member(member_spec(text)))}
         return {meaning: parse_value(options[meaning], text, parse_member)}
     try:
-        return meaning(unquoted(text))
+        read = meaning(unquoted(text))
     except ValueError:
         raise SpecError(tr("The flag {flag} cannot take “{value}”.", flag=flag, value=unquoted(text))) from None
+    # Each of a search's flags adds an option to it.
+    searches = [name for name in read if name in so_far and options[name].option.picks is Picks.MEMBER_OPTIONS]
+    return {**read, **{name: f"{so_far[name]} {read[name]}" for name in searches}}
 
 
 def _flag_text(flag: str, remaining: Iterator[str]) -> str:

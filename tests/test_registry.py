@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 import galaxy_gui as gx
 from galaxy_gui import registry
+from galaxy_gui.algorithms.absent import NEAREST
 from tests.helpers import mixed
 
 
@@ -29,6 +30,9 @@ def test_spellings_of_one_spec(spec):
         ("", "empty"),
         ("c54", "Did you mean “c45”"),
         ("weka.classifiers.trees.J49", "Did you mean “J48”"),
+        ("JRipp", "Did you mean “(JRip|jrip)”"),
+        ("weka.classifiers.trees.LMT", "does not have “LMT”. The nearest method is “logistic”"),
+        ("Dendrite", "lists them"),
         ("c45 min_laef=2", "Did you mean “min_leaf”"),
         ("c45 pruning=reduced", "Did you mean “reduced-error”"),
         ("c45 min_leaf", "min_leaf=VALUE"),
@@ -64,3 +68,9 @@ def test_any_text_is_a_spec_or_a_clear_error(name, text):
         assert str(error)
     else:
         assert registry.parse(algorithm.spec) == algorithm
+
+
+def test_each_absent_method_is_absent_and_its_nearest_is_there():
+    present = {weka.short for cls in registry.algorithms() for weka in cls.weka}
+    assert not present & set(NEAREST)
+    assert set(NEAREST.values()) <= {cls.name for cls in registry.algorithms()}

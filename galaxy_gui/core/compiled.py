@@ -70,7 +70,7 @@ class _Kernel:
             self._dispatcher = self._uncached
             return self._uncached(*listed, **named)
         finally:
-            if self._folder and (count := len(dispatcher.signatures)) != self._sealed_signatures:
+            if self._folder and (count := len(dispatcher.overloads)) != self._sealed_signatures:
                 self._sealed_signatures = count
                 kernel_cache.seal(self._folder)
 
