@@ -54,8 +54,10 @@ class Product:
         kernels.times_densities(frozen(values, np.float64), steps, curves, *self._scratch(), self.digits, self.shifts)
 
     def times_kernel_densities(self, values: Floats, steps: Floats, curves: Floats, sums: Kernels) -> None:
-        block = frozen(values, np.float64)
-        kernels.times_kernel_densities(block, steps, curves, *sums, *self._scratch(), self.digits, self.shifts)
+        block, (starts, centres, weights) = frozen(values, np.float64), sums
+        kernels.times_kernel_densities(
+            block, steps, curves, starts, centres, weights, *self._scratch(), self.digits, self.shifts
+        )
 
     def times_sparse_densities(self, columns: list[SparseColumn], steps: Floats, curves: Floats) -> None:
         """In time that grows with the listed cells alone."""
@@ -178,7 +180,7 @@ class Estimates(Sequence[Estimate]):
             kernels.fit_curves(*spare[1:], steps, curves)
             return tallies.attributes, steps, curves, _fit_kernels(tallies, steps, curves) if with_kernels else []
 
-        empty = np.empty(0, np.int64), *_curves([], class_count), []
+        empty = np.empty(0, np.int64), *_curves([], class_count), list[Kernels]()
         *arrays, lists = zip(empty, *each_tallies(fit, data), strict=True)
         attributes, steps, curves = map(np.concatenate, arrays)
         order, found = attributes.argsort(), list(chain(*lists))
