@@ -15,6 +15,8 @@ from galaxy_gui.core.views import Axis, Column, Line, PlotView, Points, TableVie
 from galaxy_gui.core.wording import aligned, sentences
 
 MOST_POINTS = 2000
+# As many as have room for their names in a small window.
+_MOST_BARS = 15
 
 
 def scaling_text(model: KernelModel) -> str:
@@ -30,7 +32,10 @@ def sum_text(names: Sequence[str], weights: Floats, intercept: float) -> str:
 
 def weight_bars(model: KernelModel, key: str, title: str, weights: Floats, caption: str = "") -> PlotView:
     names = model.encoding.names(model.schema)
-    return showing.ranked_bars(key, title, tr("Weight"), names, weights, sentences(caption, scaling_text(model)))
+    top = np.argsort(-np.abs(weights), kind="stable")[:_MOST_BARS]
+    part = showing.shown_part(len(top), len(names), tr("The top {shown} of {total} are shown."))
+    caption = sentences(caption, scaling_text(model), part)
+    return showing.ranked_bars(key, title, tr("Weight"), [names[at] for at in top], weights[top], caption)
 
 
 def fit_chart(model: KernelModel, data: Dataset) -> PlotView:

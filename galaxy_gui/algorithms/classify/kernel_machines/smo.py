@@ -14,6 +14,7 @@ from galaxy_gui.algorithms.classify.kernel_machines.gram import (
     Gram,
     add_row,
     from_product,
+    give_slot,
     kernel_values,
     product_with,
 )
@@ -123,20 +124,21 @@ def _optimise(gram: Gram, search: _Search, progress: Array, stop: Array) -> None
         sweeps_all = not changes
 
 
-@kernel
-def _next_above(rows: Rows, count: int, row: int, least: int) -> int:
+@kernel(forceinline=True)
+def _next_above(rows: Rows, count: int, row: int, otherwise: int) -> int:
+    least = otherwise
     for place in range(count):
-        least = min(least, rows[place] if rows[place] > row else least)
+        least = min(least, rows[place] if rows[place] > row else otherwise)
     return least
 
 
-@kernel
+@kernel(forceinline=True)
 def _is_free(search: _Search, row: int) -> bool:
     coefficient = search.coefficients[row]
     return bool((coefficient != 0) & (search.lows[row] < coefficient) & (coefficient < search.highs[row]))
 
 
-@kernel
+@kernel(forceinline=True)
 def _limits(search: _Search, row: int) -> tuple[float, float]:
     """The floor and the ceiling that a row sets."""
     coefficient, error, epsilon = search.coefficients[row], search.errors[row], search.epsilon
@@ -145,7 +147,7 @@ def _limits(search: _Search, row: int) -> tuple[float, float]:
     return floor if coefficient < search.highs[row] else -np.inf, ceiling if coefficient > search.lows[row] else np.inf
 
 
-@kernel
+@kernel(forceinline=True)
 def _partner(gram: Gram, search: _Search, now: Any, row: int) -> int:
     """The row that this one disagrees with most about the intercept, or -1 if it agrees with all."""
     is_free = _is_free(search, row)
@@ -173,7 +175,7 @@ def _partner(gram: Gram, search: _Search, now: Any, row: int) -> int:
     return int(now.floor_row if under >= over else now.ceiling_row)
 
 
-@kernel
+@kernel(forceinline=True)
 def _step(gram: Gram, search: _Search, now: Any, one: int, two: int) -> int:
     """Optimise two coefficients, and bring the errors and thresholds up to date. Gives 1 if they moved."""
     values, others, errors = search.values, search.other_values, search.errors
@@ -182,6 +184,8 @@ def _step(gram: Gram, search: _Search, now: Any, one: int, two: int) -> int:
     # The place after the free rows is spare.
     count = now.free
     search.free[count] = two
+    give_slot(gram, one)
+    give_slot(gram, two)
     kernel_values(gram, one, search.free, count + 1, values)
     k12 = values[count]
     curvature = k11 - 2 * k12 + k22
@@ -207,7 +211,7 @@ def _step(gram: Gram, search: _Search, now: Any, one: int, two: int) -> int:
     return 1
 
 
-@kernel
+@kernel(forceinline=True)
 def _renew_thresholds(search: _Search, now: Any, one: int, two: int) -> None:
     """From the rows whose errors are known: the free ones, newest first, and the two that just moved."""
     floor, ceiling, floor_row, ceiling_row = -np.inf, np.inf, one, one
@@ -227,7 +231,7 @@ def _renew_thresholds(search: _Search, now: Any, one: int, two: int) -> None:
     now.floor, now.ceiling, now.floor_row, now.ceiling_row = floor, ceiling, floor_row, ceiling_row
 
 
-@kernel
+@kernel(forceinline=True)
 def _assign(search: _Search, now: Any, row: int, coefficient: float) -> None:
     was_free, was_support = _is_free(search, row), search.coefficients[row] != 0
     search.coefficients[row] = coefficient
@@ -250,7 +254,7 @@ def _toggle(rows: Rows, count: int, row: int, is_listed: bool) -> int:
     return count - 1
 
 
-@kernel
+@kernel(forceinline=True)
 def _class_optimum(search: _Search, one: int, two: int, curvature: float) -> tuple[float, float]:
     """The best pair of coefficients with the same sum. It works on their sizes, which are Platt's alphas."""
     side, other_side = search.wanted[one], search.wanted[two]
@@ -270,7 +274,7 @@ def _class_optimum(search: _Search, one: int, two: int, curvature: float) -> tup
     return side * min(max(first + side * other_side * (second - best), 0.0), cost), other_side * best
 
 
-@kernel
+@kernel(forceinline=True)
 def _regression_optimum(search: _Search, one: int, two: int, curvature: float) -> tuple[float, float]:
     """The best pair of coefficients with the same sum. The loss has another slope for each pair of their signs."""
     first, second = search.coefficients[one], search.coefficients[two]

@@ -116,6 +116,6 @@ def _differences(settings: Settings, classes: int) -> Iterator[str]:
         )
     if settings.calibrate and classes:
         yield tr(
-            "The probabilities may differ a little from WEKA's, whose search for each logistic curve stops elsewhere "
-            "when the margins part two classes cleanly."
+            "The probabilities may differ a little from WEKA's, which stops elsewhere when it fits the logistic "
+            "curves and joins the pairs."
         )

@@ -9,7 +9,14 @@ from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.kernel_machines import options
 from galaxy_gui.algorithms.classify.kernel_machines import showing as sums
 from galaxy_gui.algorithms.classify.kernel_machines.function import KernelFunction
-from galaxy_gui.algorithms.classify.kernel_machines.gram import Gram, add_row, gram_of, kernel_values, product_with
+from galaxy_gui.algorithms.classify.kernel_machines.gram import (
+    Gram,
+    add_row,
+    give_slot,
+    gram_of,
+    kernel_values,
+    product_with,
+)
 from galaxy_gui.algorithms.classify.kernel_machines.inputs import prepared
 from galaxy_gui.algorithms.classify.kernel_machines.model import KernelModel
 from galaxy_gui.algorithms.classify.library.adapter import MOST_LABELS
@@ -125,6 +132,7 @@ def _train(
         if (output >= 0) != (sides[row] > 0):
             add_row(gram, row, sides[row], weights)
             intercept += sides[row]
+            give_slot(gram, row)
             mistakes[count] = row
             count += 1
         votes[count] += 1
