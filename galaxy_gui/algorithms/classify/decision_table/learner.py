@@ -105,7 +105,8 @@ class DecisionTable(Learner):
             totals = np.zeros((len(firsts), len(schema.target.labels)))
             np.add.at(totals, (entries, data.target[order]), data.weights[order])
         else:
-            totals = np.bincount(entries, (data.weights * data.target)[order])[:, np.newaxis]
+            totals = np.zeros((len(firsts), 1))
+            np.add.at(totals[:, 0], entries, (data.weights * data.target)[order])
         search = Search(
             measure=measure,
             evaluated=found.evaluated,
@@ -117,7 +118,7 @@ class DecisionTable(Learner):
             attributes=inputs[lines],
             cuts=cuts[lines],
             keys=codes[lines][:, firsts],
-            weights=np.bincount(entries, data.weights[order]),
+            weights=np.add.reduceat(data.weights[order], bounds[:-1]),
             totals=totals,
             skipped=data.target[firsts] if self.skip_first and schema.has_classes else None,
             overall=class_prior(data),

@@ -225,7 +225,7 @@ class DecisionTableModel(Model):
             return Column(name, codes, describe=lambda place: self._value(line, codes[place]), is_text=True)
 
         answers, target = self._answers[entries], self.schema.target
-        keys = answers.argmax(axis=1) if target.is_categorical else answers[:, 0]
+        keys: Array = answers.argmax(axis=1) if target.is_categorical else answers[:, 0]
         columns = [
             *(of_attribute(*each) for each in enumerate(self._names(self.attributes))),
             Column(target.name, keys, describe=lambda place: self._text(answers[place])),

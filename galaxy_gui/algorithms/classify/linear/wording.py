@@ -25,7 +25,7 @@ def sum_lines(
     lines = (
         f"{names[term]}: {short_number(coefficients[term])} × {showing.operand(values[term])} = "
         f"{short_number(products[term])}"
-        for term in active
+        for term in active.tolist()
     )
     summed = showing.chain([showing.operand(value) for value in (*products[active], intercept)])
     return (*showing.bounded(lines, len(active)), f"{summed} = {short_number(answer)}")

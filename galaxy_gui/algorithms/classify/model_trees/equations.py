@@ -1,5 +1,6 @@
 """The equations in the leaves of a model tree, or at the ends of its rules."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime.parallel import blocks
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Column, WorkingStep
+from galaxy_gui.core.views import Column, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 
 _BLOCK_CELLS = 1 << 20
@@ -77,6 +78,18 @@ class Equations:
             Column(tr("Then"), np.arange(len(rows)), describe=text, wraps=True),
             Column(tr("Rows"), rows),
             Column(tr("Error"), self.errors, ".1%", meaning),
+        )
+
+    def working(self, schema: Schema, numbers: Rows, describe: Callable[[int], tuple[str, str]]) -> Working:
+        """These equations in full. `describe` gives the name of each, and the conditions that lead to it."""
+        shown = numbers[: showing.MOST_STEPS].tolist()
+        rest = showing.shown_part(len(shown), len(numbers), tr("The first {shown} of {total} equations are shown."))
+        return Working(
+            key="working",
+            title=tr("The equations"),
+            caption=sentences(self.remarks(), rest),
+            steps=tuple(WorkingStep(*describe(number), tuple(self.lines(schema, number))) for number in shown),
+            answer=tuple(self.coefficients[shown, -1].tolist()),
         )
 
     def answer_step(self, row: Dataset, number: int, answer: float) -> WorkingStep:

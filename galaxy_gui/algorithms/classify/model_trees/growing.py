@@ -56,7 +56,7 @@ def grow(
             quicksort(rows, _ROW_BITS, spare, stop)
             for place in range(len(rows)):
                 rows[place] &= (1 << _ROW_BITS) - 1
-            gain, threshold = _best_cut(values[term], gaps[term], truth, rows)
+            gain, threshold = _best_cut(values[term], gaps[term], truth, rows, best + margin)
             if gain > best + margin:
                 best, terms[node], thresholds[node] = gain, term, threshold
             if stop[0]:
@@ -82,11 +82,21 @@ def _variance(total: float, squares: float, count: int) -> float:
     return abs((squares - total * total / count) / count)
 
 
+@kernel(inline="always")
+def _least_root(value: float, known: float, known_root: float) -> float:
+    """A little less than the root of a value, from that of one near it. It spares most cuts their powers."""
+    change = value / known - 1
+    return known_root * (1 - 1e-9 + change * (_ROOT - change))
+
+
 @kernel
-def _best_cut(values: Floats, gap: float, truth: Floats, rows: Rows) -> tuple[float, float]:
-    """By Wang's measure, the fall in the fifth root of the variance. Each side keeps about a fifth of the rows."""
+def _best_cut(values: Floats, gap: float, truth: Floats, rows: Rows, best: float) -> tuple[float, float]:
+    """By Wang's measure, the fall in the fifth root of the variance. Each side keeps about a fifth of the rows.
+
+    Gives the gain and the threshold, or else `best` if no cut beats that.
+    """
     count, edge = len(rows), max(len(rows) // 5, 1)
-    best, threshold = -np.inf, 0.0
+    threshold = 0.0
     if values[rows[count - edge - 1]] - values[rows[edge]] < gap:
         return best, threshold
     left = left_squares = right = right_squares = 0.0
@@ -94,14 +104,19 @@ def _best_cut(values: Floats, gap: float, truth: Floats, rows: Rows) -> tuple[fl
         left, left_squares = left + truth[row], left_squares + truth[row] * truth[row]
     for row in rows[edge:]:
         right, right_squares = right + truth[row], right_squares + truth[row] * truth[row]
-    whole = _variance(left + right, left_squares + right_squares, count) ** _ROOT
+    low = high = _variance(left + right, left_squares + right_squares, count)
+    whole = low_root = high_root = low**_ROOT
     for size in range(edge + 1, count - edge):
         own, below, above = truth[rows[size - 1]], values[rows[size - 1]], values[rows[size]]
         left, left_squares = left + own, left_squares + own * own
         right, right_squares = right - own, right_squares - own * own
         if above - below >= gap:
-            gain = whole - size / count * _variance(left, left_squares, size) ** _ROOT
-            gain -= (count - size) / count * _variance(right, right_squares, count - size) ** _ROOT
+            lower, higher = _variance(left, left_squares, size), _variance(right, right_squares, count - size)
+            least = size * _least_root(lower, low, low_root) + (count - size) * _least_root(higher, high, high_root)
+            if least > (whole - best) * count:
+                continue
+            low, high, low_root, high_root = lower, higher, lower**_ROOT, higher**_ROOT
+            gain = whole - size / count * low_root - (count - size) / count * high_root
             if gain > best:
                 best, threshold = gain, between(below, above)
     return best, threshold

@@ -80,7 +80,7 @@ class Induction:
         columns = training.values, training.ranks, training.gaps, training.truth
         made = grow(*columns, self._settings.min_split, training.margin, nodes, np.empty_like(rows), jobs.stop_flag())
         jobs.checkpoint()
-        return Nodes(nodes.order, *(each[:made] for each in nodes[1:]))
+        return Nodes._make([nodes.order, *(each[:made] for each in nodes[1:])])
 
     def _fit(self, rows: Rows) -> Fits:
         training, settings, nodes = self._training, self._settings, self._grown

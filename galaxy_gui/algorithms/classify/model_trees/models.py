@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.model_trees.equations import Equations
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.outline import Outline
@@ -66,7 +65,8 @@ class ModelTree(Model):
         return self.equations.answers(data, self._reached(data))
 
     def _reached(self, data: Dataset) -> Rows:
-        return self.tree.router.sums(data, self.numbers[:, np.newaxis], np.ones(len(self.tree)))[:, 0].astype(np.int64)
+        numbers = self.numbers[:, np.newaxis].astype(np.float64)
+        return self.tree.router.sums(data, numbers, np.ones(len(self.tree)))[:, 0].astype(np.int64)
 
     def facts(self) -> dict[str, Any]:
         return self.tree.sizes(self.schema)
@@ -90,26 +90,19 @@ class ModelTree(Model):
         )
 
     def explain(self, data: Dataset) -> Working:
-        return replace(self._node_working(0), key="working")
+        return self._node_working(0)
 
     def _node_working(self, node: int) -> Working:
         """The equations of the leaves at or below a node."""
         last = node
         while self.tree.attributes[last] != NONE:
             last = np.flatnonzero(self.tree.parents == last)[-1]
-        leaves, wording = self._leaves[(self._leaves >= node) & (self._leaves <= last)], self._outline.wording
-        steps = tuple(
-            WorkingStep(
-                wording.leaf(self.tree, leaf),
-                wording.rule(self.tree, leaf),
-                tuple(self.equations.lines(self.schema, self.numbers[leaf])),
-            )
-            for leaf in leaves[: showing.MOST_STEPS].tolist()
+        wording, leaves = self._outline.wording, self._leaves.tolist()
+        return self.equations.working(
+            self.schema,
+            np.flatnonzero((self._leaves >= node) & (self._leaves <= last)),
+            lambda number: (wording.leaf(self.tree, leaves[number]), wording.rule(self.tree, leaves[number])),
         )
-        rest = showing.shown_part(len(steps), len(leaves), tr("The first {shown} of {total} leaves are shown."))
-        caption, intercepts = sentences(self.equations.remarks(), rest), self.equations.coefficients[:, -1]
-        answer = tuple(intercepts[self.numbers[leaves]].tolist())
-        return Working(key="node", title=tr("The equations in the leaves"), caption=caption, steps=steps, answer=answer)
 
     def explain_row(self, row: Dataset) -> Working:
         path, answer = row_working(self.tree, self._outline.wording, 0.0, row), float(self.scores(row)[0])
@@ -164,6 +157,13 @@ class ModelRules(RuleList):
 
     def _outcome_columns(self) -> tuple[Column, ...]:
         return self.equations.columns(self.schema, self.rules.weights[self._leaves])
+
+    def explain(self, data: Dataset) -> Working:
+        return self.equations.working(
+            self.schema,
+            np.arange(len(self._leaves)),
+            lambda rule: (tr("Rule {number}", number=rule + 1), self._rule_text(rule)),
+        )
 
     def explain_row(self, row: Dataset) -> Working:
         rule, answer = int(self._reached(row)[0]), float(self.scores(row)[0])

@@ -48,7 +48,7 @@ class Terms:
                 continue
             mode = int(code_totals(column, size).argmax())
             codes = np.where(known, column, mode)
-            sums, counts = (np.bincount(codes, each, size)[np.newaxis] for each in (data.target, None))
+            sums, counts = np.array([[code_totals(codes, size, each)] for each in (data.target, None)], np.float64)
             order, start = order_by_mean(sums, counts)[0].tolist(), len(labels)
             usual = order.index(mode)
             entries += [(index, start + place, start + size, place <= usual) for place in range(1, size)]

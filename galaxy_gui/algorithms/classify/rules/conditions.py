@@ -53,7 +53,7 @@ class RankedRows:
         self.sizes = np.array([len(levels) for levels in self.levels], np.int64)
         self._starts = self.sizes.cumsum() - self.sizes
         runs = (int(self.sizes.max(initial=0)) >> _RUN_BITS) + 1
-        self._bins, self._is_used = np.zeros((runs << _RUN_BITS, 2)), np.zeros(runs, bool)
+        self._scratch = np.zeros((runs << _RUN_BITS, 2)), np.zeros(runs, bool), np.empty((runs << _RUN_BITS, 5))
 
     def meeting(self, condition: Condition, rows: Rows) -> Rows:
         met = np.empty_like(rows)
@@ -95,7 +95,7 @@ class RankedRows:
 
         `amounts` has each row's weight if it is of the rule's class, or else 0; and then its weight in any case.
         """
-        best, scratch = np.zeros((len(self.ranks), 5)), (self._bins, self._is_used)
+        best, scratch = np.zeros((len(self.ranks), 5)), self._scratch
         _best_by_gain(self.ranks, self.sizes, self.coded, rows, amounts, accuracy, *scratch, best, jobs.stop_flag())
         jobs.checkpoint()
         return best
@@ -147,15 +147,14 @@ def _add_labels(
             totals[1, cell] += weights[row]
 
 
-@kernel
-def _consider(best: Floats, accuracy: float, low: int, high: int, right: float, covered: float) -> None:
-    """Keep a condition if it gains more than the best so far."""
-    new = (right + 1) / (covered + 1)
-    # As ln x ≤ x - 1, this spares most of the logarithms.
-    if right * (new - accuracy) > best[0] * accuracy * _LN2:
-        gain = right * (math.log(new) / _LN2 - math.log(accuracy) / _LN2)
-        if gain > best[0]:
-            best[0], best[1], best[2], best[3], best[4] = gain, low, high, right, covered
+@kernel(inline="always")
+def _gain(right: float, covered: float, accuracy: float, best: float) -> float:
+    """That of a condition, or 0 if it is surely below the `best`."""
+    new, old = right + 1, accuracy * (covered + 1)
+    # As ln x ≤ (x - 1) / √x, this spares most of the logarithms.
+    if new <= old or (right * (new - old)) ** 2 < (best * _LN2) ** 2 * new * old * (1 - 1e-6):
+        return 0.0
+    return right * (math.log(new / (covered + 1)) / _LN2 - math.log(accuracy) / _LN2)
 
 
 @kernel
@@ -168,36 +167,47 @@ def _best_by_gain(
     accuracy: float,
     bins: Floats,
     is_used: Mask,
+    ends: Floats,
     best: Floats,
     stop: Array,
 ) -> None:
+    """A line of `ends` gets a rank, its two totals, and the totals of the ranks below it."""
     for line in range(len(ranks)):
         if stop[0]:
             return
-        own, found, all_right, all_covered = ranks[line], best[line], 0.0, 0.0
         for place in range(len(rows)):
             row = np.uint64(rows[place])
-            at = np.uint32(own[row])
-            if at:
-                hit, weight = amounts[row, 0], amounts[row, 1]
-                bins[at, 0] += hit
-                bins[at, 1] += weight
-                all_right, all_covered, is_used[at >> _RUN_BITS] = all_right + hit, all_covered + weight, True
-        right, covered = 0.0, 0.0
+            at = np.uint32(ranks[line, row])
+            bins[at, 0] += amounts[row, 0]
+            bins[at, 1] += amounts[row, 1]
+            is_used[at >> _RUN_BITS] = True
+        bins[0, 0] = bins[0, 1] = all_right = all_covered = 0.0
+        # A condition can be best only if it ends at a value that some row of the class has.
+        count = 0
         for run in range((sizes[line] >> _RUN_BITS) + 1):
-            if not is_used[run]:
-                continue
-            is_used[run] = False
-            for rank in range(run << _RUN_BITS, (run + 1) << _RUN_BITS):
-                if bins[rank, 1] == 0:
-                    continue
-                if coded[line]:
-                    _consider(found, accuracy, rank, rank, bins[rank, 0], bins[rank, 1])
-                else:
-                    _consider(found, accuracy, rank, np.int64(NO_END), all_right - right, all_covered - covered)
-                    right, covered = right + bins[rank, 0], covered + bins[rank, 1]
-                    _consider(found, accuracy, np.int64(1), rank, right, covered)
-                bins[rank, 0] = bins[rank, 1] = 0
+            if is_used[run]:
+                is_used[run] = False
+                for offset in range(1 << _RUN_BITS):
+                    rank, end = np.uint64(run << _RUN_BITS | offset), np.uint64(count)
+                    right, covered = bins[rank, 0], bins[rank, 1]
+                    bins[rank, 0] = bins[rank, 1] = 0
+                    ends[end, 0], ends[end, 1], ends[end, 2] = rank, right, covered
+                    ends[end, 3], ends[end, 4] = all_right, all_covered
+                    count, all_right, all_covered = count + (right > 0), all_right + right, all_covered + covered
+        found = (0.0, 0.0, 0.0, 0.0, 0.0)
+        for place in range(count):
+            level, right, covered = ends[place, 0], ends[place, 1], ends[place, 2]
+            low = level
+            if not coded[line]:
+                above_right, above = all_right - ends[place, 3], all_covered - ends[place, 4]
+                gain = _gain(above_right, above, accuracy, found[0])
+                if gain > found[0]:
+                    found = (gain, level, float(NO_END), above_right, above)
+                low, right, covered = 1.0, right + ends[place, 3], covered + ends[place, 4]
+            gain = _gain(right, covered, accuracy, found[0])
+            if gain > found[0]:
+                found = (gain, low, level, right, covered)
+        best[line, 0], best[line, 1], best[line, 2], best[line, 3], best[line, 4] = found
 
 
 @kernel
