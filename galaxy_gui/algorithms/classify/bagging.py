@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
-from galaxy_gui.algorithms.classify.bags import Bags, out_of_bag_text, weighted
+from galaxy_gui.algorithms.classify.bags import Bags, noting_unlabelled, out_of_bag_text, weighted
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, held_out_error
 from galaxy_gui.algorithms.classify.trees.rep_tree import RepTree
 from galaxy_gui.core import jobs
@@ -45,6 +45,7 @@ class Bagging(Wrapper):
         ),
     )
     resamples = True
+    spare_members = (_DEFAULT,)
     rank = 87
 
     learner: Annotated[Learner, Option(mark("Learner"), mark("Is fitted to each bag."))] = _DEFAULT
@@ -77,6 +78,9 @@ class Bagging(Wrapper):
         if not self.as_weights:
             return source.take(bags.rows(number, data))
         return weighted(source, bags.copies(number, data))
+
+    def fit(self, data: Dataset) -> Model:
+        return noting_unlabelled(super().fit(data), data)
 
     def _fit(self, data: Dataset) -> Model:
         bag = partial(self.bag, source=sample_source(data), data=data)

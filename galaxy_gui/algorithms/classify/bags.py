@@ -1,6 +1,6 @@
 """The samples of rows that bagging and forests draw, and how to show them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.learner import labelled
+from galaxy_gui.core.learner import Model, labelled
 from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
@@ -83,6 +84,14 @@ class Bags:
 def weighted(data: Dataset, copies: Floats) -> Dataset:
     """A bag in which a row drawn three times is one row of weight 3."""
     return data.take(np.flatnonzero(copies)).replace(weights=copies[copies > 0])
+
+
+def noting_unlabelled(model: Model, data: Dataset) -> Model:
+    """The model, with a note if some rows had no class."""
+    if not data.missing(data.schema.target.name).any():
+        return model
+    note = Note(tr("WEKA also draws the rows without a class into its bags, so its figures differ."))
+    return replace(model, notes=(*model.notes, note))
 
 
 def out_of_bag_text(error: float | None) -> str:

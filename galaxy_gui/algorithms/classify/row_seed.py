@@ -43,8 +43,7 @@ def seed_notes(data: Dataset) -> tuple[Note, ...]:
 
 
 def _written(data: Dataset) -> list[tuple[Attribute, Rows]]:
-    inputs = set(data.schema.inputs)
-    return [pair for index, pair in enumerate(data.items()) if index in inputs or pair[0].role is Role.CLASS]
+    return [pair for pair in data.items() if pair[0].role in (Role.INPUT, Role.CLASS)]
 
 
 def _cell_text(attribute: Attribute, value: float) -> str:

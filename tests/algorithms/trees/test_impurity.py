@@ -101,3 +101,10 @@ def test_a_class_in_awkward_units_is_learned(spec, offset, unit):
 def test_the_working_of_binary_splits_names_the_label():
     data = gx.sample("weather.nominal")
     assert "Why outlook = overcast wins" in board(fit("J48 -B -U", data).explain(data))
+
+
+@pytest.mark.parametrize("spec", ["RandomForest -I 2", "Bagging -I 2"])
+def test_a_run_says_when_its_bags_are_not_wekas(spec):
+    data = table(x=[1.0, 2.0, 3.0, 4.0], y=["a", "b", "a", None])
+    assert ["without a class" in str(note) for note in fit(spec, data).notes] == [True]
+    assert not fit(spec, data.take([0, 1, 2])).notes

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.bags import Bags
+from galaxy_gui.algorithms.classify.bags import Bags, noting_unlabelled
 from galaxy_gui.algorithms.classify.ensemble import held_out_error
 from galaxy_gui.algorithms.classify.row_seed import row_random, seed_notes
 from galaxy_gui.algorithms.classify.trees.ensemble import Forest
@@ -120,6 +120,10 @@ class RandomForest(Learner):
         return Style(
             missing=BETTER_SIDE, tried=tried, max_depth=self.max_depth, min_leaf=self.min_leaf, random_ties=True
         )
+
+    def fit(self, data: Dataset) -> Model:
+        model = super().fit(data)
+        return model if self.kind == "binary" else noting_unlabelled(model, data)
 
     def _fit(self, data: Dataset) -> Model:
         bags, random = Bags(self.seed, self.percent), JavaRandom(self.seed)

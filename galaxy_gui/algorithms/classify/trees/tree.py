@@ -14,8 +14,18 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 
-_PER_NODE = ("parents", "branches", "attributes", "thresholds", "counts", "values", "missing", "subsets")
-_PER_NODE += ("shares", "record")
+_PER_NODE = (
+    "parents",
+    "branches",
+    "attributes",
+    "thresholds",
+    "counts",
+    "values",
+    "missing",
+    "subsets",
+    "shares",
+    "record",
+)
 
 
 @stored("tree")
@@ -58,7 +68,8 @@ class Tree:
     @classmethod
     def joined(cls, parts: Sequence["Tree"]) -> "Tree":
         """The trees of all the parts, which must have the same arrays and share their table of subsets."""
-        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in parts[0]._per_node()}
+        names = parts[0]._per_node()
+        arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
         sizes, parents = np.array([len(part) for part in parts]), arrays["parents"]
         parents += np.repeat(np.cumsum(sizes) - sizes, sizes) * (parents != NONE)
         return replace(parts[0], **arrays)
@@ -187,8 +198,9 @@ class Tree:
         """The tree with only these nodes, whose parents must be among them, and with leaves in place of some tests."""
         arrays = {name: array[is_kept] for name, array in self._per_node().items()}
         arrays["parents"] = np.append(np.cumsum(is_kept) - 1, NONE).astype(np.int32)[arrays["parents"]]
-        for name in arrays.keys() & {"attributes", "thresholds", "missing", "subsets"} if is_leaf is not None else ():
-            arrays[name][is_leaf[is_kept]] = np.nan if name == "thresholds" else NONE
+        if is_leaf is not None:
+            for name in arrays.keys() & {"attributes", "thresholds", "missing", "subsets"}:
+                arrays[name][is_leaf[is_kept]] = np.nan if name == "thresholds" else NONE
         return replace(self, **arrays)
 
     @cached_property

@@ -101,8 +101,8 @@ def _load(sample: Sample, node: Node, growth: Growth, task: Record, tally: Float
     for label in range(len(tally)):
         tally[label] = 0.0
     for index in range(len(rows)):
-        label = node.kinds[index] = np.uint16(sample.targets[rows[index]])
-        tally[label] += weights[index]
+        own = node.kinds[index] = np.uint16(sample.targets[rows[index]])
+        tally[own] += weights[index]
     width, total, most = 0, 0.0, 0.0
     for label in range(len(tally)):
         node.kind_of_class[label], whole[width] = width, tally[label]
@@ -179,11 +179,11 @@ def _branch_out(
     for index in range(count):
         rank = np.int64(ranks[node.lines[node.order[index] & PLACE_MASK]])
         if is_cut:
-            way = np.int64(rank > low)
+            taken = np.int64(rank > low)
         else:
-            way = growth.ways_of_labels[rank] if rules.missing == IN_PARTS else np.int64(rank != low)
-        way = ways[index] = side if rank == size else way
-        ends[np.uint32(way)] += 1
+            taken = growth.ways_of_labels[rank] if rules.missing == IN_PARTS else np.int64(rank != low)
+        ways[index] = side if rank == size else taken
+        ends[np.uint32(ways[index])] += 1
     for way in range(test.ways - 1, -1, -1):
         length = ends[way] + (ends[test.ways] if ends[test.ways] and growth.shares[way] > 0 else 0)
         child, ends[way] = growth.pending[waiting], top
@@ -194,9 +194,9 @@ def _branch_out(
     if top > len(rows):
         return NO_ROOM
     for index in range(count):
-        place, way = node.order[index] & PLACE_MASK, np.uint32(ways[index])
-        if way < test.ways:
-            _push(rows, weights, ends, way, node.rows[place], node.weights[place])
+        place, own = node.order[index] & PLACE_MASK, np.uint32(ways[index])
+        if own < test.ways:
+            _push(rows, weights, ends, own, node.rows[place], node.weights[place])
             continue
         for each in range(test.ways):
             if growth.shares[each] > 0:
