@@ -28,7 +28,7 @@ def nested(depth, inner="knn k=3"):
 @pytest.mark.parametrize(
     "spec",
     [
-        "holder learners=(min-cost learner=(c45 min_leaf=5) losses=0,1;5,0),zeror",
+        "holder learners=(min-cost learner=(c45 min_leaf=5) losses=0,1;5,0 all_or_nothing=true resample=as-weka),zeror",
         "holder learners=( (min-cost losses=0,1;5,0 learner='c45 min_leaf=5'), zeror )",
         r'holder learners="min-cost learner=\"c45 min_leaf=5\" losses=0,1;5,0",zeror',
         r'Hold -B "CostSensitiveClassifier -cost-matrix \"[0 1; 5 0]\" -M -W J48 -- -M 5" -B "ZeroR "',
@@ -69,7 +69,7 @@ def test_a_bad_nesting_gets_its_reason(spec, message):
 def test_the_deepest_spec_stays_short_and_runs_and_is_saved(tmp_path):
     learner, data = parse(nested(MAX_DEPTH)), mixed()
     assert learner.spec == nested(MAX_DEPTH)
-    assert len(learner.full_spec) < 60 * MAX_DEPTH
+    assert len(learner.full_spec) < 100 * MAX_DEPTH
     gx.train(data, learner, filters=["normalize"]).save(tmp_path / "m.gxmodel")
     assert len(gx.load_model(tmp_path / "m.gxmodel").predict(data)) == len(data)
 

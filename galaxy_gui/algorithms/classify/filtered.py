@@ -60,10 +60,8 @@ class Filtered(Wrapper):
     ] = 1
 
     def _passed_on(self, accepted: Capabilities) -> Capabilities:
-        """The steps may turn any inputs into ones that the learner takes."""
-        return replace(
-            type(self).capabilities, categorical_class=accepted.categorical_class, numeric_class=accepted.numeric_class
-        )
+        """The steps may make inputs of the kind that the learner takes, and fill their gaps."""
+        return replace(accepted, numeric_inputs=True, categorical_inputs=True, missing_inputs=True, needs_inputs=False)
 
     @property
     def resamples(self) -> bool:

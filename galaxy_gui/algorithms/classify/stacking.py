@@ -34,6 +34,7 @@ from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import Wrapper, merged_notes
 
 _MEMBERS, _COMBINER = Vote().learners, ViaRegression()
+_NEGLIGIBLE = 1e-6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +90,9 @@ class Stacking(Wrapper):
         random = JavaRandom(self.seed)
         return *deal_folds(data, self.folds, random), random
 
+    def _cuts_probabilities(self, data: Dataset) -> bool:
+        return data.schema.has_classes and any(weka.short in ("J48", "PART") for weka in self.combiner.weka)
+
     def combiner_rows(self, data: Dataset) -> Dataset:
         """For each row, its class and the answers of members that were fitted without its fold."""
         order, parts, random = self.dealt(data)
@@ -102,7 +106,9 @@ class Stacking(Wrapper):
 
         votes = np.concatenate(parallel_map(held_out_votes, product(self.learners, range(len(parts)))))
         rows, schema = data.take(order), data.schema.derived(_combiner_schema, self.learners)
-        columns = _columns(votes.reshape(len(self.learners), len(data), -1))
+        columns = _columns(votes.reshape(len(self.learners), len(data), *votes.shape[1:]))
+        if self._cuts_probabilities(data):
+            columns = list(map(_uncrowded, columns))
         return rows.with_columns(zip(schema, [*columns, rows.target], strict=True))
 
     def _fit(self, data: Dataset) -> Model:
@@ -126,6 +132,15 @@ class Stacking(Wrapper):
 def _columns(votes: Floats) -> list[Floats]:
     """The combiner's inputs: a column for each member, or for each member and class."""
     return [column for own in votes for column in np.atleast_2d(own.T)]
+
+
+def _uncrowded(shares: Floats) -> Floats:
+    """The probabilities next to 0 made one value, and those next to 1 another.
+
+    C4.5 would take a crowd of values such as 1e-70 for a column in tiny units, and cut between them.
+    """
+    low, high = shares < _NEGLIGIBLE, shares > 1 - _NEGLIGIBLE
+    return np.select([low, high], [shares.max(where=low, initial=0), shares.min(where=high, initial=1)], shares)
 
 
 def _combiner_schema(schema: Schema, learners: tuple[Learner, ...]) -> Schema:

@@ -10,6 +10,7 @@ from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.errors import DataError, SpecError, Stopped
 from galaxy_gui.registry import algorithms, parse
+from galaxy_gui.testing.learners import suitable_data
 from tests.algorithms.classify.reading import board, fit
 from tests.helpers import mixed, table
 
@@ -39,9 +40,8 @@ def test_the_out_of_bag_error_is_wekas():
     )
 
 
-def test_wekas_bagging_asks_for_its_learner():
-    with pytest.raises(SpecError, match=r"needs -W.*REPTree"):
-        parse("Bagging -I 5")
+def test_wekas_bagging_starts_from_its_own_learner():
+    assert parse("Bagging -I 5").learner == parse("REPTree")
 
 
 def test_a_vote_needs_members_and_a_rule_that_suits_the_class():
@@ -66,6 +66,7 @@ def test_the_working_adds_up_the_votes():
 @pytest.mark.parametrize("cls", algorithms(Family.LEARNER), ids=lambda cls: cls.name)
 def test_any_learner_is_bagged_shown_and_saved(cls, tmp_path):
     sets = [mixed(classes=classes, numeric=numeric, missing=0) for classes in (2, 0) for numeric in (3, 0)]
+    sets += suitable_data(cls()).values()
     data = next(data for data in sets if cls().refusal(data) is None)
     result = gx.evaluate(data, f"bagging learner={cls.name} bags=2", test="train")
     assert json.dumps(result.to_dict(), allow_nan=False)
