@@ -11,6 +11,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel
+from galaxy_gui.algorithms.classify.linear.least_squares import LeastSquares
 from galaxy_gui.algorithms.classify.via_regression import ViaRegression
 from galaxy_gui.algorithms.classify.vote import Vote
 from galaxy_gui.algorithms.classify.zeror import ZeroR
@@ -19,7 +20,7 @@ from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import SpecError
+from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, LearnerGroup, Member, Model, labelled
 from galaxy_gui.core.options import Option
@@ -33,8 +34,11 @@ from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import Wrapper, merged_notes
 
-_MEMBERS, _COMBINER = Vote().learners, ViaRegression()
+# A member's probabilities add up to 1, so the regression needs a ridge.
+_MEMBERS, _COMBINER = Vote().learners, ViaRegression(learner=LeastSquares(ridge=1.0))
 _NEGLIGIBLE = 1e-6
+# If half of a column's values lie this close, a fold's C4.5 may still take it for one in tiny units.
+_CROWDED = 1e-2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,6 +115,14 @@ class Stacking(Wrapper):
             columns = list(map(_uncrowded, columns))
         return rows.with_columns(zip(schema, [*columns, rows.target], strict=True))
 
+    def _notes(self, answers: Dataset) -> Iterator[Note]:
+        if self._cuts_probabilities(answers):
+            distinct = (np.unique(answers.column(index)) for index in answers.schema.inputs)
+            if any(len(each) > 3 and np.ptp(np.quantile(each, [0.25, 0.75])) < _CROWDED for each in distinct):
+                yield Note(
+                    tr("Probabilities very near to 0 or 1 are cut otherwise in WEKA, so its combiner may differ.")
+                )
+
     def _fit(self, data: Dataset) -> Model:
         with jobs.without_previews():
             with jobs.stage(0, 0.85):
@@ -121,7 +133,7 @@ class Stacking(Wrapper):
                 *models, combiner = parallel_map(lambda job: job[0].fit(job[1]), work)
         return StackedModel(
             schema=data.schema,
-            notes=merged_notes([*models, combiner]),
+            notes=(*merged_notes([*models, combiner]), *self._notes(answers)),
             models=tuple(models),
             names=tuple(learner.spec for learner in self.learners),
             combiner=combiner,

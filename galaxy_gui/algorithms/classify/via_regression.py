@@ -8,6 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, measured_rows, one_hot
 from galaxy_gui.algorithms.classify.linear.least_squares import LeastSquares
+from galaxy_gui.algorithms.classify.model_trees.learners import M5Tree
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
@@ -38,7 +39,9 @@ class ViaRegression(Wrapper):
     )
     weka = (
         WekaName(
-            "weka.classifiers.meta.ClassificationViaRegression", values={"-W": "learner"}, absent_defaults={"-W": "M5P"}
+            "weka.classifiers.meta.ClassificationViaRegression",
+            defaults={"learner": M5Tree()},
+            values={"-W": "learner"},
         ),
     )
     capabilities = Capabilities(infinite_inputs=True)

@@ -40,7 +40,9 @@ class Discretize(NumericFilter):
     keywords = ("bins", "intervals", "categories", "entropy", "mdl")
     # Both are Discretize for short, which means the later one.
     weka = (
-        weka_filter("supervised.attribute.Discretize", {"method": "fayyad-irani"}, values=_PRECISION),
+        weka_filter(
+            "supervised.attribute.Discretize", {"method": "fayyad-irani", "positions": "first-last"}, values=_PRECISION
+        ),
         weka_filter(
             "unsupervised.attribute.Discretize",
             {"method": "equal-width", "bins": 10},
