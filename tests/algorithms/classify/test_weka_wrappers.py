@@ -94,6 +94,8 @@ def test_wekas_ranges_name_the_members_options():
     assert registry.parse('CVParameterSelection -P "M 1 10 4" -W J48').search == "min_leaf=1,4,7,10"
     assert registry.parse('CVParameterSelection -P "M 1 10 3 R" -W J48').search == "min_leaf=1,6,10"
     assert fit('CVParameterSelection -X 2 -P "M 1 A 3" -W J48', gx.sample("iris")).tried == (("1",), ("3",), ("5",))
+    both = registry.parse('CVParameterSelection -P "M 1 2 2" -P "C 0.1 0.5 3" -W J48')
+    assert both.search == "min_leaf=1,2 confidence=0.1,0.3,0.5"
     assert "ZeroR" in fit("CVParameterSelection", LINE).text()
     with pytest.raises(gx.SpecError, match="no option “-Z”"):
         registry.parse('CVParameterSelection -P "Z 1 2 2" -W J48')
