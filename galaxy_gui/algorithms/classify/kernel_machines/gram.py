@@ -97,7 +97,7 @@ def kernel_values(gram: Gram, row: int, others: Rows, count: int, values: Floats
 
 
 @kernel
-def _work_out(gram: Gram, row: int, line: int, others: Rows, count: int, values: Floats) -> None:
+def _work_out(gram: Gram, row: int, line: np.uint64, others: Rows, count: int, values: Floats) -> None:
     add_row(gram, row, 1.0, gram.spread)
     for place in range(count):
         if np.isnan(values[place]):

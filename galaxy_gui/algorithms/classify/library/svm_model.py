@@ -38,7 +38,7 @@ class SvmModel(Machines):
             kernel=tr(self.kernel),
         )
         about = [size, self.function.text(), self._scores_text(), sums.scaling_text(self) * (self.kernel == "linear")]
-        parts, lines = [], 0
+        parts, lines = list[str](), 0
         while len(parts) < min(len(self.intercepts), _MOST_PAIRS_WRITTEN) and lines < _MOST_LINES:
             parts.append(self._pair_text(len(parts)))
             lines += parts[-1].count("\n")
