@@ -81,3 +81,56 @@ def test_a_years_contract_halves_the_odds_of_churn(shared):
     expected = np.exp(truth.coef_[0] / inputs.std())["Contract_One year"]
     assert (year["reference_label"], year["odds_ratio"]) == ("Month-to-month", pytest.approx(expected, abs=0.01))
     assert 0.5 < expected < 0.55
+
+
+def coefficients(model, data):
+    return np.array([column.values for column in view(model, data, "coefficients").columns[1:]])
+
+
+def test_wekas_name_prints_wekas_figures_where_the_classes_can_be_separated():
+    text = " ".join(fit("Logistic", gx.sample("weather.numeric")).text().split())
+    for figures in ("sunny -6.4257 0.0016", "overcast 13.5922 799848.", "FALSE 3.7317 41.7508", "(intercept) 22.2340"):
+        assert figures in text
+
+
+def test_the_search_is_where_wekas_is_after_three_iterations():
+    iris = gx.sample("iris")
+    model = fit("Logistic -M 3", iris)
+    wekas = [[-5.9002, 13.6066, -4.1248, -9.3032, 17.9797], [-0.8521, -0.2537, -2.1701, -9.9796, 34.379]]
+    np.testing.assert_allclose(coefficients(model, iris)[:2], wekas, atol=1e-4)
+    assert "had not settled" in model.notes[0].text
+
+
+def test_only_a_long_search_warns_that_weka_may_differ():
+    assert "may differ" in fit("Logistic", gx.sample("glass")).notes[0].text
+    assert not fit("Logistic", gx.sample("diabetes")).notes
+
+
+def test_simple_logistic_gives_wekas_equations():
+    data = gx.sample("weather.numeric")
+    yes = np.array([-0.65, 2.82, -0.02, -0.06, 1.38, 5.57])
+    np.testing.assert_allclose(coefficients(fit("SimpleLogistic", data), data), [yes, -yes], atol=0.005)
+
+
+@pytest.mark.parametrize(("flags", "rounds"), [("", 18), ("-S", 11), ("-P", 70), ("-A", 9), ("-I 3", 3)])
+def test_simple_logistic_keeps_as_many_rounds_as_weka(flags, rounds):
+    assert fit(f"SimpleLogistic {flags}", gx.sample("iris")).facts()["rounds"] == rounds
+
+
+@pytest.mark.parametrize("spec", ["logistic ridge=0", "Logistic"])
+def test_a_rows_working_reaches_the_odds_of_the_cross_table(spec):
+    data = contracts()
+    working = fit(spec, data).explain_row(data.take(np.array([40])))
+    log_odds = float(working.steps[1].formulas[0].rpartition(" = ")[2].replace("−", "-"))
+    assert log_odds == pytest.approx(np.log(2 if spec == "Logistic" else 0.5), abs=3e-3)
+    assert working.answer == pytest.approx((2 / 3, 1 / 3), abs=1e-3)
+
+
+def test_logit_boost_adds_up_wekas_stumps():
+    data = gx.sample("weather.numeric")
+    model = fit("LogitBoost -I 2", data)
+    # The first row is sunny and humid, and the third overcast and humid.
+    sums = np.array([0.0, 2.0]) - 0.8641131793359623
+    np.testing.assert_allclose(model.scores(data)[[0, 2], 0], 1 / (1 + np.exp(-sums)))
+    second = list(model.members())[1]
+    assert fit("decision-stump", second.rows(data)).text() == second.model.text()

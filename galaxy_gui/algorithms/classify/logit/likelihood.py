@@ -1,5 +1,6 @@
 """Ridge logistic regression as le Cessie and van Houwelingen state it: every class against the last."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,8 @@ from galaxy_gui.algorithms.classify.logit.inputs import filled_with_modes
 from galaxy_gui.algorithms.classify.logit.quasi_newton import Minimum, minimise
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, is_mostly_zero
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Floats, Mask
+from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Codes, Floats, Mask
 from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.runtime import blas
@@ -19,7 +21,8 @@ from galaxy_gui.core.runtime.parallel import blocks
 
 # An attribute with more labels in use than this share of the rows only names them.
 _MOST_DISTINCT = 0.99
-_BLOCK_CELLS = 2**17
+_BLOCK_CELLS = 2**16
+_SERIES = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
 
 
 class Likelihood:
@@ -31,31 +34,66 @@ class Likelihood:
     def __init__(self, rows: Any, offsets: Floats, data: Dataset, ridge: float) -> None:
         self._offsets, self._ridge, self._classes = offsets, ridge, len(data.schema.target.labels)
         parts = blocks(len(data), max(_BLOCK_CELLS // (rows.size // len(data) + self._classes), 256))
-        self._blocks = []
-        for part in parts:
-            codes = data.target[part].astype(np.int64)
-            self._blocks.append((rows[part], codes * len(codes) + np.arange(len(codes)), data.weights[part]))
+        self._blocks = [
+            (rows[part], np.array(data.target[part], np.int32), data.weights[part].copy()) for part in parts
+        ]
 
     def __call__(self, position: Floats) -> tuple[float, Floats]:
         table = position.reshape(self._classes - 1, -1)
         slopes, gradient = table[:, 1:], np.zeros_like(table)
-        intercepts = (table[:, 0] - slopes @ self._offsets)[:, np.newaxis]
+        intercepts = table[:, 0] - slopes @ self._offsets
         loss = self._ridge * np.square(slopes).sum()
-        for rows, own, weights in self._blocks:
+        for rows, classes, weights in self._blocks:
             jobs.checkpoint()
-            scores = np.zeros((self._classes, len(weights)))
-            np.add(slopes @ rows.T, intercepts, out=scores[:-1])
-            scores -= scores.max(axis=0)
-            own_scores = scores.take(own)
-            # exp is many times slower where it underflows.
-            totals = np.exp(np.maximum(scores, -200, out=scores), out=scores).sum(axis=0)
-            loss += weights @ (np.log(totals) - own_scores)
-            scores *= weights / totals
-            scores.ravel()[own] -= weights
-            gradient[:, 0] += scores[:-1].sum(axis=1)
-            gradient[:, 1:] += scores[:-1] @ rows
+            scores = np.ascontiguousarray(slopes @ rows.T)
+            loss += _loss(scores, intercepts, classes, weights, gradient)
+            gradient[:, 1:] += scores @ rows
         gradient[:, 1:] += 2 * self._ridge * slopes - gradient[:, :1] * self._offsets
         return loss, gradient.ravel()
+
+
+@kernel(fastmath={"contract"}, inline="always")
+def _exp(power: float) -> float:
+    """exp of a power of at most 0, to 14 places. Unlike the C library's, it works on several numbers at once."""
+    small, found = max(power, -48.0) / 64, 0.0
+    for factor in _SERIES:
+        found = found * small + factor
+    for _ in range(6):
+        found *= found
+    return found
+
+
+@kernel(fastmath={"contract", "reassoc", "nnan"})
+def _loss(scores: Floats, intercepts: Floats, classes: Codes, weights: Floats, gradient: Floats) -> float:
+    """The rows' loss. Turns `scores`, indexed [class, row], into its slopes, and adds their sums to `gradient`."""
+    count, rows = scores.shape
+    tops, totals, loss = np.zeros(rows), np.empty(rows), 0.0
+    for label in range(count):
+        line, intercept = scores[label], intercepts[label]
+        for row in range(rows):
+            line[row] += intercept
+            tops[row] = max(tops[row], line[row])
+    for row in range(rows):
+        loss += weights[row] * (tops[row] - (scores[classes[row], row] if classes[row] < count else 0.0))
+    for row in range(rows):
+        totals[row] = _exp(-tops[row])
+    for label in range(count):
+        line = scores[label]
+        for row in range(rows):
+            line[row] = _exp(line[row] - tops[row])
+            totals[row] += line[row]
+    for row in range(rows):
+        loss += weights[row] * math.log(totals[row])
+        if classes[row] < count:
+            scores[classes[row], row] -= totals[row]
+        totals[row] = weights[row] / totals[row]
+    for label in range(count):
+        line, total = scores[label], 0.0
+        for row in range(rows):
+            line[row] *= totals[row]
+            total += line[row]
+        gradient[label, 0] += total
+    return loss
 
 
 def fit_against_last(

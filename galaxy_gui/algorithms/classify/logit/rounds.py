@@ -17,17 +17,19 @@ ERROR_RATE, ABSOLUTE_ERROR, LOG_LOSS = range(3)
 
 @kernel
 def softmax(scores: Floats, shares: Floats) -> None:
-    """Fill `shares` with probabilities. Both are indexed [row, class]."""
-    for row in range(len(scores)):
-        top, total = -np.inf, 0.0
-        for label in range(scores.shape[1]):
-            top = max(top, scores[row, label])
-        for label in range(scores.shape[1]):
-            gap = scores[row, label] - top
-            shares[row, label] = math.exp(gap) if gap else 1.0
-            total += shares[row, label]
-        for label in range(scores.shape[1]):
-            shares[row, label] /= total
+    """Fill `shares` with probabilities. Both are indexed [class, row]."""
+    count, rows = scores.shape
+    tops, totals = np.empty(rows), np.zeros(rows)
+    for label in range(count):
+        for row in range(rows):
+            tops[row] = max(tops[row], scores[label, row]) if label else scores[0, row]
+    for label in range(count):
+        for row in range(rows):
+            shares[label, row] = math.exp(scores[label, row] - tops[row])
+            totals[row] += shares[label, row]
+    for label in range(count):
+        for row in range(rows):
+            shares[label, row] /= totals[row]
 
 
 @kernel
@@ -37,7 +39,7 @@ def working_response(
     """Fill in what a class's next regression should predict, and the rows' weights. False if none has weight left."""
     before = after = 0.0
     for row in range(len(classes)):
-        share, is_own = shares[row, label], classes[row] == label
+        share, is_own = shares[label, row], classes[row] == label
         responses[row] = min(1 / share, limit) if is_own else max(-1 / (1 - share), -limit)
         weights[row] = given[row] * ((is_own - share) / responses[row])
         before += given[row]
@@ -49,50 +51,68 @@ def working_response(
     return True
 
 
+@kernel(fastmath={"contract", "reassoc"})
+def _rough_gains(columns: Floats, responses: Floats, weights: Floats, gains: Floats) -> float:
+    """Fill in about how much a line on each column lowers the squared error, in one quick pass. Gives the most."""
+    total = pulled = most = 0.0
+    for row in range(len(weights)):
+        total += weights[row]
+        pulled += weights[row] * responses[row]
+    for column in range(len(columns)):
+        values, first = columns[column], columns[column, 0]
+        offsets = squares = products = 0.0
+        for row in range(len(weights)):
+            offset = values[row] - first
+            weighted = weights[row] * offset
+            offsets += weighted
+            squares += weighted * offset
+            products += weighted * responses[row]
+        spread = squares - offsets * offsets / total
+        gains[column] = (products - offsets * pulled / total) ** 2 / spread if spread > 1e-14 * squares else -1.0
+        most = max(most, gains[column])
+    return most
+
+
 @kernel
-def _best_line(rows: Floats, responses: Floats, weights: Floats, scratch: Floats) -> tuple[int, float, float]:
+def _best_line(columns: Floats, responses: Floats, weights: Floats, gains: Floats) -> tuple[int, float, float]:
     """The column, slope and intercept of the simple regression that fits best. The column is -1 if none varies."""
-    means, spreads, products = scratch[0], scratch[1], scratch[2]
-    total = centre = spread = 0.0
-    for column in range(len(means)):
-        means[column] = spreads[column] = products[column] = 0.0
-    for row in range(len(rows)):
-        weight = weights[row]
-        total += weight
-        centre += weight * responses[row]
-        for column in range(len(means)):
-            means[column] += weight * rows[row, column]
-    centre /= total
-    for column in range(len(means)):
-        means[column] /= total
-    for row in range(len(rows)):
-        weight = weights[row]
-        pull = weight * (responses[row] - centre)
-        spread += pull * (responses[row] - centre)
-        for column in range(len(means)):
-            offset = rows[row, column] - means[column]
-            spreads[column] += weight * offset * offset
-            products[column] += pull * offset
-    best, least, slope = -1, np.inf, 0.0
-    for column in range(len(means)):
-        error = spread - products[column] / spreads[column] * products[column]
-        if spreads[column] > 0 and error < least:
-            best, least, slope = column, error, products[column] / spreads[column]
-    return best, slope, centre - slope * means[best] if best >= 0 else centre
+    enough = _rough_gains(columns, responses, weights, gains) * (1 - 1e-6)
+    best, least, slope, intercept = -1, np.inf, 0.0, 0.0
+    for column in range(len(columns)):
+        if gains[column] < enough:
+            continue
+        values = columns[column]
+        total = centre = mean = error = spread = product = 0.0
+        for row in range(len(weights)):
+            total += weights[row]
+            centre += weights[row] * responses[row]
+            mean += weights[row] * values[row]
+        centre, mean = centre / total, mean / total
+        for row in range(len(weights)):
+            pull, offset = weights[row] * (responses[row] - centre), values[row] - mean
+            error += pull * (responses[row] - centre)
+            spread += weights[row] * offset * offset
+            product += pull * offset
+        error -= product / spread * product
+        if spread > 0 and error < least:
+            best, least, slope, intercept = column, error, product / spread, centre - product / spread * mean
+    return best, slope, intercept
 
 
 @kernel
-def _add_round(rows: Floats, lines: Floats, scores: Floats) -> None:
-    count = len(lines)
-    answers = np.empty(count)
-    for row in range(len(rows)):
-        mean = 0.0
-        for label in range(count):
-            answers[label] = lines[label, 2] + lines[label, 1] * rows[row, int(lines[label, 0])]
-            mean += answers[label]
-        mean /= count
-        for label in range(count):
-            scores[row, label] += (answers[label] - mean) * (count - 1) / count
+def _add_round(columns: Floats, lines: Floats, scores: Floats) -> None:
+    count, rows = scores.shape
+    means = np.zeros(rows)
+    for label in range(count):
+        values, slope, intercept = columns[int(lines[label, 0])], lines[label, 1], lines[label, 2]
+        for row in range(rows):
+            means[row] += intercept + slope * values[row]
+    for row in range(rows):
+        means[row] /= count
+    for label in range(count):
+        values, slope, intercept = columns[int(lines[label, 0])], lines[label, 1], lines[label, 2]
+        for row in range(rows):
+            scores[label, row] += (intercept + slope * values[row] - means[row]) * (count - 1) / count
 
 
 @kernel
@@ -102,13 +122,14 @@ def _error(scores: Floats, classes: Codes, weights: Floats, measure: int) -> flo
         shares = np.empty(scores.shape)
         softmax(scores, shares)
     error = total = 0.0
-    for row in range(len(shares)):
+    for row in range(len(classes)):
         answer, distance = 0, 0.0
-        for label in range(shares.shape[1]):
-            answer = label if shares[row, label] > shares[row, answer] else answer
-            distance += abs(shares[row, label] - (classes[row] == label)) / shares.shape[1]
+        for label in range(len(shares)):
+            answer = label if shares[label, row] > shares[answer, row] else answer
+            if measure == ABSOLUTE_ERROR:
+                distance += abs(shares[label, row] - (classes[row] == label)) / len(shares)
         if measure == LOG_LOSS:
-            error -= math.log(shares[row, classes[row]])
+            error -= math.log(shares[classes[row], row])
         else:
             error += weights[row] * (distance if measure == ABSOLUTE_ERROR else answer != classes[row])
         total += weights[row]
@@ -126,16 +147,15 @@ def boost_lines(
     errors: Floats,
     stop: Array,
 ) -> int:
-    """Boost on `training`'s rows, classes and weights, and give the number of rounds done.
+    """Boost on `training`'s columns, classes and weights, and give the number of rounds done.
 
     Fills `lines[round, class]` with a column, a slope and an intercept, and adds to `errors` the measure on `test`
     plus `cost` a round. It ends early once more than `patience` rounds have brought no better sum there.
     """
-    rows, classes, given = training
-    count = lines.shape[1]
-    scores, shares = np.zeros((len(rows), count)), np.empty((len(rows), count))
-    tested, scratch = np.zeros((len(test[0]), count)), np.empty((3, rows.shape[1]))
-    responses, weights = np.empty(len(rows)), np.empty(len(rows))
+    columns, classes, given = training
+    count, rows = lines.shape[1], len(classes)
+    scores, shares, tested = np.zeros((count, rows)), np.empty((count, rows)), np.zeros((count, len(test[1])))
+    responses, weights, gains = np.empty(rows), np.empty(rows), np.empty(len(columns))
     errors[0] += _error(tested, test[1], test[2], measure)
     least, waited = np.inf, 0
     for done in range(len(lines)):
@@ -146,11 +166,11 @@ def boost_lines(
             elif stop[0] or not working_response(shares, classes, given, label, RESPONSE_LIMIT, responses, weights):
                 return done
             else:
-                column, slope, intercept = _best_line(rows, responses, weights, scratch)
+                column, slope, intercept = _best_line(columns, responses, weights, gains)
             if column < 0:
                 return done
             lines[done, label, 0], lines[done, label, 1], lines[done, label, 2] = column, slope, intercept
-        _add_round(rows, lines[done], scores)
+        _add_round(columns, lines[done], scores)
         _add_round(test[0], lines[done], tested)
         errors[done + 1] += _error(tested, test[1], test[2], measure) + cost * (done + 1)
         if waited > patience:

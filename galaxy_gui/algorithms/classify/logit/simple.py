@@ -118,9 +118,9 @@ class SimpleLogistic(Learner):
         encoding, means, deviations = filled_with_modes(data)
         # A power of two changes no digit, and keeps squares in range.
         encoding = replace(encoding, scales=np.ldexp(1.0, np.frexp(deviations)[1]))
-        rows = input_matrix(encoding, data)
-        rows[:, deviations == 0] = 0
-        examples = rows, np.array(data.target, np.int32), np.array(data.weights)
+        columns = input_matrix(encoding, data, order="F").T
+        columns[deviations == 0] = 0
+        examples = columns, np.array(data.target, np.int32), np.array(data.weights)
         errors = np.empty(0) if self.rounds else self._errors(data, examples)
         lines = _boosted(
             examples, _part(examples, np.arange(0)), count, np.zeros((self.rounds or int(errors.argmin())) + 1)
@@ -185,8 +185,8 @@ def _inner_folds(data: Dataset) -> tuple[Rows, list[slice]]:
 
 
 def _part(examples: Examples, rows: Rows) -> Examples:
-    memory.require(8 * len(rows) * examples[0].shape[1])
-    return examples[0][rows], examples[1][rows], examples[2][rows]
+    memory.require(8 * len(rows) * len(examples[0]))
+    return examples[0].take(rows, axis=1), examples[1][rows], examples[2][rows]
 
 
 def _boosted(
@@ -200,7 +200,7 @@ def _boosted(
 ) -> tuple[Floats, Floats]:
     """The lines and errors of `boost_lines`, for as many rounds as `errors` has room for."""
     rounds = len(errors) - 1
-    memory.require(24 * classes * (rounds + len(training[0]) + len(test[0])))
+    memory.require(24 * classes * (rounds + len(training[1]) + len(test[1])))
     lines = np.empty((rounds, classes, 3))
     done = boost_lines(training, test, measure, cost, patience, lines, errors, jobs.stop_flag())
     jobs.checkpoint()

@@ -1,0 +1,291 @@
+"""LogitBoost: a logistic model whose scores are sums of any regressions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Annotated
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, error_of, measured_rows, rounds_plot
+from galaxy_gui.algorithms.classify.logit.equation import probability_steps
+from galaxy_gui.algorithms.classify.logit.rounds import RESPONSE_LIMIT, softmax, working_response
+from galaxy_gui.algorithms.classify.trees.stump import DecisionStump
+from galaxy_gui.core import jobs
+from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.capabilities import Capabilities
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.data.priors import class_weights
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.i18n import mark, tr, tr_n
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
+from galaxy_gui.core.options import Option
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.schema import Attribute, Role, Schema
+from galaxy_gui.core.specs.weka_flags import idle
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
+from galaxy_gui.core.wording import sentences
+from galaxy_gui.core.wrapping import (
+    Resample,
+    Wrapper,
+    drawn_by_weight,
+    merged_notes,
+    needs_sample,
+)
+
+_DEFAULT = DecisionStump()
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogitBoost(Wrapper):
+    name = "logit-boost"
+    title = mark("LogitBoost")
+    summary = mark("Fits a regression for each class again and again, and adds the answers up to log-odds.")
+    keywords = ("ensemble", "boosting", "additive logistic regression")
+    paper = (
+        "J. Friedman, T. Hastie and R. Tibshirani (2000). Additive logistic regression: a statistical view of "
+        "boosting. Annals of Statistics 28(2), 337-407."
+    )
+    group = LearnerGroup.ENSEMBLES
+    weka = (
+        WekaName(
+            "weka.classifiers.meta.LogitBoost",
+            defaults={"resample": "as-weka"},
+            values={
+                "-W": "learner",
+                "-I": "rounds",
+                "-H": "shrinkage",
+                "-Z": "response_limit",
+                "-L": lambda text: {"least_gain": max(float(text), 0.0)},
+                "-P": "percent",
+                "-S": "seed",
+                "-O": idle(int),
+                "-E": idle(int),
+            },
+            switches={"-Q": {"resample": "always"}, "-use-estimated-priors": {"from_priors": True}, "-resume": {}},
+        ),
+    )
+    capabilities = Capabilities(infinite_inputs=True)
+    spare_members = (_DEFAULT,)
+    rank = 88
+
+    learner: Annotated[Learner, Option(mark("Learner"), mark("Predicts a number for each class."))] = _DEFAULT
+    rounds: Annotated[
+        int, Option(mark("Rounds"), mark("Each round adds one regression for each class."), minimum=1, maximum=10_000)
+    ] = 10
+    shrinkage: Annotated[
+        float,
+        Option(
+            mark("Shrinkage"),
+            mark("Multiplies each member's answer. Less needs more rounds, and overfits less."),
+            above=0,
+            maximum=2,
+        ),
+    ] = 1.0
+    response_limit: Annotated[
+        float,
+        Option(
+            mark("Largest response"),
+            mark("Limits the number that a member is asked to predict for a badly fitted row."),
+            above=0,
+            maximum=1e6,
+            advanced=True,
+        ),
+    ] = RESPONSE_LIMIT
+    least_gain: Annotated[
+        float,
+        Option(
+            mark("Least gain"),
+            mark("Boosting ends at a round that changes the mean log-likelihood by less."),
+            minimum=0,
+            advanced=True,
+        ),
+    ] = 0.0
+    from_priors: Annotated[
+        bool,
+        Option(mark("Start from the class shares"), mark("Otherwise all classes start equally likely."), advanced=True),
+    ] = False
+    percent: Annotated[
+        float,
+        Option(
+            mark("Weight to learn from (%)"),
+            mark("A member learns from the heaviest rows, which hold this share of the weight."),
+            above=0,
+            maximum=100,
+            advanced=True,
+        ),
+    ] = 100.0
+    resample: Resample = "if-needed"
+    seed: Annotated[int, Option(mark("Seed"), mark("Settles the random choices."), advanced=True)] = 1
+
+    @property
+    def resamples(self) -> bool:
+        return needs_sample(self.learner, self.resample)
+
+    @property
+    def uses_row_order(self) -> bool:
+        return True
+
+    def _passed_on(self, accepted: Capabilities) -> Capabilities:
+        return replace(accepted, categorical_class=accepted.numeric_class)
+
+    def _member_data(self, data: Dataset) -> Dataset:
+        return with_numeric_class(data, np.where(data.target < 0, np.nan, data.target))
+
+    def member_rows(self, data: Dataset, shares: Floats, label: int, random: JavaRandom) -> Dataset:
+        """The rows that a class's next member learns from, given their present probabilities."""
+        responses, weights = np.empty((2, len(data)))
+        classes, given = np.array(data.target, np.int32), np.array(data.weights)
+        if not working_response(shares, classes, given, label, self.response_limit, responses, weights):
+            # Every row is fitted perfectly, so there is nothing to add.
+            responses, weights = np.zeros(len(data)), given
+        rows = with_numeric_class(data, responses).replace(weights=weights)
+        if self.percent < 100:
+            rows = heaviest_rows(rows, self.percent)
+        return drawn_by_weight(rows, random) if self.resamples else rows
+
+    def _fit(self, data: Dataset) -> Model:
+        target, random = data.schema.target, JavaRandom(self.seed)
+        counts, labels = class_weights(data), _fitted_labels(target.labels)
+        start = np.log((counts / counts.sum()).clip(np.finfo(float).tiny)) if self.from_priors else 0 * counts
+        scores, inputs, models, states = np.outer(start, np.ones(len(data))), self._member_data(data), [], []
+        shares = _probabilities(scores)
+        for number in range(self.rounds):
+            with jobs.stage(number / self.rounds, (number + 1) / self.rounds), jobs.without_previews():
+                for label in range(len(labels)):
+                    jobs.checkpoint()
+                    states.append(random.state[0])
+                    models.append(self.learner.fit(self.member_rows(data, shares, label, random)))
+            answers = np.array([model.scores(inputs) for model in models[-len(labels) :]])
+            scores += _round_scores(self.shrinkage * answers, len(counts))
+            before, shares = shares, _probabilities(scores)
+            if self.least_gain and abs(_likelihood(shares, data) - _likelihood(before, data)) < self.least_gain:
+                break
+        return LogitBoostModel(
+            schema=data.schema,
+            notes=merged_notes(models),
+            models=tuple(models),
+            names=tuple(f"{target.name} = {label}" for label in labels) * (len(models) // len(labels)),
+            learner=self,
+            start=start,
+            random_states=np.array(states, np.int64),
+        )
+
+
+def numeric_class_schema(schema: Schema) -> Schema:
+    return schema.with_attributes([schema.index(schema.target.name)], [Attribute(schema.target.name, role=Role.CLASS)])
+
+
+def with_numeric_class(data: Dataset, values: Floats) -> Dataset:
+    position = data.schema.index(data.schema.target.name)
+    return data.with_values([(position, values)], data.schema.derived(numeric_class_schema))
+
+
+def heaviest_rows(data: Dataset, percent: float) -> Dataset:
+    """The rows that hold this share of the weight. Rows of equal weight are kept or left out together."""
+    order = np.argsort(data.weights, kind="stable")[::-1]
+    weights = data.weights[order]
+    enough = np.searchsorted(np.cumsum(weights), weights.sum() * (percent / 100), side="right")
+    return data.take(order[weights >= weights[min(enough, len(order) - 1)]])
+
+
+def _fitted_labels(labels: Sequence[str]) -> Sequence[str]:
+    """Of two classes, the second's answers are the first's with the sign changed."""
+    return labels[:1] if len(labels) == 2 else labels
+
+
+def _round_scores(answers: Floats, classes: int) -> Floats:
+    """What a round's answers, indexed [member, row], add to the scores, indexed [class, row]."""
+    if classes == 2:
+        answers = np.vstack([answers, -answers])
+    return np.asarray((answers - answers.sum(axis=0) / classes) * (classes - 1) / classes)
+
+
+def _probabilities(scores: Floats) -> Floats:
+    shares = np.empty(scores.shape)
+    softmax(scores, shares)
+    return shares
+
+
+def _likelihood(shares: Floats, data: Dataset) -> float:
+    own = shares[data.target, np.arange(len(data))]
+    return float(np.average(np.log(own.clip(np.finfo(float).tiny)), weights=data.weights))
+
+
+@stored("logit-boost")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LogitBoostModel(EnsembleModel):
+    """Its members come round by round, and class by class within a round. `start` has each class's first score."""
+
+    learner: LogitBoost
+    start: Floats
+    random_states: Rows
+
+    def _check_attributes(self) -> None:
+        schema, labels = numeric_class_schema(self.schema), self.schema.target.labels
+        fits = labels and self.start.shape == (len(labels),) and self.random_states.shape == (len(self.models),)
+        if not fits or len(self.models) % self._width or any(each.schema != schema for each in self.models):
+            raise ValueError("members that do not fit the classes")
+
+    @property
+    def _width(self) -> int:
+        """The members in a round."""
+        return len(_fitted_labels(self.schema.target.labels))
+
+    def _member_votes(self, data: Dataset) -> Floats:
+        return super()._member_votes(with_numeric_class(data, np.zeros(len(data))))
+
+    def _running(self, votes: Floats) -> Iterator[Floats]:
+        """The scores at the start and after each round."""
+        yield (scores := np.outer(self.start, np.ones(votes.shape[1])))
+        for first in range(0, len(votes), self._width):
+            added = _round_scores(self.learner.shrinkage * votes[first : first + self._width], len(self.start))
+            yield (scores := scores + added)
+
+    def _scores_after(self, votes: Floats, rounds: int) -> Floats:
+        return next(islice(self._running(votes), rounds, None))
+
+    def _combined(self, votes: Floats) -> Floats:
+        return _probabilities(self._scores_after(votes, len(votes) // self._width)).T.copy()
+
+    def part_rows(self, position: int, data: Dataset) -> Dataset:
+        known, random, (rounds, label) = labelled(data), JavaRandom(0), divmod(position, self._width)
+        random.state[0] = self.random_states[position]
+        shares = _probabilities(self._scores_after(self._member_votes(known), rounds))
+        return self.learner.member_rows(known, shares, label, random)
+
+    def _name(self, position: int) -> str:
+        return f"{tr('Round {number}', number=position // self._width + 1)}: {self.names[position]}"
+
+    def summary(self) -> str:
+        count = len(self.start)
+        rule = tr(
+            "A class's score grows by {factor} × (its member's answer − the mean of the round's answers).",
+            factor=short_number(self.learner.shrinkage * (count - 1) / count),
+        )
+        mirrored = tr("The second class's answer is the first's with the sign changed.") if count == 2 else ""
+        return sentences(tr_n("{n} round.", "{n} rounds.", len(self.models) // self._width), rule, mirrored)
+
+    def views(self, data: Dataset) -> tuple[View, ...]:
+        rows, sampled = measured_rows(data)
+        errors = np.array([error_of(each.argmax(axis=0), rows) for each in self._running(self._member_votes(rows))])
+        return (rounds_plot(tr("Error rate"), {tr("All members so far"): errors}, 0, sampled),)
+
+    def explain_row(self, row: Dataset) -> Working:
+        target, votes = self.schema.target, self._member_votes(row)
+        running, shares = np.hstack(list(self._running(votes))).T, self._combined(votes)[0]
+        answers = votes.reshape(-1, self._width)
+        columns = [Column(tr("Round"), np.arange(1, len(running)), "d")]
+        for code in np.sort(np.argsort(-shares, kind="stable")[: showing.MOST_TERMS]):
+            if code < self._width:
+                columns.append(Column(tr("Answer for {label}", label=target.labels[code]), answers[:, code]))
+            columns.append(Column(tr("Score of {label}", label=target.labels[code]), running[1:, code]))
+        table = TableView(key="votes", title=tr("The members' answers"), columns=tuple(columns))
+        steps = (
+            WorkingStep(tr("Each class's score"), self.summary(), views=(table,)),
+            *probability_steps(target, dict(zip(target.labels, running[-1].tolist(), strict=True)), shares),
+        )
+        return Working(key="row", title=tr("The members' answers"), steps=steps, answer=tuple(shares))
