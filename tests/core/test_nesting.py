@@ -28,10 +28,11 @@ def nested(depth, inner="knn k=3"):
 @pytest.mark.parametrize(
     "spec",
     [
-        "holder learners=(min-cost learner=(c45 min_leaf=5) losses=0,1;5,0 all_or_nothing=true resample=as-weka),zeror",
+        "holder learners=(min-cost learner=(c45 min_leaf=5) losses=0,1;5,0),zeror",
         "holder learners=( (min-cost losses=0,1;5,0 learner='c45 min_leaf=5'), zeror )",
         r'holder learners="min-cost learner=\"c45 min_leaf=5\" losses=0,1;5,0",zeror',
-        r'Hold -B "CostSensitiveClassifier -cost-matrix \"[0 1; 5 0]\" -M -W J48 -- -M 5" -B "ZeroR "',
+        r'Hold -B "CostSensitiveClassifier -cost-matrix \"[0 1; 5 0]\" -M all_or_nothing=false resample=if-needed '
+        '-W J48 -- -M 5" -B "ZeroR "',
     ],
 )
 def test_spellings_of_a_list(spec):
