@@ -15,6 +15,7 @@ SPECS = [
     *(f"impute method={method}" for method in ("mean", "median", "mode", "unknown")),
     *("normalize", "standardize", "round", "one-hot", "binary", "pca", "date-parts", "word-counts words=4"),
     *(f"select top=2 measure={measure}" for measure in ("auto", "gain-ratio", "chi-square", "correlation")),
+    *(f"select top=2 measure={measure}" for measure in ("relief", "oner", "cfs", "wrapper")),
     *("drop-missing", "drop-duplicates attributes=c0,c1", "sample"),
     *(f"balance method={method}" for method in ("oversample", "undersample", "weights")),
     "keep-rows attribute=x0 test=above value=0",

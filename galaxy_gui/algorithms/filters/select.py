@@ -1,60 +1,231 @@
 """Keeping the inputs that say most about the class."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes
+from galaxy_gui.algorithms.classify.quicksort import quicksort_order
+from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.algorithms.filters.remove import KeptColumns
-from galaxy_gui.algorithms.statistics.ranking import check_measure, rank
+from galaxy_gui.algorithms.selection import relief, weka
+from galaxy_gui.algorithms.selection.cfs import CorrelationMerit, Extra
+from galaxy_gui.algorithms.selection.greedy import greedy
+from galaxy_gui.algorithms.selection.wrapper import WrapperMerit, oner_scores
+from galaxy_gui.algorithms.statistics.ranking import TABLE_MEASURES, correlations, table_scores
+from galaxy_gui.algorithms.subset_search import Found, best_first
 from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
-from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.learner import Learner, labelled
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.schema import Kind, Schema
 
-_EVALUATORS = {
-    "InfoGainAttributeEval": "gain",
-    "GainRatioAttributeEval": "gain-ratio",
-    "ChiSquaredAttributeEval": "chi-square",
-    "CorrelationAttributeEval": "correlation",
+MEASURES = {
+    "gain": mark("Information gain"),
+    "gain-ratio": mark("Gain ratio"),
+    "chi-square": mark("Chi-square"),
+    "symmetrical-uncertainty": mark("Symmetrical uncertainty"),
+    "correlation": mark("Correlation"),
+    "relief": mark("ReliefF"),
+    "oner": mark("OneR's accuracy"),
+    "cfs": mark("Subset by correlation (CFS)"),
+    "wrapper": mark("Subset by a learner"),
 }
-_ALL = 2**31 - 1
+SUBSET_MEASURES = ("cfs", "wrapper")
+FOR_NUMERIC_CLASS = ("correlation", "relief", *SUBSET_MEASURES)
+_RANKING = {"measure": ("auto", *(each for each in MEASURES if each not in SUBSET_MEASURES))}
+_SUBSET, _CFS, _WRAPPER = {"measure": SUBSET_MEASURES}, {"measure": ("cfs",)}, {"measure": ("wrapper",)}
+_RELIEF, _BEST_FIRST = {"measure": ("relief",)}, _SUBSET | {"search": ("best-first",)}
+_DEFAULT_LEARNER = NaiveBayes()
 
 
-def _evaluator(text: str) -> dict[str, object]:
-    name = text.strip().removeprefix("weka.attributeSelection.")
-    if name not in _EVALUATORS:
-        raise ValueError("not a measure of one attribute")
-    return {"measure": _EVALUATORS[name]}
+class Ranking(NamedTuple):
+    """The inputs, best first."""
+
+    measure: str
+    names: tuple[str, ...]
+    scores: Floats
 
 
-def _ranker(text: str) -> dict[str, object]:
-    name, *words = text.split()
-    flags = dict(zip(words[::2], words[1::2], strict=True))
-    # WEKA writes the lowest double as -T when there is no threshold.
-    if name.rpartition(".")[2] != "Ranker" or flags.keys() - {"-N", "-T"} or float(flags.get("-T", -2)) > -1:
-        raise ValueError("not a ranking cut by count")
-    top = int(flags.get("-N", -1))
-    return {"top": _ALL if top < 0 else top}
+class Search(NamedTuple):
+    """How a subset was found. Inputs are numbered by their places in `schema.inputs`."""
+
+    merit: CorrelationMerit | WrapperMerit
+    found: Found
+    extras: tuple[Extra, ...]
+
+    @property
+    def chosen(self) -> list[int]:
+        return sorted(self.found.best.subset | {extra.place for extra in self.extras})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Select(Filter):
     name = "select"
     title = mark("Keep the best attributes")
-    summary = mark("Ranks the inputs by how much each says about the class, and keeps the best, in that order.")
-    keywords = ("rank", "feature selection", "information gain", "chi-square", "correlation")
-    weka = (WekaName("weka.filters.supervised.attribute.AttributeSelection", values={"-E": _evaluator, "-S": _ranker}),)
+    summary = mark("Keeps the inputs that say most about the class: the best of a ranking, or the best subset found.")
+    keywords = (
+        *("rank", "feature selection", "information gain", "chi-square", "correlation", "CfsSubsetEval", "ReliefF"),
+        *("WrapperSubsetEval", "BestFirst", "GreedyStepwise"),
+    )
+    paper = (
+        "M. A. Hall (1998). Correlation-based Feature Subset Selection for Machine Learning. Hamilton, New Zealand. "
+        "Ron Kohavi and George H. John (1997). Wrappers for feature subset selection. Artificial Intelligence "
+        "97(1-2), 273-324. Igor Kononenko (1994). Estimating Attributes: Analysis and Extensions of RELIEF. European "
+        "Conference on Machine Learning, 171-182."
+    )
+    weka = (
+        WekaName(
+            "weka.filters.supervised.attribute.AttributeSelection",
+            defaults={"measure": "cfs", "by_spread": True},
+            rewrite=weka.as_options,
+        ),
+    )
     rank = 42
 
-    top: Annotated[int, Option(mark("Keep"), mark("How many inputs to keep."), minimum=1)] = 10
+    top: Annotated[int, Option(mark("Keep"), mark("How many inputs to keep."), minimum=1, enabled_when=_RANKING)] = 10
     measure: Annotated[
-        Literal["auto", "gain", "gain-ratio", "chi-square", "correlation"],
-        Option(mark("Rank by"), mark("Auto is information gain, or correlation if the class is numeric.")),
-    ] = "auto"
+        Literal[
+            "auto", "gain", "gain-ratio", "chi-square", "symmetrical-uncertainty", "correlation", "relief", "oner",
+            "cfs", "wrapper",
+        ],
+        Option(
+            mark("Judge by"),
+            mark(
+                "Auto is information gain, or correlation if the class is numeric. cfs and wrapper judge whole "
+                "subsets, and the others rank the inputs."
+            ),
+        ),
+    ] = "auto"  # fmt: skip
+    learner: Annotated[
+        Learner, Option(mark("Learner"), mark("Is tested with each subset of the inputs."), enabled_when=_WRAPPER)
+    ] = _DEFAULT_LEARNER
+    search: Annotated[
+        Literal["best-first", "greedy"],
+        Option(
+            mark("Search"),
+            mark("A greedy search stops when no step helps. Best-first then goes back to other good subsets."),
+            enabled_when=_SUBSET,
+        ),
+    ] = "best-first"
+    direction: Annotated[
+        Literal["forward", "backward", "both"],
+        Option(
+            mark("Direction"),
+            mark("Start with no inputs and add them, start with all and drop them, or start with none and do both."),
+            enabled_when=_SUBSET,
+        ),
+    ] = "forward"
+    patience: Annotated[
+        int,
+        Option(
+            mark("Patience"),
+            mark("The search ends after expanding this many subsets in a row that lead to nothing better."),
+            minimum=1,
+            advanced=True,
+            enabled_when=_BEST_FIRST,
+        ),
+    ] = 5
+    local: Annotated[
+        bool,
+        Option(
+            mark("Add locally predictive inputs"),
+            mark("After the search, add each input that goes more closely with the class than with any chosen one."),
+            advanced=True,
+            enabled_when=_CFS,
+        ),
+    ] = True
+    by_spread: Annotated[
+        bool,
+        Option(
+            mark("Weigh inputs by their spread"),
+            mark("As WEKA does for a numeric class. The subset then depends on the inputs' units."),
+            advanced=True,
+            enabled_when=_CFS,
+        ),
+    ] = False
+    folds: Annotated[
+        int | None,
+        Option(
+            mark("Inner folds"),
+            mark("Left to itself, it takes 5 for a learner and 10 for OneR."),
+            minimum=2,
+            advanced=True,
+            automatic=True,
+            enabled_when={"measure": ("wrapper", "oner")},
+        ),
+    ] = None
+    tolerance: Annotated[
+        float,
+        Option(
+            mark("Repeat above"),
+            mark(
+                "The test is made 2 to 5 times, until its errors vary by at most this share. Below 0, it is made once."
+            ),
+            advanced=True,
+            enabled_when=_WRAPPER,
+        ),
+    ] = 0.01
+    neighbours: Annotated[
+        int,
+        Option(
+            mark("Neighbours"),
+            mark("How many near rows of each class a row is compared with."),
+            minimum=1,
+            advanced=True,
+            enabled_when=_RELIEF,
+        ),
+    ] = 10
+    sample: Annotated[
+        int | None,
+        Option(
+            mark("Rows to compare"),
+            mark("From larger data, this many rows are drawn to be compared with their neighbours. None takes all."),
+            minimum=1,
+            advanced=True,
+            enabled_when=_RELIEF,
+        ),
+    ] = 1000
+    min_bucket: Annotated[
+        int,
+        Option(
+            mark("Least rows in an interval"),
+            mark("An interval of a numeric attribute grows until its largest class has this many rows."),
+            minimum=1,
+            advanced=True,
+            enabled_when={"measure": ("oner",)},
+        ),
+    ] = 6
+    threshold: Annotated[
+        float | None,
+        Option(mark("Score above"), mark("Keep only inputs that score more."), advanced=True, enabled_when=_RANKING),
+    ] = None
+    ties: Annotated[
+        Literal["best-cut", "as-weka"],
+        Option(
+            mark("Equal scores"),
+            mark(
+                "The number with the better single cut comes first, then the earlier column; or WEKA's order is kept."
+            ),
+            advanced=True,
+            enabled_when=_RANKING,
+        ),
+    ] = "best-cut"
+    seed: Annotated[
+        int,
+        Option(
+            mark("Seed"),
+            mark("Settles the inner folds, or the rows that are drawn."),
+            advanced=True,
+            enabled_when={"measure": ("wrapper", "oner", "relief")},
+        ),
+    ] = 1
 
     @property
     def effect(self) -> Effect:
@@ -64,12 +235,20 @@ class Select(Filter):
         return True
 
     def check(self, data: Dataset) -> None:
-        check_measure(self.measure, data)
+        target = data.schema.target
+        if target.kind is Kind.TEXT:
+            raise DataError(tr("The class, “{name}”, is free text. Choose another class.", name=target.name))
+        if target.is_categorical or self.measure not in ("auto", *FOR_NUMERIC_CLASS):
+            check_classes(tr(MEASURES.get(self.measure, MEASURES["gain"])), data)
+        if self.measure == "wrapper" and len(_judged(data)):
+            self.learner.check(data)
+        if self.measure == "relief":
+            relief.check_size(data, self.sample)
 
     def fit(self, data: Dataset) -> Transform:
         if data.schema.class_index is None:
             return Unchanged()
-        best = rank(data, self.measure).names[: self.top]
+        best = self.chosen(data)
         schema, kept = data.schema, np.ones(len(data.schema), bool)
         kept[list(schema.inputs)], places = False, np.sort(schema.positions(best))
         kept[places] = True
@@ -78,3 +257,52 @@ class Select(Filter):
         return KeptColumns(
             names=tuple(moved.get(place, schema.names[place]) for place in np.flatnonzero(kept).tolist())
         )
+
+    def chosen(self, data: Dataset) -> tuple[str, ...]:
+        """The inputs to keep: the best first, or a subset in the data's order."""
+        if self.measure in SUBSET_MEASURES:
+            places = self.searched(data).chosen if len(_judged(data)) else range(len(data.schema.inputs))
+            return tuple(data.schema.names[data.schema.inputs[place]] for place in places)
+        _, names, scores = self.ranking(data)
+        return names[: self.top if self.threshold is None else min(self.top, int((scores > self.threshold).sum()))]
+
+    def ranking(self, data: Dataset) -> Ranking:
+        """For a measure of single inputs."""
+        data, inputs, measure = _judged(data), np.array(data.schema.inputs, np.int64), self.measure
+        if measure == "auto" or not (data.schema.has_classes or measure in FOR_NUMERIC_CLASS):
+            measure = "gain" if data.schema.has_classes else "correlation"
+        scores, tie_breaks = np.zeros((2, len(data.schema)))
+        if measure in TABLE_MEASURES:
+            # Many numbers stay uncut and level at 0, so their best single cuts part them.
+            scores, tie_breaks = table_scores(data, measure)
+        elif measure == "correlation":
+            scores = correlations(data, data.schema.index(data.schema.target.name))
+        elif len(data) and measure == "relief":
+            scores[inputs] = relief.relief_scores(data, self.neighbours, self.sample, self.seed)
+        elif len(data) and len(inputs):
+            scores[inputs] = oner_scores(data, self.folds or 10, self.seed, self.min_bucket)
+        # Rounded, so that the order of the rows cannot part equal scores.
+        keys = np.round(tie_breaks[inputs], 11), np.round(scores[inputs], 11)
+        order = inputs[quicksort_order(keys[1])[::-1] if self.ties == "as-weka" else np.lexsort(np.negative(keys))]
+        return Ranking(measure, tuple(map(data.schema.names.__getitem__, order.tolist())), scores[order])
+
+    def searched(self, data: Dataset) -> Search:
+        """For a measure of subsets."""
+        if not len(data := _judged(data)):
+            raise DataError(tr("No row has a class."))
+        merit = (
+            CorrelationMerit(data, self.by_spread)
+            if self.measure == "cfs"
+            else WrapperMerit(data, self.learner, self.folds or 5, self.seed, self.tolerance)
+        )
+        places = range(len(data.schema.inputs))
+        if self.search == "greedy":
+            found = greedy(merit, places, self.direction)
+        else:
+            found = best_first(merit, places, self.direction, self.patience)
+        extras = merit.extras(found.best.subset) if self.local and isinstance(merit, CorrelationMerit) else ()
+        return Search(merit, found, tuple(extras))
+
+
+def _judged(data: Dataset) -> Dataset:
+    return labelled(data).drop_zero_weight()

@@ -11,10 +11,56 @@ def measures_by_line(
     block: Codes, classes: Codes, class_count: int, weights: Floats, which: int, found: Floats
 ) -> None:
     for line in range(len(block)):
-        count = 0
-        for code in block[line]:
-            count = max(count, code + 1)
+        count = _label_count(block[line])
         found[line] = _measures(cross_table(block[line], count, classes, class_count, weights))[which]
+
+
+@kernel
+def uncertainties_by_line(block: Codes, other: Codes, weights: Floats, found: Floats) -> None:
+    """Each line's symmetrical uncertainty with `other`. Both may have missing labels."""
+    count = _label_count(other)
+    for line in range(len(block)):
+        found[line] = _uncertainty(cross_table(block[line], _label_count(block[line]), other, count + 1, weights))
+
+
+@kernel
+def _label_count(codes: Codes) -> int:
+    count = 0
+    for code in codes:
+        count = max(count, code + 1)
+    return count
+
+
+@kernel
+def _uncertainty(table: Floats) -> float:
+    """The last line and column count missing labels, and are shared among the others by their sizes."""
+    lines, columns, total = _margins(table)
+    known_lines, known_columns = total - lines[-1], total - columns[-1]
+    known = known_lines - columns[-1] + table[-1, -1]
+    if known <= 1e-12 * total:
+        return 0.0
+    shared = np.empty((len(lines) - 1, len(columns) - 1))
+    for line in range(len(lines) - 1):
+        for column in range(len(columns) - 1):
+            shared[line, column] = (
+                table[line, column] * (1 + table[-1, -1] / known)
+                + lines[line] / known_lines * table[-1, column]
+                + columns[column] / known_columns * table[line, -1]
+            )
+    lines, columns, total = _margins(shared)
+    apart, together = _entropy(lines, total) + _entropy(columns, total), 0.0
+    for line in range(len(lines)):
+        together += _entropy(shared[line], total)
+    return 2 * (apart - together) / apart if apart - together > 1e-14 else 0.0
+
+
+@kernel
+def _entropy(counts: Floats, total: float) -> float:
+    bits = 0.0
+    for count in counts:
+        if count > 0:
+            bits -= count / total * np.log2(count / total)
+    return bits
 
 
 @kernel
@@ -44,8 +90,8 @@ def _margins(table: Floats) -> tuple[Floats, Floats, float]:
 
 
 @kernel
-def _measures(table: Floats) -> tuple[float, float, float]:
-    """Gain, gain ratio and chi-square. Rows with no label are shared among the labels by their sizes."""
+def _measures(table: Floats) -> tuple[float, float, float, float]:
+    """Gain, gain ratio, chi-square and symmetrical uncertainty. Rows with no label are shared out by size."""
     lines, columns, total = _margins(table)
     known, gain, split, chi_square = total - lines[-1], 0.0, 0.0, 0.0
     for line in range(len(lines) - 1):
@@ -59,8 +105,8 @@ def _measures(table: Floats) -> tuple[float, float, float]:
                 if expected > 0:
                     chi_square += (seen - expected) ** 2 / expected
     if gain < 1e-14 or split < 1e-14:
-        return 0.0, 0.0, 0.0
-    return gain, gain / split, chi_square
+        return 0.0, 0.0, 0.0, 0.0
+    return gain, gain / split, chi_square, 2 * gain / (split + _entropy(columns, total))
 
 
 @kernel

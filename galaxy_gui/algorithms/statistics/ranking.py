@@ -1,10 +1,7 @@
 """How much each input says about the class, taken alone."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.statistics.cuts import interval_codes
 from galaxy_gui.algorithms.statistics.dependence import (
     between_labels,
@@ -18,55 +15,15 @@ from galaxy_gui.algorithms.statistics.moments import column_moments
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, frozen, ratio
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
-from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import labelled
 from galaxy_gui.core.runtime.parallel import column_blocks, each_column, parallel_map
-from galaxy_gui.core.schema import Kind
 
-MEASURES = {
-    "gain": mark("Information gain"),
-    "gain-ratio": mark("Gain ratio"),
-    "chi-square": mark("Chi-square"),
-    "correlation": mark("Correlation"),
-}
+# Those that come from a table of labels by classes, in the order that `measures_by_line` has them.
+TABLE_MEASURES = ("gain", "gain-ratio", "chi-square", "symmetrical-uncertainty")
 
 
-class Ranking(NamedTuple):
-    """The inputs, best first."""
-
-    measure: str
-    names: tuple[str, ...]
-    scores: Floats
-
-
-def check_measure(measure: str, data: Dataset) -> None:
-    target = data.schema.target
-    if target.kind is Kind.TEXT:
-        raise DataError(tr("The class, “{name}”, is free text. Choose another class.", name=target.name))
-    if target.is_categorical or measure not in ("auto", "correlation"):
-        check_classes(tr(MEASURES.get(measure, MEASURES["gain"])), data)
-
-
-def rank(data: Dataset, measure: str = "auto") -> Ranking:
-    """Numbers are first cut by Fayyad and Irani's method, except for correlation.
-
-    That leaves many of them uncut and level at 0, so ties go to the better single cut, then to the earlier column.
-    """
-    data = labelled(data)
-    inputs = np.array(data.schema.inputs, np.int64)
-    measure = "correlation" if not data.schema.has_classes else "gain" if measure == "auto" else measure
-    if measure == "correlation":
-        scores, tie_breaks = _correlations(data), np.zeros(len(data.schema))
-    else:
-        scores, tie_breaks = _table_scores(data, list(MEASURES).index(measure))
-    # Rounded, so that the order of the rows cannot part equal scores.
-    order = inputs[np.lexsort((-np.round(tie_breaks[inputs], 11), -np.round(scores[inputs], 11)))]
-    return Ranking(measure, tuple(map(data.schema.names.__getitem__, order.tolist())), scores[order])
-
-
-def _table_scores(data: Dataset, which: int) -> tuple[Floats, Floats]:
-    """By position in the data, as are the best single cuts' gains."""
+def table_scores(data: Dataset, measure: str) -> tuple[Floats, Floats]:
+    """The scores, after numbers are cut by Fayyad and Irani's method, and the best single cuts' gains. By position."""
+    which = TABLE_MEASURES.index(measure)
     numbers, categories = data.schema.numeric_inputs, data.schema.categorical_inputs
     cuts = entropy_cuts(data, numbers, by_distinct_values=True)
     scores, tie_breaks = np.zeros((2, len(data.schema)))
@@ -86,22 +43,27 @@ def _table_scores(data: Dataset, which: int) -> tuple[Floats, Floats]:
     return scores, tie_breaks
 
 
-def _correlations(data: Dataset) -> Floats:
-    """Pearson's, without its sign. Each label counts as a 0/1 column, weighted by its share of the rows."""
+def correlations(data: Dataset, other: int) -> Floats:
+    """Each input's with the column `other`: Pearson's, without its sign.
+
+    Each label counts as a 0/1 column, weighted by its share of the rows. A missing value counts as the mean or mode.
+    """
     schema, weights, scores = data.schema, data.weights, np.zeros(len(data.schema))
-    class_count = len(schema.target.labels)
+    class_count, has_classes = len(schema[other].labels), schema[other].is_coded
 
     def centred(positions: Rows) -> Floats:
         values = data.block(positions) - column_moments(data, positions).mean[:, np.newaxis]
         np.copyto(values, 0, where=~np.isfinite(values))
         return values
 
-    classes: Array = data.target if schema.has_classes else centred(schema.positions([schema.target.name]))[0]
+    classes: Array = data.column(other) if has_classes else centred(np.array([other]))[0]
+    if has_classes and class_count and data.missing(other).any():
+        classes = frozen(np.where(classes < 0, data.label_weights(other).argmax(), classes), np.int32)
 
     def score_numbers(positions: Rows) -> None:
         with jobs.stage(0, 0):
             values, found = centred(positions), np.empty(len(positions))
-        if schema.has_classes:
+        if has_classes:
             with_labels_by_line(values, classes, class_count, weights, found)
         else:
             # A correlation is the same at any scale, and squares of numbers past 1e154 would overflow.
@@ -112,7 +74,7 @@ def _correlations(data: Dataset) -> Floats:
 
     def score_labels(index: int) -> None:
         codes, count = data.column(index), len(schema[index].labels)
-        if schema.has_classes:
+        if has_classes:
             scores[index] = between_labels(cross_table(codes, count, classes, class_count, weights))
         else:
             scores[index] = with_labels(classes, codes, count, weights)

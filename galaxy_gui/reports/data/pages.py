@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from galaxy_gui.algorithms.statistics.ranking import MEASURES
+from galaxy_gui.algorithms.filters.select import FOR_NUMERIC_CLASS, MEASURES
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError, suggestion
 from galaxy_gui.core.i18n import tr
@@ -10,7 +10,7 @@ from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.views import Choice, Page, View
 from galaxy_gui.reports.data.correlations import correlations
 from galaxy_gui.reports.data.histograms import MOST_COLOURS, Histograms, histogram
-from galaxy_gui.reports.data.ranking import ranking_views
+from galaxy_gui.reports.data.ranking import select_for, selection_views
 from galaxy_gui.reports.data.scatter import scatter, scatter_matrix
 from galaxy_gui.reports.data.summary import statistics
 
@@ -46,7 +46,7 @@ def data_view(data: Dataset, key: str, attributes: Sequence[str] = ()) -> View:
 
 
 def measures_for(data: Dataset) -> tuple[str, ...]:
-    return tuple(MEASURES) if data.schema.has_classes else ("correlation",)
+    return tuple(MEASURES) if data.schema.has_classes else FOR_NUMERIC_CLASS
 
 
 def _attribute_page(data: Dataset) -> Page:
@@ -121,10 +121,10 @@ def _matrix_page(data: Dataset) -> Page:
 
 def _ranking_page(data: Dataset) -> Page:
     measures = measures_for(data)
-    choice = Choice("measure", tr("Rank by"), [tr(MEASURES[measure]) for measure in measures])
+    choice = Choice("measure", tr("Judge by"), [tr(MEASURES[measure]) for measure in measures])
     return Page(
         key="ranking",
         title=tr("Ranking"),
-        build=lambda measure: ranking_views(data, measures[measure]),
+        build=lambda measure: selection_views(data, select_for(data, measures[measure])),
         choices=(choice,),
     )

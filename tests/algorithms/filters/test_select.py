@@ -3,17 +3,22 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.statistics.ranking import rank
+from galaxy_gui import registry
+from galaxy_gui.algorithms.filters.select import Select
+from galaxy_gui.algorithms.selection import trials
+from galaxy_gui.algorithms.selection.wrapper import dealt_folds
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.reports.data.ranking import selection_views
 from tests.helpers import mixed, table
 
 
 def scores(data, measure):
-    ranking = rank(data, measure)
+    ranking = Select(measure=measure).ranking(data)
     return dict(zip(ranking.names, ranking.scores, strict=True))
 
 
 def test_gain_on_diabetes_is_wekas():
-    ranking = rank(gx.sample("diabetes"))
+    ranking = Select().ranking(gx.sample("diabetes"))
     assert ranking.names[:3] == ("plas", "mass", "age")
     np.testing.assert_allclose(ranking.scores[:3], [0.1901, 0.0749, 0.0725], atol=5e-5)
 
@@ -56,5 +61,87 @@ def test_wekas_configuration_line_is_understood():
         '-S "weka.attributeSelection.Ranker -T -1.7976931348623157E308 -N 2"'
     )
     assert gx.apply_filters(gx.sample("diabetes"), line).schema.names == ("plas", "mass", "class")
-    with pytest.raises(gx.GalaxyError, match="CfsSubsetEval"):
-        gx.apply_filters(gx.sample("diabetes"), "AttributeSelection -E CfsSubsetEval")
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        ("-S Ranker", "Ranker does not go with CfsSubsetEval"),
+        ("-E InfoGainAttributeEval -S BestFirst", "does not go with"),
+        ("-E CfsSubsetEvl", "CfsSubsetEval"),
+        ('-S "BestFirst -P 1,2"', "does not know the flag -P"),
+        ('-E "WrapperSubsetEval -B"', "needs a value"),
+        ('-E "WrapperSubsetEval -B SimpleKMeans"', "learner must be"),
+        ("-E", "needs a value"),
+    ],
+)
+def test_a_line_that_cannot_be_followed_is_refused(flags, reason):
+    with pytest.raises(gx.GalaxyError, match=reason):
+        registry.parse(f"AttributeSelection {flags}")
+
+
+def test_a_wrapped_learner_gets_its_own_flags():
+    step = registry.parse('AttributeSelection -E "WrapperSubsetEval -B J48 -F 3 -- -M 5" -S "GreedyStepwise -B"')
+    assert step.spec == "select measure=wrapper learner=(c45 min_leaf=5) search=greedy direction=backward folds=3"
+
+
+@pytest.mark.parametrize(
+    ("sample", "spec", "subset", "merit"),
+    [
+        ("iris", "measure=cfs", {3}, 0.870521),
+        ("labor", "measure=cfs", {1, 2}, (0.332456 + 0.207880) / (2 + 2 * 0.451066) ** 0.5),
+        ("iris", "measure=wrapper", {1, 2}, 0.921333),
+        ("iris", "measure=wrapper tolerance=-1", {1, 2}, 0.926667),
+        ("iris", "measure=wrapper learner=c45", {0}, 0.693333),
+        ("iris", "measure=wrapper learner=c45", set(), 1 / 3),
+    ],
+)
+def test_a_subsets_merit_is_wekas(sample, spec, subset, merit):
+    search = registry.parse(f"select {spec}").searched(gx.sample(sample))
+    assert search.merit(frozenset(subset)) == pytest.approx(merit, abs=2e-6)
+
+
+def test_cfs_passes_over_a_copy_and_units_do_not_matter():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 300))
+    data = table(a=a, copy=a + 0.1 * noise, b=b / 1000, noise=noise * 1000, y=a + b)
+    assert Select(measure="cfs").chosen(data) in (("a", "b"), ("copy", "b"))
+
+
+def test_relief_finds_a_pair_that_says_nothing_alone():
+    a, b, c, d = np.random.default_rng(0).random((4, 300))
+    data = table(c=c, a=a, d=d, b=b, y=np.where((a > 0.5) != (b > 0.5), "yes", "no").tolist())
+    assert set(Select(measure="relief", top=2).chosen(data)) == {"a", "b"}
+    assert set(Select(measure="relief", threshold=0.05, sample=100).chosen(data)) == {"a", "b"}
+
+
+@pytest.mark.parametrize("spec", ["c45", "c45 binary=true laplace=true", "c45 pruning=none", "naive-bayes"])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_quick_trials_lose_what_refitting_loses(spec, weighted):
+    data, learner = gx.sample("labor"), registry.parse(spec)
+    data = data.replace(weights=np.resize([0.5, 2, 3], len(data))) if weighted else data
+    folds, random = dealt_folds(data, 5, JavaRandom(1)), np.random.default_rng(0)
+    quick, plain = trials.trial_for(learner, data, folds), trials.Trial(learner, data, folds)
+    assert type(quick) is not trials.Trial
+    subsets = [np.sort(random.choice(16, size, replace=False)) for size in (1, 16, 2, 9, 5, 1)]
+    assert list(map(quick.loss, subsets)) == list(map(plain.loss, subsets))
+
+
+def test_the_search_is_shown_step_by_step_with_the_folds_that_agree():
+    chart, reasons = selection_views(gx.sample("iris"), Select(measure="cfs"), in_folds=True)
+    assert chart.x.labels == ("no inputs", "+ petalwidth", "+ petallength")
+    np.testing.assert_allclose(chart.layers[0].y, [0, 0.8705, 0.8874], atol=5e-5)
+    names, folds, _, why = ([column.text(row) for row in range(4)] for column in reasons.columns)
+    assert (names[:2], folds, reasons.emphasised) == (
+        ["petalwidth", "petallength"],
+        ["10/10"] * 2 + ["0/10"] * 2,
+        (0, 1),
+    )
+    assert why[1] == "Added (+0.0169). With the class 0.81, with others up to 0.79."
+
+
+def test_ranks_in_folds_belong_to_their_inputs():
+    data = gx.sample("diabetes")
+    _, ranks = selection_views(data, Select(), in_folds=True)
+    each = [Select().ranking(data.take(train)).names for train, _ in dealt_folds(data, 10, JavaRandom(1))]
+    expected = [np.mean([names.index(name) + 1 for names in each]) for name in ranks.columns[1].values]
+    np.testing.assert_allclose(ranks.columns[-1].values, expected)

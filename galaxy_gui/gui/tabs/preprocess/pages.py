@@ -1,13 +1,13 @@
 """The tab's pages that have controls of their own."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QWidget
 
-from galaxy_gui.algorithms.filters.select import Select
-from galaxy_gui.algorithms.statistics.ranking import MEASURES
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.algorithms.filters.select import MEASURES, SUBSET_MEASURES, Select
+from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Page, TableView
 from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.models.table import TableModel
@@ -18,10 +18,16 @@ from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, c
 from galaxy_gui.gui.widgets.table import Table
 from galaxy_gui.reports.data.histograms import histogram
 from galaxy_gui.reports.data.pages import measures_for
-from galaxy_gui.reports.data.ranking import ranking_views
+from galaxy_gui.reports.data.ranking import FOLDS, is_quick_in_folds, learners_for, select_for, selection_views
 from galaxy_gui.reports.data.summary import role_text, statistics
 
 _STATISTICS_WIDTH, _NARROWEST_LABELS = 216, 70
+_SEARCHES = (
+    (mark("Best-first, adding"), "best-first", "forward"),
+    (mark("Best-first, dropping"), "best-first", "backward"),
+    (mark("Greedy, adding"), "greedy", "forward"),
+    (mark("Greedy, dropping"), "greedy", "backward"),
+)
 
 
 class DataPage(QWidget):
@@ -70,37 +76,70 @@ class AttributePage(DataPage):
 
 
 class RankingPage(DataPage):
+    """What the `select` step would keep, and a button that adds it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.measure, self.top = combo_box(tr("Rank by"), 14), spin_box(tr("How many to keep"), 1, 1, 1)
+        self.measure, self.top = combo_box(tr("Judge by"), 14), spin_box(tr("How many to keep"), 1, 1, 1)
+        self.search, self.learner = combo_box(tr("Search"), 12), combo_box(tr("Learner"), 10)
+        for title, search, direction in _SEARCHES:
+            self.search.addItem(tr(title), f"{search} {direction}")
+        self.in_folds = QCheckBox(tr("In {folds} folds", folds=FOLDS))
+        self.in_folds.setToolTip(tr("Repeats it without each fold's rows, to show how much it depends on chance."))
         self.top.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.keep = button(tr("Keep the best"), self._keep, "funnel")
-        self.keep.setToolTip(tr("Adds a step. When a learner is tested, each fold ranks the inputs again."))
-        self.page = PageWidget(session, label(tr("Rank by"), "muted"), self.measure)
+        self.keep.setToolTip(tr("Adds a step. When a learner is tested, each fold chooses the inputs again."))
+        self.page = PageWidget(session, label(tr("Judge by"), "muted"), self.measure)
         layout = column(spacing=4)
         layout.addWidget(self.page, 1)
-        layout.addLayout(row(STRETCH, self.keep, self.top))
+        layout.addLayout(row(self.search, self.learner, self.in_folds, STRETCH, self.keep, self.top))
         self.setLayout(layout)
-        self.measure.activated.connect(self._rank)
+        for box in (self.measure, self.learner):
+            box.activated.connect(self._start_afresh)
+        self.search.activated.connect(self._show)
+        self.in_folds.clicked.connect(self._show)
         self.show_data()
 
     def show_data(self) -> None:
-        data, chosen = self._session.data, self.measure.currentData()
-        self.measure.clear()
-        for measure in measures_for(data):
-            self.measure.addItem(tr(MEASURES[measure]), measure)
-        self.measure.setCurrentIndex(max(self.measure.findData(chosen), 0))
+        data = self._session.data
+        _refill(self.measure, {measure: tr(MEASURES[measure]) for measure in measures_for(data)})
+        _refill(self.learner, {learner.name: tr(learner.title) for learner in learners_for(data)})
         count = len(data.schema.inputs)
         self.top.setMaximum(max(count, 1))
         self.top.setValue(min(Select().top, (count + 1) // 2))
-        for control in (self.keep, self.top):
-            control.setVisible(count > 1 and Select().refusal(data) is None)
-        self._rank()
+        self._start_afresh()
 
-    def _rank(self) -> None:
-        build = partial(ranking_views, self._session.data, self.measure.currentData())
-        self.page.show_page(Page(key="ranking", title=tr("Ranking"), build=build))
+    @property
+    def _step(self) -> Select:
+        step = select_for(self._session.data, self.measure.currentData(), self.learner.currentIndex())
+        if step.measure not in SUBSET_MEASURES:
+            return replace(step, top=self.top.value())
+        search, direction = self.search.currentData().split()
+        return replace(step, search=search, direction=direction)
+
+    def _start_afresh(self) -> None:
+        self.in_folds.setChecked(is_quick_in_folds(self._session.data, self._step))
+        self._show()
+
+    def _show(self) -> None:
+        data, step = self._session.data, self._step
+        is_subset, can_keep = step.measure in SUBSET_MEASURES, len(data.schema.inputs) > 1 and not step.refusal(data)
+        self.search.setVisible(is_subset)
+        self.learner.setVisible(step.measure == "wrapper")
+        self.top.setVisible(can_keep and not is_subset)
+        for control in (self.keep, self.in_folds):
+            control.setVisible(can_keep)
+        build = partial(selection_views, data, step, self.in_folds.isChecked())
+        self.page.show_page(Page(key="ranking", title=tr("Ranking"), build=build, stacked=is_subset))
 
     def _keep(self) -> None:
-        self._session.add_step(Select(top=self.top.value(), measure=self.measure.currentData()))
+        self._session.add_step(self._step)
+
+
+def _refill(box: QComboBox, titles: dict[str, str]) -> None:
+    chosen = box.currentData()
+    box.clear()
+    for key, title in titles.items():
+        box.addItem(title, key)
+    box.setCurrentIndex(max(box.findData(chosen), 0))

@@ -1,0 +1,101 @@
+"""One cross-validation on which a learner is tried with many subsets of the inputs."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes, NaiveBayesModel
+from galaxy_gui.algorithms.classify.trees.c45 import C45
+from galaxy_gui.algorithms.classify.zeror import ZeroR
+from galaxy_gui.algorithms.selection.tree_fold import TreeFold
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.arrays import Array, Rows
+from galaxy_gui.core.dataset import Dataset, is_missing
+from galaxy_gui.core.learner import Learner
+from galaxy_gui.core.runtime.parallel import parallel_map
+
+# Each fold's training rows and test rows.
+Folds: TypeAlias = Sequence[tuple[Rows, Rows]]
+_MOST_KEPT_FACTORS = 10_000_000
+
+
+class Trial:
+    """Fits the learner anew for each subset."""
+
+    def __init__(self, learner: Learner, data: Dataset, folds: Folds) -> None:
+        self._learner, self._data, self._folds = learner, data, folds
+        self._inputs = np.array(data.schema.inputs, np.int64)
+        tested = np.concatenate([test for _, test in folds])
+        self._truth, self._weights = data.target[tested], data.weights[tested]
+
+    def loss(self, places: Rows) -> float:
+        """The weight of the rows that it gets wrong, or their summed squared error. With no inputs, it is ZeroR's."""
+        answers = self._answers(places) if len(places) else self._refitted(ZeroR(), places)
+        is_coded = self._data.schema.has_classes
+        return float(self._weights @ (answers != self._truth if is_coded else (answers - self._truth) ** 2))
+
+    def _answers(self, places: Rows) -> Array:
+        return self._refitted(self._learner, places)
+
+    def _refitted(self, learner: Learner, places: Rows) -> Array:
+        schema = self._data.schema
+        data = self._data.only(np.sort(np.append(self._inputs[places], schema.index(schema.target.name))))
+
+        def answer(fold: tuple[Rows, Rows]) -> Array:
+            model = learner.fit(data.take(fold[0] if learner.uses_row_order else np.sort(fold[0])))
+            return model.decide(model.scores(data.take(fold[1])))
+
+        return np.concatenate(parallel_map(answer, self._folds))
+
+
+class BayesTrial(Trial):
+    """An input's factors are the same in any subset, so each fold is fitted once and their logarithms are added."""
+
+    def __init__(self, learner: NaiveBayes, data: Dataset, folds: Folds) -> None:
+        super().__init__(learner, data, folds)
+        # The prior comes last.
+        self._logs = np.ones((len(self._inputs) + 1, len(data), len(data.schema.target.labels)))
+        start = 0
+        for train, test in folds:
+            model, factors = learner.fit(data.take(np.sort(train))), self._logs[:, start : start + len(test)]
+            assert isinstance(model, NaiveBayesModel)
+            factors[-1], start = model.prior, start + len(test)
+            for line, (index, estimate) in zip(factors, model.by_input(), strict=False):
+                jobs.checkpoint()
+                values = data.column(index)[test]
+                known = ~is_missing(values)
+                line[known] = estimate.factors(values[known]).T
+        with np.errstate(divide="ignore"):
+            np.log(self._logs, out=self._logs)
+
+    def _answers(self, places: Rows) -> Array:
+        sums = self._logs[-1].copy()
+        for place in places.tolist():
+            sums += self._logs[place]
+        return sums.argmax(axis=1)
+
+
+class TreeTrial(Trial):
+    """Ranks the columns and makes room for the trees once, and no models."""
+
+    def __init__(self, learner: C45, data: Dataset, folds: Folds) -> None:
+        super().__init__(learner, data, folds)
+        self._trees = [TreeFold(learner, data, *fold) for fold in folds]
+
+    def _answers(self, places: Rows) -> Array:
+        ranks = self._trees[0].ranks[places]
+        return np.concatenate([tree.answers(places, ranks) for tree in self._trees])
+
+
+def trial_for(learner: Learner, data: Dataset, folds: Folds) -> Trial:
+    """`data` is no part of another data set. The quicker trials give the same answers, and keep more in memory."""
+    cells = len(data) * len(data.schema.inputs)
+    are_few = cells * len(data.schema.target.labels) <= _MOST_KEPT_FACTORS
+    if isinstance(learner, NaiveBayes) and learner.numbers != "intervals" and learner.laplace and are_few:
+        return BayesTrial(learner, data, folds)
+    # Only folds of some size share the ranks of the whole.
+    is_shared = cells > 0 and all(4 * len(train) >= len(data) for train, _ in folds)
+    if isinstance(learner, C45) and not learner.uses_row_order and is_shared:
+        return TreeTrial(learner, data, folds)
+    return Trial(learner, data, folds)
