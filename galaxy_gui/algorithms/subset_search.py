@@ -36,12 +36,13 @@ def best_first(
     patience: int = 5,
     start: Iterable[int] | None = None,
     remembered: int | None = None,
+    prepare: Callable[[Iterable[Subset]], object] = iter,
 ) -> Found:
     """Try each neighbour of the best subset not yet expanded, until `patience` expansions in a row find no better.
 
     A neighbour has one attribute more or less. Neighbours of one subset are scored in a row, so `merit` can share
     work among them. Merits are forgotten once there are more than `remembered`, which changes only `evaluated`; it
-    is WEKA's number of columns if left out.
+    is WEKA's number of columns if left out. `prepare` is shown the neighbours before they are scored.
 
     >>> sorted(best_first(lambda subset: len(subset & {1, 3}) - len(subset) / 10, range(5)).best.subset)
     [1, 3]
@@ -53,6 +54,7 @@ def best_first(
     evaluated, stale, added = int(direction == "backward" or start is not None), 0, 0
     while waiting and stale < patience:
         parent, stale = waiting.pop(0).subset, stale + 1
+        prepare(_neighbours(parent, attributes, direction))
         for subset in _neighbours(parent, attributes, direction):
             if subset not in known:
                 jobs.checkpoint()
@@ -66,6 +68,32 @@ def best_first(
                 path.append(scored)
                 stale = 0
     return Found(tuple(path), evaluated)
+
+
+def greedy(
+    merit: Callable[[Subset], float],
+    attributes: Sequence[int],
+    direction: Direction = "forward",
+    prepare: Callable[[Iterable[Subset]], object] = iter,
+) -> Found:
+    """Add the attribute that raises the merit most, while one does; or drop one, while that does no harm.
+
+    >>> sorted(greedy(lambda subset: len(subset & {1, 3}), range(5), "backward").best.subset)
+    [1, 3]
+    """
+    first = frozenset(attributes if direction == "backward" else ())
+    path, evaluated = [Scored(first, merit(first))], 1
+    while True:
+        parent = best = path[-1]
+        prepare(_neighbours(parent.subset, attributes, direction))
+        for subset in _neighbours(parent.subset, attributes, direction):
+            jobs.checkpoint()
+            tried, evaluated = Scored(subset, merit(subset)), evaluated + 1
+            if tried.merit >= best.merit if subset < parent.subset else tried.merit > best.merit:
+                best = tried
+        if best is parent:
+            return Found(tuple(path), evaluated)
+        path.append(best)
 
 
 def _neighbours(subset: Subset, attributes: Sequence[int], direction: Direction) -> Iterator[Subset]:

@@ -10,6 +10,8 @@ from galaxy_gui.algorithms.classify.knn.learner import NearestNeighbours
 from galaxy_gui.algorithms.classify.row_seed import row_random
 from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.filters.discretize import Discretize
+from galaxy_gui.algorithms.filters.select import Select
+from galaxy_gui.algorithms.selection.weka import as_step
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
@@ -20,6 +22,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.specs.option_paths import Changed
 from galaxy_gui.core.steps.pipeline import ModelAfterSteps
 from galaxy_gui.core.steps.preparation import REPLAYED, run_steps
 from galaxy_gui.core.stored import stored
@@ -46,6 +49,12 @@ class Filtered(Wrapper):
             values={"-F": "steps", "-W": "learner", "-S": "seed"},
             switches={"-doNotCheckForModifiedClassAttribute": {}},
         ),
+        WekaName(
+            "weka.classifiers.meta.AttributeSelectedClassifier",
+            defaults={"steps": (Select(measure="cfs", by_spread=True),), "resample": "as-weka", "seed": None},
+            values={"-W": "learner"},
+            rewrite=as_step,
+        ),
     )
     spare_members = (NearestNeighbours(),)
     rank = 89
@@ -56,7 +65,12 @@ class Filtered(Wrapper):
     learner: Annotated[Learner, Option(mark("Learner"), mark("Is fitted to what the steps leave."))] = _DEFAULT
     resample: Resample = "if-needed"
     seed: Annotated[
-        int, Option(mark("Seed"), mark("Settles the seeds of the steps and the learner."), advanced=True)
+        int | None,
+        Option(
+            mark("Seed"),
+            mark("Settles the seeds of the steps and the learner. With none, they keep their own."),
+            advanced=True,
+        ),
     ] = 1
 
     def _passed_on(self, accepted: Capabilities) -> Capabilities:
@@ -100,8 +114,9 @@ class Filtered(Wrapper):
 
     def prepared(self, data: Dataset) -> tuple[tuple[Transform, ...], Learner, Dataset]:
         """The steps to replay, the learner with its seed, and the rows that it gets."""
-        random = row_random(data, np.arange(len(data)), self.seed) if self.uses_row_order else JavaRandom(self.seed)
-        stages = run_steps([reseeded(step, random) for step in self.steps], data)
+        seed = 1 if self.seed is None else self.seed
+        random = row_random(data, np.arange(len(data)), seed) if self.uses_row_order else JavaRandom(seed)
+        stages = run_steps([self._seeded(step, random) for step in self.steps], data)
         for stage in stages:
             if not _has_same_class(stage.data, data):
                 message = tr(
@@ -113,7 +128,11 @@ class Filtered(Wrapper):
         rows = stages[-1].data if stages else data
         rows = unweighted(rows, random) if self.resamples else rows
         transforms = tuple(stage.transform for stage in stages if stage.step.effect in REPLAYED)
-        return transforms, reseeded(self.learner, random), rows
+        return transforms, self._seeded(self.learner, random), rows
+
+    def _seeded(self, member: Changed, random: JavaRandom) -> Changed:
+        """WEKA leaves the seed of a selection's inner folds alone."""
+        return member if self.seed is None or isinstance(member, Select) else reseeded(member, random)
 
 
 def _has_same_class(made: Dataset, source: Dataset) -> bool:

@@ -12,10 +12,9 @@ from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.algorithms.filters.remove import KeptColumns
 from galaxy_gui.algorithms.selection import relief, weka
 from galaxy_gui.algorithms.selection.cfs import CorrelationMerit, Extra
-from galaxy_gui.algorithms.selection.greedy import greedy
 from galaxy_gui.algorithms.selection.wrapper import WrapperMerit, oner_scores
 from galaxy_gui.algorithms.statistics.ranking import TABLE_MEASURES, correlations, table_scores
-from galaxy_gui.algorithms.subset_search import Found, best_first
+from galaxy_gui.algorithms.subset_search import Found, best_first, greedy
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
@@ -295,11 +294,11 @@ class Select(Filter):
             if self.measure == "cfs"
             else WrapperMerit(data, self.learner, self.folds or 5, self.seed, self.tolerance)
         )
-        places = range(len(data.schema.inputs))
+        places, prepare = range(len(data.schema.inputs)), merit.prepare if isinstance(merit, WrapperMerit) else iter
         if self.search == "greedy":
-            found = greedy(merit, places, self.direction)
+            found = greedy(merit, places, self.direction, prepare)
         else:
-            found = best_first(merit, places, self.direction, self.patience)
+            found = best_first(merit, places, self.direction, self.patience, prepare=prepare)
         extras = merit.extras(found.best.subset) if self.local and isinstance(merit, CorrelationMerit) else ()
         return Search(merit, found, tuple(extras))
 

@@ -1,5 +1,6 @@
 """One cross-validation on which a learner is tried with many subsets of the inputs."""
 
+import threading
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -7,13 +8,13 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes, NaiveBayesModel
 from galaxy_gui.algorithms.classify.trees.c45 import C45
+from galaxy_gui.algorithms.classify.trees.induction import TreeSettings
 from galaxy_gui.algorithms.classify.zeror import ZeroR
-from galaxy_gui.algorithms.selection.tree_fold import TreeFold
+from galaxy_gui.algorithms.selection.tree_folds import FoldBuilder, TreeFolds
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Array, Rows
 from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.core.runtime.parallel import parallel_map
 
 # Each fold's training rows and test rows.
 Folds: TypeAlias = Sequence[tuple[Rows, Rows]]
@@ -43,10 +44,11 @@ class Trial:
         data = self._data.only(np.sort(np.append(self._inputs[places], schema.index(schema.target.name))))
 
         def answer(fold: tuple[Rows, Rows]) -> Array:
+            jobs.checkpoint()
             model = learner.fit(data.take(fold[0] if learner.uses_row_order else np.sort(fold[0])))
             return model.decide(model.scores(data.take(fold[1])))
 
-        return np.concatenate(parallel_map(answer, self._folds))
+        return np.concatenate([answer(fold) for fold in self._folds])
 
 
 class BayesTrial(Trial):
@@ -77,15 +79,20 @@ class BayesTrial(Trial):
 
 
 class TreeTrial(Trial):
-    """Ranks the columns and makes room for the trees once, and no models."""
+    """Ranks the columns once, and makes room for trees once a thread."""
 
     def __init__(self, learner: C45, data: Dataset, folds: Folds) -> None:
         super().__init__(learner, data, folds)
-        self._trees = [TreeFold(learner, data, *fold) for fold in folds]
+        self._tables, self._own = TreeFolds.of(data, folds, learner.binary), threading.local()
+        options = learner.values()
+        self._prior = float(options.pop("laplace"))
+        self._recipe = TreeSettings(by_ratio=True, **options)
 
     def _answers(self, places: Rows) -> Array:
-        ranks = self._trees[0].ranks[places]
-        return np.concatenate([tree.answers(places, ranks) for tree in self._trees])
+        if not hasattr(self._own, "builder"):
+            self._own.builder = FoldBuilder(self._data, self._recipe, self._prior)
+        builder: FoldBuilder = self._own.builder
+        return builder.answers(self._tables, places)
 
 
 def trial_for(learner: Learner, data: Dataset, folds: Folds) -> Trial:

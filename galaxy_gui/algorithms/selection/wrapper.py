@@ -1,5 +1,8 @@
 """Judging inputs by how well a learner does with them, in a cross-validation inside the training rows."""
 
+import threading
+from collections.abc import Iterable
+
 import numpy as np
 
 from galaxy_gui.algorithms.classify.oner.rules import Rules
@@ -35,6 +38,7 @@ class WrapperMerit:
         self._data, self._learner, self._folds, self._tolerance = data.replace(), learner, folds, tolerance
         self._random, self._total = JavaRandom(seed), data.weights.sum()
         self._repeats: list[Trial] = []
+        self._lock = threading.Lock()
         self._known: dict[Subset, float] = {}
 
     def __call__(self, subset: Subset) -> float:
@@ -43,6 +47,11 @@ class WrapperMerit:
                 errors = self._errors(np.array(sorted(subset), np.int64))
             self._known[subset] = self._data.schema.has_classes - sum(errors) / len(errors)
         return self._known[subset]
+
+    def prepare(self, subsets: Iterable[Subset]) -> None:
+        """Work out these merits side by side."""
+        with jobs.reporting_to(lambda fraction: None):
+            parallel_map(self, [subset for subset in subsets if subset not in self._known])
 
     def _errors(self, places: Rows) -> list[float]:
         errors: list[float] = []
@@ -58,9 +67,10 @@ class WrapperMerit:
         return (sum((error - mean) ** 2 for error in errors) / len(errors)) ** 0.5 <= self._tolerance * mean
 
     def _trial(self, repeat: int) -> Trial:
-        if repeat == len(self._repeats):
-            folds = dealt_folds(self._data, self._folds, self._random)
-            self._repeats.append(trial_for(self._learner, self._data, folds))
+        with self._lock:
+            if repeat == len(self._repeats):
+                folds = dealt_folds(self._data, self._folds, self._random)
+                self._repeats.append(trial_for(self._learner, self._data, folds))
         return self._repeats[repeat]
 
 

@@ -81,7 +81,7 @@ class RankingPage(DataPage):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.measure, self.top = combo_box(tr("Judge by"), 14), spin_box(tr("How many to keep"), 1, 1, 1)
+        self.measure, self.top = combo_box(tr("Judge by"), 20), spin_box(tr("How many to keep"), 1, 1, 1)
         self.search, self.learner = combo_box(tr("Search"), 12), combo_box(tr("Learner"), 10)
         for title, search, direction in _SEARCHES:
             self.search.addItem(tr(title), f"{search} {direction}")
