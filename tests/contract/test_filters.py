@@ -39,10 +39,11 @@ STEPS = [registry.parse(spec) for spec in SPECS]
 REFUSES = {
     "pca": ["no rows", "one row"],
     "add-cluster": ["no rows", "infinite"],
+    "select top=2 measure=wrapper": ["infinite"],
     "edit-cell": ["no rows", "one row", "duplicates"],
     "delete-rows": ["no rows", "one row"],
 }
-CHECKS = [check for step in STEPS for check in checks(step, refuses=REFUSES.get(step.name, ()))]
+CHECKS = [check for step in STEPS for check in checks(step, refuses=REFUSES.get(step.spec, REFUSES.get(step.name, ())))]
 
 
 def test_every_filter_is_covered():

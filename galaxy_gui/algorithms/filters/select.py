@@ -10,7 +10,7 @@ from galaxy_gui.algorithms.classify.quicksort import quicksort_order
 from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.algorithms.filters.remove import KeptColumns
-from galaxy_gui.algorithms.selection import relief, weka
+from galaxy_gui.algorithms.selection import cfs, relief, weka
 from galaxy_gui.algorithms.selection.cfs import CorrelationMerit, Extra
 from galaxy_gui.algorithms.selection.wrapper import WrapperMerit, oner_scores
 from galaxy_gui.algorithms.statistics.ranking import TABLE_MEASURES, correlations, table_scores
@@ -241,6 +241,8 @@ class Select(Filter):
             check_classes(tr(MEASURES.get(self.measure, MEASURES["gain"])), data)
         if self.measure == "wrapper" and len(_judged(data)):
             self.learner.check(data)
+        if self.measure == "cfs":
+            cfs.check_size(data)
         if self.measure == "relief":
             relief.check_size(data, self.sample)
 

@@ -14,8 +14,26 @@ from galaxy_gui.algorithms.subset_search import Subset
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import LimitError
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import column_blocks, parallel_map
+
+MAX_LABEL_PAIRS = 10_000_000
+_NOTHING = 1e-6
+
+
+def check_size(data: Dataset) -> None:
+    schema = data.schema
+    largest = sorted((schema[index] for index in schema.categorical_inputs), key=lambda each: len(each.labels))[-2:]
+    if len(largest) == 2 and len(largest[0].labels) * len(largest[1].labels) > MAX_LABEL_PAIRS:
+        message = tr(
+            "“{one}” and “{other}” have more than {limit} pairs of labels, too many for CFS. Remove one of them.",
+            one=largest[0].name,
+            other=largest[1].name,
+            limit=MAX_LABEL_PAIRS,
+        )
+        raise LimitError(message)
 
 
 class Extra(NamedTuple):
@@ -40,7 +58,7 @@ class CorrelationMerit:
         self._spreads = np.ones(len(self._inputs))
         if data.schema.has_classes:
             self._codes = _coded_inputs(data)
-            self.relevance = self._uncertainties(data.target)
+            self.relevance = self._uncertainties(data.target, len(self._inputs))
         else:
             self.relevance = correlations(data, data.schema.index(data.schema.target.name))[self._inputs]
             if by_spread:
@@ -64,10 +82,12 @@ class CorrelationMerit:
         if place not in self._lines:
             with jobs.reporting_to(lambda fraction: None):
                 found = (
-                    self._uncertainties(self._codes[place]) if self._data.schema.has_classes else self._pearson(place)
+                    self._uncertainties(self._codes[place], place)
+                    if self._data.schema.has_classes
+                    else self._pearson(place)
                 )
             # Inputs that share nothing at all are as a rule constant, and counting them as twins keeps them out.
-            self._lines[place] = np.where(found == 0, 1.0, found)
+            self._lines[place] = np.where(found < _NOTHING, 1.0, found)
         return self._lines[place]
 
     def extras(self, subset: Subset) -> Iterator[Extra]:
@@ -78,14 +98,17 @@ class CorrelationMerit:
                 yield Extra(place, float(self.relevance[place]), float(closest[place]))
                 closest = np.maximum(closest, self.line(place))
 
-    def _uncertainties(self, codes: Array) -> Floats:
-        found, other, weights = np.empty(len(self._codes)), frozen(codes, np.int32), self._data.weights
+    def _uncertainties(self, codes: Array, own: int) -> Floats:
+        """With each input but the one at `own`."""
+        found, other, weights = np.ones(len(self._codes)), frozen(codes, np.int32), self._data.weights
 
         def score(lines: range) -> None:
             some = slice(lines.start, lines.stop)
             uncertainties_by_line(self._codes[some], other, weights, found[some])
 
-        parallel_map(score, column_blocks(range(len(found)), len(other)))
+        parallel_map(
+            score, column_blocks(range(own), len(other)) + column_blocks(range(own + 1, len(found)), len(other))
+        )
         return found
 
     def _pearson(self, place: int) -> Floats:

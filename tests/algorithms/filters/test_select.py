@@ -145,3 +145,32 @@ def test_ranks_in_folds_belong_to_their_inputs():
     each = [Select().ranking(data.take(train)).names for train, _ in dealt_folds(data, 10, JavaRandom(1))]
     expected = [np.mean([names.index(name) + 1 for names in each]) for name in ranks.columns[1].values]
     np.testing.assert_allclose(ranks.columns[-1].values, expected)
+
+
+@pytest.mark.parametrize(
+    ("evaluator", "expected"),
+    [
+        ("ReliefFAttributeEval", [-0.028947, 0.164491, 0.119754]),
+        ("ReliefFAttributeEval -K 1 -M 5 -D 3", [-0.1, 0.328, 0.34]),
+        ("OneRAttributeEval -S 2 -F 3 -B 2", [61.403509, 70.175439, 75.438596]),
+        ("SymmetricalUncertAttributeEval", [0.0, 0.332456, 0.20788]),
+    ],
+)
+def test_scores_with_missing_values_are_wekas(evaluator, expected):
+    data = gx.sample("labor")
+    _, names, found = registry.parse(f'AttributeSelection -E "{evaluator}" -S Ranker').ranking(data)
+    assert [found[names.index(name)] for name in data.schema.names[:3]] == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_selection_inside_a_learner_leaves_seeds_and_the_learners_flags_alone():
+    learner = registry.parse("AttributeSelectedClassifier -E OneRAttributeEval -S 'Ranker -N 1' -W RandomTree -- -S 7")
+    _, inner, rows = learner.prepared(gx.sample("iris"))
+    assert (inner.seed, rows.schema.names) == (7, ("petalwidth", "class"))
+
+
+def test_jobs_past_the_limits_are_refused():
+    names = [str(number) for number in range(3200)]
+    with pytest.raises(gx.GalaxyError, match="pairs of labels"):
+        Select(measure="cfs").check(table(a=names, b=names, y=["p", "q"] * 1600))
+    with pytest.raises(gx.GalaxyError, match="smaller sample"):
+        Select(measure="relief", sample=None).check(gx.sample("iris").take(np.zeros(200_000, int)))
