@@ -1,6 +1,7 @@
-"""Write the two reference pages: `python packaging/make_reference.py`.
+"""Write the reference pages: `python packaging/make_reference.py`.
 
-docs/algorithms.md comes from the algorithms' declarations, and docs/api.md from the docstrings of `gx`.
+docs/algorithms.md and the last table of docs/weka.md come from the algorithms' declarations, and docs/api.md from the
+docstrings of `gx`.
 """
 
 import inspect
@@ -11,6 +12,7 @@ from typing import Any
 
 import galaxy_gui as gx
 from galaxy_gui import registry
+from galaxy_gui.algorithms.absent import NEAREST
 from galaxy_gui.core.runtime.locations import DOCS
 from galaxy_gui.reports.reference import reference_markdown
 
@@ -19,6 +21,7 @@ _INTRODUCTION = """# Python reference
 Every name of `import galaxy_gui as gx`. [Commands and Python](commands.md) is the place to start.
 `packaging/make_reference.py` writes this page from the docstrings."""
 _HEADINGS = {"Args": "Parameter", "Attributes": "Attribute"}
+_DIFFERENCES, _NAMES = "## Where figures may differ", "## Every name"
 _PLUG_IN_BASES = (gx.Learner, gx.Model, gx.Filter, gx.Transform, gx.Clusterer, gx.ClusterModel)
 
 
@@ -85,6 +88,18 @@ def _table(heading: str, meanings: dict[str, str]) -> str:
     return "\n".join([f"| {heading} | Meaning |", "|---|---|", *rows])
 
 
+def weka_markdown() -> str:
+    """The page as it is written, with its table of names made anew."""
+    written = (DOCS / "weka.md").read_text(encoding="utf-8").partition(_NAMES)[0]
+    differing = set(re.findall(r"`(\w+)", "".join(re.findall(r"^\|[^|]*", written.partition(_DIFFERENCES)[2], re.M))))
+    rows = {(name, nearest, "Absent; this is the nearest") for name, nearest in NEAREST.items()}
+    for cls in registry.algorithms():
+        rows |= {(w.short, cls.name, "May differ; see above" if w.short in differing else "Same") for w in cls.weka}
+    table = [f"| {name} | `{own}` | {figures} |" for name, own, figures in sorted(rows)]
+    return "\n".join([f"{written}{_NAMES}", "", "| WEKA | Galaxy | Figures |", "|---|---|---|", *table, ""])
+
+
 if __name__ == "__main__":
-    for page, text in {"algorithms.md": reference_markdown(registry.algorithms()), "api.md": api_markdown()}.items():
+    algorithms = reference_markdown(registry.algorithms())
+    for page, text in {"algorithms.md": algorithms, "api.md": api_markdown(), "weka.md": weka_markdown()}.items():
         (DOCS / page).write_text(text, encoding="utf-8", newline="\n")

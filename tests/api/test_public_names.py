@@ -35,9 +35,10 @@ def test_the_docstring_gives_parameters_result_and_an_example_that_runs(name, tm
     assert outcome.attempted and not outcome.failed, "".join(said)
 
 
-def test_the_reference_is_current():
-    written = (DOCS / "api.md").read_text(encoding="utf-8")
-    assert written == reference["api_markdown"](), "run packaging/make_reference.py"
+@pytest.mark.parametrize("page", ["api", "weka"])
+def test_the_reference_is_current(page):
+    written = (DOCS / f"{page}.md").read_text(encoding="utf-8")
+    assert written == reference[f"{page}_markdown"](), "run packaging/make_reference.py"
 
 
 def test_a_public_name_survives_pickle():

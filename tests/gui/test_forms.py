@@ -48,3 +48,21 @@ def test_a_members_option_is_swept_and_slid(user):
     for title in ("Studies", "Boundary"):
         assert user.turn_to_page(title) is not None
         assert "Neighbours (knn)" in [box.currentText() for box in user.tab.findChildren(QComboBox) if box.isVisible()]
+
+
+def test_the_picker_has_families_and_knows_wekas_names(user):
+    editor = editor_of(user, "c45")
+    user.click(editor.picker)
+    listing = user.popup.list
+
+    def shown():
+        return [item.text() for item in map(listing.item, range(listing.count())) if not item.isHidden()]
+
+    assert shown()[0] == "The first course"
+    assert {"Trees", "Rules", "Bayes", "Ensembles"} <= set(shown())
+    user.popup.search.setText("JRip")
+    assert shown()[0] == "Rules"
+    assert len(shown()) == 2
+    user.popup.search.clear()
+    user.pick("REPTree")
+    assert editor.spec.text() == "rep-tree"

@@ -12,7 +12,7 @@ from galaxy_gui.core.data.cells import cell_text, short_number
 from galaxy_gui.core.data.priors import class_prior, class_weights
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Learner, Model, labelled
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, PlotView, Selection, View, Working, WorkingStep
 
@@ -23,6 +23,7 @@ class ZeroR(Learner):
     title = mark("ZeroR")
     summary = mark("Always answers with the most frequent class, or the mean. The score to beat.")
     keywords = ("baseline", "majority", "mean")
+    group = LearnerGroup.RULES
     weka = (WekaName("weka.classifiers.rules.ZeroR"),)
     capabilities = Capabilities(numeric_class=True, infinite_inputs=True)
     in_course = True

@@ -49,8 +49,9 @@ def test_coding_labels_as_numbers():
 
 
 def test_one_hot_refuses_to_fill_the_memory():
+    # A missing label is a gap in every column, so these are not sparse.
     with pytest.raises(LimitError, match="20000 columns"):
-        after("one-hot", c=[str(number) for number in range(20_000)])
+        after("one-hot", c=[str(number) for number in range(20_000)] + [None] * 20_000)
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(60, 5), (8, 20)])

@@ -14,7 +14,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Model
+from galaxy_gui.core.learner import LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.stoppable import in_thread
@@ -30,7 +30,9 @@ class Boosting(LibraryLearner):
     name = "boosting"
     title = mark("Gradient boosting")
     summary = mark("Adds small trees one by one, each correcting those before it. Often the best on large tables.")
-    keywords = ("ensemble", "GBM", "XGBoost", "LightGBM", "AdaBoostM1", "LogitBoost")
+    keywords = ("ensemble", "GBM", "XGBoost", "LightGBM")
+    group = LearnerGroup.ENSEMBLES
+    paper = "G. Ke and others (2017). LightGBM: a highly efficient gradient boosting decision tree. NIPS 30."
     grows_trees = takes_sparse = True
     rank = 85
 

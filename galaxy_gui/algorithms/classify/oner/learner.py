@@ -13,7 +13,7 @@ from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.learner import Learner, Model, labelled
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, Selection, TableView, View, Working, WorkingStep
@@ -29,6 +29,11 @@ class OneR(Learner):
     title = mark("OneR")
     summary = mark("One rule on the single attribute that predicts the class best.")
     keywords = ("1R", "one rule", "rules")
+    group = LearnerGroup.RULES
+    paper = (
+        "R. C. Holte (1993). Very simple classification rules perform well on most commonly used datasets. "
+        "Machine Learning 11, 63-91."
+    )
     weka = (WekaName("weka.classifiers.rules.OneR", values={"-B": "min_bucket"}),)
     capabilities = Capabilities(infinite_inputs=True, needs_inputs=True)
     in_course = True

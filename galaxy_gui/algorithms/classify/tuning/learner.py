@@ -38,7 +38,7 @@ class Tune(Wrapper):
     summary = mark(
         "Tries settings of another learner by cross-validation inside the training rows, and keeps the best."
     )
-    keywords = ("grid search", "hyperparameters", "nested cross-validation", "GridSearch")
+    keywords = ("grid search", "hyperparameters", "nested cross-validation")
     paper = (
         "R. Kohavi (1995). Wrappers for Performance Enhancement and Oblivious Decision Graphs. PhD thesis, Stanford "
         "University."
