@@ -37,6 +37,8 @@ class Picks(Enum):
     CLASS_PAIRS = auto()
     # Options of the algorithm's member, each with the values to try.
     MEMBER_OPTIONS = auto()
+    # A formula over the attributes.
+    FORMULA = auto()
 
 
 @dataclass(frozen=True)

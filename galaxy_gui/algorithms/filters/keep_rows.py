@@ -5,43 +5,78 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.choosing import OneAttribute, named_attribute
+from galaxy_gui.algorithms.filters.common.choosing import named_attribute
 from galaxy_gui.algorithms.filters.common.labels import as_numbers, check_labels, check_number
 from galaxy_gui.algorithms.filters.common.rows import RowFilter
+from galaxy_gui.algorithms.filters.formula import FormulaStep
+from galaxy_gui.algorithms.formulas.evaluation import checked, columns_of, evaluate_on, fitted, has_statistics
+from galaxy_gui.algorithms.formulas.values import Type
+from galaxy_gui.algorithms.formulas.weka import SUBSET_BY_EXPRESSION
 from galaxy_gui.core.data.arrays import Mask
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.errors import DataError, SpecError
+from galaxy_gui.core.filter import Effect
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.options import Option, Picks
+from galaxy_gui.core.schema import Attribute, Kind, Schema
 
 _COMPARISONS = {"below": np.less, "at-most": np.less_equal, "at-least": np.greater_equal, "above": np.greater}
 _WITH_VALUES = ("is", "is-not", *_COMPARISONS, "contains")
+_WITHOUT_FORMULA = {"expression": ("",)}
 
 
 @dataclass(frozen=True, kw_only=True)
-class KeepRows(RowFilter):
+class KeepRows(FormulaStep, RowFilter):
     name = "keep-rows"
     title = mark("Keep rows by a condition")
-    summary = mark("Keeps the rows in which an attribute meets a condition.")
-    keywords = ("where", "subset", "filter", "remove")
+    summary = mark("Keeps the rows in which an attribute meets a condition, or a formula is true.")
+    keywords = ("where", "subset", "filter", "remove", "expression")
+    weka = (SUBSET_BY_EXPRESSION,)
     rank = 50
 
-    attribute: OneAttribute = ""
+    attribute: Annotated[
+        str,
+        Option(mark("Attribute"), mark("The attribute's name."), enabled_when=_WITHOUT_FORMULA, picks=Picks.ATTRIBUTE),
+    ] = ""
     test: Annotated[
         Literal["is", "is-not", "below", "at-most", "at-least", "above", "contains", "missing", "known"],
-        Option(mark("Condition"), mark("A missing value meets only “missing” and “is-not”.")),
+        Option(
+            mark("Condition"), mark("A missing value meets only “missing” and “is-not”."), enabled_when=_WITHOUT_FORMULA
+        ),
     ] = "is"
     value: Annotated[
         tuple[str, ...],
         Option(
             mark("Value"),
             mark("A number, a date or a label. “is”, “is-not” and “contains” take several, with commas between."),
-            enabled_when={"test": _WITH_VALUES},
+            enabled_when={"test": _WITH_VALUES, **_WITHOUT_FORMULA},
         ),
     ] = ()
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.expression and self.attribute:
+            raise SpecError(tr("Give either a formula or an attribute to test, not both."))
+
+    @property
+    def effect(self) -> Effect:
+        """A rule that is learned from the rows, such as one for outliers, must not pick the rows that are tested."""
+        return Effect.TRAINING if has_statistics(self.tree) else Effect.ROWS
+
+    def sees_class(self, schema: Schema) -> bool:
+        return self.effect is Effect.TRAINING and super().sees_class(schema)
+
     def check(self, data: Dataset) -> None:
+        if self.expression:
+            value = checked(self.expression, data)
+            try:
+                value.to(Type.CONDITION)
+            except DataError as error:
+                raise self.tree.mistake(error.message) from None
+        else:
+            self._check_test(data)
+
+    def _check_test(self, data: Dataset) -> None:
         attribute = named_attribute(self, self.attribute, data)
         if self.test not in _WITH_VALUES:
             return
@@ -56,7 +91,9 @@ class KeepRows(RowFilter):
                 check_number(attribute, text)
 
     def kept(self, data: Dataset) -> Mask:
-        if self.attribute not in data.schema:
+        if self.expression and None not in columns_of(self.tree, data.schema):
+            return np.equal(evaluate_on(fitted(self.tree, data), data).to(Type.CONDITION).cells, 1)
+        if self.expression or self.attribute not in data.schema:
             return np.ones(len(data), bool)
         attribute, column = data.schema[self.attribute], data.column(self.attribute)
         if self.test not in _WITH_VALUES:

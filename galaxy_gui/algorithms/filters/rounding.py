@@ -8,7 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark
@@ -46,9 +46,13 @@ class Rounding(BlockRewriting):
     decimals: int
 
     def rewrite(self, numbers: Rows, block: Array, schema: Schema) -> Array:
-        rounded = np.empty(block.shape)
-        _round(block.ravel(), 10.0 ** abs(self.decimals), self.decimals, rounded.ravel())
-        return rounded
+        return rounded(block, self.decimals)
+
+
+def rounded(values: Array, decimals: int) -> Floats:
+    made = np.empty(values.shape)
+    _round(frozen(values, np.float64).ravel(), 10.0 ** abs(decimals), decimals, made.ravel())
+    return made
 
 
 @kernel

@@ -10,6 +10,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.options import OptionField, Picks
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.gui.forms.fields import Editor, editor_for
+from galaxy_gui.gui.forms.formula import FormulaEditor
 from galaxy_gui.gui.forms.loss_matrix import LossMatrixEditor
 from galaxy_gui.gui.forms.members import AlgorithmForm, ListEditor, NestedEditor
 from galaxy_gui.gui.forms.search import SearchEditor
@@ -105,14 +106,17 @@ class OptionsForm(AlgorithmForm):
                 widget.setVisible(name in faulty or (is_wanted and field.is_enabled(values)))
 
 
-def _place(field: OptionField) -> tuple[bool, bool]:
-    """Advanced options go last, and a list of members, which is tall, goes after its plain neighbours."""
-    return field.option.advanced, field.holds_algorithms and field.depth > 0
+def _place(field: OptionField) -> tuple[bool, bool, bool]:
+    """A formula goes first and advanced options last. A list of members, which is tall, follows its neighbours."""
+    is_formula = field.option.picks is Picks.FORMULA
+    return not is_formula, field.option.advanced, field.holds_algorithms and field.depth > 0
 
 
 def _editor(field: OptionField) -> Editor:
     if field.holds_algorithms:
         return (ListEditor if field.depth else NestedEditor)(field, OptionsForm())
+    if field.option.picks is Picks.FORMULA:
+        return FormulaEditor(field)
     if field.option.picks is Picks.MEMBER_OPTIONS:
         return SearchEditor(field)
     return LossMatrixEditor(field) if field.option.picks is Picks.CLASS_PAIRS else editor_for(field)

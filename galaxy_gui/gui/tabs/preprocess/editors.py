@@ -5,8 +5,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
+from galaxy_gui.algorithms.filters.formula import FormulaStep
 from galaxy_gui.algorithms.filters.merge_labels import MergeLabels
 from galaxy_gui.algorithms.filters.order_labels import OrderLabels
+from galaxy_gui.algorithms.formulas.syntax import FormulaError
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr, tr_n
@@ -14,6 +16,7 @@ from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.wording import listed
 from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
 from galaxy_gui.gui.forms.fields import TextEditor
+from galaxy_gui.gui.forms.formula import FormulaEditor
 from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, row
@@ -72,10 +75,16 @@ class StepEditor(PaneEditor):
         assert isinstance(self.options.algorithm, Filter)
         return self.options.algorithm
 
+    @property
+    def _formula(self) -> FormulaEditor | None:
+        return next((each for each in self.options.form.editors.values() if isinstance(each, FormulaEditor)), None)
+
     def take_focus(self) -> None:
         """A step about one attribute waits for text, such as a new name. The others are ready to apply."""
         lines = [e.line for e in self.options.form.editors.values() if isinstance(e, TextEditor) and e.isVisible()]
-        if lines and not isinstance(self.step(), AttributeFilter):
+        if self._formula is not None:
+            self._formula.setFocus()
+        elif lines and not isinstance(self.step(), AttributeFilter):
             lines[-1].setFocus()
             lines[-1].selectAll()
         else:
@@ -84,7 +93,9 @@ class StepEditor(PaneEditor):
     def _check(self) -> None:
         step = self.step()
         refusal = self.options.error or step.refusal(self._data)
-        problem, reach = str(refusal or "")[:300], ""
+        mistake = refusal if isinstance(refusal, FormulaError) else None
+        # The editor underlines the place, so the message need not count characters.
+        problem, reach = str(mistake.problem if mistake else refusal or "")[:300], ""
         if isinstance(step, AttributeFilter) and not problem:
             names = step.chosen(self._data.schema)
             reach = tr_n("On {n} attribute: {names}", "On {n} attributes: {names}", len(names), names=listed(names))
@@ -95,6 +106,9 @@ class StepEditor(PaneEditor):
         else:
             self._obstacle.dismiss()
         self.apply.setEnabled(not problem)
+        if self._formula is not None and isinstance(step, FormulaStep):
+            self._formula.point_at(mistake)
+            self._formula.preview(step if step.expression and not problem else None, self._data)
 
 
 class LabelEditor(PaneEditor):
