@@ -20,17 +20,19 @@ def test_names_are_completed_and_the_first_rows_are_shown(user, editor):
     assert not editor.apply.isEnabled()
     for typed, key in (("sq", Qt.Key.Key_Tab), ("temp", Qt.Key.Key_Return)):
         user.write(typed)
-        user.qtbot.keyClick(formula.box.completer.popup(), key)
+        user.qtbot.keyClick(formula.box.popup, key)
     user.write(" - 4)")
     assert formula.value() == "sqrt(temperature - 4)"
     user.qtbot.waitUntil(lambda: "8.7178" in user.sees(formula))
-    user.hit("Return")
+    user.qtbot.keyClick(formula.box, Qt.Key.Key_Return)
+    user.wait()
     assert user.session.data.column("sqrt(temperature - 4)")[0] == 9
 
 
 def test_a_mistake_is_underlined_until_it_is_mended(user, editor):
     box = formula_of(editor).box
     box.setPlainText("length('😀') + humidty")
+    user.wait()
     (mark,) = box.extraSelections()
     assert mark.cursor.selectedText() == "humidty"
     assert "Did you mean “humidity”?" in user.sees(editor)
@@ -41,7 +43,7 @@ def test_a_mistake_is_underlined_until_it_is_mended(user, editor):
 
 
 def test_escape_closes_the_offers_before_the_editor(user, editor):
-    popup = formula_of(editor).box.completer.popup()
+    popup = formula_of(editor).box.popup
     user.write("hu")
     assert popup.isVisible()
     user.qtbot.keyClick(popup, Qt.Key.Key_Escape)

@@ -22,6 +22,8 @@ from galaxy_gui.core.schema import Schema
 T = TypeVar("T")
 # What stands for each attribute in turn.
 EACH = "x"
+# The years 1 to 9999, in seconds since 1970.
+_CALENDAR = (-62_135_596_800, 253_402_300_800)
 _CALLABLE = OPERATORS | FUNCTIONS
 
 
@@ -157,6 +159,8 @@ def _value(node: Node, read: Callable[[str], Value]) -> Value:
     jobs.checkpoint()
     made = _at(node, function.run, *arguments)
     cells = made.cells if made.type is Type.TEXT else _finite(made.cells)
+    if made.type is Type.DATE:
+        cells = np.where((cells >= _CALENDAR[0]) & (cells < _CALENDAR[1]), cells, np.nan)
     return replace(made, cells=cells, is_constant=all(value.is_constant for value in values))
 
 

@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QStandardItem, QStandardItemModel, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QCompleter, QGridLayout, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QCompleter, QGridLayout, QListView, QPlainTextEdit, QTextEdit
 
 from galaxy_gui.algorithms.filters.formula import FormulaStep
 from galaxy_gui.algorithms.formulas.evaluation import usages
@@ -40,12 +40,15 @@ class FormulaBox(QPlainTextEdit):
         self._offers = QStandardItemModel(self)
         self.completer = QCompleter(self._offers, self)
         self.completer.setWidget(self)
+        self.popup = QListView()
+        self.popup.setProperty("look", "popup")
+        self.popup.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.completer.setPopup(self.popup)
         self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completer.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup, key = self.completer.popup(), event.key()
-        assert popup is not None
+        popup, key = self.popup, event.key()
         is_asked = key == Qt.Key.Key_Space and bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape, Qt.Key.Key_Tab):
             # While the offers show, the key is theirs alone, and must not also apply or cancel the step.
@@ -62,8 +65,7 @@ class FormulaBox(QPlainTextEdit):
             popup.hide()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        popup = self.completer.popup()
-        return not (popup is not None and popup.isVisible()) and super().focusNextPrevChild(forward)
+        return not self.popup.isVisible() and super().focusNextPrevChild(forward)
 
     def _typed(self) -> str:
         """The unfinished name before the cursor."""
@@ -73,8 +75,7 @@ class FormulaBox(QPlainTextEdit):
         return next((each["name"] or "" for each in _PIECE.finditer(before) if each.end() == len(before)), "")
 
     def _offer(self, typed: str) -> None:
-        start, popup = typed.removeprefix("[").casefold(), self.completer.popup()
-        assert popup is not None
+        start, popup = typed.removeprefix("[").casefold(), self.popup
         # One or two letters are inside too many names.
         names = [
             name for name in self.names if name.casefold().startswith(start) or (start[2:] and start in name.casefold())
