@@ -15,7 +15,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option, OptionField, Picks
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Page, Working
+from galaxy_gui.core.views import Page, TableView, Working
 
 NOISE = -1
 
@@ -63,6 +63,14 @@ class ClusterModel(ABC):
     def memberships(self, data: Dataset) -> Floats | None:
         """Each row's probability of being in each cluster, if the model has such a thing."""
         return None
+
+    def log_likelihoods(self, data: Dataset) -> Floats | None:
+        """The logarithm of the model's density at each row, if it has one."""
+        return None
+
+    def tables(self) -> tuple[TableView, ...]:
+        """The method's own figures, for the Model page and the report."""
+        return ()
 
     def pages(self, data: Dataset) -> tuple[Page, ...]:
         """The method's own pictures. `data` holds the training rows."""

@@ -42,7 +42,8 @@ def test_an_infinite_new_value_gets_a_reason(clusterer):
         clusterer.fit(DATA).model.assign(row)
 
 
-@EACH
+# The least deviation of with-probabilities is in the data's own units.
+@pytest.mark.parametrize("clusterer", [each for each in CLUSTERERS if each.name != "with-probabilities"], ids=str)
 @pytest.mark.parametrize(("factor", "offset"), [(1e-12, 0), (1e12, 0), (1, 1e9)])
 def test_units_do_not_change_the_clusters(clusterer, factor, offset):
     other = DATA.with_columns((a, c if a.is_coded else c * factor + offset) for a, c in DATA.items())

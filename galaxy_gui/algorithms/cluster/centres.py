@@ -12,7 +12,7 @@ from galaxy_gui.algorithms.cluster.centre_working import MethodWording, centre_w
 from galaxy_gui.algorithms.cluster.imputed_space import ImputedSpaceModel, TrainingPoints
 from galaxy_gui.algorithms.cluster.options import COUNT, MAX_CLUSTERS, MaxIterations, Seed
 from galaxy_gui.algorithms.cluster.rounds import Mover, rounds
-from galaxy_gui.algorithms.cluster.starts import random_rows, spread_rows, typed_points, typed_rows
+from galaxy_gui.algorithms.cluster.starts import distant_rows, random_rows, spread_rows, typed_points, typed_rows
 from galaxy_gui.algorithms.distances.points import Points
 from galaxy_gui.algorithms.distances.space import Distance, Normalize
 from galaxy_gui.core import jobs
@@ -75,10 +75,13 @@ class CentreClusterer(Clusterer):
     distance: Distance = "euclidean"
     normalize: Normalize = True
     init: Annotated[
-        Literal["k-means++", "random"],
+        Literal["k-means++", "random", "by-distance", "farthest-first"],
         Option(
             mark("Start from"),
-            mark("k-means++ picks rows that lie far apart. Random picks any different rows, as WEKA does."),
+            mark(
+                "k-means++ picks rows that lie far apart. The others are WEKA's: any different rows, its own "
+                "k-means++ (by-distance), and the farthest rows, which do not depend on the seed."
+            ),
             advanced=True,
             enabled_when=_UNLESS_TYPED,
         ),
@@ -158,7 +161,7 @@ class CentreClusterer(Clusterer):
         if self.centres:
             return self._run(training, typed_points(self.centres, training.ground))
         trial_rows = max(self.trial_rows, 100 * count)
-        if len(training) > 2 * trial_rows and (self.restarts > 1 or self.init != "random"):
+        if len(training) > 2 * trial_rows and (self.restarts > 1 or self.init == "k-means++"):
             with jobs.stage(0, 0.4):
                 trial = self._best_start(training.take(some_rows(len(training), trial_rows, self.seed)), count)
             if len(trial.centres) == count:
@@ -179,9 +182,12 @@ class CentreClusterer(Clusterer):
         return next(outcome for outcome in outcomes if outcome.cost <= least)
 
     def _starts(self, training: TrainingPoints, count: int) -> list[Floats]:
+        is_farthest = self.init == "farthest-first"
+        random = JavaRandom(1 if is_farthest else self.seed)
         if self.init == "random":
-            random = JavaRandom(self.seed)
             return [random_rows(training, count, random) for _ in range(self.restarts)]
+        if self.init != "k-means++":
+            return [distant_rows(training, count, random, is_farthest) for _ in range(self.restarts)]
         randoms = [np.random.default_rng([self.seed, number]) for number in range(self.restarts)]
         teams = blocks(self.restarts, _TEAM_ROWS // len(training) + 1)
         return list(chain.from_iterable(parallel_map(lambda team: spread_rows(training, count, randoms[team]), teams)))
@@ -205,8 +211,10 @@ class CentreClusterer(Clusterer):
             return tr("The centres start where you put them.")
         if model.sampled:
             return tr("The centres start where they ended on a sample of {count} rows.", count=model.sampled)
-        spread = tr("The centres start at rows that k-means++ picked to lie far apart.")
-        text = tr("The centres start at rows picked at random.") if self.init == "random" else spread
+        text = {
+            "random": tr("The centres start at rows picked at random."),
+            "farthest-first": tr("The centres start at rows that lie farthest from those picked before them."),
+        }.get(self.init, tr("The centres start at rows that k-means++ picked to lie far apart."))
         return text + (" " + tr("This is the best of {count} starts.", count=self.restarts)) * (self.restarts > 1)
 
 

@@ -22,7 +22,7 @@ class ClusterSums:
 
     def __init__(self, schema: Schema, points: Points, weights: Floats, count: int) -> None:
         self._points, self._weights = points, frozen(weights, np.float64)
-        self._is_label, self._slots = schema.coded, schema.derived(_slots)
+        self._is_label, self._slots = schema.coded, schema.derived(sum_slots)
         if count * self._slots[-1] > MAX_CELLS:
             message = tr(
                 "{clusters} clusters by {labels} labels are too many to count. Leave out attributes with many labels.",
@@ -43,7 +43,9 @@ class ClusterSums:
 
     def add(self, rows: Rows, labels: Codes, sign: float = 1.0) -> None:
         def add_part(part: slice, sums: Floats) -> Floats:
-            _add(self._points.blocks, rows[part], labels[part], self._weights, sign, self._is_label, self._slots, sums)
+            add_rows(
+                self._points.blocks, rows[part], labels[part], self._weights, sign, self._is_label, self._slots, sums
+            )
             return sums
 
         if len(rows) > self._rows_a_task:
@@ -55,7 +57,7 @@ class ClusterSums:
     def centres(self) -> Floats:
         """The first of equally frequent labels is the mode."""
         centres = np.empty((len(self._sums), len(self._is_label)))
-        _find_centres(self._sums, self._is_label, self._slots, centres)
+        find_centres(self._sums, self._is_label, self._slots, centres)
         return centres
 
     def squared_error(self, labels: Array, centres: Floats) -> float:
@@ -75,7 +77,7 @@ def typical_values(schema: Schema, points: Points, weights: Floats) -> Floats:
     return values
 
 
-def _slots(schema: Schema) -> Rows:
+def sum_slots(schema: Schema) -> Rows:
     return frozen(np.cumsum(np.append(1, schema.derived(label_counts).clip(1))), np.int64)
 
 
@@ -90,7 +92,7 @@ def _add_known(values: Floats, weights: Floats, sums: Floats) -> None:
 
 
 @kernel
-def _add(
+def add_rows(
     values: Floats, rows: Rows, labels: Codes, weights: Floats, sign: float, is_label: Array, slots: Rows, sums: Floats
 ) -> None:
     for position in range(len(rows)):
@@ -107,7 +109,7 @@ def _add(
 
 
 @kernel
-def _find_centres(sums: Floats, is_label: Array, slots: Rows, centres: Floats) -> None:
+def find_centres(sums: Floats, is_label: Array, slots: Rows, centres: Floats) -> None:
     for cluster in range(len(sums)):
         weight = sums[cluster, 0] if sums[cluster, 0] > 0 else 1.0
         for column in range(len(is_label)):

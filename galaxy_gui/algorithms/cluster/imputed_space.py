@@ -56,6 +56,11 @@ class ImputedSpace:
             raise DataError(tr("“{name}” has an infinite or huge value, which is near no cluster.", name=name))
         return points
 
+    def points_with_holes(self, data: Dataset) -> Points:
+        """With nothing filled in. Infinite values are refused all the same."""
+        self.points(data)
+        return self.space.points(data)
+
     def rows(self, matrix: Floats) -> Dataset:
         """Points as rows in the data's own units."""
         values = self.space.original(matrix)
@@ -97,6 +102,15 @@ class TrainingPoints:
 
     def take(self, rows: Array) -> "TrainingPoints":
         return TrainingPoints(self.ground, self.points.take(rows), self.weights[rows], self.notes)
+
+    def rescaled(self, rows: Array) -> "TrainingPoints":
+        """Some of the rows, with each number scaled by its range among them. Only their distances have a meaning."""
+        taken, is_label = self.take(rows), self.space.is_label[:, np.newaxis]
+        values = taken.points.blocks
+        lows, highs = (ends(ends(values, axis=0), axis=1, keepdims=True) for ends in (np.min, np.max))
+        values -= np.where(is_label, 0, lows)
+        values /= np.where(is_label | (highs == lows), 1, highs - lows)
+        return taken
 
     def index(self) -> NeighbourIndex:
         """Of a copy of the points, since it reorders them."""

@@ -18,7 +18,7 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.schema import Kind
-from galaxy_gui.core.specs.weka_flags import idle, numbered
+from galaxy_gui.core.specs.weka_flags import idle, named
 from galaxy_gui.core.wording import elided
 
 _ALWAYS_RECOUNTED = 4096
@@ -44,11 +44,15 @@ class KMeans(CentreClusterer):
                 "-S": "seed",
                 "-I": "max_iterations",
                 "-A": weka_distance,
-                "-init": numbered("init", "random", "k-means++"),
+                "-init": named("init", **{"0": "random", "1": "by-distance", "3": "farthest-first"}),
                 **dict.fromkeys(_IDLE_FLAGS, idle(float)),
             },
             switches={"-O": {}, "-V": {}, "-fast": {}},
         ),
+    )
+    paper = (
+        "Lloyd (1982). Least squares quantization in PCM. IEEE Transactions on Information Theory 28(2), 129-137. "
+        "Arthur and Vassilvitskii (2007). k-means++: the advantages of careful seeding. SODA 2007, 1027-1035."
     )
     rank = 10
     trial_rows = 25_000

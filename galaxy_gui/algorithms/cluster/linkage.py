@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from galaxy_gui.algorithms.cluster.greedy_linkage import GREEDY_LINKAGES, greedy_merges
 from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.distances.lanes import LANES
 from galaxy_gui.algorithms.distances.points import Points
@@ -13,15 +14,16 @@ from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.runtime.stoppable import in_process, in_thread
 
-LINKAGES = ("ward", "average", "complete", "single")
 # scipy holds the GIL while it merges. With more rows than this, the window would stutter.
 _MOST_IN_THREAD = 1200
 
 
 def merges_of(training: TrainingPoints, linkage: str) -> Floats:
-    """A row for each merge, lowest first, with the two parts' numbers, the height and the size."""
+    """A row for each merge, in order, with the two parts' numbers, the height and the size."""
     if len(training) == 1:
         return np.empty((0, 4))
+    if linkage in GREEDY_LINKAGES:
+        return greedy_merges(training, linkage)
     # The condensed distances, and scipy's copy of them. Single linkage makes none.
     memory.require((4.5 if linkage == "single" else 8) * len(training) ** 2)
     work = partial(_merged, training.space, training.points.matrix(), linkage)

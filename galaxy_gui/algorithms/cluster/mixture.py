@@ -111,14 +111,18 @@ class Mixture:
         count, width = self.means.shape
         return count * (1 + width + (width * (width + 1) // 2 if self.is_full else width)) - 1
 
-    def judged(self, block: Block) -> tuple[Floats, float]:
-        """The memberships, indexed [cluster, row], and the summed log-likelihood."""
+    @property
+    def deviations(self) -> Floats:
+        return np.sqrt((np.linalg.inv(self.roots) ** 2).sum(axis=1)) if self.is_full else 1 / self.roots
+
+    def judged(self, block: Block) -> tuple[Floats, Floats]:
+        """The memberships, indexed [cluster, row], and each row's log-likelihood."""
         peaks = np.log(self.shares) + np.log(self._diagonals / np.sqrt(2 * np.pi)).sum(axis=1)
         logs = peaks[:, np.newaxis] - self._distances(block.rows) / 2
         highest = logs.max(axis=0)
         shares = np.exp(logs - highest)
         totals = shares.sum(axis=0)
-        return shares / totals, float((highest + np.log(totals)) @ block.counts)
+        return shares / totals, highest + np.log(totals)
 
     def _distances(self, rows: Floats) -> Floats:
         """The squared Mahalanobis distances, indexed [cluster, row]."""
@@ -133,8 +137,8 @@ class Mixture:
         """The mixture after one more iteration, and this one's summed log-likelihood."""
 
         def both_steps(block: Block) -> tuple[Floats, float]:
-            memberships, likelihood = self.judged(block)
-            return _moments(block, memberships, self.is_full), likelihood
+            memberships, likelihoods = self.judged(block)
+            return _moments(block, memberships, self.is_full), float(likelihoods @ block.counts)
 
         moments, total = np.zeros(1), 0.0
         for wave in blocks(len(rows), max(_MOST_MOMENT_BYTES // (3 * self.roots.nbytes), WORKERS)):
@@ -165,6 +169,7 @@ class MixtureFit:
     rows: int
     iterations: int
     settled: bool
+    start: Mixture
 
     @property
     def bic(self) -> float:
@@ -189,8 +194,8 @@ def fit_mixture(rows: list[Block], start: Mixture, most: int) -> MixtureFit:
                 mixture, total = mixture.improved(rows)
             iterations, before, settled = iterations + 1, total / count, bool(abs(total / count - before) < TOLERANCE)
         with jobs.stage(1, 1):
-            total = sum(parallel_map(lambda block: mixture.judged(block)[1], rows))
-        return MixtureFit(mixture, total / count, count, iterations, settled)
+            total = sum(parallel_map(lambda block: float(mixture.judged(block)[1] @ block.counts), rows))
+        return MixtureFit(mixture, total / count, count, iterations, settled, start)
 
     # With many wide clusters even one block is slow, so Stop leaves it behind.
     with blas.one_thread():

@@ -15,20 +15,24 @@ from galaxy_gui.core.dataset import Dataset
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class NearestRowModel(ImputedSpaceModel):
-    """A row farther than `reach` from all `members` is noise. A tie goes to the first cluster."""
+    """A row farther than `reach` from all `members` is noise. A tie goes to the first cluster.
+
+    Unless it `fills` missing values, they stay NaN in `members` and in new rows.
+    """
 
     members: Floats
     labels: Codes
     reach: float = np.inf
+    fills: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.ground.check_points(self.members)
+        self.ground.check_points(self.members if self.fills else np.where(np.isnan(self.members), 0, self.members))
         if self.labels.shape != (len(self.members),) or ((self.labels < 0) | (self.labels >= self.count)).any():
             raise ValueError("members of clusters that the model lacks")
 
     def assign(self, data: Dataset) -> Codes:
-        return self.nearest_labels(self.ground.points(data))
+        return self.nearest_labels(self.ground.points(data) if self.fills else self.ground.points_with_holes(data))
 
     def nearest_labels(self, points: Points) -> Codes:
         if not len(points) or not len(self.members):

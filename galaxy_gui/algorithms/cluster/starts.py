@@ -28,6 +28,22 @@ def random_rows(training: TrainingPoints, count: int, random: JavaRandom) -> Flo
     return np.array(list(taken.values()))
 
 
+def distant_rows(training: TrainingPoints, count: int, random: JavaRandom, farthest: bool) -> Floats:
+    """A random row, and then each time the farthest from those so far, or else one drawn by that distance.
+
+    The second is WEKA's k-means++, which does not square the distances.
+    """
+    points, chosen, gaps = training.points, [random.next_int(len(training))], np.full(len(training), np.inf)
+    while len(chosen) < count:
+        with jobs.stage(len(chosen) / count, (len(chosen) + 1) / count):
+            gaps = np.minimum(gaps, training.space.distances(points, points.take(np.array(chosen[-1:])))[0])
+        if not (reached := np.cumsum(gaps))[-1]:
+            break
+        drawn = gaps.argmax() if farthest else reached[:-1].searchsorted(random.doubles(1)[0] * reached[-1], "right")
+        chosen.append(int(drawn))
+    return points.matrix(np.array(chosen))
+
+
 def spread_rows(training: TrainingPoints, count: int, randoms: list[np.random.Generator]) -> Floats:
     """Greedy k-means++: of a few rows drawn by their squared distance from the centres so far, the most useful.
 

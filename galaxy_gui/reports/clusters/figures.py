@@ -11,6 +11,9 @@ _FACTS = {
     "log_likelihood": mark("Log-likelihood a row"),
     "bic": mark("BIC"),
     "eps": mark("Radius"),
+    "nodes": mark("Nodes"),
+    "merges": mark("Merges"),
+    "splits": mark("Splits"),
 }
 
 
