@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from galaxy_gui.algorithms.filters.add_cluster import AddCluster
+from galaxy_gui.api.cluster_test import ClusterTest
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.result import Result
-from galaxy_gui.api.trained import Predictor
+from galaxy_gui.api.trained import Predictor, read_like
 from galaxy_gui.core import jobs
 from galaxy_gui.core.capabilities import MAX_CLASSES
 from galaxy_gui.core.clusterer import Clusterer, ClusterModel, Partition
@@ -24,6 +25,7 @@ from galaxy_gui.core.views import Metric, Page, RowsView, View, Working
 from galaxy_gui.core.wording import aligned, listed
 from galaxy_gui.evaluation.agreement import Agreement, agreement
 from galaxy_gui.evaluation.silhouette import Silhouettes, silhouettes
+from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.registry import resolve
 from galaxy_gui.reports.clusters import quality
 from galaxy_gui.reports.clusters.figures import cluster_figures
@@ -33,7 +35,9 @@ from galaxy_gui.reports.plain import view_text
 from galaxy_gui.reports.rows import with_added
 
 
-def cluster(data: Source, clusterer: str | Clusterer = "kmeans", *, filters: Steps = ()) -> "Clustering":
+def cluster(
+    data: Source, clusterer: str | Clusterer = "kmeans", *, filters: Steps = (), test: "Source | None" = None
+) -> "Clustering":
     """Find groups of similar rows.
 
     A class of labels is left out and compared with the clusters. A numeric class takes part.
@@ -42,6 +46,7 @@ def cluster(data: Source, clusterer: str | Clusterer = "kmeans", *, filters: Ste
         data: A data set, a path or a DataFrame.
         clusterer: A spec, such as "kmeans k=3".
         filters: Steps to run first, as specs, in order.
+        test: Other rows to put into the clusters; or "split:66", to find clusters anew on 66% and place the rest.
 
     Returns:
         A `Clustering`.
@@ -52,8 +57,29 @@ def cluster(data: Source, clusterer: str | Clusterer = "kmeans", *, filters: Ste
     """
     algorithm, steps = resolve(clusterer, Clusterer), as_steps(filters)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
-        # No rows are held back for a test, so there are none for a step to leak.
-        preparation = replace(prepare(load(data), steps, fit_once=True), fit_once=False)
+        source = load(data)
+    if test is None:
+        return _clustered(algorithm, source, steps)
+    if isinstance(test, str) and test.partition(":")[0] == "split":
+        plan = TestPlan.parse(test)
+        fold = plan.folds(source, in_weka_order=True)[0]
+        with jobs.stage(0, 0.6):
+            result = _clustered(algorithm, source, steps)
+        with jobs.stage(0.6, 1):
+            model, rows = _clustered(algorithm, source.take(fold.train), steps).model, source.take(fold.test)
+    else:
+        plan, rows = TestPlan("file"), read_like(test, source.schema).data
+        result = _clustered(algorithm, source, steps)
+        model = result.model
+    rows = model._prepared(rows)
+    notes = tuple(dict.fromkeys((*result.notes, *rows.notes)))
+    return replace(result, test=ClusterTest.of(plan, model.model, rows), notes=notes)
+
+
+def _clustered(algorithm: Clusterer, source: Dataset, steps: tuple[Filter, ...]) -> "Clustering":
+    with jobs.stage(0, 0.05, tr("Preparing the data")):
+        # No test rows are among these, so there are none for a step to leak.
+        preparation = replace(prepare(source, steps, fit_once=True), fit_once=False)
     algorithm.check(preparation.shown)
     with jobs.stage(0.05, 0.95, tr("Clustering")):
         partition = algorithm.fit(preparation.shown)
@@ -135,6 +161,7 @@ class Clustering(Result):
         labels: Each row's cluster, from 0. Noise is -1.
         model: The `TrainedClusterer`, which places new rows.
         partition: The `Partition`, with the centres.
+        test: The sizes of the clusters among test rows, if there were any.
 
     Example:
         >>> result = gx.cluster(gx.sample("iris"), "kmeans k=3")
@@ -146,6 +173,7 @@ class Clustering(Result):
     partition: Partition
     silhouettes: Silhouettes
     agreement: Agreement | None
+    test: ClusterTest | None = None
 
     @property
     def labels(self) -> Codes:
@@ -179,6 +207,9 @@ class Clustering(Result):
         partition = algorithm.regroup(self.partition, self._data) or algorithm.fit(self._data)
         return _scored(algorithm, self.preparation, partition)
 
+    def setting(self) -> dict[str, str]:
+        return super().setting() | ({tr("Test"): self.test.plan.description} if self.test else {})
+
     def as_step(self) -> Filter:
         """The step that adds these clusters to the data as a column."""
         used_class = self.partition.model.saw_class_of(self._data.schema)
@@ -193,7 +224,7 @@ class Clustering(Result):
         return self._all_figures[0]
 
     def compared_figures(self) -> tuple[Metric, ...]:
-        return (*self._all_figures[0], *self._all_figures[1])
+        return (*self._all_figures[0], *self._all_figures[1], *(self.test.figures() if self.test else ()))
 
     def rows(self) -> RowsView:
         added = _answer_columns(self.partition.model, self._data, self.labels)
@@ -208,6 +239,10 @@ class Clustering(Result):
         pages = [cluster_page(partition, data, compared is not None), *partition.model.pages(data)]
         if partition.model.count:
             pages.append(Page(key="centres", title=tr("Centres"), build=self._centre_views, stacked=True))
+        if type(partition.model).tables is not ClusterModel.tables:
+            pages.append(Page(key="model", title=tr("Model"), build=partition.model.tables, stacked=True))
+        if (test := self.test) is not None:
+            pages.append(Page(key="test", title=tr("Test"), build=lambda: (test.table(),)))
         if compared is not None:
             table = quality.classes_table
             pages.append(Page(key="classes", title=tr("Classes"), build=lambda: (table(compared, partition, data),)))
@@ -231,6 +266,7 @@ class Clustering(Result):
     def _sections(self) -> Sequence[tuple[str, str]]:
         parts = [(tr("Summary"), aligned([(figure.label, figure.text) for figure in self.compared_figures()]))]
         views = list(self._centre_views()[:2]) if self.partition.model.count else []
+        views += [*self.partition.model.tables(), *([self.test.table()] if self.test else [])]
         if self.agreement is not None:
             views.append(quality.classes_table(self.agreement, self.partition, self._data))
         return parts + [(view.title, f"{view_text(view)}\n\n{view.caption}".rstrip()) for view in views]
@@ -251,6 +287,9 @@ class Clustering(Result):
             "silhouette": self.silhouettes.mean,
             **partition.facts,
         }
+        if (test := self.test) is not None:
+            *tested, outside = test.sizes.tolist()
+            figures["test"] = {"sizes": tested, "noise": outside, "log_likelihood": test.log_likelihood}
         if (compared := self.agreement) is not None:
             labels = self._data.schema.target.labels
             figures["classes_to_clusters"] = {

@@ -10,6 +10,7 @@ from typing import Any
 
 from galaxy_gui import __version__, formats, registry
 from galaxy_gui.api import ENTRIES
+from galaxy_gui.api.clustering import Clustering
 from galaxy_gui.api.data import load, sample
 from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.core.algorithm import Algorithm, Family
@@ -176,12 +177,19 @@ def _exact_spec(algorithm: Algorithm) -> str:
 
 def _arguments(run: Run) -> dict[str, Any]:
     result = run.result
+    if isinstance(result, Clustering) and result.test is not None:
+        plan = result.test.plan
+        return {"test": _test_file(run, plan.description) if plan.method == "file" else plan.spec}
     if not isinstance(result, Evaluation):
         return {}
     arguments: dict[str, Any] = {"test": result.plan.spec, "seed": result.plan.seed}
     if result.plan.method == "file":
-        if run.test_file is None or not run.test_file.is_file():
-            path = run.test_file or result.tested.name
-            raise FileError(tr("A script needs the test file {path}, which is gone. Put it back first.", path=path))
-        arguments = {"test": run.test_file}
+        arguments = {"test": _test_file(run, result.tested.name)}
     return arguments | ({"fit_once": True} if result.preparation.fit_once else {})
+
+
+def _test_file(run: Run, name: str) -> Path:
+    if run.test_file is None or not run.test_file.is_file():
+        path = run.test_file or name
+        raise FileError(tr("A script needs the test file {path}, which is gone. Put it back first.", path=path))
+    return run.test_file

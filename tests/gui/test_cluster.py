@@ -71,3 +71,17 @@ def test_the_clusters_become_a_column_by_a_step_that_can_be_undone(user):
     assert tab.add_button.isEnabled()
     user.open_sample("iris")
     assert "The data has changed" in tab.add_button.toolTip()
+
+
+def test_use_training_set_gives_wekas_key(user):
+    user.open_sample("iris")
+    tab = user.go_to("Cluster")
+    tab.mode_panel.modes.setCurrentText("Use training set")
+    assert round(user.run("SimpleKMeans").partition.sse, 2) == 62.14
+    tab.mode_panel.modes.setCurrentText("Percentage split")
+    assert user.run().test.sizes.sum() == 51
+    assert user.turn_to_page("Test").view.key == "test"
+    tab.mode_panel.modes.setCurrentText("Supplied test set")
+    assert not tab.start_button.isEnabled()
+    tab.mode_panel.modes.setCurrentText("Classes to clusters evaluation")
+    assert user.run().agreement.right == 100

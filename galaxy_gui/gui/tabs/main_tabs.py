@@ -7,7 +7,7 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.tabs.associate import AssociateTab
 from galaxy_gui.gui.tabs.classify.tab import ClassifyTab
-from galaxy_gui.gui.tabs.cluster import ClusterTab
+from galaxy_gui.gui.tabs.cluster.tab import ClusterTab
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.tabs.preprocess.tab import PreprocessTab
 from galaxy_gui.gui.tabs.tab import Tab

@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Self
 
 from galaxy_gui.api.clustering import Clustering, cluster
 from galaxy_gui.api.result import Result
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.clusterer import Clusterer
+from galaxy_gui.core.errors import DataError, GalaxyError
 from galaxy_gui.core.i18n import mark, mark_as, tr
 from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.tabs.cluster.mode_panel import ModePanel
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.widgets.parts import button
 from galaxy_gui.workspace.runs import Run
@@ -26,16 +30,58 @@ class ClusterTab(LearningTab):
     invitation = mark("Press Start to group the rows that are alike.\nThe clusters and their centres will appear here.")
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        self.mode_panel = ModePanel(session)
+        super().__init__(session, self.mode_panel)
         self._cutting = LatestOnlyTask(session.jobs, self)
         self.add_button = button(tr("Add as column"), self.add_column)
         self.buttons.addWidget(self.add_button)
         self.run_list.chosen.connect(self.check)
+        self.mode_panel.changed.connect(self._follow_mode)
+        self.editor.changed.connect(self._follow_spec)
         self.result_pane.pages.changed.connect(self._recut)
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
         assert isinstance(algorithm, Clusterer)
-        return partial(cluster, state.source, algorithm, filters=state.steps)
+        if self.mode_panel.mode != "classes" and algorithm.use_class == "if-numeric":
+            algorithm = replace(algorithm, use_class="yes")
+        return partial(cluster, state.source, algorithm, filters=state.steps, test=self.mode_panel.test)
+
+    @property
+    def test_file(self) -> Path | None:
+        return self.mode_panel.file if self.mode_panel.mode == "file" else None
+
+    def refusal(self) -> GalaxyError | None:
+        if self.mode_panel.mode == "file" and self.test_file is None:
+            return DataError(tr("Choose the file to test on."))
+        return super().refusal()
+
+    def recall(self, run: Run) -> None:
+        assert isinstance(run.result, Clustering)
+        test = run.result.test
+        self.mode_panel.set_mode(test.plan.method if test else "classes")
+        if test and test.plan.amount:
+            self.mode_panel.share.setValue(round(test.plan.amount))
+        if run.test_file is not None:
+            self.mode_panel.set_file(run.test_file)
+        super().recall(run)
+        self._follow_spec()
+
+    def take_over(self, old: Self) -> None:
+        super().take_over(old)
+        self.mode_panel.set_mode(old.mode_panel.mode)
+        self.mode_panel.share.setValue(old.mode_panel.share.value())
+        if old.mode_panel.file is not None:
+            self.mode_panel.set_file(old.mode_panel.file)
+
+    def _follow_mode(self) -> None:
+        algorithm = self.editor.algorithm
+        if self.mode_panel.mode == "classes" and isinstance(algorithm, Clusterer) and algorithm.use_class == "yes":
+            self.editor.set_algorithm(replace(algorithm, use_class="if-numeric"))
+        self.check()
+
+    def _follow_spec(self) -> None:
+        if self.mode_panel.mode == "classes" and self.editor.algorithm.values()["use_class"] == "yes":
+            self.mode_panel.set_mode("train")
 
     def check(self) -> None:
         super().check()
