@@ -19,6 +19,8 @@ def cases() -> Iterator[Case]:
     yield Case("k-means, k=10, flights", lambda: (_job(inputs.flights(), "kmeans k=10"), ()))
     yield Case("k-medoids, k=10, synth 50,000", lambda: (_job(inputs.synth(50_000), "kmedoids k=10"), ()))
     yield Case("EM, k=3, synth 100,000", _mixture)
+    yield Case("WEKA's EM, cross-validated, synth 2,000", partial(_as_in_weka, 2000, "EM -max 6"))
+    yield Case("WEKA's EM, k=5, synth 20,000", partial(_as_in_weka, 20_000, "EM -N 5"))
     yield Case("Ward's linkage, synth 10,000", partial(_linkage, "ward"))
     yield Case("Single linkage, synth 10,000", partial(_linkage, "single"))
     yield Case("DBSCAN, 200,000 by 2", lambda: _dbscan(inputs.cloud(200_000, 2), 0.003))
@@ -46,13 +48,21 @@ def _same_start() -> tuple[Job, Sequence[Peer]]:
         )
         for method in ("lloyd", "elkan")
     ]
+    return _job(data, _SIMPLE), (*peers, Peer("WEKA", _weka(data, _SIMPLE), 40))
+
+
+def _weka(data: Dataset, scheme: str) -> Job:
     without_class = Dataset.of(data.items()[:-1], name=f"{data.name}-inputs")
-    weka = weka_peer.on_data(
+    return weka_peer.on_data(
         inputs.as_file(without_class),
-        lambda rows: weka_peer.scheme(f"weka.clusterers.{_SIMPLE}").buildClusterer(rows),
+        lambda rows: weka_peer.scheme(f"weka.clusterers.{scheme}").buildClusterer(rows),
         with_class=False,
     )
-    return _job(data, _SIMPLE), (*peers, Peer("WEKA", weka, 40))
+
+
+def _as_in_weka(rows: int, scheme: str) -> tuple[Job, Sequence[Peer]]:
+    data = inputs.synth(rows)
+    return _job(data, scheme), (Peer("WEKA", _weka(data, scheme), 8),)
 
 
 def _restarts() -> tuple[Job, Sequence[Peer]]:
