@@ -18,12 +18,13 @@ from galaxy_gui.algorithms.subset_search import Found, best_first, greedy
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, labelled
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Kind, Schema
+from galaxy_gui.core.stored import stored
 
 MEASURES = {
     "gain": mark("Information gain"),
@@ -255,9 +256,21 @@ class Select(Filter):
         kept[places] = True
         # The best go into the places that they leave free, so identifiers and the class stay where they were.
         moved = dict(zip(places.tolist(), best, strict=True))
-        return KeptColumns(
-            names=tuple(moved.get(place, schema.names[place]) for place in np.flatnonzero(kept).tolist())
-        )
+        names = tuple(moved.get(place, schema.names[place]) for place in np.flatnonzero(kept).tolist())
+        doubt = self._difference_from_weka(data)
+        return NotedColumns(names=names, note=Note(doubt)) if doubt else KeptColumns(names=names)
+
+    def _difference_from_weka(self, data: Dataset) -> str:
+        """Why WEKA may choose otherwise, if the options ask for its ways."""
+        if not (self.by_spread if self.measure == "cfs" else self.ties == "as-weka"):
+            return ""
+        if data.missing(data.schema.target.name).any():
+            return tr("Rows without a class were left out of the selection. WEKA counts them, so it may differ.")
+        if not data.schema.has_classes and self.measure == "correlation":
+            return tr("Correlations are ranked by their size. WEKA keeps their signs, so it may differ.")
+        if not data.schema.has_classes and self.measure == "cfs" and len(data.schema.categorical_inputs) > 1:
+            return tr("With a numeric class, WEKA correlates categories a little otherwise, so it may differ.")
+        return ""
 
     def chosen(self, data: Dataset) -> tuple[str, ...]:
         """The inputs to keep: the best first, or a subset in the data's order."""
@@ -303,6 +316,15 @@ class Select(Filter):
             found = best_first(merit, places, self.direction, self.patience, prepare=prepare)
         extras = merit.extras(found.best.subset) if self.local and isinstance(merit, CorrelationMerit) else ()
         return Search(merit, found, tuple(extras))
+
+
+@stored("keeping-with-note")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class NotedColumns(KeptColumns):
+    note: Note
+
+    def apply(self, data: Dataset) -> Dataset:
+        return super().apply(data).with_notes(self.note)
 
 
 def _judged(data: Dataset) -> Dataset:

@@ -43,7 +43,7 @@ def relief_scores(data: Dataset, neighbours: int, sample: int | None, seed: int)
         """Summed gaps, as the class weighs them and plain; and last in each line, the same for a gap of 1."""
         sums = np.zeros((2, len(values) + 1))
         near, distances = np.empty((len(priors), room), np.int64), np.empty((len(priors), room))
-        for row in probes[block]:
+        for row in probes[block].tolist():
             sizes = np.zeros(len(priors), np.int64)
             _find_nearest(values, labels, groups, row, near, distances, sizes)
             _add_gaps(values, labels, target, priors, groups[row], row, weights[row], near, sizes, sums)

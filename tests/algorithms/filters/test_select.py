@@ -174,3 +174,15 @@ def test_jobs_past_the_limits_are_refused():
         Select(measure="cfs").check(table(a=names, b=names, y=["p", "q"] * 1600))
     with pytest.raises(gx.GalaxyError, match="smaller sample"):
         Select(measure="relief", sample=None).check(gx.sample("iris").take(np.zeros(200_000, int)))
+
+
+def test_a_selection_that_may_differ_from_wekas_says_so(tmp_path):
+    data, line = (
+        table(a=[1, 3, 2, 2], b=[4, 3, 2, 1], y=[1, 2, 3, 4]),
+        "AttributeSelection -E CorrelationAttributeEval -S Ranker",
+    )
+    assert "keeps their signs" in gx.apply_filters(data, line).notes[0].text
+    assert "WEKA" not in str(gx.apply_filters(data, "select").notes)
+    assert "WEKA" not in str(gx.apply_filters(data, "AttributeSelection").notes)
+    gx.train(data, "knn", filters=line).save(tmp_path / "noted.gxm")
+    assert "keeps their signs" in gx.load_model(tmp_path / "noted.gxm").transforms[0].note.text
