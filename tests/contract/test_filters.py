@@ -33,6 +33,8 @@ SPECS = [
     "merge-labels attribute=c0 labels=low,mid",
     "edit-cell row=3 attribute=c0 value=other",
     "delete-rows rows=2,5-9",
+    *("formula into=new expression=log(x0)", 'formula into=first expression="word(note, 1)"'),
+    *("formula-each expression=(x-median(x))/sd(x)", "keep-rows expression=x0>mean(x0)"),
 ]
 STEPS = [registry.parse(spec) for spec in SPECS]
 # The awkward data sets that a filter rightly refuses.
