@@ -171,7 +171,8 @@ class Cobweb(Clusterer):
         stretches = 1 / np.where(deviations > 0, deviations, 1) if self.standardize else space.highs - space.lows
         stretches = np.where(space.is_label, 1, stretches.clip(max=1e100))
         points = space.points(data).matrix(JavaRandom(self.seed).shuffled(np.arange(len(data)))) * stretches
-        tree = ConceptTree(utility, self.cutoff or _CUTOFF_AN_ATTRIBUTE * len(data.schema), utility.line(points[0]))
+        cutoff = self.cutoff or _CUTOFF_AN_ATTRIBUTE * len(data.schema)
+        tree = ConceptTree(utility, cutoff, utility.line(points[0]))
         for position, point in enumerate(points[1:]):
             jobs.checkpoint(0.8 * position / len(points))
             tree.add(utility.line(point))
@@ -190,6 +191,8 @@ class Cobweb(Clusterer):
         model = replace(model, count=len(ends), ends=ends.astype(np.int64))
         text = tr("Some rows had two equally good places. WEKA lets rounding choose, so its tree may differ.")
         notes = [Note(text)] * (tree.had_ties and not self.standardize)
+        if len(concepts) == 1 < len(data):
+            notes.append(Note(tr("No split reached the cutoff of {cutoff}. Try a lower one.", cutoff=f"{cutoff:.3g}")))
         facts = {"nodes": len(concepts), "merges": tree.merges, "splits": tree.splits}
         # The tree passes over missing values, so the note that they were filled in would be untrue.
         return replace(training, notes=()).partition(model, labels.astype(np.int32), notes=notes, facts=facts)
