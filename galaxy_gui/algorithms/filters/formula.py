@@ -1,6 +1,6 @@
 """Columns that are worked out by a formula."""
 
-from abc import ABC
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated
@@ -56,9 +56,6 @@ class FormulaStep(Filter, ABC):
         """The attributes that x stands for in turn, or one None if the formula is worked out once."""
         return (None,)
 
-    def sees_class(self, schema: Schema) -> bool:
-        return any(reads_class(self.tree, schema, each) for each in self.subjects(schema))
-
     def preview(self, data: Dataset, rows: int) -> Dataset:
         """The first rows of the columns that the formula reads, and its result last. Statistics are of all rows."""
         each = next(iter(self.subjects(data.schema)), None)
@@ -76,11 +73,20 @@ class _ColumnFormula(FormulaStep, ABC):
     def effect(self) -> Effect:
         return Effect.LEARNED if has_statistics(self.tree) or learns_labels(self.tree) else Effect.FIXED
 
-    def _calculation(self, data: Dataset, outputs: dict[str, str | None]) -> Transform:
-        """`outputs` has the name of each column to make, and what x stands for in it."""
+    @abstractmethod
+    def output(self, each: str | None) -> str:
+        """The name of the column that is made for one of the `subjects`."""
+
+    def sees_class(self, schema: Schema) -> bool:
+        """Rewriting the class itself gives nothing away."""
+        reading = (each for each in self.subjects(schema) if reads_class(self.tree, schema, each))
+        return any(self.output(each) != schema.target.name for each in reading)
+
+    def fit(self, data: Dataset) -> Transform:
         made, formulas, schema = [], [], data.schema
         sample = data if learns_labels(self.tree) else data.take([])
-        for name, each in outputs.items():
+        for each in self.subjects(schema):
+            name = self.output(each)
             if None in columns_of(self.tree, schema, each):
                 continue
             tree = fitted(self.tree, data, each)
@@ -112,8 +118,8 @@ class Formula(_ColumnFormula):
     def check(self, data: Dataset) -> None:
         checked(self.expression, data)
 
-    def fit(self, data: Dataset) -> Transform:
-        return self._calculation(data, {self.into.strip() or " ".join(self.expression.split()): None})
+    def output(self, each: str | None) -> str:
+        return self.into.strip() or " ".join(self.expression.split())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,8 +155,8 @@ class FormulaForEach(_ColumnFormula, AttributeFilter):
         for each in self.chosen(data.schema)[:1]:
             checked(self.expression, data, each)
 
-    def fit(self, data: Dataset) -> Transform:
-        return self._calculation(data, {name: name for name in self.chosen(data.schema)})
+    def output(self, each: str | None) -> str:
+        return str(each)
 
 
 def _storable(value: Value) -> Value:

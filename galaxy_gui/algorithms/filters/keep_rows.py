@@ -9,7 +9,14 @@ from galaxy_gui.algorithms.filters.common.choosing import named_attribute
 from galaxy_gui.algorithms.filters.common.labels import as_numbers, check_labels, check_number
 from galaxy_gui.algorithms.filters.common.rows import RowFilter
 from galaxy_gui.algorithms.filters.formula import FormulaStep
-from galaxy_gui.algorithms.formulas.evaluation import checked, columns_of, evaluate_on, fitted, has_statistics
+from galaxy_gui.algorithms.formulas.evaluation import (
+    checked,
+    columns_of,
+    evaluate_on,
+    fitted,
+    has_statistics,
+    reads_class,
+)
 from galaxy_gui.algorithms.formulas.values import Type
 from galaxy_gui.algorithms.formulas.weka import SUBSET_BY_EXPRESSION
 from galaxy_gui.core.data.arrays import Mask
@@ -64,7 +71,7 @@ class KeepRows(FormulaStep, RowFilter):
         return Effect.TRAINING if has_statistics(self.tree) else Effect.ROWS
 
     def sees_class(self, schema: Schema) -> bool:
-        return self.effect is Effect.TRAINING and super().sees_class(schema)
+        return self.effect is Effect.TRAINING and reads_class(self.tree, schema)
 
     def check(self, data: Dataset) -> None:
         if self.expression:

@@ -144,7 +144,8 @@ def test_an_input_made_from_the_class_is_refused_but_the_class_may_be_replaced()
     with pytest.raises(gx.DataError, match="give the answer away"):
         gx.evaluate(cpu, "linear", filters=["formula into=hint expression=MMAX+class"])
     made = gx.apply_filters(cpu, ["formula into=class expression=log(class)"])
-    assert made.schema.names == cpu.schema.names
+    assert (made.schema.names, made.notes) == (cpu.schema.names, cpu.notes)
+    assert "has shaped this data" in str(gx.apply_filters(cpu, ["formula expression=class/2"]).notes[-1])
     assert np.allclose(made.target, np.log(cpu.target))
 
 
