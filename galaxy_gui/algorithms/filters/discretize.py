@@ -1,14 +1,16 @@
 """Cutting numbers into intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Annotated, Literal
+
+import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import weka_filter
 from galaxy_gui.algorithms.filters.common.classes import check_classes
-from galaxy_gui.algorithms.filters.common.columns import BlockRewriting
+from galaxy_gui.algorithms.filters.common.columns import BlockRewriting, Expanding, check_growth, new_attributes
 from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
 from galaxy_gui.algorithms.statistics.cuts import cut_table, interval_codes
 from galaxy_gui.algorithms.statistics.entropy_cuts import entropy_cuts
@@ -21,7 +23,7 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.schema import Attribute, Kind, Schema
+from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
 
@@ -30,6 +32,7 @@ _DAY = 86_400
 _TYPED = {"method": ("cuts",)}
 # WEKA writes this flag into every configuration line. It only shapes WEKA's labels.
 _PRECISION: dict[str, object] = {"-precision": idle()}
+_BINARY: dict[str, object] = {"-D": {"binary": True}}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,13 +44,16 @@ class Discretize(NumericFilter):
     # Both are Discretize for short, which means the later one.
     weka = (
         weka_filter(
-            "supervised.attribute.Discretize", {"method": "fayyad-irani", "positions": "first-last"}, values=_PRECISION
+            "supervised.attribute.Discretize",
+            {"method": "fayyad-irani", "positions": "first-last"},
+            values=_PRECISION,
+            switches=_BINARY,
         ),
         weka_filter(
             "unsupervised.attribute.Discretize",
             {"method": "equal-width", "bins": 10},
             values={"-B": "bins", "-M": lambda text: _no_desired_weight(float(text)), **_PRECISION},
-            switches={"-F": {"method": "equal-frequency"}},
+            switches={"-F": {"method": "equal-frequency"}, **_BINARY},
         ),
     )
     rank = 10
@@ -82,6 +88,14 @@ class Discretize(NumericFilter):
             enabled_when=_TYPED,
         ),
     ] = "left"
+    binary: Annotated[
+        bool,
+        Option(
+            mark("An attribute for each cut"),
+            mark("Each says on which side of its cut a value lies, so any learner can use the order."),
+            advanced=True,
+        ),
+    ] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -111,11 +125,15 @@ class Discretize(NumericFilter):
         names, typed = self.chosen(data.schema), self.method == "cuts"
         positions = data.schema.positions(names)
         cuts, closed_left = self._cuts(data, positions), typed and self.closed == "left"
-        units = (_date_unit(data, position) for position in positions.tolist())
-        labels = tuple(
-            (typed and self.names) or _labels(_cut_texts(own, unit, typed), closed_left)
-            for own, unit in zip(cuts, units, strict=True)
-        )
+        texts = [_cut_texts(own, _date_unit(data, at), typed) for own, at in zip(cuts, positions.tolist(), strict=True)]
+        if self.binary:
+            check_growth(sum(map(len, cuts)), len(data), tr("Make fewer intervals."))
+            groups = [_sides(data.schema[name], own, closed_left) for name, own in zip(names, texts, strict=True)]
+            # An attribute with no cut keeps its name.
+            renamed = iter(new_attributes(list(compress(groups, cuts)), data))
+            made = tuple(next(renamed) if own else group for group, own in zip(groups, cuts, strict=True))
+            return CutSides(names=names, made=made, cuts=tuple(cuts), closed_left=closed_left)
+        labels = tuple((typed and self.names) or _labels(own, closed_left) for own in texts)
         return Intervals(names=names, cuts=tuple(cuts), labels=labels, closed_left=closed_left)
 
     def _cuts(self, data: Dataset, positions: Rows) -> list[tuple[float, ...]]:
@@ -163,6 +181,27 @@ def _labels(cuts: list[str], closed_left: bool) -> tuple[str, ...]:
     if closed_left:
         return (f"< {cuts[0]}", *[f"[{a}, {b})" for a, b in pairwise(cuts)], f">= {cuts[-1]}")
     return (f"<= {cuts[0]}", *[f"({a}, {b}]" for a, b in pairwise(cuts)], f"> {cuts[-1]}")
+
+
+def _sides(attribute: Attribute, cuts: list[str], closed_left: bool) -> tuple[Attribute, ...]:
+    if not cuts:
+        return (Attribute(attribute.name, _ORDINAL, _labels(cuts, closed_left), attribute.role),)
+    role = Role.INPUT if attribute.role is Role.CLASS else attribute.role
+    return tuple(
+        Attribute(f"{attribute.name}_{number}", _ORDINAL, _labels([cut], closed_left), role)
+        for number, cut in enumerate(cuts, start=1)
+    )
+
+
+@stored("cut-sides")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CutSides(Expanding):
+    cuts: tuple[tuple[float, ...], ...]
+    closed_left: bool
+
+    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterator[Array]:
+        (intervals,) = interval_codes(column[None], cut_table([self.cuts[number]]), self.closed_left)
+        return (np.where(intervals < 0, intervals, intervals > place) for place in range(len(self.made[number])))
 
 
 @stored("intervals")

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Annotated
 
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
-from galaxy_gui.algorithms.filters.common.scaling import NumericFilter
+from galaxy_gui.algorithms.filters.common.mixing import Mixing, MixingFilter, chained
+from galaxy_gui.algorithms.filters.remove import KeptColumns
 from galaxy_gui.algorithms.statistics.moments import usable_moments
 from galaxy_gui.core import jobs
+from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, frozen
 from galaxy_gui.core.data.naming import free_names
@@ -20,7 +23,6 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 from galaxy_gui.core.runtime.stoppable import in_thread
-from galaxy_gui.core.schema import Attribute, Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotView, TableView, View
 
@@ -33,12 +35,27 @@ _SHOWN_COMPONENTS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pca(NumericFilter):
+class Pca(MixingFilter):
     name = "pca"
     title = mark("Principal components")
     summary = mark("Replaces numeric inputs with a few uncorrelated mixtures that keep most of their variance.")
-    keywords = ("PrincipalComponents", "dimension", "reduce", "projection")
-    unsuitable = mark("{title} mixes numeric inputs, and “{name}” is not one.")
+    keywords = ("dimension", "reduce", "projection")
+    paper = (
+        "K. Pearson (1901). On lines and planes of closest fit to systems of points in space. "
+        "Philosophical Magazine 2(11):559-572."
+    )
+    weka = (
+        WekaName(
+            "weka.filters.unsupervised.attribute.PrincipalComponents",
+            {"labels": True, "terms": 5, "as_weka": True},
+            values={
+                "-R": "variance",
+                "-A": lambda text: {"terms": MAX_SIDE if int(text) < 0 else int(text)},
+                "-M": lambda text: {"most": None if int(text) <= 0 else int(text)},
+            },
+            switches={"-C": {"standardize": False}},
+        ),
+    )
     rank = 43
 
     variance: Annotated[
@@ -57,9 +74,27 @@ class Pca(NumericFilter):
     standardize: Annotated[
         bool, Option(mark("Standardize first"), mark("Otherwise the attributes with the largest numbers dominate."))
     ] = True
-
-    def suits(self, attribute: Attribute) -> bool:
-        return not attribute.is_coded and attribute.role is not Role.CLASS
+    most: Annotated[
+        int | None,
+        Option(mark("Most components"), mark("No more are kept, whatever their share."), minimum=1, advanced=True),
+    ] = None
+    terms: Annotated[
+        int,
+        Option(
+            mark("Loadings in a name"),
+            mark("A component is named by this many of its largest loadings. With 0, it is numbered."),
+            minimum=0,
+            advanced=True,
+        ),
+    ] = 0
+    as_weka: Annotated[
+        bool,
+        Option(
+            mark("As WEKA"),
+            mark("Constant inputs are left out, and most axes point WEKA's way. A few may be mirrored."),
+            advanced=True,
+        ),
+    ] = False
 
     def check(self, data: Dataset) -> None:
         super().check(data)
@@ -67,26 +102,46 @@ class Pca(NumericFilter):
             raise DataError(tr("Principal components need numeric inputs, and the data has none."))
         if len(data) < 2:
             raise DataError(tr("Principal components need at least 2 rows."))
-        if min(len(names), len(data)) > MAX_SIDE:
+        if min(self.width(data.schema, names), len(data)) > MAX_SIDE:
             message = tr("Principal components take up to {limit} attributes, or up to {limit} rows.", limit=MAX_SIDE)
             raise LimitError(message)
 
     def fit(self, data: Dataset) -> Transform:
-        names = self.chosen(data.schema)
-        if not names or not len(data):
+        if not self.chosen(data.schema) or not len(data):
             return Unchanged()
+        before, data, names = self.as_numbers(data, fill=True)
         found = usable_moments(data, data.schema.positions(names))
-        means, spreads = found.mean, np.where(self.standardize & (found.deviation > 0), found.deviation, 1.0)
+        if self.as_weka and (varies := found.low < found.high).any() and not varies.all():
+            constant, names = set(compress(names, ~varies)), tuple(compress(names, varies))
+            before += (KeptColumns(names=tuple(name for name in data.schema.names if name not in constant)),)
+            found = usable_moments(data, data.schema.positions(names))
+        deviations = found.deviation
+        if self.as_weka and (total := data.weights.sum()) > 1:
+            # WEKA fills the gaps with the mean first, which narrows the spread.
+            deviations = deviations * np.sqrt((found.weight - 1).clip(0) / (total - 1))
+        means, spreads = found.mean, np.where(self.standardize & (deviations > 0), deviations, 1.0)
         with jobs.stage(0, 0.9):
-            variances, axes = _axes(data, names, means, spreads)
+            variances, axes = _axes(data, names, means, spreads, self.as_weka)
         shares = variances / (variances.sum() or 1)
         enough = int(np.searchsorted(np.cumsum(shares), self.variance - 1e-12)) + 1
-        count = max(min(self.components or enough, int((shares > 1e-12).sum())), 1)
+        count = max(min(self.components or enough, self.most or len(shares), int((shares > 1e-12).sum())), 1)
         axes = axes[:count]
-        # An axis has no direction of its own. Its largest loading is made positive.
-        axes = axes * np.where(axes[np.arange(count), np.abs(axes).round(12).argmax(axis=1)] < 0, -1, 1)[:, None]
-        made = free_names((f"pc{number + 1}" for number in range(count)), data.schema)
-        return Projection(names=names, made=made, means=means, spreads=spreads, axes=axes, shares=shares[:count])
+        if not self.as_weka:
+            # An axis has no direction of its own. Its largest loading is made positive.
+            axes = axes * np.where(axes[np.arange(count), np.abs(axes).round(12).argmax(axis=1)] < 0, -1, 1)[:, None]
+        wanted = (_formula(axis, names, self.terms) or f"pc{number + 1}" for number, axis in enumerate(axes))
+        made = free_names(wanted, data.schema)
+        projection = Projection(names=names, made=made, means=means, spreads=spreads, axes=axes, shares=shares[:count])
+        return chained(*before, projection)
+
+
+def _formula(axis: Floats, names: Sequence[str], terms: int) -> str:
+    """The largest loadings, as WEKA writes them: 0.926width+0.37 length..."""
+    text = ""
+    for place in np.argsort(-np.abs(axis).round(12), kind="stable")[:terms]:
+        number = f"{axis[place]:.3f}".rstrip("0").rstrip(".")
+        text += "+" * bool(text and axis[place] >= 0) + number.ljust(5 * ("." in number)) + names[place]
+    return text + "..." if 0 < terms < len(names) else text
 
 
 def _centring(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats) -> Callable[[slice], Floats]:
@@ -119,7 +174,7 @@ def _row_blocks(data: Dataset, names: Sequence[str]) -> list[slice]:
     return blocks(len(data), max(_BLOCK_CELLS // len(names), 256))
 
 
-def _axes(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats) -> tuple[Floats, Floats]:
+def _axes(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats, as_weka: bool) -> tuple[Floats, Floats]:
     """The sums of squares along the principal axes, largest first, and the axes as lines."""
     centred = _centring(data, names, means, spreads)
 
@@ -134,28 +189,33 @@ def _axes(data: Dataset, names: Sequence[str], means: Floats, spreads: Floats) -
             total += values @ values.T
         return total
 
-    if len(names) > len(data):
+    if len(names) > (MAX_SIDE if as_weka else len(data)):
         # With more attributes than rows, the rows' own products are the smaller matrix, with the same eigenvalues.
         values = weighted(slice(None))
         variances, mixtures = _eigen(values.T @ values)
         axes = mixtures @ values.T
         return variances, axes / np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1e-300)
     parts = _row_blocks(data, names)
-    return _eigen(np.sum(parallel_map(products, (parts[start::_SHARES] for start in range(_SHARES))), axis=0))
+    return _eigen(np.sum(parallel_map(products, (parts[start::_SHARES] for start in range(_SHARES))), axis=0), as_weka)
 
 
-def _eigen(products: Floats) -> tuple[Floats, Floats]:
+def _eigen(products: Floats, as_weka: bool = False) -> tuple[Floats, Floats]:
     if not np.isfinite(products).all():
         raise DataError(tr("The values are too large for principal components."))
     variances, vectors = in_thread(lambda: np.linalg.eigh(products))
+    if as_weka:
+        from scipy.linalg import hessenberg
+
+        # WEKA's solver makes the matrix tridiagonal from its last row, and there a vector's largest entry is positive,
+        # unless rounding makes it choose another.
+        turned = in_thread(lambda: hessenberg(products[::-1, ::-1], calc_q=True)[1].T @ vectors[::-1])
+        vectors = vectors * np.sign(turned[np.abs(turned).round(12).argmax(axis=0), np.arange(len(turned))])
     return np.maximum(variances[::-1], 0), vectors.T[::-1]
 
 
 @stored("projection")
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Projection(Transform):
-    names: tuple[str, ...]
-    made: tuple[str, ...]
+class Projection(Mixing):
     means: Floats
     spreads: Floats
     axes: Floats
@@ -164,13 +224,7 @@ class Projection(Transform):
     def apply(self, data: Dataset) -> Dataset:
         scores, centred = np.empty((len(self.made), len(data))), _centring(data, self.names, self.means, self.spreads)
         parallel_map(lambda rows: np.matmul(self.axes, centred(rows), scores[:, rows]), _row_blocks(data, self.names))
-        mixed, place = set(self.names), data.schema.index(self.names[0])
-        pairs = [(a, data.held(a.name)) for a in data.schema if a.name not in mixed]
-        pairs[place:place] = zip(map(Attribute, self.made), scores, strict=True)
-        return data.with_columns(pairs)
-
-    def needs(self, outputs: frozenset[str]) -> frozenset[str]:
-        return outputs if outputs.isdisjoint(self.made) else outputs.difference(self.made).union(self.names)
+        return self.with_mixtures(data, scores)
 
     def views(self) -> tuple[View, ...]:
         places = np.arange(len(self.made), dtype=float)

@@ -150,7 +150,7 @@ def _with_refitted_steps(start: Preparation) -> Preparation:
             named_labels[position] = shown.only(np.array(named))
         balanced = stage.data
     done = replace(start, shown=shown, to_shown=tuple(transforms), named_labels=named_labels)
-    if len(shown) == len(start.data):
+    if np.array_equal(shown.row_ids, start.data.row_ids):
         return done
     tested = start.data.take(start.data.positions_of(shown.row_ids))
     return replace(done, data=tested, all_rows=start.data, stand_ins=stand_ins)

@@ -58,10 +58,7 @@ class AttributeFilter(Filter, ABC):
         for name in self.attributes:
             if not self.suits(data.schema[name]) and not self.invert:
                 raise DataError(tr(self.unsuitable, title=tr(self.title), name=name))
-        count = len(data.schema)
-        if any(span.stop > count for span in _ranges(self.positions, count)):
-            message = tr("positions={text} goes past the last attribute, {count}.", text=self.positions, count=count)
-            raise DataError(message)
+        check_positions(self.positions, len(data.schema))
 
     def chosen(self, schema: Schema) -> tuple[str, ...]:
         """In the data's order."""
@@ -79,6 +76,35 @@ class AttributeFilter(Filter, ABC):
 
     def _is_default(self, attribute: Attribute) -> bool:
         return attribute.role is Role.INPUT
+
+
+@dataclass(frozen=True, kw_only=True)
+class OneAttributeFilter(Filter, ABC):
+    """For a step on one attribute, which is given by name or by position, and is otherwise the class."""
+
+    attribute: Annotated[
+        str, Option(mark("Attribute"), mark("The attribute's name. If empty, the class."), picks=Picks.ATTRIBUTE)
+    ] = ""
+    position: Annotated[
+        str, Option(mark("By position"), mark("In place of a name: first, last or a number from 1."), advanced=True)
+    ] = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        one_position(self.position)
+
+    def chosen(self, schema: Schema) -> Attribute | None:
+        if self.attribute:
+            return next((each for each in schema if each.name == self.attribute), None)
+        places = listed_positions(self.position, len(schema)) if self.position else [schema.class_index]
+        return next((schema[place] for place in places if place is not None), None)
+
+    def checked_attribute(self, data: Dataset) -> Attribute:
+        check_positions(self.position, len(data.schema))
+        return self.chosen(data.schema) or named_attribute(self, self.attribute, data)
+
+    def sees_class(self, schema: Schema) -> bool:
+        return (chosen := self.chosen(schema)) is not None and chosen.role is Role.CLASS
 
 
 def _chosen(schema: Schema, step: AttributeFilter) -> tuple[str, ...]:
@@ -101,11 +127,34 @@ def named_attribute(step: Filter, name: str, data: Dataset) -> Attribute:
     return data.schema[name]
 
 
+def listed_positions(text: str, count: int) -> list[int]:
+    """The positions below `count` that a text such as 3,last-4 lists, from 0 and in its order."""
+    spans = ((min(start, count + 1), min(end, count + 1)) for start, end in _ends(text, count))
+    numbers = (n for a, b in spans for n in (range(a, b + 1) if a <= b else range(a, b - 1, -1)))
+    return [number - 1 for number in numbers if 0 < number <= count]
+
+
+def check_positions(text: str, count: int) -> None:
+    if any(span.stop > count for span in _ranges(text, count)):
+        raise DataError(tr("positions={text} goes past the last attribute, {count}.", text=text, count=count))
+
+
+def one_position(text: str) -> str:
+    """The text, if it is empty or gives one position."""
+    if text and not re.fullmatch(_PLACE, text.lower()):
+        raise SpecError(tr("A position must be first, last or a number from 1, not “{value}”.", value=text))
+    return text
+
+
 def _ranges(text: str, count: int) -> list[slice]:
+    return [slice(min(ends) - 1, max(ends)) for ends in _ends(text, count)]
+
+
+def _ends(text: str, count: int) -> list[tuple[int, int]]:
     spans = []
     for part in text.lower().split(",") if text else ():
         if not (match := _RANGE.fullmatch(part)):
             raise SpecError(tr("positions must look like 1,3-5,last, not “{value}”.", value=text))
         ends = [1 if end == "first" else count if end == "last" else int(end) for end in match.groups() if end]
-        spans.append(slice(min(ends) - 1, max(ends)))
+        spans.append((ends[0], ends[-1]))
     return spans

@@ -6,15 +6,16 @@ from typing import Annotated
 
 import numpy as np
 
+from galaxy_gui.algorithms.filters.common.columns import check_growth
 from galaxy_gui.core.data.arrays import Floats, Mask, Rows
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dataset import Dataset, held_cells
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.stored import stored
 
-Seed = Annotated[int, Option(mark("Seed"), mark("The same seed draws the same rows."), minimum=0, advanced=True)]
+Seed = Annotated[int, Option(mark("Seed"), mark("The same seed draws the same rows."), advanced=True)]
 
 
 @stored("chosen-rows")
@@ -43,6 +44,25 @@ class RowFilter(Filter, ABC):
 
     def fit(self, data: Dataset) -> Transform:
         return ChosenRows(rows=np.flatnonzero(self.kept(data)))
+
+
+def numpy_random(seed: int) -> np.random.Generator:
+    """A seed may be negative, as in Java."""
+    return np.random.default_rng(seed % 2**64)
+
+
+def rows_by_class(data: Dataset) -> tuple[Rows, list[Rows]]:
+    """The rows without a class, and those of each class that has any."""
+    ends = np.cumsum(np.bincount(data.target + 1, minlength=1))[:-1]
+    # Only for 16 bits does numpy's stable sort take linear time.
+    unlabelled, *groups = np.split(np.argsort(data.target.astype(np.int16), kind="stable"), ends)
+    return unlabelled, [group for group in groups if len(group)]
+
+
+def check_added_rows(data: Dataset, added: int, advice: str) -> None:
+    if added > 0:
+        cells = added * held_cells(data, range(len(data.schema))) // max(len(data), 1)
+        check_growth(len(data.schema), added, advice, max(cells, added))
 
 
 def check_row_number(number: int, data: Dataset) -> None:
