@@ -139,7 +139,7 @@ def each_output_needs_only_the_columns_that_it_names(case: Case[Filter]) -> None
     whole = cells(transform.apply(matched(data, data.schema, frozenset())))
     for name, values in whole.items():
         needed = transform.needs(frozenset([name]))
-        given = Dataset.of(pair for pair in data.items() if pair[0].name in needed)
+        given = data.with_columns(pair for pair in data.items() if pair[0].name in needed)
         assert cells(transform.apply(matched(given, data.schema, needed)))[name] == values, f"“{name}” needs more"
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from galaxy_gui.algorithms.filters.common.chain import chained
 from galaxy_gui.algorithms.filters.common.choosing import check_positions, listed_positions, one_position
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.matching import missing_column
@@ -85,7 +86,9 @@ class AddAttribute(Filter):
         else:
             attribute = Attribute(name, Kind(self.holds), self.labels if self.holds == "nominal" else ())
         place, *_ = *listed_positions(self.position, len(data.schema) + 1), len(data.schema)
-        return NewColumn(attribute=attribute, place=place, numbered=numbered)
+        differs = numbered and self.as_input and not np.array_equal(data.row_ids, np.arange(len(data)))
+        note = tr("Rows have the numbers that they had on opening. WEKA would count them afresh.") if differs else ""
+        return chained(NewColumn(attribute=attribute, place=place, numbered=numbered), note=note)
 
 
 @stored("new-column")

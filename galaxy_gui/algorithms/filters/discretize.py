@@ -1,7 +1,7 @@
 """Cutting numbers into intervals."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, pairwise
 from typing import Annotated, Literal
@@ -35,6 +35,12 @@ _PRECISION: dict[str, object] = {"-precision": idle()}
 _BINARY: dict[str, object] = {"-D": {"binary": True}}
 
 
+def _without_whole_range(words: list[str]) -> list[str]:
+    """WEKA prints its default range, which is every input."""
+    at = next((at for at, pair in enumerate(pairwise(words)) if pair == ("-R", "first-last")), None)
+    return words if at is None or "-V" in words else words[:at] + words[at + 2 :]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Discretize(NumericFilter):
     name = "discretize"
@@ -49,11 +55,14 @@ class Discretize(NumericFilter):
             values=_PRECISION,
             switches=_BINARY,
         ),
-        weka_filter(
-            "unsupervised.attribute.Discretize",
-            {"method": "equal-width", "bins": 10},
-            values={"-B": "bins", "-M": lambda text: _no_desired_weight(float(text)), **_PRECISION},
-            switches={"-F": {"method": "equal-frequency"}, **_BINARY},
+        replace(
+            weka_filter(
+                "unsupervised.attribute.Discretize",
+                {"method": "equal-width", "bins": 10},
+                values={"-B": "bins", "-M": lambda text: _no_desired_weight(float(text)), **_PRECISION},
+                switches={"-F": {"method": "equal-frequency"}, **_BINARY},
+            ),
+            rewrite=_without_whole_range,
         ),
     )
     rank = 10

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import numpy as np
 
+from galaxy_gui.algorithms.filters.common.chain import chained
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
-from galaxy_gui.algorithms.filters.common.mixing import Mixing, MixingFilter, chained
+from galaxy_gui.algorithms.filters.common.mixing import Mixing, MixingFilter
 from galaxy_gui.algorithms.filters.remove import KeptColumns
 from galaxy_gui.algorithms.statistics.moments import usable_moments
 from galaxy_gui.core import jobs
@@ -132,7 +133,8 @@ class Pca(MixingFilter):
         wanted = (_formula(axis, names, self.terms) or f"pc{number + 1}" for number, axis in enumerate(axes))
         made = free_names(wanted, data.schema)
         projection = Projection(names=names, made=made, means=means, spreads=spreads, axes=axes, shares=shares[:count])
-        return chained(*before, projection)
+        note = tr("A component may have the opposite sign in WEKA, where rounding decides it.")
+        return chained(*before, projection, note=note if self.as_weka else "")
 
 
 def _formula(axis: Floats, names: Sequence[str], terms: int) -> str:

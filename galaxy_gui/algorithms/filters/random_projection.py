@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from galaxy_gui.algorithms.filters.common.chain import chained
 from galaxy_gui.algorithms.filters.common.columns import Unchanged, check_growth
-from galaxy_gui.algorithms.filters.common.mixing import Mixing, MixingFilter, chained
+from galaxy_gui.algorithms.filters.common.mixing import Mixing, MixingFilter
 from galaxy_gui.algorithms.statistics.moments import usable_moments
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
@@ -95,7 +96,9 @@ class RandomProjection(MixingFilter):
         axes = self._drawn(count * len(data.schema)).reshape(count, -1)[:, positions]
         fills = usable_moments(data, positions).mean if self.fill else np.zeros(len(names))
         made = free_names((f"K{number + 1}" for number in range(count)), data.schema)
-        return chained(*before, WeightedSums(names=names, made=made, axes=axes, fills=fills))
+        differs = before and data.schema.class_index is not None and not data.schema.has_classes
+        note = tr("With a numeric class, WEKA codes labels another way, so its mixtures may differ.") if differs else ""
+        return chained(*before, WeightedSums(names=names, made=made, axes=axes, fills=fills), note=note)
 
     def _drawn(self, count: int) -> Floats:
         random = JavaRandom(self.seed)

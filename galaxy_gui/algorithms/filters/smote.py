@@ -7,6 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.space import Space
+from galaxy_gui.algorithms.filters.common.chain import chained
 from galaxy_gui.algorithms.filters.common.classes import check_classes
 from galaxy_gui.algorithms.filters.common.columns import Unchanged, check_growth
 from galaxy_gui.algorithms.filters.common.draws import draw_any
@@ -122,7 +123,9 @@ class Smote(Filter):
             near = rows[self._neighbours(data, rows)]
             columns.append(_new_values(data, rows, near, copies, random))
         values = tuple(map(np.concatenate, zip(*columns, strict=True)))
-        return AddedRows(parents=np.concatenate(parents), values=values)
+        differs = self.as_weka and any(data.missing(position).any() for position in data.schema.inputs)
+        note = tr("WEKA's SMOTE treats missing values another way, so its new rows may differ.") if differs else ""
+        return chained(AddedRows(parents=np.concatenate(parents), values=values), note=note)
 
     def _neighbours(self, data: Dataset, rows: Rows) -> Rows:
         """For each of `rows`, the places among them of its nearest others. A row that is alone has itself."""

@@ -14,9 +14,6 @@ from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.schema import Attribute, Role, Schema
-from galaxy_gui.core.steps.preparation import needed_by, replayed
-from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import View
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,24 +64,3 @@ class Mixing(Transform, ABC):
 
     def needs(self, outputs: frozenset[str]) -> frozenset[str]:
         return outputs if outputs.isdisjoint(self.made) else outputs.difference(self.made).union(self.names)
-
-
-@stored("chain")
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Chain(Transform):
-    """Transforms that run one after another, as one step. Its views are those of the last."""
-
-    parts: tuple[Transform, ...]
-
-    def apply(self, data: Dataset) -> Dataset:
-        return replayed(self.parts, data)
-
-    def needs(self, outputs: frozenset[str]) -> frozenset[str]:
-        return needed_by(self.parts, outputs)
-
-    def views(self) -> tuple[View, ...]:
-        return self.parts[-1].views()
-
-
-def chained(*parts: Transform) -> Transform:
-    return parts[0] if len(parts) == 1 else Chain(parts=parts)
