@@ -13,20 +13,22 @@ def cases() -> Iterator[Case]:
     data: dict[str, Callable[[], Dataset]] = {
         "segment-challenge": partial(inputs.classic, "segment-challenge"),
         "hypothyroid": partial(inputs.classic, "hypothyroid"),
+        "housing": partial(inputs.classic, "housing"),
         "letter": partial(inputs.classic, "letter"),
         "5,000 by 20": partial(shaped.plain, 5000),
     }
     for scheme, name in (
         ("trees.RandomForest", "segment-challenge"),
         ("trees.RandomForest", "hypothyroid"),
+        ("trees.RandomForest", "housing"),
         ("trees.RandomForest -I 10", "letter"),
         ("trees.REPTree", "letter"),
         ("meta.Bagging", "5,000 by 20"),
     ):
-        yield Case(f"{scheme.partition('.')[2]}, 10-fold, {name}", partial(_beside_weka, scheme, data[name]))
+        yield Case(f"{scheme.partition('.')[2]}, 10-fold, {name}", partial(beside_weka, scheme, data[name]))
 
 
-def _beside_weka(scheme: str, load: Callable[[], Dataset]) -> tuple[Job, Sequence[Peer]]:
+def beside_weka(scheme: str, load: Callable[[], Dataset]) -> tuple[Job, Sequence[Peer]]:
     data, command = load(), f"weka.classifiers.{scheme}"
     weka = Peer("WEKA", weka_peer.cross_validate(command, inputs.as_file(data)), 8)
     # A fresh copy, or later runs would find the columns already ranked.

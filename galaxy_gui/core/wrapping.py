@@ -18,6 +18,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Member, Model
 from galaxy_gui.core.options import Option, check_depth
 from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.specs.option_paths import Changed, with_values
 from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.views import View, Working
@@ -127,6 +128,20 @@ def needs_sample(learner: Learner, resample: str) -> bool:
     """Whether it is to get rows drawn by weight, by the value of a `Resample` option."""
     as_weka = resample == "as-weka" and any(weka.short in _UNWEIGHTED_IN_WEKA for weka in learner.weka)
     return as_weka or resample == "always" or not learner.capabilities.row_weights
+
+
+def with_class(data: Dataset, values: Array, schema: Schema | None = None) -> Dataset:
+    """The same rows with other values of the class."""
+    return data.with_values([(data.schema.index(data.schema.target.name), values)], schema)
+
+
+def with_numeric_class(data: Dataset, values: Array) -> Dataset:
+    """The same rows with these numbers in place of the class's labels. A row without a class still has none."""
+    return with_class(data, np.where(data.target < 0, np.nan, values), data.schema.derived(numeric_class_schema))
+
+
+def numeric_class_schema(schema: Schema) -> Schema:
+    return schema.with_attributes([schema.index(schema.target.name)], [Attribute(schema.target.name, role=Role.CLASS)])
 
 
 def sample_source(data: Dataset) -> Dataset:

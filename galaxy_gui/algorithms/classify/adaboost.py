@@ -9,8 +9,15 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.boosting import (
+    STUMP,
+    MemberRows,
+    Percent,
+    Rounds,
+    in_round,
+    total_weight,
+)
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, error_of, measured_rows, one_hot, rounds_plot
-from galaxy_gui.algorithms.classify.trees.stump import DecisionStump
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
@@ -21,13 +28,17 @@ from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.core.wrapping import Resample, Wrapper, drawn_by_weight, merged_notes, needs_sample, reseeded
+from galaxy_gui.core.wrapping import (
+    Resample,
+    Wrapper,
+    merged_notes,
+    needs_sample,
+    reseeded,
+)
 
-_DEFAULT = DecisionStump()
 # An error this near to 0 or to a half ends the boosting.
 _NEARLY = 1e-6
 # A member that makes no mistake is fitted to another sample, up to so many in all.
@@ -46,16 +57,11 @@ class Round(NamedTuple):
     def of(cls, model: Model, data: Dataset, weights: Floats) -> "Round":
         answers = model.decide(model.scores(data))
         is_wrong = answers != data.target
-        return cls(weights, answers, is_wrong, _total(weights * is_wrong) / _total(weights))
+        return cls(weights, answers, is_wrong, total_weight(weights * is_wrong) / total_weight(weights))
 
     def next_weights(self) -> Floats:
         raised = np.where(self.is_wrong, self.weights * ((1 - self.error) / self.error), self.weights)
-        return raised * _total(self.weights) / _total(raised)
-
-
-def _total(weights: Floats) -> float:
-    """Added in order, as WEKA does, because the last digit settles ties between splits."""
-    return float(np.cumsum(weights)[-1])
+        return raised * total_weight(self.weights) / total_weight(raised)
 
 
 def _is_useful(error: float) -> bool:
@@ -81,23 +87,12 @@ class AdaBoost(Wrapper):
         ),
     )
     capabilities = Capabilities(infinite_inputs=True)
-    spare_members = (_DEFAULT,)
+    spare_members = (STUMP,)
     rank = 87
 
-    learner: Annotated[Learner, Option(mark("Classifier"), mark("Is fitted in each round."))] = _DEFAULT
-    rounds: Annotated[
-        int, Option(mark("Rounds"), mark("The most members to fit, one in each round."), minimum=1, maximum=10_000)
-    ] = 10
-    percent: Annotated[
-        float,
-        Option(
-            mark("Weight to learn from (%)"),
-            mark("A member learns from the heaviest rows, which hold this share of the weight."),
-            above=0,
-            maximum=100,
-            advanced=True,
-        ),
-    ] = 100.0
+    learner: Annotated[Learner, Option(mark("Classifier"), mark("Is fitted in each round."))] = STUMP
+    rounds: Rounds = 10
+    percent: Percent = 100.0
     resample: Resample = "if-needed"
     seed: Annotated[int, Option(mark("Seed"), mark("Settles the samples and the members' seeds."), advanced=True)] = 1
 
@@ -110,23 +105,17 @@ class AdaBoost(Wrapper):
         return True
 
     def first_weights(self, data: Dataset) -> Floats:
-        return data.weights / _total(data.weights) if self.resamples else data.weights
+        return data.weights / total_weight(data.weights) if self.resamples else data.weights
 
-    def member_rows(self, data: Dataset, weights: Floats, random: JavaRandom) -> Dataset:
-        rows = data.replace(weights=weights)
-        if self.percent < 100:
-            order = np.argsort(weights, kind="stable")[::-1]
-            enough = np.searchsorted(np.cumsum(weights[order]), _total(weights) * (self.percent / 100), side="right")
-            # Rows of equal weight are kept or left out together.
-            rows = rows.take(order[weights[order] >= weights[order[min(enough, len(order) - 1)]]])
-        return drawn_by_weight(rows, random) if self.resamples else rows
+    def member_rows(self, data: Dataset) -> MemberRows:
+        return MemberRows(data, self.percent, self.resamples, self.seed)
 
     def _fit(self, data: Dataset) -> Model:
-        random, weights = JavaRandom(self.seed), self.first_weights(data)
+        members, weights = self.member_rows(data), self.first_weights(data)
         kept: list[tuple[Model, float, int]] = []
         for number in range(self.rounds):
-            with jobs.stage(number / self.rounds, (number + 1) / self.rounds), jobs.without_previews():
-                model, tested, state = self._fit_member(data, weights, random)
+            with in_round(number, self.rounds):
+                model, tested, state = self._fit_member(data, weights, members)
             if _is_useful(tested.error) or not kept:
                 kept.append((model, tested.error, state))
             if not _is_useful(tested.error):
@@ -144,12 +133,12 @@ class AdaBoost(Wrapper):
             stopping_error=None if _is_useful(tested.error) else tested.error,
         )
 
-    def _fit_member(self, data: Dataset, weights: Floats, random: JavaRandom) -> tuple[Model, Round, int]:
+    def _fit_member(self, data: Dataset, weights: Floats, members: MemberRows) -> tuple[Model, Round, int]:
         """With the state of the generator that drew its rows."""
         for _ in range(_MOST_SAMPLES if self.resamples else 1):
-            jobs.checkpoint()
-            state, rows = int(random.state[0]), self.member_rows(data, weights, random)
-            model = (self.learner if self.resamples else reseeded(self.learner, random)).fit(rows)
+            state = int(members.random.state[0])
+            learner = self.learner if self.resamples else reseeded(self.learner, members.random)
+            model = members.fit(learner, data.target, weights)
             if (tested := Round.of(model, data, weights)).error >= _NEARLY:
                 break
         return model, tested, state
@@ -196,9 +185,10 @@ class AdaBoostModel(EnsembleModel):
             yield tested
 
     def part_rows(self, position: int, data: Dataset) -> Dataset:
-        known, random = labelled(data), JavaRandom(0)
-        random.state[0] = self.random_states[position]
-        return self.learner.member_rows(known, next(islice(self._rounds(known), position, None)).weights, random)
+        known = labelled(data)
+        members = self.learner.member_rows(known)
+        members.random.state[0] = self.random_states[position]
+        return members.rows(known.target, next(islice(self._rounds(known), position, None)).weights)
 
     def _weighted(self, votes: Floats) -> Floats:
         """Each member's vote weight, on the class that it answers."""

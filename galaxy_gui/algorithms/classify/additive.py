@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.boosting import STUMP, MemberRows, Rounds, Shrinkage, in_round
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, error_of, measured_rows, rounds_plot
-from galaxy_gui.algorithms.classify.trees.stump import DecisionStump
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
@@ -20,9 +20,8 @@ from galaxy_gui.core.options import Option
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.core.wrapping import Wrapper, merged_notes
+from galaxy_gui.core.wrapping import Wrapper, merged_notes, with_class
 
-_DEFAULT = DecisionStump()
 # A round that lowers the summed error by no more than this is the last. For tiny errors it is a share of them.
 _LEAST_GAIN = 1e-6
 
@@ -43,22 +42,12 @@ class AdditiveRegression(Wrapper):
         ),
     )
     capabilities = Capabilities(categorical_class=False, numeric_class=True, infinite_inputs=True)
-    spare_members = (_DEFAULT,)
+    spare_members = (STUMP,)
     rank = 88
 
-    learner: Annotated[Learner, Option(mark("Learner"), mark("Is fitted in each round."))] = _DEFAULT
-    rounds: Annotated[
-        int, Option(mark("Rounds"), mark("The most members to fit, one in each round."), minimum=1, maximum=10_000)
-    ] = 10
-    shrinkage: Annotated[
-        float,
-        Option(
-            mark("Shrinkage"),
-            mark("Multiplies each member's answer. Less needs more rounds, and overfits less."),
-            above=0,
-            maximum=2,
-        ),
-    ] = 1.0
+    learner: Annotated[Learner, Option(mark("Learner"), mark("Is fitted in each round."))] = STUMP
+    rounds: Rounds = 10
+    shrinkage: Shrinkage = 1.0
     absolute: Annotated[
         bool,
         Option(
@@ -75,13 +64,12 @@ class AdditiveRegression(Wrapper):
         # WEKA's median of n numbers is the one at place n // 2, counted from 1.
         middle = max(0, len(data) // 2 - 1)
         start = np.partition(data.target, middle)[middle] if self.absolute else np.average(data.target, 0, data.weights)
-        models, residuals = [], data.target - start
+        members, models, residuals = MemberRows(data), [], data.target - start
         loss = self._loss(residuals, data.weights)
         least_gain = _LEAST_GAIN * min(1, loss)
         for number in range(self.rounds):
-            with jobs.stage(number / self.rounds, (number + 1) / self.rounds), jobs.without_previews():
-                jobs.checkpoint()
-                models.append(self.learner.fit(_with_residuals(data, residuals)))
+            with in_round(number, self.rounds):
+                models.append(members.fit(self.learner, residuals, data.given_weights))
             residuals = residuals - self.shrinkage * models[-1].scores(data)
             before, loss = loss, self._loss(residuals, data.weights)
             if before - loss <= least_gain:
@@ -94,10 +82,6 @@ class AdditiveRegression(Wrapper):
             start=float(start),
             shrinkage=self.shrinkage,
         )
-
-
-def _with_residuals(data: Dataset, residuals: Floats) -> Dataset:
-    return data.with_values([(data.schema.index(data.schema.target.name), residuals)])
 
 
 @stored("additive-regression")
@@ -117,7 +101,7 @@ class AdditiveModel(EnsembleModel):
         for model in self.models[:position]:
             jobs.checkpoint()
             residuals = residuals - self.shrinkage * model.scores(known)
-        return _with_residuals(known, residuals)
+        return with_class(known, residuals)
 
     def facts(self) -> dict[str, Any]:
         return super().facts() | {"start": self.start}

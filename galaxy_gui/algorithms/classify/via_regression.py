@@ -18,11 +18,10 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.parallel import parallel_map
-from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Column, HeatmapView, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.core.wrapping import Wrapper, merged_notes
+from galaxy_gui.core.wrapping import Wrapper, merged_notes, numeric_class_schema, with_numeric_class
 
 _DEFAULT = LeastSquares()
 
@@ -64,15 +63,9 @@ class ViaRegression(Wrapper):
         return ViaRegressionModel(schema=data.schema, notes=merged_notes(models), models=tuple(models), names=names)
 
 
-def _with_numeric_class(schema: Schema) -> Schema:
-    return schema.with_attributes([schema.index(schema.target.name)], [Attribute(schema.target.name, role=Role.CLASS)])
-
-
 def _indicating(data: Dataset, code: int) -> Dataset:
     """The rows with a class that is 1 for this label and 0 for the others."""
-    column = np.where(data.target < 0, np.nan, data.target == code)
-    position = data.schema.index(data.schema.target.name)
-    return data.with_values([(position, column)], data.schema.derived(_with_numeric_class))
+    return with_numeric_class(data, data.target == code)
 
 
 @stored("via-regression")
@@ -81,7 +74,7 @@ class ViaRegressionModel(EnsembleModel):
     """It has a member for each class, in the order of the labels."""
 
     def _check_attributes(self) -> None:
-        schema = _with_numeric_class(self.schema)
+        schema = numeric_class_schema(self.schema)
         if len(self.models) != len(self.schema.target.labels) or any(each.schema != schema for each in self.models):
             raise ValueError("not one regression a class")
 

@@ -64,6 +64,30 @@ def test_a_binary_tree_that_tries_every_attribute_is_scikit_learns(classes, miss
     assert own == pytest.approx(theirs)
 
 
+@pytest.mark.parametrize("classes", [0, 3])
+def test_a_stump_on_weighted_rows_is_scikit_learns(classes):
+    weights = np.random.default_rng(1).random(300).round(1)
+    data = mixed(300, nominal=0, classes=classes, missing=0).replace(weights=weights)
+    x = data.block(data.schema.inputs).T
+    peer = DecisionTreeClassifier(criterion="entropy", max_depth=1) if classes else DecisionTreeRegressor(max_depth=1)
+    peer.fit(x, data.target, weights)
+    np.testing.assert_allclose(
+        fit("decision-stump", data).scores(data), (peer.predict_proba if classes else peer.predict)(x)
+    )
+
+
+@pytest.mark.parametrize(
+    ("spec", "classes"), [("adaboost", 2), ("logit-boost rounds=3", 3), ("additive-regression", 0)]
+)
+def test_boosted_stumps_are_those_of_their_own_rows_and_answer_as_trees(spec, classes):
+    data = mixed(200, classes=classes, missing=0.1)
+    members, unseen = list(fit(spec, data).members()), mixed(90, classes=classes, missing=0.3)
+    assert len(members) > 3
+    for member in members:
+        assert member.model.text() == fit("decision-stump", member.rows(data)).text()
+        np.testing.assert_allclose(member.model.scores(unseen).ravel(), member.model.trees.scores(unseen).ravel())
+
+
 def test_a_forest_tests_one_label_against_the_rest_and_learns_from_gaps():
     labels = ["a", "b", "c", "d", None] * 20
     data = table(x=labels, y=["yes" if label in ("c", None) else "no" for label in labels])

@@ -8,11 +8,10 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.boosting import STUMP, MemberRows, Percent, Shrinkage, in_round
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, error_of, measured_rows, rounds_plot
 from galaxy_gui.algorithms.classify.logit.equation import probability_steps
 from galaxy_gui.algorithms.classify.logit.rounds import RESPONSE_LIMIT, softmax, working_response
-from galaxy_gui.algorithms.classify.trees.stump import DecisionStump
-from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats, Rows
@@ -22,8 +21,6 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.sampling.java_random import JavaRandom
-from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
@@ -31,12 +28,11 @@ from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import (
     Resample,
     Wrapper,
-    drawn_by_weight,
     merged_notes,
     needs_sample,
+    numeric_class_schema,
+    with_numeric_class,
 )
-
-_DEFAULT = DecisionStump()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,22 +65,14 @@ class LogitBoost(Wrapper):
         ),
     )
     capabilities = Capabilities(infinite_inputs=True)
-    spare_members = (_DEFAULT,)
+    spare_members = (STUMP,)
     rank = 88
 
-    learner: Annotated[Learner, Option(mark("Learner"), mark("Predicts a number for each class."))] = _DEFAULT
+    learner: Annotated[Learner, Option(mark("Learner"), mark("Predicts a number for each class."))] = STUMP
     rounds: Annotated[
         int, Option(mark("Rounds"), mark("Each round adds one regression for each class."), minimum=1, maximum=10_000)
     ] = 10
-    shrinkage: Annotated[
-        float,
-        Option(
-            mark("Shrinkage"),
-            mark("Multiplies each member's answer. Less needs more rounds, and overfits less."),
-            above=0,
-            maximum=2,
-        ),
-    ] = 1.0
+    shrinkage: Shrinkage = 1.0
     response_limit: Annotated[
         float,
         Option(
@@ -108,16 +96,7 @@ class LogitBoost(Wrapper):
         bool,
         Option(mark("Start from the class shares"), mark("Otherwise all classes start equally likely."), advanced=True),
     ] = False
-    percent: Annotated[
-        float,
-        Option(
-            mark("Weight to learn from (%)"),
-            mark("A member learns from the heaviest rows, which hold this share of the weight."),
-            above=0,
-            maximum=100,
-            advanced=True,
-        ),
-    ] = 100.0
+    percent: Percent = 100.0
     resample: Resample = "if-needed"
     seed: Annotated[int, Option(mark("Seed"), mark("Settles the random choices."), advanced=True)] = 1
 
@@ -133,32 +112,31 @@ class LogitBoost(Wrapper):
         return replace(accepted, categorical_class=accepted.numeric_class)
 
     def _member_data(self, data: Dataset) -> Dataset:
-        return with_numeric_class(data, np.where(data.target < 0, np.nan, data.target))
+        return with_numeric_class(data, data.target)
 
-    def member_rows(self, data: Dataset, shares: Floats, label: int, random: JavaRandom) -> Dataset:
-        """The rows that a class's next member learns from, given their present probabilities."""
+    def member_rows(self, data: Dataset) -> MemberRows:
+        return MemberRows(self._member_data(data), self.percent, self.resamples, self.seed)
+
+    def responses(self, data: Dataset, shares: Floats, label: int) -> tuple[Floats, Floats]:
+        """What a class's next member should predict, and the rows' weights, given their present probabilities."""
         responses, weights = np.empty((2, len(data)))
         classes, given = np.array(data.target, np.int32), np.array(data.weights)
         if not working_response(shares, classes, given, label, self.response_limit, responses, weights):
             # Every row is fitted perfectly, so there is nothing to add.
             responses, weights = np.zeros(len(data)), given
-        rows = with_numeric_class(data, responses).replace(weights=weights)
-        if self.percent < 100:
-            rows = heaviest_rows(rows, self.percent)
-        return drawn_by_weight(rows, random) if self.resamples else rows
+        return responses, weights
 
     def _fit(self, data: Dataset) -> Model:
-        target, random = data.schema.target, JavaRandom(self.seed)
+        target, members = data.schema.target, self.member_rows(data)
         counts, labels = class_weights(data), _fitted_labels(target.labels)
         start = np.log((counts / counts.sum()).clip(np.finfo(float).tiny)) if self.from_priors else 0 * counts
         scores, inputs, models, states = np.outer(start, np.ones(len(data))), self._member_data(data), [], []
         shares = _probabilities(scores)
         for number in range(self.rounds):
-            with jobs.stage(number / self.rounds, (number + 1) / self.rounds), jobs.without_previews():
+            with in_round(number, self.rounds):
                 for label in range(len(labels)):
-                    jobs.checkpoint()
-                    states.append(random.state[0])
-                    models.append(self.learner.fit(self.member_rows(data, shares, label, random)))
+                    states.append(members.random.state[0])
+                    models.append(members.fit(self.learner, *self.responses(data, shares, label)))
             answers = np.array([model.scores(inputs) for model in models[-len(labels) :]])
             scores += _round_scores(self.shrinkage * answers, len(counts))
             before, shares = shares, _probabilities(scores)
@@ -173,23 +151,6 @@ class LogitBoost(Wrapper):
             start=start,
             random_states=np.array(states, np.int64),
         )
-
-
-def numeric_class_schema(schema: Schema) -> Schema:
-    return schema.with_attributes([schema.index(schema.target.name)], [Attribute(schema.target.name, role=Role.CLASS)])
-
-
-def with_numeric_class(data: Dataset, values: Floats) -> Dataset:
-    position = data.schema.index(data.schema.target.name)
-    return data.with_values([(position, values)], data.schema.derived(numeric_class_schema))
-
-
-def heaviest_rows(data: Dataset, percent: float) -> Dataset:
-    """The rows that hold this share of the weight. Rows of equal weight are kept or left out together."""
-    order = np.argsort(data.weights, kind="stable")[::-1]
-    weights = data.weights[order]
-    enough = np.searchsorted(np.cumsum(weights), weights.sum() * (percent / 100), side="right")
-    return data.take(order[weights >= weights[min(enough, len(order) - 1)]])
 
 
 def _fitted_labels(labels: Sequence[str]) -> Sequence[str]:
@@ -252,10 +213,11 @@ class LogitBoostModel(EnsembleModel):
         return _probabilities(self._scores_after(votes, len(votes) // self._width)).T.copy()
 
     def part_rows(self, position: int, data: Dataset) -> Dataset:
-        known, random, (rounds, label) = labelled(data), JavaRandom(0), divmod(position, self._width)
-        random.state[0] = self.random_states[position]
+        known, (rounds, label) = labelled(data), divmod(position, self._width)
+        members = self.learner.member_rows(known)
+        members.random.state[0] = self.random_states[position]
         shares = _probabilities(self._scores_after(self._member_votes(known), rounds))
-        return self.learner.member_rows(known, shares, label, random)
+        return members.rows(*self.learner.responses(known, shares, label))
 
     def _name(self, position: int) -> str:
         return f"{tr('Round {number}', number=position // self._width + 1)}: {self.names[position]}"

@@ -46,6 +46,7 @@ def grow(
     reaches the gains through their rounding, and WEKA's trees depend on it.
     """
     order, starts, ends, firsts, terms, thresholds = nodes
+    places = np.empty((2, len(order)), np.uint32)
     least, node, count = _LEAST_SPREAD * _deviation(truth, order), 0, 1
     while node < count and not stop[0]:
         rows, best = order[starts[node] : ends[node]], -np.inf
@@ -53,7 +54,7 @@ def grow(
         for term in range(len(values) if len(rows) >= max(min_rows, 4) and spread >= least > 0 else 0):
             for place in range(len(rows)):
                 rows[place] |= np.int64(ranks[term, rows[place]]) << _ROW_BITS
-            quicksort(rows, _ROW_BITS, spare, stop)
+            quicksort(rows, _ROW_BITS, spare, places, stop)
             for place in range(len(rows)):
                 rows[place] &= (1 << _ROW_BITS) - 1
             gain, threshold = _best_cut(values[term], gaps[term], truth, rows, best + margin)

@@ -1,16 +1,20 @@
 """A tree of one test."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.trees.ensemble import OneTreeModel
-from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower, Style
-from galaxy_gui.algorithms.classify.trees.impurity.layout import OWN_BRANCH
+from galaxy_gui.algorithms.classify.trees.impurity.stumps import StumpGrower
+from galaxy_gui.algorithms.classify.trees.kernels.layout import THIRD_BRANCH
+from galaxy_gui.algorithms.classify.trees.tree import without_noise
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.stored import stored
@@ -30,15 +34,43 @@ class DecisionStump(Learner):
     rank = 34
 
     def _fit(self, data: Dataset) -> Model:
-        grower = Grower(data, Style(missing=OWN_BRANCH, max_depth=1))
-        grown = [grower.grow()]
-        return StumpModel(schema=data.schema, title=self.title, trees=grower.trees(grown), gains=grower.gains(grown)[0])
+        return self.fitter(data)(data.target, data.weights)
+
+    def fitter(self, data: Dataset) -> Callable[[Array, Floats], Model]:
+        """What fits stumps to these rows, given their classes and weights. Only a numeric class may be changed."""
+        grower = StumpGrower(data)
+
+        def fit(targets: Array, weights: Floats) -> Model:
+            tree, gains = grower.grow(targets, weights)
+            return StumpModel(schema=data.schema, title=self.title, trees=tree, gains=gains)
+
+        return fit
 
 
 @stored("stump")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class StumpModel(OneTreeModel):
     """Its text also has each branch's class shares."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        tree = self.trees
+        label = tree.subset(0)
+        is_two_way = not math.isnan(tree.thresholds[0]) if label is None else len(label) == 1
+        if len(tree) > 1 and (tree.parents[1:].any() or not is_two_way):
+            raise ValueError("not a stump")
+
+    def scores(self, data: Dataset) -> Floats:
+        """One comparison, as boosting asks hundreds of stumps and a `Router` takes far longer to set up."""
+        tree, nodes = self.trees, np.zeros(THIRD_BRANCH + 1, np.int64)
+        answers = tree.values[:, 0] if tree.values is not None else without_noise(tree.counts / tree.weights[:, None])
+        if len(tree) == 1:
+            return answers.repeat(len(data), axis=0)
+        # A row whose branch has no node ends at the root.
+        nodes[tree.branches[1:]] = range(1, len(tree))
+        values, label = data.column(int(tree.attributes[0])), tree.subset(0)
+        is_second = values > tree.thresholds[0] if label is None else values == label[0]
+        return answers[nodes].take(is_second + THIRD_BRANCH * is_missing(values), axis=0)
 
     def text(self) -> str:
         tree, labels = self.member(0).tree, self.schema.target.labels

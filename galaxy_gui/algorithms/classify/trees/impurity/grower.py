@@ -1,5 +1,6 @@
 """Runs the kernels: gives them the rows and room, and makes a `Tree` of what they grew."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -63,7 +64,7 @@ class Grower:
         self.schema, self.style, self._weights = data.schema, style, data.weights
         self._ranked, lines = ranked_rows(data)
         columns, classes = self._ranked.columns, len(data.schema.target.labels)
-        self._centre, self._scale = (0.0, 1.0) if classes else self._scaling(data)
+        self._centre, self._scale = (0.0, 1.0) if classes else class_scaling(data.target, self._weights)
         targets = frozen((data.target - self._centre) / self._scale, np.float64)
         total = most_weight or float(self._weights.sum())
         is_whole = most_weight is not None or _are_whole(self._weights)
@@ -90,11 +91,6 @@ class Grower:
         )
         self._labels = int(columns["distinct"][~columns["numeric"]].max(initial=0))
 
-    def _scaling(self, data: Dataset) -> tuple[float, float]:
-        mean, _, deviation = number_scaling(data.target, data.given_weights, "standard")
-        serves = _LEAST_DEVIATION < deviation < _GREATEST_DEVIATION and abs(mean) < _GREATEST_OFFSET * deviation
-        return (0.0, 1.0) if serves else (mean, deviation or 1.0)
-
     def _root_places(self, lines: Array) -> Array:
         """Where each row stands when all are sorted by each numeric column."""
         places, rows = np.empty((len(self._ranked.columns), len(lines)), np.uint32), np.arange(len(lines))
@@ -105,7 +101,7 @@ class Grower:
     def grow(self, weights: Floats | None = None, random: JavaRandom | None = None) -> Grown:
         """One tree, on the rows that have weight."""
         weights = self._weights if weights is None else weights
-        rows = np.flatnonzero(weights)
+        rows = (weights > 0).nonzero()[0]
         width, ways = self._sample.classes or 3, min(self._labels, len(rows)) + 3
         node = self._node_room(len(rows), width, ways)
         nodes, stack = min(2 * len(rows), _FIRST_TALLY_CELLS // width) + ways, 2 * len(rows)
@@ -133,6 +129,7 @@ class Grower:
             order=np.empty(count, np.int64),
             entries=np.empty(count + 1, np.int64),
             spare=np.empty(count, np.int64),
+            places=np.empty((2, count + 1), np.uint32),
             keys=np.empty(KEYS, np.int32),
             digits=np.empty(1 << RADIX_BITS, np.uint32),
             costs=np.empty(count + 2),
@@ -188,13 +185,7 @@ class Grower:
         values, starts = self._ranked.values, self._ranked.columns["offset"][columns]
         low = values[starts + lows]
         high = np.where(highs == self._sample.sizes[columns], np.inf, values.take(starts + highs, mode="clip"))
-        middle = low / 2 + high / 2
-        # Neighbouring values have nothing between them.
-        return (
-            np.where(middle > low, middle, high)
-            if is_strict
-            else np.where((middle == high) & (high < np.inf), low, middle)
-        )
+        return midpoints(low, high, is_strict)
 
     def recorded(self, grown: Grown) -> Tree:
         """One tree, with its `record`."""
@@ -211,6 +202,25 @@ class Grower:
         gains[:, self.schema.derived(input_positions)] = np.maximum(sum(each.gains for each in grown).T, 0)
         gains[1] *= self._scale**2
         return gains
+
+
+def class_scaling(targets: Floats, weights: Floats) -> tuple[float, float]:
+    """The centre and the unit in which to sum a numeric class: 0 and 1, as in WEKA, wherever that serves."""
+    shares = weights / weights.sum()
+    mean = shares @ targets
+    deviation = math.sqrt(shares @ (targets - mean) ** 2)
+    if _LEAST_DEVIATION < deviation < _GREATEST_DEVIATION and abs(mean) < _GREATEST_OFFSET * deviation:
+        return 0.0, 1.0
+    mean, _, deviation = number_scaling(targets, weights, "standard")
+    return mean, deviation or 1.0
+
+
+def midpoints(low: Floats, high: Floats, is_strict: bool) -> Floats:
+    """Thresholds that part these values. Neighbouring ones have nothing between them."""
+    middle = low / 2 + high / 2
+    if is_strict:
+        return np.where(middle > low, middle, high)
+    return np.where((middle == high) & (high < np.inf), low, middle)
 
 
 def _side_with_larger(missing: Codes, parents: Codes, branches: Codes, weights: Floats) -> None:

@@ -10,17 +10,16 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     LOW,
     MISSING,
     NO_ROOM,
-    OWN_BRANCH,
     PARENT,
     SQUARES,
     STOPPED,
     SUM,
+    UNCOUNTED,
     WEIGHT,
     Growth,
     Node,
     Rules,
     Sample,
-    borrowed,
 )
 from galaxy_gui.algorithms.classify.trees.impurity.scoring import NO_TEST, WHOLE, score
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
@@ -34,7 +33,6 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     CLASS_SHIFT,
     NONE,
     PLACE_MASK,
-    THIRD_BRANCH,
     TOLERANCE,
     Record,
 )
@@ -43,10 +41,9 @@ from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.sampling.java_random import next_int
 
 
-@kernel
+@kernel(**UNCOUNTED)
 def grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
     """Grow from the first `count` rows on the stack. Gives the number of nodes, which are in the order of the text."""
-    sample, node, growth = borrowed(sample), borrowed(node), borrowed(growth)
     root, is_numeric = growth.pending[0], not sample.classes
     root.begin, root.end, root.parent, root.branch, root.depth = 0, count, NONE, NONE, 0
     root.share, waiting, grown, least_variance = 1.0, 1, 0, 0.0
@@ -125,8 +122,6 @@ def _choose(sample: Sample, node: Node, growth: Growth, rules: Rules, task: Reco
     """
     columns, is_numeric, in_parts = growth.columns, not sample.classes, rules.missing == IN_PARTS
     before = impurity(node.sums[WHOLE : WHOLE + 1], width, is_numeric, sample.xlnx)
-    # A stump goes by the impurity that is left, as a difference from it would round some unequal ones to the same.
-    start = 0.0 if rules.missing == OWN_BRANCH else before
     enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, NONE, node.tests[1]
     for turn in range(len(columns)):
         column = turn
@@ -137,7 +132,7 @@ def _choose(sample: Sample, node: Node, growth: Growth, rules: Rules, task: Reco
             drawn = next_int(growth.random, last + 1)
             column = columns[drawn]
             columns[drawn], columns[last] = columns[last], column
-        gain = score(sample, node, rules, column, task.end - task.begin, width, is_whole, start, best)
+        gain = score(sample, node, rules, column, task.end - task.begin, width, is_whole, before, best)
         if gain > best or (gain == best and column < chosen and not rules.random_ties):
             best, chosen, node.tests[1] = gain, column, node.tests[0]
             for way in range(test.ways * in_parts):
@@ -151,14 +146,11 @@ def _choose(sample: Sample, node: Node, growth: Growth, rules: Rules, task: Reco
             large += growth.branch_weights[way] >= rules.min_leaf
         if large < 2:
             return NONE
-    gain = best + (before - start)
-    growth.gains[chosen, 0] += gain if is_numeric else gain * task.weight
-    growth.gains[chosen, 1] += gain
-    if rules.missing == OWN_BRANCH:
-        test.ways, test.side = 3, THIRD_BRANCH
+    growth.gains[chosen, 0] += best if is_numeric else best * task.weight
+    growth.gains[chosen, 1] += best
     for way in range(0 if in_parts else test.ways):
         # The one label comes before the rest.
-        growth.labels[way] = way if sample.numeric[chosen] or way == THIRD_BRANCH else 1 - way
+        growth.labels[way] = way if sample.numeric[chosen] else 1 - way
     return chosen
 
 

@@ -41,9 +41,8 @@ from galaxy_gui.core.data.arrays import Floats, Rows
 
 # The lines of `Node.sums`: the tallies of the whole node, of the rows that have a value, and of three branches.
 SUMS = 6
-WHOLE, _KNOWN, _LEFT, _RIGHT, _MISSING, _TERMS = range(SUMS)
+WHOLE, KNOWN, _LEFT, _RIGHT, MISSING, _TERMS = range(SUMS)
 NO_TEST = -math.inf
-# More than the scan's rounding errors, as a share of the squares or the weight that it sums.
 _ROUNDING = 1e-10
 # Added to the cost of a cut that is not allowed, or is. That takes no jump for the processor to guess.
 _BARS = np.array([math.inf, 0.0])
@@ -60,9 +59,7 @@ def score(
     """
     entries, weights = sorted_entries(sample, node, column, count, width, rules.order)
     sums, targets, test, table = node.sums, node.targets, node.tests[0], sample.xlnx
-    is_numeric, size, known = len(targets) > 0, sample.sizes[column], len(entries)
-    while known and entries[known - 1] >> RANK_SHIFT == size:
-        known -= 1
+    is_numeric, known = len(targets) > 0, count_known(entries, sample.sizes[column])
     has_missing = known < len(entries)
     if (
         entries[0] >> RANK_SHIFT
@@ -71,39 +68,47 @@ def score(
         return NO_TEST
     test.side, test.ways, test.high = NONE, 2, NONE
     if not sample.numeric[column] and rules.missing != IN_PARTS:
-        return before - _one_label(entries, known, weights, targets, sums, width, rules, table, test)
+        return before - one_label(entries, known, weights, targets, sums, width, rules, table, test)
 
     if not sample.numeric[column]:
         test.ways = _by_label(entries[:known], weights, targets, node.table, width, node.labels)
-        pool(node.table[: test.ways], width, sums[_KNOWN])
+        pool(node.table[: test.ways], width, sums[KNOWN])
     else:
         if rules.missing == BETTER_SIDE or (rules.order == ANY_ORDER and not has_missing):
-            copy_tally(sums[WHOLE], sums[_KNOWN], width)
+            copy_tally(sums[WHOLE], sums[KNOWN], width)
         else:
-            tally_rows(sums[_KNOWN], width, entries[:known], weights, targets)
-        weight = weight_of(sums[_KNOWN], width, is_numeric)
+            tally_rows(sums[KNOWN], width, entries[:known], weights, targets)
+        weight = weight_of(sums[KNOWN], width, is_numeric)
         unit, lookup = 1.0 if is_numeric else weight * LN2, table if is_whole else table[:0]
         if rules.missing == BETTER_SIDE:
             cost = _sided_cut(entries, known, weights, targets, sums, width, rules.min_leaf, lookup, node.costs,
                               node.spare, test)  # fmt: skip
             return before - cost / unit
-        cost = _scan(entries[:known], weights, targets, sums, width, 0.0, lookup, node.costs)
-        near = cost + _ROUNDING * (sums[_KNOWN, SQUARES] if is_numeric else weight)
+        cost = scan(entries[:known], weights, targets, sums, width, 0.0, lookup, node.costs)
+        near = cost + rounding(sums[KNOWN], weight, is_numeric)
         if cost == math.inf or (not has_missing and before - (2 * cost - near) / unit < to_beat):
             return NO_TEST
-        if rules.missing == OWN_BRANCH:
-            tally_rows(sums[_MISSING], width, entries[known:], weights, targets)
-        after = _settle(
-            entries[:known], weights, targets, sums, width, rules, table, node.costs, near, node.table, test
-        )
-        if rules.missing == OWN_BRANCH:
-            return before - after
+        settle(entries[:known], weights, targets, sums, width, rules, table, node.costs, near, node.table, test)
         node.labels[0], node.labels[1] = 0, 1
     return _gain_in_parts(entries[known:], weights, targets, sums, width, table, node.table[: test.ways], node.costs)
 
 
+@kernel(forceinline=True)
+def count_known(entries: Rows, missing_rank: int) -> int:
+    known = len(entries)
+    while known and entries[known - 1] >> RANK_SHIFT == missing_rank:
+        known -= 1
+    return known
+
+
+@kernel(forceinline=True)
+def rounding(tally: Floats, weight: float, is_numeric: bool) -> float:
+    """More than the errors in the costs that `scan` gives for these rows."""
+    return _ROUNDING * (float(tally[SQUARES]) if is_numeric else weight)
+
+
 @kernel
-def _scan(
+def scan(
     entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, least: float, lookup: Floats,
     costs: Floats,
 ) -> float:  # fmt: skip
@@ -111,7 +116,7 @@ def _scan(
 
     Gives the lowest, which is infinite if no cut is allowed. The `lookup` is empty unless all weights are whole.
     """
-    known, left, terms = sums[_KNOWN], sums[_LEFT], sums[_TERMS]
+    known, left, terms = sums[KNOWN], sums[_LEFT], sums[_TERMS]
     rest, moved, previous = weight_of(known, width, len(targets) > 0), 0.0, entries[0] >> RANK_SHIFT
     within = 0.0
     if len(targets):
@@ -176,7 +181,7 @@ def _sided_cut(
 ) -> float:  # fmt: skip
     """The cost of the best cut with the missing values above it or below."""
     count = len(entries)
-    cost = _scan(entries, weights, targets, sums, width, least, lookup, costs)
+    cost = scan(entries, weights, targets, sums, width, least, lookup, costs)
     place = _place_of(cost, costs)
     test.low, test.high = entries[place - 1] >> RANK_SHIFT, entries[place] >> RANK_SHIFT
     test.side = 1 if known < count else NONE
@@ -189,7 +194,7 @@ def _sided_cut(
         )
     for index in range(known):
         turned[count - known + index] = entries[index]
-    other = _scan(turned[:count], weights, targets, sums, width, least, lookup, costs)
+    other = scan(turned[:count], weights, targets, sums, width, least, lookup, costs)
     if other < cost:
         place = _place_of(other, costs)
         test.low, test.high, test.side = turned[place - 1] >> RANK_SHIFT, turned[place] >> RANK_SHIFT, 0
@@ -197,17 +202,17 @@ def _sided_cut(
 
 
 @kernel
-def _settle(
+def settle(
     entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
     costs: Floats, near: float, branches: Floats, test: Record,
 ) -> float:  # fmt: skip
     """Work out exactly the cuts that cost no more than `near`. Gives the first best's impurity, and its `branches`."""
     is_numeric, left, right, last = len(targets) > 0, sums[_LEFT], sums[_RIGHT], len(entries) - 1
-    compared, before, best, after = sums[_LEFT : _MISSING + 1], 0.0, NO_TEST, 0.0
+    compared, before, best, after = sums[_LEFT : MISSING + 1], 0.0, NO_TEST, 0.0
     if rules.missing == IN_PARTS:
-        compared, before = compared[:2], impurity(sums[_KNOWN:_LEFT], width, is_numeric, table)
+        compared, before = compared[:2], impurity(sums[KNOWN:_LEFT], width, is_numeric, table)
     for place in range(width):
-        left[place], right[place] = 0.0, sums[_KNOWN, place]
+        left[place], right[place] = 0.0, sums[KNOWN, place]
     while costs[last] > near:
         last -= 1
     for index in range(last + 1):
@@ -219,12 +224,14 @@ def _settle(
                 copy_tally(left, branches[0], width)
                 copy_tally(right, branches[1], width)
         entry = entries[index]
-        amount = weight = weights[entry & PLACE_MASK]
+        weight = weights[entry & PLACE_MASK]
         place = WEIGHT if is_numeric else entry >> CLASS_SHIFT & CLASS_MASK
         left[place], right[place] = left[place] + weight, right[place] - weight
-        for power in range((SQUARES + 1) * is_numeric):
-            amount *= targets[entry & PLACE_MASK]
-            left[power], right[power] = left[power] + amount, right[power] - amount
+        if is_numeric:
+            amount = weight * targets[entry & PLACE_MASK]
+            square = amount * targets[entry & PLACE_MASK]
+            left[SUM], right[SUM] = left[SUM] + amount, right[SUM] - amount
+            left[SQUARES], right[SQUARES] = left[SQUARES] + square, right[SQUARES] - square
     return after
 
 
@@ -239,7 +246,7 @@ def _end_of_label(entries: Rows, start: int) -> int:
 @kernel
 def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats, width: int, labels: Rows) -> int:
     """Tally a branch for each label that some row has, and give their number."""
-    ways = start = 0
+    ways = start = np.int64(0)
     while start < len(entries):
         end = _end_of_label(entries, start)
         tally_rows(branches[ways], width, entries[start:end], weights, targets)
@@ -248,22 +255,22 @@ def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats,
 
 
 @kernel
-def _one_label(
+def one_label(
     entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
     test: Record,
 ) -> float:  # fmt: skip
     """The least impurity left by one label against the rest. Without a branch of its own, missing is a label."""
     is_numeric, is_apart = len(targets) > 0, rules.missing == OWN_BRANCH
     labelled = entries[:known] if is_apart else entries
-    tally_rows(sums[_MISSING], width, entries[len(labelled) :], weights, targets)
-    lowest, start = math.inf, 0
+    tally_rows(sums[MISSING], width, entries[len(labelled) :], weights, targets)
+    lowest, start = math.inf, np.int64(0)
     while start < len(labelled):
         end = _end_of_label(labelled, start)
         tally_rows(sums[_LEFT], width, labelled[start:end], weights, targets)
         for place in range(width):
-            sums[_RIGHT, place] = sums[WHOLE, place] - sums[_MISSING, place] - sums[_LEFT, place]
+            sums[_RIGHT, place] = sums[WHOLE, place] - sums[MISSING, place] - sums[_LEFT, place]
         own, rest = weight_of(sums[_LEFT], width, is_numeric), weight_of(sums[_RIGHT], width, is_numeric)
-        after = impurity(sums[_LEFT : _MISSING + is_apart], width, is_numeric, table)
+        after = impurity(sums[_LEFT : MISSING + is_apart], width, is_numeric, table)
         if after < lowest and (is_apart or min(own, rest) >= rules.min_leaf):
             lowest, test.low = after, labelled[start] >> RANK_SHIFT
             test.side = start >= known if known < len(entries) else NONE
@@ -290,7 +297,7 @@ def _gain_in_parts(
             add_row(branches[branch], missing[index], weights, targets, shares[branch])
     if is_numeric:
         for index in range(len(missing)):
-            add_row(sums[_KNOWN], missing[index], weights, targets, 1.0)
+            add_row(sums[KNOWN], missing[index], weights, targets, 1.0)
     else:
-        pool(branches, width, sums[_KNOWN])
-    return impurity(sums[_KNOWN:_LEFT], width, is_numeric, table) - impurity(branches, width, is_numeric, table)
+        pool(branches, width, sums[KNOWN])
+    return impurity(sums[KNOWN:_LEFT], width, is_numeric, table) - impurity(branches, width, is_numeric, table)

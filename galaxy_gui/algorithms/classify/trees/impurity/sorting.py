@@ -46,7 +46,7 @@ def sorted_entries(sample: Sample, node: Node, column: int, count: int, width: i
     if is_tied or is_presorted:
         _list(ranks, node.lines, listed if is_tied else entries, entries)
     if is_tied:
-        quicksort(entries, RANK_SHIFT, node.spare, node.stop)
+        quicksort(entries, RANK_SHIFT, node.spare, node.places, node.stop)
     for index in range(count * resorts):
         listed[index] = entries[index]
     return entries, node.weights

@@ -45,10 +45,18 @@ def add_row(tally: Floats, entry: int, weights: Floats, targets: Floats, part: f
 
 @kernel
 def tally_rows(tally: Floats, width: int, entries: Rows, weights: Floats, targets: Floats) -> None:
+    if len(targets):
+        # Sums in variables are several times as fast as those in an array.
+        total = squares = weight = 0.0
+        for entry in entries:
+            target, own = targets[entry & PLACE_MASK], weights[entry & PLACE_MASK]
+            total, squares, weight = total + target * own, squares + target * target * own, weight + own
+        tally[SUM], tally[SQUARES], tally[WEIGHT] = total, squares, weight
+        return
     for place in range(width):
         tally[place] = 0.0
-    for index in range(len(entries)):
-        add_row(tally, entries[index], weights, targets, 1.0)
+    for entry in entries:
+        tally[entry >> CLASS_SHIFT & CLASS_MASK] += weights[entry & PLACE_MASK]
 
 
 @kernel(forceinline=True)
