@@ -1,29 +1,24 @@
 """Free text as counts of words."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from heapq import nsmallest
-from typing import Annotated, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
 import numpy as np
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
-from galaxy_gui.algorithms.filters.common.columns import Expanding, check_growth, new_attributes
-from galaxy_gui.algorithms.filters.common.labels import codes_among
-from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Array, Codes
-from galaxy_gui.core.data.sparse import Values, columns_of
+from galaxy_gui.algorithms.filters.common.columns import check_growth, new_attributes
+from galaxy_gui.algorithms.filters.text.counting import WordCounting, row_lengths, sources
+from galaxy_gui.algorithms.filters.text.stop_words import STOP_WORDS
+from galaxy_gui.algorithms.filters.text.tokenizer import LONGEST_NGRAM, Split, Stemmer, TermCounts, Tokenizer
+from galaxy_gui.algorithms.filters.text.vocabulary import Vocabulary, commonest, in_most_rows
+from galaxy_gui.algorithms.filters.text.weka import DELIMITERS, STRING_TO_WORD_VECTOR, unescaped
+from galaxy_gui.core.data.naming import free_names
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.runtime.parallel import blocks, parallel_map
-from galaxy_gui.core.schema import Attribute, Kind, Role
-from galaxy_gui.core.stored import stored
-
-_BLOCK_ROWS = 20_000
-_BETWEEN_WORDS = r"[^\pL\pM\pN]+"
+from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,20 +26,129 @@ class WordCounts(AttributeFilter):
     name = "word-counts"
     title = mark("Text to word counts")
     summary = mark("Replaces free text with a column for each of its commonest words.")
-    keywords = ("StringToWordVector", "bag of words", "vocabulary", "tokens")
+    keywords = ("bag of words", "vocabulary", "tokens", "TF-IDF", "stop words", "stemming", "n-grams")
+    weka = (STRING_TO_WORD_VECTOR,)
     unsuitable = mark("{title} works on text other than the class, and “{name}” is not that.")
     rank = 45
 
     words: Annotated[
-        int,
-        Option(mark("Words"), mark("How many to keep: those that are in the most rows."), minimum=1, maximum=100_000),
+        int, Option(mark("Words"), mark("How many of the commonest to keep."), minimum=1, maximum=10_000_000)
     ] = 200
-    min_rows: Annotated[int, Option(mark("Fewest rows"), mark("Rarer words are left out."), minimum=1)] = 1
+    min_rows: Annotated[
+        int,
+        Option(
+            mark("Fewest rows"),
+            mark("Rarer words are left out."),
+            minimum=1,
+            advanced=True,
+            enabled_when={"keep": ("most-rows",)},
+        ),
+    ] = 1
     presence: Annotated[bool, Option(mark("Only 0 or 1"), mark("Whether the word is there, not how often."))] = False
+    tf_idf: Annotated[
+        bool,
+        Option(mark("TF-IDF"), mark("Multiplies by ln(rows / rows with the word), so that rare words weigh more.")),
+    ] = False
+    stop_words: Annotated[
+        Literal["english", "polish"] | None,
+        Option(mark("Stop words"), mark("Leaves out this language's words of grammar, such as “the” and “of”.")),
+    ] = None
+    stemmer: Annotated[
+        Stemmer | None,
+        Option(mark("Stemmer"), mark("Cuts off endings, so that “calls” and “calling” count as “call”.")),
+    ] = None
+    ngrams: Annotated[
+        int,
+        Option(
+            mark("Longest n-gram"),
+            mark("With 2, pairs of neighbouring words are counted too."),
+            minimum=1,
+            maximum=LONGEST_NGRAM,
+        ),
+    ] = 1
+    min_ngram: Annotated[
+        int,
+        Option(
+            mark("Shortest n-gram"),
+            mark("With 2, single words are not counted."),
+            minimum=1,
+            maximum=LONGEST_NGRAM,
+            advanced=True,
+        ),
+    ] = 1
+    log_counts: Annotated[
+        bool, Option(mark("Logarithms of counts"), mark("Takes ln(1 + count) in place of the count."), advanced=True)
+    ] = False
+    same_length: Annotated[
+        bool,
+        Option(
+            mark("Rows of one length"),
+            mark("Scales each row's values to the mean Euclidean length of the training rows."),
+            advanced=True,
+        ),
+    ] = False
+    lowercase: Annotated[
+        bool, Option(mark("Lower case"), mark("Counts “Free” and “free” as one word."), advanced=True)
+    ] = True
+    split: Annotated[
+        Split,
+        Option(
+            mark("A word is"),
+            mark("A run of letters and digits, a run of the letters a to z, or whatever lies between delimiters."),
+            advanced=True,
+        ),
+    ] = "letters-digits"
+    delimiters: Annotated[
+        str,
+        Option(
+            mark("Delimiters"),
+            mark("The characters that end a word."),
+            advanced=True,
+            enabled_when={"split": ("delimiters",)},
+        ),
+    ] = DELIMITERS
+    keep: Annotated[
+        Literal["most-rows", "commonest", "commonest-by-class"],
+        Option(
+            mark("Words to keep"),
+            mark("Those in the most rows, or as in WEKA those that occur most often, in all or in each class."),
+            advanced=True,
+        ),
+    ] = "most-rows"
+    min_count: Annotated[
+        int,
+        Option(
+            mark("Fewest occurrences"),
+            mark("Rarer words are left out."),
+            minimum=1,
+            advanced=True,
+            enabled_when={"keep": ("commonest", "commonest-by-class")},
+        ),
+    ] = 1
+    pooled: Annotated[
+        bool,
+        Option(
+            mark("All texts together"),
+            mark("As in WEKA, the texts share one set of columns, which go last and are named by the word alone."),
+            advanced=True,
+        ),
+    ] = False
+    prefix: Annotated[
+        str,
+        Option(
+            mark("Prefix"),
+            mark("Goes before the word in each column's name."),
+            advanced=True,
+            enabled_when={"pooled": (True,)},
+        ),
+    ] = ""
 
     @property
     def effect(self) -> Effect:
         return Effect.LEARNED
+
+    def sees_class(self, schema: Schema) -> bool:
+        return self.keep == "commonest-by-class" and schema.has_classes
 
     def suits(self, attribute: Attribute) -> bool:
         return attribute.is_coded and attribute.role is not Role.CLASS
@@ -52,72 +156,61 @@ class WordCounts(AttributeFilter):
     def _is_default(self, attribute: Attribute) -> bool:
         return attribute.kind is Kind.TEXT and attribute.role is Role.INPUT
 
+    def _choose(self, schema: Schema) -> tuple[str, ...]:
+        names = super()._choose(schema)
+        # WEKA's range of positions passes over labels.
+        return tuple(
+            name for name in names if not self.pooled or name in self.attributes or self._is_default(schema[name])
+        )
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        if self.min_ngram > self.ngrams:
+            raise DataError(tr("The shortest n-gram must not be longer than the longest."))
+
     def fit(self, data: Dataset) -> Transform:
-        names = self.chosen(data.schema)
-        vocabularies = tuple(self._vocabulary(data.schema[name], data.column(name)) for name in names)
-        check_growth(sum(map(len, vocabularies)), len(data), tr("Keep fewer words."), cells=0)
-        groups = [[Attribute(f"{name}:{word}") for word in own] for name, own in zip(names, vocabularies, strict=True)]
-        made = new_attributes(groups, data)
-        return WordCounting(names=names, made=made, vocabularies=vocabularies, presence=self.presence)
+        names, tokenizer = self.chosen(data.schema), self._tokenizer()
+        found = [tokenizer.count(data, own) for own in sources(names, self.pooled)]
+        vocabularies = [self._vocabulary(own, data) for own in found]
+        check_growth(sum(len(own.terms) for own in vocabularies), len(data), tr("Keep fewer words."), cells=0)
+        counting = WordCounting(
+            names=names,
+            made=self._attributes(names, vocabularies, data),
+            vocabularies=tuple(own.terms for own in vocabularies),
+            presence=self.presence,
+            tokenizer=tokenizer,
+            pooled=self.pooled,
+            log_counts=self.log_counts,
+            idf=tuple(np.log(own.rows / own.rows_with) for own in vocabularies) if self.tf_idf else (),
+        )
+        if not self.same_length:
+            return counting
+        lengths = (row_lengths(counting.values(number, own)) for number, own in enumerate(found))
+        return replace(counting, lengths=tuple(float(own.sum() / max(len(own), 1)) for own in lengths))
 
-    def _vocabulary(self, attribute: Attribute, column: Codes) -> tuple[str, ...]:
-        def count_rows(rows: slice) -> dict[str, int]:
-            found = _words(attribute, column[rows])
-            pairs = np.sort(found.codes * _BLOCK_ROWS + found.rows)
-            distinct = pairs[np.diff(pairs, prepend=-1) > 0]
-            return dict(zip(found.words, np.bincount(distinct // _BLOCK_ROWS).tolist(), strict=True))
+    def _tokenizer(self) -> Tokenizer:
+        return Tokenizer(
+            split=self.split,
+            delimiters=unescaped(self.delimiters),
+            lowercase=self.lowercase,
+            stop_words=STOP_WORDS[self.stop_words] if self.stop_words else (),
+            stemmer=self.stemmer,
+            shortest=min(self.min_ngram, self.ngrams),
+            longest=self.ngrams,
+        )
 
-        counts: Counter[str] = Counter()
-        for part in parallel_map(count_rows, blocks(len(column), _BLOCK_ROWS)):
-            jobs.checkpoint()
-            counts.update(part)
-        common = ((-count, word) for word, count in counts.items() if word and count >= self.min_rows)
-        return tuple(sorted(word for _, word in nsmallest(self.words, common)))
+    def _vocabulary(self, found: TermCounts, data: Dataset) -> Vocabulary:
+        if self.keep == "most-rows":
+            return in_most_rows(found, self.words, self.min_rows)
+        classes = data.target if self.sees_class(data.schema) else np.zeros(len(data), np.int32)
+        return commonest(found, classes, self.words, self.min_count)
 
-
-class _Words(NamedTuple):
-    """Each occurrence has its row, and its position in `words`."""
-
-    words: list[str]
-    rows: Array
-    codes: Array
-
-
-def _words(attribute: Attribute, column: Codes) -> _Words:
-    """Runs of letters and digits, in lower case."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    texts = pa.array([attribute.labels[code] if code >= 0 else "" for code in column.tolist()], pa.large_string())
-    # The pattern is slow, so it is run only on the distinct pieces that lie between spaces.
-    pieces_by_row = pc.ascii_split_whitespace(texts)
-    pieces = pieces_by_row.flatten().dictionary_encode()
-    words_by_piece = pc.split_pattern_regex(pc.utf8_lower(pieces.dictionary), _BETWEEN_WORDS)
-    words = words_by_piece.flatten().dictionary_encode()
-    codes = pa.ListArray.from_arrays(words_by_piece.offsets, words.indices).take(pieces.indices)
-    rows = pc.list_parent_indices(pieces_by_row).take(pc.list_parent_indices(codes))
-    return _Words(words.dictionary.to_pylist(), rows.to_numpy(), codes.flatten().to_numpy().astype(np.int64))
-
-
-@stored("word-counting")
-@dataclass(frozen=True, kw_only=True, eq=False)
-class WordCounting(Expanding):
-    """A missing text has none of the words."""
-
-    vocabularies: tuple[tuple[str, ...], ...]
-    presence: bool
-
-    def expand(self, number: int, attribute: Attribute, column: Array) -> Iterable[Values]:
-        from scipy import sparse
-
-        vocabulary = self.vocabularies[number]
-
-        def count(rows: slice) -> "sparse.csr_array":
-            found = _words(attribute, column[rows])
-            places = codes_among(found.words, vocabulary)[found.codes]
-            cells = found.rows[places >= 0].astype(np.int32), places[places >= 0]
-            counts = sparse.csr_array((np.ones(len(cells[0])), cells), (rows.stop - rows.start, len(vocabulary)))
-            return counts.sign() if self.presence else counts
-
-        parts = parallel_map(count, blocks(len(column), _BLOCK_ROWS))
-        return columns_of(sparse.vstack([sparse.csr_array((0, len(vocabulary))), *parts], format="csr"))
+    def _attributes(
+        self, names: tuple[str, ...], vocabularies: list[Vocabulary], data: Dataset
+    ) -> tuple[tuple[Attribute, ...], ...]:
+        if self.pooled:
+            staying = set(data.schema.names).difference(names)
+            wanted = ([self.prefix + term for term in own.terms] for own in vocabularies)
+            return tuple(tuple(map(Attribute, free_names(own, staying))) for own in wanted)
+        pairs = zip(names, vocabularies, strict=True)
+        return new_attributes([[Attribute(f"{name}:{term}") for term in own.terms] for name, own in pairs], data)
