@@ -28,7 +28,7 @@ from galaxy_gui.reports.comparison import RankedFigures
 from galaxy_gui.reports.curves import curves_page
 from galaxy_gui.reports.fit_plots import fit_plots
 from galaxy_gui.reports.ranking import ScoredRun, ranked_figures
-from galaxy_gui.reports.rows import prediction_rows
+from galaxy_gui.reports.rows import prediction_rows, with_texts
 from galaxy_gui.reports.score_text import score_sections
 from galaxy_gui.reports.score_working import confusion_working, error_working
 
@@ -56,6 +56,8 @@ class Evaluation(Result):
     tested: Dataset
     predictions: Predictions
     scores: ClassScores | NumberScores
+    # For each row of `tested`, the free text that steps have replaced.
+    texts: Dataset | None = None
 
     @cached_property
     def training_rows(self) -> Dataset:
@@ -149,8 +151,9 @@ class Evaluation(Result):
         return super().short_setting() | {"class": target, "test": test, "seed": seed}
 
     def rows(self) -> RowsView:
-        data = prediction_rows(self.tested.take(self.predictions.rows), self.predictions)
-        added = len(data.schema) - len(self.tested.schema)
+        tested = self.tested if self.texts is None else with_texts(self.tested, self.texts)
+        data = prediction_rows(tested.take(self.predictions.rows), self.predictions)
+        added = len(data.schema) - len(tested.schema)
         return RowsView(key="predictions", title=tr("Predictions"), data=data, added=added)
 
     def _pages(self) -> Sequence[Page]:

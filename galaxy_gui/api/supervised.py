@@ -14,11 +14,11 @@ from galaxy_gui.api.trained import TrainedModel, read_like
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.matching import matched, missing_column
 from galaxy_gui.core.data.priors import class_prior
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
-from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.schema import Kind, Schema
 from galaxy_gui.core.steps.pipeline import with_steps
 from galaxy_gui.core.steps.preparation import REPLAYED, Preparation, needed_by, replayed
 from galaxy_gui.core.wording import listed
@@ -47,7 +47,7 @@ def train(
         >>> gx.train(gx.sample("iris"), "c45").to_dict()["leaves"]
         5
     """
-    algorithm, preparation = _checked(data, learner, filters, False, checked_groups(groups))
+    algorithm, _, preparation = _checked(data, learner, filters, False, checked_groups(groups))
     with jobs.stage(0.05, 1, tr("Training")):
         return TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
 
@@ -83,11 +83,11 @@ def evaluate(
         0.96
     """
     plan = _plan(test, seed, checked_groups(groups))
-    algorithm, preparation = _checked(data, learner, filters, fit_once, plan.groups)
+    algorithm, source, preparation = _checked(data, learner, filters, fit_once, plan.groups)
     tested, test_rows = preparation.shown, None
     with jobs.stage(0.05, 0.95, tr("Training and testing")):
         if plan.method == "file":
-            trained, test_rows, tested, predictions = _test_on_file(algorithm, preparation, test)
+            trained, source, test_rows, tested, predictions = _test_on_file(algorithm, preparation, test)
         else:
             model, predictions = _test_on_own_rows(algorithm, preparation, plan)
             trained = TrainedModel.of(algorithm, preparation, model)
@@ -103,9 +103,22 @@ def evaluate(
         model=trained,
         # The columns that the groups come from are among the rows' own.
         tested=tested.replace(groups=None) if preparation.grouped_by else tested,
+        texts=_replaced_texts(trained, source, tested),
         predictions=predictions,
         scores=scores,
     )
+
+
+def _replaced_texts(trained: TrainedModel, source: Dataset, tested: Dataset) -> Dataset | None:
+    """The texts that the model reads through steps that replace them, for each tested row."""
+    read = needed_by(trained.transforms, trained.model.needs())
+    texts = (each for each in source.schema if each.kind is Kind.TEXT and each.name in read)
+    gone = [each for each in texts if each.name not in tested.schema or tested.schema[each.name].kind is not Kind.TEXT]
+    if not gone:
+        return None
+    # A row that a step made up has no text.
+    places = source.positions_of(tested.row_ids)
+    return Dataset.of((each, np.where(places < 0, MISSING_CODE, source.column(each.name)[places])) for each in gone)
 
 
 def course_learners(data: Dataset) -> list[Learner]:
@@ -121,12 +134,13 @@ def _plan(test: Source, seed: int, groups: GroupChoice) -> TestPlan:
 
 def _checked(
     data: Source, learner: str | Learner, filters: Steps, fit_once: bool, groups: GroupChoice
-) -> tuple[Learner, Preparation]:
+) -> tuple[Learner, Dataset, Preparation]:
     algorithm, steps = resolve(learner, Learner), as_steps(filters)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
-        preparation = prepare_with_class(load(data), steps, fit_once, groups)
+        source = load(data)
+        preparation = prepare_with_class(source, steps, fit_once, groups)
     algorithm.check(preparation.shown)
-    return algorithm, preparation
+    return algorithm, source, preparation
 
 
 def _fit_on_all(algorithm: Learner, preparation: Preparation) -> Model:
@@ -148,8 +162,8 @@ def _test_on_own_rows(algorithm: Learner, preparation: Preparation, plan: TestPl
 
 def _test_on_file(
     algorithm: Learner, preparation: Preparation, test: Source
-) -> tuple[TrainedModel, Dataset, Dataset, Predictions]:
-    """The model, the test rows after the settled steps and after all, and the answers."""
+) -> tuple[TrainedModel, Dataset, Dataset, Dataset, Predictions]:
+    """The model, the test rows before the steps, after the settled ones and after all, and the answers."""
     given = read_like(test, preparation.source).data
     with jobs.stage(0, 0.7):
         trained = TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
@@ -174,7 +188,7 @@ def _test_on_file(
                 )
             )
         )
-    return trained, settled, prepared.replace(notes=notes), predictions
+    return trained, rows, settled, prepared.replace(notes=notes), predictions
 
 
 def _without_guessed_classes(preparation: Preparation, rows: Dataset, prepared: Dataset) -> Dataset:

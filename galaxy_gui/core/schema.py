@@ -243,6 +243,11 @@ class Schema:
         return self.attributes[self.class_index]
 
     @property
+    def has_only_text(self) -> bool:
+        """Whether free text is all that there is to learn from."""
+        return not self.inputs and any(each.kind is Kind.TEXT and each.role is Role.INPUT for each in self)
+
+    @property
     def has_classes(self) -> bool:
         """Whether there is a class, and it holds categories."""
         return self.class_index is not None and self.target.is_categorical

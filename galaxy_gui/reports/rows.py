@@ -32,6 +32,13 @@ def moved_names(old: Collection[str], new: Collection[str]) -> dict[str, str]:
     return dict(zip(clashing, free_names(clashing, {*old, *new}, first=1), strict=True))
 
 
+def with_texts(data: Dataset, texts: Dataset) -> Dataset:
+    """The data after the texts that it was made from, so that they can be read beside the answers."""
+    names = free_names(texts.schema.names, data.schema)
+    first = [(replace(a, name=name), column) for name, (a, column) in zip(names, texts.held_items(), strict=True)]
+    return data.with_columns([*first, *data.held_items()])
+
+
 def prediction_rows(tested: Dataset, predictions: Predictions) -> Dataset:
     """The test rows with their answers. `tested` has a row for each prediction."""
     added = answer_columns(predictions.target, predictions.scores, predictions.predicted)

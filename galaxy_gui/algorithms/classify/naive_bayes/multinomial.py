@@ -25,7 +25,6 @@ from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import column_blocks
-from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Bars, Column, PlotGrid, PlotView, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import aligned, sentences
@@ -62,7 +61,7 @@ class MultinomialBayes(Learner):
     ] = 1.0
 
     def check(self, data: Dataset) -> None:
-        if not data.schema.inputs and any(each.kind is Kind.TEXT and each.role is Role.INPUT for each in data.schema):
+        if data.schema.has_only_text:
             message = tr("{title} needs counts of words, and the data has free text.", title=tr(self.title))
             raise DataError(message, Fix(tr("Count the words"), "word-counts words=5000"))
         super().check(data)
@@ -123,6 +122,13 @@ class MultinomialModel(Model):
     def _names(self) -> list[str]:
         return [self.schema.names[index] for index in self.schema.numeric_inputs]
 
+    @cached_property
+    def _bare_words(self) -> list[str]:
+        """The names without the “text:” that they all start with if they come from one text."""
+        prefix = self._names[0].partition(":")[0] + ":"
+        is_shared = all(name.startswith(prefix) for name in self._names)
+        return [name.removeprefix(prefix) for name in self._names] if is_shared else self._names
+
     def _sums(self, data: Dataset) -> Floats:
         """The logarithm of each class's prior times its words' probabilities, by [row, class]."""
         sums = np.tile(np.log(self.classes.probabilities.T), (len(data), 1))
@@ -175,7 +181,7 @@ class MultinomialModel(Model):
             horizontal=True,
             colours=(code,),
         )
-        words = Axis("", labels=tuple(self._names[place] for place in best), inverted=True)
+        words = Axis("", labels=tuple(self._bare_words[place] for place in best), inverted=True)
         title = self.schema.target.labels[code]
         return PlotView(key="words", title=title, x=Axis(tr("Times as likely")), y=words, layers=(bars,))
 

@@ -29,6 +29,7 @@ from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
 
 _FIRST_FOR_NUMBERS = "linear"
+_FIRST_FOR_TEXT = "filtered steps=(word-counts words=5000 presence=true) learner=multinomial-bayes"
 
 
 class ClassifyTab(LearningTab):
@@ -42,7 +43,7 @@ class ClassifyTab(LearningTab):
     def __init__(self, session: Session) -> None:
         plan_panel, self.memory = PlanPanel(session), PageChoices()
         super().__init__(session, plan_panel)
-        self.plan_panel, self._predicts_classes = plan_panel, True
+        self.plan_panel, self._predicts_classes, self._has_only_text = plan_panel, True, False
         session.opened.connect(self.memory.forget_row)
         self.run_all_button = button(tr("Run all"), self.run_all)
         self.run_all_button.setToolTip(tr("Run every learner of the course that suits the data, and rank them."))
@@ -132,6 +133,9 @@ class ClassifyTab(LearningTab):
         if schema.class_index is not None and schema.target.is_coded != self._predicts_classes:
             self._predicts_classes = schema.target.is_coded
             self._switch_task()
+        if self._has_only_text != (schema.has_classes and schema.has_only_text):
+            self._has_only_text = not self._has_only_text
+            self._switch_inputs()
         self.plan_panel.show_data(self.session.data)
         self.class_question.show_notes([note for note in self.session.data.notes if note.asks_for_class])
         super().show_data()
@@ -163,6 +167,12 @@ class ClassifyTab(LearningTab):
         except GalaxyError as error:
             return error
         return None
+
+    def _switch_inputs(self) -> None:
+        """Most learners pass free text by. Where there is nothing else, an untouched form offers one that reads it."""
+        usual, for_text = map(registry.parse, (self.first_spec, _FIRST_FOR_TEXT))
+        if self.editor.algorithm == (usual if self._has_only_text else for_text):
+            self.editor.set_algorithm(for_text if self._has_only_text else usual)
 
     def _switch_task(self) -> None:
         """The class has changed between categories and numbers, so the learner follows unless it can do both."""
