@@ -23,7 +23,7 @@ _INVERT = {"-V": {"invert": True}}
 _FOLD_FLAGS: dict[str, str | FlagReader] = {
     "-N": "folds",
     "-F": "fold",
-    "-S": lambda text: {"seed": int(text) if int(text) > 0 else None},
+    "-S": lambda text: {"shuffle_seed": int(text) if int(text) > 0 else None},
 }
 
 
@@ -63,7 +63,7 @@ class KeepPart(Filter):
         bool, Option(mark("Stratified"), mark("Each fold has its share of every class."), enabled_when=_FOLD)
     ] = True
     invert: Annotated[bool, Option(mark("The other rows"), mark("Keep the rows that were not chosen."))] = False
-    seed: Annotated[
+    shuffle_seed: Annotated[
         int | None, Option(mark("Shuffle with seed"), mark("With none, the rows are not shuffled first."))
     ] = None
 
@@ -81,7 +81,9 @@ class KeepPart(Filter):
             raise DataError(tr("The data has too few rows for {folds} folds.", folds=self.folds))
 
     def fit(self, data: Dataset) -> Transform:
-        order = np.arange(len(data)) if self.seed is None else JavaRandom(self.seed).shuffled(np.arange(len(data)))
+        order = np.arange(len(data))
+        if self.shuffle_seed is not None:
+            order = JavaRandom(self.shuffle_seed).shuffled(order)
         if self.sees_class(data.schema):
             order = stratified(order, data.target, self.folds)
         if self.part == "fold":
