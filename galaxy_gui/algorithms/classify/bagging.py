@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
-from galaxy_gui.algorithms.classify.bags import Bags, noting_unlabelled, out_of_bag_text, weighted
+from galaxy_gui.algorithms.classify.bags import Bags, BagSize, OutOfBag, noting_unlabelled, out_of_bag_text, weighted
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, held_out_error
 from galaxy_gui.algorithms.classify.trees.rep_tree import RepTree
 from galaxy_gui.core import jobs
@@ -52,20 +52,8 @@ class Bagging(Wrapper):
     bags: Annotated[
         int, Option(mark("Bags"), mark("How many samples to draw, each for one member."), minimum=1, maximum=10_000)
     ] = 10
-    percent: Annotated[
-        float,
-        Option(
-            mark("Bag size (%)"),
-            mark("The rows in a bag, as a percentage of the training rows. A row may be drawn many times."),
-            above=0,
-            maximum=1000,
-            advanced=True,
-        ),
-    ] = 100.0
-    out_of_bag: Annotated[
-        bool,
-        Option(mark("Out-of-bag error"), mark("Also test each row on the members that did not see it."), advanced=True),
-    ] = False
+    percent: BagSize = 100.0
+    out_of_bag: OutOfBag = False
     as_weights: Annotated[
         bool,
         Option(mark("Copies as weights"), mark("A row drawn three times is one row of weight 3."), advanced=True),

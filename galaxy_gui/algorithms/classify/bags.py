@@ -1,6 +1,7 @@
 """The samples of rows that bagging and forests draw, and how to show them."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
@@ -9,14 +10,30 @@ from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Model, labelled
+from galaxy_gui.core.options import Option
 from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 
 _MOST_SHOWN = 10
+
+BagSize = Annotated[
+    float,
+    Option(
+        mark("Bag size (%)"),
+        mark("The rows in a bag, as a percentage of the training rows. A row may be drawn many times."),
+        above=0,
+        maximum=1000,
+        advanced=True,
+    ),
+]
+OutOfBag = Annotated[
+    bool,
+    Option(mark("Out-of-bag error"), mark("Also test each row on the members that did not see it."), advanced=True),
+]
 
 
 @stored("bags")

@@ -54,7 +54,7 @@ def quicksort(entries: Rows, shift: int, waiting: Rows, places: Array, stop: Arr
             down = downs[not_above - one - swaps]
             entries[ups[swaps]], entries[down] = entries[down], entries[ups[swaps]]
             swaps += one
-        up = np.int64(min(ups[swaps], down))
+        up = int(np.int64(min(ups[swaps], down)))
         entries[high - 1], entries[up] = entries[up], pivot
         waiting[depth] = up + 1 << _HALF | high
         high, depth = up - 1, depth + 1

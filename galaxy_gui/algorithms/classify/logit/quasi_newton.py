@@ -101,7 +101,7 @@ def _line_search(objective: Objective, start: Point, direction: Floats, longest:
     length = float(np.sqrt(direction @ direction))
     if length > longest:
         direction, length = direction * (longest / length), longest
-    slope = start.gradient @ direction
+    slope = float(start.gradient @ direction)
     if not -np.inf < slope < -_TOLERANCE:
         return start
     least = 1e-6 / (np.abs(direction) / np.maximum(np.abs(start.position), 1)).max()
@@ -109,7 +109,7 @@ def _line_search(objective: Objective, start: Point, direction: Floats, longest:
     def tried(step: float) -> _Trial:
         position = start.position + step * direction
         point = Point(position, *objective(position))
-        there = point.gradient @ direction
+        there = float(point.gradient @ direction)
         return _Trial(
             step, point, there, point.value <= start.value + _DECREASE * step * slope, there < _CURVATURE * slope
         )

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.bags import Bags, noting_unlabelled
+from galaxy_gui.algorithms.classify.bags import Bags, BagSize, OutOfBag, noting_unlabelled
 from galaxy_gui.algorithms.classify.ensemble import held_out_error
 from galaxy_gui.algorithms.classify.row_seed import row_random, seed_notes
 from galaxy_gui.algorithms.classify.trees.ensemble import Forest
@@ -91,20 +91,8 @@ class RandomForest(Learner):
             advanced=True,
         ),
     ] = "binary"
-    out_of_bag: Annotated[
-        bool,
-        Option(mark("Out-of-bag error"), mark("Also test each row on the members that did not see it."), advanced=True),
-    ] = False
-    percent: Annotated[
-        float,
-        Option(
-            mark("Bag size (%)"),
-            mark("The rows in a bag, as a percentage of the training rows. A row may be drawn many times."),
-            above=0,
-            maximum=1000,
-            advanced=True,
-        ),
-    ] = 100.0
+    out_of_bag: OutOfBag = False
+    percent: BagSize = 100.0
     min_variance: Annotated[float, replace(MIN_VARIANCE, enabled_when={"kind": ("random-tree",)})] = 1e-3
     random_ties: Annotated[bool, replace(RANDOM_TIES, enabled_when={"kind": ("random-tree",)})] = False
 

@@ -83,7 +83,8 @@ class RepTree(Learner):
         grown = grower.grow()
         tree = grower.recorded(grown)
         if len(held_out):
-            tree = _backfitted(_pruned(tree, data.take(held_out)), data.take(held_out))
+            rows = data.take(held_out)
+            tree = _backfitted(_pruned(tree, rows), rows)
         return OneTreeModel(schema=data.schema, title=self.title, trees=tree, gains=grower.gains([grown])[0])
 
     def _parts(self, data: Dataset) -> tuple[Rows, Rows]:

@@ -14,14 +14,15 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     SQUARES,
     STOPPED,
     SUM,
-    UNCOUNTED,
     WEIGHT,
     Growth,
     Node,
     Rules,
     Sample,
+    borrowed,
 )
 from galaxy_gui.algorithms.classify.trees.impurity.scoring import NO_TEST, WHOLE, score
+from galaxy_gui.algorithms.classify.trees.impurity.sorting import sorted_entries
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
     copy_tally,
     impurity,
@@ -41,9 +42,10 @@ from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.sampling.java_random import next_int
 
 
-@kernel(**UNCOUNTED)
+@kernel
 def grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
     """Grow from the first `count` rows on the stack. Gives the number of nodes, which are in the order of the text."""
+    sample, node, growth = borrowed(sample), borrowed(node), borrowed(growth)
     root, is_numeric = growth.pending[0], not sample.classes
     root.begin, root.end, root.parent, root.branch, root.depth = 0, count, NONE, NONE, 0
     root.share, waiting, grown, least_variance = 1.0, 1, 0, 0.0
@@ -132,7 +134,8 @@ def _choose(sample: Sample, node: Node, growth: Growth, rules: Rules, task: Reco
             drawn = next_int(growth.random, last + 1)
             column = columns[drawn]
             columns[drawn], columns[last] = columns[last], column
-        gain = score(sample, node, rules, column, task.end - task.begin, width, is_whole, before, best)
+        entries, weights = sorted_entries(sample, node, column, task.end - task.begin, width, rules.order)
+        gain = score(sample, node, rules, column, entries, weights, width, is_whole, before, best)
         if gain > best or (gain == best and column < chosen and not rules.random_ties):
             best, chosen, node.tests[1] = gain, column, node.tests[0]
             for way in range(test.ways * in_parts):

@@ -3,9 +3,12 @@
 A *tally* sums up some rows: the weight of each class, or else the entries SUM, SQUARES and WEIGHT of a numeric class.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numba import types
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import record_type
+from galaxy_gui.core.compiled import intrinsic_or
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 
 SUM, SQUARES, WEIGHT = range(3)
@@ -22,10 +25,6 @@ PARENT, BRANCH, COLUMN, LOW, HIGH, MISSING = range(6)
 
 # What the kernel returns in place of the number of nodes.
 STOPPED, NO_ROOM = -1, -2
-
-# For a kernel that makes no arrays, and for all that it calls. Counting references to arrays would take half of a
-# small node's time, and much of the compiler's.
-UNCOUNTED = {"_nrt": False}
 
 # A node that waits to be grown, with its rows at begin:end of the stack.
 PENDING = record_type(begin="i8", end="i8", parent="i8", branch="i8", depth="i8", weight="f8", share="f8")
@@ -107,3 +106,19 @@ class Growth(NamedTuple):
     branch_weights: Floats
     ways_of_labels: Rows
     ends: Rows
+
+
+@intrinsic_or(lambda arrays: arrays)
+def borrowed(typing: Any, arrays: Any) -> Any:
+    """A tuple whose arrays count no references, which would take half of a small node's time. Python must hold them."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        made = arguments[0]
+        for place, kind in enumerate(arrays):
+            if isinstance(kind, types.Array):
+                # An array's first field points to its count.
+                count = builder.extract_value(made, [place, 0])
+                made = builder.insert_value(made, count.type(None), [place, 0])
+        return made
+
+    return arrays(arrays), generate

@@ -16,7 +16,6 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     Rules,
     Sample,
 )
-from galaxy_gui.algorithms.classify.trees.impurity.sorting import sorted_entries
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
     LN2,
     add_row,
@@ -50,14 +49,13 @@ _BARS = np.array([math.inf, 0.0])
 
 @kernel(inline="always")
 def score(
-    sample: Sample, node: Node, rules: Rules, column: int, count: int, width: int, is_whole: bool, before: float,
-    to_beat: float,
+    sample: Sample, node: Node, rules: Rules, column: int, entries: Rows, weights: Floats, width: int, is_whole: bool,
+    before: float, to_beat: float,
 ) -> float:  # fmt: skip
     """The fall from the impurity `before`, if not less than `to_beat`. The test itself is left in `node.tests[0]`.
 
     A node `is_whole` if all its weights are whole numbers.
     """
-    entries, weights = sorted_entries(sample, node, column, count, width, rules.order)
     sums, targets, test, table = node.sums, node.targets, node.tests[0], sample.xlnx
     is_numeric, known = len(targets) > 0, count_known(entries, sample.sizes[column])
     has_missing = known < len(entries)
@@ -246,7 +244,7 @@ def _end_of_label(entries: Rows, start: int) -> int:
 @kernel
 def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats, width: int, labels: Rows) -> int:
     """Tally a branch for each label that some row has, and give their number."""
-    ways = start = np.int64(0)
+    ways = start = 0
     while start < len(entries):
         end = _end_of_label(entries, start)
         tally_rows(branches[ways], width, entries[start:end], weights, targets)
@@ -263,7 +261,7 @@ def one_label(
     is_numeric, is_apart = len(targets) > 0, rules.missing == OWN_BRANCH
     labelled = entries[:known] if is_apart else entries
     tally_rows(sums[MISSING], width, entries[len(labelled) :], weights, targets)
-    lowest, start = math.inf, np.int64(0)
+    lowest, start = math.inf, 0
     while start < len(labelled):
         end = _end_of_label(labelled, start)
         tally_rows(sums[_LEFT], width, labelled[start:end], weights, targets)

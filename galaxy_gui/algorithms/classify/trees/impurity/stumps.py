@@ -95,7 +95,7 @@ class StumpGrower:
         return Tree(parents, branches, attributes, thresholds, counts, means, missing, **subsets), gains
 
 
-@kernel(**layout.UNCOUNTED)
+@kernel
 def _best_test(
     rows: Rows, entries: Rows, columns: Array, weights: Floats, targets: Floats, rules: Rules, sums: Floats,
     costs: Floats, branches: Floats, tests: Array, tallies: Floats, stop: Array,
