@@ -45,6 +45,6 @@ def test_a_grouped_run_says_so_and_offers_plain_folds(user, tmp_path):
 def test_unused_text_is_one_click_from_being_counted(user, tmp_path):
     texts = [f"{word} and then some more words, number {n}" for n, word in enumerate(["win", "hello"] * 20)]
     tab = opened(user, tmp_path, pd.DataFrame({"label": ["spam", "ham"] * 20, "message": texts}))
-    assert user.run().to_dict()["accuracy"] == 0.5
+    assert user.run("c45").to_dict()["accuracy"] == 0.5
     user.press("Count words", within=tab)
     assert user.run().to_dict()["accuracy"] == 1
