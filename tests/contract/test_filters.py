@@ -35,6 +35,15 @@ SPECS = [
     "delete-rows rows=2,5-9",
     *("formula into=new expression=log(x0)", 'formula into=first expression="word(note, 1)"'),
     *("formula-each expression=(x-median(x))/sd(x)", "keep-rows expression=x0>mean(x0)"),
+    *("sample replace=true by_class=true bias=1", "Resample -no-replacement -Z 60", "shuffle", "keep-part"),
+    *("balance method=limit ratio=1", "smote", "SMOTE", "add-noise attribute=c0", "remove-rows attribute=x0"),
+    *(
+        "reorder attributes=c0",
+        "remove-useless percent=4",
+        "add-attribute",
+        "add-predictions learner=naive-bayes probabilities=true error=true",
+    ),
+    *("Center", "normalize each=row", "discretize binary=true", "PrincipalComponents", "random-projection labels=true"),
 ]
 STEPS = [registry.parse(spec) for spec in SPECS]
 # The awkward data sets that a filter rightly refuses.
@@ -43,8 +52,11 @@ REFUSES = {
     "add-cluster": ["no rows", "infinite"],
     "select top=2 measure=wrapper": ["infinite"],
     "edit-cell": ["no rows", "one row", "duplicates"],
+    "add-predictions": ["no rows", "infinite"],
     "delete-rows": ["no rows", "one row"],
 }
+# Their columns are made from many others, or from none.
+MIXING = ("pca", "add-cluster", "add-attribute", "add-predictions", "random-projection", "normalize each=row")
 CHECKS = [check for step in STEPS for check in checks(step, refuses=REFUSES.get(step.spec, REFUSES.get(step.name, ())))]
 
 
@@ -57,7 +69,7 @@ def test_contract(check):
     check()
 
 
-@pytest.mark.parametrize("step", [step for step in STEPS if step.name not in ("pca", "add-cluster")], ids=str)
+@pytest.mark.parametrize("step", [step for step in STEPS if not step.spec.startswith(MIXING)], ids=str)
 def test_a_column_made_from_one_other_needs_no_more(step):
     data = suitable_data()
     transform = step.fit(data)

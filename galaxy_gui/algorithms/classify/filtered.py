@@ -118,7 +118,7 @@ class Filtered(Wrapper):
         random = row_random(data, np.arange(len(data)), seed) if self.uses_row_order else JavaRandom(seed)
         stages = run_steps([self._seeded(step, random) for step in self.steps], data)
         for stage in stages:
-            if not _has_same_class(stage.data, data):
+            if stage.step.effect in REPLAYED and not _has_same_class(stage.data, data):
                 message = tr(
                     "The step {step} changes the class, which a step inside a learner may not. Add it to the data's "
                     "own steps.",

@@ -95,3 +95,9 @@ def test_each_row_is_scaled_to_its_length():
 def test_what_cannot_be_done_is_refused(spec, reason):
     with pytest.raises(gx.GalaxyError, match=reason):
         gx.apply_filters(TWENTY, [spec])
+
+
+def test_noise_inside_a_learner_changes_only_the_training_classes():
+    result = gx.evaluate(gx.sample("iris"), 'FilteredClassifier -F "AddNoise -P 100" -W IBk').to_dict()
+    assert np.sum(result["confusion"], axis=1).tolist() == [50, 50, 50]
+    assert result["accuracy"] < 0.1
