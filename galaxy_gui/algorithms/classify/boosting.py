@@ -88,4 +88,4 @@ def _heaviest(data: Dataset, percent: float) -> Dataset:
     order = np.argsort(data.weights, kind="stable")[::-1]
     weights = data.weights[order]
     enough = np.searchsorted(np.cumsum(weights), total_weight(data.weights) * (percent / 100), side="right")
-    return data.take(order[weights >= weights[min(enough, len(order) - 1)]])
+    return data.take(order[weights >= weights[min(int(enough), len(order) - 1)]])

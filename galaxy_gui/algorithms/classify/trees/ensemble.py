@@ -114,7 +114,8 @@ class Ensemble(Model, ABC):
     @property
     def _wording(self) -> Wording:
         # Galaxy's own cuts lie halfway between two values, however close.
-        return Wording(self.schema, self.schema.numeric_inputs if self.encoding is None else (), self.encoding)
+        tiny = tuple(self.schema.numeric_inputs.tolist()) if self.encoding is None else ()
+        return Wording(self.schema, tiny, self.encoding)
 
     def _gains_view(self) -> View:
         names, gains = [self.schema[index].name for index in self.schema.inputs], self.gains[list(self.schema.inputs)]

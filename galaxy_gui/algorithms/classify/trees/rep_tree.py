@@ -1,7 +1,7 @@
 """A tree grown on most of the rows, pruned on the rest, and then refilled with both."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -78,7 +78,11 @@ class RepTree(Learner):
     def _fit(self, data: Dataset) -> Model:
         data = data.drop_zero_weight()
         growing, held_out = self._parts(data)
-        limits = {"max_depth": self.max_depth, "min_leaf": self.min_leaf, "min_variance": self.min_variance}
+        limits: dict[str, Any] = {
+            "max_depth": self.max_depth,
+            "min_leaf": self.min_leaf,
+            "min_variance": self.min_variance,
+        }
         grower = Grower(data.take(growing), Style(missing=IN_PARTS, order=ROOT_SORT, **limits))
         grown = grower.grow()
         tree = grower.recorded(grown)

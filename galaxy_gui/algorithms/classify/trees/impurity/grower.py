@@ -199,7 +199,7 @@ class Grower:
     def gains(self, grown: Sequence[Grown]) -> Floats:
         """`Growth.gains`, summed over the trees, in two lines with an entry for each of the schema's attributes."""
         gains = np.zeros((2, len(self.schema)))
-        gains[:, self.schema.derived(input_positions)] = np.maximum(sum(each.gains for each in grown).T, 0)
+        gains[:, self.schema.derived(input_positions)] = np.maximum(np.sum([each.gains for each in grown], axis=0).T, 0)
         gains[1] *= self._scale**2
         return gains
 

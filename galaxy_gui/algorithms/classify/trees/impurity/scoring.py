@@ -43,6 +43,8 @@ SUMS = 6
 WHOLE, KNOWN, _LEFT, _RIGHT, MISSING, _TERMS = range(SUMS)
 NO_TEST = -math.inf
 _ROUNDING = 1e-10
+# Long runs of one label are crossed in steps of this many entries.
+_STRIDE = 32
 # Added to the cost of a cut that is not allowed, or is. That takes no jump for the processor to guess.
 _BARS = np.array([math.inf, 0.0])
 
@@ -235,8 +237,10 @@ def settle(
 
 @kernel(forceinline=True)
 def _end_of_label(entries: Rows, start: int) -> int:
-    end = start + 1
-    while end < len(entries) and entries[end] >> RANK_SHIFT == entries[start] >> RANK_SHIFT:
+    end, rank = start + 1, entries[start] >> RANK_SHIFT
+    while end + _STRIDE < len(entries) and entries[end + _STRIDE] >> RANK_SHIFT == rank:
+        end += _STRIDE
+    while end < len(entries) and entries[end] >> RANK_SHIFT == rank:
         end += 1
     return end
 

@@ -77,7 +77,7 @@ class StumpGrower:
         room = np.empty((SUMS, width)), np.empty(len(weights)), np.empty((2, width))
         column, gain = _best_test(rows, entries, columns, weights, numbers, _RULES, *room, tests, tallies, stop_flag())
         checkpoint()
-        nodes, gains = tallies.any(axis=1).nonzero()[0], np.zeros(len(self._schema))
+        nodes, gains = np.flatnonzero(tallies.any(axis=1)), np.zeros(len(self._schema))
         parents, branches, attributes, missing, labels = np.full((5, len(nodes)), NONE, np.int32)
         thresholds, counts, subsets = np.full(len(nodes), np.nan), tallies[nodes], {}
         if column != NONE:

@@ -45,8 +45,8 @@ def add_row(tally: Floats, entry: int, weights: Floats, targets: Floats, part: f
 
 @kernel
 def tally_rows(tally: Floats, width: int, entries: Rows, weights: Floats, targets: Floats) -> None:
+    # Sums in variables are several times as fast as those in an array.
     if len(targets):
-        # Sums in variables are several times as fast as those in an array.
         total = squares = weight = 0.0
         for entry in entries:
             target, own = targets[entry & PLACE_MASK], weights[entry & PLACE_MASK]
@@ -55,8 +55,13 @@ def tally_rows(tally: Floats, width: int, entries: Rows, weights: Floats, target
         return
     for place in range(width):
         tally[place] = 0.0
+    kind, weight = 0, 0.0
     for entry in entries:
-        tally[entry >> CLASS_SHIFT & CLASS_MASK] += weights[entry & PLACE_MASK]
+        if entry >> CLASS_SHIFT & CLASS_MASK != kind:
+            tally[kind], kind = weight, entry >> CLASS_SHIFT & CLASS_MASK
+            weight = tally[kind]
+        weight += weights[entry & PLACE_MASK]
+    tally[kind] = weight
 
 
 @kernel(forceinline=True)
