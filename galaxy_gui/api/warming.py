@@ -1,12 +1,13 @@
 """Compiles the kernels ahead of need, by running the algorithms on small samples."""
 
 from contextlib import suppress
+from itertools import product
 
 import galaxy_gui as gx
 from galaxy_gui.api import ENTRIES
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.runtime.kernel_cache import cache_folder
-from galaxy_gui.registry import algorithms
+from galaxy_gui.registry import algorithms, parse
 
 # Between them: mixed types with missing values, labels only, and a numeric class.
 _SAMPLES = ("labor", "weather.nominal", "cpu")
@@ -30,13 +31,15 @@ def warm_kernels() -> None:
     """Run every algorithm, and leave a mark beside the kernels for `needs_warming`."""
     warm_first_learner()
     samples = [gx.sample(name) for name in _SAMPLES]
-    for cls in algorithms():
-        for data in samples:
-            with suppress(GalaxyError):
-                if issubclass(cls, gx.Filter):
-                    gx.apply_filters(data, [cls()])
-                else:
-                    getattr(gx, ENTRIES[cls.family])(data, cls()).pages()[0].views()
+    # WEKA's names bring other defaults, which may need other kernels.
+    specs = [spec for cls in algorithms() for spec in (cls.name, *(weka.path for weka in cls.weka))]
+    for spec, data in product(specs, samples):
+        with suppress(GalaxyError):
+            algorithm = parse(spec)
+            if isinstance(algorithm, gx.Filter):
+                gx.apply_filters(data, [algorithm])
+            else:
+                getattr(gx, ENTRIES[algorithm.family])(data, algorithm).pages()[0].views()
     if folder := cache_folder():
         with suppress(OSError):
             (folder / _FINISHED).touch()
