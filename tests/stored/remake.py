@@ -37,6 +37,11 @@ OPTIONS = {
     "tune": 'search="min_leaf=1,2" folds=2',
     "apriori": "min_support=0.25",
     "dbscan": "min_points=2",
+    "bagging": "bags=2",
+    "adaboost": "rounds=2",
+    "logit-boost": "rounds=2",
+    "additive-regression": "rounds=2",
+    "stacking": "folds=2",
 }
 STEPS = (
     ("edit-cell row=1 attribute=humidity value=80", "round", "rename attribute=windy to=wind", "set-missing", "impute"),
@@ -51,7 +56,13 @@ STEPS = (
     ),
     ("delete-rows rows=2", "binary", "one-hot", "normalize", "pca", "add-cluster", "select top=2", "balance"),
     ("set-type attributes=outlook type=text", "word-counts", "set-type attributes=humidity type=date", "date-parts"),
+    ("formula into=muggy expression=temperature*humidity", "normalize each=row", "discretize binary=true", "one-hot"),
+    ("add-attribute called=spare", "add-predictions learner=zeror", "random-projection components=2"),
+    ("smote k=1", "add-noise", "PrincipalComponents"),
+    ("discretize attributes=humidity", "merge-labels attribute=outlook labels=rainy,overcast into=grey"),
 )
+# Settings whose models hold types of their own.
+VARIANTS = ("naive-bayes numbers=kernels", "naive-bayes numbers=intervals", "SMO", "SMO -K RBFKernel", "Logistic")
 # Types that live only while a learner is being tested.
 NEVER_WRITTEN = {"pipeline", "pinned-class", "chosen-rows", "unchanged", "relabelling"}
 
@@ -64,6 +75,9 @@ def results():
     for number, steps in enumerate(STEPS):
         yield f"steps {number}", gx.evaluate(weather, "naive-bayes", filters=steps, test="train")
     yield "constant", gx.evaluate(weather.take([0, 1]).replace(), "svm", test="train")
+    for spec in VARIANTS:
+        yield spec, gx.evaluate(weather, spec, test="train")
+    yield "EM", gx.cluster(weather, "EM -N 2", test="split:66")
     samples = [gx.sample(name).take(range(14)).replace() for name in SAMPLES]
     for cls in registry.algorithms():
         if cls.family in ENTRIES:
