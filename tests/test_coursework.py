@@ -10,14 +10,12 @@ import pytest
 
 import galaxy_gui as gx
 from galaxy_gui import registry
+from galaxy_gui.algorithms.absent import NEAREST
 
 REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "reference" / "coursework.jsonl"
-# Each line of these files has a data file and a scheme, for a case whose cause docs/weka.md gives.
-MISSES = {
-    tuple(line.split(" ", 1))
-    for path in (Path(__file__).parent / "weka_misses").glob("*.txt")
-    for line in path.read_text(encoding="utf-8").splitlines()
-}
+# Each line has a data file and a scheme, for a case whose cause docs/weka.md gives.
+_LINES = Path(__file__).with_name("weka_misses.txt").read_text(encoding="utf-8").splitlines()
+MISSES = {tuple(line.split(" ", 1)) for line in _LINES}
 CASES = defaultdict(list)
 for each in map(json.loads, REFERENCE.read_text(encoding="utf-8").splitlines() if REFERENCE.exists() else ()):
     CASES[" + ".join(filter(None, [*each["filters"], each["scheme"]]))].append(each)
@@ -53,10 +51,9 @@ def outcome(case):
 @pytest.mark.parametrize("scheme", CASES or [""], ids=lambda scheme: scheme.replace("weka.", "").replace(" ", "_"))
 def test_a_scheme_gives_wekas_results(shared, scheme):
     first = CASES[scheme][0]
-    try:
-        typed = [registry.parse(line) for line in filter(None, [*first["filters"], first["scheme"]])]
-    except gx.GalaxyError as error:
-        pytest.skip(str(error))
+    if (first["scheme"] or "").partition(" ")[0].rpartition(".")[2] in NEAREST:
+        pytest.skip("docs/weka.md lists it as absent")
+    typed = [registry.parse(line) for line in filter(None, [*first["filters"], first["scheme"]])]
     assert registry.parse(first["as_weka_prints_it"]) == typed[-1]
     outcomes = {case["file"]: outcome(case) for case in CASES[scheme]}
     missed = {file: pair for file, pair in outcomes.items() if pair[0] != pair[1]}

@@ -20,7 +20,7 @@ from galaxy_gui.gui.widgets.parts import column, panel, row
 
 _PICTURE_WIDTH = 680
 # The rest follow by name.
-_FIRST_PAGES = ("tour", "data-files", "preprocess", "classify", "cluster", "associate", "lessons", "weka")
+_FIRST_PAGES = ("tour", "data-files", "preprocess", "formulas", "classify", "cluster", "associate", "lessons", "weka")
 
 
 def show_manual(parent: QWidget, session: Session, page: str) -> None:

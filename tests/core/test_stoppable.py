@@ -67,7 +67,7 @@ def test_stop_leaves_a_thread_behind():
 def test_a_script_without_a_main_guard_runs_once(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "import os\nfrom galaxy_gui.core import stoppable\nprint('top')\nstoppable.in_process(os.getpid)\n"
+        "import os\nfrom galaxy_gui.core.runtime import stoppable\nprint('top')\nstoppable.in_process(os.getpid)\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60, check=True)
     assert (done.stdout, done.stderr) == ("top\n", "")
@@ -75,7 +75,7 @@ def test_a_script_without_a_main_guard_runs_once(tmp_path):
 
 def test_a_busy_worker_dies_with_its_parent():
     script = (
-        "import functools, os, threading, time\nfrom galaxy_gui.core import stoppable\n"
+        "import functools, os, threading, time\nfrom galaxy_gui.core.runtime import stoppable\n"
         "print(stoppable.in_process(os.getpid), flush=True)\nthreading.Timer(0.2, os._exit, [0]).start()\n"
         "stoppable.in_process(functools.partial(time.sleep, 600))"
     )
@@ -86,7 +86,7 @@ def test_a_busy_worker_dies_with_its_parent():
 
 def test_a_call_that_stop_left_behind_does_not_upset_the_exit():
     script = (
-        "import threading, time\nfrom galaxy_gui.core import blas\nentered = threading.Event()\n"
+        "import threading, time\nfrom galaxy_gui.core.runtime import blas\nentered = threading.Event()\n"
         "threading.Thread(target=blas.one_thread()(lambda: (entered.set(), time.sleep(600))), daemon=True).start()\n"
         "entered.wait()"
     )

@@ -59,10 +59,13 @@ STEPS = (
     ("formula into=muggy expression=temperature*humidity", "normalize each=row", "discretize binary=true", "one-hot"),
     ("add-attribute called=spare", "add-predictions learner=zeror", "random-projection components=2"),
     ("smote k=1", "add-noise", "PrincipalComponents"),
-    ("discretize attributes=humidity", "merge-labels attribute=outlook labels=rainy,overcast into=grey"),
+    ("set-type attributes=outlook type=text", "word-counts ngrams=2"),
 )
 # Settings whose models hold types of their own.
 VARIANTS = ("naive-bayes numbers=kernels", "naive-bayes numbers=intervals", "SMO", "SMO -K RBFKernel", "Logistic")
+# On a numeric class, this step brings a note.
+CORRELATED = 'AttributeSelection -E CorrelationAttributeEval -S "Ranker -N 2"'
+AS_WORDS = ("set-type attributes=temperature type=text", "word-counts min_rows=1")
 # Types that live only while a learner is being tested.
 NEVER_WRITTEN = {"pipeline", "pinned-class", "chosen-rows", "unchanged", "relabelling"}
 
@@ -77,8 +80,12 @@ def results():
     yield "constant", gx.evaluate(weather.take([0, 1]).replace(), "svm", test="train")
     for spec in VARIANTS:
         yield spec, gx.evaluate(weather, spec, test="train")
+    yield "once", gx.evaluate(weather, "zeror", filters=("smote k=1", "add-noise"), fit_once=True, test="train")
+    yield "sparse", gx.evaluate(weather, "SMO -K RBFKernel", filters=AS_WORDS, test="train")
     yield "EM", gx.cluster(weather, "EM -N 2", test="split:66")
     samples = [gx.sample(name).take(range(14)).replace() for name in SAMPLES]
+    samples.append(gx.sample("iris").take(range(0, 150, 10)).replace())
+    yield "noted", gx.evaluate(samples[2], "zeror", filters=CORRELATED, test="train")
     for cls in registry.algorithms():
         if cls.family in ENTRIES:
             algorithm = registry.parse(f"{cls.name} {OPTIONS.get(cls.name, '')}")
@@ -114,9 +121,10 @@ def main():
     # Text that is read keeps how it wrote its numbers.
     prices = DataState(source=gx.load(pd.DataFrame({"price": ["1,5", "2,25", "10,75"], "sold": ["no", "yes", "no"]})))
     weather, specs = sample("weather.numeric"), ("zeror", "oner")
+    words = DataState(source=gx.apply_filters(weather, AS_WORDS))
     compared = gx.compare(weather, specs, repeats=2, folds=2, cache=False)
     comparison = ComparisonRun(compared, (ComparedData(weather.name, weather),), specs)
-    Project(iris.with_step("discretize"), tuple(runs), (prices,), (comparison,)).save(FOLDER / "everything.gxproject")
+    Project(iris.with_step("discretize"), tuple(runs), (prices, words), (comparison,)).save(FOLDER / "everything.gxproject")
     named["cuts"].predictor.save(FOLDER / "cuts.gxmodel")
     named["kmeans"].predictor.save(FOLDER / "kmeans.gxmodel")
     expected = {name: outcome(result) for name, result in named.items()}
