@@ -10,20 +10,21 @@ from benchmarks import inputs, suites
 from benchmarks.harness import Case, Unavailable, best_seconds
 
 
-def run(case: Case, with_weka: bool) -> bool:
+def run(case: Case, with_weka: bool, is_quick: bool) -> bool:
     """Print the case's row, and say whether it holds its floors."""
     try:
         job, peers = case.build()
     except Unavailable as reason:
         print(f"| {case.name} | skipped: {reason} | |", flush=True)
         return True
-    own = best_seconds(job)
+    # Galaxy's first run may load compiled code, so it always gets a second.
+    own = best_seconds(job, 2 if is_quick else 4)
     holds, ratios = case.limit is None or own <= case.limit, []
     for peer in peers:
         if peer.name.startswith("WEKA") and not with_weka:
             continue
         try:
-            seconds = best_seconds(peer.job)
+            seconds = best_seconds(peer.job, 1 if is_quick else 4)
         except Unavailable as reason:
             ratios.append(f"{peer.name} skipped: {reason}")
             continue
@@ -41,6 +42,7 @@ def main() -> int:
     parser.add_argument("suites", nargs="*", help=f"any of: {', '.join(known)}")
     parser.add_argument("--only", default="", help="run the cases whose name holds this text")
     parser.add_argument("--no-weka", action="store_true")
+    parser.add_argument("--quick", action="store_true", help="time a peer only once if it takes over a second")
     parser.add_argument("--data", type=Path, default=inputs.classic_folder, help="the folder of classic ARFF files")
     arguments = parser.parse_args()
     inputs.classic_folder = arguments.data
@@ -50,7 +52,7 @@ def main() -> int:
         for name in arguments.suites or known
         for case in importlib.import_module(f"{suites.__name__}.{name}").cases()
     )
-    outcomes = [run(case, not arguments.no_weka) for case in cases if arguments.only in case.name]
+    outcomes = [run(case, not arguments.no_weka, arguments.quick) for case in cases if arguments.only in case.name]
     return 0 if all(outcomes) else 1
 
 

@@ -39,10 +39,10 @@ class Timed:
     seconds: float
 
 
-def best_seconds(job: Job) -> float:
-    """The best of four to seven runs, or of as many as start within half a minute."""
+def best_seconds(job: Job, least: int = 4) -> float:
+    """The best of `least` to seven runs, or of as many as start within half a minute."""
     times: list[float] = []
-    while len(times) < _MOST_REPEATS and sum(times) < (_ENOUGH_SECONDS if len(times) > 3 else 10 * _ENOUGH_SECONDS):
+    while len(times) < _MOST_REPEATS and sum(times) < (min(least, _ENOUGH_SECONDS) if len(times) >= least else 30):
         gc.collect()
         start = time.perf_counter()
         outcome = job()

@@ -46,4 +46,4 @@ def _texts() -> Dataset:
 def _against_weka(scheme: str, make: Callable[[], Dataset]) -> tuple[Job, Sequence[Peer]]:
     data = make()
     weka = weka_peer.cross_validate(f"weka.classifiers.bayes.{scheme}", inputs.as_file(data))
-    return partial(gx.evaluate, data, scheme), (Peer("WEKA", weka),)
+    return partial(gx.evaluate, data, scheme), (Peer("WEKA", weka, 8),)
