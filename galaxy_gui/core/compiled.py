@@ -16,6 +16,7 @@ from galaxy_gui.core.runtime import kernel_cache
 Function = TypeVar("Function", bound=Callable[..., Any])
 _config: Any = numba.config
 _lock = Lock()
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @overload
@@ -39,7 +40,7 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         return partial(kernel, **options)
     if _config.DISABLE_JIT:
         return function
-    jit = partial(numba.njit, function, **{"nogil": True, "error_model": "numpy"} | options)
+    jit = partial(numba.njit, function, **_OPTIONS | options)
     # numba inlines only its own dispatchers.
     return jit() if "inline" in options else _Kernel(function, jit)
 
@@ -55,8 +56,8 @@ class _Kernel:
     def __init__(self, function: Callable[..., Any], jit: Callable[..., Any]) -> None:
         update_wrapper(self, function)
         self._function, self._jit = function, jit
-        # What other kernels call becomes part of them, and needs no files of its own.
-        self._uncached: Any = self._jit()
+        # What other kernels call becomes part of them, and needs no files of its own, nor a way in from Python.
+        self._linked: Any = self._jit(no_cpython_wrapper=True)
         self._dispatcher: Any = None
         self._folder: Path | None = None
         self._sealed_signatures = 0
@@ -67,8 +68,8 @@ class _Kernel:
             return dispatcher(*listed, **named)
         except OSError:
             # Kernels open no files, so this is the cache, as on a full disk.
-            self._dispatcher = self._uncached
-            return self._uncached(*listed, **named)
+            self._dispatcher = self._jit()
+            return self._dispatcher(*listed, **named)
         finally:
             if self._folder and (count := len(dispatcher.overloads)) != self._sealed_signatures:
                 self._sealed_signatures = count
@@ -79,14 +80,14 @@ class _Kernel:
 
     def as_called_by_kernels(self) -> Any:
         # numba sees that a function calls itself only if it meets the very dispatcher that it is compiling.
-        return self._open() if self._function.__name__ in self._function.__code__.co_names else self._uncached
+        return self._open() if self._function.__name__ in self._function.__code__.co_names else self._linked
 
     def _open(self) -> Any:
         with _lock:
             if self._dispatcher is None:
                 name = f"{inspect.getfile(self._function)}:{self._function.__qualname__}"
                 self._folder = kernel_cache.checked_folder(name)
-                self._dispatcher = self._cached_in(self._folder) if self._folder else self._uncached
+                self._dispatcher = self._cached_in(self._folder) if self._folder else self._jit()
         return self._dispatcher
 
     def _cached_in(self, folder: Path) -> Any:
@@ -96,7 +97,7 @@ class _Kernel:
             # A function that has no file cannot be cached.
             with suppress(RuntimeError):
                 return self._jit(cache=True)
-            return self._uncached
+            return self._jit()
         finally:
             _config.CACHE_DIR = chosen
 

@@ -35,7 +35,7 @@ def is_settled(node: Record, criteria: Criteria) -> bool:
     return node.weight < 2 * criteria.min_leaf - TOLERANCE or node.errors < TOLERANCE
 
 
-@kernel
+@kernel(inline="always")
 def _has_lists(lists: Rows, state: Record, begin: int, end: int) -> bool:
     return (end - begin) * LIST_ROOM <= lists.shape[1] and end - state.list_start < lists.shape[1]
 
@@ -121,7 +121,7 @@ def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> 
     return low - column.offset
 
 
-@kernel
+@kernel(inline="always")
 def _score_columns(
     table: RankedTable, buffers: TreeBuffers, scratch: SplitScratch, criteria: Criteria, node: int, begin: int, end: int
 ) -> None:

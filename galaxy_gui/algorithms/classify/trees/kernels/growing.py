@@ -54,7 +54,7 @@ def grow(
     return DONE
 
 
-@kernel
+@kernel(inline="always")
 def _put_off_largest(tasks: Array) -> None:
     """The last element is free, for the swap."""
     largest, free = 0, len(tasks) - 1

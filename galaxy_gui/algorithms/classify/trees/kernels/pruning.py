@@ -102,7 +102,7 @@ def prune(table: RankedTable, buffers: TreeBuffers, decisions: Array, pruning: P
     return DONE
 
 
-@kernel
+@kernel(inline="always")
 def _judge(
     table: RankedTable, buffers: TreeBuffers, task: Record, decision: Record, pruning: Pruning, most_branches: int
 ) -> int:
@@ -143,7 +143,7 @@ def _judge(
     return DONE
 
 
-@kernel
+@kernel(inline="always")
 def _try_branch(
     table: RankedTable,
     buffers: TreeBuffers,

@@ -176,7 +176,7 @@ def adopt(nodes: Array, tasks: Array, state: Record, parent: int) -> None:
     nodes[parent].child = following
 
 
-@kernel
+@kernel(inline="always")
 def _group_by_cut(
     ranks: Array, first: int, cut: int, missing: int, rows: Array, weights: Floats, spare: Rows, spare_weights: Floats
 ) -> tuple[int, int]:
@@ -202,7 +202,7 @@ def _group_by_cut(
     return np.int64(low), back  # type: ignore[return-value]
 
 
-@kernel
+@kernel(inline="always")
 def _group_by_label(ranks: Array, missing: int, rows: Array, weights: Floats, buffers: TreeBuffers) -> int:
     """Rows by label, with the labels left in `buffers.entries`. Gives the start of the missing ones."""
     entries, known = buffers.entries[: len(rows)], 0

@@ -47,7 +47,7 @@ def _looked_up(weight: float, lookup: Floats) -> float:
     return lookup[np.uint32(weight)] if len(lookup) else xlogx(weight)
 
 
-@kernel
+@kernel(inline="always")
 def _weight_of(entry: int, weights: Floats) -> float:
     """With no weights, each entry weighs 1."""
     return weights[entry & PLACE_MASK] if len(weights) else 1.0
@@ -99,7 +99,7 @@ def score(
     candidate.split = (_looked_up(total, lookup) - branches - _looked_up(total - known_weight, lookup)) / total
 
 
-@kernel
+@kernel(inline="always")
 def _best_cut(
     entries: Rows,
     weights: Floats,
@@ -129,7 +129,7 @@ def _best_cut(
     return to_beat - beaten, _looked_up(moved, lookup) + _looked_up(known_weight - moved, lookup)
 
 
-@kernel
+@kernel(inline="always")
 def _are_apart(values: Floats, gap: float, previous: int, rank: int) -> bool:
     return rank != previous if gap == 0.0 else values[previous] + gap < values[rank]
 
