@@ -124,7 +124,9 @@ def main():
     words = DataState(source=gx.apply_filters(weather, AS_WORDS))
     compared = gx.compare(weather, specs, repeats=2, folds=2, cache=False)
     comparison = ComparisonRun(compared, (ComparedData(weather.name, weather),), specs)
-    Project(iris.with_step("discretize"), tuple(runs), (prices, words), (comparison,)).save(FOLDER / "everything.gxproject")
+    Project(iris.with_step("discretize"), tuple(runs), (prices, words), (comparison,)).save(
+        FOLDER / "everything.gxproject"
+    )
     named["cuts"].predictor.save(FOLDER / "cuts.gxmodel")
     named["kmeans"].predictor.save(FOLDER / "kmeans.gxmodel")
     expected = {name: outcome(result) for name, result in named.items()}
