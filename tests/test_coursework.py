@@ -10,7 +10,6 @@ import pytest
 
 import galaxy_gui as gx
 from galaxy_gui import registry
-from galaxy_gui.algorithms.absent import NEAREST
 
 REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "reference" / "coursework.jsonl"
 # Each line has a data file and a scheme, for a case whose cause docs/weka.md gives.
@@ -51,8 +50,6 @@ def outcome(case):
 @pytest.mark.parametrize("scheme", CASES or [""], ids=lambda scheme: scheme.replace("weka.", "").replace(" ", "_"))
 def test_a_scheme_gives_wekas_results(shared, scheme):
     first = CASES[scheme][0]
-    if (first["scheme"] or "").partition(" ")[0].rpartition(".")[2] in NEAREST:
-        pytest.skip("docs/weka.md lists it as absent")
     typed = [registry.parse(line) for line in filter(None, [*first["filters"], first["scheme"]])]
     assert registry.parse(first["as_weka_prints_it"]) == typed[-1]
     outcomes = {case["file"]: outcome(case) for case in CASES[scheme]}

@@ -16,6 +16,6 @@ _BY_NEAREST = {
     "dbscan": "OPTICS",
     "kmeans": "XMeans",
     "pca": "IndependentComponents",
-    "apriori": "FPGrowth PredictiveApriori Tertius FilteredAssociator",
+    "apriori": "PredictiveApriori Tertius FilteredAssociator",
 }
 NEAREST = {absent: nearest for nearest, names in _BY_NEAREST.items() for absent in names.split()}

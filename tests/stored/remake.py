@@ -36,6 +36,7 @@ OPTIONS = {
     "mlp": "epochs=20",
     "tune": 'search="min_leaf=1,2" folds=2',
     "apriori": "min_support=0.25",
+    "fp-growth": "min_support=0.25",
     "dbscan": "min_points=2",
     "bagging": "bags=2",
     "adaboost": "rounds=2",

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from galaxy_gui.algorithms.associate.items import check_columns, items_named, read_items
 from galaxy_gui.algorithms.associate.rules import CONCLUSION, CONDITION, WHOLE, Criteria, measured
@@ -22,13 +22,23 @@ from galaxy_gui.core.views import Working
 _REPORTED = ("support", "confidence", "lift", "leverage", "conviction")
 _MAX_REQUIRED = 32
 _WEKA_MEASURES = {"0": "confidence", "1": "lift", "2": "leverage", "3": "smoothed-conviction"}
-_WEKA_MIN_SCORES = {"lift": 1.1, "leverage": 0.1, "smoothed-conviction": 1.1}
 
 
 def _weka_measure(text: str) -> Mapping[str, object]:
     if text not in _WEKA_MEASURES:
         raise ValueError(text)
     return {"rank_by": _WEKA_MEASURES[text]} | ({} if text == "0" else {"min_confidence": 0.0})
+
+
+WEKA_DEFAULTS = {"min_confidence": 0.9, "max_rules": 10, "rank_by": "confidence", "items": "all", "step": 0.05}
+WEKA_FLAGS: dict[str, Any] = {
+    "-N": "max_rules",
+    "-M": "min_support",
+    "-D": "step",
+    "-T": _weka_measure,
+    "-C": lambda text: {"min_score": float(text), "min_confidence": 0.0},
+    "-U": only(1),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,20 +50,15 @@ class Apriori(RuleMiner):
     weka = (
         WekaName(
             "weka.associations.Apriori",
-            defaults={"min_confidence": 0.9, "max_rules": 10, "rank_by": "confidence", "items": "all", "step": 0.05},
-            values={
-                "-N": "max_rules",
-                "-M": "min_support",
-                "-D": "step",
-                "-T": _weka_measure,
-                "-C": lambda text: {"min_score": float(text), "min_confidence": 0.0},
-                "-U": only(1),
-                "-S": only(-1),
-                "-c": only(-1),
-            },
+            defaults=WEKA_DEFAULTS,
+            values={**WEKA_FLAGS, "-S": only(-1), "-c": only(-1)},
             switches={"-A": {"class_only": True}, "-Z": {"items": "skip-first"}, "-I": {}, "-R": {}, "-V": {}},
         ),
     )
+    # Whether WEKA's search rounds a support up to whole rows, and not to the nearest.
+    rounds_up: ClassVar[bool] = False
+    # Its thresholds where none is given.
+    usual_scores: ClassVar[Mapping[str, float]] = {"lift": 1.1, "leverage": 0.1, "smoothed-conviction": 1.1}
 
     min_support: Annotated[
         float | None,
@@ -129,12 +134,13 @@ class Apriori(RuleMiner):
         Option(mark("Most items"), mark("The most items in an itemset, and so in a rule."), minimum=1, advanced=True),
     ] = None
     items: Annotated[
-        Literal["auto", "present", "all", "skip-first"],
+        Literal["auto", "present", "all", "skip-first", "positive"],
         Option(
             mark("Items"),
             mark(
                 "Present: yes/no and 0/1 columns count only where they say yes, as in baskets. All: every value is an"
-                " item. Skip-first: all but each attribute's first label. Auto chooses between present and all."
+                " item. Skip-first: all but each attribute's first label. Positive: the same, but an only label counts."
+                " Auto chooses between present and all."
             ),
             advanced=True,
         ),
@@ -174,7 +180,7 @@ class Apriori(RuleMiner):
         criteria = self._criteria(data, items)
         search = Search(data=data, items=items, criteria=criteria, max_size=self._max_size, max_rules=self.max_rules)
         if self.step is not None:
-            mined = search.stepping_down(self.step, self.min_support or 0.1)
+            mined = search.stepping_down(self.step, self.min_support or 0.1, self.rounds_up)
         else:
             mined = search.useful() if self.min_support is None else search.at(self.min_support)
         table = mined.table[: self.max_rules]
@@ -202,7 +208,7 @@ class Apriori(RuleMiner):
         return min(filter(None, (sides, self.max_items)), default=None)
 
     def _criteria(self, data: Dataset, items: Items) -> Criteria:
-        usual = _WEKA_MIN_SCORES.get(self.rank_by, -math.inf) if self.step else -math.inf
+        usual = self.usual_scores.get(self.rank_by, -math.inf) if self.step else -math.inf
         return Criteria(
             measure=self.rank_by,
             min_score=usual if self.min_score is None else self.min_score,

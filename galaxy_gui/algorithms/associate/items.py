@@ -114,7 +114,9 @@ def read_items(data: Dataset, reading: str, whole_class: bool) -> tuple[Items, t
     )
     # In a basket, a flag is one item that goes by the attribute's name.
     bare = values.in_flag & baskets & ~(whole_class & (values.attributes == schema.class_index))
-    kept = (counts > 0) & np.where(bare, values.means_yes, values.codes >= (reading == "skip-first"))
+    has_others = np.bincount(values.attributes)[values.attributes] > 1
+    first_kept = has_others if reading == "positive" else reading == "skip-first"
+    kept = (counts > 0) & np.where(bare, values.means_yes, values.codes >= first_kept)
     names = np.where(bare, np.array(schema.names, object)[values.attributes], values.names)
     items = Items(
         names=tuple(names[kept]), attributes=values.attributes[kept], values=values.codes[kept], counts=counts[kept]

@@ -53,7 +53,7 @@ class Search:
     def at(self, support: float) -> MinedRules:
         return self._or_refusal(support, self._rows_for(support))
 
-    def stepping_down(self, step: float, lowest: float) -> MinedRules:
+    def stepping_down(self, step: float, lowest: float, rounds_up: bool) -> MinedRules:
         """WEKA's search, with its arithmetic: support falls by repeated subtraction, and is rounded to whole rows."""
         rows = len(self.data)
         lowest, support, tried = max(lowest, 1 / rows), 1.0, 0
@@ -62,7 +62,7 @@ class Search:
             share = support * rows
             # For class rules it rounds up instead, and so asks for one more row after the least slip.
             rounding = 0.5 if self.criteria.concludable is None else 0 if share.is_integer() else 1.000001
-            if (count := max(1, int(share + rounding))) != tried:
+            if (count := max(1, math.ceil(share) if rounds_up else int(share + rounding))) != tried:
                 mined, tried = self._or_refusal(round(support, 12), count), count
             if support == lowest or len(mined.table) >= (self.max_rules or math.inf):
                 return replace(mined, support=round(support, 12))

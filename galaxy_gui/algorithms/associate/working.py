@@ -12,7 +12,7 @@ from galaxy_gui.core.rule_miner import Rules
 from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 
 _SHOWN = 60
-_RULES_IN_FULL = 3
+RULES_IN_FULL = 3
 
 
 def working(data: Dataset, rules: Rules, min_confidence: float) -> Working:
@@ -21,18 +21,18 @@ def working(data: Dataset, rules: Rules, min_confidence: float) -> Working:
     lattice = Lattice(data, sets.items, rules.min_count, LIMIT)
     lattice.grow(len(sets.by_size), lambda grown: levels.append(grown.first_candidates(_SHOWN)))
     last, joins = lattice.first_candidates(_SHOWN) if lattice.size else (None, 0)
-    steps = [_threshold_step(rules), _items_step(rules)]
+    steps = [threshold_step(rules), _items_step(rules)]
     steps += [_level_step(rules, size, *level) for size, level in enumerate(levels, 2)]
     if last is not None:
         steps.append(_last_step(rules, last, joins))
     if lattice.size > 1:
         steps.append(_rules_step(lattice, rules, min_confidence))
-    steps += [_measures_step(rules, rule) for rule in range(min(len(rules), _RULES_IN_FULL))]
-    answer = tuple(rules.measures["confidence"][:_RULES_IN_FULL])
+    steps += [measures_step(rules, rule) for rule in range(min(len(rules), RULES_IN_FULL))]
+    answer = tuple(rules.measures["confidence"][:RULES_IN_FULL])
     return Working(key="working", title=tr("How Apriori found the rules"), steps=tuple(steps), answer=answer)
 
 
-def _threshold_step(rules: Rules) -> WorkingStep:
+def threshold_step(rules: Rules) -> WorkingStep:
     rows, support = rules.itemsets.rows, short_number(rules.min_support, 6)
     text = tr_n(
         "An itemset's support is the share of rows that hold all its items. To be frequent it needs {n} row.",
@@ -132,7 +132,7 @@ def _rules_step(lattice: Lattice, rules: Rules, min_confidence: float) -> Workin
     return WorkingStep(tr("Rules"), text, views=(view,))
 
 
-def _measures_step(rules: Rules, rule: int) -> WorkingStep:
+def measures_step(rules: Rules, rule: int) -> WorkingStep:
     sets = rules.itemsets
     both, condition, conclusion = (
         sets.counts[side[rule]] for side in (rules.wholes, rules.conditions, rules.conclusions)
