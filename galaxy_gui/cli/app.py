@@ -25,6 +25,7 @@ COMMANDS = {
     "cluster": mark("Group the rows that are alike."),
     "associate": mark("Find frequent itemsets and association rules."),
     "compare": mark("Compare learners over data sets, with tests of significance."),
+    "weka": mark("Run one of WEKA's command lines."),
     "algorithms": mark("List the algorithms, or one algorithm's options."),
 }
 _REPEATED = ("--filter", "--ignore", "--chart")

@@ -60,7 +60,8 @@ def english():
     polish = [
         re.sub(r"\{.*?\}", " ", text) for entry in entries for text in (entry.msgstr, *entry.msgstr_plural.values())
     ]
-    return words(source) - words(polish)
+    # The menu names each language in that language.
+    return words(source) - words(polish) - {"english"}
 
 
 # Specs, markup, words that were cut short, the names of keys, and what an option's help says to type.

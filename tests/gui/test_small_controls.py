@@ -120,7 +120,7 @@ def test_the_what_if_form_refuses_a_word_for_a_number(user):
 
 @pytest.mark.parametrize("sample", ["iris", "cpu"])
 def test_a_learner_without_working_still_answers_for_a_row(user, sample):
-    result, page = working_of(user, sample, "random-forest trees=3", "One row")
+    result, page = working_of(user, sample, "boosting rounds=3", "One row")
     answers = result.model.predict(gx.sample(sample)).select_dtypes("number")
     expected = answers.iloc[0, -3:] if sample == "iris" else answers.filter(like="predicted").iloc[0, :1]
     assert user.tab.display.view.answer == pytest.approx(expected.to_numpy())
