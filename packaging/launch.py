@@ -57,7 +57,8 @@ def main(words: list[str]) -> int:
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
         return max(subprocess.call([SCRIPTS / tool, *options], cwd=ROOT) for tool, *options in checks)
     if task == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *words[1:]], cwd=ROOT)
+        workers = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
+        return subprocess.call([PYTHON, "-m", "pytest", *workers, *words[1:]], cwd=ROOT)
     if task == "bench":
         return subprocess.call([PYTHON, "-m", "benchmarks", *words[1:]], cwd=ROOT)
     if task == "survey":

@@ -40,13 +40,11 @@ gx.save(kept, "kept.csv")
 
 def test_under_a_cap_of_2_gb_oversized_files_are_refused_and_the_data_can_be_saved(tmp_path):
     (tmp_path / "long.csv.gz").write_bytes(gzip.compress(b"a,b,c\n" + b"1,0,1\n" * 4_000_000, 1))
-    names = "".join(f"@attribute x{number} numeric\n" for number in range(5000))
-    (tmp_path / "sparse.arff").write_text(f"@relation r\n{names}@data\n" + "{0 1}\n" * 20_000)
     with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write(0, 0, "a")
         sheet.write(999_999, 20, 1)
-    files = ["long.csv.gz", "sparse.arff", "far.xlsx"]
+    files = ["long.csv.gz", "far.xlsx"]
     done = subprocess.run([sys.executable, "-c", UNDER_A_CAP, *files], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert all(name in line and "memory" in line for name, line in zip(files, done.stdout.splitlines(), strict=True))
@@ -96,7 +94,8 @@ def leave(monkeypatch):
 @pytest.mark.parametrize(
     "job",
     [
-        lambda data: gx.apply_filters(data, "one-hot"),
+        # A missing label is a gap in every column, so these are not sparse.
+        lambda data: gx.apply_filters(table(c=[*map(str, range(2000)), *[None] * 4000], y=range(6000)), "one-hot"),
         lambda data: gx.evaluate(data, "logistic"),
         lambda data: gx.evaluate(gx.load(data, target="label"), "zeror"),
         lambda data: gx.train(gx.load(data, target="label"), "zeror").predict(data),

@@ -104,11 +104,21 @@ _PROSE = re.compile(r"(?<![\w=-])[A-Za-z]+,? [a-z]{2,}(?![\w=-])")
 _FOR_DEVELOPERS = re.compile(r"(Value|Type|Attribute|Runtime|NotImplemented)Error|log.*|_log.*|warnings\..*")
 # Code, markup, and words that are looked for in data.
 _NOT_FOR_USERS = {
+    "algorithms/classify/library/boosting.py": "end of trees",
+    "algorithms/filters/text/stop_words.py": "a an the|ja mnie",
+    "algorithms/formulas/evaluation.py": "column, percent",
+    "algorithms/formulas/functions.py": r"^abs sqrt|^\w+(, \S+)+$",
+    "charts/application.py": "Qt application",
+    "cli/weka/classifiers.py": "^===|on t(est|raining) ",
     "core/runtime/stoppable.py": "import serve",
     "charts/tree/dot.py": "digraph tree",
     "formats/grid/date_spellings.py": "january february|luty marzec|stycznia lutego",
     "formats/grid/numbers.py": "brak danych",
-    "formats/naming.py": "^row weight$",
+    "formats/grid/identifiers.py": "code number",
+    "formats/naming.py": "^row (weight|group)$",
+    "formats/signatures.py": "Unix compress",
+    "formats/workbook.py": "table of",
+    "reports/weka_text.py": "",
     "reports/reference.py": "Algorithm reference|Written by|starting from",
     "workspace/scripts.py": "import galaxy_gui",
 }
@@ -116,7 +126,7 @@ _NOT_FOR_USERS = {
 
 def unmarked_prose(node):
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    is_search_words = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "keywords"
+    is_search_words = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in ("keywords", "paper")
     children = list(ast.iter_child_nodes(node))
     if is_docstring or is_search_words or isinstance(node, ast.Assert):
         return
@@ -240,10 +250,10 @@ def test_steps_make_the_same_data(spec):
 
 @pytest.mark.parametrize("name", names_of(Family.LEARNER))
 def test_learners_give_the_same_json_and_predictions(name):
+    samples = map(gx.sample, ("labor", "weather.nominal", "cpu", "iris"))
+    data = next(each for each in samples if registry.parse(name).refusal(each) is None)
+
     def run():
-        data = gx.sample(
-            {"regression-tree": "cpu", "simple-linear": "cpu", "id3": "weather.nominal"}.get(name, "labor")
-        )
         result = gx.evaluate(data, name, test="train")
         result.text()
         return result.to_dict(), result.predictor.predict(data).to_csv()

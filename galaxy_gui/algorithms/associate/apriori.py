@@ -30,7 +30,14 @@ def _weka_measure(text: str) -> Mapping[str, object]:
     return {"rank_by": _WEKA_MEASURES[text]} | ({} if text == "0" else {"min_confidence": 0.0})
 
 
-WEKA_DEFAULTS = {"min_confidence": 0.9, "max_rules": 10, "rank_by": "confidence", "items": "all", "step": 0.05}
+WEKA_DEFAULTS = {
+    "min_support": 0.1,
+    "min_confidence": 0.9,
+    "max_rules": 10,
+    "rank_by": "confidence",
+    "items": "all",
+    "step": 0.05,
+}
 WEKA_FLAGS: dict[str, Any] = {
     "-N": "max_rules",
     "-M": "min_support",

@@ -22,7 +22,7 @@ class FPGrowth(Apriori):
     weka = (
         WekaName(
             "weka.associations.FPGrowth",
-            defaults={**WEKA_DEFAULTS, "items": "positive", "min_support": 0.1},
+            defaults={**WEKA_DEFAULTS, "items": "positive"},
             values={**WEKA_FLAGS, "-P": only(2), "-I": lambda text: {"max_items": None if text == "-1" else int(text)}},
             switches={"-S": {"max_rules": None}},
         ),

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.builder import COLLAPSE_SLACK, Builder, pruning_at
+from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
 from galaxy_gui.algorithms.classify.trees.induction import TreeSettings
 from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    COLLAPSE_SLACK,
     COLUMN,
     DONE,
     NONE,

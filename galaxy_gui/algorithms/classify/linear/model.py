@@ -54,7 +54,7 @@ class LinearModel(Model):
     def _used(self) -> Rows:
         return np.flatnonzero(self.solution.used)
 
-    @cached_property
+    @property
     def terms(self) -> list[str]:
         names = self.encoding.names(self.schema)
         return [

@@ -30,7 +30,6 @@ from galaxy_gui.core.jobs import checkpoint, stop_flag
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.schema import Schema
 
-COLLAPSE_SLACK = 1e-3
 MAX_COUNTS = 1 << 28
 _NODE_BYTES = 64
 _CELLS_BETWEEN_PAUSES = 10_000_000
@@ -112,7 +111,7 @@ class Builder:
         as_leaf = self.nodes["errors"].copy()
         as_tree = np.where(self.nodes["column"] == NONE, as_leaf, 0.0)
         sum_errors(self.nodes["parent"].copy(), as_leaf, as_tree, False)
-        decisions = self._cut_back(as_tree >= as_leaf - COLLAPSE_SLACK, layout.COLLAPSED, as_leaf, as_tree)
+        decisions = self._cut_back(as_tree >= as_leaf - layout.COLLAPSE_SLACK, layout.COLLAPSED, as_leaf, as_tree)
         return decisions[decisions["verdict"] != layout.KEPT]
 
     def prune_by_estimate(self, pruning: Pruning) -> Array:

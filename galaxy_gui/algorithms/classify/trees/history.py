@@ -5,9 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.builder import COLLAPSE_SLACK, Snapshot
+from galaxy_gui.algorithms.classify.trees.builder import Snapshot
 from galaxy_gui.algorithms.classify.trees.induction import Induction, TreeSettings
-from galaxy_gui.algorithms.classify.trees.kernels.layout import COLLAPSED, KEPT, NONE, PRUNED, RAISED, Record
+from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    COLLAPSE_SLACK,
+    COLLAPSED,
+    KEPT,
+    NONE,
+    PRUNED,
+    RAISED,
+    Record,
+)
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import PRUNING_SLACK
 from galaxy_gui.algorithms.classify.trees.outline import Outline
 from galaxy_gui.algorithms.classify.trees.split_working import SplitWorking

@@ -11,6 +11,8 @@ Record: TypeAlias = Any
 
 # Weights and gains closer than this are equal, as in WEKA.
 TOLERANCE = 1e-6
+# A test is collapsed unless it saves more training errors than this.
+COLLAPSE_SLACK = 1e-3
 NONE = -1
 # Of a two-way test, for missing values.
 THIRD_BRANCH = 2
