@@ -17,7 +17,7 @@ class FPGrowth(Apriori):
     name = "fp-growth"
     title = mark("FP-growth")
     summary = mark("The same rules as Apriori, with the FP-tree as its working.")
-    keywords = ("association", "basket", "frequent pattern", "FP-tree")
+    keywords = ("association", "basket", "itemsets", "frequent pattern", "FP-tree")
     paper = "J. Han, J. Pei and Y. Yin (2000). Mining frequent patterns without candidate generation. SIGMOD, 1-12."
     weka = (
         WekaName(

@@ -2,12 +2,13 @@
 
 import shlex
 from argparse import REMAINDER, ArgumentParser, Namespace
+from collections.abc import Callable
 from functools import partial
 
 from galaxy_gui.cli.outputs import print_notes
 from galaxy_gui.cli.progress import watched
 from galaxy_gui.cli.weka import classifiers, unsupervised
-from galaxy_gui.cli.weka.flags import Flags, split_flags
+from galaxy_gui.cli.weka.flags import Flags, Printed, split_flags
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.registry import find, parse
@@ -15,7 +16,7 @@ from galaxy_gui.registry import find, parse
 _CLASS_PATH = ("-cp", "-classpath")
 _JAVAS_OWN = (*_CLASS_PATH, "-X", "--add-opens=", "weka.Run")
 # For each family: what runs it, its flags that take a value, and those that do not.
-_RUNS = {
+_RUNS: dict[Family, tuple[Callable[..., Printed], str, str]] = {
     Family.LEARNER: (classifiers.classify, "-t -T -c -x -s -split-percentage -m -p", "-o -v -no-cv"),
     Family.FILTER: (unsupervised.apply_filter, "-i -o -c -r -s", "-b"),
     Family.CLUSTERER: (unsupervised.find_clusters, "-t -c", ""),
