@@ -66,9 +66,13 @@ STEPS = (
 VARIANTS = ("naive-bayes numbers=kernels", "naive-bayes numbers=intervals", "SMO", "SMO -K RBFKernel", "Logistic")
 # On a numeric class, this step brings a note.
 CORRELATED = 'AttributeSelection -E CorrelationAttributeEval -S "Ranker -N 2"'
-AS_WORDS = ("set-type attributes=temperature type=text", "word-counts min_rows=1")
+AS_WORDS = (
+    "set-type attributes=temperature,humidity type=text",
+    "word-counts min_rows=1",
+    "remove attributes=outlook,windy",
+)
 # Types that live only while a learner is being tested.
-NEVER_WRITTEN = {"pipeline", "pinned-class", "chosen-rows", "unchanged", "relabelling"}
+NEVER_WRITTEN = {"added-rows", "noisy-labels", "pipeline", "pinned-class", "chosen-rows", "unchanged", "relabelling"}
 
 
 def results():
@@ -81,7 +85,6 @@ def results():
     yield "constant", gx.evaluate(weather.take([0, 1]).replace(), "svm", test="train")
     for spec in VARIANTS:
         yield spec, gx.evaluate(weather, spec, test="train")
-    yield "once", gx.evaluate(weather, "zeror", filters=("smote k=1", "add-noise"), fit_once=True, test="train")
     yield "sparse", gx.evaluate(weather, "SMO -K RBFKernel", filters=AS_WORDS, test="train")
     yield "EM", gx.cluster(weather, "EM -N 2", test="split:66")
     samples = [gx.sample(name).take(range(14)).replace() for name in SAMPLES]

@@ -27,7 +27,10 @@ _RUNS: dict[Family, tuple[Callable[..., Printed], str, str]] = {
 def configure(parser: ArgumentParser) -> None:
     # Every word is WEKA's or Java's, so none is taken for an option of the parser's.
     parser.prefix_chars = ""
-    parser.add_argument("words", nargs=REMAINDER)
+    parser.usage = "%(prog)s CLASS FLAGS"
+    example = tr("Give one of WEKA's classes and its flags, as in: galaxy weka J48 -C 0.1 -t iris.arff")
+    parser.add_argument("words", nargs=REMAINDER, metavar="CLASS FLAGS", help=example)
+    parser.set_defaults(parser=parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -35,8 +38,8 @@ def run(arguments: Namespace) -> None:
     while words and words[0].startswith(_JAVAS_OWN):
         words = words[2 if words[0] in _CLASS_PATH else 1 :]
     if not words or words[0] in ("-h", "--help"):
-        print(tr("Give one of WEKA's classes and its flags, as in: galaxy weka J48 -C 0.1 -t iris.arff"))
-        return
+        arguments.parser.print_help()
+        arguments.parser.exit()
     name = words[0].lstrip(".")
     work, valued, switches = _RUNS[find(name)[0].family]
     given, own = split_flags(words[1:], valued.split(), switches.split())
