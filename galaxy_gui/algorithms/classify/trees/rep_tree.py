@@ -89,7 +89,9 @@ class RepTree(Learner):
         if len(held_out):
             rows = data.take(held_out)
             tree = _backfitted(_pruned(tree, rows), rows)
-        return OneTreeModel(schema=data.schema, title=self.title, trees=tree, gains=grower.gains([grown])[0])
+        return OneTreeModel(
+            schema=data.schema, title=self.title, trees=tree.grown_on(data.schema), gains=grower.gains([grown])[0]
+        )
 
     def _parts(self, data: Dataset) -> tuple[Rows, Rows]:
         """The positions of the rows that grow the tree, and of those held back."""

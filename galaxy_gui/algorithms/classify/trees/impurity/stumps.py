@@ -35,7 +35,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     TOLERANCE,
     Record,
 )
-from galaxy_gui.algorithms.classify.trees.training import input_positions, ranked_rows
+from galaxy_gui.algorithms.classify.trees.training import ranked_rows
 from galaxy_gui.algorithms.classify.trees.tree import Tree, single_labels
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows, frozen
@@ -45,8 +45,11 @@ from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import column_blocks
 
 _RULES = Rules(0, 1, 0.0, 0.0, OWN_BRANCH, layout.ANY_ORDER, False)
-# The branch that leads to each node. The one label comes before the rest.
-_OF_CUT, _OF_LABEL = np.array([[NONE, 0, 1, THIRD_BRANCH], [NONE, 1, 0, THIRD_BRANCH]])
+# The four nodes' parents, branches, attributes, branches for missing values and labels. One label precedes the rest.
+_OF_CUT, _OF_LABEL = (
+    np.array([[NONE, 0, 0, 0], [NONE, *sides, THIRD_BRANCH], [NONE] * 4, [THIRD_BRANCH, *[NONE] * 3], [NONE] * 4], "i4")
+    for sides in ((0, 1), (1, 0))
+)
 
 
 class StumpGrower:
@@ -56,7 +59,7 @@ class StumpGrower:
         self._schema, self._classes = data.schema, len(data.schema.target.labels)
         self._ranked, lines = ranked_rows(data)
         self._rows = np.arange(len(data)) | (data.target.astype(np.int64) << CLASS_SHIFT if self._classes else 0)
-        ranks = self._ranked.ranks
+        ranks, self._is_numeric = self._ranked.ranks, self._ranked.columns["numeric"].tolist()
         memory.require(8 * len(ranks) * len(data))
         self._entries = np.empty((len(ranks), len(data)), np.int64)
         for some in column_blocks(np.arange(len(ranks)), len(data)):
@@ -77,22 +80,26 @@ class StumpGrower:
         room = np.empty((SUMS, width)), np.empty(len(weights)), np.empty((2, width))
         column, gain = _best_test(rows, entries, columns, weights, numbers, _RULES, *room, tests, tallies, stop_flag())
         checkpoint()
-        nodes, gains = np.flatnonzero(tallies.any(axis=1)), np.zeros(len(self._schema))
-        parents, branches, attributes, missing, labels = np.full((5, len(nodes)), NONE, np.int32)
-        thresholds, counts, subsets = np.full(len(nodes), np.nan), tallies[nodes], {}
-        if column != NONE:
-            own, low, high = columns[column], tests[1]["low"], tests[1]["high"]
-            parents[1:], attributes[0], missing[0] = 0, self._schema.derived(input_positions)[column], THIRD_BRANCH
-            branches[:], gains[attributes[0]] = (_OF_CUT if own["numeric"] else _OF_LABEL)[nodes], max(gain, 0)
-            if own["numeric"]:
-                values = self._ranked.values[own["offset"] :]
+        gains, sizes = np.zeros(len(self._schema)), tallies[:, WEIGHT] if len(numbers) else tallies.sum(axis=1)
+        nodes, thresholds, subsets = sizes.nonzero()[0], np.full(4, np.nan), {}
+        is_cut = column == NONE or self._is_numeric[column]
+        parents, branches, attributes, missing, labels = (_OF_CUT if is_cut else _OF_LABEL).take(nodes, axis=1)
+        if column == NONE:
+            missing[0] = NONE
+        else:
+            (low, high, *_), attribute = tests[1].item(), self._schema.inputs[column]
+            attributes[0], gains[attribute] = attribute, max(gain, 0)
+            if is_cut:
+                values = self._ranked.values[columns["offset"][column] :]
                 thresholds[0] = midpoints(values[low], values[high], is_strict=False)
             else:
                 labels[0] = low
-                subsets = single_labels(labels, int(own["distinct"]))
-        means = None if self._classes else centre + scale * (counts[:, SUM, np.newaxis] / counts[:, WEIGHT:])
-        counts = counts if self._classes else counts[:, WEIGHT:].copy()
-        return Tree(parents, branches, attributes, thresholds, counts, means, missing, **subsets), gains
+                subsets = single_labels(labels, int(columns["distinct"][column]))
+        counts, means = tallies.take(nodes, axis=0), None
+        if not self._classes:
+            counts, means = counts[:, WEIGHT:].copy(), centre + scale * (counts[:, SUM, None] / counts[:, WEIGHT:])
+        tree = Tree(parents, branches, attributes, thresholds[: len(nodes)], counts, means, missing, **subsets)
+        return tree.grown_on(self._schema), gains
 
 
 @kernel
