@@ -60,3 +60,25 @@ def duplicated(rows: int) -> Dataset:
     random, (columns, classes) = np.random.default_rng(1), _blobs(100, 20)
     picked = random.integers(100, size=rows)
     return _table("copies", columns[:, picked], (classes[picked] + (random.random(rows) < 0.1)) % 3)
+
+
+@cache
+def mixed(rows: int, numbers: int, labels: int, classes: int, gaps: float = 0.0, seed: int = 0) -> Dataset:
+    """Noisy rows of related numbers and of labels. The class is not linear in them. With 0 `classes` it is a number."""
+    random, count = np.random.default_rng(seed), max(classes, 1)
+    hidden = random.normal(size=(6, rows))
+    features = np.vstack([hidden, hidden[:3] * hidden[3:], hidden[:2] > 0.5])
+    scores = random.normal(size=(count, len(features))) @ features + random.normal(size=(count, rows))
+    mixing = random.normal(size=(numbers + labels, 6)) * (random.random((numbers + labels, 6)) < 0.3)
+    values = mixing @ hidden + 0.5 * random.normal(size=(numbers + labels, rows))
+    is_gap = random.random(values.shape) < gaps
+    pairs = [
+        (Attribute(f"x{at}"), np.where(is_gap[at], np.nan, (10 + 3 * values[at]).round(1 + at % 3)))
+        for at in range(numbers)
+    ]
+    for at in range(numbers, numbers + labels):
+        codes = np.digitize(values[at], np.quantile(values[at], np.sort(random.random(1 + at % 5))))
+        pairs.append((_labels(f"c{at}-", 2 + at % 5), np.where(is_gap[at], -1, codes)))
+    target = _labels("class", classes, Role.CLASS) if classes else Attribute("y", role=Role.CLASS)
+    answers = scores.argmax(axis=0) if classes else scores[0].round(3)
+    return Dataset.of([*pairs, (target, answers)], name=f"mixed-{rows}-{numbers}-{labels}-{classes}-{gaps}-{seed}")
