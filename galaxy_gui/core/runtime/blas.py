@@ -5,15 +5,14 @@ The commands and the window set that at start-up, but a script's BLAS is the scr
 
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ContextDecorator, ExitStack
+from collections.abc import Callable
+from contextlib import ContextDecorator, ExitStack, suppress
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
-_lock, _limit, _users = threading.Lock(), ExitStack(), 0
-# threadpoolctl lets only the thread that set a limit lift it.
-_keeper = ThreadPoolExecutor(1, "galaxy-blas")
+_lock, _limits, _users = threading.Lock(), ExitStack(), 0
+_limited: ThreadpoolController | None = None
 
 
 class one_thread(ContextDecorator):
@@ -23,19 +22,28 @@ class one_thread(ContextDecorator):
     """
 
     def __enter__(self) -> None:
-        global _users
+        global _users, _limited
         with _lock:
-            if not _users:
-                libraries = _libraries("scipy.linalg" in sys.modules)
-                _keeper.submit(lambda: _limit.enter_context(libraries.limit(limits=1))).result()
-            _users += 1
+            libraries = _libraries("scipy.linalg" in sys.modules)
+            if libraries is not _limited and any(each["num_threads"] != 1 for each in libraries.info()):
+                _apart(lambda: _limits.callback(_apart, libraries.limit(limits=1).restore_original_limits))
+            _users, _limited = _users + 1, libraries
 
     def __exit__(self, *failure: object) -> None:
-        global _users
+        global _users, _limited
         with _lock:
             _users -= 1
             if not _users:
-                _keeper.submit(_limit.close).result()
+                _limits.close()
+                _limited = None
+
+
+def _apart(change: Callable[[], object]) -> None:
+    """A thread that sets a limit keeps all others from changing it, as long as it lives. So this one ends at once."""
+    # No thread starts once Python is exiting.
+    with suppress(RuntimeError):
+        (thread := threading.Thread(target=change)).start()
+        thread.join()
 
 
 @cache

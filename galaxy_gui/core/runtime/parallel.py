@@ -1,16 +1,22 @@
-"""One bounded pool of threads, for work that releases the GIL."""
+"""One bounded pool of threads, for work that releases the GIL.
+
+One rule shares the cores: the threads that are at work divide them evenly. While a map runs side by side, BLAS has
+one thread. A library that takes a number of OpenMP threads is given `own_share()`, since more threads than free cores
+are many times slower.
+"""
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import copy_context
 from itertools import chain
 from typing import Any, TypeVar, cast
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Rows
+from galaxy_gui.core.runtime import blas
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -21,6 +27,22 @@ POOL_THREAD = "galaxy-pool"
 _BLOCK_CELLS = 200_000
 _BLOCK_COLUMNS = 500
 _pool = ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix=POOL_THREAD)
+_busy_threads: list[int] = []
+
+
+@contextmanager
+def busy_core() -> Iterator[None]:
+    """Inside, this thread counts as being at work."""
+    _busy_threads.append(thread := threading.get_ident())
+    try:
+        yield
+    finally:
+        _busy_threads.remove(thread)
+
+
+def own_share() -> int:
+    """How many threads a library may use now."""
+    return max(WORKERS // (len(set(_busy_threads)) or 1), 1)
 
 
 def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
@@ -49,6 +71,7 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
             answers[index] = work(pending[index])
             jobs.checkpoint(1.0)
 
+    @busy_core()
     def drain() -> None:
         while not failures:
             with lock:
@@ -62,11 +85,12 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
 
     wanted = range(min(WORKERS, len(pending)) - 1)
     helpers: list[Future[None]] = []
-    # Once a script's main thread has ended, Python's pools take no work, and the caller does it all.
-    with suppress(RuntimeError):
-        helpers.extend(_pool.submit(copy_context().run, drain) for _ in wanted)
-    drain()
-    wait([helper for helper in helpers if not helper.cancel()])
+    with blas.one_thread() if wanted else nullcontext():
+        # Once a script's main thread has ended, Python's pools take no work, and the caller does it all.
+        with suppress(RuntimeError):
+            helpers.extend(_pool.submit(copy_context().run, drain) for _ in wanted)
+        drain()
+        wait([helper for helper in helpers if not helper.cancel()])
     if failures:
         try:
             raise failures[min(failures)]

@@ -89,16 +89,44 @@ def test_values_on_and_beside_a_threshold_go_the_librarys_way(offset, unit):
 
 @pytest.mark.parametrize(("classes", "objective"), [(0, "regression"), (2, "binary"), (4, "multiclass")])
 @pytest.mark.parametrize("missing", [0, 0.2])
-def test_boosting_answers_as_lightgbm_does(classes, objective, missing):
-    data, new = (mixed(300, classes=classes, missing=missing, seed=seed) for seed in (0, 1))
-    model = fit("boosting rounds=20 min_leaf=5", data)
-    settings = {"objective": objective, "num_class": 4 if classes == 4 else 1, "min_data_in_leaf": 5, "lambda_l2": 1}
+def test_boosting_answers_as_lightgbm_does_with_labels_as_categories(classes, objective, missing):
+    random = np.random.default_rng(0)
+    x = np.column_stack([random.normal(size=1200), *(random.integers(size, size=1200) for size in (2, 5, 40))])
+    y = x[:, 0] + x[:, 1] + x[:, 2] % 2 + random.normal(size=40)[x[:, 3].astype(int)]
+    x[random.random(x.shape) < missing] = np.nan
+    y = np.digitize(y, np.quantile(y, np.arange(1, classes) / classes)) if classes else y + np.isnan(x[:, 2])
+    labels = {f"c{n}": [None if np.isnan(code) else f"{code:02.0f}" for code in x[:, n]] for n in (1, 2, 3)}
+    everything = table(x=x[:, 0], **labels, y=list(map(str, y)) if classes else y)
+    data, new = everything.part(slice(900)), everything.part(slice(900, None))
+    model = fit("boosting rounds=20 min_leaf=10", data)
+    assert max(np.diff(model.trees.subset_starts)) > 1
+
+    x = np.column_stack(everything.columns[:-1])
+    x[:, 1:] = np.where(x[:, 1:] < 0, [np.nan, 5, 40], x[:, 1:])
+    settings = {"objective": objective, "num_class": 4 if classes == 4 else 1, "min_data_in_leaf": 10, "lambda_l2": 1}
     settings |= {"learning_rate": 0.4 / 3, "lambda_l2": 4 / 3} if classes == 4 else {}
-    rows = lightgbm.Dataset(input_matrix(model.encoding, data, False), data.target if classes else standardised(data))
-    truth = lightgbm.train(settings | {"min_data_in_bin": 1, "verbosity": -1, "num_threads": 1}, rows, 20)
-    expected = truth.predict(input_matrix(model.encoding, new, False))
+    settings |= {"min_data_in_bin": 1, "max_cat_to_onehot": 16, "min_data_per_group": 10, "num_threads": 1}
+    rows = lightgbm.Dataset(x[:900], data.target if classes else standardised(data), categorical_feature=[2, 3])
+    expected = lightgbm.train(settings | {"verbosity": -1}, rows, 20).predict(x[900:])
     found = model.scores(new)[:, 1] if classes == 2 else model.scores(new)
-    np.testing.assert_allclose(found, expected if classes else in_own_units(expected, data), atol=1e-9)
+    np.testing.assert_allclose(found, expected if classes else in_own_units(expected, data), atol=1e-6)
+
+
+def test_boosting_tells_apart_the_labels_of_a_small_table():
+    data = table(c=list("abcdef") * 5, y=list("ynynny") * 5)
+    np.testing.assert_array_equal(fit("boosting", data).scores(data).argmax(axis=1), data.target)
+
+
+def test_early_stopping_finds_the_best_round_and_then_fits_all_rows():
+    data, learner = mixed(150, classes=0), registry.parse("boosting rounds=25 rate=0.7 min_leaf=2 patience=25")
+    train, test = np.arange(100), data.take(np.arange(100, 150))
+    models = (fit(f"boosting rounds={rounds} rate=0.7 min_leaf=2", data.take(train)) for rounds in range(1, 26))
+    best = 1 + np.argmin([np.square(model.scores(test) - test.target).sum() for model in models])
+    assert learner.stopped_early(data, train, np.arange(100, 150))[0].rounds == best < 25
+    model = learner.fit(data)
+    plain = fit(f"boosting rounds={model.facts()['trees']} rate=0.7 min_leaf=2", data)
+    assert f"kept {model.facts()['trees']} of at most 25" in model.notes[0].text
+    np.testing.assert_array_equal(model.scores(data), plain.scores(data))
 
 
 @pytest.mark.parametrize("classes", [2, 4])

@@ -8,7 +8,6 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.library.cores import busy_core, own_share
 from galaxy_gui.algorithms.classify.library.model import Coding, ConstantModel, input_matrix
 from galaxy_gui.algorithms.encoding import (
     Encoding,
@@ -27,7 +26,9 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import busy_core, own_share
 from galaxy_gui.core.runtime.stoppable import in_process, in_thread
+from galaxy_gui.core.schema import Schema
 
 T = TypeVar("T")
 
@@ -102,13 +103,24 @@ class LibraryLearner(Learner):
     def _bytes(self, problem: Problem) -> float:
         """About the least memory that a fit takes, besides its rows."""
 
-    def check(self, data: Dataset) -> None:
-        super().check(data)
-        width = data.schema.derived(width_of, MOST_LABELS) or 1
+    def _width(self, schema: Schema) -> int:
+        """The most columns that `_dense_rows` has."""
+        return schema.derived(width_of, MOST_LABELS)
+
+    def _dense_rows(self, encoding: Encoding, data: Dataset, dtype: Any) -> Array:
+        # Trees read a column at a time.
+        return np.asarray(input_matrix(encoding, data, not self.grows_trees, dtype, "F" if self.grows_trees else "C"))
+
+    def _problem(self, data: Dataset) -> Problem:
+        width = self._width(data.schema) or 1
         if self.takes_sparse and is_mostly_zero(data):
             # Time and memory go by the cells that a row has.
             width = held_cells(data, data.schema.inputs) // len(data) + 1
-        problem = Problem(len(data), width, len(data.schema.numeric_inputs), len(data.schema.target.labels))
+        return Problem(len(data), width, len(data.schema.numeric_inputs), len(data.schema.target.labels))
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        problem = self._problem(data)
         check_cells(problem.rows, problem.width)
         if (hours := self._seconds(problem) / 3600) > MAX_HOURS:
             message = tr(
@@ -132,6 +144,9 @@ class LibraryLearner(Learner):
         return model
 
     def _coded_fit(self, data: Dataset) -> Model:
+        return self._through_coding(data, self._model)
+
+    def _through_coding(self, data: Dataset, fit: Callable[[Problem, Examples, Coding], Model]) -> Model:
         encoding = Encoding.of(data, "spacing" if self.grows_trees else "standard", most_labels=MOST_LABELS)
         if is_sparse := self.takes_sparse and is_mostly_zero(data):
             encoding = encoding.uncentred(data)
@@ -146,18 +161,17 @@ class LibraryLearner(Learner):
             wanted = (data.target - mean) / scale
         if not len(encoding) or wanted.min() == wanted.max():
             return ConstantModel(schema=data.schema, title=self.title, answer=constant)
-        width = held_cells(data, data.schema.inputs) // len(data) + 1 if is_sparse else len(encoding)
-        problem = Problem(len(data), width, len(data.schema.numeric_inputs), len(coding.classes))
+        problem = replace(self._problem(data), classes=len(coding.classes))
         dtype = np.float32 if self.single_precision else np.float64
-        # Trees read a column at a time.
-        rows = input_matrix(
-            encoding, data, not self.grows_trees, dtype, "F" if self.grows_trees else "C", may_be_sparse=is_sparse
-        )
+        if is_sparse:
+            rows = input_matrix(encoding, data, not self.grows_trees, dtype, may_be_sparse=True)
+        else:
+            rows = self._dense_rows(encoding, data, dtype)
         if self.grows_trees and not is_sparse:
             # A column with no values is as useless as a constant one, and would be slower.
             rows[:, np.isnan(np.fmin.reduce(rows))] = 0
         try:
-            return self._model(problem, Examples(rows, wanted, data.given_weights, data.row_ids), coding)
+            return fit(problem, Examples(rows, wanted, data.given_weights, data.row_ids), coding)
         except ValueError as error:
             message = tr("{title} could not be fitted: {reason}", title=tr(self.title), reason=error)
             raise DataError(message) from error

@@ -12,7 +12,7 @@ from galaxy_gui.algorithms.classify.trees.traversal import preorder
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 
 
 class BinaryTree(NamedTuple):
@@ -47,7 +47,9 @@ def attribute_gains(gains: Floats, coding: Coding) -> Floats:
 
 def cart_trees(members: Sequence[BinaryTree], coding: Coding) -> Tree:
     """From trees that read float32, and answer with a mean or with the shares of whole numbers of rows."""
-    tree, values = _converted(members, coding.encoding, single_precision=True)
+    nodes, roots = _joined(members)
+    tree, order = _converted(nodes, roots, coding.encoding, single_precision=True)
+    values = nodes.values.take(order, axis=0)
     if not len(coding.classes):
         return replace(tree, values=coding.mean + coding.scale * values)
     values *= tree.counts
@@ -60,24 +62,34 @@ def cart_trees(members: Sequence[BinaryTree], coding: Coding) -> Tree:
 
 def boosted_trees(members: Sequence[BinaryTree], coding: Coding) -> Tree:
     """From trees that read float64, and whose answers are summed."""
-    tree, values = _converted(members, coding.encoding, single_precision=False)
-    values *= coding.scale
+    return summed_trees(*_joined(members), coding, single_precision=False)[0]
+
+
+def summed_trees(nodes: BinaryTree, roots: Rows, coding: Coding, single_precision: bool) -> tuple[Tree, Rows]:
+    """From the nodes of several trees whose answers are summed. Also each of the new nodes' place among `nodes`."""
+    tree, order = _converted(nodes, roots, coding.encoding, single_precision)
+    values = nodes.values.take(order, axis=0) * coding.scale
     values[: len(tree.member(0))] += coding.mean
-    return replace(tree, values=values)
+    return replace(tree, values=values), order
 
 
-def _converted(members: Sequence[BinaryTree], encoding: Encoding, single_precision: bool) -> tuple[Tree, Floats]:
-    """The tests and weights of all the members, and their values."""
+def _joined(members: Sequence[BinaryTree]) -> tuple[BinaryTree, Rows]:
+    """The nodes of all the members, and their roots."""
     nodes = BinaryTree(*map(np.concatenate, zip(*members, strict=True)))
     sizes = np.array([len(member.left) for member in members])
-    roots, is_test = np.cumsum(sizes) - sizes, nodes.left >= 0
-    offsets, tests = np.repeat(roots, sizes), np.flatnonzero(is_test)
+    roots = np.cumsum(sizes) - sizes
+    offsets = np.repeat(roots, sizes) * (nodes.left >= 0)
+    return nodes._replace(left=nodes.left + offsets, right=nodes.right + offsets), roots
+
+
+def _converted(nodes: BinaryTree, roots: Rows, encoding: Encoding, single_precision: bool) -> tuple[Tree, Rows]:
+    """The tests and weights of the trees, and each of the new nodes' place among `nodes`."""
+    is_test = nodes.left >= 0
+    tests = np.flatnonzero(is_test)
     parents, branches = np.full(len(is_test), NONE), np.full(len(is_test), NONE, np.int32)
     for branch, side in enumerate((nodes.left, nodes.right)):
-        children = side[tests] + offsets[tests]
-        parents[children], branches[children] = tests, branch
-    has_roots = sizes.all() and np.array_equal(np.flatnonzero(parents == NONE), roots)
-    if not has_roots or (nodes.columns[tests] < 0).any():
+        parents[side[tests]], branches[side[tests]] = tests, branch
+    if not np.array_equal(np.flatnonzero(parents == NONE), np.sort(roots)) or (nodes.columns[tests] < 0).any():
         raise ValueError("nodes that do not make trees")
     order, parents = preorder(parents, branches, is_test, roots)
 
@@ -100,7 +112,7 @@ def _converted(members: Sequence[BinaryTree], encoding: Encoding, single_precisi
         subset_starts=np.arange(len(encoding) + 2, dtype=np.int32).clip(max=len(encoding)),
         subset_labels=encoding.codes.astype(np.int32),
     )
-    return tree, nodes.values.take(order, axis=0)
+    return tree, order
 
 
 def _thresholds(cuts: Floats, centres: Floats, scales: Floats, single_precision: bool) -> Floats:

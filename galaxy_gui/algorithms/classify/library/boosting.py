@@ -1,28 +1,39 @@
 """Gradient boosting of small trees, for classes and numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.class_scores import scored_classes
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, Problem, Seed
-from galaxy_gui.algorithms.classify.library.binary_trees import BinaryTree, attribute_gains, boosted_trees
+from galaxy_gui.algorithms.classify.library.lightgbm_trees import category_matrix, category_spans, read_trees
 from galaxy_gui.algorithms.classify.library.model import Coding
 from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees
+from galaxy_gui.algorithms.encoding import Encoding
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Array, Floats
-from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import GalaxyError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.parallel import own_share
 from galaxy_gui.core.runtime.stoppable import in_thread
+from galaxy_gui.core.sampling.folds import deal_folds
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.schema import Schema
 
 # LightGBM's own limit.
 _MOST_LEAVES = 131_072
-# The bits of a test's `decision_type`.
-_MISSING_GOES_LEFT, _SAW_MISSING = 2, 12
+# Early stopping holds back one part of this many.
+_PARTS = 5
+# With more labels than this, a test may set several against the rest.
+_MOST_SINGLE_LABELS = 16
+# A table with fewer cells is quickest on one thread, a row at a time. Labels have few bins, so they count for less.
+_THREADED_CELLS, _LABEL_SHARE = 15_000, 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +44,7 @@ class Boosting(LibraryLearner):
     keywords = ("ensemble", "GBM", "XGBoost", "LightGBM")
     group = LearnerGroup.ENSEMBLES
     paper = "G. Ke and others (2017). LightGBM: a highly efficient gradient boosting decision tree. NIPS 30."
-    grows_trees = takes_sparse = True
+    grows_trees = takes_sparse = single_precision = True
     rank = 85
 
     rounds: Annotated[
@@ -58,17 +69,88 @@ class Boosting(LibraryLearner):
             advanced=True,
         ),
     ] = None
+    patience: Annotated[
+        int | None,
+        Option(
+            mark("Stop early after"),
+            mark(
+                "Hold back a fifth of the rows, and stop after this many rounds without a better score on them. "
+                "The best number of rounds is then fitted on all rows."
+            ),
+            minimum=1,
+        ),
+    ] = None
+    row_share: Annotated[
+        float,
+        Option(mark("Share of rows"), mark("Each round sees a random sample."), above=0, maximum=1, advanced=True),
+    ] = 1.0
+    input_share: Annotated[
+        float,
+        Option(mark("Share of inputs"), mark("Each tree sees a random sample."), above=0, maximum=1, advanced=True),
+    ] = 1.0
+    ridge: Annotated[
+        float,
+        Option(mark("Ridge"), mark("A penalty on the squares of the leaves' answers."), above=0, advanced=True),
+    ] = 1.0
+    random_cuts: Annotated[
+        bool,
+        Option(mark("Random cuts"), mark("Try one random cut of each input. The model is smoother."), advanced=True),
+    ] = False
+    bins: Annotated[
+        int,
+        Option(
+            mark("Bins"),
+            mark("The most ranges that an input's numbers are sorted into. Fewer are quicker."),
+            minimum=2,
+            maximum=65_535,
+            advanced=True,
+        ),
+    ] = 255
     seed: Seed = 1
 
-    def _model(self, problem: Problem, examples: Examples, coding: Coding) -> Model:
+    def _coded_fit(self, data: Dataset) -> Model:
+        if self.patience is None:
+            return super()._coded_fit(data)
+        order, parts = deal_folds(data, min(_PARTS, len(data)), JavaRandom(self.seed))
+        if len(parts) < 2:
+            return super()._coded_fit(data)
+        with jobs.stage(0, 0.5):
+            settled = self.stopped_early(data, np.sort(np.delete(order, parts[-1])), order[parts[-1]])[0]
+        with jobs.stage(0.5, 1):
+            model = settled._coded_fit(data)
+        text = tr("Early stopping kept {kept} of at most {most} rounds.", kept=settled.rounds, most=self.rounds)
+        return replace(model, notes=(Note(text),))
+
+    def stopped_early(self, data: Dataset, train: Rows, test: Rows) -> tuple["Boosting", Model]:
+        """The learner with the rounds that do best on the `test` rows, and its model of the `train` rows."""
+        test, train = test[data.weights[test] > 0], train[data.weights[train] > 0]
+        model = self._through_coding(data.take(np.append(train, test)), partial(self._model, watched=len(test)))
+        rounds = 1
+        if isinstance(model, BoostedTrees):
+            rounds = len(model.trees.roots) // (len(scored_classes(model.classes)) or 1)
+        return replace(self, rounds=rounds, patience=None), model
+
+    def _width(self, schema: Schema) -> int:
+        return len(schema.inputs)
+
+    def _dense_rows(self, encoding: Encoding, data: Dataset, dtype: Any) -> Array:
+        return category_matrix(encoding, data, dtype)
+
+    def _model(self, problem: Problem, examples: Examples, coding: Coding, watched: int = 0) -> Model:
+        """The last `watched` rows are held back, to stop early by."""
         memory.require(self._bytes(problem))
-        text, gains = in_thread(partial(self._boost, self._settings(problem), examples))
-        members = [_member(part) for part in text.partition("\nend of trees")[0].split("\nTree=")[1:]]
+        columns = np.arange(len(coding.encoding))
+        is_dense = isinstance(examples.rows, np.ndarray)
+        firsts, sizes = category_spans(coding.encoding) if is_dense else (columns, np.ones_like(columns))
+        categories, has_gaps = np.flatnonzero(sizes > 1).tolist(), np.zeros(len(sizes), bool)
+        has_gaps[categories] = [(examples.rows[:, column] == sizes[column]).any() for column in categories]
+        settings = self._settings(replace(problem, rows=problem.rows - watched))
+        text, gains = in_thread(partial(self._boost, settings, examples, categories, watched))
         return BoostedTrees(
             schema=coding.schema,
             title=self.title,
-            trees=boosted_trees(members, coding),
-            gains=attribute_gains(gains, coding),
+            trees=read_trees(text, coding, firsts, sizes, has_gaps),
+            gains=np.bincount(coding.encoding.sources[firsts], gains, len(coding.schema)).astype(np.float64),
             encoding=coding.encoding,
             classes=coding.classes,
         )
@@ -77,6 +159,8 @@ class Boosting(LibraryLearner):
         min_leaf = self.min_leaf or min(max(problem.rows // 10, 1), 20)
         # With over two classes, LightGBM shortens every step by this factor. It is undone, so that `rate` is the share.
         damping = problem.classes / (problem.classes - 1) if problem.classes > 2 else 1.0
+        numbers = min(problem.numbers, problem.width)
+        is_large = problem.rows * (numbers + _LABEL_SHARE * (problem.width - numbers)) >= _THREADED_CELLS
         return {
             "objective": "multiclass" if problem.classes > 2 else "binary" if problem.classes else "regression",
             "num_class": problem.classes if problem.classes > 2 else 1,
@@ -85,18 +169,29 @@ class Boosting(LibraryLearner):
             "max_depth": self.max_depth or -1,
             "min_data_in_leaf": min_leaf,
             # With many classes, leaves of nearly certain rows would otherwise take huge steps.
-            "lambda_l2": damping,
+            "lambda_l2": self.ridge * damping,
+            "bagging_fraction": min(max(self.row_share, 2 / problem.rows), 1),
+            "bagging_freq": 1,
+            "feature_fraction": self.input_share,
+            "extra_trees": self.random_cuts,
+            "max_bin": self.bins,
             "min_data_in_bin": 1,
+            # With LightGBM's own values, a small table's labels could not be tested at all.
+            "max_cat_to_onehot": _MOST_SINGLE_LABELS,
+            "min_data_per_group": min_leaf,
+            "cat_smooth": min(min_leaf, 10),
             "seed": self.seed % 2**31,
-            # The same trees on any number of threads.
+            # A column at a time, the trees are the same on any number of threads.
             "deterministic": True,
-            "force_col_wise": True,
-            "num_threads": problem.threads,
-            "metric": "none",
+            "force_col_wise": is_large,
+            "force_row_wise": not is_large,
+            "num_threads": own_share() if is_large else 1,
             "verbosity": -1,
         }
 
-    def _boost(self, settings: dict[str, Any], examples: Examples) -> tuple[str, Floats]:
+    def _boost(
+        self, settings: dict[str, Any], examples: Examples, categories: list[int], watched: int
+    ) -> tuple[str, Floats]:
         """LightGBM's text of the trees, and each column's gain."""
         try:
             import lightgbm
@@ -106,18 +201,46 @@ class Boosting(LibraryLearner):
                 reason=error,
             )
             raise GalaxyError(message) from error
-        try:
+
+        def part(rows: slice, reference: lightgbm.Dataset | None = None) -> lightgbm.Dataset:
+            weights = None if examples.weights is None else examples.weights[rows]
             # It is given no column names, since it refuses many.
-            data = lightgbm.Dataset(examples.rows, examples.wanted, weight=examples.weights, params=settings)
-            booster = lightgbm.Booster(settings, data)
-            for done in range(self.rounds):
-                jobs.checkpoint(done / self.rounds)
-                has_nothing_to_split = booster.update()
-                if has_nothing_to_split:
-                    break
+            return lightgbm.Dataset(
+                examples.rows[rows],
+                examples.wanted[rows],
+                reference,
+                weights,
+                categorical_feature=categories,
+                params=settings,
+            )
+
+        try:
+            fitted = part(slice(len(examples.wanted) - watched))
+            booster = lightgbm.Booster(settings, fitted)
+            if watched:
+                booster.add_valid(part(slice(-watched, None), fitted), "held back")
+            kept = self._add_rounds(booster, settings, bool(watched))
         except lightgbm.basic.LightGBMError as error:
             raise ValueError(error) from error
-        return booster.model_to_string(), booster.feature_importance("gain")
+        return booster.model_to_string(kept), booster.feature_importance("gain", kept)
+
+    def _add_rounds(self, booster: Any, settings: dict[str, Any], is_watched: bool) -> int:
+        """Gives the number of rounds to keep."""
+        threads, kept, least = settings["num_threads"], 0, np.inf
+        is_sampled = self.random_cuts or min(self.row_share, self.input_share) < 1
+        for done in range(self.rounds):
+            jobs.checkpoint(done / self.rounds)
+            # The last fold takes over the cores that the others leave. That would restart LightGBM's random numbers.
+            if settings["force_col_wise"] and not is_sampled and threads != own_share():
+                booster.reset_parameter({"num_threads": (threads := own_share())})
+            has_nothing_to_split = booster.update()
+            if has_nothing_to_split and not is_sampled:
+                break
+            if is_watched and (loss := booster.eval_valid()[0][2]) < least:
+                kept, least = done + 1, loss
+            elif is_watched and done + 1 - kept >= (self.patience or self.rounds):
+                break
+        return kept or self.rounds
 
     def _seconds(self, problem: Problem) -> float:
         trees, leaves = (
@@ -128,23 +251,5 @@ class Boosting(LibraryLearner):
 
     def _bytes(self, problem: Problem) -> float:
         """Scores and gradients, the binned rows, and a histogram of each column for the open leaves."""
-        histograms = min(self.max_leaves, problem.rows / 20) / 2 * problem.width * 20 * min(problem.rows, 255)
+        histograms = min(self.max_leaves, problem.rows / 20) / 2 * problem.width * 20 * min(problem.rows, self.bins)
         return problem.rows * (16 * max(problem.classes, 1) + problem.width) + histograms
-
-
-def _member(text: str) -> BinaryTree:
-    """From LightGBM's text of a tree. It lists the tests apart from the leaves, and calls leaf n child ~n."""
-    lines = dict(line.split("=", 1) for line in text.splitlines() if "=" in line)
-
-    def numbers(name: str, kind: type = int) -> Array:
-        return np.array(lines[name].split(), kind)
-
-    values = np.append(numbers("internal_value", float), numbers("leaf_value", float))
-    counts = np.append(numbers("internal_count"), numbers("leaf_count"))
-    kinds = numbers("decision_type")
-    left, right = (np.where(side < 0, len(kinds) + ~side, side) for side in map(numbers, ("left_child", "right_child")))
-    # Where training had no missing value, LightGBM would take one as 0. The larger branch is a better guess.
-    missing_left = np.where(kinds & _SAW_MISSING, kinds & _MISSING_GOES_LEFT, counts[left] > counts[right])
-    tests = left, right, numbers("split_feature"), numbers("threshold", float), missing_left
-    leaves = np.full(len(kinds) + 1, -1)
-    return BinaryTree._make([*(np.concatenate([part, leaves]) for part in tests), counts, values[:, np.newaxis]])
