@@ -1,7 +1,7 @@
 """WEKA's methods that Galaxy does not have, each with the nearest that it does."""
 
 _BY_NEAREST = {
-    "c45": "HoeffdingTree BFTree J48graft NBTree SimpleCart UserClassifier",
+    "c45": "HoeffdingTree BFTree J48graft NBTree SimpleCart",
     "logistic": "LMT FT SGD SGDText LibLINEAR MultiClassClassifier MultiClassClassifierUpdateable",
     "boosting": "ADTree LADTree",
     "knn": "LWL IB1",

@@ -13,6 +13,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.filter import Effect
 from galaxy_gui.core.i18n import joined, tr, tr_n
+from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.schema import Kind, Role, Schema
 from galaxy_gui.core.specs.spec_text import value_text
 from galaxy_gui.core.steps.preparation import Preparation, needed_by
@@ -51,6 +52,16 @@ def caveats(
     is_fitted = any(step.effect in (Effect.LEARNED, Effect.TRAINING) for step in preparation.steps)
     if plan.holds_rows_back and preparation.fit_once and is_fitted:
         yield Note(tr("The steps were fitted once on all rows, test rows included, so these scores may be too high."))
+
+
+def on_learner(learner: Learner) -> Iterator[Note]:
+    if any(isinstance(each, Learner) and each.has_seen_rows for _, each in learner.walk()):
+        yield Note(
+            tr(
+                "You chose the splits with rows in sight. On those rows, even cross-validation flatters the tree: "
+                "only a test file that you have not seen gives a fair score."
+            )
+        )
 
 
 def _on_inputs(schema: Schema, used: frozenset[str]) -> Iterator[Note]:

@@ -140,6 +140,11 @@ class Learner(Algorithm, ABC):
         """If not, folds may come in the data's own order, which is faster to read than WEKA's shuffle."""
         return False
 
+    @property
+    def has_seen_rows(self) -> bool:
+        """Whether its options were chosen by looking at the data, so that no test on that data is fair."""
+        return False
+
     def check(self, data: Dataset) -> None:
         self.capabilities.check_class(tr(self.title), data)
         self.capabilities.check_inputs(tr(self.title), data)

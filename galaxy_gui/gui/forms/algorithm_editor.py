@@ -35,9 +35,8 @@ class AlgorithmEditor(QWidget):
         self.spec.setToolTip(
             tr("The algorithm and its options in one line. Copy it, or paste one of Galaxy's or WEKA's.")
         )
-        self.area = scrolling(
-            panel(column(self._summary, self.form, row(self.more, STRETCH, self.reset), STRETCH, spacing=5))
-        )
+        self._content = column(self._summary, self.form, row(self.more, STRETCH, self.reset), STRETCH, spacing=5)
+        self.area = scrolling(panel(self._content))
         self.area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.setLayout(column(self.picker, self.area, self.spec))
         self.picker.chosen.connect(self._choose)
@@ -45,6 +44,10 @@ class AlgorithmEditor(QWidget):
         self.spec.textEdited.connect(self._read_spec)
         self.spec.editingFinished.connect(self._tidy_spec)
         self.set_algorithm(first)
+
+    def add_extra(self, widget: QWidget) -> None:
+        """Put a widget above the options."""
+        self._content.insertWidget(1, widget)
 
     def set_data(self, data: Dataset, show_refusals: bool = True) -> None:
         self.picker.data = data if show_refusals else None

@@ -22,7 +22,7 @@ _MOST_TERMS = 12
 
 
 @dataclass(frozen=True)
-class _Test:
+class Candidate:
     """One column's best test. `gain` is after any correction; `plain_gain` before it."""
 
     column: int
@@ -80,7 +80,7 @@ class SplitWorking:
         if not self.tests:
             return [opening, WorkingStep(tr("Why this is a leaf"), self._why_settled())]
         best = sorted((test for test in self.tests[:detailed] if test.valid or test.cuts), key=lambda test: test.column)
-        return [opening, *(self._test_step(test) for test in best), self._choice_step()]
+        return [opening, *(self.test_step(test) for test in best), self._choice_step()]
 
     def _best_columns(self) -> list[int]:
         candidates = self.builder.scratch.candidates
@@ -90,7 +90,7 @@ class SplitWorking:
         order = np.lexsort((-merits.round(9), ~candidates["valid"], np.arange(len(merits)) != self.winner))
         return [int(column) for column in order[:_MOST_CANDIDATES]]
 
-    def _test(self, column: int) -> _Test:
+    def _test(self, column: int) -> Candidate:
         table, candidate = self.builder.table, self.builder.scratch.candidates[column]
         threshold = math.nan
         if candidate["cuts"] and candidate["plain_gain"]:
@@ -100,15 +100,16 @@ class SplitWorking:
         cuts = 0 if math.isnan(threshold) else int(candidate["cuts"])
         valid, attribute = bool(candidate["valid"]), self.schema.inputs[column]
         label = int(candidate["low"]) if valid and self.recipe.binary and self.schema[attribute].is_coded else NONE
-        return _Test(column, attribute, threshold, valid, cuts, least, plain_gain, gain, split, label)
+        return Candidate(column, attribute, threshold, valid, cuts, least, plain_gain, gain, split, label)
 
-    def _condition(self, test: _Test, branch: int) -> str:
+    def _condition(self, test: Candidate, branch: int) -> str:
         if test.label == NONE:
             return self.wording.condition(test.attribute, test.threshold, branch)
         return f"{self.schema[test.attribute].name} {self.wording.one_label(test.attribute, test.label, not branch)}"
 
-    def _name(self, test: _Test) -> str:
-        return self._condition(test, 0) if test.cuts or test.label != NONE else self.schema[test.attribute].name
+    def name(self, test: Candidate) -> str:
+        is_two_way = not math.isnan(test.threshold) or test.label != NONE
+        return self._condition(test, 0) if is_two_way else self.schema[test.attribute].name
 
     def _why_settled(self) -> str:
         if self.builder.nodes["errors"][0] < TOLERANCE:
@@ -117,7 +118,7 @@ class SplitWorking:
             return tr("There is no attribute to test.")
         return tr("It has too few rows to give two branches {least} each.", least=short_number(self.recipe.min_leaf))
 
-    def _test_step(self, test: _Test) -> WorkingStep:
+    def test_step(self, test: Candidate) -> WorkingStep:
         values = self.data.column(test.attribute)
         taken = values if np.isnan(test.threshold) else np.where(np.isnan(values), NONE, values > test.threshold)
         known = taken != NONE
@@ -147,10 +148,10 @@ class SplitWorking:
         partial = len(names) < len(branches) or len(held) < np.count_nonzero(self.counts)
         caption = tr("Only the first branches and the largest classes are shown.") if partial else ""
         table = TableView(key="branches", title=tr("Branches"), caption=caption, columns=columns)
-        heading = tr("Candidate: {test}", test=self._name(test))
+        heading = tr("Candidate: {test}", test=self.name(test))
         return WorkingStep(heading, " ".join(sentences), self._formulas(test, counts, unknown), (table,))
 
-    def _formulas(self, test: _Test, counts: Array, unknown: float) -> tuple[str, ...]:
+    def _formulas(self, test: Candidate, counts: Array, unknown: float) -> tuple[str, ...]:
         sizes, total = counts.sum(axis=1), short_number(self.counts.sum())
         known = short_number(sizes.sum())
         terms = [f"{short_number(row.sum())}/{known} × {entropy(row):.4f}" for row in counts[:_MOST_TERMS]]
@@ -169,7 +170,7 @@ class SplitWorking:
     def _choice_step(self) -> WorkingStep:
         tests = sorted(self.tests, key=lambda test: test.column)
         columns = (
-            Column(tr("Test"), [self._name(test) for test in tests]),
+            Column(tr("Test"), [self.name(test) for test in tests]),
             Column(tr("Gain"), [test.gain if test.valid or test.cuts else math.nan for test in tests], ".4f"),
             Column(tr("Split information"), [test.split if test.valid else math.nan for test in tests], ".4f"),
             Column(tr("Gain ratio"), [test.ratio for test in tests], ".4f"),
@@ -190,7 +191,7 @@ class SplitWorking:
             if self.recipe.by_ratio and math.isnan(self.average) and self.tests[0].valid:
                 text = tr("Only attributes with very many labels are left, and C4.5 does not trust their gain alone.")
             return WorkingStep(tr("Why this is a leaf"), text, views=(table,))
-        return WorkingStep(tr("Why {test} wins", test=self._name(self.tests[0])), self._why_it_won(), views=(table,))
+        return WorkingStep(tr("Why {test} wins", test=self.name(self.tests[0])), self._why_it_won(), views=(table,))
 
     def _why_it_won(self) -> str:
         best = self.tests[0]
@@ -209,19 +210,19 @@ class SplitWorking:
             text += " " + tr("Of equal tests, the one in the earlier column wins.")
         return text
 
-    def _competes(self, test: _Test) -> bool:
+    def _competes(self, test: Candidate) -> bool:
         return test.valid and (not self.recipe.by_ratio or test.gain >= self.average - AVERAGE_SLACK)
 
-    def _is_tied(self, test: _Test) -> bool:
+    def _is_tied(self, test: Candidate) -> bool:
         best = self.tests[0]
         behind = best.ratio - test.ratio if self.recipe.by_ratio else best.gain - test.gain
         return self._competes(test) and behind <= TOLERANCE
 
-    def _varies(self, test: _Test) -> bool:
+    def _varies(self, test: Candidate) -> bool:
         known = self.data.column(test.attribute)[~self.data.missing(test.attribute)]
         return bool((known != known[:1]).any())
 
-    def _outcome(self, test: _Test) -> str:
+    def _outcome(self, test: Candidate) -> str:
         if test.column == self.winner:
             return tr("chosen")
         if not test.valid and not self.builder.scratch.candidates["cuts"][test.column]:

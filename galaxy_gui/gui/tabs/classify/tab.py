@@ -17,6 +17,7 @@ from galaxy_gui.core.learner import Learner
 from galaxy_gui.gui.compare.window import CompareWindow
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.boundary_page import MOST_SIDE_BY_SIDE, BoundaryPage
+from galaxy_gui.gui.tabs.classify.hand_tree.opener import HandTreeOpener
 from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.tabs.classify.plan_panel import PlanPanel
 from galaxy_gui.gui.tabs.classify.studies_page import StudiesPage
@@ -52,6 +53,8 @@ class ClassifyTab(LearningTab):
         self.compare_button = button(tr("Compare…"), self.compare)
         self.compare_button.setToolTip(tr("Compare learners over several data sets, with tests of significance."))
         self.buttons.addWidget(self.compare_button)
+        self.hand_tree = HandTreeOpener(self)
+        self.editor.add_extra(self.hand_tree)
         plan_panel.changed.connect(self.check)
         self.class_question = NoticeBar(session.apply_fix, closable=False)
         self.page_layout.insertWidget(0, self.class_question)

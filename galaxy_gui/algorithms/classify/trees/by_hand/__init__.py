@@ -1,0 +1,1 @@
+"""A tree whose splits the user chooses."""

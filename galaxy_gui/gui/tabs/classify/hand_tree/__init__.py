@@ -1,0 +1,1 @@
+"""The window in which a tree is built by hand."""
