@@ -68,6 +68,7 @@ _HAS_RUN = _on_tab(lambda tab: tab.result_pane.results)
 _HAS_MODEL = _on_tab(lambda tab: not tab.result_pane.predict.isHidden())
 
 COMMANDS = {
+    "new": Command(mark("New"), lambda w: w.start_anew(), "file", Key.New, _has_work),
     "open": Command(mark("Open…"), lambda w: w.ask_to_open(), "folder-open", Key.Open),
     "paste": Command(mark("Paste a table as data"), lambda w: w.paste_data(), "clipboard-text", Key.Paste),
     "load-model": Command(mark("Load a model…"), lambda w: w.ask_for_model(), "cube"),
@@ -143,6 +144,7 @@ COMMANDS = {
 # A dash is a separator. Names that are not commands are menus that the window fills.
 MENUS = {
     mark("&File"): (
+        "new",
         "open",
         "recent",
         "samples",

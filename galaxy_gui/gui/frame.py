@@ -18,6 +18,7 @@ from galaxy_gui.gui.engine import load_engine
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.projects.controller import PROJECT_FORMAT, ProjectController
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import column, panel
 
@@ -73,6 +74,18 @@ class Frame(QMainWindow):
     def add_notice(self, notice: NoticeBar) -> None:
         notice.setContentsMargins(8, 6, 8, 0)
         self._layout.insertWidget(0, notice)
+
+    def start_anew(self) -> None:
+        """Back to the welcome page with nothing open, once the work is saved or let go."""
+
+        def empty() -> None:
+            # The other windows show parts of the work. What they were running is stopped first, so that none asks.
+            self.session.jobs.stop_all(self.session.jobs.titled)
+            for window in self.findChildren(SideWindow):
+                window.close()
+            self.session.empty()
+
+        self.projects.before_discarding(empty)
 
     def open_path(self, path: Path) -> None:
         if path.suffix.lower() in PROJECT_FORMAT.extensions:

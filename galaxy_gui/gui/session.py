@@ -40,6 +40,8 @@ class Session(QObject):
     data_changed = Signal()
     # Other data took the place of what was open. It comes just before `data_changed`.
     opened = Signal()
+    # All the work is gone, and no data is open.
+    emptied = Signal()
     runs_changed = Signal()
     # Any part of the work has changed: the data, the runs, the comparisons or the data set aside.
     work_changed = Signal()
@@ -140,13 +142,22 @@ class Session(QObject):
 
     def restore(self, work: Work, file: ProjectFile | None = None) -> None:
         """A project takes the place of all that is open. Without a `file`, its work is unsaved."""
+        self._start_with(work, file)
+        self._announce_opened()
+        self.runs_changed.emit()
+
+    def empty(self) -> None:
+        """Let all the work go."""
+        self._start_with(Work(), None)
+        self.emptied.emit()
+        self.work_changed.emit()
+
+    def _start_with(self, work: Work, file: ProjectFile | None) -> None:
         self._drop_changes()
         self.jobs.stop_all(task for task in self.jobs.titled if not task.writes_file)
         self.history.start(work)
         self.runs = Runs(self.history)
         self.project_file, self.last_save = file, None if file is None else Save(file, work.keys)
-        self._announce_opened()
-        self.runs_changed.emit()
 
     def reopen(self, state: DataState) -> None:
         """Go back to data that was set aside."""

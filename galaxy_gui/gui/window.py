@@ -19,7 +19,7 @@ from galaxy_gui.gui.widgets.parts import discard, size_within_screen
 
 
 class MainWindow(Frame):
-    """The frame with its menus, status bar and welcome page, which are built again when the language changes."""
+    """The frame with its menus, status bar and welcome page, built again for a new language or new work."""
 
     def __init__(self, preferences: Preferences) -> None:
         apply_language(preferences)
@@ -32,6 +32,7 @@ class MainWindow(Frame):
         self.status = StatusBar(self.session)
         self.setStatusBar(self.status)
         self.session.data_changed.connect(self._show_data)
+        self.session.emptied.connect(self._rebuild)
         self.bars = Bars(self, self.language)
         self.bars.enable_actions()
         if not self.restoreGeometry(preferences.layout("window")):
@@ -57,9 +58,10 @@ class MainWindow(Frame):
         self._stack.setCurrentIndex(self._stack.addWidget(self.welcome))
         discard(old_welcome)
         if old_tabs is not None:
-            self._show_data()
-            assert self.tabs is not None
-            self.tabs.take_over(old_tabs)
+            if self.session.has_data:
+                self._show_data()
+                assert self.tabs is not None
+                self.tabs.take_over(old_tabs)
             discard(old_tabs)
         self.bars.enable_actions()
 

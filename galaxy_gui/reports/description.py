@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.core.data.cells import date_text, short_number
+from galaxy_gui.core.data.cells import date_text, readable_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind
@@ -35,5 +35,5 @@ def values_text(data: Dataset, index: int) -> str:
     if attribute.kind is Kind.DATE:
         return tr("{low} to {high}", low=date_text(known.min()), high=date_text(known.max()))
     with np.errstate(all="ignore"):
-        low, high, mean = map(short_number, (known.min(), known.max(), known.mean()))
+        low, high, mean = (readable_number(each, np.ptp(known)) for each in (known.min(), known.max(), known.mean()))
     return tr("{low} to {high}, mean {mean}", low=low, high=high, mean=mean)

@@ -23,7 +23,7 @@ def sections(*parts: tuple[str, str]) -> str:
 def table_text(view: TableView, most: int = 1000) -> str:
     """A table in columns. Past `most` rows it is cut before its last, which may be an intercept or an average."""
     shown = range(len(view)) if len(view) <= most else [*range(most - 1), len(view) - 1]
-    rows = [[column.heading for column in view.columns], *([column.text(r) for column in view.columns] for r in shown)]
+    rows = [[each.heading for each in view.columns], *([each.full_text(r) for each in view.columns] for r in shown)]
     text = aligned(rows, (index for index, column in enumerate(view.columns) if column.reads_from_left))
     if len(view) > most:
         start, _, last = text.rpartition("\n")

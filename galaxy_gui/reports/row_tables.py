@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Array
-from galaxy_gui.core.data.cells import cell_text, short_number
+from galaxy_gui.core.data.cells import cell_text
 from galaxy_gui.core.i18n import mark_as, tr
 from galaxy_gui.core.schema import Attribute, Kind, Role
 from galaxy_gui.core.views import Column, OnDemand, RowsView, TableView
@@ -59,9 +59,11 @@ def _column(attribute: Attribute, values: Array, is_answer: bool) -> Column:
         if attribute.name == "outcome":
             attribute = replace(attribute, labels=tuple(tr(_ANSWERS[label]) for label in attribute.labels))
 
+    answers = Column(heading, values)
+
     def describe(row: int) -> str:
         if is_number and is_answer and not np.isnan(values[row]):
-            return short_number(values[row])
+            return answers.text(row)
         return cell_text(attribute, values[row])
 
     return Column(

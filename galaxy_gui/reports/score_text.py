@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import aligned
 from galaxy_gui.evaluation.scores import ClassScores, NumberScores
 from galaxy_gui.reports.measures import per_class_table, summary_figures
@@ -14,7 +15,8 @@ from galaxy_gui.reports.plain import table_text
 def score_sections(
     scores: ClassScores | NumberScores, classes: tuple[str, ...], losses: Floats | None
 ) -> list[tuple[str, str]]:
-    summary = aligned([(figure.label, figure.text, figure.remark) for figure in summary_figures(scores, losses)])
+    figures = summary_figures(scores, losses)
+    summary = aligned([(each.label, figure_text(each.value, each.style), each.remark) for each in figures])
     if isinstance(scores, NumberScores):
         return [(tr("Summary"), summary)]
     return [

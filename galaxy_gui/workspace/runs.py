@@ -43,6 +43,14 @@ class Runs:
     def names(self, family: Family) -> dict[Run, str]:
         return _family_names(self.all, family)
 
+    def groups(self, family: Family) -> list[dict[Run, str]]:
+        """The runs by data set, each named only by what sets it apart there. The latest group and run come first."""
+        groups: dict[object, list[Run]] = {}
+        for run in reversed(self.all):
+            if run.result.algorithm.family is family:
+                groups.setdefault((run.result.preparation.shown.name, run.file), []).append(run)
+        return [_family_names(runs, family) for runs in groups.values()]
+
     def _edit(self, runs: list[Run]) -> None:
         if runs != self.all:
             self._history.edit(runs=tuple(runs))

@@ -27,7 +27,7 @@ def tab(user):
 
 def tick(user, position):
     runs = user.tab.run_list
-    user.click(runs.viewport(), QPoint(10, runs.visualItemRect(runs.topLevelItem(position)).center().y()))
+    user.click(runs.viewport(), QPoint(10, runs.visualItemRect(runs.items[runs.runs[position]]).center().y()))
 
 
 def cells(display, column):

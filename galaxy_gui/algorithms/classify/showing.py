@@ -40,7 +40,7 @@ def chain(terms: Sequence[str], operator: str = "+") -> str:
 
 
 def table_text(table: TableView) -> str:
-    rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
+    rows = ([column.full_text(row) for column in table.columns] for row in range(len(table)))
     return aligned([[column.heading for column in table.columns], *rows])
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from galaxy_gui.core.data.arrays import Array, Floats
-from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.data.cells import readable_number, short_number
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import TreeView
 
@@ -135,7 +135,7 @@ class Outline:
 
     def answer(self, node: int) -> str:
         answer = self.view.answers[node]
-        return self.view.classes[int(answer)] if self.view.classes else short_number(answer)
+        return self.view.classes[int(answer)] if self.view.classes else readable_number(answer)
 
     def rule(self, item: Item) -> str:
         """The path as a rule, and the rows that it covers."""

@@ -23,6 +23,17 @@ def short_number(value: float, digits: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def readable_number(value: float, spread: float = math.inf) -> str:
+    """For the eye: five figures, but every whole digit and at most four decimals, as in 30406, 12.346 and 0.1235.
+
+    Numbers that lie within a small `spread` of each other keep the decimals that tell them apart.
+    """
+    if not 1 <= abs(value) < 1e15:
+        return short_number(value)
+    for_spread = 2 - math.floor(math.log10(spread)) if 0 < spread < math.inf else 0
+    return short_number(round(float(value), max(4 - math.floor(math.log10(abs(value))), for_spread, 0)))
+
+
 def as_datetimes(seconds: Floats) -> Array:
     return np.round(seconds * 1e6).astype("datetime64[us]")
 

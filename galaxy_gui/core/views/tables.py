@@ -3,22 +3,26 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
+from numbers import Real
 from typing import Any
 
 from galaxy_gui.core.data.arrays import Array, Rows
-from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.data.cells import readable_number, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views.base import Selection, View
 
+_ROWS_FOR_SPREAD = 200
 
-def figure_text(value: Any, style: str = "") -> str:
+
+def figure_text(value: Any, style: str = "", unstyled: Callable[[float], str] = short_number) -> str:
     """Text as it is, and a number in a format such as ".3f" or ".1%". None and NaN are undefined."""
     if isinstance(value, str):
         return value
     if value is None or math.isnan(value):
         return tr("undefined")
-    return format(value, style) if style else short_number(value)
+    return format(value, style) if style else unstyled(value)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Metric:
 
     @property
     def text(self) -> str:
-        return figure_text(self.value, self.style)
+        return figure_text(self.value, self.style, readable_number)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +59,17 @@ class Column:
     keys_settle_text: bool = False
 
     def text(self, row: int) -> str:
+        return self.describe(row) if self.describe else figure_text(self.values[row], self.style, self._readable)
+
+    def full_text(self, row: int) -> str:
+        """With the four decimals of a text report."""
         return self.describe(row) if self.describe else figure_text(self.values[row], self.style)
+
+    @cached_property
+    def _readable(self) -> Callable[[float], str]:
+        first = [float(value) for value in self.values[:_ROWS_FOR_SPREAD] if isinstance(value, Real)]
+        known = [value for value in first if math.isfinite(value)]
+        return partial(readable_number, spread=max(known, default=0) - min(known, default=0))
 
     @property
     def reads_from_left(self) -> bool:

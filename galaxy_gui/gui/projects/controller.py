@@ -179,3 +179,6 @@ class ProjectController(QObject):
             # Qt shows or hides the mark [*]. Doubled, it stands for itself.
             self._window.setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – Galaxy")
             self._window.setWindowModified(self.is_unsaved)
+        else:
+            self._window.setWindowModified(False)
+            self._window.setWindowTitle("Galaxy")

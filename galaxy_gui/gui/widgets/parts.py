@@ -34,6 +34,7 @@ STRETCH = None
 Item = QWidget | QLayout | None
 # Room for the title bar and borders, whose size is not known before a window is shown.
 _WINDOW_FRAME = QSize(16, 40)
+_MEASURED_ENTRIES, _WIDEST_BOX = 100, 320
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -107,6 +108,12 @@ def tool_button(text: str, icon_name: str, clicked: Callable[[], object], show_t
 
 
 class _ElidedComboBox(QComboBox):
+    def sizeHint(self) -> QSize:
+        """Where there is room, its entries are shown whole."""
+        texts = (self.itemText(place) for place in (*range(min(self.count(), _MEASURED_ENTRIES)), self.currentIndex()))
+        whole = max(map(self.fontMetrics().horizontalAdvance, texts)) + 32
+        return super().sizeHint().expandedTo(QSize(min(whole, _WIDEST_BOX), 0))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, option = QStylePainter(self), QStyleOptionComboBox()
         self.initStyleOption(option)
@@ -121,7 +128,7 @@ class _ElidedComboBox(QComboBox):
 
 
 def combo_box(name: str, characters: int = 10) -> QComboBox:
-    """As wide as `characters`, whatever it holds. Its list is wider."""
+    """It gives way down to the width of `characters`, whatever it holds."""
     made = _ElidedComboBox()
     made.setAccessibleName(name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -134,6 +141,7 @@ def offer(box: QComboBox, texts: Iterable[str], chosen: int) -> None:
     """In place of its present entries. Unlike `addItems`, this is quick for thousands."""
     box.setModel(QStringListModel(list(texts), box))
     box.setCurrentIndex(chosen)
+    box.updateGeometry()
 
 
 def spin_box(name: str, lowest: int, highest: int, value: int) -> QSpinBox:

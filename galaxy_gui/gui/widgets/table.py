@@ -2,12 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionRange, QMimeData, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import TableView
+from galaxy_gui.core.wording import excerpt
 from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.models.table import TableModel
 from galaxy_gui.gui.session import Session
@@ -137,6 +138,19 @@ class Table(QTableView):
         if event.size().width() != event.oldSize().width() and self._wrapping():
             self.size_columns()
 
+    @property
+    def notice(self) -> str:
+        """What stands in place of the rows when a search finds none."""
+        is_empty = self._search and not self.table_model.rowCount()
+        return tr("Nothing matches {text}.", text=excerpt(self._search)) if is_empty else ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.notice:
+            painter, where = QPainter(self.viewport()), Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+            painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
+            painter.drawText(self.viewport().rect().adjusted(8, 16, -8, 0), where, self.notice)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
@@ -185,6 +199,7 @@ class Table(QTableView):
 
     def _arranged(self, order: Array | None) -> None:
         self.table_model.show(self.view, order)
+        self.setAccessibleDescription(self.notice)
         self.rearranged.emit()
 
     def size_columns(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from galaxy_gui.api.naming import shared_setting, subject
 from galaxy_gui.api.result import Result
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
@@ -32,7 +33,11 @@ class ResultPane(QWidget):
         self._figures = row(spacing=22)
         self.predict = tool_button(tr("Predict a file"), "magic-wand", self.predict_file, show_text=True)
         self.save = tool_button(tr("Save the model"), "floppy-disk", self.save_model)
-        self._headline = panel(row(self._figures, STRETCH, self.predict, self.save, spacing=2))
+        self.subject, self.setting = ElidedLabel(look="heading"), ElidedLabel(look="muted")
+        naming = row(self.subject, self.setting, spacing=10)
+        naming.setStretchFactor(self.setting, 1)
+        self.setting.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._headline = panel(column(naming, row(self._figures, STRETCH, self.predict, self.save, spacing=2), spacing=3))
         self._headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._headline.setContentsMargins(8, 0, 0, 0)
         self.notes, self.pages = NoticeBar(apply_fix), PagesWidget(session)
@@ -55,6 +60,8 @@ class ResultPane(QWidget):
     def show_results(self, names: Sequence[str], results: Sequence[Result]) -> None:
         self._reset(results)
         first, custom = results[0], self._custom_pages(names, results)
+        self.subject.setText(subject(results))
+        self.setting.setText(shared_setting(results))
         if len(results) > 1:
             # As tall as one run's headline, so that the pages stay in place.
             count = tr_n("{n} run compared", "{n} runs compared", len(results))

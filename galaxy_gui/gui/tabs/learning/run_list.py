@@ -1,11 +1,12 @@
 """The history of a tab's runs. Ticking or selecting several compares them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QEvent, QItemSelectionModel, QLocale, QModelIndex, QRect, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QFont, QMouseEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from galaxy_gui.api.result import list_scores
 from galaxy_gui.core.algorithm import Family
@@ -17,11 +18,30 @@ from galaxy_gui.gui.widgets.commands import command
 from galaxy_gui.gui.widgets.parts import tooltip
 from galaxy_gui.workspace.runs import Run
 
-_TICK_WIDTH = 24
+_TICK_WIDTH, _PADDING = 24, 6
+# After the signs inside a spec, and in a word that no line would hold.
+_BREAKS = re.compile(r"[=,_/]|[^\s=,_/]{14}")
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _WholeNames(QStyledItemDelegate):
+    """A name takes as many lines as it needs."""
+
+    def __init__(self, tree: QTreeWidget) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def displayText(self, value: str, locale: QLocale | QLocale.Language) -> str:
+        return _BREAKS.sub("\\g<0>\N{ZERO WIDTH SPACE}", value)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        wrapped = QStyleOptionViewItem(option)
+        wrapped.rect = QRect(0, 0, self._tree.columnWidth(0) - _PADDING, 1)
+        return super().sizeHint(wrapped, index)
 
 
 class RunList(QTreeWidget):
-    """The newest run is at the top."""
+    """Runs stand under the name of their data set, the newest at the top."""
 
     chosen = Signal()
     # A run whose settings are to go back into the form.
@@ -30,34 +50,39 @@ class RunList(QTreeWidget):
     def __init__(self, session: Session, family: Family) -> None:
         super().__init__()
         self._session, self._family = session, family
+        # Newest first.
         self.runs: list[Run] = []
+        # These tell all the runs apart. An item's own text need only do so within its data set.
         self.names: dict[Run, str] = {}
+        self.items: dict[Run, QTreeWidgetItem] = {}
+        self._texts: dict[Run, str] = {}
         self.setAccessibleName(tr("Runs"))
         self.setHeaderLabels([tr("Runs"), tr("Score"), tr("Time")])
         self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
+        self.setItemsExpandable(False)
+        self.setIndentation(0)
+        self.setWordWrap(True)
+        self.setItemDelegateForColumn(0, _WholeNames(self))
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        # Names start with the learner and end with what sets the run apart.
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().sectionResized.connect(self.scheduleDelayedItemsLayout)
         command(self, tr("Load into the form"), "arrow-u-up-left", "Return", self.recall)
         command(self, tr("Rename"), "pencil-simple", "F2", self.rename)
         command(self, tr("Delete"), "trash", "Del", self.delete)
         self.itemSelectionChanged.connect(self._selection_changed)
         self.itemChanged.connect(self._renamed)
-        self.itemDoubleClicked.connect(self.recall)
+        self.itemDoubleClicked.connect(lambda item: item.parent() and self.recall())
         session.runs_changed.connect(self._refresh)
         self._refresh()
 
     @property
     def selected_runs(self) -> list[Run]:
         """Oldest first, so that a run keeps its colour as others join it."""
-        return sorted(
-            (self.runs[self.indexOfTopLevelItem(item)] for item in self.selectedItems()), key=lambda run: run.number
-        )
+        return sorted((run for run, item in self.items.items() if item.isSelected()), key=lambda run: run.number)
 
     @property
     def earlier_run(self) -> Run | None:
@@ -71,7 +96,7 @@ class RunList(QTreeWidget):
 
     def select(self, runs: Sequence[Run]) -> None:
         with QSignalBlocker(self):
-            for run, item in self._items():
+            for run, item in self.items.items():
                 if run in runs:
                     self.setCurrentItem(item, 0, QItemSelectionModel.SelectionFlag.NoUpdate)
                 item.setSelected(run in runs)
@@ -89,15 +114,22 @@ class RunList(QTreeWidget):
         self._session.runs.remove(self.selected_runs)
         self._session.runs_changed.emit()
 
+    def moveCursor(self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """The keys step over the headings."""
+        index = super().moveCursor(action, modifiers)
+        if index.parent().isValid() or not index.isValid():
+            return index
+        is_going_up = action == QAbstractItemView.CursorAction.MoveUp and index.row() > 0
+        return self.indexAbove(index) if is_going_up else self.indexBelow(index)
+
     def selectionCommand(self, index: Index, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
         flags = QItemSelectionModel.SelectionFlag
+        if isinstance(event, QMouseEvent) and index.isValid() and not index.parent().isValid():
+            return flags.NoUpdate
         if isinstance(event, QMouseEvent) and event.position().x() < _TICK_WIDTH and index.isValid():
             is_press = event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
             return flags.Toggle | flags.Rows if is_press else flags.NoUpdate
         return super().selectionCommand(index, event)
-
-    def _items(self) -> list[tuple[Run, QTreeWidgetItem]]:
-        return [(run, item) for row, run in enumerate(self.runs) if (item := self.topLevelItem(row)) is not None]
 
     def _refresh(self) -> None:
         names = self._session.runs.names(self._family)
@@ -108,14 +140,34 @@ class RunList(QTreeWidget):
             run for run in names if _identity(run) not in known and run.number not in self._session.runs.restored
         ]
         self.names, self.runs = names, list(reversed(names))
+        groups = self._session.runs.groups(self._family)
+        self._texts = {run: text for group in groups for run, text in group.items()}
+        scores = list_scores([run.result for run in self.runs])
+        self.items = dict(zip(self.runs, map(self._item, self.runs, scores), strict=True))
         with QSignalBlocker(self):
             self.clear()
-            self.addTopLevelItems(list(map(self._item, self.runs, list_scores([run.result for run in self.runs]))))
+            for group in groups:
+                heading = self._heading(next(iter(group)))
+                heading.addChildren([self.items[run] for run in group])
+                self.addTopLevelItem(heading)
+            self.expandAll()
+        # A group's heading takes over from the list's own.
+        self.setHeaderHidden(bool(groups))
         self.select(arrived or [run for run in names if _identity(run) in selected] or self.runs[:1])
+
+    def _heading(self, run: Run) -> QTreeWidgetItem:
+        item, bold = QTreeWidgetItem([run.result.preparation.shown.name, tr("Score"), tr("Time")]), self.font()
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        bold.setWeight(QFont.Weight.DemiBold)
+        item.setFont(0, bold)
+        item.setToolTip(0, tooltip(str(run.file or "")))
+        for number in (1, 2):
+            item.setTextAlignment(number, _RIGHT)
+        return item
 
     def _item(self, run: Run, score: Metric) -> QTreeWidgetItem:
         item = QTreeWidgetItem(
-            [self.names[run], score.text, tr("{seconds} s", seconds=f"{run.seconds:.{2 if run.seconds < 10 else 0}f}")]
+            [self._texts[run], score.text, tr("{seconds} s", seconds=f"{run.seconds:.{2 if run.seconds < 10 else 0}f}")]
         )
         item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable)
         setting = (f"{name}: {value}" for name, value in run.result.setting().items())
@@ -123,20 +175,20 @@ class RunList(QTreeWidget):
         item.setToolTip(0, tooltip("\n".join(details)))
         item.setToolTip(1, tooltip(score.label))
         for number in (1, 2):
-            item.setTextAlignment(number, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setTextAlignment(number, _RIGHT)
         return item
 
     def _selection_changed(self) -> None:
         with QSignalBlocker(self):
-            for _, item in self._items():
+            for item in self.items.values():
                 item.setCheckState(0, Qt.CheckState.Checked if item.isSelected() else Qt.CheckState.Unchecked)
         self.chosen.emit()
 
     def _renamed(self, item: QTreeWidgetItem) -> None:
-        run = self.runs[self.indexOfTopLevelItem(item)]
-        if item.text(0) != self.names[run]:
+        run = next(run for run, own in self.items.items() if own is item)
+        if item.text(0) != self._texts[run]:
             self._session.runs.replace(run, replace(run, title=item.text(0).strip()))
-            self.names[run] = item.text(0)
+            self._texts[run] = item.text(0)
             # The list is rebuilt later, once Qt has finished with the item.
             QTimer.singleShot(0, self, self._session.runs_changed.emit)
 
