@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.api.target import giveaways
 from galaxy_gui.core.data.arrays import Mask
-from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.data.cells import readable_number
 from galaxy_gui.core.data.duplicates import row_hashes
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Fix, Note
@@ -147,5 +147,5 @@ def _on_twins(predictions: Predictions, has_twin: Mask) -> Iterator[Note]:
         score = tr("On the others, accuracy is {value:.1%}.", value=accuracy)
     else:
         error = math.sqrt(np.average((rest.predicted - rest.actual) ** 2, weights=rest.weights))
-        score = tr("On the others, the root mean squared error is {value}.", value=short_number(error))
+        score = tr("On the others, the root mean squared error is {value}.", value=readable_number(error))
     yield Note(joined(" ", [text, score]) if score else text)

@@ -37,7 +37,9 @@ class ResultPane(QWidget):
         naming = row(self.subject, self.setting, spacing=10)
         naming.setStretchFactor(self.setting, 1)
         self.setting.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._headline = panel(column(naming, row(self._figures, STRETCH, self.predict, self.save, spacing=2), spacing=3))
+        self._headline = panel(
+            column(naming, row(self._figures, STRETCH, self.predict, self.save, spacing=2), spacing=3)
+        )
         self._headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._headline.setContentsMargins(8, 0, 0, 0)
         self.notes, self.pages = NoticeBar(apply_fix), PagesWidget(session)

@@ -4,9 +4,27 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QLocale, QModelIndex, QRect, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelectionModel,
+    QLocale,
+    QModelIndex,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QFont, QMouseEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from galaxy_gui.api.result import list_scores
 from galaxy_gui.core.algorithm import Family
@@ -19,8 +37,8 @@ from galaxy_gui.gui.widgets.parts import tooltip
 from galaxy_gui.workspace.runs import Run
 
 _TICK_WIDTH, _PADDING = 24, 6
-# After the signs inside a spec, and in a word that no line would hold.
-_BREAKS = re.compile(r"[=,_/]|[^\s=,_/]{14}")
+# A word that no line would hold is broken after one of a spec's signs, or else anywhere.
+_BREAKS = re.compile(r"(?=\S{19})(?:\S{1,17}[=,_/]|\S{16})")
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 

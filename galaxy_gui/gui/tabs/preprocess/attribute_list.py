@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any, cast
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QAction, QFontInfo, QFontMetrics
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QMenu, QWidget
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QTimer, Signal
+from PySide6.QtGui import QAction, QFontInfo, QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMenu, QWidget
 
 from galaxy_gui.algorithms.filters.remove import Remove
 from galaxy_gui.algorithms.filters.rename import Rename
@@ -35,6 +35,8 @@ class AttributeList(QWidget):
     # A step for the user to finish.
     drafted = Signal(object)
     labels_wanted = Signal(str)
+    # New data needs this much more width to show every column whole.
+    cramped = Signal(int)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -50,8 +52,7 @@ class AttributeList(QWidget):
         font = self.table.font()
         font.setPointSizeF(QFontInfo(font).pointSizeF() * _FONT_SCALE)
         self.table.setFont(font)
-        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._names_width = 0
         self.search = QLineEdit(clearButtonEnabled=True, placeholderText=tr("Find attribute"))
         self.search.setAccessibleName(tr("Search the attributes"))
         self._make_commands()
@@ -80,7 +81,19 @@ class AttributeList(QWidget):
         if is_new:
             self.search.clear()
             self.table.scrollToTop()
+            QTimer.singleShot(0, self, lambda: self.cramped.emit(max(self._fit_names(), 0)))
         self._counting.start(partial(Counts.of, data, self._counts), self._show_counts)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_names()
+
+    def _fit_names(self) -> int:
+        """Names come first: the last columns scroll out of sight before one is cut. Returns the width lacking."""
+        room = self.table.width() - self.table.verticalScrollBar().sizeHint().width()
+        others = self.table.horizontalHeader().length() - self.table.columnWidth(0)
+        self.table.setColumnWidth(0, max(room - others, min(self._names_width, room - self.table.columnWidth(1))))
+        return self._names_width + others - room
 
     def _make_commands(self) -> None:
         types = {tr(kind): partial(self._set_type, kind, None) for kind in Kind}
@@ -110,6 +123,9 @@ class AttributeList(QWidget):
             texts = set(each.values) if each.is_text else {"100%", each.text(int(np.argmax(each.values)))}
             heading = self.table.horizontalHeader().fontMetrics().horizontalAdvance(each.heading)
             self.table.setColumnWidth(number, max([heading, *map(widths, texts)]) + _PADDING)
+        longest = sorted(self._schema.names, key=len)[-10:]
+        self._names_width = max(map(widths, longest), default=0) + _PADDING
+        self._fit_names()
 
     def _restore_selection(self) -> None:
         """The model forgets it whenever the list is sorted, searched or counted."""
