@@ -13,7 +13,7 @@ from galaxy_gui.workspace.work import Run
 if TYPE_CHECKING:
     from galaxy_gui.api.result import Result
 
-__all__ = ["Run", "Runs", "run_names"]
+__all__ = ["Run", "Runs", "data_file", "run_names"]
 
 
 class Runs:
@@ -48,12 +48,16 @@ class Runs:
         groups: dict[object, list[Run]] = {}
         for run in reversed(self.all):
             if run.result.algorithm.family is family:
-                groups.setdefault((run.result.preparation.shown.name, run.file), []).append(run)
+                groups.setdefault((run.result.preparation.shown.name, data_file(run)), []).append(run)
         return [_family_names(runs, family) for runs in groups.values()]
 
     def _edit(self, runs: list[Run]) -> None:
         if runs != self.all:
             self._history.edit(runs=tuple(runs))
+
+
+def data_file(run: Run) -> Path | None:
+    return None if run.state is None or run.state.origin is None else run.state.origin.path
 
 
 def run_names(runs: Sequence[Run]) -> dict[Run, str]:

@@ -30,11 +30,6 @@ class Run:
     state: DataState | None = None
     test_file: Path | None = None
 
-    @property
-    def file(self) -> Path | None:
-        """The one that its data was read from."""
-        return None if self.state is None or self.state.origin is None else self.state.origin.path
-
     def difference_from(self, state: DataState) -> str:
         """A sentence, if the run was not made on this data as it now stands."""
         made = self.result.preparation

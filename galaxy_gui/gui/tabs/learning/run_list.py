@@ -34,7 +34,7 @@ from galaxy_gui.gui.models.table import Index
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.commands import command
 from galaxy_gui.gui.widgets.parts import tooltip
-from galaxy_gui.workspace.runs import Run
+from galaxy_gui.workspace.runs import Run, data_file
 
 _TICK_WIDTH, _PADDING = 24, 6
 # A word that no line would hold is broken after one of a spec's signs, or else anywhere.
@@ -178,7 +178,7 @@ class RunList(QTreeWidget):
         item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         bold.setWeight(QFont.Weight.DemiBold)
         item.setFont(0, bold)
-        item.setToolTip(0, tooltip(str(run.file or "")))
+        item.setToolTip(0, tooltip(str(data_file(run) or "")))
         for number in (1, 2):
             item.setTextAlignment(number, _RIGHT)
         return item
