@@ -85,6 +85,7 @@ class Builder:
             kinds=np.empty(count, np.uint16),
             present=np.empty(classes + 1, np.uint16),
             sums=np.empty((SUMS, classes + 1)),
+            tallies=np.empty((2, classes), np.uint64),
             xlogx=training.xlogx,
         )
         self.state = self.buffers.state[0]

@@ -35,20 +35,20 @@ def is_settled(node: Record, criteria: Criteria) -> bool:
     return node.weight < 2 * criteria.min_leaf - TOLERANCE or node.errors < TOLERANCE
 
 
-@kernel(inline="always")
-def _has_lists(lists: Rows, state: Record, begin: int, end: int) -> bool:
-    return (end - begin) * LIST_ROOM <= lists.shape[1] and end - state.list_start < lists.shape[1]
+@kernel
+def _has_lists(room: int, state: Record, begin: int, end: int) -> bool:
+    return (end - begin) * LIST_ROOM <= room and end - state.list_start < room
 
 
 @kernel
-def inherit_lists(scratch: SplitScratch, state: Record, rows: Array, task: Record, start: int) -> None:
+def inherit_lists(lists: Rows, member: Array, state: Record, rows: Array, task: Record, start: int) -> None:
     """Make the sorted lists of a task's rows, which are now at `start`. One that begins with NONE is not sorted yet."""
-    lists, member, inherited = scratch.lists, scratch.member, task.last - task.first
+    inherited = task.last - task.first
     if inherited * LIST_ROOM > lists.shape[1]:
         state.list_start = start
-    if not _has_lists(lists, state, start, start + len(rows)):
+    if not _has_lists(lists.shape[1], state, start, start + len(rows)):
         return
-    picks = task.branch != NONE and _has_lists(lists, state, task.first, task.last)
+    picks = task.branch != NONE and _has_lists(lists.shape[1], state, task.first, task.last)
     picks &= inherited < _SORTING_COST * len(rows)
     marked = False
     for slot in range(len(lists)):
@@ -84,26 +84,60 @@ def choose_test(
     end: int,
 ) -> None:
     """Give the node the best test on its rows, if any will do. `scratch.candidates` keeps each column's."""
-    node, state = buffers.nodes[index], buffers.state[0]
-    _score_columns(table, buffers, scratch, criteria, index, begin, end)
-    state.budget -= (end - begin + 16) * len(table.columns)
+    # The tuples are taken apart at once: numba compiles code for each of their arrays wherever they are in use.
+    all_ranks, classes, columns, values, seen = table
+    candidates, lists, _, row_weights, cells, kinds, present, sums, tallies, lookup = scratch
+    rows, weights, counts = buffers.rows[begin:end], buffers.weights[begin:end], buffers.counts[index]
+    node, state, stop = buffers.nodes[index], buffers.state[0], buffers.stop
+    listed, spare, digits = buffers.entries, buffers.spare, buffers.digits
+    present = present[: _number_classes(classes, rows, counts, present, kinds, sums[0])]
+    unit, whole = _note_weights(rows, weights, row_weights)
+    row_weights = row_weights[: 0 if unit else len(row_weights)]
+    lookup = lookup[: len(lookup) if whole and node.weight < len(lookup) else 0]
+    has_lists, base = _has_lists(lists.shape[1], state, begin, end), state.list_start
+    for place in range(len(columns)):
+        column, ranks, candidate = columns[place], all_ranks[place], candidates[place]
+        candidate.valid = False
+        if stop[0]:
+            continue
+        has_list = has_lists and column.slot != NONE
+        entries = lists[column.slot, begin - base : end - base] if has_list else listed[: len(rows)]
+        size, entry_weights = (column.distinct + 1) * len(present), row_weights
+        if size <= min(len(rows) * (1 if has_list else 8) + 64, len(cells)):
+            entries[0], entry_weights = NONE, cells[:size]
+            entries = listed[: tabulate(ranks, rows, weights, kinds, present, entry_weights, listed)]
+        elif not has_list or entries[0] == NONE:
+            _list_entries(ranks, classes, rows, entries)
+            sort_entries(entries, spare, digits, column.distinct)
+        score(
+            entries, entry_weights, counts, node.weight, present, sums, tallies, lookup, column, values, criteria,
+            candidate,
+        )  # fmt: skip
+        if candidate.valid and column.numeric and not unit:
+            candidate.valid = _has_known_rows(ranks, rows, column.distinct, 2 * candidate.least - TOLERANCE)
+    state.budget -= (end - begin + 16) * len(columns)
+    _pick_column(candidates, columns, criteria, state, node)
+    if node.column != NONE and columns[node.column].two_way:
+        node.cut = cut_rank(values, seen, columns[node.column], candidates[node.column])
+
+
+@kernel
+def _pick_column(candidates: Array, columns: Array, criteria: Criteria, state: Record, node: Record) -> None:
     summed, counted = 0.0, 0
-    for column in range(len(table.columns)):
-        if scratch.candidates[column].valid and table.columns[column].averaged:
-            summed += scratch.candidates[column].gain
+    for column in range(len(columns)):
+        if candidates[column].valid and columns[column].averaged:
+            summed += candidates[column].gain
             counted += 1
     state.average = summed / np.float64(counted)
     best = 0.0
-    for column in range(len(table.columns)):
-        candidate = scratch.candidates[column]
+    for column in range(len(columns)):
+        candidate = candidates[column]
         merit = candidate.gain if candidate.valid else 0.0
         if criteria.by_ratio:
             competes = candidate.gain >= state.average - AVERAGE_SLACK and candidate.split * node.weight >= TOLERANCE
             merit = merit / candidate.split if competes else 0.0
         if merit > best + TOLERANCE:
             best, node.column = merit, column
-    if node.column != NONE and table.columns[node.column].two_way:
-        node.cut = cut_rank(table.values, table.seen, table.columns[node.column], scratch.candidates[node.column])
 
 
 @kernel
@@ -121,45 +155,16 @@ def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> 
     return low - column.offset
 
 
-@kernel(inline="always")
-def _score_columns(
-    table: RankedTable, buffers: TreeBuffers, scratch: SplitScratch, criteria: Criteria, node: int, begin: int, end: int
-) -> None:
-    rows, weights, counts = buffers.rows[begin:end], buffers.weights[begin:end], buffers.counts[node]
-    total = buffers.nodes[node].weight
-    present = scratch.present[
-        : _number_classes(table.classes, rows, counts, scratch.present, scratch.kinds, scratch.sums[0])
-    ]
-    unit, whole = True, total < len(scratch.xlogx)
+@kernel
+def _note_weights(rows: Array, weights: Floats, by_row: Floats) -> tuple[bool, bool]:
+    """Whether all weights are 1, and whether all are whole. Unless they are 1, they are put in `by_row`."""
+    unit = whole = True
     for index in range(len(rows)):
         unit &= weights[index] == 1.0
-    if not unit:
-        for index in range(len(rows)):
-            whole &= weights[index] == np.floor(weights[index])
-            scratch.row_weights[rows[index]] = weights[index]
-    has_lists, base = _has_lists(scratch.lists, buffers.state[0], begin, end), buffers.state[0].list_start
-    lookup = scratch.xlogx if whole else scratch.xlogx[:0]
-    for index in range(len(table.columns)):
-        if buffers.stop[0]:
-            return
-        column, ranks, candidate = table.columns[index], table.ranks[index], scratch.candidates[index]
-        has_list = has_lists and column.slot != NONE
-        entries = scratch.lists[column.slot, begin - base : end - base] if has_list else buffers.entries[: len(rows)]
-        cells = (column.distinct + 1) * len(present)
-        if cells <= min(len(rows) * (1 if has_list else 8) + 64, len(scratch.cells)):
-            entries[0], entry_weights = NONE, scratch.cells[:cells]
-            entries = buffers.entries[
-                : tabulate(ranks, rows, weights, scratch.kinds, present, entry_weights, buffers.entries)
-            ]
-        else:
-            entry_weights = scratch.row_weights[:0] if unit else scratch.row_weights
-            if not has_list or entries[0] == NONE:
-                _list_entries(ranks, table.classes, rows, entries)
-                sort_entries(entries, buffers.spare, buffers.digits, column.distinct)
-        values = table.values[column.offset :]
-        score(entries, entry_weights, counts, total, present, scratch.sums, lookup, column, values, criteria, candidate)
-        if candidate.valid and column.numeric and not unit:
-            candidate.valid = _has_known_rows(ranks, rows, column.distinct, 2 * candidate.least - TOLERANCE)
+    for index in range(0 if unit else len(rows)):
+        whole &= weights[index] == np.floor(weights[index])
+        by_row[rows[index]] = weights[index]
+    return unit, whole
 
 
 @kernel

@@ -10,7 +10,6 @@ from galaxy_gui.algorithms.classify.trees.kernels.choosing import choose_test, i
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     DONE,
     NONE,
-    PAUSED,
     PLACE_MASK,
     RANK_SHIFT,
     TOLERANCE,
@@ -27,8 +26,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
     adopt,
     branch_out,
     gather,
+    hindrance,
     recount,
-    shortage,
     sort_entries,
     tally,
 )
@@ -52,15 +51,14 @@ def cover(
     most_branches: int,
 ) -> int:
     state, nodes = buffers.state[0], buffers.nodes
-    while state.tasks:
-        task = buffers.tasks[state.tasks - 1]
+    while True:
+        task = buffers.tasks[max(state.tasks - 1, 0)]
         index, is_root = task.node, state.tasks == 1
         node, begin = nodes[index], 0 if is_root else task.top
-        lacking = shortage(buffers, begin + rows_of(task), 2 * most_branches)
-        if lacking:
-            return lacking
-        if state.budget <= 0 or buffers.stop[0]:
-            return PAUSED
+        room, pauses = len(buffers.rows) - begin - rows_of(task), (state.budget <= 0) | (buffers.stop[0] > 0)
+        status = hindrance(state, pauses, room, len(nodes) - 2 * most_branches)
+        if (status != DONE) | (state.tasks == 0):
+            return status
         if task.stage == _JUDGE:
             if not (prunes and _is_needless(nodes, index, pruning)):
                 _keep_rule(table, buffers, _largest_leaf(nodes, index))
@@ -71,7 +69,7 @@ def cover(
             recount(table.classes, buffers.rows[begin:end], buffers.weights[begin:end], buffers.counts[index], node)
             node.source = index
             if not is_settled(node, criteria):
-                inherit_lists(scratch, state, buffers.rows[begin:end], task, begin)
+                inherit_lists(scratch.lists, scratch.member, state, buffers.rows[begin:end], task, begin)
                 choose_test(table, buffers, scratch, criteria, index, begin, end)
             if node.column != NONE:
                 task.stage, task.end, first = _JUDGE, end if is_root else task.end, state.tasks
@@ -82,7 +80,6 @@ def cover(
         state.tasks -= 1
         if is_root:
             state.nodes = index + 1
-    return DONE
 
 
 @kernel

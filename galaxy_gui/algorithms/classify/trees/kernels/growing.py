@@ -7,14 +7,13 @@ from galaxy_gui.algorithms.classify.trees.kernels.choosing import choose_test, i
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     DONE,
     NONE,
-    PAUSED,
     Criteria,
     RankedTable,
     SplitScratch,
     TreeBuffers,
     rows_of,
 )
-from galaxy_gui.algorithms.classify.trees.kernels.routing import adopt, branch_out, gather, recount, shortage
+from galaxy_gui.algorithms.classify.trees.kernels.routing import adopt, branch_out, gather, hindrance, recount
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array
 
@@ -27,21 +26,20 @@ def grow(
     table: RankedTable, buffers: TreeBuffers, scratch: SplitScratch, criteria: Criteria, most_branches: int
 ) -> int:
     state = buffers.state[0]
-    while state.tasks:
-        task = buffers.tasks[state.tasks - 1]
+    while True:
+        task = buffers.tasks[max(state.tasks - 1, 0)]
         begin = task.first if task.stage == _LAST or task.branch == NONE else task.top
-        lacking = shortage(buffers, begin + rows_of(task), most_branches)
-        if lacking:
-            return lacking
-        if state.budget <= 0 or buffers.stop[0]:
-            return PAUSED
+        room, pauses = len(buffers.rows) - begin - rows_of(task), (state.budget <= 0) | (buffers.stop[0] > 0)
+        status = hindrance(state, pauses, room, len(buffers.nodes) - most_branches)
+        if (status != DONE) | (state.tasks == 0):
+            return status
         state.tasks -= 1
         index, end = task.node, gather(buffers.rows, buffers.weights, task, begin)
         node, rows = buffers.nodes[index], buffers.rows[begin:end]
         recount(table.classes, rows, buffers.weights[begin:end], buffers.counts[index], node)
         state.budget -= end - begin
         if not is_settled(node, criteria):
-            inherit_lists(scratch, state, rows, task, begin)
+            inherit_lists(scratch.lists, scratch.member, state, rows, task, begin)
             choose_test(table, buffers, scratch, criteria, index, begin, end)
         if node.column == NONE or buffers.stop[0]:
             state.finished += node.weight
@@ -51,10 +49,9 @@ def grow(
         branch_out(table, buffers, index, begin, end, end + 1)
         adopt(buffers.nodes, buffers.tasks[first : state.tasks], state, index)
         _put_off_largest(buffers.tasks[first : state.tasks + 1])
-    return DONE
 
 
-@kernel(inline="always")
+@kernel
 def _put_off_largest(tasks: Array) -> None:
     """The last element is free, for the swap."""
     largest, free = 0, len(tasks) - 1

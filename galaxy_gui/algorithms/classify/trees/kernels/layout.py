@@ -123,6 +123,7 @@ class SplitScratch(NamedTuple):
     kinds: Array
     present: Array
     sums: Floats
+    tallies: Array
     xlogx: Floats
 
 

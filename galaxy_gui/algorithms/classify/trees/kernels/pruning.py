@@ -11,7 +11,6 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     DONE,
     KEPT,
     NONE,
-    PAUSED,
     PRUNED,
     RAISED,
     TOLERANCE,
@@ -25,9 +24,9 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 from galaxy_gui.algorithms.classify.trees.kernels.routing import (
     adopt,
     branch_out,
+    hindrance,
     locate,
     recount,
-    shortage,
     tally,
 )
 from galaxy_gui.core.compiled import kernel
@@ -69,18 +68,20 @@ def estimated_errors(weight: float, errors: float, pruning: Pruning) -> float:
 @kernel
 def prune(table: RankedTable, buffers: TreeBuffers, decisions: Array, pruning: Pruning, most_branches: int) -> int:
     """Error-based pruning, from the leaves up. Every decision is noted."""
-    state = buffers.state[0]
-    while state.tasks:
-        task = buffers.tasks[state.tasks - 1]
-        lacking = shortage(buffers, task.top + rows_of(task), most_branches)
-        if lacking:
-            return lacking
-        if state.budget <= 0 or buffers.stop[0]:
-            return PAUSED
+    nodes, state, status = buffers.nodes, buffers.state[0], DONE
+    while True:
+        task = buffers.tasks[max(state.tasks - 1, 0)]
+        room, pauses = len(buffers.rows) - task.top - rows_of(task), (state.budget <= 0) | (buffers.stop[0] > 0)
+        status = status or hindrance(state, pauses, room, len(nodes) - most_branches)
+        if (status != DONE) | (state.tasks == 0):
+            return status
         if task.stage == _JUDGE:
-            lacking = _judge(table, buffers, task, decisions[state.decisions], pruning, most_branches)
-            if lacking:
-                return lacking
+            decision = decisions[state.decisions]
+            largest = _weigh(nodes, table.columns, task.node, decision, pruning)
+            if pruning.raising and nodes[largest].column != NONE:
+                status = _try_branch(table, buffers, task, largest, decision, pruning, most_branches)
+            if status == DONE:
+                _decide(nodes, state, task, largest, decision)
             continue
         node, stage = buffers.nodes[task.node], task.stage
         if stage == _REFILL or node.column != NONE:
@@ -99,34 +100,30 @@ def prune(table: RankedTable, buffers: TreeBuffers, decisions: Array, pruning: P
         adopt(buffers.nodes, buffers.tasks[first : state.tasks], state, task.node)
         for index in range(first, state.tasks):
             buffers.tasks[index].stage = stage
-    return DONE
 
 
-@kernel(inline="always")
-def _judge(
-    table: RankedTable, buffers: TreeBuffers, task: Record, decision: Record, pruning: Pruning, most_branches: int
-) -> int:
-    """Keep a node whose branches are pruned, make it a leaf, or raise its largest branch and prune that again."""
-    nodes, state = buffers.nodes, buffers.state[0]
-    node = nodes[task.node]
+@kernel
+def _weigh(nodes: Array, columns: Array, index: int, decision: Record, pruning: Pruning) -> int:
+    """Note the errors expected of a node whose branches are pruned, and give its largest branch."""
+    node = nodes[index]
     as_tree, largest, child = 0.0, node.child, node.child
-    node.incomplete = table.columns[node.column].incomplete
+    node.incomplete = columns[node.column].incomplete
     while child != NONE:
         as_tree += nodes[child].estimate
         node.incomplete |= nodes[child].incomplete
         if nodes[child].weight > nodes[largest].weight - TOLERANCE:
             largest = child
         child = nodes[child].sibling
-    as_leaf = estimated_errors(node.weight, node.errors, pruning)
-    decision.branch = as_leaf if pruning.raising else math.inf
-    if pruning.raising and nodes[largest].column != NONE:
-        waiting = state.tasks
-        lacking = _try_branch(table, buffers, task, largest, decision, pruning, most_branches)
-        state.tasks = waiting
-        if lacking:
-            return lacking
-    decision.node, decision.source, decision.weight, decision.errors = task.node, node.source, node.weight, node.errors
-    decision.leaf, decision.tree = as_leaf, as_tree
+    decision.node, decision.source, decision.weight, decision.errors = index, node.source, node.weight, node.errors
+    decision.leaf, decision.tree = estimated_errors(node.weight, node.errors, pruning), as_tree
+    decision.branch = decision.leaf if pruning.raising else math.inf
+    return np.int64(largest)  # type: ignore[return-value]
+
+
+@kernel
+def _decide(nodes: Array, state: Record, task: Record, largest: int, decision: Record) -> None:
+    """Keep the node, make it a leaf, or raise its largest branch, which is then pruned again."""
+    node, as_leaf, as_tree = nodes[task.node], decision.leaf, decision.tree
     state.decisions += 1
     if as_leaf < min(as_tree, decision.branch) + PRUNING_SLACK + TOLERANCE:
         decision.verdict, node.estimate, node.column, node.incomplete = PRUNED, as_leaf, NONE, False
@@ -136,14 +133,13 @@ def _judge(
         while child != NONE:
             nodes[child].parent, child = NONE, nodes[child].sibling
         node.column, node.cut, node.child, node.source = raised.column, raised.cut, raised.child, raised.source
-        return DONE
+        return
     else:
         decision.verdict, node.estimate = KEPT, as_tree
     state.tasks -= 1
-    return DONE
 
 
-@kernel(inline="always")
+@kernel
 def _try_branch(
     table: RankedTable,
     buffers: TreeBuffers,
@@ -168,14 +164,15 @@ def _try_branch(
             end += 1
     state.budget -= parent.end - parent.begin
     decision.branch = nodes[largest].estimate if adds else 0.0
-    # With its other callers' types, or it would be compiled twice.
-    branch_out(table, buffers, np.int64(largest), parent.top, end, end)  # type: ignore[arg-type]
+    branch_out(table, buffers, largest, parent.top, end, end)
     trial, counts = nodes[state.nodes], buffers.counts[state.nodes]
-    while state.tasks > waiting:
+    while True:
         task = buffers.tasks[state.tasks - 1]
-        lacking = PAUSED if buffers.stop[0] else shortage(buffers, task.top + rows_of(task), most_branches)
-        if lacking:
-            return lacking
+        room = len(buffers.rows) - task.top - rows_of(task)
+        status = hindrance(state, buffers.stop[0] > 0, room, len(nodes) - most_branches)
+        if (status != DONE) | (state.tasks == waiting):
+            state.tasks = waiting
+            return status
         state.tasks -= 1
         index = task.node
         begin, end, top = locate(buffers.rows, buffers.weights, task)
@@ -188,4 +185,3 @@ def _try_branch(
         tally(table.classes, buffers.rows[begin:end], buffers.weights[begin:end], counts, trial)
         decision.branch += estimated_errors(trial.weight, trial.errors, pruning)
         decision.branch -= nodes[index].estimate if keeps else 0.0
-    return DONE

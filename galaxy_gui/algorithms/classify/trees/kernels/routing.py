@@ -7,6 +7,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     MORE_NODES,
     MORE_ROWS,
     NONE,
+    PAUSED,
     PLACE_MASK,
     RADIX_BITS,
     RANK_SHIFT,
@@ -60,12 +61,15 @@ def sort_entries(entries: Rows, spare: Rows, digits: Array, highest_rank: int) -
 
 
 @kernel
-def shortage(buffers: TreeBuffers, top: int, branches: int) -> int:
-    """What must grow before rows can reach `top` and a node can get this many branches; DONE if nothing."""
-    state = buffers.state[0]
-    if top >= len(buffers.rows):
+def hindrance(state: Record, is_stopped: bool, room: int, spare_nodes: int) -> int:
+    """Why the next task must wait; DONE if it need not. `room` and `spare_nodes` are what it would leave free."""
+    if not state.tasks:
+        return DONE
+    if room <= 0:
         return MORE_ROWS
-    return MORE_NODES if max(state.nodes, state.tasks, state.decisions) + branches + 2 > len(buffers.nodes) else DONE
+    if max(state.nodes, state.tasks, state.decisions) + 2 > spare_nodes:
+        return MORE_NODES
+    return PAUSED if is_stopped else DONE
 
 
 @kernel
@@ -113,35 +117,28 @@ def recount(classes: Array, rows: Array, weights: Floats, counts: Floats, node: 
 @kernel
 def branch_out(table: RankedTable, buffers: TreeBuffers, parent: int, begin: int, end: int, top: int) -> None:
     """Group the rows by branch, and push a task for each branch that gets any. A new branch's task has no node."""
-    node, state = buffers.nodes[parent], buffers.state[0]
+    nodes, tasks, entries, state = buffers.nodes, buffers.tasks, buffers.entries, buffers.state[0]
+    rows, weights, spare = buffers.rows[begin:end], buffers.weights[begin:end], buffers.spare
+    spare_weights, digits, node = buffers.spare_weights, buffers.digits, nodes[parent]
     column, ranks = table.columns[node.column], table.ranks[node.column]
-    rows, weights = buffers.rows[begin:end], buffers.weights[begin:end]
     if column.two_way:
-        low, known = _group_by_cut(
-            ranks,
-            0 if column.numeric else node.cut,
-            node.cut,
-            column.distinct,
-            rows,
-            weights,
-            buffers.spare,
-            buffers.spare_weights,
-        )
+        first = 0 if column.numeric else node.cut
+        low, known = _group_by_cut(ranks, first, node.cut, column.distinct, rows, weights, spare, spare_weights)
     else:
-        low, known = 0, _group_by_label(ranks, column.distinct, rows, weights, buffers)
+        low, known = 0, _group_by_label(ranks, column.distinct, rows, weights, spare, spare_weights, entries, digits)
     first_task, child, start, known_weight = state.tasks, node.child, 0, 0.0
     while start < known:
         if column.two_way:
             branch, stop = (0, low) if start < low else (1, known)
         else:
-            branch, stop = buffers.entries[start] >> RANK_SHIFT, start + 1
-            while stop < known and buffers.entries[stop] >> RANK_SHIFT == branch:
+            branch, stop = entries[start] >> RANK_SHIFT, start + 1
+            while stop < known and entries[stop] >> RANK_SHIFT == branch:
                 stop += 1
-        while child != NONE and buffers.nodes[child].branch < branch:
-            child = buffers.nodes[child].sibling
-        task = buffers.tasks[state.tasks]
+        while child != NONE and nodes[child].branch < branch:
+            child = nodes[child].sibling
+        task = tasks[state.tasks]
         state.tasks += 1
-        task.node = child if child != NONE and buffers.nodes[child].branch == branch else NONE
+        task.node = child if child != NONE and nodes[child].branch == branch else NONE
         task.branch, task.begin, task.end, task.top = branch, begin + start, begin + stop, top
         task.first, task.unknown, task.last, task.stage = begin, begin + known, end, 0
         weight = 0.0
@@ -153,7 +150,7 @@ def branch_out(table: RankedTable, buffers: TreeBuffers, parent: int, begin: int
         start = stop
     if known < len(rows):
         for index in range(first_task, state.tasks):
-            task = buffers.tasks[index]
+            task = tasks[index]
             task.share /= known_weight
             if task.share <= TOLERANCE:
                 task.unknown = task.last
@@ -203,16 +200,25 @@ def _group_by_cut(
 
 
 @kernel(inline="always")
-def _group_by_label(ranks: Array, missing: int, rows: Array, weights: Floats, buffers: TreeBuffers) -> int:
-    """Rows by label, with the labels left in `buffers.entries`. Gives the start of the missing ones."""
-    entries, known = buffers.entries[: len(rows)], 0
+def _group_by_label(
+    ranks: Array,
+    missing: int,
+    rows: Array,
+    weights: Floats,
+    spare: Rows,
+    spare_weights: Floats,
+    entries: Rows,
+    digits: Array,
+) -> int:
+    """Rows by label, with the labels left in `entries`. Gives the start of the missing ones."""
+    known = 0
     for index in range(len(rows)):
         entries[index] = np.int64(ranks[rows[index]]) << RANK_SHIFT | index
         known += ranks[rows[index]] != missing
-    sort_entries(entries, buffers.spare, buffers.digits, missing)
+    sort_entries(entries[: len(rows)], spare, digits, missing)
     for index in range(len(rows)):
-        buffers.spare[index], buffers.spare_weights[index] = rows[index], weights[index]
+        spare[index], spare_weights[index] = rows[index], weights[index]
     for index in range(len(rows)):
         place = entries[index] & PLACE_MASK
-        rows[index], weights[index] = buffers.spare[place], buffers.spare_weights[place]
+        rows[index], weights[index] = spare[place], spare_weights[place]
     return known

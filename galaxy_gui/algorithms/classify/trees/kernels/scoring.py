@@ -47,7 +47,7 @@ def _looked_up(weight: float, lookup: Floats) -> float:
     return lookup[np.uint32(weight)] if len(lookup) else xlogx(weight)
 
 
-@kernel(inline="always")
+@kernel
 def _weight_of(entry: int, weights: Floats) -> float:
     """With no weights, each entry weighs 1."""
     return weights[entry & PLACE_MASK] if len(weights) else 1.0
@@ -61,6 +61,7 @@ def score(
     total: float,
     present: Array,
     sums: Floats,
+    tallies: Array,
     lookup: Floats,
     column: Record,
     values: Floats,
@@ -68,28 +69,40 @@ def score(
     candidate: Record,
 ) -> None:
     """Fill in `candidate`. `counts` and `total` are the node's, and `present` lists the classes that it holds."""
-    known, count, known_weight = sums[_KNOWN], len(entries), total
+    count, known_weight = len(entries), total
     for label in present:
-        known[label] = counts[label]
+        sums[_KNOWN, label] = counts[label]
     while count and entries[count - 1] >> RANK_SHIFT == column.distinct:
         count -= 1
         weight = _weight_of(entries[count], weights)
-        known[entries[count] >> CLASS_SHIFT & CLASS_MASK] -= weight
+        sums[_KNOWN, entries[count] >> CLASS_SHIFT & CLASS_MASK] -= weight
         known_weight -= weight
     candidate.valid, candidate.cuts, candidate.known, candidate.least = False, 0, known_weight, criteria.min_leaf
     candidate.plain_gain = candidate.gain = candidate.split = 0.0
     if not count or entries[0] >> RANK_SHIFT == entries[count - 1] >> RANK_SHIFT:
         return
+    entries = entries[:count]
     if column.numeric:
         least = 0.1 * known_weight / len(counts)
         if least > criteria.min_leaf + TOLERANCE:
             candidate.least = min(least, _MOST_LEAST)
-        gap = column.gap if column.crowded else 0.0
-        saved, branches = _best_cut(entries[:count], weights, present, sums, lookup, values, gap, total, candidate)
+        within, margin = 0.0, TOLERANCE * total
+        for label in present:
+            sums[_LEFT, label], sums[_TERMS, label] = 0.0, _looked_up(sums[_KNOWN, label], lookup)
+            tallies[0, label], tallies[1, label] = 0, sums[_KNOWN, label]
+            within += sums[_TERMS, label]
+        to_beat = _looked_up(known_weight, lookup) - within - margin
+        if len(lookup):
+            best = _scan_whole(entries, weights, tallies, lookup, values, column, within, to_beat, margin, candidate)
+        else:
+            best = _scan_parts(entries, weights, sums, present, values, column, within, to_beat, margin, candidate)
+        beaten, moved, index = best
+        candidate.low, candidate.high = entries[max(index - 1, 0)] >> RANK_SHIFT, entries[index] >> RANK_SHIFT
+        saved, branches = to_beat - beaten, _looked_up(moved, lookup) + _looked_up(known_weight - moved, lookup)
     elif column.two_way:
-        saved, branches = _best_label(entries[:count], weights, present, sums, total, candidate)
+        saved, branches = _best_label(entries, weights, present, sums, total, candidate)
     else:
-        saved, branches = _by_label(entries[:count], weights, present, sums, lookup, candidate)
+        saved, branches = _by_label(entries, weights, present, sums, lookup, candidate)
     if saved * known_weight >= TOLERANCE * total:
         candidate.plain_gain = candidate.gain = saved / total
     if column.numeric and candidate.cuts:
@@ -99,49 +112,21 @@ def score(
     candidate.split = (_looked_up(total, lookup) - branches - _looked_up(total - known_weight, lookup)) / total
 
 
-@kernel(inline="always")
-def _best_cut(
-    entries: Rows,
-    weights: Floats,
-    present: Array,
-    sums: Floats,
-    lookup: Floats,
-    values: Floats,
-    gap: float,
-    total: float,
-    candidate: Record,
-) -> tuple[float, float]:
-    """The entropy that the first best cut saves, and the sum of its sides' n log n."""
-    known_weight, margin, within = candidate.known, TOLERANCE * total, 0.0
-    for label in present:
-        sums[_LEFT, label], sums[_TERMS, label] = 0.0, _looked_up(sums[_KNOWN, label], lookup)
-        within += sums[_TERMS, label]
-    to_beat = _looked_up(known_weight, lookup) - within - margin
-    if len(lookup):
-        beaten, moved, index = _scan_whole(
-            entries, weights, sums, lookup, values, gap, within, to_beat, margin, candidate
-        )
-    else:
-        beaten, moved, index = _scan_parts(
-            entries, weights, sums, present, values, gap, within, to_beat, margin, candidate
-        )
-    candidate.low, candidate.high = entries[max(index - 1, 0)] >> RANK_SHIFT, entries[index] >> RANK_SHIFT
-    return to_beat - beaten, _looked_up(moved, lookup) + _looked_up(known_weight - moved, lookup)
-
-
-@kernel(inline="always")
-def _are_apart(values: Floats, gap: float, previous: int, rank: int) -> bool:
-    return rank != previous if gap == 0.0 else values[previous] + gap < values[rank]
+@kernel
+def _are_apart(values: Floats, start: int, gap: float, previous: int, rank: int) -> bool:
+    if gap == 0.0:
+        return rank != previous
+    return bool(values[np.uint64(start + previous)] + gap < values[np.uint64(start + rank)])
 
 
 @kernel
 def _scan_whole(
     entries: Rows,
     weights: Floats,
-    sums: Floats,
+    tallies: Array,
     lookup: Floats,
     values: Floats,
-    gap: float,
+    column: Record,
     within: float,
     to_beat: float,
     margin: float,
@@ -150,25 +135,25 @@ def _scan_whole(
     """Try every cut, from the table. Gives the new entropy to beat, and the best cut's left weight and next entry.
 
     `within` is the sum of n log n over the classes of both sides. A cut must beat the best before it by `margin`.
+    `tallies` has the weight of each class on the left and on the right.
     """
-    known, left, terms = sums[_KNOWN], sums[_LEFT], sums[_TERMS]
+    start, gap = column.offset, column.gap if column.crowded else 0.0
     moved, rest, least = np.uint64(0), np.uint64(candidate.known), np.uint64(math.ceil(candidate.least - TOLERANCE))
     best_moved, best_index, cuts, previous = moved, 0, 0, entries[0] >> RANK_SHIFT
     for index in range(len(entries)):
         entry = entries[index]
         if rest < least:
             break
-        allowed = _are_apart(values, gap, previous, entry >> RANK_SHIFT) & (moved >= least)
+        allowed = _are_apart(values, start, gap, previous, entry >> RANK_SHIFT) & (moved >= least)
         cuts += int(allowed)
         after = lookup[moved] + lookup[rest] - within
         if (after < to_beat) & allowed:
             to_beat, best_moved, best_index = after - margin, moved, index
         previous, label = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK
-        weight = np.uint32(_weight_of(entry, weights))
-        moved, rest, low = moved + weight, rest - weight, left[label] + _weight_of(entry, weights)
-        term = lookup[np.uint32(low)] + lookup[np.uint32(known[label] - low)]
-        within += term - terms[label]
-        left[label], terms[label] = low, term
+        weight, left, right = np.uint64(np.uint32(_weight_of(entry, weights))), tallies[0, label], tallies[1, label]
+        moved, rest = moved + weight, rest - weight
+        tallies[0, label], tallies[1, label] = left + weight, right - weight
+        within += (lookup[left + weight] - lookup[left]) + (lookup[right - weight] - lookup[right])
     candidate.cuts = cuts
     return to_beat, float(best_moved), best_index
 
@@ -180,7 +165,7 @@ def _scan_parts(
     sums: Floats,
     present: Array,
     values: Floats,
-    gap: float,
+    column: Record,
     within: float,
     to_beat: float,
     margin: float,
@@ -194,6 +179,7 @@ def _scan_parts(
     crossed, slopes, curves, stale = sums[_CROSSED], sums[_SLOPES], sums[_CURVES], sums[_STALE]
     for label in present:
         crossed[label], slopes[label], curves[label] = 0.0, 0.0, _STEEP
+    start, gap = column.offset, column.gap if column.crowded else 0.0
     known_weight, least = candidate.known, candidate.least - TOLERANCE
     best_moved, best_index, cuts, previous = 0.0, 0, 0, entries[0] >> RANK_SHIFT
     moved, floor, slope, stale_count = 0.0, 0.0, 0.0, np.uint64(0)
@@ -201,7 +187,7 @@ def _scan_parts(
         entry = entries[index]
         if known_weight - moved < least:
             break
-        allowed = _are_apart(values, gap, previous, entry >> RANK_SHIFT) & (moved >= least)
+        allowed = _are_apart(values, start, gap, previous, entry >> RANK_SHIFT) & (moved >= least)
         cuts += allowed
         if (floor < to_beat) & allowed:
             for place in range(stale_count):
