@@ -8,6 +8,7 @@ import numpy as np
 from galaxy_gui.api.caveats import caveats
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.first_run import share_compiling
 from galaxy_gui.api.grouping import checked_groups
 from galaxy_gui.api.target import class_fillings, prepare_with_class
 from galaxy_gui.api.trained import TrainedModel, read_like
@@ -136,6 +137,7 @@ def _checked(
     data: Source, learner: str | Learner, filters: Steps, fit_once: bool, groups: GroupChoice
 ) -> tuple[Learner, Dataset, Preparation]:
     algorithm, steps = resolve(learner, Learner), as_steps(filters)
+    share_compiling()
     with jobs.stage(0, 0.05, tr("Preparing the data")):
         source = load(data)
         preparation = prepare_with_class(source, steps, fit_once, groups)

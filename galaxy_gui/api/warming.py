@@ -5,6 +5,7 @@ from itertools import product
 
 import galaxy_gui as gx
 from galaxy_gui.api import ENTRIES
+from galaxy_gui.api.first_run import compile_later_stages, is_first_run
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.runtime.kernel_cache import cache_folder
 from galaxy_gui.registry import algorithms, parse
@@ -29,6 +30,9 @@ def warm_first_learner() -> None:
 
 def warm_kernels() -> None:
     """Run every algorithm, and leave a mark beside the kernels for `needs_warming`."""
+    # A run that the user starts meanwhile begins with its learner, so the two share the work.
+    if is_first_run():
+        compile_later_stages()
     warm_first_learner()
     samples = [gx.sample(name) for name in _SAMPLES]
     # WEKA's names bring other defaults, which may need other kernels.

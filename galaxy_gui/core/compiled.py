@@ -1,5 +1,6 @@
 """The one way to compile a hot loop."""
 
+import gc
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from threading import Lock
 from typing import Any, TypeVar, overload
 
 import numba
+from numba.core import event
 from numba.extending import typeof_impl
 
 from galaxy_gui.core.runtime import kernel_cache
@@ -100,6 +102,25 @@ class _Kernel:
             return self._jit()
         finally:
             _config.CACHE_DIR = chosen
+
+
+class _CollectionPause(event.Listener):
+    """Compiling makes millions of objects, and searching them for cycles on the way adds 2 s to a first tree."""
+
+    def __init__(self) -> None:
+        self._were_enabled: list[bool] = []
+
+    # numba holds its one lock from start to end, so these nest.
+    def on_start(self, _: event.Event) -> None:
+        self._were_enabled.append(gc.isenabled())
+        gc.disable()
+
+    def on_end(self, _: event.Event) -> None:
+        if self._were_enabled.pop():
+            gc.enable()
+
+
+event.register("numba:compile", _CollectionPause())
 
 
 @typeof_impl.register(_Kernel)

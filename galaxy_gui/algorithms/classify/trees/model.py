@@ -37,7 +37,7 @@ class TreeModel(Model):
         induction = Induction(recipe, data)
         induction.grow()
         induction.cut_back()
-        tree, tiny = induction.builder.snapshot().tree, induction.builder.tiny_attributes()
+        tree, tiny = induction.builder.snapshot().tree.grown_on(data.schema), induction.builder.tiny_attributes()
         return cls(schema=data.schema, tree=tree, recipe=recipe, tiny=tiny, prior=prior)
 
     def scores(self, data: Dataset) -> Floats:
