@@ -1,7 +1,7 @@
 """Progress and Stop. Code deep in the engine reports to whichever job it is running under."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -15,6 +15,9 @@ from galaxy_gui.core.runtime import memory
 
 class Job:
     """One piece of work. Any thread may read its progress, or call `stop` to end it with `Stopped`.
+
+    A run of `auto` is the exception: the first `stop` has it finish with the best that it has found, and a second
+    ends it.
 
     Attributes:
         fraction: How much is done, from 0 to 1.
@@ -32,9 +35,23 @@ class Job:
         self.activity = ""
         self.preview: object | None = None
         self.flag = np.zeros(1, np.uint8)
+        self.parts: list[Job] = []
+        # Whether there is a best so far, or None where nothing would keep one.
+        self.has_best: bool | None = None
+        self.is_finishing = False
 
     def stop(self) -> None:
-        self.flag[0] = 1
+        if self.has_best and not self.is_finishing:
+            self.is_finishing = True
+        else:
+            self.flag[0] = 1
+        for part in self.parts.copy():
+            part.abandon()
+
+    def abandon(self) -> None:
+        """Stop, and keep nothing."""
+        self.is_finishing = True
+        self.stop()
 
     @property
     def is_stopped(self) -> bool:
@@ -73,6 +90,47 @@ def in_a_job() -> Iterator[None]:
     outer = _scope.get()
     with _entered(_Scope(outer.job or Job(), outer.report, outer.previews)):
         yield
+
+
+@contextmanager
+def part(job: Job) -> Iterator[None]:
+    """Inside, work can be stopped alone through `job`. The code after the block then runs as usual."""
+    outer = _scope.get()
+    parts = [] if outer.job is None else outer.job.parts
+    parts.append(job)
+    try:
+        checkpoint()
+        with suppress(Stopped), _entered(_Scope(job, outer.report, outer.previews)):
+            yield
+    finally:
+        parts.remove(job)
+    checkpoint()
+
+
+@contextmanager
+def keeping_the_best() -> Iterator[None]:
+    """Inside, once a search `has_a_best`, Stop lets the work finish. It takes effect after the block."""
+    job = _scope.get().job or Job()
+    job.has_best = False
+    try:
+        yield
+    finally:
+        job.has_best = None
+        if job.is_finishing:
+            job.stop()
+
+
+def has_a_best() -> None:
+    """For a search that has found something worth keeping, and heeds `is_finishing`."""
+    scope = _scope.get()
+    if scope.previews and scope.job is not None and scope.job.has_best is not None:
+        scope.job.has_best = True
+
+
+def is_finishing() -> bool:
+    """Whether Stop has asked searches to make do with what they have."""
+    job = _scope.get().job
+    return job is not None and job.is_finishing
 
 
 def checkpoint(fraction: float | None = None) -> None:

@@ -1,5 +1,6 @@
 """Gradient boosting of small trees, for classes and numbers."""
 
+import time
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any
@@ -34,6 +35,7 @@ _PARTS = 5
 _MOST_SINGLE_LABELS = 16
 # A table with fewer cells is quickest on one thread, a row at a time. Labels have few bins, so they count for less.
 _THREADED_CELLS, _LABEL_SHARE = 15_000, 0.1
+_MOST_LOST_ROUNDS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,7 +187,7 @@ class Boosting(LibraryLearner):
             "deterministic": True,
             "force_col_wise": is_large,
             "force_row_wise": not is_large,
-            "num_threads": own_share() if is_large else 1,
+            "num_threads": problem.threads if is_large else 1,
             "verbosity": -1,
         }
 
@@ -226,14 +228,13 @@ class Boosting(LibraryLearner):
 
     def _add_rounds(self, booster: Any, settings: dict[str, Any], is_watched: bool) -> int:
         """Gives the number of rounds to keep."""
-        threads, kept, least = settings["num_threads"], 0, np.inf
+        kept, least, pace = 0, np.inf, _Pace(booster, settings["num_threads"])
         is_sampled = self.random_cuts or min(self.row_share, self.input_share) < 1
+        # A change of threads would disturb LightGBM's random numbers.
+        add_round = pace.add_round if settings["force_col_wise"] and not is_sampled else booster.update
         for done in range(self.rounds):
             jobs.checkpoint(done / self.rounds)
-            # The last fold takes over the cores that the others leave. That would restart LightGBM's random numbers.
-            if settings["force_col_wise"] and not is_sampled and threads != own_share():
-                booster.reset_parameter({"num_threads": (threads := own_share())})
-            has_nothing_to_split = booster.update()
+            has_nothing_to_split = add_round()
             if has_nothing_to_split and not is_sampled:
                 break
             if is_watched and (loss := booster.eval_valid()[0][2]) < least:
@@ -253,3 +254,27 @@ class Boosting(LibraryLearner):
         """Scores and gradients, the binned rows, and a histogram of each column for the open leaves."""
         histograms = min(self.max_leaves, problem.rows / 20) / 2 * problem.width * 20 * min(problem.rows, self.bins)
         return problem.rows * (16 * max(problem.classes, 1) + problem.width) + histograms
+
+
+@dataclass
+class _Pace:
+    """Gives each round the free cores, unless they have proved slower than one, as they do on a busy machine."""
+
+    booster: Any
+    threads: int
+    # The time of the last round on one thread, and what the rounds on several have lost against that.
+    alone: float = 0.0
+    lost: float = 0.0
+
+    def add_round(self) -> bool:
+        threads = own_share() if self.alone and self.lost < _MOST_LOST_ROUNDS * self.alone else 1
+        if threads != self.threads:
+            self.booster.reset_parameter({"num_threads": threads})
+        started, self.threads = time.perf_counter(), threads
+        has_nothing_to_split: bool = self.booster.update()
+        seconds = time.perf_counter() - started
+        if threads == 1:
+            self.alone = seconds
+        else:
+            self.lost += seconds - self.alone
+        return has_nothing_to_split
