@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from galaxy_gui import formats
+from galaxy_gui.api.second_tables import with_table
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note, SpecError
 from galaxy_gui.core.filter import Filter
@@ -93,7 +94,7 @@ def save(data: Source, path: str | os.PathLike[str], *, steps: Steps = (), **opt
     """
     table = load(data)
     left_out = formats.write(table, path, **options) or ()
-    return *left_out, *_seen_class_notes([(step, table.schema) for step in as_steps(steps)])
+    return *left_out, *_seen_class_notes([(step, table.schema) for step in _parsed(steps)])
 
 
 def apply_filters(data: Source, filters: Steps) -> Dataset:
@@ -133,8 +134,18 @@ def _seen_class_notes(steps: list[tuple[Filter, Schema]]) -> tuple[Note, ...]:
 
 
 def as_steps(filters: Steps | None) -> tuple[Filter, ...]:
+    """Ready to run. A step that names a second table reads it now."""
+    return tuple(map(with_table, _parsed(filters)))
+
+
+def _parsed(filters: Steps | None) -> tuple[Filter, ...]:
     listed = [filters] if isinstance(filters, str | Filter) else () if filters is None else filters
     return tuple(resolve(step, Filter) for step in listed)
+
+
+def is_acted_on(note: Note, steps: tuple[Filter, ...]) -> bool:
+    """Whether one of its fixes is among the steps."""
+    return any(step in steps for step in _parsed(fix.step for fix in note.fixes if fix.step))
 
 
 def steps_for_two_valued_class(data: Dataset) -> tuple[Filter, ...]:

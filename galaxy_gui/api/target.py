@@ -45,7 +45,8 @@ def class_fillings(preparation: Preparation) -> Iterator[tuple[int, str]]:
     """
     steps, names = preparation.steps, frozenset([preparation.shown.schema.target.name])
     places = [place for place, step in enumerate(steps) if step.effect in REPLAYED]
-    for place, transform in reversed(list(zip(places, preparation.settled + preparation.to_shown, strict=True))):
+    # The steps that made the table come first, and have no transforms here.
+    for place, transform in zip(places[::-1], (preparation.settled + preparation.to_shown)[::-1], strict=False):
         if len(names := transform.needs(names)) != 1:
             return
         (name,) = names

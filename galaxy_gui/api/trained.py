@@ -4,11 +4,12 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from galaxy_gui import formats, registry
 from galaxy_gui.api.data import Source, load
 from galaxy_gui.api.migrations import MODEL_FILE
+from galaxy_gui.api.second_tables import reshaped
 from galaxy_gui.api.stored_types import import_stored_types
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.data.arrays import Array
@@ -23,6 +24,7 @@ from galaxy_gui.core.runtime.public import public
 from galaxy_gui.core.schema import Attribute, Role, Schema
 from galaxy_gui.core.steps.pipeline import PipelineModel
 from galaxy_gui.core.steps.preparation import Preparation, needed_by, replayed
+from galaxy_gui.core.steps.reshaping import Reshaping
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Working
 from galaxy_gui.evaluation.testing import checked_scores
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _PERSONAL = (Role.IDENTIFIER, Role.GROUP)
+_Steps = TypeVar("_Steps", "Predictor", Reshaping)
 
 
 def read_like(data: Source, schema: Schema, **options: Any) -> formats.Reading:
@@ -51,12 +54,16 @@ def read_like(data: Source, schema: Schema, **options: Any) -> formats.Reading:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Predictor(Displayable, ABC):
-    """What a model file holds. Rows are matched to `source` by name and label text, then go through `transforms`."""
+    """What a model file holds. Rows are matched to `source` by name and label text, then go through `transforms`.
+
+    If steps made the table that it was trained on, as a join does, new rows go through their `reshaping` first.
+    """
 
     algorithm: Algorithm
     steps: tuple[Filter, ...]
     source: Schema
     transforms: tuple[Transform, ...]
+    reshaping: Reshaping | None = None
 
     def __repr__(self) -> str:
         return str(self)
@@ -71,23 +78,43 @@ class Predictor(Displayable, ABC):
     @abstractmethod
     def _answers(self, rows: Dataset) -> Iterable[tuple[Attribute, Array]]: ...
 
+    @property
+    def _opened(self) -> Schema:
+        """The attributes of the training file."""
+        return self.source if self.reshaping is None else self.reshaping.source
+
     def read(self, data: Source, **options: Any) -> formats.Reading:
         """Open new rows in the way that the training file was read. `options` are those of `load`."""
-        return read_like(data, self.source, **options)
+        return read_like(data, self._opened, **options)
 
     def predict_rows(self, data: "Source | formats.Reading") -> Dataset:
         """The rows as typed, with the answers added. Its notes say what had to count as missing."""
         given = data if isinstance(data, formats.Reading) else self.read(data)
-        rows, shown = self._prepared(given.data), given.data
-        if given.originals:
+        table, shown = self.table_of(given.data), given.data
+        rows = self._after_steps(table)
+        if table is not given.data and not self._keeps_rows:
+            shown = table.replace(row_ids=None, notes=shown.notes)
+        elif given.originals:
             from galaxy_gui.formats.as_typed import as_typed
 
-            shown = as_typed(given, self.source)
+            shown = as_typed(given, self._opened)
         return with_added(shown, self._answers(rows)).with_notes(*rows.notes)
 
+    @property
+    def _keeps_rows(self) -> bool:
+        return self.reshaping is None or self.reshaping.keeps_rows
+
+    def table_of(self, given: Dataset, more: frozenset[str] = frozenset()) -> Dataset:
+        """New rows, after any steps that made the table. They then have the model's inputs, and `more` columns."""
+        return reshaped(given, self.reshaping, needed_by(self.transforms, self._needs()) | more)
+
     def _prepared(self, given: Dataset) -> Dataset:
-        rows = matched(given, self.source, needed_by(self.transforms, self._needs()))
-        return replayed(self.transforms, rows).replace(notes=rows.notes)
+        return self._after_steps(self.table_of(given))
+
+    def _after_steps(self, table: Dataset) -> Dataset:
+        rows = matched(table, self.source, needed_by(self.transforms, self._needs()))
+        earlier = () if self.reshaping is None else table.notes
+        return replayed(self.transforms, rows).replace(notes=earlier + rows.notes)
 
     def explain(self, data: Source, most: int = 5) -> tuple[Working, ...]:
         """How the first rows get their answers, if the model can show it."""
@@ -110,7 +137,7 @@ class Predictor(Displayable, ABC):
         from galaxy_gui.core.data.frames import to_frame
         from galaxy_gui.formats.as_typed import as_frame
 
-        if isinstance(data, pd.DataFrame):
+        if isinstance(data, pd.DataFrame) and self._keeps_rows:
             given = self.read(data).data
             rows = self._prepared(given)
             answers, notes = to_frame(self._answers(rows)).set_axis(data.index), given.notes + rows.notes
@@ -124,13 +151,20 @@ class Predictor(Displayable, ABC):
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:
-        # Files leave out the labels of identifiers and groups, which a step may have turned into inputs.
-        needed = needed_by(self.transforms, self._needs())
-        source = (
-            replace(each, role=Role.IGNORED) if each.role in _PERSONAL and each.name in needed else each
-            for each in self.source
-        )
-        write_archive(path, MODEL_FILE, replace(self, source=Schema(tuple(source))))
+        kept, needed = _only_for(self, self._needs())
+        reshaping = None if self.reshaping is None else _only_for(self.reshaping, needed)[0]
+        write_archive(path, MODEL_FILE, replace(kept, reshaping=reshaping))
+
+
+def _only_for(steps: _Steps, outputs: frozenset[str]) -> tuple[_Steps, frozenset[str]]:
+    """What a file keeps of steps so as to make these columns, and the columns that they need."""
+    transforms: list[Transform] = []
+    for transform in reversed(steps.transforms):
+        transforms.insert(0, transform.only_for(outputs))
+        outputs = transform.needs(outputs)
+    # Files leave out the labels of identifiers and groups, which a step may have turned into inputs.
+    source = (replace(a, role=Role.IGNORED) if a.role in _PERSONAL and a.name in outputs else a for a in steps.source)
+    return replace(steps, source=Schema(tuple(source)), transforms=tuple(transforms)), outputs
 
 
 @stored("trained-model")
@@ -158,7 +192,8 @@ class TrainedModel(Predictor):
         settled, steps, source = preparation.settled, preparation.steps, preparation.source
         if isinstance(model, PipelineModel):
             settled, model = settled + model.transforms, model.inner
-        return cls(algorithm=algorithm, steps=steps, source=source, transforms=settled, model=model)
+        way = preparation.reshaping
+        return cls(algorithm=algorithm, steps=steps, source=source, transforms=settled, reshaping=way, model=model)
 
     def __str__(self) -> str:
         return self.model.text()
@@ -168,8 +203,7 @@ class TrainedModel(Predictor):
         return {"text": self.model.text(), **self.model.facts()}
 
     def explain(self, data: Source, most: int = 5) -> tuple[Working, ...]:
-        given = self.read(data).data
-        rows = self._prepared(given.take(range(min(most, len(given)))))
+        rows = self._after_steps(self.table_of(self.read(data).data).part(slice(most)))
         workings = (self.model.explain_row(rows.take([row])) for row in range(len(rows)))
         return tuple(
             replace(working, title=tr("Row {number}: {title}", number=row + 1, title=working.title))
@@ -205,5 +239,5 @@ def load_model(path: str | os.PathLike[str]) -> Predictor:
         raise FileError(tr("{path} holds no model.", path=path))
     # A trial run shows whether the parts fit together.
     with reading(path, MODEL_FILE):
-        content.predict_rows(Dataset.of((each, missing_column(each, 1)) for each in content.source))
+        content.predict_rows(Dataset.of((each, missing_column(each, 1)) for each in content._opened))
     return content

@@ -7,6 +7,7 @@ from pathlib import Path
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime.files import destination
+from galaxy_gui.core.specs.spec_text import unquoted, words
 
 _READ = ("file", "model", "test_file", "test")
 _WRITTEN = ("out", "itemsets", "save_model", "report")
@@ -15,6 +16,9 @@ _WRITTEN = ("out", "itemsets", "save_model", "report")
 def check_outputs(arguments: Namespace) -> None:
     charts = [path for _, path in getattr(arguments, "chart", ())]
     inputs, taken = _given(arguments, _READ), set()
+    # A join or an append reads a file too.
+    options = (word for spec in getattr(arguments, "filter", ()) for word in words(spec))
+    inputs += [unquoted(word.removeprefix("file=")) for word in options if word.startswith("file=")]
     for path in (*_given(arguments, _WRITTEN), *charts):
         target = destination(path)
         if any(_is_same(target, source) for source in inputs):

@@ -19,6 +19,7 @@ class Effect(Enum):
         LEARNED: Learns its rule from the rows, so each fold refits it.
         ROWS: Chooses which rows the data has.
         TRAINING: Drops, repeats or weights the training rows only.
+        TABLE: Makes a table of other rows, as `aggregate` does.
 
     Example:
         >>> gx.train(gx.sample("iris"), "knn", filters="normalize").steps[0].effect is gx.Effect.LEARNED
@@ -33,6 +34,8 @@ class Effect(Enum):
     ROWS = auto()
     # Drops, repeats or weights training rows. Never touches test rows or new rows.
     TRAINING = auto()
+    # Makes other rows, which are numbered afresh. Done once, so it must come before any step that folds refit.
+    TABLE = auto()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -54,6 +57,14 @@ class Transform(ABC):
     def needs(self, outputs: frozenset[str]) -> frozenset[str]:
         """The columns that these output columns are made from."""
         return outputs
+
+    def made_from(self, output: str) -> frozenset[str]:
+        """The columns whose values go into this one. A key that only finds them is not among them."""
+        return self.needs(frozenset([output]))
+
+    def only_for(self, outputs: frozenset[str]) -> "Transform":
+        """Without any rows that it holds and these columns do not need. A model file keeps no more."""
+        return self
 
     def views(self) -> tuple[View, ...]:
         return ()

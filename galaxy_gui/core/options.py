@@ -39,6 +39,8 @@ class Picks(Enum):
     MEMBER_OPTIONS = auto()
     # A formula over the attributes.
     FORMULA = auto()
+    # The path of a data file.
+    FILE = auto()
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,14 @@ from galaxy_gui.api import ENTRIES
 from galaxy_gui.api.clustering import Clustering
 from galaxy_gui.api.data import load, sample
 from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.second_tables import with_table
 from galaxy_gui.core.algorithm import Algorithm, Family
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, FileError, LimitError, SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.specs.spec_text import quoted, value_text
+from galaxy_gui.core.steps.reshaping import FileStep
 from galaxy_gui.formats.settings import SEPARATORS
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState, Origin, same_values
@@ -135,6 +137,9 @@ def _recipe(run: Run) -> _Recipe:
     else:
         source, overrides = state.origin.path, dict(state.reading.overrides)
     loading, role_steps = _loading(state, source, overrides)
+    for step in result.preparation.steps:
+        if isinstance(step, FileStep) and not same_values(with_table(replace(step, table=None)).second, step.second):
+            raise FileError(tr("{path} no longer holds the data that this run was made with.", path=step.file))
     filters = [*role_steps, *map(_exact_spec, result.preparation.steps)]
     return _Recipe(source, loading, result.algorithm.family, _exact_spec(result.algorithm), filters, _arguments(run))
 

@@ -35,7 +35,12 @@ class Run:
         made = self.result.preparation
         if made.shown.name != state.source.name:
             return tr("This run was made on “{name}”, not on the data that is open now.", name=made.shown.name)
-        is_prepared_alike = (made.source, made.steps) == (state.source.schema, state.steps)
+        opened = (
+            made.source.attributes
+            if made.reshaping is None
+            else made.reshaping.source.attributes[: len(state.source.schema)]
+        )
+        is_prepared_alike = (opened, made.steps) == (state.source.schema.attributes, state.steps)
         if is_prepared_alike and (self.state is None or same_values(self.state.source, state.source)):
             return ""
         return tr("The data, its class or its steps have changed since this run.")

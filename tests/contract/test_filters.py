@@ -4,6 +4,7 @@ import pytest
 
 from galaxy_gui import registry
 from galaxy_gui.core.algorithm import Family
+from galaxy_gui.core.steps.reshaping import TableStep
 from galaxy_gui.testing import checks, options
 from galaxy_gui.testing.filters import suitable_data
 
@@ -61,7 +62,9 @@ CHECKS = [check for step in STEPS for check in checks(step, refuses=REFUSES.get(
 
 
 def test_every_filter_is_covered():
-    assert {type(step) for step in STEPS} == set(registry.algorithms(Family.FILTER))
+    # Steps that make the table itself keep no row's id. They have test_tables.py.
+    others = {cls for cls in registry.algorithms(Family.FILTER) if not issubclass(cls, TableStep)}
+    assert {type(step) for step in STEPS} == others
 
 
 @pytest.mark.parametrize("check", [check for check in CHECKS if check.function not in options.CHECKS], ids=str)

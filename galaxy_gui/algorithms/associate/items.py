@@ -18,7 +18,7 @@ from galaxy_gui.core.rule_miner import Items
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.schema import Kind, Role, Schema
 from galaxy_gui.core.specs.spec_text import value_text
-from galaxy_gui.core.wording import label_test
+from galaxy_gui.core.wording import label_test, sentences
 
 # Shoppers leave most products on the shelf, whereas people asked a question say yes about half the time.
 _SPARSE = 0.3
@@ -101,6 +101,9 @@ def check_columns(title: str, data: Dataset) -> None:
         by_default = names == [data.schema[i].name for i in numeric if data.schema[i].role is Role.INPUT]
         chosen = "" if by_default else f" attributes={value_text(tuple(names))}"
         message = needs_categories(title, data.schema[names[0]])
+        for note in data.notes:
+            if note.fix and (note.fix.step or "").startswith("baskets "):
+                raise DataError(sentences(message, str(note)), note.fix)
         raise DataError(message, Fix(tr("Discretize"), f"discretize{chosen} method=equal-frequency bins=3"))
 
 

@@ -25,6 +25,7 @@ from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.specs.option_paths import Changed
 from galaxy_gui.core.steps.pipeline import ModelAfterSteps
 from galaxy_gui.core.steps.preparation import REPLAYED, run_steps
+from galaxy_gui.core.steps.reshaping import TableStep
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.wrapping import Resample, Wrapper, needs_sample, reseeded, takes_seed, unweighted
 
@@ -88,6 +89,9 @@ class Filtered(Wrapper):
 
     def _check_members(self, data: Dataset) -> None:
         """The others are checked as they are fitted, since it takes as long to find what they would be given."""
+        for step in self.steps:
+            if isinstance(step, TableStep):
+                raise DataError(tr("{step} cannot be in a learner. Add it to the data's own steps.", step=step.name))
         (*self.steps, self.learner)[0].check(data)
 
     def fit(self, data: Dataset) -> Model:

@@ -26,6 +26,7 @@ from galaxy_gui.core.i18n import joined, tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.sampling.folds import group_leaders
 from galaxy_gui.core.steps.preparation import Preparation
+from galaxy_gui.core.steps.reshaping import FileStep
 from galaxy_gui.evaluation.costs import Losses, loss_matrices
 from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named, ranking_measure
 from galaxy_gui.evaluation.splits import GroupChoice, TestPlan
@@ -230,7 +231,8 @@ def _lines(given: Any, shared: tuple[Filter, ...], groups: GroupChoice) -> list[
 
 
 def _line(data: Dataset, steps: tuple[Filter, ...], groups: GroupChoice) -> _Line:
-    version = digest([data_version(data), code_version(*steps), groups, *(step.full_spec for step in steps)])
+    tables = [data, *(step.table for step in steps if isinstance(step, FileStep) and step.table is not None)]
+    version = digest([*map(data_version, tables), code_version(*steps), groups, *(step.full_spec for step in steps)])
     try:
         preparation = prepare_with_class(data, steps, groups=groups)
     except Stopped:

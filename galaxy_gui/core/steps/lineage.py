@@ -23,7 +23,7 @@ def with_sources(made: Dataset, transform: Transform, before: Schema) -> Dataset
     def recorded(attribute: Attribute) -> Attribute:
         if attribute.name in before and attribute is before[attribute.name]:
             return attribute
-        sources = traced(transform.needs(frozenset([attribute.name])))
+        sources = traced(transform.made_from(attribute.name))
         return attribute if sources == sources_of(attribute) else replace(attribute, sources=sources)
 
     schema = made.schema.with_attributes(range(len(made.schema)), map(recorded, made.schema))

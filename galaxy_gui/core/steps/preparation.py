@@ -8,11 +8,15 @@ import numpy as np
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Rows
+from galaxy_gui.core.data.groups import group_numbers, merged_groups
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
-from galaxy_gui.core.schema import Schema
-from galaxy_gui.core.steps.lineage import with_sources
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Role, Schema
+from galaxy_gui.core.steps.lineage import sources_of, with_sources
 from galaxy_gui.core.steps.relabelling import columns_with_named_labels
+from galaxy_gui.core.steps.reshaping import Reshaping, TableStep
 from galaxy_gui.core.stored import stored
 
 REPLAYED = (Effect.FIXED, Effect.LEARNED)
@@ -32,7 +36,8 @@ def run_step(step: Filter, data: Dataset) -> Stage:
     with jobs.stage(0, 0.5):
         transform = step.fit(data)
     with jobs.stage(0.5, 1):
-        return Stage(step, transform, with_sources(transform.apply(data), transform, data.schema))
+        made = with_sources(transform.apply(data), transform, data.schema)
+    return Stage(step, transform, made.replace(row_ids=None) if step.effect is Effect.TABLE else made)
 
 
 def run_steps(steps: Iterable[Filter], data: Dataset) -> tuple[Stage, ...]:
@@ -55,6 +60,9 @@ class Preparation:
     If a refitted step drops rows, only those that it keeps are tested, and `all_rows` has the others too, for the
     steps before it. `stand_ins` then gives, for each of those, the position of the row that was kept in its place.
     `named_labels` has, by a refitted step's position, the columns that it made and whose labels later steps name.
+
+    If steps make the table itself, as a join does, `table` is what they make, and `source` is its schema. They are
+    then in `reshaping`, and not in `settled`.
     """
 
     source: Schema
@@ -70,6 +78,8 @@ class Preparation:
     named_labels: dict[int, Dataset] = field(default_factory=dict)
     # The columns that the rows' `groups` come from.
     grouped_by: tuple[str, ...] = ()
+    table: Dataset | None = None
+    reshaping: Reshaping | None = None
 
     def with_dropped_rows(self, part: Dataset) -> Dataset:
         """Some rows of `data` with their share of the dropped ones, so that a fold can run every step in order."""
@@ -109,8 +119,12 @@ def prepare(source: Dataset, steps: tuple[Filter, ...], fit_once: bool = False) 
     """With `fit_once`, every step is settled on all rows, as in WEKA, and tests can see the answers."""
     per_fold = (position for position, step in enumerate(steps) if step.effect in (Effect.LEARNED, Effect.TRAINING))
     first = len(steps) if fit_once else next(per_fold, len(steps))
-    with jobs.stage(0, 0.5):
-        early = run_steps(steps[:first], source)
+    _refuse_late_tables(steps[first:])
+    start = max((place + 1 for place, step in enumerate(steps[:first]) if isinstance(step, TableStep)), default=0)
+    with jobs.stage(0, 0.25):
+        source, reshaping = _reshaped(source, steps[:start]) if start else (source, None)
+    with jobs.stage(0.25, 0.5):
+        early = run_steps(steps[start:first], source)
     data = early[-1].data if early else source
     settled = tuple(stage.transform for stage in early if stage.step.effect in REPLAYED)
     preparation = Preparation(
@@ -121,9 +135,58 @@ def prepare(source: Dataset, steps: tuple[Filter, ...], fit_once: bool = False) 
         refitted=steps[first:],
         data=data,
         shown=data,
+        table=source if start else None,
+        reshaping=reshaping,
     )
     with jobs.stage(0.5, 1):
         return _with_refitted_steps(preparation)
+
+
+def _refuse_late_tables(refitted: tuple[Filter, ...]) -> None:
+    for step in refitted:
+        if step.effect is Effect.TABLE:
+            message = tr(
+                "{step} makes other rows, so it must come before {other}, which each fold runs again. Move it up.",
+                step=step.name,
+                other=refitted[0].name,
+            )
+            raise DataError(message)
+
+
+def _reshaped(source: Dataset, steps: tuple[Filter, ...]) -> tuple[Dataset, Reshaping]:
+    """The table that the steps make, and the way there for new rows."""
+    data, attributes, transforms, open_labels = source, {each.name: each for each in source.schema}, [], set[str]()
+    for step in steps:
+        data = _with_removed_groups(data, source) if isinstance(step, TableStep) else data
+        stage = run_step(step, data)
+        transform = stage.transform if step.effect in REPLAYED else None
+        if isinstance(step, TableStep):
+            open_labels.update(each.name for each in data.schema if each.is_coded)
+            if (transform := step.for_new_rows(stage.transform)) is None:
+                # Columns that came with appended rows come with new rows too.
+                attributes |= {
+                    a.name: attributes.get(a.name, a) for a in stage.data.schema if a.name not in data.schema
+                }
+        if transform is not None:
+            transforms.append((transform, step.effect))
+        data = stage.data
+        source = data if isinstance(step, TableStep) else source
+    return data, Reshaping(
+        source=Schema(tuple(attributes.values())),
+        transforms=tuple(transform for transform, _ in transforms),
+        open_labels=tuple(sorted(open_labels)),
+        keeps_rows=all(effect is not Effect.TABLE for _, effect in transforms),
+    )
+
+
+def _with_removed_groups(data: Dataset, source: Dataset) -> Dataset:
+    """A patient's rows stay together though the patient's number was removed."""
+    kept = {name for attribute in data.schema for name in sources_of(attribute)}
+    removed = [each.name for each in source.schema if each.role is Role.GROUP and each.name not in kept]
+    if not removed:
+        return data
+    groupings = [group_numbers(source.column(name))[source.positions_of(data.row_ids)] for name in removed]
+    return data.replace(groups=merged_groups(groupings if data.groups is None else [*groupings, data.groups]))
 
 
 def _with_refitted_steps(start: Preparation) -> Preparation:

@@ -20,6 +20,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
+from galaxy_gui.core.steps.reshaping import FileStep
 from galaxy_gui.core.stored import STORED_NAMES, STORED_TYPES
 
 _MOST_INLINE_TEXTS = 1000
@@ -87,6 +88,8 @@ class Encoder:
         if isinstance(value, np.ndarray):
             identity = (value.__array_interface__["data"][0], value.shape, value.strides, value.dtype)
             return {"array": self._set_aside(identity, value)}
+        if isinstance(value, FileStep) and self._holds_rows:
+            return {"spec": value.full_spec, "table": self.encode(value.table)}
         if isinstance(value, Algorithm):
             return {"spec": value.full_spec}
         return self._once(value) if isinstance(value, Dataset | Schema | Attribute) else self._object(value)
@@ -176,6 +179,10 @@ class Decoder:
                 return self._part(_ARRAY.format(number), _read_array)
             case {"texts": int(number)}:
                 return self._part(_TEXTS.format(number), _read_texts)
+            case {"spec": str(spec), "table": table}:
+                step, rows = self._parse(spec), self.decode(table)
+                if isinstance(step, FileStep) and isinstance(rows, Dataset | None):
+                    return replace(step, table=rows)
             case {"spec": str(spec)}:
                 return self._parse(spec)
             case {"data": dict(parts)}:

@@ -16,6 +16,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.runtime.parallel import column_blocks
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
+from galaxy_gui.core.specs.spec_text import quoted
 from galaxy_gui.core.wording import excerpt
 from galaxy_gui.formats import arrow, limits
 from galaxy_gui.formats.grid.basket_lines import ITEM, below_titles, items_of
@@ -130,7 +131,8 @@ def with_other_layouts(data: Dataset, request: Request) -> Dataset:
         )
     if _may_be_pairs(data):
         text = tr("The rows may be pairs of a receipt and an item.")
-        request.note(text, Fix(tr("Read as baskets"), reading={"layout": "pairs"}))
+        receipt, item = (quoted(data.schema.names[at]) for at in _pair_columns(data.schema.names) or (0, 1))
+        request.note(text, Fix(tr("Make baskets"), f"baskets receipt={receipt} item={item}", {"layout": "pairs"}))
     return data
 
 

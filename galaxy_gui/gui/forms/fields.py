@@ -211,6 +211,8 @@ def _offered_names(field: OptionField, schema: Schema) -> list[str]:
 
 def editor_for(field: OptionField) -> Editor:
     """For any option but algorithms, a search or a loss matrix."""
+    if field.option.picks is Picks.FILE:
+        return TextEditor(field)
     if field.option.picks is not None and field.depth == 1:
         return AttributesEditor(field)
     if field.depth:

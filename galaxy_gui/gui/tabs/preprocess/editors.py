@@ -1,5 +1,7 @@
 """Making a step: by its options, or by moving labels about."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QListWidget, QListWidgetItem, QWidget
@@ -13,10 +15,14 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Attribute, Kind, Role
+from galaxy_gui.core.steps.reshaping import FileStep, TableStep
 from galaxy_gui.core.wording import listed
+from galaxy_gui.gui.file_dialogs import ask_data_file
 from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
 from galaxy_gui.gui.forms.fields import TextEditor
 from galaxy_gui.gui.forms.formula import FormulaEditor
+from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.tabs.preprocess.table_preview import TablePreview
 from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, row
@@ -57,13 +63,17 @@ class PaneEditor(QWidget):
 class StepEditor(PaneEditor):
     """`data` is what the step will get."""
 
-    def __init__(self, step: Filter, data: Dataset) -> None:
+    def __init__(self, session: Session, step: Filter, data: Dataset) -> None:
         super().__init__()
+        self._session, self.preview = session, TablePreview(session, step)
+        self.browse = button(tr("Choose a file…"), self.choose_file, "folder-open")
         self.options = AlgorithmEditor(Filter, step)
         self._reach, self._obstacle = ElidedLabel(look="muted"), NoticeBar(closable=False)
-        buttons = row(self._reach, STRETCH, self.cancel, self.apply)
-        self.setLayout(column(self.options, self._obstacle, buttons))
+        buttons = row(self.browse, self._reach, STRETCH, self.cancel, self.apply)
+        self.setLayout(column(self.options, self.preview, self._obstacle, buttons))
         self.options.changed.connect(self._check)
+        self.preview.read.connect(self.options.set_algorithm)
+        self.preview.judged.connect(self._show_problem)
         self.set_data(data)
 
     def set_data(self, data: Dataset) -> None:
@@ -73,7 +83,14 @@ class StepEditor(PaneEditor):
 
     def step(self) -> Filter:
         assert isinstance(self.options.algorithm, Filter)
-        return self.options.algorithm
+        return self.preview.completed(self.options.algorithm)
+
+    def choose_file(self) -> None:
+        """Choosing the same file again reads it afresh."""
+        step, path = self.step(), ask_data_file(self, self._session.preferences, tr("The second table"))
+        if path is not None and isinstance(step, FileStep):
+            self.preview.forget()
+            self.options.set_algorithm(replace(step, file=str(path), table=None))
 
     @property
     def _formula(self) -> FormulaEditor | None:
@@ -84,7 +101,7 @@ class StepEditor(PaneEditor):
         lines = [e.line for e in self.options.form.editors.values() if isinstance(e, TextEditor) and e.isVisible()]
         if self._formula is not None:
             self._formula.setFocus()
-        elif lines and not isinstance(self.step(), AttributeFilter):
+        elif lines and not isinstance(self.step(), AttributeFilter | TableStep):
             lines[-1].setFocus()
             lines[-1].selectAll()
         else:
@@ -92,6 +109,11 @@ class StepEditor(PaneEditor):
 
     def _check(self) -> None:
         step = self.step()
+        self.browse.setVisible(isinstance(step, FileStep))
+        self.preview.stop()
+        if isinstance(step, TableStep) and self.options.error is None:
+            self._start_preview(step)
+            return
         refusal = self.options.error or step.refusal(self._data)
         mistake = refusal if isinstance(refusal, FormulaError) else None
         # The editor underlines the place, so the message need not count characters.
@@ -101,14 +123,27 @@ class StepEditor(PaneEditor):
             reach = tr_n("On {n} attribute: {names}", "On {n} attributes: {names}", len(names), names=listed(names))
             problem = "" if names else tr("No input suits this step.")
         self._reach.setText("" if problem else reach)
+        self._show_problem(problem)
+        if self._formula is not None and isinstance(step, FormulaStep):
+            self._formula.point_at(mistake)
+            self._formula.preview(step if step.expression and not problem else None, self._data)
+
+    def _start_preview(self, step: TableStep) -> None:
+        """Apply waits for it, so that nobody makes a table unseen."""
+        if isinstance(step, FileStep) and step.table is not None:
+            for name in step.table_options:
+                self.options.form.editors[name].set_schema(step.table.schema)
+        self._reach.setText("")
+        self._obstacle.dismiss()
+        self.apply.setEnabled(False)
+        self.preview.start(step, self._data)
+
+    def _show_problem(self, problem: str) -> None:
         if problem:
             self._obstacle.say(problem)
         else:
             self._obstacle.dismiss()
         self.apply.setEnabled(not problem)
-        if self._formula is not None and isinstance(step, FormulaStep):
-            self._formula.point_at(mistake)
-            self._formula.preview(step if step.expression and not problem else None, self._data)
 
 
 class LabelEditor(PaneEditor):

@@ -9,10 +9,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
+from galaxy_gui.algorithms.filters.tables.aggregate import Aggregate
 from galaxy_gui.core.algorithm import Algorithm, Family
 from galaxy_gui.core.filter import Effect, Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Schema
+from galaxy_gui.core.steps.reshaping import FileStep, TableStep
 from galaxy_gui.gui.forms.picker import choose_algorithm
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.preprocess.editors import LabelEditor, PaneEditor, StepEditor
@@ -39,6 +41,7 @@ class StepsPane(QWidget):
         self.list.setItemDelegate(TwoLineDelegate(self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.edit = command(self.list, tr("Edit the step"), "pencil-simple", "Return", self._edit)
+        self.move_up = command(self.list, tr("Move up"), "arrow-up", "Alt+Up", self._move_up)
         self.remove = command(self.list, tr("Remove the step"), "trash", "Del", self._remove)
         invitation = tr(
             "Discretize, fill in missing values, keep the best attributes and more. The file never changes."
@@ -48,7 +51,7 @@ class StepsPane(QWidget):
         self.fit_once = QCheckBox(tr("Fit once on all rows, as WEKA does"))
         warning = tr("For old answer keys. The steps then see the test rows, so scores can be too high.")
         self.fit_once.setToolTip(tooltip(warning))
-        tools = (command_button(self.edit), command_button(self.remove), self.add_button)
+        tools = (*map(command_button, (self.edit, self.move_up, self.remove)), self.add_button)
         listing = column(row(label(tr("Steps"), "heading"), STRETCH, *tools, spacing=2), spacing=4)
         listing.addWidget(self.list, 1)
         listing.addWidget(self._invitation, 1)
@@ -85,9 +88,15 @@ class StepsPane(QWidget):
 
     def _start(self, cls: type[Algorithm]) -> None:
         self.draft(_aimed(cls(), self._selected_attributes(), self._session.data.schema))
+        if self._draft is not None and issubclass(cls, FileStep):
+            self._draft.choose_file()
+
+    @property
+    def is_making_table(self) -> bool:
+        return isinstance(self.editor, StepEditor) and isinstance(self.editor.step(), TableStep)
 
     def draft(self, step: Filter) -> None:
-        editor = StepEditor(step, self._session.data)
+        editor = StepEditor(self._session, step, self._session.data)
         self._open_editor(editor, self._session.add_step)
         self._draft = editor
 
@@ -98,7 +107,13 @@ class StepsPane(QWidget):
 
     def _edit(self) -> None:
         state, position = self._session.state, self.list.currentRow()
-        self._open_editor(StepEditor(state.steps[position], state.before(position)), partial(self._replace, position))
+        editor = StepEditor(self._session, state.steps[position], state.before(position))
+        self._open_editor(editor, partial(self._replace, position))
+
+    def _move_up(self) -> None:
+        steps, place = self._session.state.steps, self.list.currentRow()
+        self.list.setCurrentRow(place - 1)
+        self._session.set_steps((*steps[: place - 1], steps[place], steps[place - 1], *steps[place + 1 :]))
 
     def _remove(self) -> None:
         self._replace(self.list.currentRow())
@@ -111,6 +126,7 @@ class StepsPane(QWidget):
     def _enable(self) -> None:
         item = self.list.currentItem()
         self.remove.setEnabled(item is not None)
+        self.move_up.setEnabled(self.list.currentRow() > 0)
         self.edit.setEnabled(item is not None and item.data(Qt.ItemDataRole.UserRole))
 
     def _open_editor(self, editor: PaneEditor, accept: Callable[[Filter], object]) -> None:
@@ -139,6 +155,8 @@ def _aimed(step: Any, names: tuple[str, ...], schema: Schema) -> Filter:
     """One selected attribute is usually just the one being looked at, so it narrows no step that can take all."""
     if isinstance(step, AttributeFilter) and (len(names) > 1 or step.needs_choice):
         return replace(step, attributes=tuple(name for name in names if step.suits(schema[name])))
+    if isinstance(step, Aggregate):
+        return replace(step, by=names)
     aimed: Filter = replace(step, attribute=names[0]) if names and "attribute" in step.values() else step
     return aimed
 

@@ -6,7 +6,7 @@ from typing import Self
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from galaxy_gui.api.data import as_steps
+from galaxy_gui.api.data import is_acted_on
 from galaxy_gui.api.result import rows_of
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
@@ -25,8 +25,8 @@ from galaxy_gui.reports.data import data_pages
 from galaxy_gui.workspace.history import History
 from galaxy_gui.workspace.state import DataState
 
-_SIDE_WIDTH, _NARROWEST_SIDE = 380, 320
-_HEIGHTS, _EDITOR_HEIGHT = [360, 180], 320
+_SIDE_WIDTH, _NARROWEST_SIDE, _ROOMY_PAGES = 380, 320, 570
+_HEIGHTS, _EDITOR_HEIGHT, _TABLE_EDITOR_HEIGHT = [360, 180], 320, 480
 
 
 class PreprocessTab(Tab):
@@ -47,7 +47,7 @@ class PreprocessTab(Tab):
         self._side.addWidget(panel(column(self.steps, margin=8), "card"))
         self._side.setSizes(_HEIGHTS)
         self._side.setMinimumWidth(_NARROWEST_SIDE)
-        splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
+        splitter = self._splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
         splitter.addWidget(self._side)
         splitter.addWidget(panel(column(self.pages, margin=8), "card"))
         splitter.setStretchFactor(1, 1)
@@ -56,6 +56,7 @@ class PreprocessTab(Tab):
         layout.addWidget(splitter, 1)
         self.setLayout(layout)
         self.attributes.picked.connect(self._show_attribute)
+        self.attributes.cramped.connect(self._widen_side)
         self.attributes.drafted.connect(self.steps.draft)
         self.attributes.labels_wanted.connect(self.steps.arrange_labels)
         self.steps.editing.connect(self._make_room)
@@ -64,6 +65,11 @@ class PreprocessTab(Tab):
     @property
     def display(self) -> Display | None:
         return self.pages.custom.display if isinstance(self.pages.custom, DataPage) else self.pages.display
+
+    def _widen_side(self, lacking: int) -> None:
+        side, pages = self._splitter.sizes()
+        gained = min(lacking, max(pages - _ROOMY_PAGES, 0))
+        self._splitter.setSizes([side + gained, pages - gained])
 
     def show_data(self) -> None:
         state, is_new = self.session.state, self._is_new
@@ -83,8 +89,7 @@ class PreprocessTab(Tab):
 
     def _show_notes(self, state: DataState) -> None:
         """A note that was dismissed stays so, and one whose fix is among the steps goes."""
-        fixes = {note.fix.step: as_steps(note.fix.step)[0] for note in state.data.notes if note.fix and note.fix.step}
-        notes = [note for note in state.data.notes if not (note.fix and fixes.get(note.fix.step or "") in state.steps)]
+        notes = [note for note in state.data.notes if not is_acted_on(note, state.steps)]
         if notes != self._shown_notes:
             self._shown_notes = notes
             self.notes.show_notes(notes)
@@ -132,7 +137,10 @@ class PreprocessTab(Tab):
     def _make_room(self, is_editing: bool) -> None:
         upper, lower = self._side.sizes()
         if is_editing:
-            self._heights, wanted = [upper, lower], max(lower, _EDITOR_HEIGHT)
+            self._heights, wanted = (
+                [upper, lower],
+                max(lower, _TABLE_EDITOR_HEIGHT if self.steps.is_making_table else _EDITOR_HEIGHT),
+            )
             self._side.setSizes([upper + lower - wanted, wanted])
         else:
             self._side.setSizes(self._heights)

@@ -1,0 +1,1 @@
+"""Steps that make the table itself: from two tables, or from groups of rows."""
