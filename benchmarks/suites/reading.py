@@ -37,7 +37,7 @@ def _decimal_commas(data: Dataset) -> Contest:
 def cases() -> Iterator[Case]:
     as_csv = partial(inputs.as_file, extension="csv")
     yield Case("Open ARFF, synth 1,000,000", lambda: _arff(inputs.synth(1_000_000), floor=3))
-    yield Case("Open CSV, synth 1,000,000", lambda: _csv(as_csv(inputs.synth(1_000_000)), floor=0.5))
+    yield Case("Open CSV, synth 1,000,000", lambda: _csv(as_csv(inputs.synth(1_000_000)), floor=0.6))
     yield Case("Open ARFF, flights", lambda: _arff(inputs.flights()))
     yield Case("Open CSV, flights", lambda: _csv(as_csv(inputs.flights())))
     yield Case("Open CSV, 200 by 5,000", lambda: _csv(as_csv(shaped.plain(200, 5000))))

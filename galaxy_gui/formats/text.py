@@ -10,9 +10,9 @@ from pathlib import Path
 
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.jobs import checkpoint
+from galaxy_gui.core.jobs import checkpoint, stage
 from galaxy_gui.core.runtime import memory
-from galaxy_gui.core.runtime.parallel import WORKERS, blocks
+from galaxy_gui.core.runtime.parallel import WORKERS, blocks, parallel_map
 from galaxy_gui.formats import limits
 from galaxy_gui.formats.code_pages import likely_encodings
 from galaxy_gui.formats.settings import Request
@@ -35,7 +35,7 @@ def file_bytes(path: Path) -> Buffer:
         with path.expanduser().open("rb") as file:
             if file.peek(2).startswith(_GZIP):
                 return _streamed(gzip.GzipFile(fileobj=file))
-            return _in_pages(file, size) if size > _STEP else _streamed(file)
+            return _in_pages(path.expanduser(), size) if size > _STEP else _streamed(file)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise FileError(tr("The gzip archive is damaged or cut short.")) from error
     except (OSError, ValueError, RuntimeError) as error:
@@ -51,13 +51,19 @@ def _streamed(file: BufferedIOBase) -> Buffer:
     return content
 
 
-def _in_pages(file: BufferedIOBase, size: int) -> Buffer:
+def _in_pages(path: Path, size: int) -> Buffer:
     """In pages of its own, which can be given back as the text is parsed."""
-    content, done = pages(size), 0
-    while done < size and (count := file.readinto(memoryview(content)[done : done + _STEP])):
-        checkpoint()
-        done += count
-    return content if done == size else content[:done]
+    content = pages(size)
+
+    def read(block: slice) -> int:
+        with path.open("rb") as file:
+            file.seek(block.start)
+            return file.readinto(memoryview(content)[block])
+
+    with stage(0, 0):
+        if sum(parallel_map(read, blocks(size, _STEP))) < size:
+            raise FileError(tr("It changed while it was being read. Open it again."))
+    return content
 
 
 def pages(size: int) -> mmap.mmap:
