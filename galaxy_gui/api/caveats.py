@@ -14,6 +14,7 @@ from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.filter import Effect
 from galaxy_gui.core.i18n import joined, tr, tr_n
 from galaxy_gui.core.learner import Learner
+from galaxy_gui.core.sampling.time_folds import timed_rows
 from galaxy_gui.core.schema import Kind, Role, Schema
 from galaxy_gui.core.specs.spec_text import value_text
 from galaxy_gui.core.steps.preparation import Preparation, needed_by
@@ -36,6 +37,8 @@ def caveats(
     """`used` are the columns that the model reads. `test_rows` are a test file's, after the settled steps."""
     if plan.holds_rows_back and preparation.shown.groups is not None:
         yield _on_groups(preparation, plan, len(predictions.priors))
+    if plan.is_by_time:
+        yield from _on_time(preparation.shown, plan, len(predictions.priors))
     yield from _on_inputs(preparation.shown.schema, used)
     if unscored := int((~predictions.has_class).sum()):
         yield Note(
@@ -104,6 +107,19 @@ def _on_groups(preparation: Preparation, plan: TestPlan, folds: int) -> Note:
     return Note(text, plain_folds_fix())
 
 
+def _on_time(data: Dataset, plan: TestPlan, folds: int) -> Iterator[Note]:
+    if untimed := len(data) - timed_rows(data):
+        text = tr_n(
+            "{n} row has no “{name}”, and took no part in the test.",
+            "{n} rows have no “{name}”, and took no part in the test.",
+            untimed,
+            name=plan.order,
+        )
+        yield Note(text)
+    if plan.method == "time" and folds < plan.amount:
+        yield Note(tr_n("The rows' times allow only {n} fold.", "The rows' times allow only {n} folds.", folds))
+
+
 def _has_twin(preparation: Preparation, predictions: Predictions, test_rows: Dataset | None) -> Mask:
     """Which test rows have a training row with the same inputs. Steps that learn, such as discretize, do not count."""
     data, shown = preparation.data, preparation.shown.schema
@@ -119,6 +135,10 @@ def _has_twin(preparation: Preparation, predictions: Predictions, test_rows: Dat
         folds[predictions.rows] = predictions.folds
         _, firsts, sets = np.unique(hashes, return_index=True, return_inverse=True)
         twins = (np.bincount(sets, folds != folds[firsts][sets]) > 0)[sets[predictions.rows]]
+        if data.times is not None:
+            earliest = np.full(len(firsts), len(data))
+            np.minimum.at(earliest, sets, folds)
+            twins = earliest[sets[predictions.rows]] < predictions.folds
     return twins & _has_room_to_differ(data, names)
 
 

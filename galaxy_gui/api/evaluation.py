@@ -11,8 +11,12 @@ import galaxy_gui as gx
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.cells import json_number
+from galaxy_gui.core.data.groups import group_numbers
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.filter import Transform
+from galaxy_gui.core.goal import Goal
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.runtime.public import public
@@ -20,14 +24,20 @@ from galaxy_gui.core.steps.pipeline import Pipeline, PipelineModel, with_steps
 from galaxy_gui.core.steps.preparation import REPLAYED, replayed
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Choice, Metric, Page, RowsView, TextView, View, Working
+from galaxy_gui.evaluation.costs import losses_text
+from galaxy_gui.evaluation.influence import influences
+from galaxy_gui.evaluation.intervals import Dependence, Difference, Interval, difference, interval, stretches
+from galaxy_gui.evaluation.measures import Scorer
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import ClassScores, NumberScores
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.reports import measures
 from galaxy_gui.reports.comparison import RankedFigures
 from galaxy_gui.reports.curves import curves_page
+from galaxy_gui.reports.differences import differences_table
 from galaxy_gui.reports.fit_plots import fit_plots
-from galaxy_gui.reports.ranking import ScoredRun, ranked_figures
+from galaxy_gui.reports.plain import table_text
+from galaxy_gui.reports.ranking import ScoredRun, ranked_figures, ranking_scorers
 from galaxy_gui.reports.rows import prediction_rows, with_texts
 from galaxy_gui.reports.score_text import score_sections
 from galaxy_gui.reports.score_working import confusion_working, error_working
@@ -58,6 +68,8 @@ class Evaluation(Result):
     scores: ClassScores | NumberScores
     # For each row of `tested`, the free text that steps have replaced.
     texts: Dataset | None = None
+    # A test file's rows before the steps that are refitted, if there are any.
+    test_rows: Dataset | None = None
 
     @cached_property
     def training_rows(self) -> Dataset:
@@ -108,8 +120,18 @@ class Evaluation(Result):
         return studies[kind]() if kind in studies else super().view(key)
 
     @property
+    def goal(self) -> Goal:
+        """The measure, class and costs that were chosen for the run."""
+        return self.preparation.shown.goal
+
+    @property
+    def scorer(self) -> Scorer:
+        """The measure that the run goes by."""
+        return self._scored.scorer(replace(self.goal, losses=self._scored.losses))
+
+    @property
     def _losses(self) -> Floats | None:
-        return self.model.model.losses()
+        return np.array(self.goal.losses) if self.goal.losses else self.model.model.losses()
 
     @property
     def _row_ids(self) -> Rows:
@@ -131,10 +153,56 @@ class Evaluation(Result):
     @property
     def _scored(self) -> ScoredRun:
         losses = () if self._losses is None else tuple(map(tuple, self._losses.tolist()))
-        return ScoredRun(self.scores, self.preparation.shown.name, self.predictions.target, losses)
+        return ScoredRun(self.scores, self.preparation.shown.name, self.predictions.target, losses, self.goal)
 
     def headline(self) -> tuple[Metric, ...]:
-        return measures.headline(self.scores, self._scored.losses)
+        return tuple(self._headline_figure(scorer) for scorer in measures.headline_scorers(self.scorer))
+
+    def _headline_figure(self, scorer: Scorer) -> Metric:
+        if scorer not in self._intervals:
+            value, scored = scorer.of_scores(self.scores), self.predictions.scored()
+            self._intervals[scorer] = self._dependence and interval(scorer, scored, value, self._dependence)
+        return measures.figure(scorer, self.scores, self._intervals[scorer])
+
+    @cached_property
+    def _intervals(self) -> dict[Scorer, Interval | None]:
+        return {}
+
+    @cached_property
+    def _dependence(self) -> Dependence | None:
+        """None for a test on the training rows, of which no interval could be honest."""
+        if self.plan.method == "train":
+            return None
+        shown, rows = self.preparation.shown, self.predictions.scored().rows
+        if self.plan.method == "file":
+            names = [name for name in self.preparation.grouped_by if name in self.tested.schema]
+            return Dependence(tuple(group_numbers(self.tested.column(name)[rows]) for name in names))
+        clusters = () if shown.groups is None else (shown.groups[rows],)
+        if shown.times is not None:
+            return Dependence((*clusters, *stretches(shown.times[rows])))
+        return Dependence(clusters, len(self.predictions.priors))
+
+    @public
+    def against(self, other: "Evaluation") -> Difference:
+        """This run's score less another's on the same test rows, as `value`, `low`, `high` and a paired test's `p`."""
+        if not isinstance(other, Evaluation):
+            raise SpecError(tr("A run can be tested only against another result of evaluate."))
+        scorers = ranking_scorers([other._scored, self._scored])
+        if (found := self._difference(other, scorers[1])) is None:
+            raise DataError(tr("The two runs were not tested on the same held-out rows."))
+        return found
+
+    def _difference(self, other: "Evaluation", scorer: Scorer) -> Difference | None:
+        own, theirs = self.predictions.scored(), other.predictions.scored()
+        pairs = [(self.tested.row_ids[own.rows], other.tested.row_ids[theirs.rows])]
+        pairs += [(own.actual, theirs.actual), (own.weights, theirs.weights)]
+        is_same = (self.tested.name, own.target.labels) == (other.tested.name, theirs.target.labels)
+        if not (self._dependence and other._dependence and is_same and all(np.array_equal(*pair) for pair in pairs)):
+            return None
+        folds = max(self._dependence.folds, other._dependence.folds)
+        both = Dependence(self._dependence.clusters + other._dependence.clusters, folds)
+        gap = scorer.of_scores(self.scores) - scorer.of_scores(other.scores)
+        return difference(gap, influences(scorer, own) - influences(scorer, theirs), both)
 
     @classmethod
     def ranked_figures(cls, results: Sequence[Self]) -> RankedFigures:
@@ -142,13 +210,22 @@ class Evaluation(Result):
 
     def setting(self) -> dict[str, str]:
         test = self.tested.name if self.plan.method == "file" else self.plan.description
-        return super().setting() | {tr("Class"): self.predictions.target.name, tr("Test"): test}
+        return super().setting() | {tr("Class"): self.predictions.target.name, tr("Test"): test} | self._choices()
+
+    def _choices(self) -> dict[str, str]:
+        goal = self.goal
+        chosen = {
+            tr("Measure"): self.scorer.title if goal.measure else "",
+            tr("Class that matters"): goal.label,
+            tr("Costs"): losses_text(goal.losses),
+        }
+        return {name: text for name, text in chosen.items() if text}
 
     def short_setting(self) -> dict[str, str]:
         test = self.tested.name if self.plan.method == "file" else self.plan.spec
         seed = tr("seed {seed}", seed=self.plan.seed) if self.plan.seed != 1 else ""
         target = tr("class {name}", name=self.predictions.target.name)
-        return super().short_setting() | {"class": target, "test": test, "seed": seed}
+        return super().short_setting() | {"class": target, "test": test, "seed": seed} | self._choices()
 
     def rows(self) -> RowsView:
         tested = self.tested if self.texts is None else with_texts(self.tested, self.texts)
@@ -158,7 +235,7 @@ class Evaluation(Result):
 
     def _pages(self) -> Sequence[Page]:
         if isinstance(self.scores, ClassScores):
-            curves = curves_page([("", self.predictions)])
+            curves = curves_page([("", self.predictions)], self.scorer.chosen_label, self.scorer.losses)
             filters: tuple[Choice, ...] = (Choice("errors_only", tr("Errors only")),)
         else:
             curves = Page(key="curves", title=tr("Errors"), build=lambda: self._fit_plots()[1:])
@@ -203,19 +280,44 @@ class Evaluation(Result):
 
     def _sections(self) -> Sequence[tuple[str, str]]:
         scores = score_sections(self.scores, self.predictions.target.labels, self._losses)
-        return [(tr("Model, fitted on all rows"), str(self.model)), *scores]
+        return [(tr("Model, fitted on all rows"), str(self.model)), *scores, *self._interval_section()]
+
+    def _interval_section(self) -> Sequence[tuple[str, str]]:
+        table = measures.interval_table(self.headline())
+        return [(table.title, table_text(table))] if self._dependence else []
 
     def _figures(self) -> dict[str, Any]:
         scores = measures.scores_dict(self.scores, self.predictions.target.labels, self._losses)
-        return {"test": self.plan.spec, "seed": self.plan.seed, **scores, "model": self.model.to_dict()}
+        scorer = self.scorer
+        intervals = {each.name: self._headline_figure(each).interval for each in measures.headline_scorers(scorer)}
+        chosen = {
+            "measure": scorer.name,
+            "label": scorer.chosen_label or None,
+            "score": json_number(scorer.of_scores(self.scores)),
+            "intervals": {name: ends and list(ends) for name, ends in intervals.items()},
+        }
+        return {"test": self.plan.spec, "seed": self.plan.seed, **chosen, **scores, "model": self.model.to_dict()}
+
+    @classmethod
+    def _differences(cls, names: Sequence[str], results: Sequence[Self]) -> View:
+        scorers = ranking_scorers([result._scored for result in results])
+        values = np.array([figures[0].value for figures in cls.ranked_figures(results).figures], float)
+        best, *others = order = np.argsort(scorers[-1].as_loss(values), kind="stable").tolist()
+        return differences_table(
+            [names[run] for run in order],
+            [results[run]._headline_figure(scorers[run]) for run in order],
+            [results[run]._difference(results[best], scorers[run]) for run in others],
+        )
 
     @classmethod
     def comparison(cls, names: Sequence[str], results: Sequence[Self]) -> tuple[Page, ...]:
         """Curves are overlaid only if all the runs predict the same thing."""
-        pages = super().comparison(names, results)
+        (scores,) = super().comparison(names, results)
+        pages = (replace(scores, build=lambda: (*scores.views(), cls._differences(names, results)), stacked=True),)
         runs = [(name, result.predictions) for name, result in zip(names, results, strict=True)]
         if len({(predictions.target.name, predictions.target.labels) for _, predictions in runs}) > 1:
             return pages
         if runs[0][1].target.is_categorical:
-            return (*pages, curves_page(runs))
+            scorer = ranking_scorers([result._scored for result in results])[-1]
+            return (*pages, curves_page(runs, scorer.chosen_label, scorer.losses))
         return (*pages, Page(key="curves", title=tr("Errors"), build=lambda: fit_plots(runs)))

@@ -172,9 +172,9 @@ class Result(Displayable, ABC):
 
 
 def list_scores(results: Sequence[Result]) -> list[Metric]:
-    """Each run's score in a list of runs. Those of one problem share the measure that would rank them."""
+    """Each run's score in a list, the newest first. Runs of one problem share the measure that would rank them."""
     rivals: dict[Hashable, list[Result]] = {}
-    for result in results:
+    for result in reversed(results):
         rivals.setdefault(result.problem, []).append(result)
     scores = {
         result: figures[0]

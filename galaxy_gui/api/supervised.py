@@ -9,6 +9,7 @@ from galaxy_gui.api.caveats import caveats
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.api.first_run import share_compiling
+from galaxy_gui.api.goals import Costs, checked_goal, with_goal
 from galaxy_gui.api.grouping import checked_groups
 from galaxy_gui.api.target import class_fillings, prepare_with_class
 from galaxy_gui.api.trained import TrainedModel, read_like
@@ -25,13 +26,21 @@ from galaxy_gui.core.steps.preparation import REPLAYED, Preparation, needed_by, 
 from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score
-from galaxy_gui.evaluation.splits import GROUPS_KEY, GroupChoice, TestPlan
+from galaxy_gui.evaluation.splits import GroupChoice, TestPlan, method_of
 from galaxy_gui.evaluation.testing import ask, run_folds
 from galaxy_gui.registry import algorithms, resolve
 
 
 def train(
-    data: Source, learner: str | Learner, *, filters: Steps = (), groups: str | bool | None = None
+    data: Source,
+    learner: str | Learner,
+    *,
+    filters: Steps = (),
+    groups: str | bool | None = None,
+    order: str | None = None,
+    measure: str | None = None,
+    label: str | int | None = None,
+    costs: "Costs" = None,
 ) -> TrainedModel:
     """Fit steps and a learner on all rows.
 
@@ -40,6 +49,10 @@ def train(
         learner: A spec, such as "c45 min_leaf=5".
         filters: Steps to run first, as specs, in order.
         groups: As `evaluate` takes it, for a learner that holds rows back, as `tune` does.
+        order: Likewise.
+        measure: Likewise.
+        label: Likewise.
+        costs: Likewise.
 
     Returns:
         A `TrainedModel`, which takes raw rows.
@@ -48,7 +61,8 @@ def train(
         >>> gx.train(gx.sample("iris"), "c45").to_dict()["leaves"]
         5
     """
-    algorithm, _, preparation = _checked(data, learner, filters, False, checked_groups(groups))
+    plan = TestPlan("train", groups=checked_groups(groups), order=order or "")
+    algorithm, _, preparation = _checked(data, learner, filters, False, plan, (measure, label, costs))
     with jobs.stage(0.05, 1, tr("Training")):
         return TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
 
@@ -62,18 +76,29 @@ def evaluate(
     filters: Steps = (),
     fit_once: bool = False,
     groups: str | bool | None = None,
+    order: str | None = None,
+    measure: str | None = None,
+    label: str | int | None = None,
+    costs: "Costs" = None,
 ) -> Evaluation:
     """Test a learner, and fit it on all rows.
 
     Args:
         data: A data set, a path or a DataFrame.
         learner: A spec, such as "c45 min_leaf=5".
-        test: "cv:10", "loo", "split:66", "train", or another data set to test on.
+        test: "cv:10", "loo", "split:66", "time:5", "train", or another data set to test on.
         seed: Settles how the rows are split.
         filters: Steps, as specs. Those that learn from data are refitted inside each fold.
         fit_once: Fit the steps on all rows first, as WEKA's Preprocess tab does. They then see the test rows.
         groups: The column whose rows stay together on one side of a test, such as a patient's number. By default it is
             the column with the role of a group. False does without.
+        order: The column that orders the rows in time, or "rows" for the order in which they stand. With it, "time:5"
+            and "split:66" train on earlier rows and test on later ones.
+        measure: What leads the headline and guides tuning and studies, such as "f1", "recall", "roc_area" or "mae".
+            By default it is accuracy, or RMSE for a numeric class, or the mean cost if there are costs.
+        label: The class that matters, which "f1", "precision", "recall", "mcc" and the areas are then about.
+        costs: A cost matrix, with a row for each actual class and a column for each answer: a table, a text such as
+            "0,1;5,0", or the path of a .cost file.
 
     Returns:
         An `Evaluation`.
@@ -83,8 +108,8 @@ def evaluate(
         >>> round(result.to_dict()["accuracy"], 2)
         0.96
     """
-    plan = _plan(test, seed, checked_groups(groups))
-    algorithm, source, preparation = _checked(data, learner, filters, fit_once, plan.groups)
+    plan = _plan(test, seed, checked_groups(groups), order)
+    algorithm, source, preparation = _checked(data, learner, filters, fit_once, plan, (measure, label, costs))
     tested, test_rows = preparation.shown, None
     with jobs.stage(0.05, 0.95, tr("Training and testing")):
         if plan.method == "file":
@@ -107,6 +132,8 @@ def evaluate(
         texts=_replaced_texts(trained, source, tested),
         predictions=predictions,
         scores=scores,
+        # Without refitted steps, these are the tested rows.
+        test_rows=test_rows if preparation.refitted else None,
     )
 
 
@@ -128,19 +155,28 @@ def course_learners(data: Dataset) -> list[Learner]:
     return [learner for learner in learners if learner.refusal(data) is None]
 
 
-def _plan(test: Source, seed: int, groups: GroupChoice) -> TestPlan:
-    is_named = isinstance(test, str) and not PurePath(test.partition(GROUPS_KEY)[0]).suffix[1:].isalpha()
-    return TestPlan.parse(str(test), seed, groups) if is_named else TestPlan("file", groups=groups)
+def _plan(test: Source, seed: int, groups: GroupChoice, order: str | None) -> TestPlan:
+    if isinstance(test, str) and not PurePath(method_of(test)).suffix[1:].isalpha():
+        return TestPlan.parse(test, seed, groups, order)
+    return TestPlan("file", groups=groups, order=order or "")
 
 
 def _checked(
-    data: Source, learner: str | Learner, filters: Steps, fit_once: bool, groups: GroupChoice
+    data: Source,
+    learner: str | Learner,
+    filters: Steps,
+    fit_once: bool,
+    plan: TestPlan,
+    wanted: tuple[str | None, object, Costs],
 ) -> tuple[Learner, Dataset, Preparation]:
     algorithm, steps = resolve(learner, Learner), as_steps(filters)
     share_compiling()
     with jobs.stage(0, 0.05, tr("Preparing the data")):
         source = load(data)
-        preparation = prepare_with_class(source, steps, fit_once, groups)
+        preparation = prepare_with_class(source, steps, fit_once, plan.groups)
+    if preparation.shown.schema.class_index is not None:
+        goal = checked_goal(preparation.shown.schema.target, algorithm, *wanted)
+        preparation = with_goal(preparation, source, goal, plan.order)
     algorithm.check(preparation.shown)
     return algorithm, source, preparation
 

@@ -9,7 +9,7 @@ from galaxy_gui.cli.inputs import add_data, add_groups, open_data
 from galaxy_gui.cli.outputs import add_charts, add_json, add_report, draw_charts, print_json, write_report
 from galaxy_gui.cli.progress import watched
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.evaluation.experiment import MEASURES
+from galaxy_gui.evaluation.measures import MEASURES
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,6 +11,7 @@ from galaxy_gui.core.data.arrays import Array, Floats, Mask, Rows, code_totals, 
 from galaxy_gui.core.data.memo import Memo
 from galaxy_gui.core.data.sparse import SparseColumn, Values
 from galaxy_gui.core.errors import Note
+from galaxy_gui.core.goal import NO_GOAL, Goal
 from galaxy_gui.core.i18n import in_english
 from galaxy_gui.core.notebook import Displayable
 from galaxy_gui.core.runtime import memory
@@ -36,6 +37,8 @@ class Dataset(Displayable):
         weights: How much each row counts. By default each counts once.
         row_ids: The rows' positions in the data as it was opened. They follow rows through steps.
         groups: A number for each row. Rows with the same one, such as a row's copies, stay on one side of every test.
+        times: When each row happened, in a test by time. Searches inside a learner then test on later rows only.
+        goal: The measure, the class and the costs that searches inside a learner go by.
         notes: What the user should know about it.
 
     Example:
@@ -53,10 +56,12 @@ class Dataset(Displayable):
         weights: Floats | None = None,
         row_ids: Rows | None = None,
         groups: Rows | None = None,
+        times: Floats | None = None,
+        goal: Goal = NO_GOAL,
         notes: Iterable[Note] = (),
     ) -> None:
         self.schema = attributes if isinstance(attributes, Schema) else Schema(tuple(attributes))
-        self.name, self.notes = name, tuple(notes)
+        self.name, self.goal, self.notes = name, goal, tuple(notes)
         held = [_typed(column, coded) for coded, column in zip(self.schema.coded.tolist(), columns, strict=True)]
         if len(set(map(len, held))) > 1:
             raise ValueError("columns differ in length")
@@ -66,6 +71,7 @@ class Dataset(Displayable):
         # None if every row counts once, which numpy and scikit-learn take as the quicker case.
         self.given_weights = None if weights is None else frozen(weights, np.float64)
         self.groups = None if groups is None else frozen(groups, np.int64)
+        self.times = None if times is None else frozen(times, np.float64)
         # For data that `take` made: the data set that has the columns, and these rows' positions there.
         self.taken_from: tuple[Dataset, Rows] | None = None
         self.memo = Memo()
@@ -203,11 +209,11 @@ class Dataset(Displayable):
         return self if weights is None or weights.all() else self.take(np.flatnonzero(weights))
 
     def _details(self) -> dict[str, Any]:
-        per_row = {"weights": self.given_weights, "row_ids": self._row_ids, "groups": self.groups}
-        return {"name": self.name, **per_row, "notes": self.notes}
+        per_row = {"weights": self.given_weights, "row_ids": self._row_ids, "groups": self.groups, "times": self.times}
+        return {"name": self.name, **per_row, "goal": self.goal, "notes": self.notes}
 
     def replace(self, schema: Schema | None = None, **details: Any) -> "Dataset":
-        """The same values under another schema, name, weights, row_ids, groups or notes, with no cache."""
+        """The same values under another schema, or with other details such as a name or weights, and no cache."""
         if schema is None:
             return self._with_held(self.schema, self.held_columns, **details)
         return Dataset(schema, self.held_columns, **self._details() | details)

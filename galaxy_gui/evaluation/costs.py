@@ -1,16 +1,13 @@
 """The loss matrices by which several learners are priced alike."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.data.cells import exact_number
+from galaxy_gui.core.goal import Losses
 from galaxy_gui.core.options import Picks
-
-# A row for each actual class and a column for each answer.
-Losses: TypeAlias = tuple[tuple[float, ...], ...]
 
 
 def sets_costs(losses: Losses) -> bool:

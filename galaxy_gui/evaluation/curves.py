@@ -6,7 +6,10 @@ import numpy as np
 
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, frozen, ratio
+from galaxy_gui.evaluation.confusion import Confusion
 from galaxy_gui.evaluation.predictions import Predictions
+
+_MOST_CELLS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,27 @@ def sweep(scored: Predictions, code: int) -> Sweep:
         keys, weights = keys[order], scored.weights[order]
     points = np.empty((3, len(keys) + 1))
     return Sweep(*points[:, : _sweep(keys, frozen(weights, np.float64), points)])
+
+
+def confusions_by_cutoff(scored: Predictions, code: int) -> tuple[Floats, Confusion]:
+    """Falling cutoffs from infinity, and the matrix of each. A row below one gets the likeliest of the other classes.
+
+    Every different score is a cutoff, unless that would make too many cells. They are then evenly thinned.
+    """
+    classes, scores = len(scored.target.labels), scored.scores[:, code]
+    levels, places = np.unique(-scores, return_inverse=True)
+    step = -(-len(levels) // max(_MOST_CELLS // classes**2, 1))
+    cutoffs = np.r_[np.inf, -levels[np.minimum(np.arange(step, len(levels) + step, step), len(levels)) - 1]]
+    cells = ((places // step + 1) * classes + scored.actual) * classes + likeliest_other(scored.scores, code)
+    called = np.bincount(cells, scored.weights, len(cutoffs) * classes**2).reshape(-1, classes, classes).cumsum(axis=0)
+    matrices = called[-1] - called
+    matrices[:, :, code] = called.sum(axis=2)
+    return cutoffs, Confusion(matrices)
+
+
+def likeliest_other(scores: Floats, code: int) -> Array:
+    """For each row, the likeliest class but this one."""
+    return np.where(np.arange(scores.shape[1]) == code, -1, scores).argmax(axis=1)
 
 
 def calibration(scored: Predictions, code: int, bins: int = 10) -> tuple[Floats, Floats]:

@@ -1,20 +1,17 @@
 """Scores fold by fold, for data sets by learners, and what follows from them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from galaxy_gui.core.data.arrays import Floats
-from galaxy_gui.core.errors import DataError, SpecError, suggestion
-from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.goal import Goal, Losses
 from galaxy_gui.core.stored import stored
 from galaxy_gui.evaluation import significance
 from galaxy_gui.evaluation.confusion import Confusion
-from galaxy_gui.evaluation.costs import Losses
+from galaxy_gui.evaluation.measures import MEASURES, Scorer, ranking_measure
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score
 
@@ -23,80 +20,23 @@ Verdict: TypeAlias = Literal["win", "tie", "loss"]
 VERDICTS: tuple[Verdict, ...] = ("win", "tie", "loss")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Measure:
-    """`read` takes a Confusion if the measure is `quick`, and else the full scores, which take longer.
-
-    If it `needs_losses`, it also takes the loss matrix.
-    """
-
-    title: str
-    read: Callable[..., float]
-    style: str = ".3f"
-    for_classes: bool = True
-    for_numbers: bool = False
-    lower_wins: bool = False
-    quick: bool = False
-    needs_losses: bool = False
-
-    def suits(self, target: Attribute) -> bool:
-        return self.for_classes if target.is_categorical else self.for_numbers
-
-    def check(self, target: Attribute) -> None:
-        if not self.suits(target):
-            message = (
-                tr("{measure} is for numbers, and the class, “{name}”, holds categories.")
-                if target.is_categorical
-                else tr("{measure} is for categories, and the class, “{name}”, is numeric.")
-            )
-            raise DataError(message.format(measure=tr(self.title), name=target.name))
-
-
-MEASURES = {
-    "accuracy": Measure(title=mark("Accuracy"), read=lambda matrix: matrix.accuracy, style=".2%", quick=True),
-    "kappa": Measure(title=mark("Kappa"), read=lambda matrix: matrix.kappa, quick=True),
-    # A class that is never predicted scores 0. Were it undefined, a learner's worst folds would not count.
-    "f1": Measure(title=mark("Weighted F-measure"), read=lambda m: m.weighted_mean(np.nan_to_num(m.f1)), quick=True),
-    "roc_area": Measure(title=mark("ROC area"), read=lambda scores: scores.roc_area),
-    "rmse": Measure(title=mark("RMSE"), read=lambda s: s.errors.rmse, style="#.4g", for_numbers=True, lower_wins=True),
-    "mae": Measure(title=mark("MAE"), read=lambda s: s.errors.mae, style="#.4g", for_numbers=True, lower_wins=True),
-    "correlation": Measure(
-        title=mark("Correlation"), read=lambda s: s.correlation, for_classes=False, for_numbers=True
-    ),
-    "cost": Measure(
-        title=mark("Mean cost"), read=Confusion.mean_cost, style="#.4g", lower_wins=True, quick=True, needs_losses=True
-    ),
-}
-
-
-def ranking_measure(has_classes: bool, has_costs: bool) -> str:
-    """The key in MEASURES of the measure that leads a headline and ranks runs. No other code makes this choice."""
-    return "cost" if has_costs else "accuracy" if has_classes else "rmse"
-
-
-def measure_named(name: str) -> Measure:
-    if name not in MEASURES:
-        message = tr("There is no measure “{name}”. Choose from: {names}.", name=name, names=", ".join(MEASURES))
-        raise SpecError(message + suggestion(str(name), MEASURES))
-    return MEASURES[name]
-
-
 def fold_scores(predictions: Predictions, quick: bool, losses: Losses = ()) -> FoldScores:
     """Every measure that suits the class, or only the quick ones. Cost needs `losses`. NaN is undefined."""
     target, scored, folds = predictions.target, predictions.scored(), len(predictions.priors)
-    wanted = {name: each for name, each in MEASURES.items() if each.suits(target) and (each.quick or not quick)}
-    wanted = {name: each for name, each in wanted.items() if losses or not each.needs_losses}
-    found: FoldScores = {name: [np.nan] * folds for name in wanted}
+    sizes = scored.confusion().actual if target.is_categorical else np.empty(0)
+    scorers = [
+        replace(Scorer.for_goal(Goal(name), target, sizes), name=name, losses=losses)
+        for name, each in MEASURES.items()
+        if each.suits(target) and (each.quick or not quick) and (losses or not each.needs_losses)
+    ]
+    found: FoldScores = {scorer.name: [np.nan] * folds for scorer in scorers}
     for fold in range(folds):
-        rows = scored.folds == fold
-        if not (weights := scored.weights[rows]).any():
-            continue
-        full = None if quick else score(scored.where(rows))
-        classes = len(target.labels)
-        matrix = Confusion.count(scored.actual[rows], scored.predicted[rows], weights, classes) if classes else None
-        for name, measure in wanted.items():
-            prices = [np.array(losses)] if measure.needs_losses else []
-            found[name][fold] = float(measure.read(matrix if measure.quick else full, *prices))
+        part = scored.where(scored.folds == fold)
+        if scorers and part.weights.any():
+            figures = part.confusion() if quick else score(part)
+            for scorer in scorers:
+                value = scorer.of_matrix(figures) if isinstance(figures, Confusion) else scorer.of_scores(figures)
+                found[scorer.name][fold] = float(value)
     return found
 
 

@@ -1,5 +1,6 @@
 """What a test yields before it is scored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +9,9 @@ import numpy as np
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows
 from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.stored import stored
+from galaxy_gui.evaluation.confusion import Confusion
+
+_PER_ROW = ("rows", "actual", "scores", "predicted", "weights", "folds")
 
 
 @stored("predictions")
@@ -38,8 +42,18 @@ class Predictions:
     def where(self, keep: Mask) -> "Predictions":
         if keep.all():
             return self
-        per_row = ("rows", "actual", "scores", "predicted", "weights", "folds")
-        return replace(self, **{name: getattr(self, name)[keep] for name in per_row})
+        return replace(self, **{name: getattr(self, name)[keep] for name in _PER_ROW})
+
+    @staticmethod
+    def pooled(parts: Sequence["Predictions"]) -> "Predictions":
+        """The answers of several single tests, one after another, each as a fold."""
+        joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in (*_PER_ROW, "priors")}
+        folds = np.repeat(np.arange(len(parts), dtype=np.int32), list(map(len, parts)))
+        return Predictions(target=parts[0].target, **joined | {"folds": folds})
+
+    def confusion(self) -> Confusion:
+        """Of rows that all have a class."""
+        return Confusion.count(self.actual, self.predicted, self.weights, len(self.target.labels))
 
     def scored(self) -> "Predictions":
         """The rows that count: those with a class."""

@@ -15,6 +15,7 @@ from galaxy_gui.evaluation.curves import sweep
 from galaxy_gui.evaluation.predictions import Predictions
 
 _ROWS_WORTH_A_THREAD = 5000
+_LEAST_PROBABILITY = 1e-15
 
 
 @stored("errors")
@@ -44,6 +45,7 @@ class ClassScores:
     roc_areas: Floats
     prc_areas: Floats
     baseline_accuracy: float
+    log_loss: float = np.nan
 
     def per_class(self) -> dict[str, Floats]:
         confusion = self.confusion
@@ -60,7 +62,7 @@ class ClassScores:
 
     @property
     def roc_area(self) -> float:
-        return self.confusion.weighted_mean(self.roc_areas)
+        return float(self.confusion.weighted_mean(self.roc_areas))
 
 
 @stored("number-scores")
@@ -96,12 +98,17 @@ def _class_scores(scored: Predictions) -> ClassScores:
     cells = total * classes
     majority = scored.priors.argmax(axis=1)[scored.folds]
     return ClassScores(
-        confusion=Confusion.count(actual, scored.predicted, weights, classes),
+        confusion=scored.confusion(),
         errors=Errors(own[0] / cells, np.sqrt(own[1] / cells), prior[0] / cells, np.sqrt(prior[1] / cells)),
         roc_areas=roc_areas,
         prc_areas=prc_areas,
         baseline_accuracy=float(weights[majority == actual].sum() / total),
+        log_loss=float(weights @ log_losses(scored) / total),
     )
+
+
+def log_losses(scored: Predictions) -> Floats:
+    return -np.log(scored.scores[np.arange(len(scored)), scored.actual].clip(_LEAST_PROBABILITY))
 
 
 def _number_scores(scored: Predictions) -> NumberScores:

@@ -1,19 +1,22 @@
 """Many small tests of one learner: on fewer rows, with other options, or with an attribute scrambled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Floats, Rows, ratio
+from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.evaluation.measures import Scorer
+from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import TestPlan
-from galaxy_gui.evaluation.testing import checked_scores
+from galaxy_gui.evaluation.testing import ask
 
-# Each fold is scored on at most this many rows of each kind, which is plenty for a chart.
+# Each of ten folds is scored on at most this many rows of each kind, which is plenty for a chart.
 MOST_SCORED_ROWS = 2000
 _FOLDS = 10
 _SHUFFLES = 5
@@ -21,81 +24,96 @@ _SHUFFLES = 5
 
 @dataclass(frozen=True, eq=False)
 class StudyFolds:
-    """The folds that a study's tests share. `truth` has the classes of `data`'s rows.
+    """The folds that a study's tests share. Scores are pooled over them.
 
-    A score is accuracy, or root mean squared error for a numeric class, pooled over the folds.
+    `parts` has each fold's rows of `data`, shuffled, and its rows of `test_data`. `truth` and `test_truth` have the
+    classes of those two. `plan` is the test that the folds come from.
     """
 
     data: Dataset
     truth: Dataset
+    test_data: Dataset
+    test_truth: Dataset
     parts: tuple[tuple[Rows, Rows], ...]
-    seed: int
+    plan: TestPlan
+    scorer: Scorer
 
     @classmethod
-    def deal_folds(cls, data: Dataset, truth: Dataset, plan: TestPlan) -> "StudyFolds":
-        """The run's own folds if it has ten or fewer, and otherwise ten."""
-        count = int(plan.amount) if plan.method == "cv" and plan.amount <= _FOLDS else min(_FOLDS, len(truth))
-        has_class = ~truth.missing(truth.schema.target.name)
-        folds = TestPlan("cv", count, plan.seed).folds(truth, in_weka_order=True)
+    def of(
+        cls, data: Dataset, truth: Dataset, plan: TestPlan, scorer: Scorer, tested: tuple[Dataset, Dataset] | None
+    ) -> "StudyFolds":
+        """The run's own folds. `tested` has a test file's rows and their classes.
+
+        Ten folds stand in for more than that, and for a test that holds no rows back.
+        """
+        data, has_class = data.replace(), ~truth.missing(truth.schema.target.name)
+        if tested is not None:
+            test = np.flatnonzero(~tested[1].missing(truth.schema.target.name))
+            train = JavaRandom(plan.seed).shuffled(np.flatnonzero(has_class))
+            return cls(data, truth, *tested, ((train, test),), plan, scorer)
+        if plan.method != "split" and not (plan.method in ("cv", "time") and plan.amount <= _FOLDS):
+            plan = replace(plan, method="time" if plan.order else "cv", amount=min(_FOLDS, len(truth)))
+        folds = plan.folds(truth, in_weka_order=True)
+        if folds.by_time:
+            folds = folds.reordered(lambda rows: JavaRandom(plan.seed).shuffled(rows))
         parts = tuple((train[has_class[train]], test[has_class[test]]) for test, train in folds)
-        return cls(data.replace(), truth, parts, plan.seed)
+        return cls(data, truth, data, truth, parts, plan, scorer)
 
     @property
     def is_sampled(self) -> bool:
-        return len(self.parts[0][0]) > MOST_SCORED_ROWS
+        return any(len(train) > MOST_SCORED_ROWS or len(test) > self._most_tested for train, test in self.parts)
 
     def train_and_test(self, learner: Learner, share: float = 1.0) -> tuple[float, float]:
         """The scores on the rows learned from and on the held-out rows, using `share` of each fold's training rows."""
 
-        def run(part: tuple[Rows, Rows]) -> Floats:
+        def run(part: tuple[Rows, Rows]) -> tuple[Predictions, Predictions]:
             # The training rows are shuffled, so the first of them are a fair sample.
             train, test = part[0][: max(1, round(share * len(part[0])))], self._sample(part[1])
-            with jobs.without_previews():
-                model = learner.fit(self.data.take(train))
-            seen = train[:MOST_SCORED_ROWS]
-            return np.array([self._loss(model, self.data.take(rows), rows) for rows in (seen, test)])
+            model, seen = self._fit(learner, train), train[:MOST_SCORED_ROWS]
+            on_seen = self._ask(model, self.data.take(seen), self.truth.take(seen))
+            return on_seen, self._ask(model, self.test_data.take(test), self.test_truth.take(test))
 
-        training, held_out = self._score(np.sum(parallel_map(run, self.parts), axis=0))
-        return float(training), float(held_out)
+        training, held_out = map(Predictions.pooled, zip(*parallel_map(run, self.parts), strict=True))
+        return self.scorer.of(training), self.scorer.of(held_out)
 
     def harm_of_shuffling(self, learner: Learner, columns: Sequence[int]) -> Floats:
         """How much worse the held-out score gets, for each column (rows) and each of several shuffles (columns)."""
+        with jobs.stage(0, 0.3):
+            models = parallel_map(lambda part: self._fit(learner, part[0]), self.parts)
+        tests = [np.tile(self._sample(test), _SHUFFLES) for _, test in self.parts]
+        tested = [(self.test_data.take(test).replace(), self.test_truth.take(test)) for test in tests]
+        shuffles = np.concatenate([np.repeat(np.arange(_SHUFFLES), len(test) // _SHUFFLES) for test in tests])
+        # Values come from all rows, since a fold of two rows could hardly be shuffled within itself. By time they come
+        # from the fold: those of another time would harm the score whether or not the model uses them well.
+        pools = [rows if self.plan.is_by_time else self.test_data for rows, _ in tested]
 
-        def run(number: int) -> Floats:
-            train, test = self.parts[number][0], self._sample(self.parts[number][1])
-            with jobs.without_previews(), jobs.stage(0, 0.3):
-                model = learner.fit(self.data.take(train))
-            rows = self.data.take(np.tile(test, _SHUFFLES)).replace()
-            random, losses = np.random.default_rng([abs(self.seed), number]), []
-            for done, column in enumerate([None, *columns]):
-                jobs.checkpoint(0.3 + 0.7 * done / (len(columns) + 1))
-                shown = rows
-                if column is not None:
-                    # Values come from all rows: a fold of two rows could hardly be shuffled within itself.
-                    shown = rows.with_values([(column, random.choice(self.data.column(column), len(rows)))])
-                misses = self._misses(model, shown, np.tile(test, _SHUFFLES))
-                weights = self.truth.weights[test]
-                losses.append([(each @ weights, weights.sum()) for each in misses.reshape(_SHUFFLES, -1)])
-            return np.array(losses)
+        def scores(column: int | None) -> list[float]:
+            random, answers = np.random.default_rng([abs(self.plan.seed), column or 0]), []
+            for model, pool, (rows, truth) in zip(models, pools, tested, strict=True):
+                jobs.checkpoint()
+                changed = [] if column is None else [(column, random.choice(pool.column(column), len(rows)))]
+                answers.append(self._ask(model, rows.with_values(changed), truth))
+            pooled = Predictions.pooled(answers)
+            return [self.scorer.of(pooled.where(shuffles == each)) for each in range(_SHUFFLES)]
 
-        scores = self._score(np.sum(parallel_map(run, range(len(self.parts))), axis=0))
-        change = scores[1:] - scores[0]
-        return -change if self.truth.schema.target.is_categorical else change
+        with jobs.stage(0.3, 1):
+            found = np.array(parallel_map(scores, [None, *columns]))
+        return np.asarray(found[1:] - found[0] if self.scorer.measure.lower_wins else found[0] - found[1:])
+
+    def _fit(self, learner: Learner, rows: Rows) -> Model:
+        with jobs.without_previews():
+            # Folds by time come in the data's order, as the run's own do.
+            return learner.fit(self.data.take(np.sort(rows) if self.plan.order or self.plan.method == "file" else rows))
+
+    @property
+    def _most_tested(self) -> int:
+        return MOST_SCORED_ROWS * max(_FOLDS // len(self.parts), 1)
 
     def _sample(self, rows: Rows) -> Rows:
-        if len(rows) <= MOST_SCORED_ROWS:
+        if len(rows) <= self._most_tested:
             return rows
-        return np.random.default_rng(abs(self.seed)).choice(rows, MOST_SCORED_ROWS, replace=False)
+        return np.random.default_rng(abs(self.plan.seed)).choice(rows, self._most_tested, replace=False)
 
-    def _misses(self, model: Model, shown: Dataset, rows: Rows) -> Floats:
-        predicted, actual = model.decide(checked_scores(model, shown)), self.truth.target[rows]
-        return (predicted != actual) * 1.0 if self.truth.schema.target.is_categorical else (predicted - actual) ** 2
-
-    def _loss(self, model: Model, shown: Dataset, rows: Rows) -> tuple[float, float]:
-        weights = self.truth.weights[rows]
-        return float(self._misses(model, shown, rows) @ weights), float(weights.sum())
-
-    def _score(self, totals: Floats) -> Floats:
-        """From summed loss and summed weight, on the last axis."""
-        mean = ratio(totals[..., 0], totals[..., 1])
-        return 1 - mean if self.truth.schema.target.is_categorical else np.sqrt(mean)
+    def _ask(self, model: Model, rows: Dataset, truth: Dataset) -> Predictions:
+        # No measure of a study needs the prior.
+        return ask(model, rows, truth, np.zeros(len(self.truth.schema.target.labels) or 1))

@@ -6,7 +6,7 @@ import numpy as np
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.data.priors import priors_without
+from galaxy_gui.core.data.priors import class_prior, priors_without
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, LimitError
 from galaxy_gui.core.i18n import tr
@@ -42,8 +42,9 @@ def check_size(truth: Dataset) -> None:
 def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: Folds, fit_all: bool = False) -> Trial:
     """Fit on each fold's rows of `data` in parallel, and on all rows too if asked. `truth` has the rows' classes."""
     check_size(truth)
-    # A fresh handle, so that what learners share between folds is let go afterwards.
-    data, target, fold_of_row = data.replace(), truth.schema.target, folds.of_rows()
+    # A fresh handle, so that what learners share between folds is let go afterwards. Inner folds share the outer's.
+    data = data.replace() if data.taken_from is None else data
+    target, fold_of_row = truth.schema.target, folds.of_rows()
     rows, slot_of_row = np.flatnonzero(fold_of_row >= 0), np.cumsum(fold_of_row >= 0) - 1
     predictions = Predictions(
         target=target,
@@ -53,7 +54,9 @@ def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: Folds, fit
         predicted=np.empty(len(rows), truth.target.dtype),
         weights=truth.weights[rows],
         folds=fold_of_row[rows],
-        priors=priors_without(truth, fold_of_row, len(folds)),
+        priors=np.array([class_prior(truth.take(fold.train)) for fold in folds])
+        if folds.by_time
+        else priors_without(truth, fold_of_row, len(folds)),
     )
 
     def enter(test: Rows, scores: Floats, model: Model) -> None:

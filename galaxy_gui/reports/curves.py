@@ -8,17 +8,20 @@ from functools import cached_property
 import numpy as np
 
 from galaxy_gui.core.data.arrays import Floats, Mask, code_totals, ratio
+from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.goal import Losses
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.views import Axis, Choice, Guide, Layer, Line, Page, PlotView, Threshold, View
 from galaxy_gui.core.views.tables import figure_text
-from galaxy_gui.evaluation.curves import Sweep, calibration, sweep
+from galaxy_gui.evaluation.curves import Sweep, calibration, confusions_by_cutoff, sweep
+from galaxy_gui.evaluation.measures import rarest
 from galaxy_gui.evaluation.predictions import Predictions
 
 _UNIT = (0.0, 1.0)
 # Of more classes than the first number, "all" are the largest few: more curves could not be told apart.
 _MOST_CLASSES, _LARGEST_CLASSES = 30, 12
-_POINTS_ON_A_BEND = 300
+_POINTS_ON_A_BEND, _POINTS_ON_A_LINE = 300, 2000
 _WIDE_LIFT = 30
 
 
@@ -43,8 +46,11 @@ class _Curve:
         return int(np.count_nonzero(self.sweep.cutoffs > lowest_called)) if is_a_cutoff else None
 
 
-def curves_page(runs: Sequence[tuple[str, Predictions]]) -> Page:
-    """The runs share their classes. One run can show all of them at once; several are compared class by class."""
+def curves_page(runs: Sequence[tuple[str, Predictions]], label: str = "", losses: Losses = ()) -> Page:
+    """The runs share their classes. One run can show all of them at once; several are compared class by class.
+
+    The page opens on the class `label`. With `losses` it has a cost curve too.
+    """
     target = runs[0][1].target
     classes, alone = target.labels, len(runs) == 1
     sizes = code_totals(runs[0][1].actual, len(classes))
@@ -59,8 +65,8 @@ def curves_page(runs: Sequence[tuple[str, Predictions]]) -> Page:
             total=len(classes),
         )
     # Of two classes, the rarer is usually the one that matters.
-    rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
-    default = rarest if len(classes) <= 2 else len(classes) if alone else int(sizes.argmax())
+    default = rarest(sizes) if len(classes) <= 2 else len(classes) if alone else int(sizes.argmax())
+    default = classes.index(label) if label in classes else default
 
     def build(code: int) -> tuple[View, ...]:
         scored = [(name, predictions.scored()) for name, predictions in runs]
@@ -72,7 +78,8 @@ def curves_page(runs: Sequence[tuple[str, Predictions]]) -> Page:
             for each in codes
         ]
         curves = parallel_map(lambda entry: _curve(*entry), wanted)
-        return tuple(draw(curves, subject) for draw in (_roc, _precision_recall, _lift, _calibration))
+        views = tuple(draw(curves, subject) for draw in (_roc, _precision_recall, _lift, _calibration))
+        return (*views, _cost(curves, subject, np.array(losses))) if len(losses) == len(classes) > 1 else views
 
     choice = Choice("code", tr("Class"), (*classes, their_name) if alone else classes, default)
     return Page(key="curves", title=tr("Curves"), build=build, choices=(choice,))
@@ -186,23 +193,55 @@ def _calibration(curves: list[_Curve], subject: str) -> PlotView:
     )
 
 
+def _cost(curves: list[_Curve], subject: str, losses: Floats) -> PlotView:
+    layers: list[Layer] = []
+    for curve in curves:
+        cutoffs, matrices = confusions_by_cutoff(curve.scored, curve.code)
+        points = Sweep(cutoffs, matrices.tp[:, curve.code], matrices.fp[:, curve.code])
+        share, costs = points.share_called, matrices.cost(losses)
+        least = int(costs.argmin())
+        drawn = np.union1d(np.linspace(0, len(costs) - 1, _POINTS_ON_A_LINE).astype(int), [least])
+        name = tr("{name} (least {cost})", name=curve.name, cost=short_number(costs[least], 2))
+        layers.append(Line(x=share[drawn], y=costs[drawn], name=name, colour=curve.colour))
+    handle = None
+    if len(curves) == 1:
+        layers.insert(0, Line(x=share[[0, -1]], y=costs[[0, -1]], name=tr("chance"), dashed=True))
+        handle = _handle(curve, points, share, costs, start=least, costs=costs)
+    return PlotView(
+        key="cost",
+        title=tr("Cost and benefit: {subject}", subject=subject),
+        caption=tr("The benefit is the cost saved against putting no row in the class. Each least is by hindsight."),
+        x=Axis(tr("Share of rows put in the class, highest scores first"), _UNIT),
+        y=Axis(tr("Total cost")),
+        layers=tuple(layers),
+        threshold=handle,
+    )
+
+
 def _threshold(
     curves: list[_Curve], place: Callable[[Sweep], tuple[Floats, Floats]], first: int = 0
 ) -> Threshold | None:
     if len(curves) != 1 or math.isnan(curves[0].drawn.roc_area):
         return None
-    points, code, classes = curves[0].sweep, curves[0].code, curves[0].scored.target.labels
-    x, y = place(points)
-    own = curves[0].own_point
+    whole, own = curves[0].sweep, curves[0].own_point
+    points = Sweep(whole.cutoffs[first:], whole.true_positives[first:], whole.false_positives[first:])
+    return _handle(curves[0], points, *place(points), start=own - first if own is not None and own >= first else None)
+
+
+def _handle(
+    curve: _Curve, points: Sweep, x: Floats, y: Floats, start: int | None, costs: Floats | None = None
+) -> Threshold:
+    classes = curve.scored.target.labels
     return Threshold(
-        x=x[first:],
-        y=y[first:],
-        cutoffs=points.cutoffs[first:],
-        true_positives=points.true_positives[first:],
-        false_positives=points.false_positives[first:],
+        x=x,
+        y=y,
+        cutoffs=points.cutoffs,
+        true_positives=points.true_positives,
+        false_positives=points.false_positives,
         positives=points.positives,
         negatives=points.negatives,
-        positive_name=classes[code],
-        negative_name=classes[1 - code] if len(classes) == 2 else tr("other"),
-        start=own - first if own is not None and own >= first else None,
+        positive_name=classes[curve.code],
+        negative_name=classes[1 - curve.code] if len(classes) == 2 else tr("other"),
+        start=start,
+        costs=costs,
     )

@@ -11,7 +11,8 @@ from galaxy_gui.core.i18n import mark, retranslated, tr, tr_n
 from galaxy_gui.core.views import Axis, Column, Guide, Line, PlotView, Points, TableView
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.evaluation.experiment import MEASURES, VERDICTS, Experiment, Finding, Ranking
+from galaxy_gui.evaluation.experiment import VERDICTS, Experiment, Finding, Ranking
+from galaxy_gui.evaluation.measures import MEASURES
 from galaxy_gui.reports.measures import pricing_text
 
 BETTER, WORSE = "▲", "▼"

@@ -1,15 +1,21 @@
 """A test's scores as figures, tables and JSON."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.data.cells import json_number, short_number
+from galaxy_gui.core.goal import Losses
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Axis, Column, HeatmapView, Metric, Selection, TableView
-from galaxy_gui.evaluation.costs import Losses, losses_text, sets_costs
-from galaxy_gui.evaluation.experiment import MEASURES, ranking_measure
+from galaxy_gui.core.views.tables import figure_text
+from galaxy_gui.core.wording import sentences
+from galaxy_gui.evaluation.costs import losses_text, sets_costs
+from galaxy_gui.evaluation.intervals import Interval
+from galaxy_gui.evaluation.measures import Scorer
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import ClassScores, Errors, NumberScores
 
@@ -25,65 +31,78 @@ PER_CLASS = {
 }
 
 
-def headline(scores: ClassScores | NumberScores, losses: Losses) -> tuple[Metric, ...]:
-    """The few figures shown above a result, led by the one that ranks runs."""
-    figures, has_costs = _main_figures(scores), False
-    if losses and isinstance(scores, ClassScores):
-        cost = scores.confusion.mean_cost(np.array(losses))
-        figures["cost"], has_costs = cost_figure(cost), sets_costs(losses) and not np.isnan(cost)
-    return figures.pop(ranking_measure(isinstance(scores, ClassScores), has_costs)), *figures.values()
+_STYLES = {"accuracy": ".1%", "balanced_accuracy": ".1%", "kappa": ".4f", "correlation": ".4f", "r2": ".4f"}
+_FULL_TITLES = {"rmse": mark("Root mean squared error"), "mae": mark("Mean absolute error")}
+_MEANINGS = {key: meaning for key, (_, meaning) in PER_CLASS.items()} | {
+    "accuracy": mark(
+        "The share of test rows put in the right class. The baseline is ZeroR's, which always answers with the most "
+        "frequent class."
+    ),
+    "balanced_accuracy": mark("The mean of the classes' recalls, so that a rare class counts as much as a common one."),
+    "kappa": mark("Agreement beyond chance: 1 is perfect and 0 is chance."),
+    "recall": PER_CLASS["tp_rate"][1],
+    "log-loss": mark("How surprised the model is by the true classes. 0 is perfect."),
+    "correlation": mark("Between predicted and actual. 1 is perfect."),
+    "cost": mark("By the loss matrix, for one row."),
+}
+_HEADLINE_FIGURES = 3
 
 
-def cost_figure(cost: float) -> Metric:
-    return Metric(tr("Mean cost"), cost, help=tr("By the loss matrix, for one row."))
+def headline_scorers(leader: Scorer) -> list[Scorer]:
+    """Of the few figures shown above a result, led by the one that ranks runs."""
+    names = dict.fromkeys([leader.name, *["cost"] * bool(leader.losses), *_usual_measures(leader)])
+    if leader.losses and not sets_costs(leader.losses) and leader.name != "cost":
+        del names["cost"]
+    return [replace(leader, name=name) for name in names][:_HEADLINE_FIGURES]
+
+
+def compared_figures(leader: Scorer, scores: ClassScores | NumberScores) -> list[Metric]:
+    """The columns of a table of runs."""
+    more = ["r2"] if not leader.labels else ["f1", "rmse"] if leader.code is None else ["f1", "accuracy", "roc_area"]
+    return [figure(replace(leader, name=name), scores) for name in (*_usual_measures(leader), *more)]
+
+
+def _usual_measures(leader: Scorer) -> tuple[str, ...]:
+    if not leader.labels:
+        return "rmse", "mae", "correlation"
+    return ("accuracy", "kappa", "roc_area") if leader.code is None else ("recall", "precision")
+
+
+def full_title(scorer: Scorer) -> str:
+    return scorer.title if scorer.labels or scorer.name not in _FULL_TITLES else tr(_FULL_TITLES[scorer.name])
+
+
+def figure(scorer: Scorer, scores: ClassScores | NumberScores, interval: Interval | None = None) -> Metric:
+    name, measure = scorer.name, scorer.measure
+    style, baseline = _STYLES.get(name, measure.style), np.nan
+    if isinstance(scores, NumberScores) and name in _FULL_TITLES:
+        style, baseline = "", getattr(scores.errors, f"baseline_{name}")
+    elif name in ("cost", *_FULL_TITLES):
+        style = "" if name == "cost" else ".4f"
+    elif isinstance(scores, ClassScores) and name == "accuracy":
+        baseline = scores.baseline_accuracy
+    meaning = tr(_MEANINGS[name]) if name in _MEANINGS else ""
+    if measure.class_title and not scorer.label:
+        meaning = sentences(meaning, tr("Averaged over the classes by size."))
+    remark = "" if np.isnan(baseline) else _baseline(figure_text(baseline, style))
+    return Metric(full_title(scorer), scorer.of_scores(scores), style, remark, meaning, interval)
+
+
+def interval_text(figure: Metric) -> str:
+    return figure.interval_text or tr("undefined")
+
+
+def interval_table(figures: Sequence[Metric]) -> TableView:
+    columns = (
+        Column(tr("Measure"), [each.label for each in figures]),
+        Column(tr("Value"), np.array([each.value for each in figures], float), describe=lambda row: figures[row].text),
+        Column(tr("95% interval"), list(map(interval_text, figures))),
+    )
+    return TableView(key="intervals", title=tr("How sure the scores are"), columns=columns)
 
 
 def pricing_text(losses: Losses) -> str:
     return tr("All are priced by the loss matrix {matrix}.", matrix=losses_text(losses))
-
-
-def compared_figures(scores: ClassScores | NumberScores) -> dict[str, Metric]:
-    """The columns of a table of runs, by the measures' names."""
-    if isinstance(scores, NumberScores):
-        return _main_figures(scores) | {"r2": Metric(tr("R squared"), scores.r2, ".4f")}
-    f1 = scores.confusion.weighted_mean(scores.confusion.f1)
-    return _main_figures(scores) | {
-        "f1": Metric(tr(MEASURES["f1"].title), f1, ".3f", help=tr("Averaged over the classes by size.")),
-        "rmse": Metric(tr("RMSE"), scores.errors.rmse, ".4f"),
-    }
-
-
-def _main_figures(scores: ClassScores | NumberScores) -> dict[str, Metric]:
-    if isinstance(scores, NumberScores):
-        errors = scores.errors
-        return {
-            "rmse": Metric(
-                tr("Root mean squared error"), errors.rmse, remark=_baseline(short_number(errors.baseline_rmse))
-            ),
-            "mae": Metric(tr("Mean absolute error"), errors.mae, remark=_baseline(short_number(errors.baseline_mae))),
-            "correlation": Metric(
-                tr("Correlation"), scores.correlation, ".4f", help=tr("Between predicted and actual. 1 is perfect.")
-            ),
-        }
-    confusion = scores.confusion
-    return {
-        "accuracy": Metric(
-            tr("Accuracy"),
-            confusion.accuracy,
-            ".1%",
-            _baseline(f"{scores.baseline_accuracy:.1%}"),
-            tr(
-                "The share of test rows put in the right class. The baseline is ZeroR's, which always answers with "
-                "the most frequent class."
-            ),
-        ),
-        "kappa": Metric(
-            tr("Kappa"), confusion.kappa, ".4f", help=tr("Agreement beyond chance: 1 is perfect and 0 is chance.")
-        ),
-        "roc_area": Metric(
-            tr("ROC area"), scores.roc_area, ".3f", help=tr("Averaged over the classes by size. 0.5 is chance.")
-        ),
-    }
 
 
 def _baseline(value: str) -> str:
@@ -187,5 +206,10 @@ def scores_dict(scores: ClassScores | NumberScores, classes: tuple[str, ...], lo
             for code, label in enumerate(classes)
         ],
         **errors,
-        **({} if losses is None else {"cost": json_number(scores.confusion.cost(losses))}),
+        **({} if losses is None else _cost_dict(scores, losses)),
     }
+
+
+def _cost_dict(scores: ClassScores, losses: Floats) -> dict[str, Any]:
+    total, mean = scores.confusion.cost(losses), scores.confusion.mean_cost(losses)
+    return {"cost": json_number(total), "mean_cost": json_number(mean), "costs": losses.tolist()}

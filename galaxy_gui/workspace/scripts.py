@@ -21,6 +21,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.specs.spec_text import quoted, value_text
 from galaxy_gui.core.steps.reshaping import FileStep
+from galaxy_gui.evaluation.costs import losses_text
 from galaxy_gui.formats.settings import SEPARATORS
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState, Origin, same_values
@@ -190,6 +191,9 @@ def _arguments(run: Run) -> dict[str, Any]:
     arguments: dict[str, Any] = {"test": result.plan.spec, "seed": result.plan.seed}
     if result.plan.method == "file":
         arguments = {"test": _test_file(run, result.tested.name)}
+    goal, order = result.goal, result.plan.order if result.plan.method == "file" else ""
+    chosen = {"order": order, "measure": goal.measure, "label": goal.label, "costs": losses_text(goal.losses)}
+    arguments |= {name: text for name, text in chosen.items() if text}
     return arguments | ({"fit_once": True} if result.preparation.fit_once else {})
 
 

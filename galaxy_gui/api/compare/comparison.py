@@ -13,7 +13,8 @@ from galaxy_gui.core.runtime.files import write_text
 from galaxy_gui.core.runtime.public import public
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Page, TextView, View
-from galaxy_gui.evaluation.experiment import Experiment, measure_named
+from galaxy_gui.evaluation.experiment import Experiment
+from galaxy_gui.evaluation.measures import measure_named
 from galaxy_gui.formats import TABLE_FORMATS, Format, write_table
 from galaxy_gui.reports import experiment as report
 from galaxy_gui.reports.plain import sections, table_text

@@ -22,13 +22,15 @@ from galaxy_gui.core.data.naming import free_names
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, Note, SpecError, Stopped
 from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.goal import Losses
 from galaxy_gui.core.i18n import joined, tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.sampling.folds import group_leaders
 from galaxy_gui.core.steps.preparation import Preparation
 from galaxy_gui.core.steps.reshaping import FileStep
-from galaxy_gui.evaluation.costs import Losses, loss_matrices
-from galaxy_gui.evaluation.experiment import Cell, Experiment, Measure, measure_named, ranking_measure
+from galaxy_gui.evaluation.costs import loss_matrices
+from galaxy_gui.evaluation.experiment import Cell, Experiment
+from galaxy_gui.evaluation.measures import Measure, measure_named, ranking_measure
 from galaxy_gui.evaluation.splits import GroupChoice, TestPlan
 from galaxy_gui.registry import resolve
 from galaxy_gui.reports.comparison import distinguishing_names

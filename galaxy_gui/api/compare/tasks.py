@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from galaxy_gui.core.errors import GalaxyError, Stopped
+from galaxy_gui.core.goal import Losses
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.steps.pipeline import with_steps
 from galaxy_gui.core.steps.preparation import Preparation
-from galaxy_gui.evaluation.costs import Losses
 from galaxy_gui.evaluation.experiment import Cell, fold_scores
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.evaluation.testing import run_folds

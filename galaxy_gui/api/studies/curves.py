@@ -11,13 +11,16 @@ from galaxy_gui.api.studies.ranges import numeric_options, trial_values
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, SpecError, Stopped, suggestion
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.specs.option_paths import full_path, with_values
 from galaxy_gui.core.steps.pipeline import with_steps
 from galaxy_gui.core.views import Axis, Column, Guide, Layer, Line, PlotView, TableView
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.evaluation.studies import MOST_SCORED_ROWS, StudyFolds
+from galaxy_gui.evaluation.measures import Scorer
+from galaxy_gui.evaluation.studies import StudyFolds
+from galaxy_gui.reports.measures import full_title
 
 _SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
 _WIDE_RANGE = 30
@@ -35,15 +38,22 @@ def regrouped(result: Evaluation, groups: str | bool | None) -> Evaluation:
 
 
 def folds_of(result: Evaluation) -> StudyFolds:
-    return StudyFolds.deal_folds(result.preparation.data, result.preparation.shown, result.plan)
+    made, tested = result.preparation, None
+    rows = result.test_rows if made.refitted else result.tested
+    # Runs of earlier versions did not keep a test file's rows as they were before the steps.
+    if result.plan.method == "file" and rows is not None:
+        answers = result.predictions
+        tested = rows, Dataset([answers.target], [answers.actual], weights=result.tested.given_weights)
+    return StudyFolds.of(made.data, made.shown, result.plan, result.scorer, tested)
 
 
 def method_text(folds: StudyFolds) -> str:
-    text = tr("By {folds}-fold cross-validation.", folds=len(folds.parts))
-    if folds.truth.groups is not None:
-        text = tr("By {folds}-fold cross-validation, with each group's rows kept together.", folds=len(folds.parts))
-    sampled = tr("Each fold is scored on at most {rows} rows.", rows=MOST_SCORED_ROWS)
-    return f"{text} {sampled}" if folds.is_sampled else text
+    text = tr("Test: {test}.", test=replace(folds.plan, groups=None).description)
+    if folds.plan.method == "cv":
+        text = tr("By {folds}-fold cross-validation.", folds=len(folds.parts))
+    is_grouped = folds.plan.holds_rows_back and folds.truth.groups is not None
+    grouped = tr("Each group's rows are kept together.") if is_grouped else ""
+    return sentences(text, grouped, tr("Large folds are scored on a sample of their rows.") if folds.is_sampled else "")
 
 
 def sweep(
@@ -126,13 +136,20 @@ def _each(test: Callable[[float], tuple[float, float]], values: Sequence[float])
     return scores, tr("There is a gap where the learner failed: {reason}", reason=reasons[0]) if reasons else ""
 
 
-def _least_limits(scores: Floats, is_accuracy: bool) -> tuple[float, float] | None:
+def _least_limits(scores: Floats, scorer: Scorer) -> tuple[float, float] | None:
     """Stretched to fill the plot, scores that hardly differ would make noise look like a trend."""
     known = scores[np.isfinite(scores)]
-    span = _LEAST_SPAN * (1 if is_accuracy else float(known.max(initial=0)))
+    is_at_most_one = not scorer.measure.lower_wins
+    span = _LEAST_SPAN * (1 if is_at_most_one else float(abs(known).max(initial=0)))
     if not len(known) or np.ptp(known) >= 0.9 * span:
         return None
-    low = float(np.clip((known.min() + known.max() - span) / 2, 0, 1 - span if is_accuracy else np.inf))
+    low = float(
+        np.clip(
+            (known.min() + known.max() - span) / 2,
+            0 if known.min() >= 0 else -np.inf,
+            1 - span if is_at_most_one else np.inf,
+        )
+    )
     return low, low + span
 
 
@@ -145,13 +162,13 @@ def _study(
     folds: StudyFolds,
     marks: tuple[Layer, ...],
 ) -> Study:
-    (scores, remark), is_accuracy = outcome, folds.truth.schema.target.is_categorical
-    measure = tr("Accuracy") if is_accuracy else tr("Root mean squared error")
-    names = (tr("On training rows"), tr("Cross-validated"))
+    (scores, remark), scorer = outcome, folds.scorer
+    measure, style = full_title(scorer), ".1%" if scorer.measure.style.endswith("%") else ""
+    names = (tr("On training rows"), tr("Cross-validated") if folds.plan.method == "cv" else tr("On test rows"))
     lines = (Line(x=places, y=scores[:, i], name=names[i], colour=1 - i, markers=True) for i in (0, 1))
-    y = Axis(measure, _least_limits(scores, is_accuracy))
+    y = Axis(measure, _least_limits(scores, scorer))
     caption = sentences(method_text(folds), remark)
-    columns = (Column(x.title, places), *(Column(names[i], scores[:, i], ".1%" if is_accuracy else "") for i in (0, 1)))
+    columns = (Column(x.title, places), *(Column(names[i], scores[:, i], style) for i in (0, 1)))
     return Study(
         PlotView(key=key, title=title, caption=caption, x=x, y=y, layers=(*marks, *lines)),
         TableView(key=f"{key}-table", title=tr("As a table"), caption=f"{measure}. {caption}", columns=columns),

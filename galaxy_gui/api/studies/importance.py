@@ -11,9 +11,18 @@ from galaxy_gui.core.schema import Role
 from galaxy_gui.core.steps.pipeline import with_steps
 from galaxy_gui.core.views import Axis, Bars, Column, PlotView, TableView
 from galaxy_gui.core.wording import sentences
+from galaxy_gui.evaluation.measures import Scorer
 
 MAX_ATTRIBUTES = 1000
 _MOST_BARS = 20
+
+
+def _harm_title(scorer: Scorer) -> str:
+    if scorer.name in ("accuracy", "rmse"):
+        return tr("Accuracy lost when shuffled") if scorer.name == "accuracy" else tr("Error added when shuffled")
+    if scorer.measure.lower_wins:
+        return tr("{measure} added when shuffled", measure=scorer.title)
+    return tr("{measure} lost when shuffled", measure=scorer.title)
 
 
 def importance(result: Evaluation, *, groups: str | bool | None = None) -> Study:
@@ -53,7 +62,7 @@ def importance(result: Evaluation, *, groups: str | bool | None = None) -> Study
     harm = folds.harm_of_shuffling(with_steps(result.algorithm, result.preparation), columns)
     order = np.argsort(-harm.mean(axis=1), kind="stable")
     names, means, spreads = [schema[columns[i]].name for i in order], harm.mean(axis=1)[order], harm.std(axis=1)[order]
-    measure = tr("Accuracy lost when shuffled") if target.is_categorical else tr("Error added when shuffled")
+    measure = _harm_title(folds.scorer)
     caption = sentences(method_text(folds), tr("Attributes that stand in for each other can all score low."))
     top = slice(_MOST_BARS)
     bars = Bars(

@@ -91,7 +91,10 @@ class Preparation:
         is_in_part = np.zeros(len(self.all_rows), bool)
         is_in_part[own] = True
         dropped, leaders = self._dropped_rows
-        return self.all_rows.take(np.r_[own, dropped[is_in_part[leaders].all(axis=0)]])
+        joins = is_in_part[leaders].all(axis=0)
+        if self.all_rows.times is not None:
+            joins &= self.all_rows.times[dropped] <= self.all_rows.times[own].max(initial=-np.inf)
+        return self.all_rows.take(np.r_[own, dropped[joins]])
 
     @cached_property
     def _dropped_rows(self) -> tuple[Rows, Rows]:

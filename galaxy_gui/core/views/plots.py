@@ -110,6 +110,8 @@ class Threshold:
     negative_name: str
     # The point at which the model itself decides, if one is.
     start: int | None = None
+    # The total cost at each point, the first of which calls no row positive.
+    costs: Floats | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -34,10 +34,22 @@ class Metric:
     style: str = ""
     remark: str = ""
     help: str = ""
+    # Where the true value lies, with 95% confidence.
+    interval: tuple[float, float] | None = None
 
     @property
     def text(self) -> str:
         return figure_text(self.value, self.style, readable_number)
+
+    @property
+    def interval_text(self) -> str:
+        """Such as "79.1% to 81.7%", with no more digits than the interval's width bears out; or nothing."""
+        if self.interval is None:
+            return ""
+        low, high = self.interval
+        decimals = max(1 - math.floor(math.log10(high - low)), 0) if high > low else 0
+        style = self.style if self.style.endswith("%") else f".{decimals}f" if decimals < 9 and high < 1e15 else ""
+        return tr("{low} to {high}", low=figure_text(low, style), high=figure_text(high, style))
 
 
 @dataclass(frozen=True, eq=False)

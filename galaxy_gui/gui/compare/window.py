@@ -13,7 +13,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.evaluation.experiment import MEASURES
+from galaxy_gui.evaluation.measures import MEASURES
 from galaxy_gui.gui.compare.lists import DataList, LearnerList
 from galaxy_gui.gui.file_dialogs import ask_to_save
 from galaxy_gui.gui.jobs import LatestOnlyTask

@@ -1,8 +1,7 @@
 """A learner that chooses another's options by cross-validation on its own training rows."""
 
 from dataclasses import dataclass
-from itertools import product
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -14,20 +13,20 @@ from galaxy_gui.algorithms.classify.tuning.weka_ranges import read_range, with_o
 from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option, Picks
 from galaxy_gui.core.runtime.parallel import parallel_map
-from galaxy_gui.core.sampling.folds import deal_folds
 from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.specs.option_paths import reachable_options, with_values
 from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.wrapping import Wrapper
+from galaxy_gui.evaluation.measures import MeasureChoice, Scorer, ranking_measure
+from galaxy_gui.evaluation.splits import Folds, inner_folds
+from galaxy_gui.evaluation.testing import run_folds
 
-_LEAST_PROBABILITY = 1e-15
 _DEFAULT = C45()
 
 
@@ -69,23 +68,13 @@ class Tune(Wrapper):
         ),
     ] = ""
     folds: Annotated[int, Option(mark("Inner folds"), mark("The folds that each setting is tested on."), minimum=2)] = 5
-    measure: Annotated[
-        Literal["auto", "log-loss", "rmse", "mae"],
-        Option(
-            mark("Measure"),
-            mark(
-                "What to make least. Auto is the error rate, the mean loss if there is a loss matrix, or RMSE "
-                "for numbers."
-            ),
-            advanced=True,
-        ),
-    ] = "auto"
+    measure: MeasureChoice = "auto"
     seed: Annotated[int, Option(mark("Seed"), mark("Settles the inner folds."), advanced=True)] = 1
     as_weka: Annotated[
         bool,
         Option(
             mark("As WEKA does"),
-            mark("Shuffle each inner fold's training rows, ignore a loss matrix, and vary only the options given."),
+            mark("Shuffle each inner fold's training rows, go by the error rate, and vary only the options given."),
             advanced=True,
         ),
     ] = False
@@ -106,22 +95,21 @@ class Tune(Wrapper):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if self.measure == "log-loss" and not data.schema.target.is_categorical:
-            raise DataError(tr("Log loss needs classes, and “{name}” is numeric.", name=data.schema.target.name))
+        Scorer.check_choice(self.measure, data.schema.target)
         self._settings(data)
 
     def _fit(self, data: Dataset) -> Model:
         settings, options = self._settings(data), reachable_options(self.learner)
         if not settings[0]:
             return self.learner.fit(data)
-        learners, parts = [with_values(self.learner, setting) for setting in settings], self._parts(data)
+        learners = [with_values(self.learner, setting) for setting in settings]
+        scorer, folds = self._scorer(data), inner_folds(data, self.folds, self.seed)
         with jobs.stage(0, 0.9), jobs.without_previews():
-            trials = parallel_map(lambda job: self._trial(data, *job), product(learners, parts))
+            trials = parallel_map(lambda learner: self._trial(data, learner, folds, scorer), learners)
         failures = [trial for trial in trials if isinstance(trial, DataError)]
-        sums = np.array([np.inf if isinstance(trial, DataError) else trial for trial in trials])
-        losses = sums.reshape(len(learners), len(parts)).sum(axis=1) / data.weights.sum()
+        results = np.array([np.nan if isinstance(trial, DataError) else trial for trial in trials])
         # With nothing to go by, the learner keeps its own options.
-        chosen = int(losses.argmin()) if parts and np.isfinite(losses).any() else None
+        chosen = int(scorer.as_loss(results).argmin()) if np.isfinite(results).any() else None
         with jobs.stage(0.9, 1):
             inner = (self.learner if chosen is None else learners[chosen]).fit(data)
         texts = (
@@ -129,9 +117,8 @@ class Tune(Wrapper):
             if failures
             else []
         )
-        texts += [] if parts else [tr("There were too few rows to compare settings.")]
-        measure = self._measure(inner)
-        losses = np.where(np.isfinite(losses) & bool(parts), losses, np.nan)
+        texts += [] if folds else [tr("There were too few rows to compare settings.")]
+        as_error = scorer.name == "accuracy"
         return TunedModel(
             schema=data.schema,
             notes=(*inner.notes, *map(Note, texts)),
@@ -140,44 +127,26 @@ class Tune(Wrapper):
             tried=tuple(
                 tuple(field_text(options[name].field, value) for name, value in setting.items()) for setting in settings
             ),
-            measure=measure,
-            results=np.sqrt(losses) if measure == "rmse" else losses,
+            measure="error" if as_error else scorer.name,
+            label=scorer.label,
+            results=1 - results if as_error else results,
             chosen=chosen,
         )
 
-    def _parts(self, data: Dataset) -> list[tuple[Rows, slice]]:
-        """The dealt rows, and the part of them that each fold tests."""
-        order, parts = deal_folds(data, min(self.folds, len(data)), JavaRandom(self.seed))
-        return [(order, part) for part in parts] if len(parts) > 1 else []
+    def _scorer(self, data: Dataset) -> Scorer:
+        if self.as_weka and self.measure == "auto":
+            return Scorer.for_data(data, ranking_measure(data.schema.has_classes, has_costs=False))
+        return Scorer.for_data(data, self.measure, [self.learner])
 
-    def _measure(self, model: Model) -> str:
-        if self.measure != "auto":
-            return self.measure
-        if not model.schema.target.is_categorical:
-            return "rmse"
-        return "error" if self.as_weka or model.losses() is None else "cost"
-
-    def _trial(self, data: Dataset, learner: Learner, part: tuple[Rows, slice]) -> float | DataError:
-        """The fold's summed loss, or why the learner refused it."""
-        order, tested = part
-        test, train = data.take(order[tested]), np.delete(order, tested)
-        if self.as_weka and learner.uses_row_order:
-            train = JavaRandom(1).shuffled(train)
+    def _trial(self, data: Dataset, learner: Learner, folds: Folds, scorer: Scorer) -> float | DataError:
+        """The score on the inner folds, or why the learner refused one of them."""
+        if not folds:
+            return np.nan
+        if not learner.uses_row_order:
+            folds = folds.reordered(np.sort)
+        elif self.as_weka:
+            folds = folds.reordered(lambda rows: JavaRandom(1).shuffled(rows))
         try:
-            model = learner.fit(data.take(train if learner.uses_row_order else np.sort(train)))
+            return scorer.of(run_folds(learner, data, data, folds).predictions)
         except DataError as error:
             return error
-        return float(
-            np.nan_to_num(test.weights @ _row_losses(model, test, self._measure(model)), nan=np.inf, posinf=np.inf)
-        )
-
-
-def _row_losses(model: Model, test: Dataset, measure: str) -> Floats:
-    scores, matrix = model.scores(test), model.losses()
-    if measure in ("error", "cost"):
-        answers = model.decide(scores)
-        return answers != test.target if matrix is None or measure == "error" else matrix[test.target, answers]
-    if measure == "log-loss":
-        return -np.log(scores[np.arange(len(test)), test.target].clip(_LEAST_PROBABILITY))
-    errors = scores - (test.target if scores.ndim == 1 else np.eye(scores.shape[1])[test.target])
-    return (np.abs(errors) ** (2 if measure == "rmse" else 1)).reshape(len(test), -1).mean(axis=1)

@@ -8,19 +8,13 @@ import numpy as np
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Column, Line, PlotView, Points, TableView, View
 from galaxy_gui.core.wrapping import WrappingModel
+from galaxy_gui.evaluation.measures import MEASURES, measure_title
 
 _MOST_CURVES = 10
-_MEASURES = {
-    "error": mark("Error rate"),
-    "cost": mark("Mean loss"),
-    "log-loss": mark("Log loss"),
-    "rmse": mark("RMSE"),
-    "mae": mark("Mean absolute error"),
-}
 
 
 @stored("tuned")
@@ -33,12 +27,17 @@ class TunedModel(WrappingModel):
     measure: str
     results: Floats
     chosen: int | None
+    label: str = ""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         is_grid = self.results.shape == (len(self.tried),) and {len(row) for row in self.tried} == {len(self.options)}
-        if not (is_grid and self.measure in _MEASURES and self.chosen in (None, *range(len(self.tried)))):
+        if not (is_grid and self.measure in ("error", *MEASURES) and self.chosen in (None, *range(len(self.tried)))):
             raise ValueError("results that do not fit the settings")
+
+    @property
+    def _title(self) -> str:
+        return tr("Error rate") if self.measure == "error" else measure_title(self.measure, self.label)
 
     def _setting(self, position: int, start: int = 0) -> str:
         return " ".join(
@@ -65,7 +64,7 @@ class TunedModel(WrappingModel):
             caption=tr(
                 "These inner scores chose the setting, so the best of them flatters it. Go by the run's own test."
             ),
-            columns=(*columns, Column(tr(_MEASURES[self.measure]), self.results)),
+            columns=(*columns, Column(self._title, self.results)),
             emphasised=() if self.chosen is None else (self.chosen,),
         )
 
@@ -73,7 +72,8 @@ class TunedModel(WrappingModel):
         """The first option runs along the axis, with a line for each setting of the others."""
         labels = tuple(dict.fromkeys(values[0] for values in self.tried))
         grid, x = self.results.reshape(len(labels), -1), np.arange(len(labels), dtype=float)
-        shown = np.sort(np.argsort(np.fmin.reduce(grid), kind="stable")[:_MOST_CURVES]).tolist()
+        losses = grid if self.measure == "error" or MEASURES[self.measure].lower_wins else -grid
+        shown = np.sort(np.argsort(np.fmin.reduce(losses), kind="stable")[:_MOST_CURVES]).tolist()
         lines = (
             Line(x=x, y=grid[:, line], name=self._setting(line, 1), colour=colour, markers=True)
             for colour, line in enumerate(shown)
@@ -84,7 +84,7 @@ class TunedModel(WrappingModel):
             title=tr("Inner cross-validation of each setting"),
             caption=showing.shown_part(len(shown), grid.shape[1], tr("The best {shown} of {total} lines are shown.")),
             x=Axis(self.options[0], labels=labels),
-            y=Axis(tr(_MEASURES[self.measure])),
+            y=Axis(self._title),
             layers=(*lines, best),
         )
 
