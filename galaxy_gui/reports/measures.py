@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.data.cells import json_number, short_number
+from galaxy_gui.core.data.cells import json_number, readable_number, short_number
 from galaxy_gui.core.goal import Losses
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Axis, Column, HeatmapView, Metric, Selection, TableView
@@ -84,7 +84,7 @@ def figure(scorer: Scorer, scores: ClassScores | NumberScores, interval: Interva
     meaning = tr(_MEANINGS[name]) if name in _MEANINGS else ""
     if measure.class_title and not scorer.label:
         meaning = sentences(meaning, tr("Averaged over the classes by size."))
-    remark = "" if np.isnan(baseline) else _baseline(figure_text(baseline, style))
+    remark = "" if np.isnan(baseline) else _baseline(figure_text(baseline, style, readable_number))
     return Metric(full_title(scorer), scorer.of_scores(scores), style, remark, meaning, interval)
 
 

@@ -27,7 +27,7 @@ def test_names_have_the_options_that_differ_and_no_empty_lists(specs, names):
 def ranked(*results):
     """The table of scores, by column."""
     names = [str(number) for number in range(len(results))]
-    (view,) = type(results[0]).comparison(names, results)[0].views()
+    view, _ = type(results[0]).comparison(names, results)[0].views()
     return {column.heading: list(column.values) for column in view.columns}, view.caption
 
 
