@@ -174,6 +174,7 @@ def _checked(
     with jobs.stage(0, 0.05, tr("Preparing the data")):
         source = load(data)
         preparation = prepare_with_class(source, steps, fit_once, plan.groups)
+    source = source if preparation.table is None else preparation.table
     if preparation.shown.schema.class_index is not None:
         goal = checked_goal(preparation.shown.schema.target, algorithm, *wanted)
         preparation = with_goal(preparation, source, goal, plan.order)
@@ -202,12 +203,13 @@ def _test_on_file(
     algorithm: Learner, preparation: Preparation, test: Source
 ) -> tuple[TrainedModel, Dataset, Dataset, Dataset, Predictions]:
     """The model, the test rows before the steps, after the settled ones and after all, and the answers."""
-    given = read_like(test, preparation.source).data
+    given = read_like(test, (preparation.reshaping or preparation).source).data
     with jobs.stage(0, 0.7):
         trained = TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
     model, target = trained.model, preparation.shown.schema.target
     # A class that training never saw is kept, so that its rows count as errors rather than vanish from the score.
     class_sources = needed_by(trained.transforms, frozenset([target.name]))
+    given = trained.table_of(given, class_sources)
     rows = matched(given, trained.source, needed_by(trained.transforms, model.needs()) | class_sources, class_sources)
     settled = replayed(preparation.settled, rows)
     prepared = _without_guessed_classes(
@@ -232,8 +234,8 @@ def _test_on_file(
 def _without_guessed_classes(preparation: Preparation, rows: Dataset, prepared: Dataset) -> Dataset:
     """`prepared` is `rows` after the steps. Where one of them filled in the class, it is missing again."""
     for place, name in class_fillings(preparation):
-        earlier = sum(step.effect in REPLAYED for step in preparation.steps[:place])
-        guessed = replayed((preparation.settled + preparation.to_shown)[:earlier], rows).missing(name)
+        later = sum(step.effect in REPLAYED for step in preparation.steps[place:])
+        guessed = replayed((preparation.settled + preparation.to_shown)[:-later], rows).missing(name)
         classes = np.where(guessed, missing_column(prepared.schema.target, 1), prepared.target)
         prepared = prepared.with_columns(
             (a, classes if a is prepared.schema.target else c) for a, c in prepared.items()
