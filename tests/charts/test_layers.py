@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage
 from galaxy_gui.charts.export import export_view, on_paper
 from galaxy_gui.charts.plots.marks import MARKS
 from galaxy_gui.charts.saving import formats
-from galaxy_gui.core.views import Axis, Bars, Guide, Layer, Line, Points, Regions
+from galaxy_gui.core.views import Axis, Bars, Guide, Layer, Line, Points, Regions, Waterfall
 from tests.charts import samples
 
 
@@ -44,6 +44,12 @@ SAMPLES = {
         (1, 5),
         (9, 5),
         "Series,x,y,Predicted|Regions,2.5,5,mine|Regions,7.5,5,",
+    ),
+    Waterfall: Sample(
+        Waterfall(start=3, changes=np.array([4.0, -2]), texts=("3", "+4", "-2", "5"), names=("mine", "down")),
+        (5, 1),
+        (1, 1),
+        "Series,x,y,Change|Waterfall,3,0,|Waterfall,7,1,4|Waterfall,5,2,-2|Waterfall,5,3,",
     ),
     Guide: Sample(Guide(x=3.3, name="mine"), (3.3, 5), (7, 3), "Series,x,y|mine,3.3,"),
 }

@@ -34,6 +34,7 @@ from galaxy_gui.core.views.plots import (
     Threshold,
 )
 from galaxy_gui.core.views.tables import Column, Metric, RowsView, TableView, TextView
+from galaxy_gui.core.views.waterfall import Waterfall
 from galaxy_gui.core.views.working import Working, WorkingStep
 
 __all__ = [
@@ -63,6 +64,7 @@ __all__ = [
     "Threshold",
     "TreeView",
     "View",
+    "Waterfall",
     "Working",
     "WorkingStep",
 ]

@@ -48,7 +48,7 @@ class LogisticModel(MatrixModel):
         count = len(scored_classes(self.classes))
         if not count or (self.weights.shape, self.intercepts.shape) != ((len(self.encoding), count), (count,)):
             raise ValueError("coefficients that do not fit the attributes")
-        if self.form not in _FORMS or not self._shares.shape == self._deviations.shape == (len(self.encoding),):
+        if self.form not in _FORMS or not self.column_means.shape == self._deviations.shape == (len(self.encoding),):
             raise ValueError("a form or figures that do not fit the attributes")
 
     def _outputs(self, rows: Array) -> Floats:
@@ -82,7 +82,7 @@ class LogisticModel(MatrixModel):
         return row_working(self, equation, row)
 
     @property
-    def _shares(self) -> Floats:
+    def column_means(self) -> Floats:
         return self.encoding.means if self.shares is None else self.shares
 
     @property
@@ -129,7 +129,7 @@ class LogisticModel(MatrixModel):
                 terms.append(Term(attribute.name, None, None, slopes[at], self._deviations[at], at))
                 continue
             labels = [attribute.labels[code] for code in codes]
-            weights, shares = list(slopes[span]), self._shares[span].tolist()
+            weights, shares = list(slopes[span]), self.column_means[span].tolist()
             columns: list[int | None] = list(range(span.start, span.stop))
             if len(codes) < len(attribute.labels):
                 # The first of two labels has no column, and nor have the rarest of very many.

@@ -40,7 +40,7 @@ class LinearModel(Model):
         fit, columns, outputs = self.solution, (len(self.encoding),), (len(self._outputs),)
         shapes = (
             (columns + outputs, (fit.slopes, fit.errors)),
-            (columns, (fit.deviations, fit.used)),
+            (columns, (fit.deviations, fit.used, fit.used if fit.column_means is None else fit.column_means)),
             (outputs, (fit.means, fit.intercept_errors, fit.squared_errors, fit.total_squares)),
         )
         if any(part.shape != shape for shape, parts in shapes for part in parts):

@@ -88,7 +88,8 @@ def solve_shrunk(data: Dataset) -> tuple[Encoding, Solution]:
     squares: Floats = design.power(2).sum(axis=0)
 
     shares = squares[:-1] / squares[-1]
-    deviations = np.sqrt((shares - (design.T @ roots[:, 0] / squares[-1])[:-1] ** 2).clip(0))
+    column_means = (design.T @ roots[:, 0] / squares[-1])[:-1]
+    deviations = np.sqrt((shares - column_means**2).clip(0))
     rebased = _from_reference_labels(encoding, shares)
     if len(encoding) <= _MOST_INVERTED:
         coefficients, covariance, free = _by_inverse(design, wanted, penalties, np.append(is_number, False))
@@ -115,6 +116,7 @@ def solve_shrunk(data: Dataset) -> tuple[Encoding, Solution]:
         total_squares=(wanted**2).sum(axis=0),
         freedom=float(freedom),
         is_shrunk=True,
+        column_means=column_means,
     )
 
 

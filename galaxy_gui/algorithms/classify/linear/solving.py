@@ -33,7 +33,7 @@ class Solution:
     """`slopes` and their `errors` are indexed [encoded column, output], and an output is `means` + row · `slopes`.
 
     An error is NaN where the rows do not settle it. `used` leaves out reference labels and dropped columns.
-    `entangled` marks the collinear columns.
+    `entangled` marks the collinear columns. `column_means` are those of the training rows, if they were not centred.
     """
 
     means: Floats
@@ -47,6 +47,7 @@ class Solution:
     total_squares: Floats
     freedom: float
     is_shrunk: bool = False
+    column_means: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)

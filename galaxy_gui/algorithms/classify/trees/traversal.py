@@ -19,7 +19,7 @@ _FEWEST_BLOCK_ROWS = 256
 # Fewer passes of a row through a tree are not worth another thread.
 _FEWEST_BLOCK_PASSES = 50_000
 # Where a step leads, if not to a node or to NONE.
-_EVERY_BRANCH, _BY_LABEL = -2, -3
+EVERY_BRANCH, _BY_LABEL = -2, -3
 # This many rows go down a tree together.
 _ABREAST = 1024
 
@@ -29,7 +29,7 @@ _ABREAST = 1024
 _LINK = record_type(threshold="f8", label="f8", tested="i4", below="i4", above="i4", missing="i4", low="i4", high="i4")
 
 
-class _Links(NamedTuple):
+class Links(NamedTuple):
     """`children` has the node that each of `labels` leads to, where a test has a branch for each label."""
 
     nodes: Array
@@ -53,7 +53,7 @@ class Router:
         self._roots = tree.roots
         is_used = np.bincount(tree.attributes + 1)[1:] > 0
         self._attributes = np.flatnonzero(is_used)
-        self._links = _linked(tree, np.append(np.cumsum(is_used) - 1, NONE)[tree.attributes])
+        self.links = _linked(tree, np.append(np.cumsum(is_used) - 1, NONE)[tree.attributes])
 
     def sums(self, data: Dataset, amounts: Floats, totals: Floats, prior: float = 0.0, outputs: int = 1) -> Floats:
         """For each row, the sum of (amounts + prior) / total over the nodes where it ends.
@@ -64,7 +64,7 @@ class Router:
         answers = frozen(amounts, np.float64), frozen(totals, np.float64), float(prior)
 
         def add(block: slice, values: Floats) -> None:
-            _add_answers(self._links, self._roots, values, self._trail(), *answers, sums[block], stop_flag())
+            _add_answers(self.links, self._roots, values, self._trail(), *answers, sums[block], stop_flag())
 
         self._each_block(data, add)
         return sums
@@ -80,7 +80,7 @@ class Router:
         for block in blocks(len(data), max(_BLOCK_CELLS // max(len(self._attributes), 8), _FEWEST_BLOCK_ROWS)):
             rows = data.part(block)
             truth = frozen(rows.target, np.float64), rows.weights
-            _add_mistakes(self._links, self._values(rows), self._trail(), answers, *truth, classes, sums, stop_flag())
+            _add_mistakes(self.links, self.values(rows), self._trail(), answers, *truth, classes, sums, stop_flag())
             checkpoint()
         return sums[:, 0].copy(), sums[:, 1].copy(), sums[:, 2:]
 
@@ -89,7 +89,7 @@ class Router:
         parts, root = np.zeros(len(data)), int(self._roots[self._roots <= node][-1])
 
         def find(block: slice, values: Floats) -> None:
-            _find_parts(self._links, root, int(node), values, self._trail(), parts[block], stop_flag())
+            _find_parts(self.links, root, int(node), values, self._trail(), parts[block], stop_flag())
 
         self._each_block(data, find)
         return np.flatnonzero(parts > 0), parts[parts > 0]
@@ -97,7 +97,7 @@ class Router:
     def trail(self, row: Dataset, member: int = 0) -> Trail:
         """That of the first row, through one of the trees."""
         trail = self._trail()
-        count = _follow(self._links, int(self._roots[member]), self._values(row.take([0])), 0, trail)
+        count = _follow(self.links, int(self._roots[member]), self.values(row.take([0])), 0, trail)
         order = np.argsort(trail.nodes[:count])
         return Trail(trail.nodes[order], trail.parts[order], trail.ends[order])
 
@@ -110,21 +110,21 @@ class Router:
         answers, first = frozen(answers, np.float64), int(rules.start)
 
         def apply(block: slice, values: Floats) -> None:
-            _apply_rules(self._links, self._roots, values, answers, scores[block], first, parts[block], stop_flag())
+            _apply_rules(self.links, self._roots, values, answers, scores[block], first, parts[block], stop_flag())
 
         self._each_block(data, apply)
         return scores, parts
 
     def _trail(self) -> Trail:
-        count = len(self._links.nodes)
+        count = len(self.links.nodes)
         return Trail(np.empty(count, np.int64), np.empty(count), np.empty(count, bool))
 
     def _each_block(self, data: Dataset, work: Callable[[slice, Floats], T]) -> list[T]:
         share = max(-(-len(data) // WORKERS), _FEWEST_BLOCK_PASSES // len(self._roots))
         size = max(min(_BLOCK_CELLS // max(len(self._attributes), 8), share), _FEWEST_BLOCK_ROWS)
-        return parallel_map(lambda block: work(block, self._values(data.part(block))), blocks(len(data), size))
+        return parallel_map(lambda block: work(block, self.values(data.part(block))), blocks(len(data), size))
 
-    def _values(self, data: Dataset) -> Floats:
+    def values(self, data: Dataset) -> Floats:
         """Those of the tested attributes, indexed [attribute, row]. A missing label is NaN too."""
         values, coded = np.empty((len(self._attributes), len(data))), data.schema.coded[self._attributes]
         if coded.any():
@@ -135,7 +135,7 @@ class Router:
         return values
 
 
-def _linked(tree: Any, tested: Array) -> _Links:
+def _linked(tree: Any, tested: Array) -> Links:
     count, unset = len(tested), np.full(len(tested), NONE, np.int32)
     nodes, subsets = np.zeros(count, _LINK), unset if tree.subsets is None else tree.subsets
     nodes["threshold"], nodes["label"], nodes["tested"] = tree.thresholds, np.nan, tested
@@ -163,11 +163,11 @@ def _linked(tree: Any, tested: Array) -> _Links:
     nodes["above"][single] = np.maximum(nodes["above"][single], targets[places])
 
     missing = unset if tree.missing is None else tree.missing
-    nodes["missing"] = np.where(missing == NONE, _EVERY_BRANCH, NONE)
+    nodes["missing"] = np.where(missing == NONE, EVERY_BRANCH, NONE)
     chosen = children[tree.branches[children] == missing[tree.parents[children]]]
     nodes["missing"][tree.parents[chosen]] = chosen
     shares = ratio(tree.weights, tree.weights[tree.parents]) if tree.shares is None else tree.shares
-    return _Links(nodes, frozen(labels, np.int32), frozen(targets, np.int32), frozen(shares, np.float64))
+    return Links(nodes, frozen(labels, np.int32), frozen(targets, np.int32), frozen(shares, np.float64))
 
 
 def preorder(parents: Array, branches: Array, is_test: Mask, roots: Rows | None = None) -> tuple[Rows, Codes]:
@@ -222,10 +222,15 @@ def _label_child(link: Record, value: float, labels: Codes, children: Codes) -> 
     return child
 
 
+@kernel(inline="always")
+def branch_taken(link: Record, value: float, labels: Codes, children: Codes) -> int:
+    """The node that a value leads to from a test, or NONE, or EVERY_BRANCH."""
+    child = _child(link, value)
+    return _label_child(link, value, labels, children) if child == _BY_LABEL else child
+
+
 @kernel
-def _descend(
-    links: _Links, root: int, values: Floats, start: int, reached: Array, moving: Array, asking: Array
-) -> None:
+def _descend(links: Links, root: int, values: Floats, start: int, reached: Array, moving: Array, asking: Array) -> None:
     """Take the rows from `start` on as far as each has one way to go, and note the nodes that they have `reached`.
 
     They take a step each in turn, so that the processor works on several at once and has no turning to guess.
@@ -259,7 +264,7 @@ def _descend(
 
 
 @kernel
-def _follow(links: _Links, start: int | np.int64, values: Floats, row: int, trail: Trail) -> int:
+def _follow(links: Links, start: int | np.int64, values: Floats, row: int, trail: Trail) -> int:
     """Fill in a row's trail from a node down, and give its length."""
     nodes, labels, children, shares = links
     visited, parts, ends = trail
@@ -267,13 +272,11 @@ def _follow(links: _Links, start: int | np.int64, values: Floats, row: int, trai
     while done < count:
         node, before = visited[done], count
         link = nodes[node]
-        child = NONE if link.tested == NONE else _child(link, values[link.tested, row])
-        if child == _BY_LABEL:
-            child = _label_child(link, values[link.tested, row], labels, children)
+        child = NONE if link.tested == NONE else branch_taken(link, values[link.tested, row], labels, children)
         if child >= 0:
             visited[count], parts[count] = child, parts[done]
             count += 1
-        elif child == _EVERY_BRANCH:
+        elif child == EVERY_BRANCH:
             is_pair = link.below != NONE or link.above != NONE
             for place in range(2 if is_pair else link.high - link.low):
                 child = (link.above if place else link.below) if is_pair else children[link.low + place]
@@ -287,7 +290,7 @@ def _follow(links: _Links, start: int | np.int64, values: Floats, row: int, trai
 
 @kernel
 def _add_answers(
-    links: _Links,
+    links: Links,
     roots: Rows,
     values: Floats,
     trail: Trail,
@@ -334,7 +337,7 @@ def _add_answers(
 
 @kernel
 def _add_mistakes(
-    links: _Links,
+    links: Links,
     values: Floats,
     trail: Trail,
     answers: Floats,
@@ -359,7 +362,7 @@ def _add_mistakes(
 
 
 @kernel
-def _find_parts(links: _Links, root: int, node: int, values: Floats, trail: Trail, parts: Floats, stop: Array) -> None:
+def _find_parts(links: Links, root: int, node: int, values: Floats, trail: Trail, parts: Floats, stop: Array) -> None:
     for row in range(len(parts)):
         if stop[0]:
             return
@@ -370,7 +373,7 @@ def _find_parts(links: _Links, root: int, node: int, values: Floats, trail: Trai
 
 @kernel
 def _apply_rules(
-    links: _Links, roots: Rows, values: Floats, answers: Floats, scores: Floats, first: int, parts: Floats, stop: Array
+    links: Links, roots: Rows, values: Floats, answers: Floats, scores: Floats, first: int, parts: Floats, stop: Array
 ) -> None:
     nodes, labels, children, shares = links
     for row in range(len(scores)):
@@ -381,12 +384,10 @@ def _apply_rules(
             node, met = roots[rule], 1.0
             while met > 0 and nodes[node].tested != NONE:
                 link = nodes[node]
-                child = _child(link, values[link.tested, row])
-                if child == _BY_LABEL:
-                    child = _label_child(link, values[link.tested, row], labels, children)
+                child = branch_taken(link, values[link.tested, row], labels, children)
                 if child == NONE:
                     met = 0.0
-                elif child == _EVERY_BRANCH:
+                elif child == EVERY_BRANCH:
                     met *= shares[node + 1]
                 node += 1
             if met > TOLERANCE:
