@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from galaxy_gui.api.caveats import caveats
+from galaxy_gui.api.caveats import caveats, on_learner
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.api.first_run import share_compiling
@@ -120,7 +120,7 @@ def evaluate(
     with jobs.stage(0.95, 1, tr("Scoring")):
         scores = score(predictions)
         remarks = tuple(caveats(preparation, plan, predictions, trained.model.needs(), test_rows))
-    notes = (*preparation.shown.notes, *tested.notes, *trained.model.notes, *remarks)
+    notes = (*preparation.shown.notes, *tested.notes, *on_learner(algorithm), *trained.model.notes, *remarks)
     return Evaluation(
         algorithm=algorithm,
         preparation=preparation,
