@@ -13,6 +13,8 @@ from galaxy_gui.api.data import sample as sample
 from galaxy_gui.api.data import save as save
 from galaxy_gui.api.estimator import as_estimator as as_estimator
 from galaxy_gui.api.evaluation import Evaluation as Evaluation
+from galaxy_gui.api.explaining.functions import partial_dependence as partial_dependence
+from galaxy_gui.api.explaining.functions import reasons as reasons
 from galaxy_gui.api.language import set_language as set_language
 from galaxy_gui.api.result import Result as Result
 from galaxy_gui.api.shapes import generate as generate

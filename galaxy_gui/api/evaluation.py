@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 import galaxy_gui as gx
+from galaxy_gui.api.explaining.run import ExplainedRun
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core.data.arrays import Floats, Rows
@@ -70,6 +71,12 @@ class Evaluation(Result):
     texts: Dataset | None = None
     # A test file's rows before the steps that are refitted, if there are any.
     test_rows: Dataset | None = None
+    # Has the tested rows as they were before any step, so that reasons can be given in those attributes.
+    source_rows: Dataset | None = None
+
+    @cached_property
+    def explained(self) -> ExplainedRun:
+        return ExplainedRun(self)
 
     @cached_property
     def training_rows(self) -> Dataset:
@@ -109,13 +116,16 @@ class Evaluation(Result):
 
     @public
     def view(self, key: str) -> View:
-        """Also "boundary", "importance", "learning-curve" and "sweep:OPTION", which take further fits."""
+        """Also those that take further work: "boundary", "importance", "learning-curve", "sweep:OPTION", "reasons",
+        "reasons:ROW" and "dependence:ATTRIBUTE".
+        """
         kind, _, option = key.partition(":")
         studies = {
             "boundary": lambda: gx.decision_regions(self),
             "importance": lambda: gx.importance(self).chart,
             "learning-curve": lambda: gx.learning_curve(self).chart,
             "sweep": lambda: gx.sweep(self, option).chart,
+            **dict.fromkeys(("reasons", "dependence"), lambda: self.explained.view(key)),
         }
         return studies[kind]() if kind in studies else super().view(key)
 
@@ -231,7 +241,9 @@ class Evaluation(Result):
         tested = self.tested if self.texts is None else with_texts(self.tested, self.texts)
         data = prediction_rows(tested.take(self.predictions.rows), self.predictions)
         added = len(data.schema) - len(tested.schema)
-        return RowsView(key="predictions", title=tr("Predictions"), data=data, added=added)
+        return RowsView(
+            key="predictions", title=tr("Predictions"), data=data, added=added, explain=self.explained.row_views
+        )
 
     def _pages(self) -> Sequence[Page]:
         if isinstance(self.scores, ClassScores):
@@ -276,7 +288,7 @@ class Evaluation(Result):
         if not errors_only:
             return (everything,)
         wrong = np.flatnonzero(self.predictions.has_class & (self.predictions.actual != self.predictions.predicted))
-        return (RowsView(key="errors", title=tr("Errors"), data=everything.data.take(wrong), added=everything.added),)
+        return (replace(everything, key="errors", title=tr("Errors"), data=everything.data.take(wrong)),)
 
     def _sections(self) -> Sequence[tuple[str, str]]:
         scores = score_sections(self.scores, self.predictions.target.labels, self._losses)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -94,7 +94,7 @@ class Result(Displayable, ABC):
         everything = self.rows()
         if not np.isin(selection.row_ids, everything.data.row_ids).all():
             everything = Result.rows(self)
-        return rows_of(everything.data, selection, everything.added)
+        return replace(rows_of(everything.data, selection, everything.added), explain=everything.explain)
 
     def pages(self) -> tuple[Page, ...]:
         def build() -> tuple[View, ...]:

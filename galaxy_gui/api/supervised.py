@@ -8,6 +8,8 @@ import numpy as np
 from galaxy_gui.api.caveats import caveats, on_learner
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.explaining.explainer import with_background
+from galaxy_gui.api.explaining.run import rows_before_steps
 from galaxy_gui.api.first_run import share_compiling
 from galaxy_gui.api.goals import Costs, checked_goal, with_goal
 from galaxy_gui.api.grouping import checked_groups
@@ -62,9 +64,10 @@ def train(
         5
     """
     plan = TestPlan("train", groups=checked_groups(groups), order=order or "")
-    algorithm, _, preparation = _checked(data, learner, filters, False, plan, (measure, label, costs))
+    algorithm, source, preparation = _checked(data, learner, filters, False, plan, (measure, label, costs))
     with jobs.stage(0.05, 1, tr("Training")):
-        return TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
+        trained = TrainedModel.of(algorithm, preparation, _fit_on_all(algorithm, preparation))
+    return with_background(trained, source, preparation)
 
 
 def evaluate(
@@ -110,7 +113,7 @@ def evaluate(
     """
     plan = _plan(test, seed, checked_groups(groups), order)
     algorithm, source, preparation = _checked(data, learner, filters, fit_once, plan, (measure, label, costs))
-    tested, test_rows = preparation.shown, None
+    tested, test_rows, training = preparation.shown, None, source
     with jobs.stage(0.05, 0.95, tr("Training and testing")):
         if plan.method == "file":
             trained, source, test_rows, tested, predictions = _test_on_file(algorithm, preparation, test)
@@ -126,10 +129,11 @@ def evaluate(
         preparation=preparation,
         notes=tuple({note.text: note for note in notes}.values()),
         plan=plan,
-        model=trained,
+        model=with_background(trained, training, preparation),
         # The columns that the groups come from are among the rows' own.
         tested=tested.replace(groups=None) if preparation.grouped_by else tested,
         texts=_replaced_texts(trained, source, tested),
+        source_rows=rows_before_steps(trained, source, tested),
         predictions=predictions,
         scores=scores,
         # Without refitted steps, these are the tested rows.

@@ -12,7 +12,7 @@ from galaxy_gui.api.migrations import MODEL_FILE
 from galaxy_gui.api.second_tables import reshaped
 from galaxy_gui.api.stored_types import import_stored_types
 from galaxy_gui.core.algorithm import Algorithm
-from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.matching import matched, missing_column
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import FileError
@@ -185,6 +185,17 @@ class TrainedModel(Predictor):
     """
 
     model: Model
+    # What sampled reasons compare a row with, indexed [row, attribute of `source`]. The rows are made up.
+    background: Floats | None = None
+
+    def __post_init__(self) -> None:
+        if (cells := self.background) is None:
+            return
+        sizes = [len(each.labels) for each in self.source if each.is_coded]
+        if cells.shape[1:] != (len(self.source),) or not len(cells):
+            raise ValueError("a background that does not fit the attributes")
+        if ((codes := cells[:, self.source.coded]) < 0).any() or (codes >= sizes).any():
+            raise ValueError("a background that does not fit the attributes")
 
     @classmethod
     def of(cls, algorithm: Algorithm, preparation: Preparation, model: Model) -> "TrainedModel":

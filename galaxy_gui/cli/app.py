@@ -22,6 +22,7 @@ COMMANDS = {
     "filter": mark("Apply steps to a data file and save the result."),
     "classify": mark("Train and test a learner on classes or numbers."),
     "predict": mark("Apply a saved model to a data file."),
+    "explain": mark("Give the reasons for a saved model's answers."),
     "cluster": mark("Group the rows that are alike."),
     "associate": mark("Find frequent itemsets and association rules."),
     "compare": mark("Compare learners over data sets, with tests of significance."),

@@ -1,12 +1,15 @@
 """A trained or loaded model, and its answers for new files."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
-from galaxy_gui.api.trained import Predictor
+from galaxy_gui.api.explaining.table import ExplainedRows
+from galaxy_gui.api.trained import Predictor, TrainedModel
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Fix, Note
 from galaxy_gui.core.i18n import tr
@@ -18,6 +21,9 @@ from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.pages_widget import PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import ElidedLabel, button, column, panel, row
+
+# The rows with their answers, how many columns those take, and their reasons.
+_Answers: TypeAlias = tuple[Dataset, int, ExplainedRows | None]
 
 
 def predict_file(parent: QWidget, session: Session, model: Predictor) -> None:
@@ -55,10 +61,11 @@ class ModelWindow(SideWindow):
         """`options` say how to read the file."""
         model, self._path, self._options = self._model, path, options
 
-        def work() -> tuple[Dataset, int]:
+        def work() -> _Answers:
             given = model.read(path, **options)
             rows = model.predict_rows(given)
-            return rows, len(rows.schema) - len(given.data.schema)
+            explained = ExplainedRows.of(model, given.data) if isinstance(model, TrainedModel) else None
+            return rows, len(rows.schema) - len(given.data.schema), explained
 
         title = tr("Predicting {name}", name=path.name)
         self.pages.show_pages([self._model_page])
@@ -86,13 +93,16 @@ class ModelWindow(SideWindow):
         if (path := ask_data_file(self, self.session.preferences, tr("Choose the file to predict"))) is not None:
             self.predict(path)
 
-    def _show_answers(self, answers: tuple[Dataset, int]) -> None:
-        rows, added = answers
+    def _show_answers(self, answers: _Answers) -> None:
+        rows, added, explained = answers
         view = RowsView(key="predictions", title=tr("Predictions"), data=rows, added=added)
+        reasons = [] if explained is None else [explained.page()]
+        if explained is not None:
+            view = replace(view, explain=lambda row_id: explained.row_views(row_id, row_id + 1))
         # The model has settled the columns' types, so only a doubt about the reading can be mended here.
         self.notes.show_notes(
             [note if note.doubt and note.fix and note.fix.reading else Note(note.text) for note in rows.notes]
         )
         title = tr("Predictions for {name}", name=rows.name)
-        self.pages.show_pages([Page(key="predictions", title=title, build=lambda: (view,)), self._model_page])
+        self.pages.show_pages([Page(key="predictions", title=title, build=lambda: (view,)), *reasons, self._model_page])
         self.pages.turn_to("predictions")

@@ -7,13 +7,7 @@ from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.learner import Learner
-from galaxy_gui.core.sampling.folds import deal_folds
-from galaxy_gui.core.sampling.java_random import JavaRandom
-
-
-def inner_folds(data: Dataset, count: int, seed: int) -> list[tuple[Rows, Rows]]:
-    order, parts = deal_folds(data, min(count, len(data)), JavaRandom(seed))
-    return [(order[part], np.delete(order, part)) for part in parts if len(parts) > 1]
+from galaxy_gui.evaluation.splits import inner_folds
 
 
 def held_out_scores(learner: Learner, data: Dataset, folds: int, seed: int, enough: int) -> tuple[Rows, Floats]:
@@ -23,9 +17,12 @@ def held_out_scores(learner: Learner, data: Dataset, folds: int, seed: int, enou
     """
     labels = data.schema.target.labels
     rows, scores = [np.empty(0, np.int64)], [np.empty((0, len(labels)) if labels else 0)]
-    for number, (test, train) in enumerate(inner_folds(data, folds, seed)):
+    parts = inner_folds(data, folds, seed)
+    for number in range(len(parts)):
         if sum(map(len, rows)) >= enough:
             break
+        # Of folds by time, the last is most like the rows to come.
+        test, train = parts[len(parts) - 1 - number]
         with jobs.without_previews(), jobs.stage(number / folds, (number + 1) / folds):
             try:
                 scores.append(learner.fit(data.take(train)).scores(data.take(test)))

@@ -53,6 +53,11 @@ def matched(data: Dataset, schema: Schema, needed: frozenset[str], growing: froz
     return Dataset.of(pairs, name=data.name, weights=data.given_weights, row_ids=row_ids, notes=notes)
 
 
+def row_number(row_id: int) -> int:
+    """A row's place in its file, counted from 1, whether or not `matched` gave it its id."""
+    return row_id + 1 if row_id >= 0 else -row_id
+
+
 def _class_hint(schema: Schema, absent: list[str], sources: dict[str, int], needed: frozenset[str]) -> str:
     """Rows that lack one input, yet have the model's class, suggest that it was trained for the wrong column."""
     if len(absent) > 1 or schema.class_index is None or schema.target.name in needed or sources[schema.target.name] < 0:

@@ -124,9 +124,13 @@ class TextView(View):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RowsView(View):
-    """Rows of a data set, as they are. The last `added` columns are Galaxy's answers, and are shown first."""
+    """Rows of a data set, as they are. The last `added` columns are Galaxy's answers, and are shown first.
+
+    `explain` gives the reasons for the answer of the row with an id.
+    """
 
     is_picture = False
 
     data: Dataset
     added: int = 0
+    explain: Callable[[int], Sequence[View]] | None = None

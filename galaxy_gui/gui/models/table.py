@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QFont
 
 from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.data.matching import row_number
 from galaxy_gui.core.views import TableView
 from galaxy_gui.gui.widgets.parts import tooltip
 
@@ -43,7 +44,7 @@ class TableModel(QAbstractTableModel):
 
     def row_number(self, row: int) -> int:
         position = self.source_row(row)
-        return (position if self.view.row_ids is None else int(self.view.row_ids[position])) + 1
+        return position + 1 if self.view.row_ids is None else row_number(int(self.view.row_ids[position]))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.view if self.order is None else self.order)

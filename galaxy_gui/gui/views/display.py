@@ -17,7 +17,7 @@ from galaxy_gui.gui.widgets.parts import tool_button
 class Display(QWidget):
     # A Selection of rows.
     selected = Signal(object)
-    # A function that works out the Working for the picked mark.
+    # A function that works out the Working for the picked mark, or the Page of a picked row's reasons.
     explained = Signal(object)
     # A value that the user set in the view itself, such as a dendrogram's number of clusters.
     changed = Signal(object)

@@ -45,14 +45,22 @@ class Drawer(QWidget):
         self._pages = [*rows, Page(key="working", title=title, build=lambda: (build(),))]
         self._refresh()
 
+    def add_page(self, page: Page) -> None:
+        """For a picked row. The rows that it was picked from stay, if they are here."""
+        rows = [each for each in self._pages if each.key == "rows"]
+        if not rows:
+            self.title.setText("")
+        self._pages = [*rows, page]
+        self._refresh(len(rows))
+
     def close_drawer(self) -> None:
         self._pages = []
         self.page.show_page(None)
         self._enlarge.setChecked(False)
         self.hide()
 
-    def _refresh(self) -> None:
-        current = min(self._wanted, len(self._pages) - 1)
+    def _refresh(self, wanted: int | None = None) -> None:
+        current = min(self._wanted if wanted is None else wanted, len(self._pages) - 1)
         set_tabs(self.tabs, [page.title for page in self._pages], current)
         if self.page.page is not self._pages[current]:
             self.page.show_page(self._pages[current])

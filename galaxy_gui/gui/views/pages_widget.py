@@ -15,7 +15,7 @@ from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.parts import column, discard
 from galaxy_gui.gui.widgets.tab_bar import set_tabs, tab_bar
 
-_DRAWER_SHARE = 0.42
+_DRAWER_SHARE, _CHART_SHARE = 0.42, 0.72
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class PagesWidget(QWidget):
         self.setLayout(layout)
         self.tabs.currentChanged.connect(self._choose)
         self._listen_to(self.main)
+        self.drawer.page.explained.connect(self._show_working)
         self.drawer.hide()
         self.drawer.enlarged.connect(self._stack.setHidden)
 
@@ -112,12 +113,16 @@ class PagesWidget(QWidget):
         self._open_drawer()
         self.drawer.show_rows(selection.title, lambda: rows_of(selection))
 
-    def _show_working(self, build: Callable[[], View]) -> None:
-        self._open_drawer()
-        self.drawer.add_working(build)
+    def _show_working(self, working: Callable[[], View] | Page) -> None:
+        if isinstance(working, Page):
+            self._open_drawer(_CHART_SHARE)
+            self.drawer.add_page(working)
+        else:
+            self._open_drawer()
+            self.drawer.add_working(working)
 
-    def _open_drawer(self) -> None:
-        if self.drawer.isHidden():
-            height = self._splitter.height()
+    def _open_drawer(self, share: float = _DRAWER_SHARE) -> None:
+        height = self._splitter.height()
+        if self.drawer.isHidden() or (share > _DRAWER_SHARE and self.drawer.height() < (share - 0.1) * height):
             self.drawer.show()
-            self._splitter.setSizes([round(height * (1 - _DRAWER_SHARE)), round(height * _DRAWER_SHARE)])
+            self._splitter.setSizes([round(height * (1 - share)), round(height * share)])

@@ -1,12 +1,13 @@
 """A result table or a data set's rows, with search, Copy and Export."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import RowsView, TableView
+from galaxy_gui.core.views import Page, RowsView, TableView
 from galaxy_gui.formats import TABLE_FORMATS, WRITABLE, Format, write, write_table
 from galaxy_gui.gui.models.table import TableModel
 from galaxy_gui.gui.session import Session
@@ -28,7 +29,10 @@ class TableDisplay(Display):
         shown = rows_table(view) if isinstance(view, RowsView) else view
         self.table = Table(session, self.model_type(shown))
         self.table.picked.connect(self._pick)
-        hint = [label(shown.search_hint, "muted", wrap=True)] if shown.search_hint else []
+        self._explain = view.explain if isinstance(view, RowsView) else None
+        self.table.explains = self._explain is not None
+        advice = shown.search_hint if self._explain is None else tr("Click a row to see the reasons for its answer.")
+        hint = [label(advice, "muted", wrap=True)] if advice else []
         self.setLayout(column(self.table, *hint))
 
     def controls(self) -> QWidget | None:
@@ -70,3 +74,8 @@ class TableDisplay(Display):
     def _pick(self, position: int) -> None:
         if self.table.view.select is not None:
             self.selected.emit(self.table.view.select(position))
+        elif (explain := self._explain) is not None and (row_ids := self.table.view.row_ids) is not None:
+            build = partial(explain, int(row_ids[position]))
+            self.explained.emit(Page(key="reasons", title=tr("Reasons"), build=build))
+            # The reasons open under the table, and may have covered the row.
+            self.table.scrollTo(self.table.currentIndex())

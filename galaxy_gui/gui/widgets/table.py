@@ -59,6 +59,9 @@ class Table(QTableView):
     picked = Signal(int)
     rearranged = Signal()
 
+    # Whether picking a row shows something although the view has no `select`.
+    explains = False
+
     def __init__(self, session: Session, model: TableModel) -> None:
         super().__init__()
         self.table_model, self._session = model, session
@@ -154,7 +157,7 @@ class Table(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.view.select is not None:
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and (self.view.select or self.explains):
             self._pick(self.currentIndex())
         elif event.key() == Qt.Key.Key_S and event.modifiers() == Qt.KeyboardModifier.AltModifier:
             self._cycle_sort(max(self.currentIndex().column(), 0))
@@ -235,5 +238,5 @@ class Table(QTableView):
         row_ids = self.view.row_ids
         self.verticalHeader().setVisible(row_ids is not None)
         if row_ids is not None:
-            widest = self.fontMetrics().horizontalAdvance(str(row_ids.max(initial=0) + 1))
+            widest = self.fontMetrics().horizontalAdvance(str(abs(row_ids).max(initial=0) + 1))
             self.verticalHeader().setFixedWidth(widest + _PADDING)

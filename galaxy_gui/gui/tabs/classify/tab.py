@@ -14,6 +14,7 @@ from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import Fix, GalaxyError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner
+from galaxy_gui.core.views import Page
 from galaxy_gui.gui.compare.window import CompareWindow
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.boundary_page import MOST_SIDE_BY_SIDE, BoundaryPage
@@ -66,9 +67,9 @@ class ClassifyTab(LearningTab):
             evaluate, state.source, algorithm, test=test, seed=seed, filters=state.steps, fit_once=state.fit_once
         )
 
-    def custom_pages(self, names: Sequence[str], results: Sequence[Result]) -> Sequence[CustomPage]:
+    def custom_pages(self, names: Sequence[str], results: Sequence[Result]) -> Sequence[Page | CustomPage]:
         tests = [result for result in results if isinstance(result, Evaluation)]
-        pages = []
+        pages: list[Page | CustomPage] = [tests[0].explained.whole.page()] if len(tests) == 1 else []
         has_plane = all(len(test.preparation.shown.schema.inputs) > 1 for test in tests)
         if has_plane and len(tests) <= MOST_SIDE_BY_SIDE and len({test.predictions.target for test in tests}) == 1:
             pages.append(

@@ -1,6 +1,7 @@
 """The working behind a run: its model, its answer for any row, and its scores."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -16,7 +17,12 @@ from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.parts import row
 from galaxy_gui.gui.widgets.segments import Segments
 
-_SUBJECTS = {"model": mark("The model"), "row": mark("One row"), "scores": mark("The scores")}
+_SUBJECTS = {
+    "model": mark("The model"),
+    "row": mark("One row"),
+    "reasons": mark("Its reasons"),
+    "scores": mark("The scores"),
+}
 
 
 class WorkingPage(QWidget):
@@ -36,7 +42,12 @@ class WorkingPage(QWidget):
     def _show(self) -> None:
         result, asked, subject = self._result, self.form.model.row, self.subject.chosen
         self._memory.subject = subject
-        self.form.setVisible(subject == "row")
+        self.form.setVisible(subject in ("row", "reasons"))
+        if subject == "reasons":
+            row_id = int(result.preparation.data.row_ids[self.form.number.value() - 1])
+            build = partial(result.explained.typed_row_views, asked, row_id)
+            self.page.show_page(Page(key=subject, title=tr("Reasons"), build=build))
+            return
         builders: dict[str, Callable[[], Working | None]] = {
             "model": result.explain_model,
             "row": lambda: result.model_of_own_rows.explain_row(asked) or _bare_answer(result, asked),

@@ -8,7 +8,7 @@ from galaxy_gui.api.naming import shared_setting, subject
 from galaxy_gui.api.result import Result
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import Metric, View
+from galaxy_gui.core.views import Metric, Page, View
 from galaxy_gui.gui.model_window import predict_file, save_model
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.pages_widget import CustomPage, PagesWidget
@@ -22,7 +22,7 @@ class ResultPane(QWidget):
     def __init__(
         self,
         session: Session,
-        custom_pages: Callable[[Sequence[str], Sequence[Result]], Sequence[CustomPage]],
+        custom_pages: Callable[[Sequence[str], Sequence[Result]], Sequence[Page | CustomPage]],
         apply_fix: Callable[[Fix], object],
     ) -> None:
         super().__init__()

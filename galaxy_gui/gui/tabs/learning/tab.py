@@ -17,6 +17,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import Fix, GalaxyError, Stopped
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.views import Page
 from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
 from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
@@ -79,7 +80,7 @@ class LearningTab(Tab):
         """The work for a thread. Read the widgets now: what is returned must not touch them."""
         raise NotImplementedError
 
-    def custom_pages(self, names: Sequence[str], results: Sequence[Result]) -> Sequence[CustomPage]:
+    def custom_pages(self, names: Sequence[str], results: Sequence[Result]) -> Sequence[Page | CustomPage]:
         return ()
 
     def refusal(self) -> GalaxyError | None:
