@@ -10,14 +10,13 @@ from galaxy_gui.algorithms.classify.bags import Bags, BagSize, OutOfBag, noting_
 from galaxy_gui.algorithms.classify.ensemble import held_out_error
 from galaxy_gui.algorithms.classify.row_seed import row_random, seed_notes
 from galaxy_gui.algorithms.classify.trees.ensemble import Forest
-from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower, Grown, Style
-from galaxy_gui.algorithms.classify.trees.impurity.layout import BETTER_SIDE
+from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower, Grown
+from galaxy_gui.algorithms.classify.trees.impurity.layout import ANY_DEPTH, BETTER_SIDE, Rules
 from galaxy_gui.algorithms.classify.trees.options import MIN_VARIANCE, RANDOM_TIES, RANDOM_TREE_FLAGS, MaxDepth, Seed
-from galaxy_gui.algorithms.classify.trees.random_tree import RandomTree
+from galaxy_gui.algorithms.classify.trees.random_tree import RECOUNT, RandomTree
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
@@ -44,7 +43,7 @@ class RandomForest(Learner):
     weka = (
         WekaName(
             "weka.classifiers.trees.RandomForest",
-            defaults={"kind": "random-tree"},
+            defaults={"kind": "random-tree", "recount": True},
             values=RANDOM_TREE_FLAGS | {"-I": "trees", "-P": "percent", "-num-slots": idle(int)},
             switches={
                 "-O": {"out_of_bag": True},
@@ -95,18 +94,23 @@ class RandomForest(Learner):
     percent: BagSize = 100.0
     min_variance: Annotated[float, replace(MIN_VARIANCE, enabled_when={"kind": ("random-tree",)})] = 1e-3
     random_ties: Annotated[bool, replace(RANDOM_TIES, enabled_when={"kind": ("random-tree",)})] = False
+    recount: Annotated[bool, replace(RECOUNT, enabled_when={"kind": ("random-tree",)})] = False
 
     @property
     def uses_row_order(self) -> bool:
         return True
 
-    def _style(self, data: Dataset) -> Style:
+    def _rules(self, data: Dataset) -> Rules:
         if self.kind == "random-tree":
-            return RandomTree(**{each.name: getattr(self, each.name) for each in RandomTree.options()}).style(data)
+            return RandomTree(**{each.name: getattr(self, each.name) for each in RandomTree.options()}).rules(data)
         inputs = len(data.schema.inputs)
         tried = self.tried or max(math.isqrt(inputs) if data.schema.target.is_categorical else inputs // 3, 1)
-        return Style(
-            missing=BETTER_SIDE, tried=tried, max_depth=self.max_depth, min_leaf=self.min_leaf, random_ties=True
+        return Rules(
+            missing=BETTER_SIDE,
+            tried=tried,
+            max_depth=self.max_depth or ANY_DEPTH,
+            min_leaf=self.min_leaf,
+            random_ties=True,
         )
 
     def fit(self, data: Dataset) -> Model:
@@ -115,32 +119,31 @@ class RandomForest(Learner):
 
     def _fit(self, data: Dataset) -> Model:
         bags, random = Bags(self.seed, self.percent), JavaRandom(self.seed)
-        grower = Grower(data, self._style(data), bags.size(len(data)))
+        grower = Grower(data, self._rules(data), bags.size(len(data)))
         seeds, is_binary = [random.next_signed() for _ in range(self.trees)], self.kind == "binary"
 
-        def grow(number: int) -> Grown:
-            copies, seed = bags.copies(number, data), seeds[number]
-            return grower.grow(
-                copies, JavaRandom(seed) if is_binary else row_random(data, np.flatnonzero(copies), seed)
-            )
-
-        def grow_batch(part: slice) -> tuple[Tree, Floats]:
-            grown = list(map(grow, range(part.start, part.stop)))
-            trees = grower.trees(grown)
+        def grow(part: slice) -> Grown:
+            copies = np.array([bags.copies(number, data) for number in range(part.start, part.stop)])
+            randoms = [
+                JavaRandom(seed) if is_binary else row_random(data, bag.nonzero()[0], seed)
+                for bag, seed in zip(copies, seeds[part], strict=True)
+            ]
+            grown = grower.trees(copies, randoms)
             # The rest are still to grow, and joining them all makes a copy.
-            size = len(trees) / len(grown) * (_NODE_BYTES + 8 * trees.counts.shape[1])
+            size = len(grown.trees) / len(copies) * (_NODE_BYTES + 8 * grown.trees.counts.shape[1])
             memory.require(size * (2 * self.trees - part.stop))
-            return trees, grower.gains(grown)
+            return grown
 
-        batches, gains = zip(*parallel_map(grow_batch, blocks(self.trees, -(-_BATCH_ROWS // len(data)))), strict=True)
-        weighted, plain = np.sum(gains, axis=0)
+        trees, gains, decreases = zip(
+            *parallel_map(grow, blocks(self.trees, -(-_BATCH_ROWS // len(data)))), strict=True
+        )
         forest = Forest(
             schema=data.schema,
             notes=() if is_binary else seed_notes(data),
             title=self.title,
-            trees=Tree.joined(batches),
-            gains=weighted,
-            decreases=plain,
+            trees=Tree.joined(trees).grown_on(data.schema),
+            gains=np.sum(gains, axis=0),
+            decreases=np.sum(decreases, axis=0),
             bags=bags,
         )
         if not self.out_of_bag:

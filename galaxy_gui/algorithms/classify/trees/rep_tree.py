@@ -1,14 +1,14 @@
 """A tree grown on most of the rows, pruned on the rest, and then refilled with both."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.builder import check_room
 from galaxy_gui.algorithms.classify.trees.ensemble import OneTreeModel
-from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower, Style
-from galaxy_gui.algorithms.classify.trees.impurity.layout import IN_PARTS, ROOT_SORT
+from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower
+from galaxy_gui.algorithms.classify.trees.impurity.layout import ANY_DEPTH, IN_PARTS, ROOT_SORT, Rules
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.options import MIN_VARIANCE, MaxDepth, Seed
 from galaxy_gui.algorithms.classify.trees.tree import Tree, majority
@@ -78,20 +78,12 @@ class RepTree(Learner):
     def _fit(self, data: Dataset) -> Model:
         data = data.drop_zero_weight()
         growing, held_out = self._parts(data)
-        limits: dict[str, Any] = {
-            "max_depth": self.max_depth,
-            "min_leaf": self.min_leaf,
-            "min_variance": self.min_variance,
-        }
-        grower = Grower(data.take(growing), Style(missing=IN_PARTS, order=ROOT_SORT, **limits))
-        grown = grower.grow()
-        tree = grower.recorded(grown)
+        rules = Rules(IN_PARTS, ROOT_SORT, 0, self.max_depth or ANY_DEPTH, self.min_leaf, self.min_variance)
+        tree, gains, _ = Grower(data.take(growing), rules).tree()
         if len(held_out):
             rows = data.take(held_out)
             tree = _backfitted(_pruned(tree, rows), rows)
-        return OneTreeModel(
-            schema=data.schema, title=self.title, trees=tree.grown_on(data.schema), gains=grower.gains([grown])[0]
-        )
+        return OneTreeModel(schema=data.schema, title=self.title, trees=tree.grown_on(data.schema), gains=gains)
 
     def _parts(self, data: Dataset) -> tuple[Rows, Rows]:
         """The positions of the rows that grow the tree, and of those held back."""

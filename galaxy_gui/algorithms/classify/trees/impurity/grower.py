@@ -2,206 +2,181 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.quicksort import quicksort_order
+from galaxy_gui.algorithms.classify.quicksort import equal_orders
 from galaxy_gui.algorithms.classify.trees.builder import check_room
 from galaxy_gui.algorithms.classify.trees.impurity import layout
+from galaxy_gui.algorithms.classify.trees.impurity.choosing import MOST_CELLS, SPARE_LABELS
 from galaxy_gui.algorithms.classify.trees.impurity.growing import grow
-from galaxy_gui.algorithms.classify.trees.impurity.layout import SQUARES, SUM, WEIGHT, Growth, Node, Rules, Sample
-from galaxy_gui.algorithms.classify.trees.impurity.scoring import SUMS
-from galaxy_gui.algorithms.classify.trees.impurity.sorting import KEYS
+from galaxy_gui.algorithms.classify.trees.impurity.layout import (
+    SQUARES,
+    SUM,
+    WEIGHT,
+    Growth,
+    Rules,
+    Sample,
+    Scoring,
+    Sorting,
+)
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import fill_xlnx
-from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, RADIX_BITS
+from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS
+from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_SHIFT, NONE, RANK_SHIFT
 from galaxy_gui.algorithms.classify.trees.training import input_positions, ranked_rows
 from galaxy_gui.algorithms.classify.trees.tree import Tree, single_labels
 from galaxy_gui.algorithms.encoding import number_scaling
-from galaxy_gui.core.data.arrays import Array, Codes, Floats, frozen
+from galaxy_gui.core.data.arrays import Codes, Floats, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.sampling.java_random import JavaRandom
 
-_MOST_CELLS = 1 << 16
 _FIRST_TALLY_CELLS = 1 << 24
 # WEKA's sums of raw squares serve for a numeric class whose deviation is within these bounds, and not lost in its mean.
 _LEAST_DEVIATION, _GREATEST_DEVIATION, _GREATEST_OFFSET = 1e-2, 1e100, 1e5
 _EXACT_SUMS = 2.0**53
-_NO_DEPTH = 1 << 62
-
-
-@dataclass(frozen=True, kw_only=True)
-class Style:
-    """What decides a tree besides its rows. `missing` and `order` are constants of `layout`."""
-
-    missing: int
-    order: int = layout.ANY_ORDER
-    tried: int = 0
-    max_depth: int | None = None
-    min_leaf: float = 0.0
-    min_variance: float = 0.0
-    random_ties: bool = False
 
 
 class Grown(NamedTuple):
-    """One tree's part of the arrays of `Growth`."""
+    """Trees end to end. `gains` and `decreases` are as in a `Forest`."""
 
-    nodes: Codes
-    tallies: Floats
-    shares: Floats
+    trees: Tree
     gains: Floats
+    decreases: Floats
 
 
 class Grower:
-    """Grows trees in one style on the rows of `data`, each of which has a class. Threads may share it."""
+    """Grows trees by one set of rules on the rows of `data`, each of which has a class. Threads may share it."""
 
-    def __init__(self, data: Dataset, style: Style, most_weight: float | None = None) -> None:
+    def __init__(self, data: Dataset, rules: Rules, most_weight: float | None = None) -> None:
         """With `most_weight`, each tree will have whole weights of its own that add up to no more."""
-        self.schema, self.style, self._weights = data.schema, style, data.weights
-        self._ranked, lines = ranked_rows(data)
-        columns, classes = self._ranked.columns, len(data.schema.target.labels)
+        self._schema, self._weights = data.schema, data.weights
+        ranked, lines = ranked_rows(data)
+        columns, classes = ranked.columns, len(data.schema.target.labels)
         self._centre, self._scale = (0.0, 1.0) if classes else class_scaling(data.target, self._weights)
-        targets = frozen((data.target - self._centre) / self._scale, np.float64)
+        targets = np.empty(0) if classes else (data.target - self._centre) / self._scale
         total = most_weight or float(self._weights.sum())
-        is_whole = most_weight is not None or _are_whole(self._weights)
-        sums_are_exact = is_whole and (classes or (_are_whole(targets) and total * (targets**2).max() < _EXACT_SUMS))
-        order = layout.ANY_ORDER if sums_are_exact and self._ranked.is_complete else style.order
-        self._rules = Rules(
-            min(style.tried, len(columns)),
-            _NO_DEPTH if style.max_depth is None else style.max_depth,
-            float(style.min_leaf),
-            float(style.min_variance),
-            style.missing,
-            order,
-            style.random_ties,
+        is_order_free = (
+            ranked.is_complete
+            and (most_weight is not None or _are_whole(self._weights))
+            and (classes or (_are_whole(targets) and total * (targets**2).max() < _EXACT_SUMS))
         )
+        self._rules = rules._replace(
+            order=layout.ANY_ORDER if is_order_free else rules.order,
+            tried=min(rules.tried, len(columns)),
+            min_leaf=float(rules.min_leaf),
+            min_variance=float(rules.min_variance),
+            recounts=rules.recounts and not classes,
+        )
+        items = lines.astype(np.int64) << RANK_SHIFT | np.arange(len(data))
         self._sample = Sample(
-            self._ranked.ranks,
-            columns["distinct"].copy(),
-            columns["numeric"].copy(),
-            lines,
-            targets,
-            classes,
-            _xlnx_table(int(min(total, 16 * len(data))).bit_length() if classes else 0),
-            self._root_places(lines) if order == layout.ROOT_SORT else np.empty((0, 0), np.uint32),
+            ranks=ranked.ranks.view(np.int32).reshape(-1),
+            sizes=columns["distinct"].copy(),
+            numeric=columns["numeric"].astype(np.uint8),
+            offsets=columns["offset"].copy(),
+            values=ranked.values,
+            items=items | data.target.astype(np.int64) << CLASS_SHIFT if classes else items,
+            targets=targets,
+            columns=len(columns),
+            lines=ranked.ranks.shape[1],
+            rows=len(data),
+            classes=classes,
         )
-        self._labels = int(columns["distinct"][~columns["numeric"]].max(initial=0))
+        self._labels = int(self._sample.sizes[~columns["numeric"]].max(initial=0))
+        self._xlnx = _xlnx_table(int(min(total, 16 * len(data))).bit_length() if classes else 0)
+        # Rows that go down in parts need more room than others. What one batch needed is kept for the next.
+        self._stretch = 1 if ranked.is_complete or rules.missing != layout.IN_PARTS else 4
 
-    def _root_places(self, lines: Array) -> Array:
-        """Where each row stands when all are sorted by each numeric column."""
-        places, rows = np.empty((len(self._ranked.columns), len(lines)), np.uint32), np.arange(len(lines))
-        for column in np.flatnonzero(self._ranked.columns["numeric"]):
-            places[column][quicksort_order(self._ranked.ranks[column][lines])] = rows
-        return places
+    def tree(self, random: JavaRandom | None = None) -> Grown:
+        """One tree on the rows' own weights, with its `record`."""
+        return self.trees(self._weights[np.newaxis], [random or JavaRandom(0)], is_recorded=True)
 
-    def grow(self, weights: Floats | None = None, random: JavaRandom | None = None) -> Grown:
-        """One tree, on the rows that have weight."""
-        weights = self._weights if weights is None else weights
-        rows = (weights > 0).nonzero()[0]
-        width, ways = self._sample.classes or 3, min(self._labels, len(rows)) + 3
-        node = self._node_room(len(rows), width, ways)
-        nodes, stack = min(2 * len(rows), _FIRST_TALLY_CELLS // width) + ways, 2 * len(rows)
+    def trees(self, bags: Floats, randoms: Sequence[JavaRandom], is_recorded: bool = False) -> Grown:
+        """A tree for each line of weights. A cut is halfway between two values."""
+        sample, width = self._sample, self._sample.classes or 3
+        ways, cells = min(self._labels, sample.rows + SPARE_LABELS) + 3, sample.rows + min(sample.rows, MOST_CELLS)
+        scoring = Scoring.room(np.empty(cells), np.empty(cells), sample.classes, ways, self._xlnx)
+        sorting, bags = self._sorting_room(), frozen(bags, np.float64)
         while True:
-            growth = self._growth_room(nodes, stack, width, ways, random or JavaRandom(0))
-            growth.rows[: len(rows)], growth.weights[: len(rows)] = rows, weights[rows]
-            count = grow(self._sample, node, growth, self._rules, len(rows))
+            stretch, seeds = self._stretch, np.concatenate([random.state for random in randoms])
+            nodes = stretch * (min(2 * bags.size, _FIRST_TALLY_CELLS // width) + ways)
+            growth = self._growth_room(nodes, stretch * (sample.rows + 1), width, ways)
+            count = grow(sample, sorting, scoring, growth, self._rules, bags, seeds)
             checkpoint()
             if count != layout.NO_ROOM:
-                parts = (growth.nodes, growth.tallies, growth.node_shares)
-                return Grown._make([*(part[:count].copy() for part in parts), growth.gains])
-            check_room(nodes, width)
-            nodes, stack = 2 * nodes, 4 * stack
-            memory.require(stack * 12)
+                return self._grown(growth, count, is_recorded)
+            check_room(nodes // len(bags), width)
+            memory.require(32 * growth.most_items)
+            self._stretch = 2 * stretch
 
-    def _node_room(self, count: int, width: int, ways: int) -> Node:
-        return Node(
-            rows=np.empty(count, np.uint32),
-            lines=np.empty(count, np.uint32),
-            weights=np.empty(count),
-            targets=np.empty(0 if self._sample.classes else count),
-            kinds=np.empty(count, np.uint16),
-            kind_of_class=np.empty(width, np.uint16),
-            every_kind=np.arange(width, dtype=np.uint16),
-            order=np.empty(count, np.int64),
-            entries=np.empty(count + 1, np.int64),
-            spare=np.empty(count, np.int64),
-            places=np.empty((2, count + 1), np.uint32),
-            keys=np.empty(KEYS, np.int32),
-            digits=np.empty(1 << RADIX_BITS, np.uint32),
-            costs=np.empty(count + 2),
-            cells=np.empty(min(count, _MOST_CELLS)),
-            sums=np.empty((SUMS, width + 1)),
-            table=np.empty((ways, width)),
-            labels=np.empty(ways, np.int64),
-            tests=np.zeros(2, layout.TEST),
+    def _sorting_room(self) -> Sorting:
+        sample = self._sample
+        # Each line has room for a node's rows, and for what `sort` reads past them.
+        wide, narrow = np.empty((4, sample.rows + KEYS), np.int64), np.empty((4, sample.rows + KEYS), np.int32)
+        places = sample.columns * sample.rows if self._rules.order == layout.ROOT_SORT else 0
+        return Sorting(
+            items=wide[0],
+            listed=wide[1],
+            entries=wide[2],
+            bits=wide[3],
+            keys=narrow[0],
+            starts=narrow[1],
+            ups=narrow[2],
+            downs=narrow[3],
+            equal_orders=equal_orders(),
+            root_places=np.empty(places, np.int32),
             stop=stop_flag(),
         )
 
-    def _growth_room(self, nodes: int, stack: int, width: int, ways: int, random: JavaRandom) -> Growth:
-        columns = len(self._sample.sizes)
+    def _growth_room(self, nodes: int, items: int, width: int, ways: int) -> Growth:
         return Growth(
-            nodes=np.empty((nodes, layout.MISSING + 1), np.int32),
-            tallies=np.empty((nodes, width)),
-            node_shares=np.empty(nodes),
-            gains=np.zeros((columns, 2)),
-            pending=np.empty(nodes + 1, layout.PENDING),
-            rows=np.empty(stack, np.uint32),
-            weights=np.empty(stack),
-            columns=np.arange(columns),
-            random=random.state.copy(),
-            labels=np.empty(ways, np.int64),
-            shares=np.empty(ways),
-            branch_weights=np.empty(ways),
-            ways_of_labels=np.empty(self._labels + 1, np.int64),
-            ends=np.empty(ways + 1, np.int64),
+            parents=np.empty(nodes, np.int32),
+            branches=np.empty(nodes, np.int32),
+            tested=np.empty(nodes, np.int32),
+            missing=np.empty(nodes, np.int32),
+            labels=np.empty(nodes, np.int32),
+            thresholds=np.empty(nodes),
+            shares=np.empty(nodes),
+            tallies=np.empty(nodes * width),
+            gains=np.zeros(2 * self._sample.columns),
+            pending=np.empty(min(items, nodes) + 1, layout.PENDING),
+            items=np.empty(items, np.int64),
+            weights=np.empty(items),
+            columns=np.empty(self._sample.columns, np.int64),
+            best=np.zeros(ways, layout.BRANCH),
+            numbers=np.empty(max(self._labels + 1, width), np.int64),
+            most_nodes=nodes,
+            most_items=items,
         )
 
-    def trees(self, grown: Sequence[Grown]) -> Tree:
-        """All of them, end to end. A cut is halfway between two values."""
-        nodes, tallies, shares, _ = grown[0] if len(grown) == 1 else map(np.concatenate, zip(*grown, strict=True))
-        sizes, sample = np.array([len(each.nodes) for each in grown]), self._sample
-        parents, branches, columns, lows, highs, missing = nodes.T.copy()
-        parents += np.repeat(np.cumsum(sizes) - sizes, sizes) * (parents != NONE)
-        is_strict, is_cut = self.style.missing == layout.IN_PARTS, np.append(sample.numeric, False)[columns]
-        thresholds, cuts = np.full(len(nodes), np.nan), np.flatnonzero(is_cut)
-        thresholds[cuts] = self._midpoints(columns[cuts], lows[cuts], highs[cuts], is_strict)
-        parts = {"shares": shares} if is_strict else {"missing": missing}
-        if not is_strict and self._labels:
-            labels = np.where(lows == np.append(sample.sizes, 0)[columns], self._labels, lows)
-            parts |= single_labels(np.where(is_cut | (columns == NONE), NONE, labels), self._labels)
-        if not sample.classes:
-            parts["values"] = self._centre + self._scale * (tallies[:, [SUM]] / tallies[:, [WEIGHT]])
-            tallies = tallies[:, [WEIGHT]]
-        if self.style.missing == layout.BETTER_SIDE:
-            _side_with_larger(missing, parents, branches, tallies.sum(axis=1))
-        attributes = np.append(self.schema.derived(input_positions), NONE).astype(np.int32)[columns]
-        return Tree(parents, branches, attributes, thresholds, tallies, strict=is_strict, **parts)
-
-    def _midpoints(self, columns: Codes, lows: Codes, highs: Codes, is_strict: bool) -> Floats:
-        values, starts = self._ranked.values, self._ranked.columns["offset"][columns]
-        low = values[starts + lows]
-        high = np.where(highs == self._sample.sizes[columns], np.inf, values.take(starts + highs, mode="clip"))
-        return midpoints(low, high, is_strict)
-
-    def recorded(self, grown: Grown) -> Tree:
-        """One tree, with its `record`."""
-        tree = self.trees([grown])
-        if tree.values is None:
-            errors = tree.weights - tree.counts.max(axis=1)
+    def _grown(self, growth: Growth, count: int, is_recorded: bool) -> Grown:
+        parents, branches, thresholds = (
+            each[:count].copy() for each in (growth.parents, growth.branches, growth.thresholds)
+        )
+        tallies, inputs = growth.tallies.reshape(growth.most_nodes, -1)[:count], self._schema.derived(input_positions)
+        parts: dict[str, Any] = {}
+        counts = (tallies if self._sample.classes else tallies[:, WEIGHT:]).copy()
+        if not self._sample.classes:
+            parts["values"] = self._centre + self._scale * tallies[:, SUM, np.newaxis]
+        if is_recorded:
+            weights = counts.sum(axis=1)
+            errors = weights - counts.max(axis=1) if self._sample.classes else tallies[:, SQUARES] / weights
+            parts["record"] = np.column_stack([weights, np.maximum(errors, 0) * self._scale**2])
+        if self._rules.missing == layout.IN_PARTS:
+            parts |= {"shares": growth.shares[:count].copy(), "strict": True}
         else:
-            errors = grown.tallies[:, SQUARES] / tree.weights - (grown.tallies[:, SUM] / tree.weights) ** 2
-        return replace(tree, record=np.column_stack([tree.weights, np.maximum(errors, 0) * self._scale**2]))
-
-    def gains(self, grown: Sequence[Grown]) -> Floats:
-        """`Growth.gains`, summed over the trees, in two lines with an entry for each of the schema's attributes."""
-        gains = np.zeros((2, len(self.schema)))
-        gains[:, self.schema.derived(input_positions)] = np.maximum(np.sum([each.gains for each in grown], axis=0).T, 0)
-        gains[1] *= self._scale**2
-        return gains
+            parts["missing"] = growth.missing[:count].copy()
+            _side_with_larger(parts["missing"], parents, branches, counts @ np.ones(counts.shape[1]))
+            if self._labels:
+                parts |= single_labels(np.minimum(growth.labels[:count], self._labels), self._labels)
+        attributes = np.append(inputs, NONE).astype(np.int32).take(growth.tested[:count])
+        gains = np.zeros((2, len(self._schema)))
+        gains[:, inputs] = np.maximum(growth.gains.reshape(-1, 2).T, 0)
+        tree = Tree(parents, branches, attributes, thresholds, counts, **parts).grown_on(self._schema)
+        return Grown(tree, gains[0], gains[1] * self._scale**2)
 
 
 def class_scaling(targets: Floats, weights: Floats) -> tuple[float, float]:
@@ -213,14 +188,6 @@ def class_scaling(targets: Floats, weights: Floats) -> tuple[float, float]:
         return 0.0, 1.0
     mean, _, deviation = number_scaling(targets, weights, "standard")
     return mean, deviation or 1.0
-
-
-def midpoints(low: Floats, high: Floats, is_strict: bool) -> Floats:
-    """Thresholds that part these values. Neighbouring ones have nothing between them."""
-    middle = low / 2 + high / 2
-    if is_strict:
-        return np.where(middle > low, middle, high)
-    return np.where((middle == high) & (high < np.inf), low, middle)
 
 
 def _side_with_larger(missing: Codes, parents: Codes, branches: Codes, weights: Floats) -> None:

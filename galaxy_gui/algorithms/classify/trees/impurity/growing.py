@@ -1,205 +1,184 @@
-"""Growing one tree, depth first. The rows of the nodes that wait lie on a stack, with the next node's on top."""
+"""Growing trees, depth first. The rows of the nodes that wait lie on a stack, with the next node's on top."""
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.trees.impurity.choosing import choose
 from galaxy_gui.algorithms.classify.trees.impurity.layout import (
-    BRANCH,
-    COLUMN,
-    HIGH,
     IN_PARTS,
-    LOW,
-    MISSING,
     NO_ROOM,
-    PARENT,
     SQUARES,
     STOPPED,
     SUM,
     WEIGHT,
     Growth,
-    Node,
     Rules,
     Sample,
-    borrowed,
+    Scoring,
+    Sorting,
+    midpoint,
 )
-from galaxy_gui.algorithms.classify.trees.impurity.scoring import NO_TEST, WHOLE, score
-from galaxy_gui.algorithms.classify.trees.impurity.sorting import sorted_entries
-from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
-    copy_tally,
-    impurity,
-    squared_error,
-    tally_rows,
-    weight_of,
-)
+from galaxy_gui.algorithms.classify.trees.impurity.tallies import squared_error, tally_rows, weight_of
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    CLASS_MASK,
     CLASS_SHIFT,
     NONE,
     PLACE_MASK,
+    RANK_SHIFT,
     TOLERANCE,
     Record,
 )
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
-from galaxy_gui.core.sampling.java_random import next_int
+from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.pointers import after, pointer, pointers, record_at
 
 
 @kernel
-def grow(sample: Sample, node: Node, growth: Growth, rules: Rules, count: int) -> int:
-    """Grow from the first `count` rows on the stack. Gives the number of nodes, which are in the order of the text."""
-    sample, node, growth = borrowed(sample), borrowed(node), borrowed(growth)
-    root, is_numeric = growth.pending[0], not sample.classes
-    root.begin, root.end, root.parent, root.branch, root.depth = 0, count, NONE, NONE, 0
-    root.share, waiting, grown, least_variance = 1.0, 1, 0, 0.0
-    while waiting:
-        waiting -= 1
-        task, tally, line = growth.pending[waiting], growth.tallies[grown], growth.nodes[grown]
-        line[PARENT], line[BRANCH], line[COLUMN], line[MISSING] = task.parent, task.branch, NONE, NONE
-        width, is_whole, is_pure = _load(sample, node, growth, task, tally)
-        growth.node_shares[grown], grown = task.share, grown + 1
-        if rules.missing != IN_PARTS or not task.depth:
-            task.weight = weight_of(tally, len(tally), is_numeric)
-        if is_numeric:
-            variance = squared_error(tally[SUM], tally[SQUARES], tally[WEIGHT]) / task.weight
-            least_variance = least_variance if task.depth else rules.min_variance * variance
-            is_pure |= rules.min_variance > 0 and variance < least_variance
-        if is_pure or task.weight < 2 * rules.min_leaf or task.depth >= rules.max_depth:
-            continue
-        column, test = _choose(sample, node, growth, rules, task, width, is_whole), node.tests[1]
-        if node.stop[0]:
-            return STOPPED
-        if column == NONE:
-            continue
-        line[COLUMN], line[LOW], line[HIGH], line[MISSING] = column, test.low, test.high, test.side
-        if grown + waiting + test.ways > len(growth.nodes):
-            return NO_ROOM
-        waiting = _branch_out(sample, node, growth, rules, column, grown - 1, waiting)
-        if waiting == NO_ROOM:
-            return NO_ROOM
-    return grown
+def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, rules: Rules, bags: Floats, seeds: Rows) -> int:
+    """Grow a tree for each line of weights in `bags`. Gives the number of nodes, which are in the order of the text.
 
-
-@kernel(inline="always")
-def _load(sample: Sample, node: Node, growth: Growth, task: Record, tally: Floats) -> tuple[int, bool, bool]:
-    """Take a node's rows off the stack and tally them. Gives the width of its tallies, and if it is whole and pure."""
-    rows, weights = growth.rows[task.begin : task.end], growth.weights[task.begin : task.end]
-    is_whole, whole = True, node.sums[WHOLE]
-    for index in range(len(rows)):
-        node.rows[index], node.lines[index], node.weights[index] = (
-            rows[index],
-            sample.lines[rows[index]],
-            weights[index],
-        )
-        is_whole &= weights[index] == np.floor(weights[index])
-    if not sample.classes:
-        is_pure = True
-        for index in range(len(rows)):
-            node.targets[index], node.order[index] = sample.targets[rows[index]], index
-            is_pure &= node.targets[index] == node.targets[0]
-        tally_rows(tally, len(tally), node.order[: len(rows)], node.weights, node.targets)
-        copy_tally(tally, whole, len(tally))
-        return len(tally), False, is_pure
-    for label in range(len(tally)):
-        tally[label] = 0.0
-    for index in range(len(rows)):
-        own = node.kinds[index] = np.uint16(sample.targets[rows[index]])
-        tally[own] += weights[index]
-    width, total, most = 0, 0.0, 0.0
-    for label in range(len(tally)):
-        node.kind_of_class[label], whole[width] = width, tally[label]
-        width, total, most = width + (tally[label] > 0), total + tally[label], max(most, tally[label])
-    for index in range(len(rows)):
-        kind = node.kinds[index] = node.kind_of_class[node.kinds[index]]
-        node.order[index] = np.int64(kind) << CLASS_SHIFT | index
-    return (
-        width,
-        is_whole and total < len(sample.xlnx),
-        total - most < TOLERANCE * min(total, 1.0),
-    )
-
-
-@kernel(inline="always")
-def _choose(sample: Sample, node: Node, growth: Growth, rules: Rules, task: Record, width: int, is_whole: bool) -> int:
-    """The column with the best test, which is left in `node.tests[1]`; or NONE.
-
-    Columns are drawn until enough are tried and one of them gains something.
+    `seeds` has the state of each tree's random numbers.
     """
-    columns, is_numeric, in_parts = growth.columns, not sample.classes, rules.missing == IN_PARTS
-    before = impurity(node.sums[WHOLE : WHOLE + 1], width, is_numeric, sample.xlnx)
-    enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, NONE, node.tests[1]
-    for turn in range(len(columns)):
-        column = turn
-        if node.stop[0] or (0 < rules.tried <= turn and best > enough):
-            break
-        if rules.tried:
-            last = len(columns) - 1 - turn
-            drawn = next_int(growth.random, last + 1)
-            column = columns[drawn]
-            columns[drawn], columns[last] = columns[last], column
-        entries, weights = sorted_entries(sample, node, column, task.end - task.begin, width, rules.order)
-        gain = score(sample, node, rules, column, entries, weights, width, is_whole, before, best)
-        if gain > best or (gain == best and column < chosen and not rules.random_ties):
-            best, chosen, node.tests[1] = gain, column, node.tests[0]
-            for way in range(test.ways * in_parts):
-                growth.labels[way], growth.shares[way] = node.labels[way], node.costs[way]
-                growth.branch_weights[way] = weight_of(node.table[way], width, is_numeric)
-    if not best > enough:
-        return NONE
-    if in_parts and not rules.tried:
-        large = 0
-        for way in range(test.ways):
-            large += growth.branch_weights[way] >= rules.min_leaf
-        if large < 2:
-            return NONE
-    growth.gains[chosen, 0] += best if is_numeric else best * task.weight
-    growth.gains[chosen, 1] += best
-    for way in range(0 if in_parts else test.ways):
-        # The one label comes before the rest.
-        growth.labels[way] = way if sample.numeric[chosen] else 1 - way
-    return chosen
+    sample, sorting, room, growth = pointers(table), pointers(lists), pointers(scores), pointers(trees)
+    in_parts, grown, least_variance = rules.missing == IN_PARTS, np.int64(0), 0.0
+    for tree in range(len(seeds)):
+        waiting = _plant(sample, growth, after(pointer(bags), tree * sample.rows))
+        while waiting:
+            node, waiting, grown = grown, waiting - 1, grown + 1
+            task, tally = record_at(growth.pending, waiting), after(growth.tallies, node * (sample.classes or 3))
+            if node >= growth.most_nodes:
+                return NO_ROOM
+            growth.parents[node], growth.branches[node], growth.shares[node] = task.parent, task.branch, task.share
+            growth.tested[node] = growth.missing[node] = growth.labels[node] = NONE
+            growth.thresholds[node] = np.nan
+            width, is_whole, is_pure = _load(sample, sorting, room, growth, task, tally)
+            weight = task.weight if in_parts and task.depth else weight_of(room, room.sums, width)
+            if room.is_numeric:
+                own = room.sums
+                total, size = (task.total, weight) if rules.recounts and task.depth else (own[SUM], own[WEIGHT])
+                tally[SUM], tally[SQUARES], tally[WEIGHT] = total / size, squared_error(own), size
+                least_variance = least_variance if task.depth else rules.min_variance * (tally[SQUARES] / weight)
+                is_pure |= rules.min_variance > 0 and tally[SQUARES] / weight < least_variance
+            if is_pure or weight < 2 * rules.min_leaf or task.depth >= rules.max_depth:
+                continue
+            random, count = after(pointer(seeds), tree), task.end - task.begin
+            test = choose(sample, sorting, room, growth, rules, random, count, width, is_whole, not task.depth)
+            column, gain, low, high, side, ways = test
+            if sorting.stop[0]:
+                return STOPPED
+            large = 0 if in_parts and not rules.tried else 2
+            for way in range(ways * (large < 2)):
+                large += record_at(growth.best, way).weight >= rules.min_leaf
+            if column == NONE or large < 2:
+                continue
+            growth.tested[node], growth.missing[node] = column, side
+            growth.gains[2 * column] += gain if room.is_numeric else gain * weight
+            growth.gains[2 * column + 1] += gain
+            if sample.numeric[column]:
+                values = after(sample.values, sample.offsets[column])
+                above = values[high] if high < sample.sizes[column] else np.inf
+                growth.thresholds[node] = midpoint(values[low], above, in_parts)
+            elif not in_parts:
+                growth.labels[node] = PLACE_MASK if low == sample.sizes[column] else low
+            waiting = _branch_out(sample, sorting, room, growth, in_parts, node, low, ways, waiting)
+            if waiting == NO_ROOM:
+                return NO_ROOM
+    return grown  # type: ignore[return-value]
 
 
-@kernel(inline="always")
+@kernel
+def _plant(sample: Sample, growth: Growth, weights: Floats) -> int:
+    """Put a root on the stack, with the rows that have weight. Gives the number of nodes that wait."""
+    count, root = 0, record_at(growth.pending, 0)
+    for row in range(sample.rows):
+        growth.items[count], growth.weights[count] = sample.items[row], weights[row]
+        count += weights[row] > 0
+    for column in range(sample.columns):
+        growth.columns[column] = column
+    root.begin, root.end, root.parent, root.branch, root.depth, root.share = 0, count, NONE, NONE, 0, 1.0
+    return min(count, 1)
+
+
+@kernel
+def _load(
+    sample: Sample, sorting: Sorting, room: Scoring, growth: Growth, task: Record, tally: Floats
+) -> tuple[int, bool, bool]:
+    """Take a node's rows off the stack and tally them. Gives the width of its tallies, and if it is whole and pure.
+
+    Its classes are numbered anew, so that absent ones cost nothing.
+    """
+    items, weights, count = after(growth.items, task.begin), after(growth.weights, task.begin), task.end - task.begin
+    listed, kinds, is_whole, is_pure = sorting.listed, growth.numbers, True, True
+    if room.is_numeric:
+        first = sample.targets[items[0] & PLACE_MASK]
+        for index in range(count):
+            target = room.targets[index] = sample.targets[items[index] & PLACE_MASK]
+            sorting.items[index], room.weights[index], listed[index] = items[index], weights[index], index
+            is_pure &= target == first
+        tally_rows(room, room.sums, np.int64(3), listed, count)
+        return 3, False, is_pure
+    for label in range(sample.classes):
+        tally[label] = 0.0
+    for index in range(count):
+        tally[items[index] >> CLASS_SHIFT & CLASS_MASK] += weights[index]
+    width, total, most = 0, 0.0, 0.0
+    for label in range(sample.classes):
+        kinds[label], room.sums[width] = width << CLASS_SHIFT, tally[label]
+        width, total, most = width + (tally[label] > 0), total + tally[label], max(most, tally[label])
+    is_pure = total - most < TOLERANCE * min(total, 1.0)
+    for index in range(0 if is_pure else count):
+        item, weight = items[index], weights[index]
+        sorting.items[index], room.weights[index] = item, weight
+        listed[index] = kinds[item >> CLASS_SHIFT & CLASS_MASK] | index
+        is_whole &= weight == np.floor(weight)
+    return width, is_whole and total < room.known_logs, is_pure
+
+
+@kernel
 def _branch_out(
-    sample: Sample, node: Node, growth: Growth, rules: Rules, column: int, parent: int, waiting: int
-) -> int:
+    sample: Sample, sorting: Sorting, room: Scoring, growth: Growth, in_parts: bool, node: int, low: int, ways: int,
+    waiting: int,
+) -> int:  # fmt: skip
     """Put each branch's rows on the stack, in their present order. Gives the number of nodes that then wait."""
-    task, test, ends, ways = growth.pending[waiting], node.tests[1], growth.ends, node.spare
+    task, column, best, taken = record_at(growth.pending, waiting), growth.tested[node], growth.best, sorting.keys
     count, top, depth = task.end - task.begin, task.begin, task.depth + 1
-    ranks, size, is_cut, low = sample.ranks[column], sample.sizes[column], sample.numeric[column], test.low
+    ranks, size, is_cut = after(sample.ranks, column * sample.lines), sample.sizes[column], sample.numeric[column]
+    for way in range(ways + 1):
+        branch = record_at(best, way)
+        branch.end = 0
+        if not in_parts:
+            # The one label comes before the rest.
+            branch.label = way if is_cut else 1 - way
+        elif way < ways and not is_cut:
+            growth.numbers[branch.label] = way
     # The way of a missing value. The one after the last stands for all.
-    side = test.ways if rules.missing == IN_PARTS else growth.labels[max(test.side, 0)]
-    for way in range(test.ways + 1):
-        ends[way] = 0
-    for way in range(test.ways * (rules.missing == IN_PARTS and not is_cut)):
-        growth.ways_of_labels[growth.labels[way]] = way
+    side = ways if in_parts else record_at(best, max(growth.missing[node], 0)).label
     for index in range(count):
-        rank = np.int64(ranks[node.lines[node.order[index] & PLACE_MASK]])
-        if is_cut:
-            taken = np.int64(rank > low)
-        else:
-            taken = growth.ways_of_labels[rank] if rules.missing == IN_PARTS else np.int64(rank != low)
-        ways[index] = side if rank == size else taken
-        ends[np.uint32(ways[index])] += 1
-    for way in range(test.ways - 1, -1, -1):
-        length = ends[way] + (ends[test.ways] if ends[test.ways] and growth.shares[way] > 0 else 0)
-        child, ends[way] = growth.pending[waiting], top
-        child.begin, child.end, child.parent, child.depth = top, top + length, parent, depth
-        child.branch, child.weight, child.share = growth.labels[way], growth.branch_weights[way], growth.shares[way]
-        top, waiting = top + length, waiting + (length > 0)
-    rows, weights = growth.rows, growth.weights
-    if top > len(rows):
+        rank = ranks[sorting.items[sorting.listed[index] & PLACE_MASK] >> RANK_SHIFT]
+        own = np.int64(rank > low) if is_cut else growth.numbers[rank] if in_parts else np.int64(rank != low)
+        own = taken[index] = side if rank == size else own
+        record_at(best, own).end += 1
+    missing = record_at(best, ways).end
+    if top + count + (ways - 1) * missing > growth.most_items or waiting + ways > growth.most_nodes:
         return NO_ROOM
+    for way in range(ways - 1, -1, -1):
+        branch, child = record_at(best, way), record_at(growth.pending, waiting)
+        length = branch.end + (missing if branch.share > 0 else 0)
+        child.begin, child.end, child.parent, child.depth, child.branch = top, top + length, node, depth, branch.label
+        child.weight, child.total, child.share = branch.weight, branch.total, branch.share
+        branch.end, top, waiting = top, top + length, waiting + (length > 0)
     for index in range(count):
-        place, own = node.order[index] & PLACE_MASK, np.uint32(ways[index])
-        if own < test.ways:
-            _push(rows, weights, ends, own, node.rows[place], node.weights[place])
+        place, own = sorting.listed[index] & PLACE_MASK, taken[index]
+        if own < ways:
+            _push(growth, record_at(best, own), sorting.items[place], room.weights[place])
             continue
-        for each in range(test.ways):
-            if growth.shares[each] > 0:
-                _push(rows, weights, ends, np.uint32(each), node.rows[place], node.weights[place] * growth.shares[each])
+        for way in range(ways):
+            branch = record_at(best, way)
+            if branch.share > 0:
+                _push(growth, branch, sorting.items[place], room.weights[place] * branch.share)
     return waiting
 
 
 @kernel(forceinline=True)
-def _push(rows: Array, weights: Floats, ends: Rows, way: np.uint32, row: int, weight: float) -> None:
-    rows[np.uint64(ends[way])], weights[np.uint64(ends[way])] = row, weight
-    ends[way] += 1
+def _push(growth: Growth, branch: Record, item: int, weight: float) -> None:
+    end = branch.end
+    growth.items[end], growth.weights[end], branch.end = item, weight, end + 1

@@ -1,17 +1,22 @@
-"""The arrays that the kernels share.
+"""The arrays that the kernels share. They have one dimension, and the kernels see them as pointers.
 
 A *tally* sums up some rows: the weight of each class, or else the entries SUM, SQUARES and WEIGHT of a numeric class.
+Its length is the node's `width`. An *item* is a row on its way down: like an entry, but with its line in the ranked
+table for a rank and its number for a place.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numba import types
+import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import record_type
-from galaxy_gui.core.compiled import intrinsic_or
+from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 
 SUM, SQUARES, WEIGHT = range(3)
+
+# The tallies in `Scoring.sums`: of the whole node, of the rows with a value and without, of three branches, and room.
+WHOLE, KNOWN, UNKNOWN, LEFT, RIGHT, THIRD, TERMS = range(7)
 
 # A row without the tested value goes down every branch in parts, down a branch of its own, or down the better of two.
 # Only in the first case has each label a branch; otherwise a test sets one label against the rest.
@@ -20,105 +25,132 @@ IN_PARTS, OWN_BRANCH, BETTER_SIDE = range(3)
 # Rows of equal value come in any order, in that left by the last sort, or in that of one sort at the root.
 ANY_ORDER, LAST_SORT, ROOT_SORT = range(3)
 
-# The columns of `Growth.nodes`. A cut lies between the ranks LOW and HIGH; a test of one label has it in LOW.
-PARENT, BRANCH, COLUMN, LOW, HIGH, MISSING = range(6)
+ANY_DEPTH = 1 << 62
 
 # What the kernel returns in place of the number of nodes.
 STOPPED, NO_ROOM = -1, -2
 
-# A node that waits to be grown, with its rows at begin:end of the stack.
-PENDING = record_type(begin="i8", end="i8", parent="i8", branch="i8", depth="i8", weight="f8", share="f8")
-# A column's best test. `ways` counts its branches, and `side` is the one that missing values take.
-TEST = record_type(low="i8", high="i8", side="i8", ways="i8")
+# A node that waits to be grown, with its rows at begin:end of the stack. `weight` and `total` are its parent's figures.
+PENDING = record_type(begin="i8", end="i8", parent="i8", branch="i8", depth="i8", weight="f8", total="f8", share="f8")
+# A branch of the best test so far, and where its next row goes on the stack.
+BRANCH = record_type(label="i8", end="i8", weight="f8", total="f8", share="f8")
 
 
 class Rules(NamedTuple):
-    """How to grow. `tried` columns are drawn at each node; with 0, all are taken in order."""
+    """How to grow. `tried` columns are drawn at each node; with 0, all are taken in order.
 
-    tried: int
-    max_depth: int
-    min_leaf: float
-    min_variance: float
+    If it `recounts`, a test of labels takes every row from the first without a label on as missing too.
+    """
+
     missing: int
-    order: int
-    random_ties: bool
+    order: int = ANY_ORDER
+    tried: int = 0
+    max_depth: int = ANY_DEPTH
+    min_leaf: float = 0.0
+    min_variance: float = 0.0
+    random_ties: bool = False
+    recounts: bool = False
 
 
 class Sample(NamedTuple):
-    """The rows to learn from. Row i is line `lines[i]` of the ranked table. `classes` is 0 for a numeric class."""
+    """The `rows` rows to learn from, and a ranked table of `columns` by `lines`. `classes` is 0 for a numeric class."""
 
-    ranks: Array
+    ranks: Codes
     sizes: Rows
     numeric: Array
-    lines: Array
+    offsets: Rows
+    values: Floats
+    items: Rows
     targets: Floats
+    columns: int
+    lines: int
+    rows: int
     classes: int
-    xlnx: Floats
-    root_places: Array
 
 
-class Node(NamedTuple):
-    """The rows of the node being grown, and room to compare its tests.
+class Scoring(NamedTuple):
+    """What a node's entries point to, and room to compare its tests.
 
-    Its classes are numbered anew in `kinds`, so that absent ones cost nothing. `order` has the rows' entries, less
-    their ranks. Each branch of the test in hand has a tally in `table` and a label in `labels`.
+    Each branch of the test in hand has a tally in `table`, and a place in `labels` and `shares`. `xlnx` has n ln n for
+    the first `known_logs` whole numbers.
     """
 
-    rows: Array
-    lines: Array
     weights: Floats
     targets: Floats
-    kinds: Array
-    kind_of_class: Array
-    every_kind: Array
-    order: Rows
-    entries: Rows
-    spare: Rows
-    places: Array
-    keys: Codes
-    digits: Array
-    costs: Floats
-    cells: Floats
     sums: Floats
+    counts: Rows
+    gains: Floats
     table: Floats
     labels: Rows
-    tests: Array
+    shares: Floats
+    xlnx: Floats
+    known_logs: int
+    is_numeric: bool
+
+    @classmethod
+    def room(cls, weights: Floats, targets: Floats, classes: int, ways: int, xlnx: Floats) -> "Scoring":
+        width = classes or 3
+        return cls(
+            weights=weights,
+            targets=targets,
+            sums=np.empty((TERMS + 1) * width),
+            counts=np.empty(2 * width, np.int64),
+            gains=np.empty(len(weights)),
+            table=np.empty(ways * width),
+            labels=np.empty(ways, np.int64),
+            shares=np.empty(ways),
+            xlnx=xlnx,
+            known_logs=len(xlnx),
+            is_numeric=not classes,
+        )
+
+
+class Sorting(NamedTuple):
+    """The `items` of the node being grown, and room to sort them. `listed` has their entries in the present order."""
+
+    items: Rows
+    listed: Rows
+    entries: Rows
+    keys: Codes
+    starts: Codes
+    bits: Rows
+    ups: Codes
+    downs: Codes
+    equal_orders: Array
+    root_places: Codes
     stop: Array
 
 
 class Growth(NamedTuple):
-    """The tree so far, the nodes that wait, and the branches of the best test at the node being grown.
+    """The trees so far, as `Tree` has them, and the nodes that wait. Their rows are `items` with `weights`.
 
-    `gains` has, for each column, the sum of its tests' gains with and without the weights of their nodes.
+    For a numeric class, `tallies` have the mean for SUM and the squared error for SQUARES. `gains` has two sums for
+    each column: of its tests' gains with the weights of their nodes, and without.
     """
 
-    nodes: Codes
+    parents: Codes
+    branches: Codes
+    tested: Codes
+    missing: Codes
+    labels: Codes
+    thresholds: Floats
+    shares: Floats
     tallies: Floats
-    node_shares: Floats
     gains: Floats
     pending: Array
-    rows: Array
+    items: Rows
     weights: Floats
     columns: Rows
-    random: Rows
-    labels: Rows
-    shares: Floats
-    branch_weights: Floats
-    ways_of_labels: Rows
-    ends: Rows
+    best: Array
+    numbers: Rows
+    most_nodes: int
+    most_items: int
 
 
-@intrinsic_or(lambda arrays: arrays)
-def borrowed(typing: Any, arrays: Any) -> Any:
-    """A tuple whose arrays count no references, which would take half of a small node's time. Python must hold them."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        made = arguments[0]
-        for place, kind in enumerate(arrays):
-            if isinstance(kind, types.Array):
-                # An array's first field points to its count.
-                count = builder.extract_value(made, [place, 0])
-                made = builder.insert_value(made, count.type(None), [place, 0])
-        return made
-
-    return arrays(arrays), generate
+@kernel
+def midpoint(low: float, high: float, is_strict: bool) -> float:
+    """A threshold that parts two values. Neighbouring ones have nothing between them."""
+    middle = low / 2 + high / 2
+    if is_strict:
+        return middle if middle > low else high
+    return low if middle == high and high < np.inf else middle

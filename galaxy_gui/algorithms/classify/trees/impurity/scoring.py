@@ -5,301 +5,207 @@ import math
 import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.impurity.layout import (
-    ANY_ORDER,
-    BETTER_SIDE,
     IN_PARTS,
+    KNOWN,
+    LEFT,
     OWN_BRANCH,
+    RIGHT,
     SQUARES,
     SUM,
+    TERMS,
+    THIRD,
+    UNKNOWN,
     WEIGHT,
-    Node,
+    WHOLE,
     Rules,
-    Sample,
+    Scoring,
 )
-from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
-    LN2,
-    add_row,
-    copy_tally,
-    impurity,
-    pool,
-    squared_error,
-    tally_rows,
-    weight_of,
-    xlnx,
-)
-from galaxy_gui.algorithms.classify.trees.kernels.layout import (
-    CLASS_MASK,
-    CLASS_SHIFT,
-    NONE,
-    PLACE_MASK,
-    RANK_SHIFT,
-    Record,
-)
+from galaxy_gui.algorithms.classify.trees.impurity.tallies import add_row, impurity, tally_rows, weight_of
+from galaxy_gui.algorithms.classify.trees.impurity.vectors import xlnx_pairs
+from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.pointers import after, pointer
 
-# The lines of `Node.sums`: the tallies of the whole node, of the rows that have a value, and of three branches.
-SUMS = 6
-WHOLE, KNOWN, _LEFT, _RIGHT, MISSING, _TERMS = range(SUMS)
 NO_TEST = -math.inf
-_ROUNDING = 1e-10
-# Long runs of one label are crossed in steps of this many entries.
-_STRIDE = 32
-# Added to the cost of a cut that is not allowed, or is. That takes no jump for the processor to guess.
-_BARS = np.array([math.inf, 0.0])
+# As a share of a node's weight or summed squares, this is more than the errors in the gains that `scan` gives.
+ROUNDING = 1e-9
+# Added to the gain of a cut that is not allowed, or is. That takes no jump for the processor to guess.
+_BARS = np.array([NO_TEST, 0.0])
 
 
-@kernel(inline="always")
-def score(
-    sample: Sample, node: Node, rules: Rules, column: int, entries: Rows, weights: Floats, width: int, is_whole: bool,
-    before: float, to_beat: float,
-) -> float:  # fmt: skip
-    """The fall from the impurity `before`, if not less than `to_beat`. The test itself is left in `node.tests[0]`.
-
-    A node `is_whole` if all its weights are whole numbers.
-    """
-    sums, targets, test, table = node.sums, node.targets, node.tests[0], sample.xlnx
-    is_numeric, known = len(targets) > 0, count_known(entries, sample.sizes[column])
-    has_missing = known < len(entries)
-    if (
-        entries[0] >> RANK_SHIFT
-        == entries[max(known - (rules.missing == IN_PARTS or not has_missing), 0)] >> RANK_SHIFT
-    ):
-        return NO_TEST
-    test.side, test.ways, test.high = NONE, 2, NONE
-    if not sample.numeric[column] and rules.missing != IN_PARTS:
-        return before - one_label(entries, known, weights, targets, sums, width, rules, table, test)
-
-    if not sample.numeric[column]:
-        test.ways = _by_label(entries[:known], weights, targets, node.table, width, node.labels)
-        pool(node.table[: test.ways], width, sums[KNOWN])
-    else:
-        if rules.missing == BETTER_SIDE or (rules.order == ANY_ORDER and not has_missing):
-            copy_tally(sums[WHOLE], sums[KNOWN], width)
-        else:
-            tally_rows(sums[KNOWN], width, entries[:known], weights, targets)
-        weight = weight_of(sums[KNOWN], width, is_numeric)
-        unit, lookup = 1.0 if is_numeric else weight * LN2, table if is_whole else table[:0]
-        if rules.missing == BETTER_SIDE:
-            cost = _sided_cut(entries, known, weights, targets, sums, width, rules.min_leaf, lookup, node.costs,
-                              node.spare, test)  # fmt: skip
-            return before - cost / unit
-        cost = scan(entries[:known], weights, targets, sums, width, 0.0, lookup, node.costs)
-        near = cost + rounding(sums[KNOWN], weight, is_numeric)
-        if cost == math.inf or (not has_missing and before - (2 * cost - near) / unit < to_beat):
-            return NO_TEST
-        settle(entries[:known], weights, targets, sums, width, rules, table, node.costs, near, node.table, test)
-        node.labels[0], node.labels[1] = 0, 1
-    return _gain_in_parts(entries[known:], weights, targets, sums, width, table, node.table[: test.ways], node.costs)
-
-
-@kernel(forceinline=True)
-def count_known(entries: Rows, missing_rank: int) -> int:
-    known = len(entries)
-    while known and entries[known - 1] >> RANK_SHIFT == missing_rank:
+@kernel
+def count_known(room: Scoring, entries: Rows, count: int, width: int, size: int) -> int:
+    """How many of the sorted entries have a value. Tallies the rest, and roughly these, and empties LEFT."""
+    sums, known = room.sums, count
+    while known and entries[known - 1] >> RANK_SHIFT == size:
         known -= 1
+    tally_rows(room, after(sums, UNKNOWN * width), width, after(entries, known), count - known)
+    for place in range(width):
+        sums[KNOWN * width + place] = sums[WHOLE * width + place] - sums[UNKNOWN * width + place]
+        sums[LEFT * width + place] = 0.0
     return known
 
 
-@kernel(forceinline=True)
-def rounding(tally: Floats, weight: float, is_numeric: bool) -> float:
-    """More than the errors in the costs that `scan` gives for these rows."""
-    return _ROUNDING * (float(tally[SQUARES]) if is_numeric else weight)
-
-
 @kernel
-def scan(
-    entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, least: float, lookup: Floats,
-    costs: Floats,
-) -> float:  # fmt: skip
-    """Put in `costs`, roughly, the impurity left by a cut before each entry: a sum over rows, in nats or squares.
+def scan(room: Scoring, entries: Rows, count: int, width: int, least: float, is_whole: bool) -> float:
+    """Put in `gains`, roughly, what a cut before each entry gains: a sum over rows, in nats or squares. Gives the most.
 
-    Gives the lowest, which is infinite if no cut is allowed. The `lookup` is empty unless all weights are whole.
+    The cut parts the rows of the tally KNOWN, of which those in LEFT come before the entries, and leaves at least the
+    weight `least` on each side. A node `is_whole` if all its weights are whole numbers.
     """
-    known, left, terms = sums[KNOWN], sums[_LEFT], sums[_TERMS]
-    rest, moved, previous = weight_of(known, width, len(targets) > 0), 0.0, entries[0] >> RANK_SHIFT
-    within = 0.0
-    if len(targets):
-        right, squares = known[SUM], known[SQUARES]
-        for index in range(len(entries)):
-            entry = entries[index]
-            cost = squared_error(within, squares, moved) + squared_error(right, 0.0, rest)
-            costs[index] = cost + _BARS[(entry >> RANK_SHIFT != previous) & (min(moved, rest) >= least) & 1]
-            previous, weight = entry >> RANK_SHIFT, weights[entry & PLACE_MASK]
-            amount = targets[entry & PLACE_MASK] * weight
-            within, right, moved, rest = within + amount, right - amount, moved + weight, rest - weight
-        return _least(costs[: len(entries)])
+    known, left, terms = (
+        after(room.sums, KNOWN * width),
+        after(room.sums, LEFT * width),
+        after(room.sums, TERMS * width),
+    )
+    weights, gains, bars, previous, best = room.weights, room.gains, pointer(_BARS), entries[0] >> RANK_SHIFT, NO_TEST
+    if room.is_numeric:
+        total, moved, mean = known[WEIGHT], left[WEIGHT], known[SUM] / known[WEIGHT]
+        excess, tiny = left[SUM] - mean * moved, 1e-15 * total
+        for index in range(count):
+            rank, place, rest = entries[index] >> RANK_SHIFT, entries[index] & PLACE_MASK, total - moved
+            bar = bars[np.int64((rank != previous) & (moved >= least) & (rest >= least))]
+            gain = gains[index] = excess * excess / (abs(moved * rest) / total + tiny) + bar
+            previous, moved, best = rank, moved + weights[place], gain if gain > best else best
+            excess += weights[place] * (room.targets[place] - mean)
+        return best
+    within = moved = total = 0.0
     for kind in range(width):
-        left[kind], terms[kind] = 0.0, xlnx(known[kind], lookup)
-        within += terms[kind]
-    if len(lookup):
-        low, high, fewest = np.uint32(0), np.uint32(rest), np.uint32(math.ceil(least))
-        for index in range(len(entries)):
-            entry = entries[index]
-            rank, kind, weight = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, weights[entry & PLACE_MASK]
-            bar = _BARS[(rank != previous) & (min(low, high) >= fewest) & 1]
-            costs[index] = lookup[low] + lookup[high] - within + bar
-            previous, crossed, whole = rank, left[kind] + weight, np.uint32(weight)
-            term = lookup[np.uint32(crossed)] + lookup[np.uint32(known[kind] - crossed)]
-            low, high, within = np.uint32(low + whole), np.uint32(high - whole), within + (term - terms[kind])
-            left[kind], terms[kind] = crossed, term
-        return _least(costs[: len(entries)])
-    for index in range(len(entries)):
-        entry = entries[index]
-        rank, kind, weight = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, weights[entry & PLACE_MASK]
-        allowed = (rank != previous) & (min(moved, rest) >= least)
-        costs[index] = xlnx(moved, lookup) + xlnx(rest, lookup) - within if allowed else math.inf
-        previous, moved, rest, left[kind] = rank, moved + weight, rest - weight, left[kind] + weight
-        # Within a run of one class and one value, no cut needs its term.
-        if index + 1 < len(entries) and entries[index + 1] >> CLASS_SHIFT != entry >> CLASS_SHIFT:
-            term = xlnx(left[kind], lookup) + xlnx(known[kind] - left[kind], lookup)
+        terms[kind], both = xlnx_pairs(left[kind], known[kind] - left[kind], known[kind], 0.0)
+        within, moved, total = within + terms[kind] - both, moved + left[kind], total + known[kind]
+    if not is_whole:
+        within += xlnx_pairs(total, 0.0, 0.0, 0.0)[0]
+        for index in range(count):
+            rank, kind, rest = entries[index] >> RANK_SHIFT, entries[index] >> CLASS_SHIFT & CLASS_MASK, total - moved
+            weight = weights[entries[index] & PLACE_MASK]
+            crossed = left[kind] = left[kind] + weight
+            sides, term = xlnx_pairs(moved, rest, crossed, known[kind] - crossed)
+            gain = gains[index] = within - sides + bars[np.int64(rank != previous)]
+            previous, moved, best = rank, moved + weight, gain if gain > best else best
             within, terms[kind] = within + (term - terms[kind]), term
-    return _least(costs[: len(entries)])
-
-
-@kernel(forceinline=True)
-def _least(costs: Floats) -> float:
-    even = odd = costs[len(costs) - 1]
-    for pair in range(len(costs) // 2):
-        even, odd = min(even, costs[np.uint32(2 * pair)]), min(odd, costs[np.uint32(2 * pair + 1)])
-    return float(min(even, odd))
-
-
-@kernel(forceinline=True)
-def _place_of(cost: float, costs: Floats) -> int:
-    """Of the first cut that has this cost."""
-    place = 1
-    while costs[np.uint32(place)] > cost:
-        place += 1
-    return place
-
-
-@kernel
-def _sided_cut(
-    entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, least: float,
-    lookup: Floats, costs: Floats, turned: Rows, test: Record,
-) -> float:  # fmt: skip
-    """The cost of the best cut with the missing values above it or below."""
-    count = len(entries)
-    cost = scan(entries, weights, targets, sums, width, least, lookup, costs)
-    place = _place_of(cost, costs)
-    test.low, test.high = entries[place - 1] >> RANK_SHIFT, entries[place] >> RANK_SHIFT
-    test.side = 1 if known < count else NONE
-    if known == count:
-        return cost
-    for index in range(count - known):
-        # With the lowest rank, so that no cut falls after them.
-        turned[index] = entries[known + index] - (
-            (entries[known] >> RANK_SHIFT) - (entries[0] >> RANK_SHIFT) << RANK_SHIFT
-        )
-    for index in range(known):
-        turned[count - known + index] = entries[index]
-    other = scan(turned[:count], weights, targets, sums, width, least, lookup, costs)
-    if other < cost:
-        place = _place_of(other, costs)
-        test.low, test.high, test.side = turned[place - 1] >> RANK_SHIFT, turned[place] >> RANK_SHIFT, 0
-    return min(cost, other)
-
-
-@kernel
-def settle(
-    entries: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
-    costs: Floats, near: float, branches: Floats, test: Record,
-) -> float:  # fmt: skip
-    """Work out exactly the cuts that cost no more than `near`. Gives the first best's impurity, and its `branches`."""
-    is_numeric, left, right, last = len(targets) > 0, sums[_LEFT], sums[_RIGHT], len(entries) - 1
-    compared, before, best, after = sums[_LEFT : MISSING + 1], 0.0, NO_TEST, 0.0
-    if rules.missing == IN_PARTS:
-        compared, before = compared[:2], impurity(sums[KNOWN:_LEFT], width, is_numeric, table)
-    for place in range(width):
-        left[place], right[place] = 0.0, sums[KNOWN, place]
-    while costs[last] > near:
-        last -= 1
-    for index in range(last + 1):
-        if costs[index] <= near:
-            remaining = impurity(compared, width, is_numeric, table)
-            if before - remaining > best:
-                best, after = before - remaining, remaining
-                test.low, test.high = entries[index - 1] >> RANK_SHIFT, entries[index] >> RANK_SHIFT
-                copy_tally(left, branches[0], width)
-                copy_tally(right, branches[1], width)
+        return best
+    xlnx, counts, low, whole, fewest = room.xlnx, room.counts, int(moved), int(total), math.ceil(least)
+    within += xlnx[whole]
+    for kind in range(width):
+        counts[2 * kind], counts[2 * kind + 1] = left[kind], known[kind]
+    for index in range(count):
         entry = entries[index]
-        weight = weights[entry & PLACE_MASK]
-        place = WEIGHT if is_numeric else entry >> CLASS_SHIFT & CLASS_MASK
+        rank, kind, step = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, int(weights[entry & PLACE_MASK])
+        bar = bars[np.int64((rank != previous) & (min(low, whole - low) >= fewest))]
+        gain = gains[index] = within + (bar - xlnx[low] - xlnx[whole - low])
+        passed = counts[2 * kind] = counts[2 * kind] + step
+        term = xlnx[passed] + xlnx[counts[2 * kind + 1] - passed]
+        previous, low, best = rank, low + step, gain if gain > best else best
+        within, terms[kind] = within + (term - terms[kind]), term
+    return best
+
+
+@kernel
+def sided_cut(
+    room: Scoring, entries: Rows, count: int, known: int, width: int, least: float, is_whole: bool, to_beat: float
+) -> tuple[float, int, int, int]:
+    """The best cut with the missing values above it or below, if it gains more than `to_beat`.
+
+    Gives its gain, the ranks beside it, and the side for missing values.
+    """
+    sums, best, low, high, chosen = room.sums, NO_TEST, NONE, NONE, NONE
+    for below in range(1 + (known < count)):
+        for place in range(width):
+            sums[KNOWN * width + place] = sums[WHOLE * width + place]
+            sums[LEFT * width + place] = below * sums[UNKNOWN * width + place]
+        gain, place = scan(room, entries, min(known + 1 - below, count), width, least, is_whole), 1
+        if gain > max(best, to_beat):
+            while room.gains[place] < gain:
+                place += 1
+            best, low, high = gain, entries[place - 1] >> RANK_SHIFT, entries[place] >> RANK_SHIFT
+            chosen = 1 - below if known < count else NONE
+    return best, low, high, chosen
+
+
+@kernel
+def settle(room: Scoring, entries: Rows, count: int, width: int, missing: int, near: float) -> tuple[float, int, int]:
+    """Work out exactly the cuts of the tally KNOWN that gain `near` or more.
+
+    Gives the impurity that the first best leaves, and the ranks beside it. Its branches are left in `table`.
+    """
+    known, left, right = (
+        after(room.sums, KNOWN * width),
+        after(room.sums, LEFT * width),
+        after(room.sums, RIGHT * width),
+    )
+    before = impurity(room, known, np.int64(1), width) if missing == IN_PARTS else 0.0
+    best, least, chosen = NO_TEST, 0.0, 1
+    for place in range(width):
+        left[place], right[place], left[2 * width + place] = 0.0, known[place], known[width + place]
+    while room.gains[count - 1] < near:
+        count -= 1
+    for index in range(count):
+        if room.gains[index] >= near:
+            remaining = impurity(room, left, 2 + (missing == OWN_BRANCH), width)
+            if before - remaining > best:
+                best, least, chosen = before - remaining, remaining, index
+                for place in range(2 * width):
+                    room.table[place] = left[place]
+        entry = entries[index]
+        weight = room.weights[entry & PLACE_MASK]
+        place = WEIGHT if room.is_numeric else entry >> CLASS_SHIFT & CLASS_MASK
         left[place], right[place] = left[place] + weight, right[place] - weight
-        if is_numeric:
-            amount = weight * targets[entry & PLACE_MASK]
-            square = amount * targets[entry & PLACE_MASK]
+        if room.is_numeric:
+            amount = weight * room.targets[entry & PLACE_MASK]
+            square = amount * room.targets[entry & PLACE_MASK]
             left[SUM], right[SUM] = left[SUM] + amount, right[SUM] - amount
             left[SQUARES], right[SQUARES] = left[SQUARES] + square, right[SQUARES] - square
-    return after
+    return least, entries[chosen - 1] >> RANK_SHIFT, entries[chosen] >> RANK_SHIFT
+
+
+@kernel
+def one_label(room: Scoring, rules: Rules, ways: int, width: int, size: int) -> tuple[float, int]:
+    """The least impurity left by one of the labels in `table` against the rest, and that label.
+
+    Without a branch of its own, missing is a label.
+    """
+    sums, table, is_apart, lowest, chosen = room.sums, room.table, rules.missing == OWN_BRANCH, math.inf, NONE
+    left, right, third = after(sums, LEFT * width), after(sums, RIGHT * width), after(sums, THIRD * width)
+    has_third = is_apart and room.labels[ways - 1] == size
+    ways -= has_third
+    # Of two labels, the second would only mirror the first.
+    for way in range(1 if ways == 2 else ways):
+        for place in range(width):
+            left[place], third[place] = table[way * width + place], table[ways * width + place] if has_third else 0.0
+            right[place] = sums[WHOLE * width + place] - third[place] - left[place]
+        rest = impurity(room, left, 2 + is_apart, width)
+        if rest < lowest and (
+            is_apart or min(weight_of(room, left, width), weight_of(room, right, width)) >= rules.min_leaf
+        ):
+            lowest, chosen = rest, room.labels[way]
+    return lowest, chosen
+
+
+@kernel
+def gain_in_parts(room: Scoring, missing: Rows, count: int, ways: int, width: int, is_cut: bool) -> float:
+    """Deal the `missing` entries among the branches, by the `shares` that these have of the rest, and give the gain."""
+    table, shares, known, total = room.table, room.shares, after(room.sums, KNOWN * width), 0.0
+    for way in range(ways):
+        shares[way] = weight_of(room, after(table, way * width), width)
+        total += shares[way]
+    for way in range(ways):
+        shares[way] /= total
+    if room.is_numeric and not is_cut:
+        _pool(table, ways, width, known)
+    for index in range(count):
+        add_row(room, known, missing[index], 1.0)
+        for way in range(ways):
+            add_row(room, after(table, way * width), missing[index], shares[way])
+    if not room.is_numeric:
+        _pool(table, ways, width, known)
+    return impurity(room, known, np.int64(1), width) - impurity(room, table, ways, width)
 
 
 @kernel(forceinline=True)
-def _end_of_label(entries: Rows, start: int) -> int:
-    end, rank = start + 1, entries[start] >> RANK_SHIFT
-    while end + _STRIDE < len(entries) and entries[end + _STRIDE] >> RANK_SHIFT == rank:
-        end += _STRIDE
-    while end < len(entries) and entries[end] >> RANK_SHIFT == rank:
-        end += 1
-    return end
-
-
-@kernel
-def _by_label(entries: Rows, weights: Floats, targets: Floats, branches: Floats, width: int, labels: Rows) -> int:
-    """Tally a branch for each label that some row has, and give their number."""
-    ways = start = 0
-    while start < len(entries):
-        end = _end_of_label(entries, start)
-        tally_rows(branches[ways], width, entries[start:end], weights, targets)
-        labels[ways], ways, start = entries[start] >> RANK_SHIFT, ways + 1, end
-    return ways
-
-
-@kernel
-def one_label(
-    entries: Rows, known: int, weights: Floats, targets: Floats, sums: Floats, width: int, rules: Rules, table: Floats,
-    test: Record,
-) -> float:  # fmt: skip
-    """The least impurity left by one label against the rest. Without a branch of its own, missing is a label."""
-    is_numeric, is_apart = len(targets) > 0, rules.missing == OWN_BRANCH
-    labelled = entries[:known] if is_apart else entries
-    tally_rows(sums[MISSING], width, entries[len(labelled) :], weights, targets)
-    lowest, start = math.inf, 0
-    while start < len(labelled):
-        end = _end_of_label(labelled, start)
-        tally_rows(sums[_LEFT], width, labelled[start:end], weights, targets)
-        for place in range(width):
-            sums[_RIGHT, place] = sums[WHOLE, place] - sums[MISSING, place] - sums[_LEFT, place]
-        own, rest = weight_of(sums[_LEFT], width, is_numeric), weight_of(sums[_RIGHT], width, is_numeric)
-        after = impurity(sums[_LEFT : MISSING + is_apart], width, is_numeric, table)
-        if after < lowest and (is_apart or min(own, rest) >= rules.min_leaf):
-            lowest, test.low = after, labelled[start] >> RANK_SHIFT
-            test.side = start >= known if known < len(entries) else NONE
-        # Of two labels, the second would only mirror the first.
-        if not start and end < len(labelled) and labelled[end] >> RANK_SHIFT == labelled[-1] >> RANK_SHIFT:
-            break
-        start = end
-    return lowest
-
-
-@kernel
-def _gain_in_parts(
-    missing: Rows, weights: Floats, targets: Floats, sums: Floats, width: int, table: Floats, branches: Floats,
-    shares: Floats,
-) -> float:  # fmt: skip
-    """Deal the `missing` rows among the branches, by the `shares` that these have of the rest, and give the gain."""
-    is_numeric, total = len(targets) > 0, 0.0
-    for branch in range(len(branches)):
-        shares[branch] = weight_of(branches[branch], width, is_numeric)
-        total += shares[branch]
-    for branch in range(len(branches)):
-        shares[branch] /= total
-        for index in range(len(missing)):
-            add_row(branches[branch], missing[index], weights, targets, shares[branch])
-    if is_numeric:
-        for index in range(len(missing)):
-            add_row(sums[KNOWN], missing[index], weights, targets, 1.0)
-    else:
-        pool(branches, width, sums[KNOWN])
-    return impurity(sums[KNOWN:_LEFT], width, is_numeric, table) - impurity(branches, width, is_numeric, table)
+def _pool(tallies: Floats, count: int, width: int, pooled: Floats) -> None:
+    for place in range(width):
+        summed = 0.0
+        for branch in range(count):
+            summed += tallies[branch * width + place]
+        pooled[place] = summed

@@ -2,75 +2,143 @@
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.quicksort import quicksort
-from galaxy_gui.algorithms.classify.trees.impurity.layout import (
-    ANY_ORDER,
-    LAST_SORT,
-    ROOT_SORT,
-    Node,
-    Sample,
-)
-from galaxy_gui.algorithms.classify.trees.kernels.choosing import tabulate
-from galaxy_gui.algorithms.classify.trees.kernels.layout import PLACE_MASK, RANK_SHIFT
-from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
+from galaxy_gui.algorithms.classify.quicksort import MOST_EQUAL, SORTED, partition
+from galaxy_gui.algorithms.classify.trees.impurity.layout import Scoring, Sorting
+from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS, count_bits, keys_below
+from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
+from galaxy_gui.core.data.arrays import Codes, Rows
+from galaxy_gui.core.pointers import after
 
 _BELOW_RANK = (1 << RANK_SHIFT) - 1
-# So few entries are placed by counting those below each, which needs no jumps and compares many at once.
-_FEW_BITS = 5
-KEYS = 1 << _FEW_BITS
-# Of n rows with d different values to take, two are likely to be equal once n × n is this many times d.
-_TIES = 2
 _LEAST_KEY = -(1 << 31)
+_HALF = 32
+_LOW_HALF = (1 << _HALF) - 1
 
 
-@kernel(inline="always")
-def sorted_entries(sample: Sample, node: Node, column: int, count: int, width: int, order: int) -> tuple[Rows, Floats]:
-    """The entries, and the weights that they point to. Rows of the same value and class may be one entry."""
-    ranks, size = sample.ranks[column], sample.sizes[column]
-    if order == ANY_ORDER and sample.classes and (size + 1) * width <= min(count, len(node.cells)):
-        cells, kinds = node.cells[: (size + 1) * width], node.every_kind[:width]
-        filled = tabulate(ranks, node.lines[:count], node.weights, node.kinds, kinds, cells, node.entries)
-        return node.entries[:filled], node.cells
-    entries, listed = node.entries[:count], node.order
-    resorts, is_presorted = sample.numeric[column] & (order == LAST_SORT), sample.numeric[column] & (order == ROOT_SORT)
-    # Where no two values are equal, every sort gives the same. Quicksort is the slowest.
-    is_tied = resorts and size < len(ranks) and count * count > _TIES * size
-    if not is_tied:
-        places, lines = (sample.root_places[column], node.rows) if is_presorted else (ranks, node.lines)
-        _list(places, lines, listed, entries)
-        _sort(entries, node.spare, node.keys, node.digits, len(sample.lines) if is_presorted else size)
-        for index in range((count - 1) * resorts):
-            is_tied |= entries[index] ^ entries[index + 1] <= _BELOW_RANK
-    if is_tied or is_presorted:
-        _list(ranks, node.lines, listed if is_tied else entries, entries)
-    if is_tied:
-        quicksort(entries, RANK_SHIFT, node.spare, node.places, node.stop)
-    for index in range(count * resorts):
-        listed[index] = entries[index]
-    return entries, node.weights
+@kernel
+def look_up(room: Sorting, entries: Rows, count: int, column: Codes, shift: int) -> None:
+    """Give the entries their ranks in a column, and copy those to `keys`. An item's bits from `shift` index it."""
+    items, keys = room.items, room.keys
+    for index in range(count):
+        entry = entries[index]
+        key = keys[index] = column[items[entry & PLACE_MASK] >> shift & PLACE_MASK]
+        entries[index] = np.int64(key) << RANK_SHIFT | entry & _BELOW_RANK
 
 
-@kernel(forceinline=True)
-def _list(ranks: Array, lines: Array, order: Rows, entries: Rows) -> None:
-    for index in range(len(entries)):
-        entry = order[index] & _BELOW_RANK
-        entries[index] = np.int64(ranks[lines[entry & PLACE_MASK]]) << RANK_SHIFT | entry
+@kernel
+def key_range(keys: Codes, count: int, size: int) -> tuple[int, int]:
+    """The least and the greatest key below `size`; or `size` twice."""
+    low, high, missing, none = np.int32(size), np.int32(0), np.int32(size), np.int32(0)
+    for index in range(count):
+        key = keys[index]
+        low, high = min(low, key), max(high, key if key < missing else none)
+    return np.int64(low), np.int64(max(low, high))  # type: ignore[return-value]
 
 
-@kernel(forceinline=True)
-def _sort(entries: Rows, spare: Rows, keys: Codes, digits: Array, highest_rank: int) -> None:
-    """Equal ranks keep their order."""
-    count = len(entries)
-    if count > KEYS:
-        sort_entries(entries, spare, digits, highest_rank)
+@kernel
+def sort(room: Sorting, count: int, low: int, high: int) -> None:
+    """From `listed` into `entries`, by `keys`. Equal ones keep their order, and so do those above `high`.
+
+    No pass has a turning for the processor to guess. A few keys are placed by counting those below each.
+    """
+    listed, entries, keys, starts, bits = room.listed, room.entries, room.keys, room.starts, room.bits
+    if count <= KEYS:
+        for index in range(count):
+            keys[index] = (listed[index] >> RANK_SHIFT) * KEYS + index + _LEAST_KEY
+        used = (1 << count) - 1
+        for index in range(count):
+            entries[count_bits(keys_below(keys, keys[index]) & used)] = listed[index]
         return
+    shift, distinct = 0, high - low + 2
+    if distinct <= count:
+        for index in range(count):
+            keys[index] = min(keys[index] - low, distinct - 1)
+    else:
+        # Number the keys anew: set a bit for each, and count the bits below it. Far-flung keys lose their last bits.
+        while (high - low) >> shift > 64 * count:
+            shift += 1
+        last = ((high - low) >> shift) + 1
+        top, words, distinct = low + (last << shift), (last >> 6) + 1, 0
+        for word in range(words):
+            bits[word] = 0
+        for index in range(count):
+            key = keys[index] = ((top if keys[index] > high else keys[index]) - low) >> shift
+            bits[key >> 6] |= 1 << (key & 63)
+        for word in range(words):
+            starts[word], distinct = distinct, distinct + count_bits(bits[word])
+        for index in range(count):
+            key = np.int64(keys[index])
+            keys[index] = starts[key >> 6] + count_bits(bits[key >> 6] & ~(-1 << (key & 63)))
+    if distinct == count and high - low + 2 > count:
+        for index in range(count):
+            entries[keys[index]] = listed[index]
+        return
+    # Each entry notes how many of its key came before, so that placing it need not wait for the last.
+    earlier, start = room.ups, 0
+    for key in range(distinct):
+        starts[key] = 0
     for index in range(count):
-        spare[index] = entries[index]
-        keys[index] = (entries[index] >> RANK_SHIFT << _FEW_BITS | index) + _LEAST_KEY
+        key = keys[index]
+        seen = earlier[index] = starts[key]
+        starts[key] = seen + 1
+    for key in range(distinct):
+        starts[key], start = start, start + starts[key]
     for index in range(count):
-        below, key = np.int32(0), keys[index]
-        for other in range(count):
-            below = np.int32(below + (keys[other] < key))
-        entries[np.uint32(below)] = spare[index]
+        entries[starts[keys[index]] + earlier[index]] = listed[index]
+    for index in range(1, count if shift else 0):
+        entry, place = entries[index], index
+        while place and entries[place - 1] > entry | _BELOW_RANK:
+            entries[place], place = entries[place - 1], place - 1
+        entries[place] = entry
+
+
+@kernel
+def order_ties(room: Sorting, count: int) -> None:
+    """Put equal ranks among the sorted `entries` in the order that quicksort gives them. It spoils `listed`.
+
+    Quicksort is followed only into the parts that have ties. `ties[n]` counts the equal neighbours before place n.
+    """
+    listed, entries, ties, waiting = room.listed, room.entries, room.starts, room.bits
+    ties[0] = ties[1] = found = 0
+    for index in range(1, count):
+        found += entries[index] ^ entries[index - 1] <= _BELOW_RANK
+        ties[index + 1] = found
+    ties[count + 1], waiting[0], depth, unread = found, count - 1, np.int64(found > 0), np.int64(_BELOW_RANK)
+    while depth and not room.stop[0]:
+        depth -= 1
+        low, high = waiting[depth] >> _HALF, waiting[depth] & _LOW_HALF
+        length = high - low + 1
+        if (ties[high + 1] - ties[low + 1] == high - low) & (3 < length < MOST_EQUAL):
+            order = after(room.equal_orders, length * MOST_EQUAL)
+            for index in range(length):
+                entries[low + index] = listed[low + order[index]]
+            continue
+        pivot = partition(listed, low, high, unread, room.ups, room.downs)
+        if pivot == SORTED:
+            middle = (low + high) >> 1
+            entries[low], entries[middle], entries[high] = listed[low], listed[middle], listed[high]
+            continue
+        entries[pivot], waiting[depth] = listed[pivot], pivot + 1 << _HALF | high
+        depth += ties[high + 2] > ties[pivot + 1]
+        waiting[depth] = low << _HALF | pivot - 1
+        depth += ties[pivot + 1] > ties[low]
+
+
+@kernel
+def tabulate(room: Sorting, scoring: Scoring, count: int, width: int, low: int, high: int, size: int) -> int:
+    """Sum the weights by rank and class, after the rows' own. Gives the number of entries: cells that have any."""
+    listed, entries, keys, weights = room.listed, room.entries, room.keys, scoring.weights
+    last, cells = high - low + 1, after(weights, count)
+    for cell in range((last + 1) * width):
+        cells[cell] = 0.0
+    for index in range(count):
+        entry = listed[index]
+        cells[min(keys[index] - low, last) * width + (entry >> CLASS_SHIFT & CLASS_MASK)] += weights[entry & PLACE_MASK]
+    filled, place = 0, count
+    for key in range(last + 1):
+        rank = (low + key if key < last else size) << RANK_SHIFT
+        for kind in range(width):
+            entries[filled] = rank | kind << CLASS_SHIFT | place
+            filled, place = filled + (weights[place] > 0), place + 1
+    return filled

@@ -4,26 +4,31 @@ import math
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.impurity import layout
-from galaxy_gui.algorithms.classify.trees.impurity.grower import class_scaling, midpoints
-from galaxy_gui.algorithms.classify.trees.impurity.layout import OWN_BRANCH, SUM, WEIGHT, Rules
-from galaxy_gui.algorithms.classify.trees.impurity.scoring import (
+from galaxy_gui.algorithms.classify.trees.impurity.grower import class_scaling
+from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     KNOWN,
-    MISSING,
-    SUMS,
-    WHOLE,
+    OWN_BRANCH,
+    SQUARES,
+    SUM,
+    WEIGHT,
+    Rules,
+    Scoring,
+    midpoint,
+)
+from galaxy_gui.algorithms.classify.trees.impurity.scoring import (
+    NO_TEST,
+    ROUNDING,
     count_known,
     one_label,
-    rounding,
     scan,
     settle,
 )
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
     LN2,
     add_row,
-    copy_tally,
     impurity,
     tally_rows,
+    tally_runs,
     weight_of,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
@@ -33,18 +38,18 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RANK_SHIFT,
     THIRD_BRANCH,
     TOLERANCE,
-    Record,
 )
 from galaxy_gui.algorithms.classify.trees.training import ranked_rows
 from galaxy_gui.algorithms.classify.trees.tree import Tree, single_labels
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
+from galaxy_gui.core.pointers import after, pointer, pointers
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import column_blocks
 
-_RULES = Rules(0, 1, 0.0, 0.0, OWN_BRANCH, layout.ANY_ORDER, False)
+_RULES = Rules(OWN_BRANCH)
 # The four nodes' parents, branches, attributes, branches for missing values and labels. One label precedes the rest.
 _OF_CUT, _OF_LABEL = (
     np.array([[NONE, 0, 0, 0], [NONE, *sides, THIRD_BRANCH], [NONE] * 4, [THIRD_BRANCH, *[NONE] * 3], [NONE] * 4], "i4")
@@ -60,6 +65,8 @@ class StumpGrower:
         self._ranked, lines = ranked_rows(data)
         self._rows = np.arange(len(data)) | (data.target.astype(np.int64) << CLASS_SHIFT if self._classes else 0)
         ranks, self._is_numeric = self._ranked.ranks, self._ranked.columns["numeric"].tolist()
+        labels = self._ranked.columns["distinct"][~self._ranked.columns["numeric"]]
+        self._ways = min(int(labels.max(initial=0)), len(data)) + 2
         memory.require(8 * len(ranks) * len(data))
         self._entries = np.empty((len(ranks), len(data)), np.int64)
         for some in column_blocks(np.arange(len(ranks)), len(data)):
@@ -74,11 +81,12 @@ class StumpGrower:
             entries = entries[weights[entries & PLACE_MASK] > 0].reshape(len(entries), len(rows))
         centre, scale = (0.0, 1.0) if self._classes else class_scaling(targets, weights)
         numbers = np.empty(0) if self._classes else (targets - centre) / scale
-        width, weights = self._classes or 3, frozen(weights, np.float64)
+        room = Scoring.room(np.array(weights, np.float64), numbers, self._classes, self._ways, np.empty(0))
         # The root's and then each branch's.
-        tallies, tests = np.zeros((4, width)), np.zeros(2, layout.TEST)
-        room = np.empty((SUMS, width)), np.empty(len(weights)), np.empty((2, width))
-        column, gain = _best_test(rows, entries, columns, weights, numbers, _RULES, *room, tests, tallies, stop_flag())
+        tallies = np.zeros((4, self._classes or 3))
+        column, gain, low, threshold = _best_test(
+            rows, entries, columns, self._ranked.values, room, _RULES, tallies, stop_flag()
+        )
         checkpoint()
         gains, sizes = np.zeros(len(self._schema)), tallies[:, WEIGHT] if len(numbers) else tallies.sum(axis=1)
         nodes, thresholds, subsets = sizes.nonzero()[0], np.full(4, np.nan), {}
@@ -87,11 +95,10 @@ class StumpGrower:
         if column == NONE:
             missing[0] = NONE
         else:
-            (low, high, *_), attribute = tests[1].item(), self._schema.inputs[column]
+            attribute = self._schema.inputs[column]
             attributes[0], gains[attribute] = attribute, max(gain, 0)
             if is_cut:
-                values = self._ranked.values[columns["offset"][column] :]
-                thresholds[0] = midpoints(values[low], values[high], is_strict=False)
+                thresholds[0] = threshold
             else:
                 labels[0] = low
                 subsets = single_labels(labels, int(columns["distinct"][column]))
@@ -104,70 +111,52 @@ class StumpGrower:
 
 @kernel
 def _best_test(
-    rows: Rows, entries: Rows, columns: Array, weights: Floats, targets: Floats, rules: Rules, sums: Floats,
-    costs: Floats, branches: Floats, tests: Array, tallies: Floats, stop: Array,
-) -> tuple[int, float]:  # fmt: skip
-    """The column, or NONE, and its gain. The test is left in `tests[1]`, and its nodes' sums in `tallies`.
+    rows: Rows, entries: Rows, columns: Array, values: Floats, scoring: Scoring, rules: Rules, tallies: Floats,
+    stop: Array,
+) -> tuple[int, float, int, float]:  # fmt: skip
+    """The column or NONE, its gain, and its label or threshold. The sums of its nodes are left in `tallies`.
 
     It goes by the impurity that is left, as a difference from the root's would round some unequal ones to the same.
     """
-    is_numeric, width, no_table, test, best = len(targets) > 0, tallies.shape[1], costs[:0], tests[0], tests[1]
-    tally_rows(tallies[0], width, rows, weights, targets)
-    copy_tally(tallies[0], sums[WHOLE], width)
-    if _is_pure(rows, targets, tallies[0]):
-        return NONE, 0.0
-    chosen, least = NONE, math.inf
+    room, nodes, count, width, one = pointers(scoring), pointer(tallies), len(rows), tallies.shape[1], np.int64(1)
+    tally_rows(room, room.sums, width, pointer(rows), count)
+    total, most, is_pure = weight_of(room, room.sums, width), 0.0, True
+    for place in range(width):
+        nodes[place], most = room.sums[place], max(most, room.sums[place])
+    for index in range(count * room.is_numeric):
+        is_pure &= room.targets[rows[index] & PLACE_MASK] == room.targets[rows[0] & PLACE_MASK]
+    if is_pure if room.is_numeric else total - most < TOLERANCE * min(total, 1.0):
+        return NONE, 0.0, NONE, 0.0
+    unit, error = (1.0, ROUNDING * room.sums[SQUARES]) if room.is_numeric else (total * LN2, ROUNDING * total)
+    chosen, least, cut, known_tally = NONE, math.inf, (NONE, NONE), after(room.sums, KNOWN * width)
     for column in range(len(entries)):
-        own = entries[column]
-        known = count_known(own, columns[column].distinct)
-        if stop[0] or own[0] >> RANK_SHIFT == own[-1] >> RANK_SHIFT:
+        own, size, high = after(pointer(entries), column * count), columns[column].distinct, NONE
+        if stop[0] or own[0] >> RANK_SHIFT == own[count - 1] >> RANK_SHIFT:
             continue
         if columns[column].numeric:
-            if known == len(own):
-                copy_tally(sums[WHOLE], sums[KNOWN], width)
-            else:
-                tally_rows(sums[KNOWN], width, own[:known], weights, targets)
-            weight = weight_of(sums[KNOWN], width, is_numeric)
-            cost = scan(own[:known], weights, targets, sums, width, 0.0, no_table, costs)
-            error = rounding(sums[KNOWN], weight, is_numeric)
-            if cost == math.inf or (known == len(own) and (cost - error) / (1 if is_numeric else weight * LN2) > least):
+            known = count_known(room, own, count, width, size)
+            if known < count:
+                tally_rows(room, known_tally, width, own, known)
+            gain = scan(room, own, known, width, NO_TEST, np.bool_(False))
+            if not gain > NO_TEST or impurity(room, known_tally, 2 * one, width) - (gain + error) / unit > least:
                 continue
-            tally_rows(sums[MISSING], width, own[known:], weights, targets)
-            near = cost + error
-            left = settle(own[:known], weights, targets, sums, width, rules, no_table, costs, near, branches, test)
+            left, low, high = settle(room, own, known, width, rules.missing, gain - error)
         else:
-            left = one_label(own, known, weights, targets, sums, width, rules, no_table, test)
+            left, low = one_label(room, rules, tally_runs(room, width, own, count), width, size)
         if left < least:
-            chosen, least, best.low, best.high = column, left, test.low, test.high
+            chosen, least, cut = column, left, (low, high)
     if chosen == NONE:
-        return NONE, 0.0
-    _tally_branches(rows, entries[chosen], columns[chosen], best.low, weights, targets, costs, tallies)
-    gain = impurity(tallies[:1], width, is_numeric, no_table) - least
-    return chosen, gain if is_numeric else gain * weight_of(tallies[0], width, is_numeric)
-
-
-@kernel
-def _is_pure(rows: Rows, targets: Floats, tally: Floats) -> bool:
-    if len(targets):
-        is_pure = True
-        for row in rows:
-            is_pure &= targets[row] == targets[rows[0]]
-        return is_pure
-    total = most = 0.0
-    for weight in tally:
-        total, most = total + weight, max(most, weight)
-    return total - most < TOLERANCE * min(total, 1.0)
-
-
-@kernel
-def _tally_branches(
-    rows: Rows, entries: Rows, column: Record, low: int, weights: Floats, targets: Floats, nodes: Floats,
-    tallies: Floats,
-) -> None:  # fmt: skip
-    """In the order of the rows. `nodes` is room for each one's."""
-    for entry in entries:
-        rank = entry >> RANK_SHIFT
-        is_second = rank > low if column.numeric else rank != low
-        nodes[entry & PLACE_MASK] = 1 + (THIRD_BRANCH if rank == column.distinct else is_second)
+        return NONE, 0.0, NONE, 0.0
+    # The branches are tallied in the order of the rows.
+    (low, high), test, own, taken = cut, columns[chosen], after(pointer(entries), chosen * count), room.gains
+    for index in range(count):
+        rank = own[index] >> RANK_SHIFT
+        is_second = rank > low if test.numeric else rank != low
+        taken[own[index] & PLACE_MASK] = 1 + (THIRD_BRANCH if rank == test.distinct else is_second)
     for row in rows:
-        add_row(tallies[int(nodes[row & PLACE_MASK])], row, weights, targets, 1.0)
+        add_row(room, after(nodes, int(taken[row & PLACE_MASK]) * width), row, 1.0)
+    gain = (impurity(room, nodes, one, width) - least) * (1.0 if room.is_numeric else total)
+    threshold = (
+        midpoint(values[test.offset + low], values[test.offset + high], np.bool_(False)) if test.numeric else 0.0
+    )
+    return chosen, gain, low, threshold

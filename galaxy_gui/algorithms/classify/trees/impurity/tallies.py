@@ -1,18 +1,18 @@
-"""Sums over rows, and the entropy or variance that they show.
-
-The order of every sum here is WEKA's to the last bit. `width` is a tally's length.
-"""
+"""Sums over rows, and the entropy or variance that they show. The order of every sum here is WEKA's to the last bit."""
 
 import math
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.impurity.layout import SQUARES, SUM, WEIGHT
-from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK
+from galaxy_gui.algorithms.classify.trees.impurity.layout import SQUARES, SUM, WEIGHT, Scoring
+from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.pointers import after
 
 LN2 = math.log(2)
+# Long runs of one label are crossed in steps of this many entries.
+_STRIDE = 32
 
 
 @kernel
@@ -23,19 +23,18 @@ def fill_xlnx(table: Floats) -> None:
 
 
 @kernel(forceinline=True)
-def xlnx(weight: float, table: Floats) -> float:
+def _xlnx(room: Scoring, weight: float) -> float:
     whole = np.int64(weight)
-    if whole == weight and 0 <= whole < len(table):
-        return float(table[whole])
+    if whole == weight and 0 <= whole < room.known_logs:
+        return float(room.xlnx[whole])
     return weight * math.log(weight) if weight > 0 else 0.0
 
 
 @kernel(forceinline=True)
-def add_row(tally: Floats, entry: int, weights: Floats, targets: Floats, part: float) -> None:
-    """There are `targets` only for a numeric class."""
-    weight = weights[entry & PLACE_MASK]
-    if len(targets):
-        target = targets[entry & PLACE_MASK]
+def add_row(room: Scoring, tally: Floats, entry: int, part: float) -> None:
+    weight = room.weights[entry & PLACE_MASK]
+    if room.is_numeric:
+        target = room.targets[entry & PLACE_MASK]
         tally[SUM] += part * target * weight
         tally[SQUARES] += part * target * target * weight
         tally[WEIGHT] += part * weight
@@ -44,35 +43,58 @@ def add_row(tally: Floats, entry: int, weights: Floats, targets: Floats, part: f
 
 
 @kernel
-def tally_rows(tally: Floats, width: int, entries: Rows, weights: Floats, targets: Floats) -> None:
+def tally_rows(room: Scoring, tally: Floats, width: int, entries: Rows, count: int) -> None:
     # Sums in variables are several times as fast as those in an array.
-    if len(targets):
-        total = squares = weight = 0.0
-        for entry in entries:
-            target, own = targets[entry & PLACE_MASK], weights[entry & PLACE_MASK]
+    total = squares = weight = 0.0
+    if room.is_numeric:
+        for index in range(count):
+            place = entries[index] & PLACE_MASK
+            target, own = room.targets[place], room.weights[place]
             total, squares, weight = total + target * own, squares + target * target * own, weight + own
         tally[SUM], tally[SQUARES], tally[WEIGHT] = total, squares, weight
         return
     for place in range(width):
         tally[place] = 0.0
-    kind, weight = 0, 0.0
-    for entry in entries:
-        if entry >> CLASS_SHIFT & CLASS_MASK != kind:
-            tally[kind], kind = weight, entry >> CLASS_SHIFT & CLASS_MASK
-            weight = tally[kind]
-        weight += weights[entry & PLACE_MASK]
-    tally[kind] = weight
+    for index in range(count):
+        entry = entries[index]
+        tally[entry >> CLASS_SHIFT & CLASS_MASK] += room.weights[entry & PLACE_MASK]
+
+
+@kernel
+def tally_runs(room: Scoring, width: int, entries: Rows, count: int) -> int:
+    """Tally a branch for each rank that the sorted entries have, and give their number."""
+    ways = start = 0
+    while start < count:
+        end, rank = start + 1, entries[start] >> RANK_SHIFT
+        while end + _STRIDE < count and entries[end + _STRIDE] >> RANK_SHIFT == rank:
+            end += _STRIDE
+        while end < count and entries[end] >> RANK_SHIFT == rank:
+            end += 1
+        tally_rows(room, after(room.table, ways * width), width, after(entries, start), np.int64(end - start))
+        room.labels[ways], ways, start = rank, ways + 1, end
+    return ways
+
+
+@kernel
+def tally_labels(room: Scoring, width: int, entries: Rows, count: int, size: int) -> int:
+    """The same for entries in any order, with ranks up to `size`."""
+    table, ways = room.table, 0
+    for place in range((size + 1) * width):
+        table[place] = 0.0
+    for index in range(count):
+        add_row(room, after(table, (entries[index] >> RANK_SHIFT) * width), entries[index], 1.0)
+    for label in range(size + 1):
+        is_used = False
+        for place in range(width):
+            amount = table[ways * width + place] = table[label * width + place]
+            is_used |= amount != 0
+        room.labels[ways], ways = label, ways + is_used
+    return ways
 
 
 @kernel(forceinline=True)
-def copy_tally(source: Floats, target: Floats, width: int) -> None:
-    for place in range(width):
-        target[place] = source[place]
-
-
-@kernel(forceinline=True)
-def weight_of(tally: Floats, width: int, is_numeric: bool) -> float:
-    if is_numeric:
+def weight_of(room: Scoring, tally: Floats, width: int) -> float:
+    if room.is_numeric:
         return float(tally[WEIGHT])
     weight = 0.0
     for place in range(width):
@@ -81,31 +103,22 @@ def weight_of(tally: Floats, width: int, is_numeric: bool) -> float:
 
 
 @kernel(forceinline=True)
-def squared_error(total: float, squares: float, weight: float) -> float:
-    return squares - total * total / weight if weight > 0 else 0.0
+def squared_error(tally: Floats) -> float:
+    return float(tally[SQUARES] - tally[SUM] * tally[SUM] / tally[WEIGHT]) if tally[WEIGHT] > 0 else 0.0
 
 
 @kernel
-def impurity(tallies: Floats, width: int, is_numeric: bool, table: Floats) -> float:
-    """What is left within these branches: their mean entropy in bits, or their summed squared error."""
+def impurity(room: Scoring, tallies: Floats, count: int, width: int) -> float:
+    """What is left within `count` branches: their mean entropy in bits, or their summed squared error."""
     summed = weight = 0.0
-    for branch in range(len(tallies)):
-        if is_numeric:
-            summed += squared_error(tallies[branch, SUM], tallies[branch, SQUARES], tallies[branch, WEIGHT])
+    for branch in range(count):
+        tally, own = after(tallies, branch * width), 0.0
+        if room.is_numeric:
+            summed += squared_error(tally)
             continue
-        own = 0.0
         for place in range(width):
-            summed += xlnx(tallies[branch, place], table)
-            own += tallies[branch, place]
-        summed -= xlnx(own, table)
+            summed += _xlnx(room, tally[place])
+            own += tally[place]
+        summed -= _xlnx(room, own)
         weight += own
-    return summed if is_numeric else -summed / (weight * LN2)
-
-
-@kernel
-def pool(tallies: Floats, width: int, pooled: Floats) -> None:
-    for place in range(width):
-        summed = 0.0
-        for branch in range(len(tallies)):
-            summed += tallies[branch, place]
-        pooled[place] = summed
+    return summed if room.is_numeric else -summed / (weight * LN2)

@@ -1,0 +1,56 @@
+"""Arrays as bare pointers, for kernels that do little work at each of very many calls.
+
+A pointer has no length, no negative indices and no count of references. So it costs nothing to pass on, and compiles
+several times as fast as an array. Python must hold the array meanwhile, and its items must not be booleans.
+In plain Python, a pointer is the array itself.
+"""
+
+from typing import Any
+
+from numba import types
+
+from galaxy_gui.core.compiled import intrinsic_or
+
+
+@intrinsic_or(lambda array: array.reshape(-1))
+def pointer(typing: Any, array: Any) -> Any:
+    """To the first item of a contiguous array."""
+    return _kind(array)(array), lambda context, builder, _, arguments: _data(context, builder, array, arguments[0])
+
+
+@intrinsic_or(lambda fields: fields)
+def pointers(typing: Any, fields: Any) -> Any:
+    """A named tuple with a pointer in place of each array, which must have one dimension."""
+    result = types.BaseTuple.from_types([_kind(each) for each in fields], fields.instance_class)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = [
+            _data(context, builder, each, builder.extract_value(arguments[0], at)) for at, each in enumerate(fields)
+        ]
+        return context.make_tuple(builder, result, values)
+
+    return result(fields), generate
+
+
+@intrinsic_or(lambda items, count: items[count:])
+def after(typing: Any, items: Any, count: Any) -> Any:
+    """A pointer past the first `count` items."""
+    return items(items, types.int64), _step
+
+
+@intrinsic_or(lambda records, index: records[index])
+def record_at(typing: Any, records: Any, index: Any) -> Any:
+    """One of the records, in place. Indexing a pointer would not give that."""
+    return records.dtype(records, types.int64), _step
+
+
+def _step(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.gep(arguments[0], [arguments[1]])
+
+
+def _kind(kind: Any) -> Any:
+    return types.CPointer(kind.dtype) if isinstance(kind, types.Array) and kind.is_c_contig else kind
+
+
+def _data(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    return context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
