@@ -8,6 +8,7 @@ from galaxy_gui.api.clustering import cluster as cluster
 from galaxy_gui.api.compare.comparison import Comparison as Comparison
 from galaxy_gui.api.compare.running import compare as compare
 from galaxy_gui.api.data import apply_filters as apply_filters
+from galaxy_gui.api.data import findings as findings
 from galaxy_gui.api.data import load as load
 from galaxy_gui.api.data import sample as sample
 from galaxy_gui.api.data import save as save
@@ -16,6 +17,8 @@ from galaxy_gui.api.evaluation import Evaluation as Evaluation
 from galaxy_gui.api.explaining.functions import partial_dependence as partial_dependence
 from galaxy_gui.api.explaining.functions import reasons as reasons
 from galaxy_gui.api.language import set_language as set_language
+from galaxy_gui.api.pivot import pivot as pivot
+from galaxy_gui.api.pivot import pivot_chart as pivot_chart
 from galaxy_gui.api.result import Result as Result
 from galaxy_gui.api.shapes import generate as generate
 from galaxy_gui.api.studies.curves import learning_curve as learning_curve

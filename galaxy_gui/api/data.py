@@ -17,6 +17,7 @@ from galaxy_gui.formats.naming import is_two_classes
 from galaxy_gui.formats.provenance import remember_file
 from galaxy_gui.formats.samples import load_sample
 from galaxy_gui.registry import resolve
+from galaxy_gui.reports.findings import findings_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -120,6 +121,22 @@ def apply_filters(data: Source, filters: Steps) -> Dataset:
     schemas = (source.schema, *(stage.data.schema for stage in stages))
     notes = _seen_class_notes([(stage.step, schema) for stage, schema in zip(stages, schemas, strict=False)])
     return stages[-1].data.replace(row_ids=None).with_notes(*notes)
+
+
+def findings(data: Source) -> tuple[Note, ...]:
+    """What deserves a look: an input that gives the class away, repeats, rare classes, constants, outliers and skew.
+
+    Args:
+        data: A data set, a path or a DataFrame.
+
+    Returns:
+        Notes, the gravest first. Each one's `fix.step` is the spec of a step that mends it.
+
+    Example:
+        >>> [note.fix.step for note in gx.findings(gx.sample("ionosphere"))]
+        ['remove attributes=a02']
+    """
+    return findings_in(load(data))
 
 
 def _seen_class_notes(steps: list[tuple[Filter, Schema]]) -> tuple[Note, ...]:

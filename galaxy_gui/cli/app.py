@@ -19,6 +19,7 @@ from galaxy_gui.core.runtime import memory
 # Each is a module here with `configure(parser)` and `run(arguments)`. Only the one that is used gets imported.
 COMMANDS = {
     "info": mark("Describe a data file."),
+    "pivot": mark("Cross-tabulate attributes, or sum up a number by group."),
     "filter": mark("Apply steps to a data file and save the result."),
     "classify": mark("Train and test a learner on classes or numbers."),
     "predict": mark("Apply a saved model to a data file."),

@@ -1,8 +1,9 @@
 """galaxy info"""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 
-from galaxy_gui.api.data import apply_filters
+from galaxy_gui.api.data import apply_filters, findings
 from galaxy_gui.cli.inputs import add_data, open_data
 from galaxy_gui.cli.outputs import add_charts, add_json, draw_charts, print_json
 from galaxy_gui.cli.progress import watched
@@ -25,10 +26,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     data = watched(lambda: apply_filters(open_data(arguments), arguments.filter))
+    found = [(str(note), note.fixes[0]) for note in watched(lambda: findings(data))]
     if arguments.json:
-        print_json(data.to_dict())
+        print_json(data.to_dict() | {"findings": [{"text": text, "step": fix.step} for text, fix in found]})
     else:
-        print(data_text(data))
+        lines = [f"- {text}\n  {fix.label}: --filter {shlex.quote(fix.step or '')}" for text, fix in found]
+        print("\n".join([data_text(data), *(["", tr("Worth a look:"), *lines] if found else [])]))
     if arguments.chart:
         from galaxy_gui.reports.data import data_view
 

@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage
 from galaxy_gui.charts.export import export_view, on_paper
 from galaxy_gui.charts.plots.marks import MARKS
 from galaxy_gui.charts.saving import formats
-from galaxy_gui.core.views import Axis, Bars, Guide, Layer, Line, Points, Regions, Waterfall
+from galaxy_gui.core.views import Axis, Bars, Boxes, Guide, Layer, Line, Points, Regions, Waterfall
 from tests.charts import samples
 
 
@@ -38,6 +38,12 @@ SAMPLES = {
         (7, 4.5),
         (3, 4.5),
         "Series,x,y,Bar width|mine,3,3,0.8|mine,7,5,0.8",
+    ),
+    Boxes: Sample(
+        Boxes(centres=Y[1:], quartiles=np.array([[1.0], [2], [4], [6], [7]]), means=X[:1], name="mine"),
+        (5, 5),
+        (9, 5),
+        "Series,x,y,Lower whisker,Lower quartile,Median,Upper quartile,Upper whisker,Mean|mine,4,5,1,2,4,6,7,3",
     ),
     Regions: Sample(
         Regions(values=np.array([[0], [np.nan]]), names=("mine",)),

@@ -23,6 +23,7 @@ from galaxy_gui.core.views.pages import Choice, Page
 from galaxy_gui.core.views.plots import (
     Axis,
     Bars,
+    Boxes,
     Guide,
     HeatmapView,
     Layer,
@@ -41,6 +42,7 @@ __all__ = [
     "Axis",
     "Bars",
     "BayesNetView",
+    "Boxes",
     "Choice",
     "Column",
     "DendrogramView",

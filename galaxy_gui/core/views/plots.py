@@ -64,7 +64,10 @@ class Points(Layer):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Bars(Layer):
-    """`heights` has a row for each of `names`, stacked. `select` and `describe` take a bar's position."""
+    """`heights` has a row for each of `names`, stacked. `select` and `describe` take a bar's position.
+
+    With `piece_text`, a template such as "{:.1f}%", each piece that has room shows its height.
+    """
 
     centres: Floats
     heights: Floats
@@ -73,6 +76,19 @@ class Bars(Layer):
     colours: tuple[int | None, ...] = ()
     horizontal: bool = False
     errors: Floats | None = None
+    piece_text: str = ""
+    select: Callable[[int], Selection] | None = None
+    describe: Callable[[int], str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Boxes(Layer):
+    """Level box plots at `centres`. `quartiles` has five rows: a whisker's end, the three quartiles, and the other."""
+
+    centres: Floats
+    quartiles: Floats
+    means: Floats
+    name: str = ""
     select: Callable[[int], Selection] | None = None
     describe: Callable[[int], str] | None = None
 

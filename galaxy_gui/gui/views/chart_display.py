@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.charts.catalog import make_chart
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import BayesNetView, HeatmapView, TreeView, View
+from galaxy_gui.core.views import BayesNetView, HeatmapView, PlotView, TreeView, View
 from galaxy_gui.formats import Format
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.widgets.parts import column, tool_button
 
-_USUAL_HEIGHT, _WHOLE_IN_SIGHT, _TALLEST = 340, 420, 720
+_LOWEST, _USUAL_HEIGHT, _WHOLE_IN_SIGHT, _TALLEST = 250, 340, 420, 720
 # A larger matrix is read by its pattern, not its numbers.
 _MOST_LEGIBLE_ROWS = 40
 
@@ -36,6 +36,8 @@ class ChartDisplay(Display):
         return self.chart.controls()
 
     def stacked_height(self) -> int:
+        if isinstance(self.view, PlotView) and self.view.y.inverted and (lanes := len(self.view.y.labels)):
+            return min(_TALLEST, max(_LOWEST, 150 + 18 * lanes))
         if not isinstance(self.view, HeatmapView):
             return _USUAL_HEIGHT
         rows = len(self.view.values)

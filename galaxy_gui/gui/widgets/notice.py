@@ -67,8 +67,11 @@ class NoticeBar(QWidget):
         first, *others = ordered = sorted(notes, key=lambda note: not note.doubt)
         offers = self._offers(first.fixes)
         if others:
-            offers.append((tr_n("{n} more note", "{n} more notes", len(others)), partial(self._show_all, ordered)))
+            offers.append((self._more_text(len(others)), partial(self._show_all, ordered)))
         self.say(str(first), _level(first), offers)
+
+    def _more_text(self, count: int) -> str:
+        return tr_n("{n} more note", "{n} more notes", count)
 
     def focus_offer(self) -> None:
         for offered in [each for each in self.findChildren(QPushButton) if each.isVisible()][:1]:

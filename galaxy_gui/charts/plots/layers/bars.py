@@ -13,7 +13,7 @@ from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import MARKS, Marks, named_value
 from galaxy_gui.charts.primitives import NO_PEN, layer_colour, pen, rounded, text_on
-from galaxy_gui.charts.text import RIGHT, TINY
+from galaxy_gui.charts.text import CENTRE, RIGHT, TINY
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
@@ -112,7 +112,9 @@ class BarMarks(Marks):
         for series in np.flatnonzero(heights.any(axis=1)).tolist():
             drawn = np.flatnonzero(heights[series])
             painter.setBrush(QColor(self._colour(series, theme)))
-            painter.drawRects(self._boxes(sides[:, shown[drawn]], ends[:, series, drawn]))
+            painter.drawRects(boxes := self._boxes(sides[:, shown[drawn]], ends[:, series, drawn]))
+            if self.layer.piece_text and len(heights) > 1:
+                self._paint_pieces(painter, boxes, heights[series, drawn], self._colour(series, theme))
         if self.layer.errors is not None:
             self._paint_errors(painter, axes, sides, shown[np.isfinite(self.layer.errors[shown])], theme)
         elif len(heights) == 1 and self._stands_alone():
@@ -121,6 +123,12 @@ class BarMarks(Marks):
             tops = self._length_pixels(axes, np.append(self._tops[:, self.picked], 0))
             box = self._boxes(sides[:, [self.picked]], tops[:, None])[0]
             rounded(painter, box, 1, None, pen(theme.text, 2))
+
+    def _paint_pieces(self, painter: QPainter, boxes: list[QRectF], values: Floats, ground: str) -> None:
+        for box, text in zip(boxes, map(self.layer.piece_text.format, values.tolist()), strict=True):
+            if box.height() >= TINY.size and TINY.width(text) + 4 <= box.width():
+                TINY.draw(painter, box.center().x(), box.center().y(), text, text_on(QColor(ground)), CENTRE)
+        painter.setPen(NO_PEN)
 
     def _stands_alone(self) -> bool:
         """Level bars of a ranking, with no other bars beside them."""
@@ -131,6 +139,7 @@ class BarMarks(Marks):
         inside = text_on(QColor(self._colour(0, theme)))
         for box, value in zip(boxes, values.tolist(), strict=True):
             text, y = f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}", box.center().y()
+            text = self.layer.piece_text.format(value) or text
             if box.height() < TINY.size:
                 return
             if TINY.width(text) + 10 <= box.width():

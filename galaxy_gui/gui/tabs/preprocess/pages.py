@@ -103,8 +103,8 @@ class RankingPage(DataPage):
 
     def show_data(self) -> None:
         data = self._session.data
-        _refill(self.measure, {measure: tr(MEASURES[measure]) for measure in measures_for(data)})
-        _refill(self.learner, {learner.name: tr(learner.title) for learner in learners_for(data)})
+        refill(self.measure, {measure: tr(MEASURES[measure]) for measure in measures_for(data)})
+        refill(self.learner, {learner.name: tr(learner.title) for learner in learners_for(data)})
         count = len(data.schema.inputs)
         self.top.setMaximum(max(count, 1))
         self.top.setValue(min(Select().top, (count + 1) // 2))
@@ -137,7 +137,7 @@ class RankingPage(DataPage):
         self._session.add_step(self._step)
 
 
-def _refill(box: QComboBox, titles: dict[str, str]) -> None:
+def refill(box: QComboBox, titles: dict[str, str]) -> None:
     chosen = box.currentData()
     box.clear()
     for key, title in titles.items():

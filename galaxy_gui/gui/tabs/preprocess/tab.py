@@ -13,6 +13,8 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Page, RowsView, Selection
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.preprocess.attribute_list import AttributeList
+from galaxy_gui.gui.tabs.preprocess.findings_bar import FindingsBar
+from galaxy_gui.gui.tabs.preprocess.groups_page import GroupsPage
 from galaxy_gui.gui.tabs.preprocess.pages import AttributePage, DataPage, RankingPage
 from galaxy_gui.gui.tabs.preprocess.rows_page import RowsPage
 from galaxy_gui.gui.tabs.preprocess.steps_pane import StepsPane
@@ -37,7 +39,8 @@ class PreprocessTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.notes, self.pages = NoticeBar(session.apply_fix), PagesWidget(session)
-        self.attributes = AttributeList(session)
+        self.findings, self.attributes = FindingsBar(session), AttributeList(session)
+        self._group_choices: dict[str, str] = {}
         self.steps = StepsPane(session, self.attributes.selected)
         self._shown: DataState | None = None
         self._shown_notes: list[Note] = []
@@ -52,7 +55,7 @@ class PreprocessTab(Tab):
         splitter.addWidget(panel(column(self.pages, margin=8), "card"))
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([_SIDE_WIDTH, 600])
-        layout = column(self.notes, margin=8)
+        layout = column(self.notes, self.findings, margin=8)
         layout.addWidget(splitter, 1)
         self.setLayout(layout)
         self.attributes.picked.connect(self._show_attribute)
@@ -79,6 +82,7 @@ class PreprocessTab(Tab):
         if self._shown is None or is_new or state.data is not self._shown.data:
             self.attributes.show_data(state.data, is_new)
             self._show_pages(state, is_new)
+            self.findings.look_at(state)
         elif isinstance(self.pages.custom, RowsPage):
             self.pages.custom.show_reading()
         self._shown = state
@@ -86,6 +90,8 @@ class PreprocessTab(Tab):
     def _start_afresh(self) -> None:
         self._is_new, self._shown_notes = True, []
         self.notes.dismiss()
+        self.findings.start_afresh()
+        self._group_choices.clear()
 
     def _show_notes(self, state: DataState) -> None:
         """A note that was dismissed stays so, and one whose fix is among the steps goes."""
@@ -107,8 +113,9 @@ class PreprocessTab(Tab):
     def _show_pages(self, state: DataState, is_new: bool) -> None:
         one, *charts, ranking = data_pages(state.data)
         pages: list[Page | CustomPage] = [
-            CustomPage(one.key, one.title, lambda: AttributePage(self.session, lambda: self.attributes.current)),
+            CustomPage(one.key, one.title, partial(AttributePage, self.session, self._current)),
             CustomPage("rows", tr("Rows"), partial(RowsPage, self.session)),
+            CustomPage("groups", tr("Groups"), partial(GroupsPage, self.session, self._current, self._group_choices)),
             *charts,
             CustomPage(ranking.key, ranking.title, partial(RankingPage, self.session)),
             *_step_pages(state),
@@ -127,11 +134,18 @@ class PreprocessTab(Tab):
             self.pages.turn_to("rows" if was_detected else one.key)
         self.pages.show_pages(pages, partial(_selected_rows, self.session.history))
 
+    def _current(self) -> str | None:
+        return self.attributes.current
+
     def _show_attribute(self) -> None:
         if isinstance(self.pages.custom, AttributePage):
             self.pages.drawer.close_drawer()
             self.pages.custom.show_data()
+        elif isinstance(self.pages.custom, GroupsPage):
+            self.pages.drawer.close_drawer()
+            self.pages.custom.follow()
         else:
+            self._group_choices.pop("by", None)
             self.pages.turn_to("histogram")
 
     def _make_room(self, is_editing: bool) -> None:

@@ -1,0 +1,1 @@
+"""Cross-tabulations and summaries by group."""
