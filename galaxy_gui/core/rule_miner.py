@@ -97,6 +97,8 @@ class Rules:
     min_support: float
     min_count: int
     notes: tuple[Note, ...] = ()
+    # Set where the miner chose it.
+    min_confidence: float | None = None
 
     def __len__(self) -> int:
         return len(self.wholes)

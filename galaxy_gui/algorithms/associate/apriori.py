@@ -21,6 +21,7 @@ from galaxy_gui.core.views import Working
 
 _REPORTED = ("support", "confidence", "lift", "leverage", "conviction")
 _MAX_REQUIRED = 32
+_USUAL_CONFIDENCE = 0.5
 _WEKA_MEASURES = {"0": "confidence", "1": "lift", "2": "leverage", "3": "smoothed-conviction"}
 
 
@@ -78,14 +79,18 @@ class Apriori(RuleMiner):
         ),
     ] = None
     min_confidence: Annotated[
-        float,
+        float | None,
         Option(
             mark("Minimum confidence"),
-            mark("Of the rows that meet a rule's condition, the share that must meet its conclusion."),
+            mark(
+                "Of the rows that meet a rule's condition, the share that must meet its conclusion. With none it is"
+                " 0.5, or less where Galaxy chooses the support and baskets would give one-sided rules."
+            ),
+            automatic=True,
             minimum=0,
             maximum=1,
         ),
-    ] = 0.5
+    ] = None
     max_rules: Annotated[
         int | None, Option(mark("Most rules"), mark("How many of the best rules to keep. None keeps all."), minimum=1)
     ] = 1000
@@ -172,7 +177,7 @@ class Apriori(RuleMiner):
             raise SpecError(tr("required takes at most {limit} items.", limit=_MAX_REQUIRED))
         # WEKA has one threshold, on whichever measure ranks. If that is confidence, it has an option of its own.
         if self.rank_by == "confidence" and self.min_score is not None:
-            object.__setattr__(self, "min_confidence", max(self.min_confidence, self.min_score))
+            object.__setattr__(self, "min_confidence", max(self._confidence, self.min_score))
             object.__setattr__(self, "min_score", None)
             super().__post_init__()
 
@@ -188,8 +193,11 @@ class Apriori(RuleMiner):
         search = Search(data=data, items=items, criteria=criteria, max_size=self._max_size, max_rules=self.max_rules)
         if self.step is not None:
             mined = search.stepping_down(self.step, self.min_support or 0.1, self.rounds_up)
+        elif self.min_support is not None:
+            mined = search.at(self.min_support)
         else:
-            mined = search.useful() if self.min_support is None else search.at(self.min_support)
+            is_free = self.min_confidence is None and not (self.class_only or self.required)
+            mined = search.varied() if is_free else search.useful()
         table = mined.table[: self.max_rules]
         return Rules(
             itemsets=mined.lattice.itemsets(),
@@ -199,11 +207,16 @@ class Apriori(RuleMiner):
             measures={measure: measured(mined.lattice, table, measure) for measure in _REPORTED},
             min_support=mined.support,
             min_count=mined.lattice.min_count,
+            min_confidence=mined.confidence,
             notes=(*reading, *map(Note, self._remarks(mined))),
         )
 
     def explain(self, data: Dataset, rules: Rules) -> Working:
-        return working(data, rules, self.min_confidence)
+        return working(data, rules, rules.min_confidence or self._confidence)
+
+    @property
+    def _confidence(self) -> float:
+        return _USUAL_CONFIDENCE if self.min_confidence is None else self.min_confidence
 
     @property
     def _max_then(self) -> int | None:
@@ -219,7 +232,7 @@ class Apriori(RuleMiner):
         return Criteria(
             measure=self.rank_by,
             min_score=usual if self.min_score is None else self.min_score,
-            min_confidence=self.min_confidence,
+            min_confidence=self._confidence,
             min_lift=self.min_lift or 0.0,
             min_items=self.min_items,
             max_if=self.max_if,
@@ -246,6 +259,12 @@ class Apriori(RuleMiner):
                 texts.append(tr("No rule meets every condition. Lower the minimum confidence or support."))
         if self.min_support is None and self.step is None:
             texts.append(tr("No support was given, so Galaxy chose {support}.", support=exact_number(mined.support)))
+        if mined.confidence is not None:
+            text = tr(
+                "At a confidence of 0.5 the rules were few, or nearly all concluded one item, so Galaxy chose {value}.",
+                value=exact_number(mined.confidence),
+            )
+            texts.append(text)
         if mined.size_cap is not None:
             texts.append(tr("Itemsets were kept to {count} items, as longer ones are too many.", count=mined.size_cap))
         return texts

@@ -1,12 +1,13 @@
 """Mining at one support, and choosing the support."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from galaxy_gui.algorithms.associate.budget import LIMIT, MODEST, Budget, Overflow
 from galaxy_gui.algorithms.associate.itemsets import Lattice, like_rows_together
-from galaxy_gui.algorithms.associate.rules import Criteria, best_rules
+from galaxy_gui.algorithms.associate.rules import CONCLUSION, Criteria, best_rules
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Codes
 from galaxy_gui.core.data.cells import exact_number
@@ -30,16 +31,19 @@ _FIRST_USEFUL = 0.5
 _SAMPLE_ROWS = 8192
 _SETS_WORTH_SORTING = 10_000
 _SIZE_CAPS = (4, 3, 2)
+_FIRST_PAGE, _FEWEST_BASKETS = 25, 200
+_LOWER_CONFIDENCES = (0.2, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
 class MinedRules:
-    """`table` has one rule more than was asked for, if there is one. `size_cap` is a limit that Galaxy chose."""
+    """`table` has one rule more than was asked for, if there is one. Galaxy chose `size_cap` and `confidence`."""
 
     support: float
     lattice: Lattice
     table: Codes
     size_cap: int | None = None
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -91,6 +95,23 @@ class Search:
         cap = cap if position else probe.max_size
         with jobs.stage(1, 1):
             return replace(replace(self, max_size=cap).at(chosen), size_cap=None if cap == self.max_size else cap)
+
+    def varied(self) -> MinedRules:
+        """As `useful`. Often only a shop's best seller is in half of any item's baskets. Confidence then falls."""
+        are_baskets = len(set(self.items.attributes.tolist())) == len(self.items) and len(self.data) >= _FEWEST_BASKETS
+        if not are_baskets:
+            return self.useful()
+        # However few rules are to be kept, a whole page is judged.
+        search = replace(self, max_rules=self.max_rules and max(self.max_rules, _FIRST_PAGE))
+        with jobs.stage(0, 0.4):
+            best = search.useful()
+        for turn, confidence in enumerate(_LOWER_CONFIDENCES):
+            if 2 * _variety(best) > _FIRST_PAGE:
+                break
+            with jobs.stage(0.4 + 0.3 * turn, 0.7 + 0.3 * turn):
+                found = replace(search, criteria=replace(self.criteria, min_confidence=confidence)).useful()
+            best = max(best, replace(found, confidence=confidence), key=_variety)
+        return best
 
     def _rows_for(self, support: float) -> int:
         """The fewest rows whose share reaches the support. Multiplying would slip: 0.07 × 100 is over 7."""
@@ -155,3 +176,9 @@ class Search:
                 break
             workable = support
         return workable
+
+
+def _variety(mined: MinedRules) -> int:
+    """How many rules of the first page conclude something without the item that they conclude most often."""
+    sets, page = mined.lattice.itemsets(), mined.table[:_FIRST_PAGE, CONCLUSION].tolist()
+    return len(page) - max(Counter(item for itemset in page for item in sets.members(itemset)).values(), default=0)

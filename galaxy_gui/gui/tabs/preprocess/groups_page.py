@@ -60,7 +60,7 @@ class GroupsPage(DataPage):
     def _name(self, box: QComboBox) -> str | None:
         return box.currentText() if box.currentIndex() > 0 or box is self.by else None
 
-    def _choose(self, key: str, box: QComboBox) -> None:
+    def _choose(self, key: str, box: QComboBox, _position: int) -> None:
         self._remember(key, self._name(box) or "")
 
     def _remember(self, key: str, value: str) -> None:
