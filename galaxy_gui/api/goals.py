@@ -10,8 +10,8 @@ import numpy as np
 
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, SpecError, suggestion
-from galaxy_gui.core.goal import Goal, Losses
+from galaxy_gui.core.errors import DataError, SpecError
+from galaxy_gui.core.goal import Goal, Losses, checked_label
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.schema import Attribute, Kind
@@ -35,22 +35,6 @@ def checked_goal(target: Attribute, learner: Learner, measure: str | None, label
     if measure and MEASURES[measure].needs_losses and not (goal.losses or loss_matrices([learner])):
         raise no_costs()
     return goal
-
-
-def checked_label(target: Attribute, label: object) -> str:
-    if label is None or label == "":
-        return ""
-    if not target.is_categorical:
-        raise DataError(tr("“{name}” is numeric, so it has no class that matters most.", name=target.name))
-    if str(label) not in target.labels:
-        message = tr(
-            "“{name}” has no class “{label}”. It has: {labels}.",
-            name=target.name,
-            label=label,
-            labels=listed(target.labels),
-        )
-        raise DataError(message + suggestion(str(label), target.labels))
-    return str(label)
 
 
 def checked_losses(target: Attribute, costs: Any) -> Losses:

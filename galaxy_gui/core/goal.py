@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from galaxy_gui.core.errors import DataError, suggestion
+from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.stored import stored
+from galaxy_gui.core.wording import listed
 
 # A row for each actual class and a column for each answer.
 Losses: TypeAlias = tuple[tuple[float, ...], ...]
@@ -23,3 +27,19 @@ class Goal:
 
 
 NO_GOAL = Goal()
+
+
+def checked_label(target: Attribute, label: object) -> str:
+    if label is None or label == "":
+        return ""
+    if not target.is_categorical:
+        raise DataError(tr("“{name}” is numeric, so it has no class that matters most.", name=target.name))
+    if str(label) not in target.labels:
+        message = tr(
+            "“{name}” has no class “{label}”. It has: {labels}.",
+            name=target.name,
+            label=label,
+            labels=listed(target.labels),
+        )
+        raise DataError(message + suggestion(str(label), target.labels))
+    return str(label)

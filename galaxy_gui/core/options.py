@@ -33,6 +33,7 @@ class Picks(Enum):
     ATTRIBUTE = auto()
     NUMERIC_ATTRIBUTE = auto()
     CATEGORICAL_ATTRIBUTE = auto()
+    CLASS_LABEL = auto()
     # A table with a row and a column for each class.
     CLASS_PAIRS = auto()
     # Options of the algorithm's member, each with the values to try.

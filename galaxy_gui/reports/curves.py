@@ -37,13 +37,16 @@ class _Curve:
     drawn: Sweep
     calibration: tuple[Floats, Floats]
 
+    def own_point(self, cutoffs: Floats) -> int | None:
+        """The place among these falling cutoffs at which the model itself decides, if its answers go by a threshold."""
+        places = np.flatnonzero(cutoffs == self._own_cutoff)
+        return int(places[0]) if len(places) else None
+
     @cached_property
-    def own_point(self) -> int | None:
-        """The point of `sweep` at which the model itself decides, if its answers go by a threshold."""
+    def _own_cutoff(self) -> float:
         called, scores = self.scored.predicted == self.code, self.scored.scores[:, self.code]
-        lowest_called = scores.min(initial=np.inf, where=called)
-        is_a_cutoff = ((scores >= lowest_called) == called).all()
-        return int(np.count_nonzero(self.sweep.cutoffs > lowest_called)) if is_a_cutoff else None
+        lowest_called = float(scores.min(initial=np.inf, where=called))
+        return lowest_called if ((scores >= lowest_called) == called).all() else np.nan
 
 
 def curves_page(runs: Sequence[tuple[str, Predictions]], label: str = "", losses: Losses = ()) -> Page:
@@ -206,7 +209,7 @@ def _cost(curves: list[_Curve], subject: str, losses: Floats) -> PlotView:
     handle = None
     if len(curves) == 1:
         layers.insert(0, Line(x=share[[0, -1]], y=costs[[0, -1]], name=tr("chance"), dashed=True))
-        handle = _handle(curve, points, share, costs, start=least, costs=costs)
+        handle = _handle(curve, points, share, costs, curve.own_point(cutoffs), costs)
     return PlotView(
         key="cost",
         title=tr("Cost and benefit: {subject}", subject=subject),
@@ -223,13 +226,13 @@ def _threshold(
 ) -> Threshold | None:
     if len(curves) != 1 or math.isnan(curves[0].drawn.roc_area):
         return None
-    whole, own = curves[0].sweep, curves[0].own_point
+    whole = curves[0].sweep
     points = Sweep(whole.cutoffs[first:], whole.true_positives[first:], whole.false_positives[first:])
-    return _handle(curves[0], points, *place(points), start=own - first if own is not None and own >= first else None)
+    return _handle(curves[0], points, *place(points), curves[0].own_point(points.cutoffs))
 
 
 def _handle(
-    curve: _Curve, points: Sweep, x: Floats, y: Floats, start: int | None, costs: Floats | None = None
+    curve: _Curve, points: Sweep, x: Floats, y: Floats, own: int | None, costs: Floats | None = None
 ) -> Threshold:
     classes = curve.scored.target.labels
     return Threshold(
@@ -242,6 +245,6 @@ def _handle(
         negatives=points.negatives,
         positive_name=classes[curve.code],
         negative_name=classes[1 - curve.code] if len(classes) == 2 else tr("other"),
-        start=start,
+        own=own,
         costs=costs,
     )

@@ -32,8 +32,8 @@ class ScoredRun(NamedTuple):
 
 
 def ranking_scorers(runs: Sequence[ScoredRun]) -> list[Scorer]:
-    """What ranks the runs, fitted to each one's classes. The runs come oldest first, and the newest choice holds."""
-    goal = next((run.goal for run in reversed(runs) if run.goal != NO_GOAL), NO_GOAL)
+    """What ranks the runs, fitted to each one's classes. They come oldest first, and the newest one's goal holds."""
+    goal = runs[-1].goal
     pricer = next((each for each in _pricers(runs) if all(_losses(run, each) for run in runs)), None)
     # Errors in different units cannot be compared.
     if not any(run.target.is_categorical for run in runs) and len({(r.data_name, r.target.name) for r in runs}) > 1:

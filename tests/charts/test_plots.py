@@ -183,7 +183,7 @@ def test_the_threshold_moves_its_matrix(use):
 
 def test_the_threshold_opens_where_the_model_decides(use):
     view = samples.roc()
-    assert use(replace(view, threshold=replace(view.threshold, start=3))).drawing.handle.cutoff == 0.3
+    assert use(replace(view, threshold=replace(view.threshold, own=3))).drawing.handle.cutoff == 0.3
 
 
 def test_a_square_plot_lists_all_its_curves_beside_it(use):

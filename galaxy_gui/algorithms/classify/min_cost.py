@@ -15,7 +15,7 @@ from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, Note, SpecError
+from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option, Picks
@@ -23,8 +23,9 @@ from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, HeatmapView, View, Working
-from galaxy_gui.core.wording import aligned, listed
+from galaxy_gui.core.wording import aligned
 from galaxy_gui.core.wrapping import Resample, Wrapper, WrappingModel, needs_sample, unweighted
+from galaxy_gui.evaluation.costs import check_losses
 
 # Expected losses that differ by less than this share of the largest loss are tied.
 _ROUNDING = 1e-14
@@ -61,8 +62,8 @@ class MinCost(Wrapper):
         Option(
             mark("Loss matrix"),
             mark(
-                "A row for each actual class and a column for each answer, as in 0,1;5,0. With none, every "
-                "mistake costs 1."
+                "A row for each actual class and a column for each answer, as in 0,1;5,0. With none, it is the "
+                "test's costs, or else every mistake costs 1."
             ),
             picks=Picks.CLASS_PAIRS,
         ),
@@ -106,21 +107,15 @@ class MinCost(Wrapper):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        labels = data.schema.target.labels
-        if self.losses and len(self.losses) != len(labels):
-            message = tr(
-                "The loss matrix is {size} by {size}, and the class has {count} labels: {labels}.",
-                size=len(self.losses),
-                count=len(labels),
-                labels=listed(labels),
-            )
-            raise DataError(message)
+        check_losses(self.losses, data.schema.target)
 
     def _notes(self, matrix: Floats) -> Iterator[Note]:
         if self._reweights and self.resample == "as-weka" and np.ptp(matrix.diagonal()):
             yield Note(tr("Right answers have unequal losses. WEKA then weights rows otherwise, so it may differ."))
 
     def _fit(self, data: Dataset) -> Model:
+        if not self.losses and len(data.goal.losses) == len(data.schema.target.labels):
+            return replace(self, losses=data.goal.losses)._fit(data)
         matrix = np.array(self.losses) if self.losses else 1 - np.eye(len(data.schema.target.labels))
         seed = self.seed if self.resamples else None
         inner = self.learner.fit(_member_rows(data, matrix if self._reweights else None, seed))

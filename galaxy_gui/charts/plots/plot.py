@@ -9,7 +9,9 @@ from typing import Self
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QPushButton
 
+from galaxy_gui.charts.controls import CONTROLS, Controls
 from galaxy_gui.charts.csv_table import Block, axis_column, block_of
 from galaxy_gui.charts.drawing import DRAWINGS, NARROWEST_LEGEND, WHOLE, Drag, Drawing
 from galaxy_gui.charts.legend import Legend, LegendEntry, LegendItem, titled
@@ -170,6 +172,7 @@ class PlotDrawing(Drawing):
     def _slide(self, at: QPointF, _done: bool) -> None:
         if self.handle:
             self.handle.move_near(at, self.axes)
+            self.changed.emit(self.handle.pick)
             self.redrawn.emit()
 
     def _stretch(self, band: QRectF, done: bool) -> None:
@@ -188,9 +191,27 @@ class PlotDrawing(Drawing):
         """The arrows move a threshold's handle, or else pick the next bar or point."""
         self.redrawn.emit()
         if self.handle is not None:
-            return self.handle.press(key)
+            if has_moved := self.handle.press(key):
+                self.changed.emit(self.handle.pick)
+            return has_moved
         for marks in self.marks if key in _STEPS else ():
             if (selection := marks.pick_next(_STEPS[key], self.axes)) is not None:
                 self.selected.emit(selection)
                 return True
         return False
+
+
+@CONTROLS.register(PlotDrawing)
+class PlotControls(Controls):
+    def __init__(self, plot: PlotDrawing) -> None:
+        super().__init__()
+        self._plot = plot
+        if plot.handle is not None:
+            self.use = QPushButton(tr("Use this threshold"))
+            self.use.setToolTip(tr("Make a run whose model answers by the threshold at the ring."))
+            self.use.clicked.connect(self._use)
+            self.row.addWidget(self.use)
+
+    def _use(self) -> None:
+        if self._plot.handle is not None:
+            self._plot.changed.emit(self._plot.handle.pick._replace(to_use=True))

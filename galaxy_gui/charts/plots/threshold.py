@@ -1,5 +1,7 @@
 """A handle that slides along a curve, and the confusion matrix that it gives."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -8,7 +10,7 @@ from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.primitives import correct_wrong_colours, faded, pen, rounded
 from galaxy_gui.charts.text import BODY, CENTRE, RIGHT, SMALL, STRONG, TINY, Style
 from galaxy_gui.charts.theme import Theme
-from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.data.cells import readable_number, short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Threshold
 from galaxy_gui.core.views.tables import figure_text
@@ -19,18 +21,38 @@ _PANEL_HEIGHT = 280
 _COUNT = Style(14, bold=True)
 
 
+class ThresholdPick(NamedTuple):
+    """Where the handle stands. `is_own` if the model itself decides there; `to_use` if the user asked for a model."""
+
+    label: str
+    at: float
+    is_own: bool
+    to_use: bool = False
+
+
 class ThresholdHandle:
     def __init__(self, curve: Threshold) -> None:
-        """Starts where the model itself decides, or else at the lowest score of at least a half."""
+        """Starts at the least cost, or where the model itself decides, or at the lowest score of at least a half."""
         self.curve = curve
         above = np.where(curve.cutoffs >= 0.5, curve.cutoffs, np.nan)
         self.index = int(np.argmax(curve.cutoffs) if np.isnan(above).all() else np.argmax(above == np.nanmin(above)))
-        if curve.start is not None:
-            self.index = curve.start
+        if curve.costs is not None:
+            self.index = int(curve.costs.argmin())
+        elif curve.own is not None:
+            self.index = curve.own
 
     @property
     def cutoff(self) -> float:
         return float(self.curve.cutoffs[self.index])
+
+    @property
+    def pick(self) -> ThresholdPick:
+        """With the shortest threshold that puts the same rows in the class."""
+        cutoffs, highest = self.curve.cutoffs, min(self.cutoff, 1.0)
+        below = cutoffs[self.index + 1] if self.index + 1 < len(cutoffs) else -1.0
+        shortened = (float(np.floor(highest * 10.0**digits) / 10.0**digits) for digits in range(2, 16))
+        at = next((each for each in shortened if below < each <= highest), highest)
+        return ThresholdPick(self.curve.positive_name, at, self.index == self.curve.own)
 
     def matrix(self) -> list[list[float]]:
         """Actual classes in rows, the positive one first."""
@@ -75,7 +97,7 @@ class ThresholdHandle:
     def paint_panel(self, painter: QPainter, beside: QRectF, theme: Theme, with_hint: bool) -> None:
         left, top = beside.left(), beside.top() + max((beside.height() - _PANEL_HEIGHT) / 2, 0)
         right = left + PANEL_WIDTH
-        heading = tr("Threshold: score ≥ {value}", value=short_number(self.cutoff, 3))
+        heading = tr("Threshold: score ≥ {value}", value=short_number(self.pick.at))
         STRONG.draw(
             painter, left, top + 8, heading if np.isfinite(self.cutoff) else tr("Above every score"), theme.text
         )
@@ -89,11 +111,15 @@ class ThresholdHandle:
             (tr("FP rate"), alarms, alarms + rejections),
             (tr("Precision"), hits, hits + alarms),
         )
-        for row, (name, part, whole) in enumerate(shares):
+        lines = [(name, figure_text(part / whole if whole else None, ".1%")) for name, part, whole in shares]
+        if (costs := self.curve.costs) is not None:
+            cost, benefit = map(readable_number, (costs[self.index], costs[0] - costs[self.index]))
+            lines = [(tr("Total cost"), cost), (tr("Benefit"), benefit), *lines[1::2]]
+        for row, (name, text) in enumerate(lines):
             y = top + 180 + 20 * row
             if y + 4 < beside.bottom():
                 BODY.draw(painter, left, y, name, theme.muted)
-                STRONG.draw(painter, right, y, figure_text(part / whole if whole else None, ".1%"), theme.text, RIGHT)
+                STRONG.draw(painter, right, y, text, theme.text, RIGHT)
 
     def _paint_matrix(self, painter: QPainter, corner: QPointF, left: float, theme: Theme) -> None:
         x, y = corner.x(), corner.y()

@@ -125,7 +125,7 @@ class Threshold:
     positive_name: str
     negative_name: str
     # The point at which the model itself decides, if one is.
-    start: int | None = None
+    own: int | None = None
     # The total cost at each point, the first of which calls no row positive.
     costs: Floats | None = None
 

@@ -202,6 +202,8 @@ class AttributesEditor(Editor):
 
 
 def _offered_names(field: OptionField, schema: Schema) -> list[str]:
+    if field.option.picks is Picks.CLASS_LABEL:
+        return list(schema.target.labels) if schema.has_classes else []
     suits: dict[Picks | None, Callable[[Attribute], bool]] = {
         Picks.NUMERIC_ATTRIBUTE: lambda attribute: not attribute.is_coded,
         Picks.CATEGORICAL_ATTRIBUTE: lambda attribute: attribute.is_categorical,
