@@ -30,6 +30,7 @@ from galaxy_gui.api.studies.simulations import neighbourhoods as neighbourhoods
 from galaxy_gui.api.studies.study import Study as Study
 from galaxy_gui.api.supervised import evaluate as evaluate
 from galaxy_gui.api.supervised import train as train
+from galaxy_gui.api.thresholds import with_threshold as with_threshold
 from galaxy_gui.api.trained import TrainedModel as TrainedModel
 from galaxy_gui.api.trained import load_model as load_model
 from galaxy_gui.charts.export import export_view as export_view

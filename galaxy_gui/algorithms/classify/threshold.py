@@ -26,6 +26,7 @@ from galaxy_gui.core.wrapping import Wrapper, WrappingModel
 from galaxy_gui.evaluation.costs import check_losses
 from galaxy_gui.evaluation.curves import confusions_by_cutoff, likeliest_other
 from galaxy_gui.evaluation.measures import MEASURES, Scorer, measure_title, rarest
+from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import inner_folds
 from galaxy_gui.evaluation.testing import run_folds
 
@@ -33,7 +34,7 @@ _DEFAULT = NaiveBayes()
 _CHOSEN = {"at": (None,)}
 _DRAWN_POINTS = 300
 # Recall or precision alone is best at an end of the scale, and the other measures do not depend on a threshold.
-_USEFUL = ("f1", "accuracy", "balanced_accuracy", "kappa", "mcc", "cost")
+MOVED_BY_THRESHOLD = ("f1", "accuracy", "balanced_accuracy", "kappa", "mcc", "cost")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,19 +122,13 @@ class Thresholded(Wrapper):
         if answers is None or not 0 < answers.weights @ (answers.actual == model.code) < answers.weights.sum():
             note = Note(tr("There were too few rows to choose a threshold, so it is 0.5."))
             return replace(model, notes=(*model.notes, note))
-        cutoffs, matrices = confusions_by_cutoff(answers, model.code)
-        # Midway between two scores, which leaves new rows the most room. The first is above them all.
-        ends = np.r_[max(1, cutoffs[1] + 1e-9), cutoffs[1:], 0]
-        tried, results = (ends[:-1] + ends[1:]) / 2, scorer.of_matrix(matrices)
-        best = int(np.lexsort((abs(tried - 0.5), scorer.as_loss(results).round(12)))[0])
-        drawn = np.union1d(np.linspace(0, len(tried) - 1, _DRAWN_POINTS).astype(int), [best])
-        return replace(model, at=float(tried[best]), measure=scorer.name, tried=tried[drawn], results=results[drawn])
+        return model.chosen_by(scorer, answers)
 
     def _scorer(self, data: Dataset, label: str) -> Scorer:
         goal = data.goal
         aimed = data.replace(goal=Goal("cost" if self.losses else goal.measure, label, self.losses or goal.losses))
         scorer = Scorer.for_data(aimed, self.measure, [self.learner])
-        if self.measure != "auto" or (scorer.name in _USEFUL and scorer.name in ("cost", goal.measure)):
+        if self.measure != "auto" or (scorer.name in MOVED_BY_THRESHOLD and scorer.name in ("cost", goal.measure)):
             return scorer
         return replace(scorer, name="cost" if scorer.losses else "f1")
 
@@ -160,6 +155,16 @@ class ThresholdModel(WrappingModel):
     @classmethod
     def around(cls, inner: Model, label: str, at: float) -> "ThresholdModel":
         return cls(schema=inner.schema, notes=inner.notes, inner=inner, label=label, at=at)
+
+    def chosen_by(self, scorer: Scorer, answers: Predictions) -> "ThresholdModel":
+        """With the threshold that scores best on these held-out answers. Of equals, the nearest to a half."""
+        cutoffs, matrices = confusions_by_cutoff(answers, self.code)
+        # Midway between two scores, which leaves new rows the most room. The first is above them all.
+        ends = np.r_[max(1, cutoffs[1] + 1e-9), cutoffs[1:], 0]
+        tried, results = (ends[:-1] + ends[1:]) / 2, scorer.of_matrix(matrices)
+        best = int(np.lexsort((abs(tried - 0.5), scorer.as_loss(results).round(12)))[0])
+        drawn = np.union1d(np.linspace(0, len(tried) - 1, _DRAWN_POINTS).astype(int), [best])
+        return replace(self, at=float(tried[best]), measure=scorer.name, tried=tried[drawn], results=results[drawn])
 
     @property
     def code(self) -> int:

@@ -30,7 +30,7 @@ class GoalRow(QWidget):
             tr("The measure that leads the headline, ranks the runs, and guides tuning and studies.")
         )
         self.label.setToolTip(tr("Class that matters"))
-        self.costs = tool_button(tr("Costs"), "coins", self.edit_costs)
+        self.costs = tool_button(tr("Costs"), "money", self.edit_costs)
         self.costs.setCheckable(True)
         layout = row(label(tr("Go by")), self.measure, self.label, self.costs, spacing=4)
         layout.setStretchFactor(self.measure, 3)

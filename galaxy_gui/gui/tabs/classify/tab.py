@@ -18,6 +18,7 @@ from galaxy_gui.core.views import Page
 from galaxy_gui.gui.compare.window import CompareWindow
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.boundary_page import MOST_SIDE_BY_SIDE, BoundaryPage
+from galaxy_gui.gui.tabs.classify.dragged_threshold import DraggedThreshold
 from galaxy_gui.gui.tabs.classify.hand_tree.opener import HandTreeOpener
 from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.tabs.classify.plan_panel import PlanPanel
@@ -56,16 +57,22 @@ class ClassifyTab(LearningTab):
         self.buttons.addWidget(self.compare_button)
         self.hand_tree = HandTreeOpener(self)
         self.editor.add_extra(self.hand_tree)
+        self.dragged_threshold = DraggedThreshold(self)
         plan_panel.changed.connect(self.check)
         self.class_question = NoticeBar(session.apply_fix, closable=False)
         self.page_layout.insertWidget(0, self.class_question)
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
         assert isinstance(algorithm, Learner)
-        test, seed = self.plan_panel.test, self.plan_panel.plan.seed
-        return partial(
-            evaluate, state.source, algorithm, test=test, seed=seed, filters=state.steps, fit_once=state.fit_once
-        )
+        settings = self.plan_panel.arguments | {"filters": state.steps, "fit_once": state.fit_once}
+
+        def run() -> Result:
+            result = evaluate(state.source, algorithm, **settings)
+            # Its intervals are worked out here, off the window's thread.
+            result.headline()
+            return result
+
+        return run
 
     def custom_pages(self, names: Sequence[str], results: Sequence[Result]) -> Sequence[Page | CustomPage]:
         tests = [result for result in results if isinstance(result, Evaluation)]
@@ -119,13 +126,12 @@ class ClassifyTab(LearningTab):
         super().recall(run)
         if isinstance(run.result, Evaluation):
             self.plan_panel.set_plan(run.result.plan)
+            self.plan_panel.goal_row.set_goal(run.result.goal)
 
     def take_over(self, old: Self) -> None:
         vars(self.memory).update(vars(old.memory))
         self.catch_up()
-        self.plan_panel.set_plan(old.plan_panel.plan)
-        if old.plan_panel.file is not None:
-            self.plan_panel.set_file(old.plan_panel.file)
+        self.plan_panel.take_over(old.plan_panel)
         super().take_over(old)
         if old.compare_window is not None and old.compare_window.isVisible():
             # It holds results, so it outlives its tab.

@@ -1,11 +1,13 @@
 """The selected run's headline, notes and pages; or several runs side by side."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from galaxy_gui.api.naming import shared_setting, subject
 from galaxy_gui.api.result import Result
+from galaxy_gui.api.trained import Predictor
 from galaxy_gui.core.errors import Fix
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Metric, Page, View
@@ -30,6 +32,8 @@ class ResultPane(QWidget):
         self.results: Sequence[Result] = ()
         self.figures: tuple[Metric, ...] = ()
         self.is_previewing = False
+        # Hands the run's model to an action. A tab may first offer another in its place.
+        self.with_model: Callable[[Predictor, Callable[[Predictor], object]], object] = lambda model, act: act(model)
         self._figures = row(spacing=22)
         self.predict = tool_button(tr("Predict a file"), "magic-wand", self.predict_file, show_text=True)
         self.save = tool_button(tr("Save the model"), "floppy-disk", self.save_model)
@@ -67,14 +71,14 @@ class ResultPane(QWidget):
         if len(results) > 1:
             # As tall as one run's headline, so that the pages stay in place.
             count = tr_n("{n} run compared", "{n} runs compared", len(results))
-            self._figures.addWidget(
-                panel(column(ElidedLabel(" · ".join(names), "muted"), label(count, "figure"), spacing=0))
-            )
+            lines = [ElidedLabel(" · ".join(names), "muted"), label(count, "figure")]
+            lines += [label(" ", "muted")] * any(figure.interval for figure in first.headline())
+            self._figures.addWidget(panel(column(*lines, spacing=0)))
             self.pages.show_pages([*type(first).comparison(names, results), *custom])
             return
         self.figures = first.headline()
         for figure in self.figures:
-            self._figures.addWidget(_figure_widget(figure))
+            self._figures.addWidget(_figure_widget(figure, any(each.interval for each in self.figures)))
         # Notes on how the file was read are the Preprocess tab's to show.
         self.notes.show_notes([note for note in first.notes if note not in first.preparation.shown.notes])
         *pages, text = first.pages()
@@ -91,11 +95,11 @@ class ResultPane(QWidget):
 
     def predict_file(self) -> None:
         if len(self.results) == 1 and (model := self.results[0].predictor) is not None:
-            predict_file(self, self._session, model)
+            self.with_model(model, partial(predict_file, self, self._session))
 
     def save_model(self) -> None:
         if len(self.results) == 1 and (model := self.results[0].predictor) is not None:
-            save_model(self, self._session, model)
+            self.with_model(model, partial(save_model, self, self._session))
 
     def _reset(self, results: Sequence[Result]) -> None:
         self.results, self.figures, self.is_previewing = results, (), False
@@ -107,12 +111,14 @@ class ResultPane(QWidget):
             each.setVisible(len(results) == 1 and results[0].predictor is not None)
 
 
-def _figure_widget(figure: Metric) -> QWidget:
+def _figure_widget(figure: Metric, has_intervals: bool) -> QWidget:
     value = row(
         label(figure.text, "figure"), *([ElidedLabel(figure.remark, "muted")] if figure.remark else []), STRETCH
     )
-    widget = panel(column(ElidedLabel(figure.label, "muted"), value, spacing=0))
+    interval = ElidedLabel(figure.interval_text, "muted")
+    interval.setToolTip(tr("The true score lies in this interval, with 95% confidence."))
+    widget = panel(column(ElidedLabel(figure.label, "muted"), value, *[interval] * has_intervals, spacing=0))
     widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
     widget.setToolTip(tooltip(figure.help))
-    widget.setAccessibleName(f"{figure.label} {figure.text} {figure.remark}".strip())
+    widget.setAccessibleName(" ".join(filter(None, (figure.label, figure.text, figure.remark, figure.interval_text))))
     return widget
