@@ -11,6 +11,8 @@ from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.views import Column, Metric, TableView
 from galaxy_gui.core.wording import sentences
 
+_EMPTY = (None, "", ())
+
 
 class RankedFigures(NamedTuple):
     """Each run's figures, led by the one that ranks the runs. `caption` says how they were scored."""
@@ -32,8 +34,10 @@ def distinguishing_names(algorithms: Sequence[Algorithm]) -> list[str]:
             if any(getattr(other, option.name) != values[option.name] for other in namesakes)
             and option.is_enabled(values)
         ]
-        # An empty list says nothing, unless the default has something in it.
-        shown = [f"{option.name}={text}" for option, text in differing if text or option.default]
+        # An empty value says nothing, unless the default has something in it.
+        shown = [
+            f"{option.name}={text}" for option, text in differing if values[option.name] not in _EMPTY or option.default
+        ]
         names.append(" ".join([algorithm.name, *shown]) if differing else algorithm.spec)
     return names
 

@@ -43,7 +43,7 @@ _MEANINGS = {key: meaning for key, (_, meaning) in PER_CLASS.items()} | {
     "recall": PER_CLASS["tp_rate"][1],
     "log-loss": mark("How surprised the model is by the true classes. 0 is perfect."),
     "correlation": mark("Between predicted and actual. 1 is perfect."),
-    "cost": mark("By the loss matrix, for one row."),
+    "cost": mark("By the loss matrix, for one row. The baseline gives every row the one cheapest answer."),
 }
 _HEADLINE_FIGURES = 3
 
@@ -77,8 +77,11 @@ def figure(scorer: Scorer, scores: ClassScores | NumberScores, interval: Interva
     style, baseline = _STYLES.get(name, measure.style), np.nan
     if isinstance(scores, NumberScores) and name in _FULL_TITLES:
         style, baseline = "", getattr(scores.errors, f"baseline_{name}")
-    elif name in ("cost", *_FULL_TITLES):
-        style = "" if name == "cost" else ".4f"
+    elif isinstance(scores, ClassScores) and name == "cost":
+        style, sizes = "", scores.confusion.actual
+        baseline = (sizes @ scorer.losses).min() / sizes.sum() if len(sizes) == len(scorer.losses) else np.nan
+    elif name in _FULL_TITLES:
+        style = ".4f"
     elif isinstance(scores, ClassScores) and name == "accuracy":
         baseline = scores.baseline_accuracy
     meaning = tr(_MEANINGS[name]) if name in _MEANINGS else ""

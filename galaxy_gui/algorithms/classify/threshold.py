@@ -41,10 +41,7 @@ MOVED_BY_THRESHOLD = ("f1", "accuracy", "balanced_accuracy", "kappa", "mcc", "co
 class Thresholded(Wrapper):
     name = "threshold"
     title = mark("Threshold")
-    summary = mark(
-        "Answers with one class whenever its probability reaches a threshold, which is given, or chosen inside the "
-        "training rows by a measure or by costs."
-    )
+    summary = mark("Answers with one class whenever its probability reaches a given or chosen threshold.")
     keywords = ("cutoff", "operating point", "imbalanced", "rare class", "ThresholdSelector")
     paper = "V. Sheng and C. Ling (2006). Thresholding for making classifiers cost-sensitive. Proceedings of AAAI."
     capabilities = Capabilities(infinite_inputs=True)

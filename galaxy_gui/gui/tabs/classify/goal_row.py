@@ -32,7 +32,7 @@ class GoalRow(QWidget):
         self.label.setToolTip(tr("Class that matters"))
         self.costs = tool_button(tr("Costs"), "money", self.edit_costs)
         self.costs.setCheckable(True)
-        layout = row(label(tr("Go by")), self.measure, self.label, self.costs, spacing=4)
+        layout = row(label(tr("Measure")), self.measure, self.label, self.costs, spacing=4)
         layout.setStretchFactor(self.measure, 3)
         layout.setStretchFactor(self.label, 2)
         self.setLayout(layout)
