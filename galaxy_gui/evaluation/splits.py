@@ -225,7 +225,9 @@ class TestPlan:
         return Folds(len(data), order, np.array([0, *(part.stop for part in parts)]), shuffled)
 
     def _time_folds(self, data: Dataset) -> Folds:
-        if not len(time_cuts(np.asarray(data.times), [0])):
+        if data.times is None:
+            raise SpecError(tr("Only a learner's own test can go by time. Leave out the order."))
+        if not len(time_cuts(data.times, [0])):
             raise DataError(
                 tr("“{name}” needs two different values, to tell earlier rows from later.", name=self.order)
             )

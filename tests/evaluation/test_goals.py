@@ -18,7 +18,7 @@ def rare(rows=300, classes=("no", "yes"), seed=0):
     random = np.random.default_rng(seed)
     x, z = random.normal(size=(2, rows))
     codes = np.digitize(x + random.normal(size=rows), [1.0, 1.8][: len(classes) - 1])
-    return gx.load(pd.DataFrame({"x": x, "z": z, "y": pd.Categorical.from_codes(codes, classes)}))
+    return gx.load(pd.DataFrame({"x": x, "z": z, "y": pd.Categorical.from_codes(codes, list(classes))}))
 
 
 BY_SCIKIT_LEARN = {

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import galaxy_gui as gx
@@ -21,7 +21,8 @@ def test_the_measure_and_the_costs_are_chosen_once(user, tab, tmp_path):
     user.run("zeror")
     user.choose(row.measure, "Recall")
     by_recall = user.run("naive-bayes")
-    assert {"Recall of “bad”", by_recall.headline()[0].interval_text, "0.000"} <= set(user.sees().split("\n"))
+    assert {"Recall of “bad”", by_recall.headline()[0].interval_text} <= set(user.sees().split("\n"))
+    assert tab.run_list.items[tab.run_list.runs[1]].text(1) == "0.000"
     (tmp_path / "loan.cost").write_text("2 2\n0 1\n5 0\n")
     user.will_pick_file(tmp_path / "loan.cost")
 
@@ -52,7 +53,7 @@ def test_a_test_by_time_starts_from_the_date(user):
 def dragged(user):
     user.run("naive-bayes")
     chart = user.turn_to_page("Curves").chart
-    user.click(chart.canvas.viewport(), chart.drawing.area.topRight().toPoint() + type(chart.pos())(-150, 10))
+    user.click(chart.canvas.viewport(), chart.drawing.area.topRight().toPoint() + QPoint(-150, 10))
     assert chart.drawing.handle.cutoff < 0.3
     return chart.drawing.handle.matrix()
 
@@ -74,4 +75,4 @@ def test_predict_asks_about_a_dragged_threshold(user, tab, answers, tmp_path, an
     answers.append(QMessageBox.StandardButton[answer])
     user.press("Predict a file")
     assert not answers
-    assert user.window.findChild(ModelWindow).model.algorithm.name == name
+    assert name in user.window.findChild(ModelWindow).windowTitle().lower().replace(" ", "-")
