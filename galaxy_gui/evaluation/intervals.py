@@ -67,10 +67,12 @@ def interval(scorer: Scorer, scored: Predictions, value: float, dependence: Depe
     error, rows = dependence.error(influences(scorer, scored)), len(scored)
     if not math.isfinite(value + error.size):
         return None
+    # Rows that all score alike say nothing of the spread.
+    has_spread = error.size > 1e-9 * (abs(value) if scorer.measure.lower_wins else 1)
     if scorer.name not in _SHARES:
         low, high = _LIMITS.get(scorer.name, (0, math.inf))
-        return (max(value - error.margin, low), min(value + error.margin, high)) if error.size > 1e-12 else None
-    if 1e-12 < value < 1 - 1e-12 and error.size > 1e-12:
+        return (max(value - error.margin, low), min(value + error.margin, high)) if has_spread else None
+    if 1e-12 < value < 1 - 1e-12 and has_spread:
         # Korn and Graubard's effective number of rows. For the accuracy of independent rows it is their number.
         trials = value * (1 - value) * (_quantile(rows - 1) / error.margin) ** 2 * rows / (rows - 1)
     elif scorer.name == "accuracy":
