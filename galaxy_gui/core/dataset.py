@@ -74,6 +74,8 @@ class Dataset(Displayable):
         self.times = None if times is None else frozen(times, np.float64)
         # For data that `take` made: the data set that has the columns, and these rows' positions there.
         self.taken_from: tuple[Dataset, Rows] | None = None
+        # The same for the inputs alone, once the weights or the classes have been changed.
+        self.inputs_from: tuple[Dataset, Rows] | None = None
         self.memo = Memo()
 
     @classmethod
@@ -197,7 +199,18 @@ class Dataset(Displayable):
         whole, places = self.taken_from or (self, None)
         subset._length = len(picked)
         subset.taken_from = whole, picked if places is None else frozen(places[picked], np.int64)
+        if self.inputs_from is not None:
+            subset.inputs_from = self.inputs_from[0], frozen(self.inputs_from[1][picked], np.int64)
         return subset
+
+    def reweighted(self, weights: Floats | None) -> "Dataset":
+        """The same rows with other weights. They keep what was worked out from their inputs."""
+        return self.replace(weights=weights).sharing_inputs(self)
+
+    def sharing_inputs(self, source: "Dataset") -> "Dataset":
+        """For a data set just made from `source`, with the same inputs in the same rows."""
+        self.inputs_from = source.inputs_from or source.taken_from or (source, frozen(np.arange(len(self)), np.int64))
+        return self
 
     def part(self, rows: slice) -> "Dataset":
         picked = range(len(self))[rows]

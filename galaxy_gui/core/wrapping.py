@@ -132,7 +132,7 @@ def needs_sample(learner: Learner, resample: str) -> bool:
 
 def with_class(data: Dataset, values: Array, schema: Schema | None = None) -> Dataset:
     """The same rows with other values of the class."""
-    return data.with_values([(data.schema.index(data.schema.target.name), values)], schema)
+    return data.with_values([(data.schema.index(data.schema.target.name), values)], schema).sharing_inputs(data)
 
 
 def with_numeric_class(data: Dataset, values: Array) -> Dataset:

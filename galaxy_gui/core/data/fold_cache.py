@@ -26,6 +26,11 @@ class FoldCache:
     def of(cls, data: Dataset) -> "FoldCache":
         return cls(*data.taken_from or (data, frozen(np.arange(len(data)), np.int64)))
 
+    @classmethod
+    def of_inputs(cls, data: Dataset) -> "FoldCache":
+        """For what depends on the inputs alone, which boosting's rounds share too. `whole` may have other classes."""
+        return cls(*data.inputs_from) if data.inputs_from else cls.of(data)
+
     def get(self, build: Callable[..., T], *details: Hashable) -> T:
         """`build(whole, *details)`, worked out by the first fold that asks."""
         return self.whole.memo.get(build, self.whole, *details)

@@ -36,6 +36,7 @@ _CELLS_BETWEEN_PAUSES = 10_000_000
 _TABLE_CELLS = 1 << 19
 # To save memory, the topmost nodes of data larger than this keep no sorted lists.
 _LISTED_CELLS = 4_000_000
+_MOST_LISTED_CELLS = 16_000_000
 _ROOT = np.zeros(1, layout.NODE)
 _ROOT[["parent", "branch", "child", "sibling", "column"]] = NONE
 
@@ -62,7 +63,7 @@ class Builder:
         columns, count, classes = self.table.columns, len(rows), len(schema.target.labels)
         self.most_branches = int(min(columns["distinct"][~columns["numeric"]].max(initial=2), count))
         room, nodes, slots = 2 * count + 64, 1024, int(columns["slot"].max(initial=NONE)) + 1
-        most_listed = min(count, max(count // 4, _LISTED_CELLS // max(slots, 1)))
+        most_listed = min(count, max(count // 4, _LISTED_CELLS // max(slots, 1)), _MOST_LISTED_CELLS // max(slots, 1))
         self.buffers = TreeBuffers(
             rows=np.empty(room, np.uint32),
             weights=np.empty(room),

@@ -65,7 +65,7 @@ def ranked_rows(data: Dataset) -> tuple[Ranked, Array]:
 def _fold_cache(data: Dataset, may_repeat: bool) -> FoldCache:
     if len(data) > PLACE_MASK:
         raise LimitError(tr("A tree can learn from at most {limit} rows. Take a sample.", limit=PLACE_MASK))
-    fold = FoldCache.of(data)
+    fold = FoldCache.of_inputs(data)
     if fold.whole is not data and (
         not len(data) * 8 >= len(fold.whole) <= PLACE_MASK or (not may_repeat and np.bincount(fold.rows).max() > 1)
     ):
@@ -85,7 +85,9 @@ def training(data: Dataset, binary: bool = False) -> Training:
     few_labels = columns["numeric"] | (columns["distinct"] < _MANY_LABELS * len(rows) - TOLERANCE)
     columns["two_way"] = columns["numeric"] | binary
     columns["averaged"] = few_labels if few_labels.any() else True
-    table = RankedTable(ranked.ranks, whole.target.astype(np.uint16), columns, ranked.values, seen)
+    classes = np.zeros(len(whole), np.uint16)
+    classes[rows] = data.target
+    table = RankedTable(ranked.ranks, classes, columns, ranked.values, seen)
     return Training(table, rows, data.weights, ranked.xlogx)
 
 
