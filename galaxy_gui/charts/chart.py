@@ -69,24 +69,21 @@ class Chart(QWidget):
             self.destroyed.connect(self._controls.deleteLater)
         return self._controls
 
-    def _for_paper(self) -> Drawing:
+    def laid_out(self) -> Drawing:
+        """The drawing as the user has it, for exports to copy."""
         self.drawing.place(self.canvas.rect().toRectF())
-        return self.drawing.for_paper()
+        return self.drawing
 
     def image_job(self) -> Callable[[], QImage]:
         """Like `export_job`, for the clipboard."""
-        return partial(saving.to_image, self._for_paper())
+        return partial(saving.to_image, self.laid_out().for_paper())
 
     def export(self, path: str | os.PathLike[str]) -> None:
         self.export_job(path)()
 
     def export_job(self, path: str | os.PathLike[str]) -> Callable[[], None]:
         """The export of the chart as it is now, to run on any thread: a large one takes seconds."""
-        return partial(saving.save, self._for_paper(), path)
-
-    def export_formats(self) -> list[tuple[str, str]]:
-        """Pairs such as ("PNG image", ".png")."""
-        return saving.formats(self.drawing)
+        return partial(saving.save, self.laid_out().for_paper(), path)
 
     def sizeHint(self) -> QSize:
         return QSize(640, 400)

@@ -3,6 +3,7 @@
 A drawing needs no widget. It paints on any QPainter, so the screen and every export show the same thing.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple, Self
@@ -14,6 +15,7 @@ from galaxy_gui.charts.csv_table import Block
 from galaxy_gui.charts.legend import ROW, Legend, LegendItem
 from galaxy_gui.charts.primitives import clipped
 from galaxy_gui.charts.registry import Registry
+from galaxy_gui.charts.style import PLAIN, ChartStyle
 from galaxy_gui.charts.text import BODY, LEFT, SMALL, TITLE
 from galaxy_gui.charts.theme import LIGHT, Theme
 
@@ -56,6 +58,9 @@ class Drawing(QObject):
     narrowest = 1e-6
     # Shrunk to fit a report's page, a large chart must still be legible.
     in_report = False
+    style = PLAIN
+    # How much larger than their own size the marks and their text are drawn.
+    scale = 1.0
 
     def __init__(self, view: Any, theme: Theme, on_paper: bool = False) -> None:
         super().__init__()
@@ -115,6 +120,15 @@ class Drawing(QObject):
         """The room that the marks need in an export."""
         return QSizeF(732, 440)
 
+    def paper_height(self, room: QSizeF) -> float:
+        """The height that the marks need in an export of a given width. The room's own height may be infinite."""
+        natural = self.paper_body()
+        return natural.height() * max(room.width() / natural.width(), 0.75)
+
+    def is_cut_off(self) -> bool:
+        """Whether marks lie outside the body, where a screen would scroll to them."""
+        return False
+
     def spare_width(self) -> float:
         """How much of the body's width the marks have no use for."""
         return 0.0
@@ -154,15 +168,24 @@ class Drawing(QObject):
     def to_plane(self, at: QPointF) -> QPointF:
         return mapping(self.area, self.window).map(at)
 
-    def for_paper(self) -> Self:
-        copy = type(self)(self.view, LIGHT, on_paper=True)
+    def for_paper(self, style: ChartStyle = PLAIN) -> Self:
+        copy = type(self)(style.reworded(self.view), LIGHT, on_paper=True)
+        copy.style = style
         copy.take_state(self)
         return copy
 
-    def paper_size(self) -> QSizeF:
+    def paper_size(self, width: float | None = None, height: float | None = None) -> QSizeF:
+        """The page that holds the chart. Either side may be given."""
         body = self.paper_body()
         heading = min(TITLE.width(self.view.title) + 1, 732)
         size = QSizeF(max(body.width(), heading, 420), body.height() + _TITLE_ROW + 6).grownBy(_MARGINS)
+        if width or height:
+            size = QSizeF(width or size.width(), height or size.height())
+            self._frame(QRectF(QPointF(), size))
+            room = QSizeF(size.shrunkBy(_MARGINS).width(), self.body.height() if height else math.inf)
+            body.setHeight(self.paper_height(room))
+        if height:
+            return size
         # The frame's own height shows only once it is laid out.
         for _ in range(_MOST_TRIES):
             self._frame(QRectF(QPointF(), size))
@@ -195,7 +218,8 @@ class Drawing(QObject):
         self._legend = legend = Legend(keys, body.width(), 40 if self.on_paper else 2 + int(body.height() // 560))
         self._legend_box = QRectF(body.left(), body.top() - 4, legend.width, legend.height)
         beside = self.spare_width()
-        if legend.height < _TITLE_ROW and TITLE.widest(self._title) + 28 + legend.width <= body.width() < _WIDEST_ROW:
+        fits_beside = TITLE.widest(self._title) + 28 + legend.width <= body.width() < _WIDEST_ROW
+        if self._title and legend.height < _TITLE_ROW and fits_beside:
             self._legend_box.moveTopRight(self._title_box.topRight() + QPointF(0, 2))
         elif beside >= NARROWEST_LEGEND:
             self._legend = legend = Legend(keys, beside, int(body.height() // ROW), in_columns=True)

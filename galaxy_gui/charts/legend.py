@@ -7,9 +7,10 @@ from typing import Literal
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from galaxy_gui.charts.greys import hatch, line_pen, paint_marker
 from galaxy_gui.charts.primitives import ColourScale, pen, rounded
 from galaxy_gui.charts.text import BODY, SMALL
-from galaxy_gui.charts.theme import Theme, class_colour
+from galaxy_gui.charts.theme import Theme, class_colour, grey_code
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views.tables import figure_text
@@ -18,15 +19,24 @@ ROW = 18
 _MOST_MEASURED = 200
 _GAP, _RAMP = 12, 96
 _LONGEST_NAMES, _MOST_SQUEEZED = (320, 220, 150, 100), 30
-_SWATCH_WIDTHS = {"box": 14, "dot": 13, "ring": 16, "diamond": 17, "line": 25, "none": 0}
+_SWATCH_WIDTHS = {"box": 14, "dot": 13, "ring": 16, "diamond": 17, "line": 25, "curve": 25, "none": 0}
+# Long enough to show its dashes on both sides of its marker.
+_GREY_CURVE = 44
 
 
 @dataclass(frozen=True)
 class LegendEntry:
     name: str
     colour: str = ""
-    shape: Literal["box", "dot", "ring", "diamond", "line", "none"] = "box"
+    # A curve is a line that gets dashes and markers in greyscale.
+    shape: Literal["box", "dot", "ring", "diamond", "line", "curve", "none"] = "box"
     dashes: Qt.PenStyle = Qt.PenStyle.SolidLine
+
+    @property
+    def swatch_width(self) -> int:
+        return (
+            _GREY_CURVE if self.shape == "curve" and grey_code(self.colour) is not None else _SWATCH_WIDTHS[self.shape]
+        )
 
 
 LegendItem = LegendEntry | ColourScale
@@ -64,7 +74,9 @@ class Legend:
     def __init__(self, keys: Sequence[LegendItem], width: float, most_rows: int, in_columns: bool = False) -> None:
         # Names are cut shorter if that leaves none out.
         for longest in _LONGEST_NAMES[: None if len(keys) <= _MOST_SQUEEZED else 1]:
-            self._longest = min(longest, max(width - (30 if in_columns else 110), 30))
+            self._longest = min(
+                longest, max(width - (_GREY_CURVE if in_columns or most_rows >= len(keys) else 110), 30)
+            )
             self._place(keys, width, most_rows, in_columns)
             if not self.hidden:
                 break
@@ -95,7 +107,7 @@ class Legend:
         name = min(BODY.width(_name(key)), self._longest)
         if isinstance(key, ColourScale):
             return name + 8 + sum(map(SMALL.width, _ends(key))) + _RAMP + 10
-        return name + _SWATCH_WIDTHS[key.shape]
+        return name + key.swatch_width
 
     def paint(self, painter: QPainter, corner: QPointF, theme: Theme) -> None:
         names = BODY.elide_all([_name(key) for key, _, _ in self._placed], self._longest)
@@ -107,12 +119,20 @@ class Legend:
             else:
                 _paint_swatch(painter, key, x, y, theme)
                 colour = theme.muted if key.shape == "none" else theme.text
-                BODY.draw(painter, x + _SWATCH_WIDTHS[key.shape], y, name, colour)
+                BODY.draw(painter, x + key.swatch_width, y, name, colour)
 
 
 def _paint_swatch(painter: QPainter, entry: LegendEntry, x: float, y: float, theme: Theme) -> None:
+    is_grey = grey_code(entry.colour) is not None
     if entry.shape == "box":
-        rounded(painter, QRectF(x, y - 5, 10, 10), 2.5, entry.colour)
+        rounded(painter, QRectF(x, y - 5, 10, 10), 0 if is_grey else 2.5, entry.colour)
+        hatch(painter, [QRectF(x, y - 5, 10, 10)], entry.colour)
+    elif entry.shape == "dot" and is_grey:
+        paint_marker(painter, QPointF(x + 4.5, y), 3.8, entry.colour)
+    elif entry.shape == "curve" and is_grey:
+        painter.setPen(line_pen(entry.colour, entry.dashes != Qt.PenStyle.SolidLine))
+        painter.drawLine(QLineF(x, y, x + _GREY_CURVE - 5, y))
+        paint_marker(painter, QPointF(x + _GREY_CURVE / 2 - 2.5, y), 3.2, entry.colour)
     elif entry.shape == "dot":
         rounded(painter, QRectF(x, y - 4.5, 9, 9), 4.5, entry.colour)
     elif entry.shape == "ring":
@@ -121,7 +141,7 @@ def _paint_swatch(painter: QPainter, entry: LegendEntry, x: float, y: float, the
         painter.drawEllipse(QPointF(x + 5, y), 5, 5)
     elif entry.shape == "diamond":
         paint_diamond(painter, QPointF(x + 6, y), 6, entry.colour, theme)
-    elif entry.shape == "line":
+    elif entry.shape in ("line", "curve"):
         painter.setPen(pen(entry.colour, 2.4 if entry.dashes == Qt.PenStyle.SolidLine else 1.4, entry.dashes))
         painter.drawLine(QLineF(x, y, x + 20, y))
 

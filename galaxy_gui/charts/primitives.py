@@ -10,6 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from galaxy_gui.charts.style import applied_style
 from galaxy_gui.charts.theme import LIGHT, Theme, class_colour
 from galaxy_gui.core.data.arrays import Array, Floats
 
@@ -19,7 +20,14 @@ NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 def correct_wrong_colours(theme: Theme) -> tuple[str, str]:
     """For right and wrong answers: slate and crimson, which no class has."""
+    if applied_style().greyscale:
+        return class_colour(0), class_colour(1)
     return ("#9fb0d6", "#f0566a") if theme.is_dark else ("#3b4a6b", "#c81e3c")
+
+
+def sign_colours() -> tuple[str, str]:
+    """For positive and negative values. As greys, blue and orange would look alike."""
+    return (class_colour(0), class_colour(1)) if applied_style().greyscale else (POSITIVE, NEGATIVE)
 
 
 def layer_colour(code: int | None, theme: Theme) -> str:

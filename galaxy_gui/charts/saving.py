@@ -4,6 +4,7 @@ import math
 import os
 import re
 import threading
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,24 +13,26 @@ from pathlib import Path
 import numpy as np
 import shiboken6
 from PySide6.QtCore import QBuffer, QHashSeed, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF, QUuid
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, qGray
 from PySide6.QtSvg import QSvgGenerator
 
 from galaxy_gui.charts.csv_table import csv_table
 from galaxy_gui.charts.drawing import Drawing
+from galaxy_gui.charts.paper import DOTS_PER_INCH, MM_PER_INCH, POINTS_PER_INCH, Paper, paper_for
 from galaxy_gui.charts.text import BODY, FAMILIES, family, one_line
 from galaxy_gui.core.errors import FileError, LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime.files import writing
 from galaxy_gui.core.runtime.stoppable import in_thread
 
-_DOTS_PER_INCH = 96
-_SHARPEST = 2.5
+PICTURES = (".png", ".svg", ".pdf")
+# Pixels to a 96th of an inch: 240 dpi, and the 300 that publishers ask for.
+_SHARPEST, _SHARPEST_IN_PRINT = 2.5, 3.125
 # For PNG this only sets how hard zlib works: a file a little larger than the default's, sooner.
 _PNG_QUALITY = 65
 _LONGEST_SIDE, _MOST_PIXELS = 32_000, 120_000_000
-# PDF readers refuse a page of more than 200 inches.
-_LONGEST_PAGE = 200 * _DOTS_PER_INCH
+# PDF readers refuse a longer one.
+_LONGEST_PAGE_INCHES = 200
 _HASH_SEED = threading.Lock()
 
 
@@ -66,10 +69,10 @@ def file_content(drawing: Drawing, extension: str) -> bytes:
         return to_svg(drawing)
     if extension == ".pdf":
         return _to_pdf(drawing)
-    return in_thread(partial(_to_png, to_image(drawing)))
+    return in_thread(partial(png_bytes, to_image(drawing)))
 
 
-def _to_png(picture: QImage) -> bytes:
+def png_bytes(picture: QImage) -> bytes:
     buffer = open_buffer()
     picture.save(buffer, "PNG", _PNG_QUALITY)  # type: ignore[call-overload]
     return bytes(buffer.data().data())
@@ -95,7 +98,7 @@ def painting(device: QPaintDevice) -> Iterator[QPainter]:
 def pdf_writer(buffer: QBuffer, title: str, page: QPageSize) -> QPdfWriter:
     """Its pixels are those of a drawing."""
     writer = QPdfWriter(buffer)
-    writer.setResolution(_DOTS_PER_INCH)
+    writer.setResolution(DOTS_PER_INCH)
     writer.setPageSize(page)
     writer.setPageMargins(QMarginsF())
     writer.setTitle(one_line(title))
@@ -103,55 +106,92 @@ def pdf_writer(buffer: QBuffer, title: str, page: QPageSize) -> QPdfWriter:
     return writer
 
 
-def _size(drawing: Drawing) -> QSize:
-    size = drawing.paper_size()
-    return QSize(math.ceil(size.width()), math.ceil(size.height()))
-
-
-def _render(drawing: Drawing, device: QPaintDevice, size: QSize, scale: float) -> None:
-    with painting(device) as painter:
+def _render(drawing: Drawing, device: QPaintDevice, paper: Paper, scale: float) -> None:
+    with drawing.style.applied(), painting(device) as painter:
         # An SVG file names a font even for shapes, and the default one depends on the screen.
         painter.setFont(BODY.font)
         painter.scale(scale, scale)
-        drawing.render(painter, QRectF(QPointF(), QSizeF(size)))
+        drawing.render(painter, QRectF(QPointF(), paper.size))
 
 
 def to_image(drawing: Drawing) -> QImage:
-    size = _size(drawing)
-    width, height = size.width(), size.height()
+    paper = paper_for(drawing)
+    width, height = (paper.size * paper.scale).toTuple()
     largest = min(_LONGEST_SIDE / max(width, height), math.sqrt(_MOST_PIXELS / (width * height)))
     if largest < 0.8:
         message = tr(
             "This chart is {width} by {height} pixels, too large for an image. Save it as SVG or PDF, or show less.",
-            width=width,
-            height=height,
+            width=round(width),
+            height=round(height),
         )
         raise LimitError(message)
-    scale = min(_SHARPEST, max(largest / 3, min(largest, 1.0)))
-    picture = QImage(size * scale, QImage.Format.Format_RGB32)
-    # Unlike QImage.fill, numpy lets other threads run while hundreds of megabytes are first touched.
-    np.frombuffer(picture.bits(), np.uint8)[:] = 255
-    _render(drawing, picture, size, scale)
-    dots_per_metre = round(scale * _DOTS_PER_INCH / 0.0254)
+    sharpest = _SHARPEST_IN_PRINT if drawing.style.width_mm else _SHARPEST
+    sharpness = min(sharpest, max(largest / 3, min(largest, 1.0)))
+    picture = _image(drawing, paper, sharpness * paper.scale)
+    dots_per_metre = round(sharpness * DOTS_PER_INCH / MM_PER_INCH * 1000)
     picture.setDotsPerMeterX(dots_per_metre)
     picture.setDotsPerMeterY(dots_per_metre)
     return picture
 
 
+def preview(drawing: Drawing, pixels: int) -> tuple[QImage, Paper]:
+    """The export as a picture whose longer side has this many pixels."""
+    paper = paper_for(drawing)
+    return _image(drawing, paper, pixels / max(paper.size.toTuple())), paper
+
+
+def white_image(size: QSizeF) -> QImage:
+    picture = QImage(size.toSize().expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
+    # Unlike QImage.fill, numpy lets other threads run while hundreds of megabytes are first touched.
+    np.frombuffer(picture.bits(), np.uint8)[:] = 255
+    return picture
+
+
+def _image(drawing: Drawing, paper: Paper, scale: float) -> QImage:
+    picture = white_image(paper.size * scale)
+    _render(drawing, picture, paper, scale)
+    if drawing.style.greyscale:
+        _to_greys(picture)
+    return picture
+
+
+def _to_greys(picture: QImage) -> None:
+    """In place, for 32 bits a pixel. The weights are those of `qGray`, as in a PDF."""
+    for row in np.frombuffer(picture.bits(), np.uint32).reshape(picture.height(), -1):
+        grey = (11 * (row >> 16 & 255) + 16 * (row >> 8 & 255) + 5 * (row & 255)) // 32
+        row[:] = row & 0xFF000000 | grey * 0x010101
+
+
 def to_svg(drawing: Drawing) -> bytes:
-    size, buffer = _size(drawing), open_buffer()
+    paper, buffer = paper_for(drawing), open_buffer()
     # Qt's default, SVG Tiny, cannot clip.
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
-    generator.setResolution(_DOTS_PER_INCH)
-    generator.setSize(size)
-    generator.setViewBox(QRectF(QPointF(), QSizeF(size)))
+    generator.setResolution(DOTS_PER_INCH)
+    generator.setSize(paper.size.toSize())
+    generator.setViewBox(QRectF(QPointF(), paper.size))
     generator.setTitle(one_line(drawing.view.title))
     generator.setDescription(one_line(drawing.view.caption or drawing.view.title))
-    _render(drawing, generator, size, 1.0)
+    _render(drawing, generator, paper, 1.0)
+    # Qt's size is in whole pixels.
+    size = b'<svg width="%gmm" height="%gmm"' % paper.millimetres.toTuple()
+    svg = re.sub(rb'<svg width="[^"]*" height="[^"]*"', size, buffer.data().data(), count=1)
+    if drawing.style.greyscale:
+        svg = re.sub(
+            rb'(?<==")#[0-9a-f]{6}(?=")',
+            lambda found: b"#" + 3 * (b"%02x" % qGray(QColor(found[0].decode()).rgb())),
+            svg,
+        )
+        svg = re.sub(rb'(?<="data:image/png;base64,)[^"]*', _grey_png, svg)
     # Qt names only the font that it used, which another machine may lack.
     families = ", ".join(dict.fromkeys((family(), *FAMILIES, "sans-serif")))
-    return re.sub(rb'font-family="[^"]*"', f'font-family="{families}"'.encode(), buffer.data().data())
+    return re.sub(rb'font-family="[^"]*"', f'font-family="{families}"'.encode(), svg)
+
+
+def _grey_png(embedded: re.Match[bytes]) -> bytes:
+    picture = QImage.fromData(b64decode(embedded[0])).convertToFormat(QImage.Format.Format_ARGB32)
+    _to_greys(picture)
+    return b64encode(png_bytes(picture))
 
 
 @contextmanager
@@ -166,15 +206,19 @@ def _fixed_hash_seed() -> Iterator[None]:
 
 
 def _to_pdf(drawing: Drawing) -> bytes:
-    size, buffer = _size(drawing), open_buffer()
-    scale = min(1.0, _LONGEST_PAGE / max(size.width(), size.height()))
-    points = QSizeF(size) * scale * 72 / _DOTS_PER_INCH
-    whole_points = QSize(math.ceil(points.width()), math.ceil(points.height()))
-    page = QPageSize(whole_points, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    paper, buffer = paper_for(drawing), open_buffer()
+    shrinkage = min(1.0, _LONGEST_PAGE_INCHES / max(paper.inches.toTuple()))
+    width, height = (paper.inches * shrinkage * POINTS_PER_INCH).toTuple()
+    page = QPageSize(QSize(math.ceil(width), math.ceil(height)), "", QPageSize.SizeMatchPolicy.ExactMatch)
     with _fixed_hash_seed():
         writer = pdf_writer(buffer, drawing.view.title, page)
         writer.setDocumentId(QUuid())
-        _render(drawing, writer, size, scale)
+        if drawing.style.greyscale:
+            writer.setColorModel(QPdfWriter.ColorModel.Grayscale)
+        _render(drawing, writer, paper, paper.scale * shrinkage)
+    # Qt's page is in whole points.
+    box = b"0 %.2f %.2f %d" % (math.ceil(height) - height, width, math.ceil(height))
+    pdf = re.sub(rb"(?<=Box \[)0 0 \d+\.0{6} \d+\.0{6}", lambda whole: box.ljust(len(whole[0])), buffer.data().data())
     # Blanks of the same length take the dates out and leave the file's offsets true.
     dates = rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:\w+Date="[^"]*"'
-    return re.sub(dates, lambda date: b" " * len(date[0]), bytes(buffer.data().data()))
+    return re.sub(dates, lambda date: b" " * len(date[0]), pdf)

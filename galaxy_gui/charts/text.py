@@ -9,6 +9,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPainter
 
+from galaxy_gui.charts.style import applied_style
+
 # These share their letter widths, so an SVG file keeps its layout on another machine.
 FAMILIES = ("Arial", "Liberation Sans", "Helvetica", "Arimo")
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -20,6 +22,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\ufff
 # A sign such as "≤" stays with what follows it, and a number is never broken at its minus.
 _WORD = re.compile(r"(?:[^\w\s]{1,2} )?(?:[^ _/,-]|-(?=\d))*(?:[ _/,-]+|$)")
 _ROOM_FOR_BOTH_ENDS = 80
+_EVEN_TITLE = 13
 
 
 @cache
@@ -44,10 +47,10 @@ class Style(NamedTuple):
 
     @property
     def font(self) -> QFont:
-        return _typeface(self)[0]
+        return _typeface(_evened(self))[0]
 
     def width(self, text: str) -> float:
-        return _width(self, text)
+        return _width(_evened(self), text)
 
     def widest(self, texts: Iterable[str]) -> float:
         return max(map(self.width, texts), default=0.0)
@@ -58,7 +61,7 @@ class Style(NamedTuple):
     def elide(self, text: str, width: float, where: Qt.TextElideMode = _END) -> str:
         if self.width(text) <= width:
             return text
-        return _metrics(self).elidedText(one_line(text), where, width)
+        return _metrics(_evened(self)).elidedText(one_line(text), where, width)
 
     def elide_name(self, text: str, width: float) -> str:
         """Long names often differ only at the end, so that is kept if there is room."""
@@ -81,7 +84,7 @@ class Style(NamedTuple):
         """`y` is the middle of the line."""
         painter.setFont(self.font)
         painter.setPen(QColor(colour))
-        painter.drawText(QPointF(x - align * self.width(text), y + 0.35 * self.size), one_line(text))
+        painter.drawText(QPointF(x - align * self.width(text), y + 0.35 * _evened(self).size), one_line(text))
 
     def draw_lines(
         self, painter: QPainter, box: QRectF, lines: tuple[str, ...], colour: QColor | str, align: float = CENTRE
@@ -105,6 +108,13 @@ STRONG = Style(12, bold=True)
 BODY = Style(12)
 SMALL = Style(11)
 TINY = Style(10)
+
+
+def _evened(style: Style) -> Style:
+    """In an export with a font size, all text has that size, and only titles are larger."""
+    if applied_style().font_pt is None:
+        return style
+    return Style(SMALL.size if style.size < TITLE.size else _EVEN_TITLE, style.bold)
 
 
 class _ThreadFonts(threading.local):

@@ -3,20 +3,32 @@
 import colorsys
 from dataclasses import dataclass
 
+from galaxy_gui.charts.style import applied_style
+
 # Okabe and Ito's colours, then Paul Tol's muted ones: both sets stay apart under colour blindness.
 _CLASS_COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d4c21a"),
     *("#7b68c8", "#882255", "#44aa99", "#999933", "#cc6677"),
 )
 _GOLDEN_TURN = 0.381966
+# Each round through the six levels is a shade lighter, so that a grey says which class it is.
+_GREYS = tuple("#" + 3 * f"{level + turn:02x}" for turn in range(28) for level in (36, 184, 110, 216, 72, 148))
+_GREY_CODES = {grey: code for code, grey in enumerate(_GREYS)}
 
 
 def class_colour(code: int) -> str:
-    """The same in both themes and in exports."""
+    """The same in both themes and in exports, but for those in greyscale."""
+    if applied_style().greyscale:
+        return _GREYS[code % len(_GREYS)]
     if code < len(_CLASS_COLOURS):
         return _CLASS_COLOURS[code]
     channels = colorsys.hls_to_rgb(code * _GOLDEN_TURN % 1, 0.42 + 0.1 * (code % 3), 0.55)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+
+
+def grey_code(colour: str) -> int | None:
+    """The class that a grey stands for, in a greyscale export."""
+    return _GREY_CODES.get(colour) if applied_style().greyscale else None
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ class ZoomableDrawing(Drawing):
     largest_fit = 1.0
     shows_map = True
     is_fitted = True
-    scale = 1.0
     _is_squeezed = False
     _centre = QPointF()
     _map: tuple[object, QImage] | None = None
@@ -37,6 +36,10 @@ class ZoomableDrawing(Drawing):
 
     def picked_box(self) -> QRectF | None:
         raise NotImplementedError
+
+    def paper_height(self, room: QSizeF) -> float:
+        self.lay_out(room.boundedTo(QSizeF(room.width(), self.paper_body().height())))
+        return self.size().height() * min(room.width() / self.size().width(), 1)
 
     def arrange(self) -> None:
         """A pick opens its rows, which shrinks the pane. The diagram must not be rearranged under the user's hand."""

@@ -4,21 +4,45 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from galaxy_gui.charts.style import checked_size
 from galaxy_gui.cli.progress import watched
 from galaxy_gui.core.errors import Note, SpecError
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import View
 
 if TYPE_CHECKING:
     from galaxy_gui.api.reporting import Results
     from galaxy_gui.api.result import Result
 
+_CHART_TEXTS = {
+    "title": mark("the title of the chart, or of the report"),
+    "caption": mark("the words under the chart"),
+    "x_title": mark("the name of the level axis"),
+    "y_title": mark("the name of the upright axis"),
+}
+_CHART_SIZES = {
+    "width_mm": mark("the width in millimetres"),
+    "height_mm": mark("the height in millimetres"),
+    "font_pt": mark("the font size in points"),
+}
+
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help=tr("print JSON in place of the text"))
+
+
+def add_columns(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--columns",
+        metavar="NAME[=NEW]",
+        action="extend",
+        nargs="+",
+        help=tr("the columns that --out has, in order, such as: id predicted=Survived"),
+    )
 
 
 def add_charts(parser: ArgumentParser) -> None:
@@ -30,6 +54,24 @@ def add_charts(parser: ArgumentParser) -> None:
         type=_chart_request,
         help=tr("draw a chart, such as tree=tree.svg, as PNG, SVG or PDF; may be repeated"),
     )
+    style = parser.add_argument_group(tr("the style of the charts"))
+    for name, meaning in _CHART_TEXTS.items():
+        style.add_argument(_flag(name), metavar="TEXT", help=tr(meaning))
+    for name, meaning in _CHART_SIZES.items():
+        style.add_argument(_flag(name), metavar="N", type=partial(_size, name), help=tr(meaning))
+    style.add_argument("--greyscale", action="store_true", help=tr("no colour: lines differ by dash and marker"))
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _size(name: str, text: str) -> float:
+    """Checked before any work is done."""
+    try:
+        return checked_size(name, float(text))
+    except ValueError:
+        raise SpecError(tr("{flag} takes a number, not “{value}”.", flag=_flag(name), value=text)) from None
 
 
 def add_result_outputs(parser: ArgumentParser) -> None:
@@ -64,7 +106,8 @@ def draw_charts(arguments: Namespace, view_of: Callable[[str], View]) -> None:
     for kind, path in arguments.chart:
         from galaxy_gui.charts.export import export_view
 
-        export_view(view_of(kind), path)
+        style = {name: getattr(arguments, name) for name in (*_CHART_TEXTS, *_CHART_SIZES, "greyscale")}
+        export_view(view_of(kind), path, **style)
 
 
 def print_result(result: "Result", arguments: Namespace) -> None:
@@ -96,4 +139,4 @@ def write_report(arguments: Namespace, results: "Results", working: bool = False
     if arguments.report:
         from galaxy_gui.charts.report import report
 
-        report(results, arguments.report, working=working)
+        report(results, arguments.report, title=arguments.title or "", working=working)

@@ -38,7 +38,7 @@ def ask_to_save(
 ) -> tuple[Path, Format] | None:
     """An extension that the user types wins over the chosen type."""
     filters = [_filter_text(form) for form in forms]
-    suggested = preferences.folder / (re.sub(r"[^\w.-]+", "-", stem).strip("-.")[:60] or "galaxy")
+    suggested = preferences.folder / file_stem(stem)
     name, chosen = QFileDialog.getSaveFileName(parent, tr("Save as"), str(suggested), ";;".join(filters))
     if not name:
         return None
@@ -49,11 +49,18 @@ def ask_to_save(
             return path, candidate
     path = path.with_name(path.name + form.extensions[0])
     # The dialog asked only about the name as it was typed.
+    return (path, form) if may_replace(parent, path) else None
+
+
+def file_stem(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", text).strip("-.")[:60] or "galaxy"
+
+
+def may_replace(parent: QWidget, path: Path) -> bool:
+    """It asks if there is such a file."""
     buttons = QMessageBox.StandardButton
     question = tr("{name} already exists. Replace it?", name=path.name)
-    if path.exists() and ask(parent, question, buttons.Yes | buttons.No) != buttons.Yes:
-        return None
-    return path, form
+    return not path.exists() or ask(parent, question, buttons.Yes | buttons.No) == buttons.Yes
 
 
 def _data_formats() -> tuple[Format, ...]:

@@ -40,8 +40,8 @@ def test_the_main_job_takes_three_clicks_and_the_curve_one_more(user, tab, tmp_p
     assert {"70.5%", "0.2467", "baseline 70.0%"} <= set(user.sees().split("\n"))
     assert tab.display.view.values.tolist() == [[588, 112], [183, 117]]
     assert (len(user.turn_to_page("Model").view.parents), user.clicks) == (140, 3)
-    user.will_pick_file(tmp_path / "tree.svg")
     user.press("Export", within=tab)
+    user.save_as(tmp_path / "tree.svg")
     # In a wide font the name takes two lines.
     assert "checking_status" in "".join(re.findall(r">([^<]*)</text>", (tmp_path / "tree.svg").read_text("utf-8")))
     assert user.turn_to_page("Curves").view.layers[-1].name == "bad (area 0.639)"

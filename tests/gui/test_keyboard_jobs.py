@@ -52,9 +52,9 @@ def test_see_a_tree_and_its_curve_and_export_that(typist, tmp_path):
     assert typist.tab.display.view.key == "tree"
     typist.hit("Ctrl+PgDown")
     assert typist.tab.display.view.key == "roc"
-    typist.will_pick_file(tmp_path / "curve")
-    typist.hit("Ctrl+E")
-    assert QImage(tmp_path / "curve.png").width() > 500
+    typist.session.preferences.folder = tmp_path
+    typist.hit("Ctrl+E", "Return")
+    assert QImage(tmp_path / "roc.png").width() > 500
 
 
 def test_overlay_earlier_runs(typist):

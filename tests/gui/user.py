@@ -5,6 +5,7 @@ from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 
 from galaxy_gui.gui.widgets.popup import SearchPopup
+from galaxy_gui.gui.widgets.saving_dialog import SavingDialog
 
 # A first run may have to compile its kernels.
 PATIENCE = 180_000
@@ -129,6 +130,15 @@ class User:
             "getOpenFileNames": ([str(path)], kind),
             "getSaveFileName": (str(saved or path), kind),
         }
+
+    @property
+    def saving_dialog(self):
+        return next(dialog for dialog in self.window.findChildren(SavingDialog) if dialog.isVisible())
+
+    def save_as(self, path):
+        """In the open export dialog."""
+        self.saving_dialog.file.setText(str(path))
+        self.click(self.saving_dialog.save)
 
     def trigger(self, command):
         self.window.bars.enable_actions()

@@ -12,7 +12,8 @@ from galaxy_gui.charts.controls import CONTROLS, Controls, show_number
 from galaxy_gui.charts.csv_table import Block, CodedTexts, block_of
 from galaxy_gui.charts.drawing import DRAWINGS, Drawing
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
-from galaxy_gui.charts.primitives import NEGATIVE, POSITIVE, clipped, faded, mix, pen, rounded, text_on
+from galaxy_gui.charts.primitives import clipped, faded, mix, pen, rounded, sign_colours, text_on
+from galaxy_gui.charts.style import applied_style
 from galaxy_gui.charts.text import BODY, CENTRE, LEFT, RIGHT, SMALL, TINY
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
@@ -33,6 +34,11 @@ class _Column:
     units: Array
     y: Floats
     radius: float
+
+
+def _negative_dashes() -> Qt.PenStyle:
+    """A faint dark line would pass for a light one."""
+    return Qt.PenStyle.DashLine if applied_style().greyscale else Qt.PenStyle.SolidLine
 
 
 def _signed(value: float) -> str:
@@ -97,7 +103,11 @@ class NetworkDrawing(Drawing):
             )
 
     def legend_items(self) -> Sequence[LegendItem]:
-        keys = [LegendEntry(tr("positive weight"), POSITIVE, "line"), LegendEntry(tr("negative"), NEGATIVE, "line")]
+        positive, negative = sign_colours()
+        keys = [
+            LegendEntry(tr("positive weight"), positive, "line"),
+            LegendEntry(tr("negative"), negative, "line", _negative_dashes()),
+        ]
         keys.append(LegendEntry(tr("widest = {weight}", weight=_signed(self._largest)), shape="none"))
         if any(sizes.size > _MOST_EDGES for sizes in self._sizes):
             keys.append(LegendEntry(tr("weak links left out"), shape="none"))
@@ -204,8 +214,10 @@ class NetworkDrawing(Drawing):
         widest, faintest = (6.0, 0.45) if max(map(len, self._edges)) <= 60 else (3.2, 0.1)
         for strength in np.unique(strengths).tolist():
             share = strength / _STRENGTHS
-            for colour, has_sign in ((POSITIVE, edges[:, 4] >= 0), (NEGATIVE, edges[:, 4] < 0)):
-                painter.setPen(pen(faded(colour, faintest + (0.9 - faintest) * share), max(widest * share, 0.7)))
+            signs = (edges[:, 4] >= 0, Qt.PenStyle.SolidLine), (edges[:, 4] < 0, _negative_dashes())
+            for colour, (has_sign, dashes) in zip(sign_colours(), signs, strict=True):
+                ink = faded(colour, faintest + (0.9 - faintest) * share)
+                painter.setPen(pen(ink, max(widest * share, 0.7), dashes))
                 painter.drawLines([QLineF(*ends) for ends in edges[has_sign & (strengths == strength), :4].tolist()])
 
     def _paint_weights(self, painter: QPainter, edges: Floats) -> None:
@@ -219,7 +231,7 @@ class NetworkDrawing(Drawing):
                 box.moveCenter(place)
                 if not any(box.intersects(other) for other in taken):
                     taken.append(box)
-                    rounded(painter, box, 4, self.theme.surface, pen(POSITIVE if weight >= 0 else NEGATIVE, 0.8))
+                    rounded(painter, box, 4, self.theme.surface, pen(sign_colours()[weight < 0], 0.8))
                     SMALL.draw_lines(painter, box, (text,), self.theme.text)
                     break
 
@@ -229,7 +241,7 @@ class NetworkDrawing(Drawing):
         if self._outputs:
             outputs = np.nan_to_num(self._outputs[layer])
             share = abs(outputs[unit]) / max(np.abs(outputs).max(), 1)
-            fill = mix(theme.surface, POSITIVE if outputs[unit] >= 0 else NEGATIVE, round(float(share), 2))
+            fill = mix(theme.surface, sign_colours()[bool(outputs[unit] < 0)], round(float(share), 2))
             value = _signed(self._outputs[layer][unit])
         is_hovered = self._hovered == (layer, unit)
         painter.setPen(pen(theme.accent, 2.4) if is_hovered else pen(theme.muted, 1.2))

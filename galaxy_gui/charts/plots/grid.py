@@ -38,6 +38,7 @@ class GridDrawing(Drawing):
     view: PlotGrid
     enlarged: int | None = None
     _offset = 0.0
+    _most_columns = 1000
 
     def prepare(self) -> None:
         self._plots: dict[int, PlotDrawing] = {}
@@ -80,9 +81,18 @@ class GridDrawing(Drawing):
         height = width * 0.88 if self._matrix else max(min(width * 0.8, 300), 165 + min(self._label_depth, 120))
         return QSizeF(columns * width, math.ceil(count / columns) * height)
 
+    def paper_height(self, room: QSizeF) -> float:
+        count = len(self.view.plots)
+        if self.enlarged is not None or count <= 1:
+            return super().paper_height(room)
+        self._most_columns = max(int(room.width() // self._smallest.width()), 1)
+        natural, rows = self.paper_body(), math.ceil(count / self._paper_columns())
+        least = 0 if self._matrix else rows * (self._smallest.height() + min(self._label_depth, 120))
+        return max(natural.height() * room.width() / natural.width(), least)
+
     def _paper_columns(self) -> int:
         count = len(self.view.plots)
-        return self.view.columns or min(max(math.ceil(math.sqrt(count)), 1), 4 + count // 60)
+        return self.view.columns or min(max(math.ceil(math.sqrt(count)), 1), 4 + count // 60, self._most_columns)
 
     def _choose_columns(self) -> int:
         """The number that gives the largest plots, or as many as fit side by side."""
@@ -107,6 +117,9 @@ class GridDrawing(Drawing):
         self._cell = QSizeF(max(width // self._columns, 20), height)
         self._offset = round(min(max(self._offset, 0), self._length - self.body.height()))
         self.window = QRectF(0, self._offset / self._length, 1, self.body.height() / self._length)
+
+    def is_cut_off(self) -> bool:
+        return self.enlarged is None and self.window.height() < 1
 
     def cell_box(self, index: int) -> QRectF:
         if index == self.enlarged:

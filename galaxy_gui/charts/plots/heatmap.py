@@ -27,7 +27,7 @@ from galaxy_gui.charts.primitives import (
     rounded,
     text_on,
 )
-from galaxy_gui.charts.text import BODY, CENTRE, TINY, Style
+from galaxy_gui.charts.text import BODY, CENTRE, SMALL, TINY, Style
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
@@ -82,7 +82,9 @@ class HeatmapDrawing(Drawing):
             right, wrong = correct_wrong_colours(self.theme)
             return ColourScale("", -1, 1, (wrong, ground, right))
         limit = max(-low, high, 1.0)
-        return ColourScale("", -limit, limit, (NEGATIVE, ground, POSITIVE))
+        # Without hue, only one end can be the dark one.
+        stops = (self.theme.surface, self.theme.text) if self.style.greyscale else (NEGATIVE, ground, POSITIVE)
+        return ColourScale("", -limit, limit, stops)
 
     def csv_blocks(self) -> Iterator[Block]:
         view = self.view
@@ -118,6 +120,11 @@ class HeatmapDrawing(Drawing):
         height = rows * self.window.height() * (24 if rows > 8 else 56)
         cells = QSizeF(width, height).expandedTo(QSizeF(340, 180)).boundedTo(_ON_A_PAGE if self.in_report else _LARGEST)
         return cells + QSizeF(40, 50) + label_room(self.x.axis, self.y.axis)
+
+    def paper_height(self, room: QSizeF) -> float:
+        rows, natural = len(self.view.values) * self.window.height(), self.paper_body()
+        least = min(rows, 100) * (SMALL.height + 2) + 50 + label_room(self.x.axis, self.y.axis).height()
+        return max(min(least, natural.height()), natural.height() * min(room.width() / natural.width(), 1))
 
     def arrange(self) -> None:
         rows, columns = self.view.values.shape

@@ -7,7 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from galaxy_gui.charts.greys import paint_marker
 from galaxy_gui.charts.primitives import NO_PEN
+from galaxy_gui.charts.theme import grey_code
 from galaxy_gui.core.data.arrays import Array
 
 MOST_MARKERS = 2500
@@ -70,8 +72,12 @@ class Markers:
         before = np.append(0, self.counts.cumsum())
         radii, ends = self._radii(np.diff(before[self.starts])).tolist(), before.tolist()
         x, y, codes, starts = self.x.tolist(), self.y.tolist(), self.codes.tolist(), self.starts.tolist()
+        has_shapes = any(grey_code(colour.name()) is not None for colour in colours.values())
         for radius, (first, last) in sorted(zip(radii, pairwise(starts), strict=True), key=lambda marker: -marker[0]):
             painter.setPen(edge if radius > 2.2 else NO_PEN)
+            if has_shapes and last - first == 1:
+                paint_marker(painter, QPointF(x[first], y[first]), radius, colours[codes[first]])
+                continue
             if last - first == 1:
                 painter.setBrush(colours[codes[first]])
                 painter.drawEllipse(QPointF(x[first], y[first]), radius, radius)

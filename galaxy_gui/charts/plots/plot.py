@@ -26,6 +26,8 @@ from galaxy_gui.core.views import PlotView
 
 _PANEL_ROOM = PANEL_WIDTH + 22
 _LABEL_ROW = 17
+# A narrower export is the curve alone.
+_NARROWEST_BESIDE_PANEL = 300
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
@@ -76,7 +78,8 @@ class PlotDrawing(Drawing):
 
     def take_state(self, shown: Self) -> None:
         super().take_state(shown)
-        self.x, self.y, self.handle = shown.x, shown.y, copy(shown.handle)
+        self.x, self.y = replace(shown.x, axis=self.view.x), replace(shown.y, axis=self.view.y)
+        self.handle = copy(shown.handle)
 
     def csv_blocks(self) -> Iterator[Block]:
         view = self.view
@@ -105,6 +108,15 @@ class PlotDrawing(Drawing):
         columns = min(len(self.view.x.labels) * self.window.width(), 100)
         needed = QSizeF(max(560, 80 + 20 * columns), max(380, 50 + _LABEL_ROW * rows))
         return (needed + label_room(self.view.x, self.view.y)).expandedTo(QSizeF(732, 420))
+
+    def paper_height(self, room: QSizeF) -> float:
+        if room.width() < _PANEL_ROOM + _NARROWEST_BESIDE_PANEL:
+            self.handle = None
+        if self.view.square:
+            return min(room.width() - _PANEL_ROOM * bool(self.handle) - 16, max(450, 0.62 * room.width()))
+        rows = min(len(self.view.y.labels) * self.window.height(), 200)
+        below = label_room(self.view.x, self.view.y).height() if len(self.view.x.labels) > 2 else 0
+        return max(0.56 * room.width(), 190, 50 + _LABEL_ROW * rows) + min(below, 0.3 * room.width())
 
     def spare_width(self) -> float:
         return self.body.width() - self.body.height() - 24 if self.view.square and not self.handle else 0.0

@@ -10,7 +10,8 @@ from PySide6.QtGui import QPainter, QTransform
 
 from galaxy_gui.charts.csv_table import Block, block_of, labels_of
 from galaxy_gui.charts.drawing import DRAWINGS, TextFormat
-from galaxy_gui.charts.legend import LegendItem, class_entries, titled
+from galaxy_gui.charts.legend import ROW, LegendEntry, LegendItem, class_entries, titled
+from galaxy_gui.charts.text import LEGIBLE
 from galaxy_gui.charts.tree.cards import Cards, mean_shading
 from galaxy_gui.charts.tree.dot import dot_text
 from galaxy_gui.charts.tree.layout import LARGEST_FIT, PAGE, TreeLayouter, fitted, whole
@@ -48,7 +49,7 @@ class TreeDrawing(ZoomableDrawing):
     # The folding that is being measured, while the last one stays on show.
     _coming: TreeLayouter | None = None
     cards: Cards
-    _was_sideways = False
+    _was_sideways = _is_folded_to_fit = False
 
     def prepare(self) -> None:
         self.outline = Outline(self.view, 16 if self.on_paper else 3)
@@ -82,7 +83,8 @@ class TreeDrawing(ZoomableDrawing):
 
     def legend_items(self) -> Sequence[LegendItem]:
         view = self.view
-        return titled(view.class_name, class_entries(view.classes)) if view.classes else [mean_shading(self.outline)]
+        keys = titled(view.class_name, class_entries(view.classes)) if view.classes else [mean_shading(self.outline)]
+        return [*keys, LegendEntry(tr("+n: nodes folded away"), shape="none")] if self._is_folded_to_fit else keys
 
     def size(self) -> QSizeF:
         return self.cards.layout.size
@@ -120,6 +122,18 @@ class TreeDrawing(ZoomableDrawing):
         planner = self.planner or self._plan(_REPORT_ROOM)
         self._adopt(planner, None)
         return self.size()
+
+    def paper_height(self, room: QSizeF) -> float:
+        """To keep the font size that was asked for, it turns, or else folds what does not fit."""
+        if self.style.font_pt is not None and self.planner is not None:
+            ways = (self.planner.sideways, not self.planner.sideways)
+            planners = (TreeLayouter(self.outline, way, self.planner.opened) for way in ways)
+            roomy = QSizeF(room.width(), min(room.height(), 1e9))
+            planner = next((each for each in planners if each.scale_in(roomy) >= 1), None)
+            self._is_folded_to_fit = planner is None
+            page = roomy if room.height() < 1e9 else QSizeF(room.width(), 1.4 * room.width())
+            self._adopt(planner or fitted(self.outline, (page - QSizeF(0, ROW)) * LEGIBLE, None), None)
+        return super().paper_height(room)
 
     def set_depth(self, depth: int | None) -> None:
         self.depth = depth

@@ -1,8 +1,6 @@
 """A chart, with Fit, Copy and Export."""
 
-from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
@@ -10,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from galaxy_gui.charts.catalog import make_chart
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import BayesNetView, HeatmapView, PlotView, TreeView, View
-from galaxy_gui.formats import Format
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.views.chart_export import ChartExportDialog
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.widgets.parts import column, tool_button
 
@@ -62,11 +60,8 @@ class ChartDisplay(Display):
 
         session.jobs.start(session, self.chart.image_job(), copied, title=tr("Copying"))
 
-    def formats(self) -> Sequence[Format]:
-        return [Format(label, (extension,)) for label, extension in self.chart.export_formats()]
-
-    def save(self, path: Path, form: Format) -> None:
-        self.session.save(path, self.chart.export_job(path))
+    def export(self) -> None:
+        ChartExportDialog(self, self.session, self.chart.laid_out()).open()
 
     def _explain(self, node: int) -> None:
         if isinstance(self.view, TreeView | BayesNetView) and self.view.explain is not None:

@@ -12,6 +12,7 @@ from galaxy_gui.formats import TABLE_FORMATS, WRITABLE, Format, write, write_tab
 from galaxy_gui.gui.models.table import TableModel
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.display import Display
+from galaxy_gui.gui.views.rows_export import RowsExportDialog
 from galaxy_gui.gui.widgets.parts import column, label, panel, row
 from galaxy_gui.gui.widgets.table import Table
 from galaxy_gui.reports.row_tables import rows_table
@@ -58,6 +59,12 @@ class TableDisplay(Display):
 
     def copy(self) -> None:
         self.table.copy(everything=True)
+
+    def export(self) -> None:
+        if isinstance(self.view, RowsView) and self.view.added:
+            RowsExportDialog(self, self.session, self.view, self.formats()).open()
+        else:
+            super().export()
 
     def formats(self) -> Sequence[Format]:
         if isinstance(self._content, TableView):

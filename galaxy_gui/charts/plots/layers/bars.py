@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from galaxy_gui.charts.csv_table import Block
+from galaxy_gui.charts.greys import hatch
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import MARKS, Marks, named_value
@@ -113,6 +114,7 @@ class BarMarks(Marks):
             drawn = np.flatnonzero(heights[series])
             painter.setBrush(QColor(self._colour(series, theme)))
             painter.drawRects(boxes := self._boxes(sides[:, shown[drawn]], ends[:, series, drawn]))
+            hatch(painter, (box & axes.area for box in boxes), self._colour(series, theme))
             if self.layer.piece_text and len(heights) > 1:
                 self._paint_pieces(painter, boxes, heights[series, drawn], self._colour(series, theme))
         if self.layer.errors is not None:

@@ -9,17 +9,20 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from galaxy_gui.charts.csv_table import Block
+from galaxy_gui.charts.greys import line_pen, paint_marker
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import MARKS, REACH, Marks, named_value
 from galaxy_gui.charts.primitives import faded, layer_colour, pen
-from galaxy_gui.charts.theme import Theme
+from galaxy_gui.charts.style import applied_style
+from galaxy_gui.charts.theme import Theme, grey_code
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Line
 
 _FEW, _NEVER_THINNED = 2000, 200
 _MOST_SEGMENTS, _MOST_BOLD_LINKS = 20_000, 60
+_MARKER_GAP, _MOST_SPACED, _MOST_MARKED_LINES = 56, 60, 12
 
 
 @MARKS.register(Line)
@@ -42,12 +45,19 @@ class LineMarks(Marks):
     def _dashes(self) -> Qt.PenStyle:
         return Qt.PenStyle.DashLine if self.layer.dashed else Qt.PenStyle.SolidLine
 
+    def _colour(self, theme: Theme) -> str:
+        """In greyscale, a class's curve that has the plot to itself is the solid one."""
+        code, layers = self.layer.colour, self.view.layers
+        if code and applied_style().greyscale and all(isinstance(each, Line) for each in layers):
+            code = code if any(each.colour not in (None, code) for each in self.same_type()) else 0
+        return layer_colour(code, theme)
+
     def csv_blocks(self) -> Iterator[Block]:
         low, high = self.layer.band or (None, None)
         yield self.series(self.layer.name, self.layer.x, self.layer.y, (tr("Low"), low), (tr("High"), high))
 
     def legend_items(self, theme: Theme) -> list[LegendItem]:
-        entry = LegendEntry(self.layer.name, layer_colour(self.layer.colour, theme), "line", self._dashes())
+        entry = LegendEntry(self.layer.name, self._colour(theme), "curve", self._dashes())
         return [entry] if self.layer.name else []
 
     @cached_property
@@ -71,7 +81,7 @@ class LineMarks(Marks):
         return x[kept], y[kept]
 
     def paint(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
-        colour = layer_colour(self.layer.colour, theme)
+        colour = self._colour(theme)
         if self.layer.band:
             (x, low), (x_back, high) = (self._trace(axes, side) for side in self.layer.band)
             x, y = np.concatenate([x, x_back[::-1]]), np.concatenate([low, high[::-1]])
@@ -86,11 +96,17 @@ class LineMarks(Marks):
             painter.drawLines([QLineF(*segment) for segment in ends.tolist()])
         elif known.any():
             path = pg.arrayToQPath(np.where(known, x, np.nan), y, connect="finite")
-            painter.strokePath(path, pen(colour, 1.4 if self.layer.dashed else 2.0, self._dashes()))
+            painter.strokePath(path, line_pen(colour, self.layer.dashed))
         beside = np.pad(known, 1)
         dotted = (
             known if self.layer.markers and len(self.layer.x) <= _NEVER_THINNED else known & ~beside[:-2] & ~beside[2:]
         )
+        if (code := grey_code(colour)) is not None and not self._has_many_links:
+            spots = zip(x[dotted].tolist(), y[dotted].tolist(), strict=True)
+            is_told_apart = self.layer.name or len(self.same_type()) <= _MOST_MARKED_LINES
+            for centre in [*spots] or (_spaced(x, y, code) if is_told_apart else ()):
+                paint_marker(painter, QPointF(*centre), 3.2, colour)
+            return
         painter.setPen(pen(theme.surface))
         painter.setBrush(QColor(colour))
         for centre in zip(x[dotted].tolist(), y[dotted].tolist(), strict=True):
@@ -111,6 +127,15 @@ class LineMarks(Marks):
         values = ((axes.x, self.layer.x[index]), (axes.y, self.layer.y[index]))
         lines = [self.layer.name, *(named_value(scale.axis.title, scale.text(value)) for scale, value in values)]
         return distance, "\n".join(filter(None, lines))
+
+
+def _spaced(x: Floats, y: Floats, code: int) -> list[tuple[float, float]]:
+    """Places for markers, evenly along a line. Each class starts elsewhere, so that lines on one path both show."""
+    along = np.nan_to_num(np.hypot(np.diff(x, prepend=x[:1]), np.diff(y, prepend=y[:1]))).cumsum()
+    length = along.max(initial=0)
+    gap = max(_MARKER_GAP, length / _MOST_SPACED)
+    places = np.arange(gap * (0.2 + code * 0.382 % 0.8), length, gap)
+    return [*zip(*(np.interp(places, along, side).tolist() for side in (x, y)), strict=True)] if len(places) else []
 
 
 def _column_extremes(x: Floats, values: Floats, axes: Axes) -> tuple[Floats, Floats]:
