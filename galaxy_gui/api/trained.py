@@ -30,6 +30,7 @@ from galaxy_gui.core.views import Working
 from galaxy_gui.evaluation.testing import checked_scores
 from galaxy_gui.formats.archive import read_archive, reading, write_archive
 from galaxy_gui.formats.provenance import file_of
+from galaxy_gui.reports.chosen_columns import Columns, renamings
 from galaxy_gui.reports.rows import answer_columns, moved_names, with_added
 
 if TYPE_CHECKING:
@@ -121,11 +122,12 @@ class Predictor(Displayable, ABC):
         return ()
 
     @public
-    def predict(self, data: Source) -> "pd.DataFrame":
+    def predict(self, data: Source, *, columns: Columns | None = None) -> "pd.DataFrame":
         """Answer new rows: a path, a DataFrame or a data set.
 
         The result has their columns as typed, then the answers. A file's plain numbers are numbers in it, and a
-        DataFrame's columns keep their dtypes. `attrs["notes"]` says what had to count as missing.
+        DataFrame's columns keep their dtypes. `attrs["notes"]` says what had to count as missing. `columns`
+        chooses among them and renames them, as in `["id", "predicted=Survived"]` or a dict of new names by old ones.
 
         >>> import galaxy_gui as gx
         >>> iris = gx.sample("iris")
@@ -146,6 +148,10 @@ class Predictor(Displayable, ABC):
         else:
             rows = self.predict_rows(data)
             frame, notes = as_frame(rows), rows.notes
+        if columns is not None:
+            places = {str(name): place for place, name in enumerate(frame.columns)}
+            pairs = renamings(columns, places)
+            frame = frame.iloc[:, [places[old] for old, _ in pairs]].set_axis([new for _, new in pairs], axis=1)
         frame.attrs["notes"] = [str(note) for note in notes]
         return frame
 

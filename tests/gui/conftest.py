@@ -15,7 +15,10 @@ from tests.gui.user import PATIENCE, User
 
 @pytest.fixture
 def preferences(tmp_path):
-    return Preferences(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+    preferences = Preferences(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+    # An export dialog suggests a file here.
+    preferences.folder = tmp_path
+    return preferences
 
 
 @pytest.fixture

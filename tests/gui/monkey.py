@@ -29,6 +29,7 @@ from galaxy_gui.api.result import Result
 from galaxy_gui.charts.canvas import Canvas
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.gui.widgets.saving_dialog import SavingDialog
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.tabs.preprocess.rows_page import RowsPage
@@ -216,6 +217,7 @@ class Monkey:
         self.trail[-1] += f" {chord} on {type(target).__name__} {target.accessibleName()[:40]}"
         if not getattr(target, "menu", lambda: None)():
             self.user.qtbot.keySequence(target, QKeySequence(chord))
+            self.answer_dialogs()
 
     def command(self):
         self.trigger(self.random.choice(sorted(set(self.window.bars.actions) - LEFT_ALONE)))
@@ -224,12 +226,20 @@ class Monkey:
         self.window.bars.enable_actions()
         self.trail[-1] += f" {name}"
         self.window.bars.actions[name].trigger()
+        self.answer_dialogs()
+
+    def answer_dialogs(self):
+        for dialog in [each for each in self.window.findChildren(SavingDialog) if each.isVisible()]:
+            if self.random.randrange(2):
+                dialog.save.click()
+            dialog.close()
 
     def press(self):
         button = self.widget(QAbstractButton)
         if button is not None and not getattr(button, "menu", lambda: None)():
             self.trail[-1] += f" {button.text()}"
             button.click()
+            self.answer_dialogs()
 
     def turn_page(self):
         if (bar := self.widget(QTabBar)) is not None and bar.count():

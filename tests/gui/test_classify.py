@@ -146,8 +146,8 @@ def test_a_confusion_cell_shows_its_rows_ready_to_export(user, tab, tmp_path):
     user.run()
     tab.display.chart.selected.emit(tab.display.view.select(1, 0))
     user.wait()
-    user.will_pick_file(tmp_path / "rows.csv")
     user.press("Export", within=tab.result_pane.pages.drawer)
+    user.save_as(tmp_path / "rows.csv")
     rows = pd.read_csv(tmp_path / "rows.csv")
     assert (len(rows), set(rows["class"]), set(rows["predicted"])) == (183, {"bad"}, {"good"})
 

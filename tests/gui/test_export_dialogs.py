@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMessageBox
 
 import galaxy_gui as gx
@@ -10,7 +10,6 @@ from tests.charts.test_style import svg_picture, svg_texts
 
 
 def test_a_chart_takes_two_clicks_and_its_style_is_remembered(user, tmp_path, answers):
-    user.session.preferences.folder = tmp_path
     user.open_sample("iris")
     user.go_to("Classify")
     user.run("oner")
@@ -20,7 +19,7 @@ def test_a_chart_takes_two_clicks_and_its_style_is_remembered(user, tmp_path, an
     assert not dialog.preview.picture.isGrayscale()
     user.type_into(dialog.texts["x_title"], "False alarms")
     dialog.sizes["width_mm"].setValue(80)
-    user.click(dialog.greyscale)
+    user.click(dialog.greyscale, QPoint(8, 8))
     assert dialog.preview.picture.isGrayscale()
     assert dialog.measures.text().startswith("80 × ")
     user.choose(dialog.format, "SVG drawing")

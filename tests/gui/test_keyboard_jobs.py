@@ -52,7 +52,6 @@ def test_see_a_tree_and_its_curve_and_export_that(typist, tmp_path):
     assert typist.tab.display.view.key == "tree"
     typist.hit("Ctrl+PgDown")
     assert typist.tab.display.view.key == "roc"
-    typist.session.preferences.folder = tmp_path
     typist.hit("Ctrl+E", "Return")
     assert QImage(tmp_path / "roc.png").width() > 500
 
