@@ -29,11 +29,11 @@ from galaxy_gui.api.result import Result
 from galaxy_gui.charts.canvas import Canvas
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.gui.widgets.saving_dialog import SavingDialog
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.tabs.preprocess.rows_page import RowsPage
 from galaxy_gui.gui.teaching.lessons import open_lesson
+from galaxy_gui.gui.widgets.saving_dialog import SavingDialog
 from galaxy_gui.testing.data import awkward_data
 from galaxy_gui.workspace.lessons import LESSONS
 from galaxy_gui.workspace.state import DataState

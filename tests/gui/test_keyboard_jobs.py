@@ -82,13 +82,14 @@ def test_rules_from_numeric_data(typist):
 
 def test_predict_a_file_with_no_class_and_keep_the_answers(typist, tmp_path):
     gx.sample("iris").to_pandas().iloc[[0, 149], :4].to_csv(tmp_path / "new.csv", index=False)
-    typist.will_pick_file(tmp_path / "new.csv", saved=tmp_path / "absent" / "answers.csv")
+    typist.will_pick_file(tmp_path / "new.csv")
     typist.hit("Ctrl+2", "Ctrl+Return", "Ctrl+Shift+P")
     window = side_window(typist)
     typist.hit("Ctrl+E")
-    assert "absent" in window.notice.text
-    typist.will_pick_file(tmp_path / "answers.csv")
-    typist.hit("Ctrl+E")
+    typist.saving_dialog.file.setFocus()
+    typist.hit("Ctrl+A")
+    typist.write("answers")
+    typist.hit("Return")
     assert window.notice.text == "Saved answers.csv."
     assert gx.load(tmp_path / "answers.csv").to_pandas()["predicted"].tolist() == ["Iris-setosa", "Iris-virginica"]
     typist.hit("Esc")

@@ -27,7 +27,7 @@ class SavingDialog(QDialog):
         super().__init__(parent.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session, self._forms, self._key = session, forms, f"export/{kind}-format"
-        self.notice = NoticeBar(closable=False)
+        self._window, self.notice = parent.window(), NoticeBar(closable=False)
         self.file, self.format = QLineEdit(), combo_box(tr("Format"), 12)
         self.file.setAccessibleName(tr("File"))
         self.format.addItems([tr(form.label) for form in forms])
@@ -97,6 +97,8 @@ class SavingDialog(QDialog):
         preferences.folder = path.parent
         preferences.set_text(self._key, _kind(self.form))
         self.accept()
+        # The window that is in front says when the file is written.
+        self._window.activateWindow()
 
 
 def _kind(form: Format) -> str:
