@@ -16,14 +16,17 @@ def configure(parser: ArgumentParser) -> None:
     add_data(parser, nargs="+")
     add = parser.add_argument
     add("--learner", metavar="SPEC", action="extend", nargs="+", required=True, help=tr("give one for each learner"))
-    add("--repeats", type=int, default=10, help=tr("how many cross-validations; 10 unless given"))
-    add("--folds", type=int, default=10, help=tr("folds in each; 10 unless given"))
+    add("--repeats", type=int, default=10, help=tr("how many cross-validations or splits; 10 unless given"))
+    tests = parser.add_mutually_exclusive_group()
+    tests.add_argument("--folds", type=int, default=10, help=tr("folds in each; 10 unless given"))
+    tests.add_argument("--test", metavar="split:66", help=tr("repeat a percentage split, in place of cross-validation"))
     add_groups(parser)
     add(
         "--measure",
         choices=MEASURES,
         help=tr("by default accuracy, rmse for numbers, or cost if there is a loss matrix"),
     )
+    add("--costs", metavar="MATRIX", help=tr("a cost matrix, such as “0,1;5,0”, or a .cost file"))
     add("--baseline", metavar="SPEC", help=tr("the learner that the others are tested against; the first unless given"))
     add("--alpha", type=float, default=0.05, help=tr("the significance level; 0.05 unless given"))
     add("--scheduler", metavar="ADDRESS", help=tr("run on a trusted dask cluster, such as tcp://127.0.0.1:8786"))
@@ -46,7 +49,7 @@ def run(arguments: Namespace) -> None:
     for path in arguments.out:
         check_export(path)
     data = (open_data(arguments, file) for file in arguments.file)
-    names = ("repeats", "folds", "groups", "measure", "baseline", "alpha", "scheduler", "cache")
+    names = ("repeats", "folds", "test", "groups", "measure", "costs", "baseline", "alpha", "scheduler", "cache")
     settings = {name: getattr(arguments, name) for name in names}
     result = watched(partial(compare, data, arguments.learner, filters=arguments.filter, **settings))
     if arguments.json:

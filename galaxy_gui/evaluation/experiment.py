@@ -18,6 +18,8 @@ from galaxy_gui.evaluation.scores import score
 FoldScores: TypeAlias = dict[str, list[float]]
 Verdict: TypeAlias = Literal["win", "tie", "loss"]
 VERDICTS: tuple[Verdict, ...] = ("win", "tie", "loss")
+# Among the scores of a percentage split: the share of the rows that each repeat tested.
+TESTED = "tested"
 
 
 def fold_scores(predictions: Predictions, quick: bool, losses: Losses = ()) -> FoldScores:
@@ -78,7 +80,8 @@ class Ranking:
 class Experiment:
     """`cells` is indexed [data set][learner], and `baseline` is a position in `learners`.
 
-    `losses` is the matrix that priced every learner, if there is one.
+    `losses` is the matrix that priced every learner, if there is one. `split` is the percentage that trains, if each
+    repeat is a split, which counts as one fold.
     """
 
     data_sets: tuple[str, ...]
@@ -90,6 +93,7 @@ class Experiment:
     baseline: int
     alpha: float
     losses: Losses = ()
+    split: float | None = None
 
     @property
     def measures(self) -> list[str]:
@@ -130,7 +134,9 @@ class Experiment:
 
     def _finding(self, line: int, learner: int) -> Finding:
         own, baseline = (self._scores(self.cells[line][place]) for place in (learner, self.baseline))
-        test = None if learner == self.baseline else significance.corrected_t_test(own, baseline, self.folds)
+        tested = self.cells[line][learner].scores.get(TESTED)
+        folds = len(tested) / sum(tested) if tested else self.folds
+        test = None if learner == self.baseline else significance.corrected_t_test(own, baseline, folds)
         verdict: Verdict | None = None
         if test is not None and not np.isnan(test.p):
             is_better = (test.difference < 0) == MEASURES[self.measure].lower_wins

@@ -26,8 +26,11 @@ def mean_and_deviation(scores: Floats) -> tuple[float, float]:
     return float(known.mean()) if len(known) else math.nan, float(known.std(ddof=1)) if len(known) > 1 else math.nan
 
 
-def corrected_t_test(scores: Floats, baseline: Floats, folds: int) -> PairedTest:
-    """Nadeau and Bengio's paired test. Training parts overlap, so the variance gains test size / training size."""
+def corrected_t_test(scores: Floats, baseline: Floats, folds: float) -> PairedTest:
+    """Nadeau and Bengio's paired test. Training parts overlap, so the variance gains test size / training size.
+
+    For a split, `folds` is the number of rows over that of the test rows.
+    """
     from scipy.special import stdtr
 
     differences = np.where(_equal(scores, baseline), 0, scores - baseline)

@@ -41,18 +41,25 @@ def score_grid(experiment: Experiment) -> TableView:
         return Column(name, [*(cell(line[place]) for line in experiment.findings), *totals], is_text=True)
 
     names = Column(tr("Data set"), [*experiment.data_sets, tr("Wins/ties/losses"), tr("Mean rank")])
-    caption = tr(
-        "Mean ± deviation over {repeats} × {folds} folds. {better} better and {worse} worse than {baseline}, by the"
-        " corrected resampled t-test at {alpha}.",
-        repeats=experiment.repeats,
-        folds=experiment.folds,
+    if experiment.split is None:
+        tests = tr(
+            "Mean ± deviation over {repeats} × {folds} folds.", repeats=experiment.repeats, folds=experiment.folds
+        )
+    else:
+        tests = tr_n(
+            "Mean ± deviation over {n} split, with {share}% to train.",
+            "Mean ± deviation over {n} splits, with {share}% to train.",
+            experiment.repeats,
+            share=short_number(experiment.split),
+        )
+    marks = tr(
+        "{better} better and {worse} worse than {baseline}, by the corrected resampled t-test at {alpha}.",
         better=BETTER,
         worse=WORSE,
         baseline=experiment.learners[experiment.baseline],
         alpha=short_number(experiment.alpha),
     )
-    if measure.needs_losses:
-        caption = sentences(caption, pricing_text(experiment.losses))
+    caption = sentences(tests, marks, pricing_text(experiment.losses) if measure.needs_losses else "")
     return TableView(
         key="scores",
         title=tr(measure.title) + (" (%)" if measure.style.endswith("%") else ""),
@@ -137,6 +144,7 @@ def experiment_dict(experiment: Experiment) -> dict[str, Any]:
     return {
         "measure": experiment.measure,
         "folds": experiment.folds,
+        "split": experiment.split,
         "repeats": experiment.repeats,
         "alpha": experiment.alpha,
         "data_sets": list(experiment.data_sets),

@@ -78,3 +78,11 @@ def test_closing_asks_before_it_stops_a_comparison(user, window, answers, monkey
         assert (answers, window.isHidden(), task.job.is_stopped) == ([], is_stopped, is_stopped)
     released.set()
     user.wait()
+
+
+def test_a_repeated_split(user, window):
+    user.choose(window.method, "Percentage split")
+    assert (window.share.isVisible(), window.folds.isVisible()) == (True, False)
+    window.share.setValue(80)
+    user.click(window.start_button)
+    assert "over 2 splits, with 80% to train" in user.sees(window)

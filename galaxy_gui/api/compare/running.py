@@ -1,4 +1,4 @@
-"""Data sets by learners by repeated cross-validation."""
+"""Data sets by learners by repeated cross-validation or percentage splits."""
 
 import os
 from collections import defaultdict
@@ -9,12 +9,13 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from galaxy_gui.api.caveats import groups_text
+from galaxy_gui.api.caveats import groups_text, on_learner
 from galaxy_gui.api.compare.comparison import Comparison
 from galaxy_gui.api.compare.scheduler import run_on_scheduler
 from galaxy_gui.api.compare.store import Store, code_version, data_version, default_folder, digest
 from galaxy_gui.api.compare.tasks import CellTask, run_locally
 from galaxy_gui.api.data import Source, Steps, as_steps, load
+from galaxy_gui.api.goals import Costs, checked_losses
 from galaxy_gui.api.grouping import checked_groups
 from galaxy_gui.api.target import prepare_with_class
 from galaxy_gui.core import jobs
@@ -53,25 +54,29 @@ def compare(
     *,
     repeats: int = 10,
     folds: int = 10,
+    test: str | None = None,
     filters: Steps = (),
     groups: str | bool | None = None,
     measure: str | None = None,
+    costs: Costs = None,
     baseline: str | Learner | None = None,
     alpha: float = 0.05,
     scheduler: str | None = None,
     cache: bool | str | os.PathLike[str] = True,
 ) -> Comparison:
-    """Cross-validate every learner on every data set, on the same folds, and test each against a baseline.
+    """Test every learner on every data set, on the same folds, and set each against a baseline.
 
     Args:
         data: One data set, path or DataFrame, or a list of them.
         learners: Their specs.
-        repeats: How many times to cross-validate.
+        repeats: How many times to cross-validate or split.
         folds: The folds in each cross-validation.
+        test: "split:66" for a random split in each repeat, with 66% of each class to train; or "cv:5", as `folds`.
         filters: Steps for every data set, refitted inside each fold.
         groups: As `evaluate` takes it.
         measure: What to compare by. By default it is accuracy, or RMSE if every class is numeric, or the mean cost if a
             learner has a loss matrix. The first such matrix prices every learner.
+        costs: A cost matrix, as `evaluate` takes it. It prices every learner, in place of any learner's own.
         baseline: The learner that the others are tested against. By default it is the first.
         alpha: The level of significance.
         scheduler: The address of a dask scheduler, to use many machines.
@@ -86,17 +91,19 @@ def compare(
         >>> comparison.save("scores.csv")
     """
     _check_settings(repeats, folds, alpha)
+    plan = _plan(test, int(folds))
     algorithms, base = _learners(learners, baseline)
     with jobs.stage(0, 0.05, tr("Preparing the data")):
-        lines = _lines(data, as_steps(filters), checked_groups(groups))
+        lines = _lines(data, as_steps(filters), checked_groups(groups) if plan.groups is None else plan.groups)
     schemas = [line.preparation.shown.schema for line in lines if line.preparation]
-    losses = next(iter(loss_matrices(algorithms)), ())
+    given = checked_losses(schemas[0].target, costs) if schemas else ()
+    losses = given or next(iter(loss_matrices(algorithms)), ())
     has_costs = bool(losses) and all(each.has_classes and len(each.target.labels) == len(losses) for each in schemas)
     measure = measure or ranking_measure(any(each.has_classes for each in schemas), has_costs)
     if measure_named(measure).needs_losses and not losses:
-        raise SpecError(tr("To compare by cost, add a min-cost learner with a loss matrix."))
+        raise SpecError(tr("To compare by cost, give a cost matrix, or add a min-cost learner with a loss matrix."))
     store = Store(default_folder() if cache is True else Path(cache).expanduser() if cache else None)
-    grid = _Grid(lines, algorithms, int(folds), int(repeats), measure_named(measure), losses, store)
+    grid = _Grid(lines, algorithms, plan, int(repeats), measure_named(measure), losses, store)
     reused = sum(not cell.failure for cell in grid.cells.values())
     with jobs.stage(0.05, 1, tr("Comparing")), jobs.without_previews():
         grid.fill(scheduler)
@@ -105,7 +112,8 @@ def compare(
         learners=free_names(distinguishing_names(algorithms), numbered=_NUMBERED),
         cells=tuple(tuple(grid.cells[line, place] for place in range(len(algorithms))) for line in range(len(lines))),
         losses=losses,
-        folds=int(folds),
+        folds=int(plan.amount) if plan.method == "cv" else 1,
+        split=None if plan.method == "cv" else plan.amount,
         repeats=int(repeats),
         measure=measure,
         baseline=base,
@@ -113,7 +121,8 @@ def compare(
     )
     if all(cell.failure for cell in grid.cells.values()):
         raise DataError(tr("Every cell failed. {first}", first=_failures(experiment)[0]))
-    return Comparison(experiment=experiment, notes=_notes(experiment, lines, store), reused=reused)
+    flattered = dict.fromkeys(note for algorithm in algorithms for note in on_learner(algorithm))
+    return Comparison(experiment=experiment, notes=(*_notes(experiment, lines, store), *flattered), reused=reused)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +143,7 @@ class _Grid:
         self,
         lines: list[_Line],
         learners: list[Learner],
-        folds: int,
+        plan: TestPlan,
         repeats: int,
         measure: Measure,
         losses: Losses,
@@ -151,16 +160,14 @@ class _Grid:
                 jobs.checkpoint()
                 place = number, position
                 key = digest(
-                    [line.version, learner.full_spec, code_version(learner), folds, repeats, measure.quick, losses]
+                    [line.version, learner.full_spec, code_version(learner), plan.spec, repeats, measure.quick, losses]
                 )
-                if (cell := _refusal(line, learner, folds, measure) or store.read(key)) is not None:
+                if (cell := _refusal(line, learner, plan, measure) or store.read(key)) is not None:
                     self.cells[place] = cell
                     continue
                 self._keys[place] = key
                 self._tasks += [
-                    CellTask(
-                        place=place, learner=learner, folds=folds, repeat=repeat, quick=measure.quick, losses=losses
-                    )
+                    CellTask(place=place, learner=learner, plan=plan, repeat=repeat, quick=measure.quick, losses=losses)
                     for repeat in range(1, repeats + 1)
                 ]
 
@@ -184,19 +191,26 @@ class _Grid:
         self.cells[task.place] = cell
 
 
-def _refusal(line: _Line, learner: Learner, folds: int, measure: Measure) -> Cell | None:
+def _refusal(line: _Line, learner: Learner, plan: TestPlan, measure: Measure) -> Cell | None:
     if line.preparation is None:
         return Cell(failure=line.failure)
     shown = line.preparation.shown
     try:
         measure.check(shown.schema.target)
         learner.check(shown)
-        TestPlan("cv", folds).check(len(shown))
-        if (count := len(group_leaders(shown))) < folds:
+        plan.check(len(shown))
+        if plan.method == "cv" and (count := len(group_leaders(shown))) < plan.amount:
             raise DataError(tr("There are only {count} groups of rows. Use that many folds, or fewer.", count=count))
     except GalaxyError as error:
         return Cell(failure=error.message)
     return None
+
+
+def _plan(test: str | None, folds: int) -> TestPlan:
+    plan = TestPlan("cv", folds) if test is None else TestPlan.parse(test)
+    if plan.method not in ("cv", "split") or plan.order:
+        raise SpecError(tr("A comparison repeats a random test, such as cv:10 or split:66, not “{test}”.", test=test))
+    return plan
 
 
 def _check_settings(repeats: Any, folds: Any, alpha: Any) -> None:

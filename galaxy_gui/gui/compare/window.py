@@ -5,7 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QMessageBox, QProgressBar, QSplitter, QWidget
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QLineEdit,
+    QMessageBox,
+    QProgressBar,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
 
 from galaxy_gui.api.compare.comparison import EXPORT_FORMATS, Comparison
 from galaxy_gui.api.compare.running import MAX_REPEATS, WithSteps, compare
@@ -87,6 +96,7 @@ class CompareWindow(SideWindow):
             specs,
             repeats=self.repeats.value(),
             folds=self.folds.value(),
+            test=f"split:{self.share.value()}" if self.method.currentIndex() else None,
             measure=self.measure.currentData(),
             baseline=baseline if baseline in specs else None,
             scheduler=self.scheduler.text().strip() or None,
@@ -125,6 +135,14 @@ class CompareWindow(SideWindow):
 
     def _make_side(self) -> QWidget:
         self.repeats, self.folds = spin_box(tr("Repeats"), 1, MAX_REPEATS, 10), spin_box(tr("Folds"), 2, 1_000_000, 10)
+        self.method, self.share = combo_box(tr("Test")), spin_box(tr("Share that trains"), 1, 99, 66)
+        self.method.addItems([tr("Cross-validation"), tr("Percentage split")])
+        self.share.setSuffix("%")
+        amounts = QStackedWidget()
+        amounts.addWidget(panel(row(label(tr("Folds")), self.folds)))
+        amounts.addWidget(panel(row(label(tr("Train on")), self.share)))
+        amounts.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.method.currentIndexChanged.connect(amounts.setCurrentIndex)
         self.measure = combo_box(tr("Measure"))
         self.measure.addItem(tr("Automatic"), None)
         for name, measure in MEASURES.items():
@@ -133,7 +151,8 @@ class CompareWindow(SideWindow):
         self.scheduler.setAccessibleName(tr("Scheduler"))
         self.scheduler.setToolTip(tr("The address of a dask scheduler that you trust, such as tcp://127.0.0.1:8786."))
         form = QFormLayout()
-        form.addRow(tr("Repeats"), row(self.repeats, label(tr("Folds")), self.folds))
+        form.addRow(tr("Test"), self.method)
+        form.addRow(tr("Repeats"), row(self.repeats, amounts))
         form.addRow(tr("Measure"), self.measure)
         form.addRow(tr("Scheduler"), self.scheduler)
         self.obstacle = NoticeBar(narrow=True, closable=False)
@@ -225,7 +244,12 @@ class CompareWindow(SideWindow):
         self.data.set_entries(run.data)
         self.learners.set_specs(run.specs)
         self.repeats.setValue(run.result.experiment.repeats)
-        self.folds.setValue(run.result.experiment.folds)
+        split = run.result.experiment.split
+        self.method.setCurrentIndex(split is not None)
+        if split is None:
+            self.folds.setValue(run.result.experiment.folds)
+        else:
+            self.share.setValue(round(split))
         self._show_run(run)
 
     def _show_run(self, run: ComparisonRun) -> None:
