@@ -37,12 +37,22 @@ def weka(capsys, tmp_path, monkeypatch):
                 " 3 2 | b = no",
             ],
         ),
-        (f"OneR -t {WEATHER} -m a.cost -o -no-cv", ["Total Cost                              12"]),
+        (
+            f"OneR -t {WEATHER} -m a.cost -o -no-cv",
+            ["=== Evaluation Cost Matrix ===", " 0 1", " 5 0", "Total Cost                              12"],
+        ),
         ("ZeroR -t sample:cpu -split-percentage 66", ["Mean absolute error                     83.8529"]),
         ("ZeroR -t sample:cpu -p 1,2", ["        2    116        107.947     -8.053 (38,4000)"]),
         (f"OneR -t {WEATHER} -T {WEATHER} -p 0", ["        3      1:yes      1:yes       1"]),
         (f"SimpleKMeans -t {WEATHER} -c last", ["Incorrectly clustered instances :\t6.0\t 42.8571 %"]),
         ("SimpleKMeans -t sample:iris", ["0      100 ( 67%)"]),
+        (
+            "EM -N 2 -t sample:iris -T sample:iris",
+            [
+                *("=== Clustering stats for training data ===", "Log likelihood: -3.06314"),
+                *("=== Clustering stats for testing data ===", "Log likelihood: -3.06314"),
+            ],
+        ),
         (
             "Apriori -t sample:weather.nominal -N 2",
             ["1. outlook=overcast 4 ==> play=yes 4    <conf:(1)> lift:(1.56) lev:(0.1) [1] conv:(1.43)"],
@@ -52,6 +62,22 @@ def weka(capsys, tmp_path, monkeypatch):
 def test_it_prints_wekas_lines(weka, line, expected):
     printed = [each.rstrip() for each in weka(line).splitlines()]
     assert [each for each in printed if each in expected] == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "printed"),
+    [
+        ("0 1.5 5 0", " 0    1.5 \n 5    0   "),
+        ("0 100 1000 0", "   0 100\n 1000   0"),
+        ("0 0.5 0.25 0", " 0 0.5\n 0.25 0"),
+        ("-12 2.345 3 0", " -12      2.35\n   3      0   "),
+        ("-10 1 1 0", " -10   1\n   1   0"),
+        ("0 2.999 1 0", " 0 3\n 1 0"),
+    ],
+)
+def test_the_cost_matrix_is_laid_out_as_wekas(weka, tmp_path, cells, printed):
+    (tmp_path / "a.cost").write_text(f"2 2 {cells}")
+    assert f"=== Evaluation Cost Matrix ===\n\n{printed}\n\n" in weka(f"ZeroR -t {WEATHER} -m a.cost -p 0")
 
 
 def test_a_batch_is_scaled_as_the_first_file_was(weka, tmp_path):

@@ -52,6 +52,20 @@ def scores(found: ClassScores | NumberScores, target: Attribute, losses: Floats 
     return "\n\n\n".join(["\n".join(f"{name:<35}{text}" for name, text in lines.items()), *tables])
 
 
+def cost_matrix(losses: Floats) -> str:
+    """Whole numbers, unless one is a hundredth or more from that. A minus sign counts as a digit."""
+    has_fractions = (abs(losses - losses.round()) >= 0.01).any()
+    largest = max(losses.max(), -11 * losses.min()) or 1
+    width = int(math.log(largest) / math.log(10) + (4 if has_fractions else 1))
+
+    def cell(value: float) -> str:
+        if not has_fractions:
+            return f"{value:z{max(width, 1)}.0f}"
+        return _padded(value, width, 2) if width > 3 else _number(value, 2)
+
+    return "\n".join("".join(" " + cell(value) for value in row) for row in losses.tolist())
+
+
 def _by_class(found: ClassScores, target: Attribute) -> str:
     def line(start: str, cells: Sequence[str], end: str) -> str:
         padded = (cell.ljust(max(9, len(name) + 2)) for cell, name in zip(cells, _BY_CLASS, strict=True))
@@ -112,9 +126,7 @@ def clusters(found: dict[str, Any], class_name: str) -> str:
     cells = [[_number(each) if isinstance(each, float) else str(each) for each in own] for own in found["centres"]]
     centres = [("Attribute", *numbers), *zip(found["attributes"], *cells, strict=True)]
     parts += ["Final cluster centroids:\n" + aligned(centres), "=== Clustering stats for training data ==="]
-    parts += ["Clustered Instances"]
-    shares = [int(100 * size / sum(sizes) + 0.5) for size in sizes]
-    parts += ["\n".join(f"{number} {size:>8} ({shares[number]:>3}%)" for number, size in enumerate(sizes) if size)]
+    parts += _cluster_stats(found)
     if paired := found.get("classes_to_clusters"):
         rows = zip(paired["counts"], paired["classes"], strict=True)
         table = [(*numbers, "<-- assigned to cluster")]
@@ -127,7 +139,25 @@ def clusters(found: dict[str, Any], class_name: str) -> str:
             "\n".join(f"Cluster {number} <-- {label or 'No class'}" for number, label in enumerate(paired["paired"])),
             f"Incorrectly clustered instances :\t{wrong:.1f}\t{_padded(100 * share, 8)} %",
         ]
+    if "test" in found:
+        parts += ["=== Clustering stats for testing data ===", *_cluster_stats(found["test"])]
     return "\n" + "\n\n".join(filter(None, parts)) + "\n\n"
+
+
+def _cluster_stats(found: dict[str, Any]) -> list[str]:
+    sizes, total = found["sizes"], sum(found["sizes"])
+    width = len(f"{total:.0f}")
+    lines = (
+        f"{number:>{len(str(len(sizes)))}}      {size:>{width}.0f} ({int(100 * size / total + 0.5):>3}%)"
+        for number, size in enumerate(sizes)
+        if size
+    )
+    parts = ["\n".join(["Clustered Instances", *lines])]
+    if found["noise"]:
+        parts.append(f"Unclustered instances : {found['noise']:.0f}")
+    if found.get("log_likelihood") is not None:
+        parts.append(f"\nLog likelihood: {_number(found['log_likelihood'], 5)}")
+    return parts
 
 
 def rules(found: dict[str, Any], rows: int) -> str:

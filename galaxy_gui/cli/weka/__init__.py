@@ -19,7 +19,7 @@ _JAVAS_OWN = (*_CLASS_PATH, "-X", "--add-opens=", "weka.Run")
 _RUNS: dict[Family, tuple[Callable[..., Printed], str, str]] = {
     Family.LEARNER: (classifiers.classify, "-t -T -c -x -s -split-percentage -m -p", "-o -v -no-cv"),
     Family.FILTER: (unsupervised.apply_filter, "-i -o -c -r -s", "-b"),
-    Family.CLUSTERER: (unsupervised.find_clusters, "-t -c", ""),
+    Family.CLUSTERER: (unsupervised.find_clusters, "-t -T -c", ""),
     Family.RULE_MINER: (unsupervised.find_rules, "-t", ""),
 }
 

@@ -38,7 +38,7 @@ def apply_filter(step: Filter, flags: Flags) -> Printed:
 
 def find_clusters(clusterer: Clusterer, flags: Flags) -> Printed:
     data = flags.data("-t")
-    result = cluster(data, clusterer)
+    result = cluster(data, clusterer, test=flags.data("-T") if "-T" in flags.given else None)
     class_name = "" if data.schema.class_index is None else data.schema.target.name
     return weka_text.clusters(result.to_dict(), class_name), result.notes
 
