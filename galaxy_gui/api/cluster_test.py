@@ -35,8 +35,11 @@ class ClusterTest:
     def figures(self) -> tuple[Metric, ...]:
         return () if self.log_likelihood is None else (Metric(tr("Log-likelihood a test row"), self.log_likelihood),)
 
-    def table(self) -> TableView:
-        names = [*map(cluster_name, range(len(self.sizes) - 1)), *[tr("Noise")] * bool(self.sizes[-1])]
+    def table(self, given: tuple[str, ...]) -> TableView:
+        """`given` are the run's names. A split finds other clusters, which go by number."""
+        given = () if self.plan.method == "split" else given
+        names = [cluster_name(number, given) for number in range(len(self.sizes) - 1)]
+        names += [tr("Noise")] * bool(self.sizes[-1])
         sizes, captions = self.sizes[: len(names)], [f"{figure.label}: {figure.text}." for figure in self.figures()]
         if self.plan.method == "split":
             captions.append(tr("These clusters were found anew on the training part. The other pages show all rows."))

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from galaxy_gui.algorithms.filters.add_cluster import AddCluster
 from galaxy_gui.api.cluster_test import ClusterTest
@@ -11,32 +14,39 @@ from galaxy_gui.api.result import Result
 from galaxy_gui.api.trained import Predictor, read_like
 from galaxy_gui.core import jobs
 from galaxy_gui.core.capabilities import MAX_CLASSES
-from galaxy_gui.core.clusterer import Clusterer, ClusterModel, Partition
-from galaxy_gui.core.data.arrays import Array, Codes
+from galaxy_gui.core.clusterer import Clusterer, ClusterModel, Partition, checked_names
+from galaxy_gui.core.data.arrays import Array, Codes, Floats
 from galaxy_gui.core.data.cells import cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import cached_wording, tr, tr_n
+from galaxy_gui.core.runtime.public import public
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.steps.preparation import Preparation, prepare
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Metric, Page, RowsView, View, Working
+from galaxy_gui.core.views import Choice, Metric, Page, RowsView, TableView, View, Working
 from galaxy_gui.core.wording import aligned, listed
 from galaxy_gui.evaluation.agreement import Agreement, agreement
 from galaxy_gui.evaluation.silhouette import Silhouettes, silhouettes
 from galaxy_gui.evaluation.splits import TestPlan
 from galaxy_gui.registry import resolve
 from galaxy_gui.reports.clusters import quality
+from galaxy_gui.reports.clusters.dominance import dominance_notes
 from galaxy_gui.reports.clusters.figures import cluster_figures
-from galaxy_gui.reports.clusters.plot import cluster_page
+from galaxy_gui.reports.clusters.plot import ClusterPlane
 from galaxy_gui.reports.clusters.profile import Profile, cluster_sizes
 from galaxy_gui.reports.plain import view_text
 from galaxy_gui.reports.rows import with_added
 
 
 def cluster(
-    data: Source, clusterer: str | Clusterer = "kmeans", *, filters: Steps = (), test: "Source | None" = None
+    data: Source,
+    clusterer: str | Clusterer = "kmeans",
+    *,
+    filters: Steps = (),
+    test: "Source | None" = None,
+    names: Sequence[str] = (),
 ) -> "Clustering":
     """Find groups of similar rows.
 
@@ -47,6 +57,7 @@ def cluster(
         clusterer: A spec, such as "kmeans k=3".
         filters: Steps to run first, as specs, in order.
         test: Other rows to put into the clusters; or "split:66", to find clusters anew on 66% and place the rest.
+        names: What to call the clusters, in order. `Clustering.named` names them afterwards.
 
     Returns:
         A `Clustering`.
@@ -59,7 +70,7 @@ def cluster(
     with jobs.stage(0, 0.05, tr("Preparing the data")):
         source = load(data)
     if test is None:
-        return _clustered(algorithm, source, steps)
+        return _clustered(algorithm, source, steps).named(names)
     if isinstance(test, str) and test.partition(":")[0] == "split":
         plan = TestPlan.parse(test)
         fold = plan.folds(source, in_weka_order=True)[0]
@@ -73,7 +84,7 @@ def cluster(
         model = result.model
     rows = model._prepared(rows)
     notes = tuple(dict.fromkeys((*result.notes, *rows.notes)))
-    return replace(result, test=ClusterTest.of(plan, model.model, rows), notes=notes)
+    return replace(result, test=ClusterTest.of(plan, model.model, rows), notes=notes).named(names)
 
 
 def _clustered(algorithm: Clusterer, source: Dataset, steps: tuple[Filter, ...]) -> "Clustering":
@@ -99,6 +110,7 @@ def _scored(algorithm: Clusterer, preparation: Preparation, partition: Partition
             notes.insert(0, Note(text))
     elif data.schema.has_classes and max(len(data.schema.target.labels), model.count) <= MAX_CLASSES:
         compared = agreement(data, partition.labels, model.count)
+    notes += dominance_notes(algorithm, partition, data)
     if found.is_sampled:
         notes.append(Note(tr("Silhouettes were worked out on a sample of {count} rows.", count=len(found.rows))))
     return Clustering(
@@ -159,6 +171,8 @@ class Clustering(Result):
 
     Attributes:
         labels: Each row's cluster, from 0. Noise is -1.
+        names: What the clusters are called.
+        outlier_scores: How unusual each row is, from 0 to 1, by an isolation forest.
         model: The `TrainedClusterer`, which places new rows.
         partition: The `Partition`, with the centres.
         test: The sizes of the clusters among test rows, if there were any.
@@ -181,6 +195,36 @@ class Clustering(Result):
         return self.partition.labels
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return self.partition.model.names
+
+    @public
+    def named(self, names: Sequence[str]) -> "Clustering":
+        """The same run with these names for its clusters, in order. A blank name leaves a cluster its number."""
+        model = self.partition.model
+        if isinstance(names, str) or len(names) > model.count:
+            message = tr_n("Give a list of at most {n} name.", "Give a list of at most {n} names.", model.count)
+            raise SpecError(message)
+        given = checked_names(names)
+        model = replace(model, given_names=given if any(given) else ())
+        return replace(self, partition=replace(self.partition, model=model))
+
+    @property
+    def outlier_scores(self) -> Floats:
+        return self._plane.outlier_scores
+
+    @cached_property
+    def _plane(self) -> ClusterPlane:
+        return ClusterPlane(self.partition, self._data)
+
+    @public
+    def view(self, key: str) -> View:
+        """Also "tsne" and "outliers", which take further work."""
+        if key == "tsne":
+            return self._plane.map("clusters")
+        return self._plane.plot(key) if key == "outliers" else super().view(key)
+
+    @property
     def model(self) -> TrainedClusterer:
         preparation = self.preparation
         return TrainedClusterer(
@@ -188,6 +232,7 @@ class Clustering(Result):
             steps=preparation.steps,
             source=preparation.source,
             transforms=preparation.settled,
+            reshaping=preparation.reshaping,
             model=self.partition.model,
         )
 
@@ -213,7 +258,8 @@ class Clustering(Result):
     def as_step(self) -> Filter:
         """The step that adds these clusters to the data as a column."""
         used_class = self.partition.model.saw_class_of(self._data.schema)
-        return AddCluster(clusterer=replace(self.algorithm, use_class="yes") if used_class else self.algorithm)
+        clusterer = replace(self.algorithm, use_class="yes") if used_class else self.algorithm
+        return AddCluster(clusterer=clusterer, names=self.partition.model.given_names)
 
     @property
     @cached_wording
@@ -230,19 +276,27 @@ class Clustering(Result):
         added = _answer_columns(self.partition.model, self._data, self.labels)
         return RowsView(key="rows", title=tr("Rows"), data=with_added(self._data, added), added=len(added))
 
+    def _row_views(self, outliers: int) -> tuple[View, ...]:
+        """With outlier scores, the most unusual rows come first."""
+        view = self.rows()
+        if not outliers:
+            return (view,)
+        data = with_added(view.data, [(Attribute("outlier_score"), self.outlier_scores)])
+        return (replace(view, data=data.take(np.argsort(-self.outlier_scores, kind="stable")), added=view.added + 1),)
+
     def working(self) -> tuple[Working, ...]:
         working = self.algorithm.explain(self.partition, self._data)
         return () if working is None else (working,)
 
     def _pages(self) -> Sequence[Page]:
         partition, data, compared = self.partition, self._data, self.agreement
-        pages = [cluster_page(partition, data, compared is not None), *partition.model.pages(data)]
+        pages = [self._plane.page(compared is not None), *partition.model.pages(data)]
         if partition.model.count:
             pages.append(Page(key="centres", title=tr("Centres"), build=self._centre_views, stacked=True))
         if type(partition.model).tables is not ClusterModel.tables:
             pages.append(Page(key="model", title=tr("Model"), build=partition.model.tables, stacked=True))
         if (test := self.test) is not None:
-            pages.append(Page(key="test", title=tr("Test"), build=lambda: (test.table(),)))
+            pages.append(Page(key="test", title=tr("Test"), build=lambda: (test.table(self.names),)))
         if compared is not None:
             table = quality.classes_table
             pages.append(Page(key="classes", title=tr("Classes"), build=lambda: (table(compared, partition, data),)))
@@ -256,17 +310,26 @@ class Clustering(Result):
             pages.append(Page(key="sweep", title=tr("Choose k"), build=lambda: sweep(self.algorithm, partition, data)))
         if self.algorithm.shows_working:
             pages.append(Page(key="working", title=tr("Working"), build=self.working))
-        return (*pages, Page(key="rows", title=tr("Rows"), build=lambda: (self.rows(),)))
+        scored = Choice("outliers", tr("Outliers first, with their scores"))
+        return (*pages, Page(key="rows", title=tr("Rows"), build=self._row_views, choices=(scored,)))
+
+    @cached_property
+    def _profile(self) -> Profile:
+        return Profile(self.partition, self._data)
+
+    def overview(self) -> TableView:
+        """Each cluster's size, silhouette and what sets it apart."""
+        return self._profile.overview(self.silhouettes.by_cluster(self.partition.model.count))
 
     def _centre_views(self) -> tuple[View, ...]:
-        profile = Profile(self.partition, self._data)
-        by_cluster = self.silhouettes.by_cluster(self.partition.model.count)
-        return profile.overview(by_cluster), profile.centres(), profile.heatmap()
+        profile = self._profile
+        means = [profile.table()] if profile.adds_to_centres else []
+        return self.overview(), profile.heatmap(), profile.centres(), *means
 
     def _sections(self) -> Sequence[tuple[str, str]]:
         parts = [(tr("Summary"), aligned([(figure.label, figure.text) for figure in self.compared_figures()]))]
-        views = list(self._centre_views()[:2]) if self.partition.model.count else []
-        views += [*self.partition.model.tables(), *([self.test.table()] if self.test else [])]
+        views = [view for view in self._centre_views() if not view.is_picture] if self.partition.model.count else []
+        views += [*self.partition.model.tables(), *([self.test.table(self.names)] if self.test else [])]
         if self.agreement is not None:
             views.append(quality.classes_table(self.agreement, self.partition, self._data))
         return parts + [(view.title, f"{view_text(view)}\n\n{view.caption}".rstrip()) for view in views]
@@ -279,9 +342,11 @@ class Clustering(Result):
         ]
         figures = {
             "attributes": list(partition.model.schema.names),
+            "names": list(self.names),
             "sizes": sizes,
             "noise": noise,
             "centres": [list(centre) for centre in zip(*columns, strict=True)],
+            "profile": self._profile.to_list(),
             "sse": partition.sse,
             "iterations": partition.iterations,
             "silhouette": self.silhouettes.mean,

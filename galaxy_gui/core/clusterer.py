@@ -1,6 +1,8 @@
 """Clusterers, which group rows with no class to guide them, and the models that they make."""
 
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, ClassVar, Literal
 
@@ -10,7 +12,7 @@ from galaxy_gui.core.algorithm import Algorithm, Family
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, Note
+from galaxy_gui.core.errors import DataError, Note, SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option, OptionField, Picks
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
@@ -20,9 +22,20 @@ from galaxy_gui.core.views import Page, TableView, Working
 NOISE = -1
 
 
-def cluster_name(number: int) -> str:
-    """It is data, so it is never translated."""
-    return f"cluster{number + 1}"
+def cluster_name(number: int, given: Sequence[str] = ()) -> str:
+    """The given name, or else one by number. It is data, so it is never translated."""
+    return (given[number] if number < len(given) else "") or f"cluster{number + 1}"
+
+
+def checked_names(given: Sequence[str]) -> tuple[str, ...]:
+    """Names that can be the labels of one column. A blank one leaves a cluster its number."""
+    names = tuple(" ".join(name.split()) for name in given)
+    full = [cluster_name(number, names) for number in range(len(names))]
+    for number, name in enumerate(full):
+        is_later_number = re.fullmatch(r"cluster[1-9][0-9]{0,8}", name) and int(name[7:]) > len(names)
+        if name in full[:number] or name == "noise" or is_later_number:
+            raise SpecError(tr("The name “{name}” is taken. Give each cluster its own.", name=name))
+    return names
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -34,6 +47,7 @@ class ClusterModel(ABC):
     Attributes:
         schema: The attributes that took part.
         count: The number of clusters.
+        given_names: The user's names for them, if any.
 
     Example:
         >>> result = gx.cluster(gx.sample("iris"), "kmeans k=3")
@@ -46,6 +60,7 @@ class ClusterModel(ABC):
 
     schema: Schema
     count: int
+    given_names: tuple[str, ...] = ()
 
     @abstractmethod
     def assign(self, data: Dataset) -> Codes:
@@ -81,7 +96,7 @@ class ClusterModel(ABC):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(map(cluster_name, range(self.count)))
+        return tuple(cluster_name(number, self.given_names) for number in range(self.count))
 
     def column(self, labels: Codes, name: str = "cluster") -> tuple[Attribute, Array]:
         names = (*self.names, "noise") if self.finds_noise else self.names

@@ -97,7 +97,8 @@ def _command(recipe: _Recipe) -> str:
         words += _flag("filter", step)
     words += _flag("learner", recipe.spec)
     for name, value in recipe.arguments.items():
-        words += _flag(f"{name}-file" if isinstance(value, Path) else name, None if value is True else str(value))
+        text = value_text(value) if isinstance(value, tuple) else str(value)
+        words += _flag(f"{name}-file" if isinstance(value, Path) else name, None if value is True else text)
     command = " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, words))
     if len(command.encode(errors="replace")) > _LONGEST_COMMAND:
         raise LimitError(tr("This run's steps are too long for a command. Copy it as Python instead."))
@@ -183,9 +184,12 @@ def _exact_spec(algorithm: Algorithm) -> str:
 
 def _arguments(run: Run) -> dict[str, Any]:
     result = run.result
-    if isinstance(result, Clustering) and result.test is not None:
+    if isinstance(result, Clustering):
+        names = {"names": given} if (given := result.partition.model.given_names) else {}
+        if result.test is None:
+            return names
         plan = result.test.plan
-        return {"test": _test_file(run, plan.description) if plan.method == "file" else plan.spec}
+        return {"test": _test_file(run, plan.description) if plan.method == "file" else plan.spec, **names}
     if not isinstance(result, Evaluation):
         return {}
     arguments: dict[str, Any] = {"test": result.plan.spec, "seed": result.plan.seed}

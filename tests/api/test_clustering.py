@@ -90,10 +90,10 @@ def test_the_plot_opens_on_principal_components_and_takes_any_attributes():
 
 def test_the_centres_page_says_what_sets_each_cluster_apart():
     data = table(None, age=[20, 22, 60, 62], flat=[1] * 4, home=["city", "city", "farm", "farm"])
-    overview, centres, heatmap = page(gx.cluster(data, "kmeans centres=0,1,city;99,1,farm"), "centres").views()
-    assert overview.columns[-1].values == ["home = city, low age", "home = farm, high age"]
+    overview, heatmap, centres, _ = page(gx.cluster(data, "kmeans centres=0,1,city;99,1,farm"), "centres").views()
+    assert overview.columns[-1].values == ["home = city (100%), low age", "home = farm (100%), high age"]
     assert view_text(centres).splitlines()[1].split() == ["age", "41", "21", "61"]
-    np.testing.assert_allclose(heatmap.values[:, 1], [20 / np.std([20, 22, 60, 62]), 0, 1])
+    np.testing.assert_allclose(heatmap.values[:, 1], [20 / np.std([20, 22, 60, 62]), 0, -1])
 
 
 @pytest.mark.parametrize("spec", ["kmeans restarts=2", "hierarchical"])

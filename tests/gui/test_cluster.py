@@ -1,4 +1,10 @@
+import numpy as np
+import pandas as pd
 from PySide6.QtCore import QPoint, Qt
+
+import galaxy_gui as gx
+from galaxy_gui.gui.tabs.cluster.names_dialog import NamesDialog
+from galaxy_gui.workspace.scripts import command_script
 
 
 def test_three_clusters_are_plotted_in_two_clicks_and_every_page_opens(user):
@@ -85,3 +91,26 @@ def test_use_training_set_gives_wekas_key(user):
     assert not tab.start_button.isEnabled()
     tab.mode_panel.modes.setCurrentText("Classes to clusters evaluation")
     assert user.run().agreement.right == 100
+
+
+def test_leaving_out_what_decides_the_clusters_and_naming_them(user, tmp_path):
+    age, spend = np.random.default_rng(0).uniform(20, 70, (2, 100))
+    gx.save(gx.load(pd.DataFrame({"sex": ["f", "m"] * 50, "age": age, "spend": spend})), tmp_path / "mall.csv")
+    user.drop(tmp_path / "mall.csv")
+    tab = user.go_to("Cluster")
+    user.run("kmeans k=4 use_class=yes")
+    user.press("Leave it out")
+    assert tab.result_pane.results[0].algorithm.ignore == ("sex",)
+    user.click(tab.name_button)
+    dialog = tab.findChild(NamesDialog)
+    for line in dialog.lines[:2]:
+        user.type_into(line, "Big & old")
+    user.press("Apply", dialog)
+    assert "is taken" in user.sees(dialog)
+    user.type_into(dialog.lines[1], "Rest")
+    user.press("Apply", dialog)
+    assert tab.display.view.layers[0].group_names == ("Big & old", "Rest", "cluster3", "cluster4")
+    assert """--names '"Big & old",Rest,"",""'""" in command_script(tab.run_list.selected_runs)
+    user.session.undo()
+    user.wait()
+    assert user.session.runs.all[-1].result.names[0] == "cluster1"

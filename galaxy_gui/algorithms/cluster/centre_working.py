@@ -46,9 +46,14 @@ class MethodWording:
 
 
 def centre_working(
-    data: Dataset, training: TrainingPoints, rounds: Iterable[Round], words: MethodWording, start_text: str
+    data: Dataset,
+    training: TrainingPoints,
+    rounds: Iterable[Round],
+    words: MethodWording,
+    start_text: str,
+    names: tuple[str, ...],
 ) -> Working:
-    board, steps, waiting = _Board(data, training, words), [], None
+    board, steps, waiting = _Board(data, training, words, names), [], None
     for number, turn in enumerate(rounds, 1):
         if number == 1:
             steps.append(board.start(turn.before, start_text))
@@ -81,8 +86,8 @@ def centre_working(
 class _Board:
     """Draws the steps, and remembers where each centre has been."""
 
-    def __init__(self, data: Dataset, training: TrainingPoints, words: MethodWording) -> None:
-        self._data, self._cloud, self._words = data, training, words
+    def __init__(self, data: Dataset, training: TrainingPoints, words: MethodWording, names: tuple[str, ...]) -> None:
+        self._data, self._cloud, self._words, self._final_names = data, training, words, names
         self._projection = Projection(data, training.space.names, training.space.scaled)
         self._drawn = some_rows(len(data), _MOST_DRAWN_ROWS)
         self._x, self._y = self._projection.scatter(data.take(self._drawn), *self._projection.best)
@@ -120,6 +125,11 @@ class _Board:
         )
         return WorkingStep(heading, " ".join(sentences), tuple(formulas), views)
 
+    def _names(self, centres: Floats) -> tuple[str, ...]:
+        """While there are centres yet to be dropped, their numbers are not those of the final clusters."""
+        given = self._final_names if len(centres) == len(self._final_names) else ()
+        return tuple(cluster_name(number, given) for number in range(len(centres)))
+
     def _row_name(self, row: int) -> str:
         if self._identifier is None:
             return tr("Row {number}", number=self._data.row_ids[row] + 1)
@@ -130,36 +140,31 @@ class _Board:
         ground = self._cloud.ground
         row, centres = ground.rows(self._cloud.points.matrix(self._listed[:1])), turn.before[:_MOST_WORKED_CLUSTERS]
         return [
-            f"{tr('{row} to {centre}', row=self._row_name(0), centre=cluster_name(number))}: {formula}"
+            f"{tr('{row} to {centre}', row=self._row_name(0), centre=self._names(turn.before)[number])}: {formula}"
             for number, formula in enumerate(distance_formulas(ground.space, row, ground.rows(centres)))
         ]
 
     def _moves(self, turn: Round) -> list[str]:
-        formulas = []
+        formulas, names = [], self._names(turn.after)
         for cluster in range(min(len(turn.after), _MOST_WORKED_CLUSTERS)):
             rows, centre = np.flatnonzero(turn.labels == cluster), turn.after[cluster : cluster + 1]
-            members = Members(cluster_name(cluster), self._cloud, rows, self._cloud.ground.rows(centre), self._row_name)
+            members = Members(names[cluster], self._cloud, rows, self._cloud.ground.rows(centre), self._row_name)
             formulas += self._words.formulas(members)
         return formulas
 
     def _distance_table(self, turn: Round) -> TableView:
-        centres = Placed.of(turn.before[:_MOST_LISTED_CLUSTERS])
+        centres, names = Placed.of(turn.before[:_MOST_LISTED_CLUSTERS]), self._names(turn.before)
         distances = self._cloud.space.distances(self._cloud.points.take(self._listed), centres)
         columns = (
             Column(tr("Row"), [self._row_name(row) for row in self._listed.tolist()]),
-            *(
-                Column(tr("To {centre}", centre=cluster_name(number)), values)
-                for number, values in enumerate(distances)
-            ),
-            Column(
-                tr("Goes to"), [cluster_name(number) for number in np.flatnonzero(turn.kept)[turn.labels[self._listed]]]
-            ),
+            *(Column(tr("To {centre}", centre=names[number]), values) for number, values in enumerate(distances)),
+            Column(tr("Goes to"), [names[number] for number in np.flatnonzero(turn.kept)[turn.labels[self._listed]]]),
         )
         return TableView(key="distances", title=tr("Distances and assignments"), columns=columns)
 
     def _centre_table(self, centres: Floats, title: str, sizes: Array | None = None) -> TableView:
         rows = self._cloud.ground.rows(centres[:_MOST_LISTED_CLUSTERS])
-        columns = [Column(tr("Cluster"), [cluster_name(number) for number in range(len(rows))])]
+        columns = [Column(tr("Cluster"), self._names(centres)[: len(rows)], is_text=True)]
         for attribute in rows.schema.attributes[:MOST_TERMS]:
             columns.append(Column(attribute.name, [short_cell_text(attribute, v) for v in rows.column(attribute.name)]))
         if sizes is not None:
@@ -172,7 +177,7 @@ class _Board:
 
     def _plot(self, labels: Array | None, title: str) -> PlotView:
         clusters = np.arange(len(self.trails))
-        names, groups = tuple(map(cluster_name, clusters.tolist())), None if labels is None else labels[self._drawn]
+        names, groups = self._names(self.trails), None if labels is None else labels[self._drawn]
         rows = Points(
             x=self._x,
             y=self._y,
@@ -185,6 +190,6 @@ class _Board:
             Line(x=x, y=y, colour=colour, dashed=True) for colour, (x, y) in enumerate(self.trails[:_MOST_STEPS])
         ]
         x, y = self.trails[:, :, -1].T
-        centres = Points(x=x, y=y, groups=clusters, group_names=names, prominent=True, describe=cluster_name)
+        centres = Points(x=x, y=y, groups=clusters, group_names=names, prominent=True, describe=names.__getitem__)
         across, up = map(self._projection.axis, self._projection.best)
         return PlotView(key="trails", title=title, x=across, y=up, layers=(rows, *trails, centres))

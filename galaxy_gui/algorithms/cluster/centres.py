@@ -204,7 +204,7 @@ class CentreClusterer(Clusterer):
         assert isinstance(model, CentreModel)
         training = model.training(rows)
         steps = rounds(training, model.start, self._mover, self.max_iterations)
-        return centre_working(rows, training, steps, self._commentary, self._start_text(model))
+        return centre_working(rows, training, steps, self._commentary, self._start_text(model), model.names)
 
     def _start_text(self, model: CentreModel) -> str:
         if self.centres:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from galaxy_gui.algorithms.cluster.auto_radius import above_bend, better_core_share, rounded_up, trial_rows
 from galaxy_gui.algorithms.cluster.density_links import chained
 from galaxy_gui.algorithms.cluster.imputed_space import TrainingPoints
 from galaxy_gui.algorithms.cluster.nearest_row import NearestRowModel
@@ -16,7 +17,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.clusterer import Clusterer, Partition
-from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.arrays import Codes, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
@@ -28,8 +29,6 @@ from galaxy_gui.core.views import Axis, Guide, Line, Page, PlotView, View
 # In a few dimensions the search skips nearly all pairs of rows. In more, it may have to measure them all.
 FEW_INPUTS, MAX_FLAT_ROWS, MAX_GAPS = 5, 5_000_000, 10**12
 _CURVE_POINTS = 2000
-# At the bend itself, chance gaps break even clusters into crumbs. A ball with this much more room bridges them.
-_ROOM = 3
 
 
 @stored("cluster-density")
@@ -79,7 +78,7 @@ class Dbscan(Clusterer):
         float | None,
         Option(
             mark("Radius"),
-            mark("Rows this near are neighbours. With none, it is set a little above the bend of the k-distance plot."),
+            mark("Rows this near are neighbours. With none, several are tried, from the k-distance plot."),
             automatic=True,
             minimum=0,
         ),
@@ -108,7 +107,31 @@ class Dbscan(Clusterer):
         curve = np.sort(reaches)[
             np.linspace(0, len(training) - 1, min(len(training), _CURVE_POINTS)).round().astype(int)
         ]
-        radius = _radius(curve, training.points.width) if self.eps is None else self.eps
+        radius, notes = self.eps, []
+        if radius is None:
+            with jobs.stage(0.5, 0.5):
+                radius, note = self._automatic_radius(training, reaches, curve)
+            notes.append(note)
+        model, labels = self._clustered(training, reaches, radius, curve)
+        return training.partition(model, labels, notes=notes + self._remarks(model), facts={"eps": radius})
+
+    def _automatic_radius(self, training: TrainingPoints, reaches: Floats, curve: Floats) -> tuple[float, Note]:
+        """On large data a sample says what share of the rows should be cores, which gives the radius for all."""
+        share = None
+        if (rows := trial_rows(training)) is not None:
+            own = reaches if len(rows) == len(training) else _k_distances(rows, self.min_points)
+            share = better_core_share(rows, own, lambda radius: self._clustered(rows, own, radius, curve)[1])
+        if share is None:
+            radius = above_bend(curve, training.points.width)
+            text = mark("The radius, {value}, was set a little above the bend of the k-distance plot.")
+        else:
+            radius = rounded_up(float(np.quantile(reaches, share)))
+            text = mark("Of the radii tried, {value} parts the rows most clearly. A larger one leaves less noise.")
+        return radius, Note(tr(text, value=short_number(radius)))
+
+    def _clustered(
+        self, training: TrainingPoints, reaches: Floats, radius: float, curve: Floats
+    ) -> tuple[DensityModel, Codes]:
         is_core = (reaches <= radius * TIED) & (len(training) >= self.min_points)
         cores = training.take(np.flatnonzero(is_core))
         firsts, which = cores.points.distinct()
@@ -116,7 +139,7 @@ class Dbscan(Clusterer):
         with jobs.stage(0.5, 0.9):
             core_labels = chained(cores, radius)
         model = DensityModel(
-            schema=data.schema,
+            schema=training.ground.schema,
             count=int(core_labels.max(initial=-1)) + 1,
             ground=training.ground,
             members=cores.points.matrix(),
@@ -129,15 +152,10 @@ class Dbscan(Clusterer):
         labels[is_core] = core_labels[which]
         with jobs.stage(0.9, 1):
             labels[~is_core] = model.nearest_labels(training.points.take(np.flatnonzero(~is_core)))
-        return training.partition(model, labels, notes=self._remarks(model), facts={"eps": radius})
+        return model, labels
 
     def _remarks(self, model: DensityModel) -> list[Note]:
         texts = []
-        if self.eps is None:
-            radius = short_number(model.reach)
-            texts.append(
-                tr("The radius, {value}, was set a little above the bend of the k-distance plot.", value=radius)
-            )
         if not model.count:
             texts.append(tr("No row has enough neighbours, so all are noise. Raise eps, or lower min_points."))
         elif model.count == 1:
@@ -152,13 +170,3 @@ def _k_distances(training: TrainingPoints, k: int) -> Floats:
         return distances
 
     return training.index().nearest(training.points, k, farthest)
-
-
-def _radius(curve: Floats, dimensions: int) -> float:
-    """From the bend, where the curve lies farthest below the line between its ends. Rounded up to three figures."""
-    bend = curve[(np.linspace(curve[0], curve[-1], len(curve)) - curve).argmax()]
-    radius = float(bend * _ROOM ** (1 / dimensions))
-    if not radius:
-        return 0.0
-    unit = 10.0 ** (np.floor(np.log10(radius)) - 2)
-    return float(f"{np.ceil(radius / unit / TIED) * unit:.3g}")

@@ -8,7 +8,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.cluster.imputed_space import ImputedSpace, ImputedSpaceModel, TrainingPoints
 from galaxy_gui.algorithms.encoding import label_counts
-from galaxy_gui.core.clusterer import Partition, cluster_name
+from galaxy_gui.core.clusterer import Partition
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Codes, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
@@ -103,7 +103,7 @@ class Densities:
         """Whether a number is constant in a cluster, and so large that sums of squares would give it a deviation."""
         return bool(((self.deviations == values.deviations) & (np.abs(self.means) > 50)).any())
 
-    def table(self, schema: Schema, title: str) -> TableView:
+    def table(self, schema: Schema, clusters: tuple[str, ...]) -> TableView:
         """Laid out as WEKA's, with a column for each cluster."""
         lines = [("", tr("share of rows"), self.shares)]
         numbers, starts = zip(self.means.T, self.deviations.T, strict=True), iter(label_starts(schema))
@@ -118,10 +118,15 @@ class Densities:
         columns = (
             Column(tr("Attribute"), names, is_text=True),
             Column(tr("Figure"), kinds, is_text=True),
-            *(Column(cluster_name(number), own, ".4f") for number, own in enumerate(np.transpose(cells))),
+            *(Column(clusters[number], own, ".4f") for number, own in enumerate(np.transpose(cells))),
         )
         caption = tr("The count of each label has had 1 added, so that no label is impossible.")
-        return TableView(key="densities", title=title, columns=columns, caption=caption * bool(schema.coded.any()))
+        return TableView(
+            key="densities",
+            title=tr("Each cluster's distributions"),
+            columns=columns,
+            caption=caption * bool(schema.coded.any()),
+        )
 
 
 @stored("cluster-density-model")
@@ -171,7 +176,7 @@ class DensityModel(ImputedSpaceModel):
         return training.partition(self, labels, centres, notes, iterations=iterations, facts=facts)
 
     def tables(self) -> tuple[TableView, ...]:
-        return (self.densities.table(self.schema, tr("Each cluster's distributions")),)
+        return (self.densities.table(self.schema, self.names),)
 
 
 def empty_cluster_notes(labels: Codes, count: int) -> list[Note]:

@@ -241,13 +241,13 @@ class ExpectationMaximisation(Clusterer):
         assert isinstance(model, DensityEMModel | MixtureModel)
         filled = model.ground.rows(model.ground.points(data).matrix()).replace(row_ids=data.row_ids)
         if isinstance(model, MixtureModel):
-            return em_working(filled, model.estimates(data, partition.iterations or 0))
-        values, title = Values.of(data, model.ground), tr("Each cluster's distributions")
+            return em_working(filled, model.estimates(data, partition.iterations or 0), model.names)
+        values, names = Values.of(data, model.ground), model.names
         estimates = (
-            Estimate(each.shares, likelihood, partial(each.table, model.schema, title), partial(each.judged, values))
+            Estimate(each.shares, likelihood, partial(each.table, model.schema, names), partial(each.judged, values))
             for each, likelihood in self._density_em.iterations(values, model.start)
         )
-        return in_thread(lambda: em_working(filled, estimates))
+        return in_thread(lambda: em_working(filled, estimates, names))
 
     def _best_count(self, training: TrainingPoints, data: Dataset, encoding: Encoding, most: int) -> MixtureFit:
         width, (rows, firsts) = len(encoding) or 1, _distinct_blocks(training, data, encoding, most)

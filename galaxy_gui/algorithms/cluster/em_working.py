@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.algorithms.distances.projection import Projection
-from galaxy_gui.core.clusterer import cluster_name
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
@@ -29,9 +28,9 @@ class Estimate:
     judged: Callable[[], tuple[Floats, Floats]]
 
 
-def em_working(data: Dataset, estimates: Iterable[Estimate]) -> Working:
+def em_working(data: Dataset, estimates: Iterable[Estimate], names: tuple[str, ...]) -> Working:
     """`data` has the inputs, with missing values filled in."""
-    board, (first, *rest) = _Board(data), estimates
+    board, (first, *rest) = _Board(data, names), estimates
     text = tr("k-means gives the first clusters. Each has a share of the rows, and a distribution of every attribute.")
     steps = [WorkingStep(tr("Start"), text, views=(first.table(),))]
     for number, (before, after) in enumerate(zip([first, *rest], rest, strict=False), 1):
@@ -55,8 +54,8 @@ def em_working(data: Dataset, estimates: Iterable[Estimate]) -> Working:
 
 
 class _Board:
-    def __init__(self, data: Dataset) -> None:
-        self._data, self._drawn = data, some_rows(len(data), _MOST_DRAWN_ROWS)
+    def __init__(self, data: Dataset, names: tuple[str, ...]) -> None:
+        self._data, self._names, self._drawn = data, names, some_rows(len(data), _MOST_DRAWN_ROWS)
         self._projection = Projection(data, data.schema.names, True)
         self._places = self._projection.scatter(data.take(self._drawn), *self._projection.best)
         self._rows = [tr("Row {number}", number=row + 1) for row in data.row_ids[:_MOST_LISTED_ROWS]]
@@ -66,7 +65,7 @@ class _Board:
             "A row's probability of being in a cluster is the cluster's share times its density at the row, divided "
             "by the sum of that over all clusters."
         )
-        names, formulas = tuple(map(cluster_name, range(len(memberships)))), []
+        names, formulas = self._names, []
         for name, share, own in zip(names[:_MOST_WORKED_CLUSTERS], estimate.shares, memberships[:, 0], strict=False):
             density = _power(np.log(own / share) + likelihood) if own > 1e-100 else "0"
             worked = f"{short_number(share)} × {density} / {_power(likelihood)} = {own:.4f}"
@@ -95,11 +94,7 @@ class _Board:
         count, formulas = len(self._data), []
         shown = next((attribute for attribute in self._data.schema if attribute.kind is Kind.NUMERIC), None)
         for cluster, own in enumerate(memberships[:_MOST_WORKED_CLUSTERS]):
-            name, weights, size = (
-                cluster_name(cluster),
-                [f"{p:.4f}" for p in own[:_MOST_TERMS]],
-                short_number(own.sum()),
-            )
+            name, weights, size = self._names[cluster], [f"{p:.4f}" for p in own[:_MOST_TERMS]], short_number(own.sum())
             summed, share = elided(" + ", weights, _MOST_TERMS, count), short_number(after.shares[cluster])
             formulas.append(f"{name}, {tr('share of rows')}: ({summed}) / {count} = {size} / {count} = {share}")
             if shown is not None:

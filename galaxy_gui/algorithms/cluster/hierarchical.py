@@ -59,6 +59,7 @@ class HierarchyModel(NearestRowModel):
             merges=merges,
             cut=float(heights[made : made + 2].mean()),
             row_ids=data.row_ids,
+            cluster_names=self.names,
             height_title=tr("Distance at which clusters merge"),
             leaf_names=[cell_text(identifier, value) for value in data.column(identifier.name)] if identifier else (),
         )

@@ -13,7 +13,6 @@ from galaxy_gui.algorithms.cluster.mixture import Block, Mixture, block_parts
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding
 from galaxy_gui.core.data.arrays import Codes, Floats
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime import blas, memory
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.runtime.stoppable import in_thread
@@ -94,4 +93,4 @@ class MixtureModel(ImputedSpaceModel):
             counts=np.empty((self.count, 0)),
         )
         schema = Schema(tuple(self.schema.attributes[source] for source in encoding.sources[numbers]))
-        return shown.table(schema, tr("Each cluster's distributions"))
+        return shown.table(schema, self.names)

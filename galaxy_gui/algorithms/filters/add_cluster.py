@@ -5,7 +5,7 @@ from typing import Annotated
 
 from galaxy_gui.algorithms.cluster.kmeans import KMeans
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
-from galaxy_gui.core.clusterer import Clusterer, ClusterModel
+from galaxy_gui.core.clusterer import Clusterer, ClusterModel, checked_names
 from galaxy_gui.core.data.matching import matched
 from galaxy_gui.core.data.naming import free_names
 from galaxy_gui.core.dataset import Dataset
@@ -33,6 +33,9 @@ class AddCluster(Filter):
             mark("The class takes part only with use_class=yes, and then learners ignore the new attribute."),
         ),
     ] = _FIRST_CLUSTERER
+    names: Annotated[
+        tuple[str, ...], Option(mark("Names"), mark("What to call the clusters, in order."), advanced=True)
+    ] = ()
 
     @property
     def effect(self) -> Effect:
@@ -47,12 +50,13 @@ class AddCluster(Filter):
         return self.clusterer.use_class == "yes" and schema.class_index is not None
 
     def check(self, data: Dataset) -> None:
+        checked_names(self.names)
         self._clusterer.check(data)
 
     def fit(self, data: Dataset) -> Transform:
         if not len(data) or not len(self._clusterer.inputs(data).schema):
             return Unchanged()
-        model = self._clusterer.fit(data).model
+        model = replace(self._clusterer.fit(data).model, given_names=checked_names(self.names))
         (name,) = free_names(["cluster"], data.schema)
         role = Role.IGNORED if model.saw_class_of(data.schema) else Role.INPUT
         return ClusterColumn(model=model, name=name, role=role)

@@ -136,9 +136,14 @@ class DendrogramDrawing(Drawing):
             (tr("Rows"), view.merges[:, 3]),
         )
 
+    def _name(self, cluster: int) -> str:
+        """Another cut gives other clusters than those that were named."""
+        names = self.view.cluster_names
+        return cluster_name(cluster, names if len(names) == self.clusters else ())
+
     def legend_items(self) -> Sequence[LegendItem]:
         sizes = self._sizes[self._cluster_roots[self._numbers.argsort()]][:_MOST_IN_LEGEND].tolist()
-        names = (f"{cluster_name(number)} ({size})" for number, size in enumerate(sizes))
+        names = (f"{self._name(number)} ({size})" for number, size in enumerate(sizes))
         return [LegendEntry(name, class_colour(number)) for number, name in enumerate(names)]
 
     def paper_body(self) -> QSizeF:
@@ -227,7 +232,7 @@ class DendrogramDrawing(Drawing):
         if node >= self.leaves:
             lines.append(named_value(self.view.height_title, short_number(self._heights[node])))
         if (cluster := self.cluster_of(node)) is not None:
-            lines.append(cluster_name(cluster))
+            lines.append(self._name(cluster))
         return "\n".join(lines)
 
     def cursor(self, at: QPointF) -> Qt.CursorShape:

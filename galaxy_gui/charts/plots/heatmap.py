@@ -93,7 +93,8 @@ class HeatmapDrawing(Drawing):
             for axis, count in zip((view.rows, view.columns), view.values.shape, strict=True)
         )
         corner = " / ".join(filter(None, (view.rows.title, view.columns.title))) or tr("Name")
-        yield block_of((corner, rows), *zip(columns, view.values.T, strict=True))
+        cells = view.values.T if view.texts is None else zip(*view.texts, strict=True)
+        yield block_of((corner, rows), *zip(columns, cells, strict=False))
 
     def legend_items(self) -> Sequence[LegendItem]:
         if self.view.shading == "confusion":
@@ -179,6 +180,8 @@ class HeatmapDrawing(Drawing):
         colours = self._colours(self._tones[rows.start : rows.stop, columns.start : columns.stop]).tolist()
         values = self.view.values[rows.start : rows.stop, columns.start : columns.stop].tolist()
         texts = [[self._text(value) for value in row] for row in values]
+        if self.view.texts is not None:
+            texts = [[self.view.texts[row][column] for column in columns] for row in rows]
         first = self.cell_box(rows.start, columns.start)
         width, height = first.width(), first.height()
         longest = max((text for row in texts for text in row), key=len)
@@ -212,6 +215,8 @@ class HeatmapDrawing(Drawing):
             return self.axes.label_at(at)
         value, total = self.view.values[cell], self._row_totals[cell[0]]
         text = figure_text(value, self.view.style)
+        if self.view.texts is not None:
+            text = f"{self.view.texts[cell[0]][cell[1]]} ({text})"
         if self.view.shading == "confusion" and total:
             text = tr("{count} ({share} of this row)", count=text, share=f"{value / total:.1%}")
         names = [

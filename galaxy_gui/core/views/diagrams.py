@@ -61,6 +61,7 @@ class DendrogramView(View):
     row_ids: Rows
     height_title: str
     leaf_names: Sequence[str] = ()
+    cluster_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

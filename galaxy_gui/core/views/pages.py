@@ -8,12 +8,16 @@ from galaxy_gui.core.views.base import View
 
 @dataclass(frozen=True)
 class Choice:
-    """A control above a page. Its value is a position in `options`; with no options it is a switch, 0 or 1."""
+    """A control above a page. Its value is a position in `options`; with no options it is a switch, 0 or 1.
+
+    While a switch is on, the choices that it `replaces` do not count.
+    """
 
     name: str
     label: str
     options: Sequence[str] = ()
     default: int = 0
+    replaces: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -1,6 +1,6 @@
 """Charts with axes. A `colour` is a position in the class palette, so a class's code is its colour."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -151,11 +151,12 @@ class PlotGrid(View):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class HeatmapView(View):
-    """`values` is indexed [row, column], as is `select`."""
+    """`values` is indexed [row, column], as are `select` and the `texts` that stand in the cells instead."""
 
     rows: Axis
     columns: Axis
     values: Floats
     shading: Literal["confusion", "diverging", "sequential"]
     style: str = ""
+    texts: Sequence[Sequence[str]] | None = None
     select: Callable[[int, int], Selection] | None = None

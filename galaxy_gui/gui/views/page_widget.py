@@ -134,6 +134,7 @@ class PageWidget(QWidget):
             self._choices.addWidget(switch)
             return
         box = combo_box(choice.label, min(12, max(map(len, choice.options[:50]))))
+        box.setObjectName(choice.name)
         self._choices.addWidget(label(choice.label, "muted"))
         self._choices.addWidget(box)
         # Filled once it is in place, or the move would measure every entry.
@@ -148,6 +149,9 @@ class PageWidget(QWidget):
         if (page := self.page) is None:
             return
         values = {choice.name: self._value(choice) for choice in page.choices}
+        for choice in page.choices:
+            for box in (box for name in choice.replaces for box in self._bar.findChildren(QComboBox, name)):
+                box.setEnabled(not values[choice.name])
         self._building.start(
             lambda: page.views(**values),
             partial(self._built, in_place),

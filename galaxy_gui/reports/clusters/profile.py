@@ -1,44 +1,26 @@
 """The centres in the data's own units, and what sets each cluster apart."""
 
-from dataclasses import dataclass
-from itertools import chain
+from collections import Counter
+from typing import Any
 
 import numpy as np
 
-from galaxy_gui.algorithms.statistics.moments import Moments, column_moments
 from galaxy_gui.core.clusterer import Partition
-from galaxy_gui.core.data.arrays import Array, Floats, Rows, ratio
-from galaxy_gui.core.data.cells import short_cell_text
+from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.cells import MISSING_TEXT, date_text, json_number, short_cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.runtime.parallel import parallel_map
-from galaxy_gui.core.schema import Attribute
+from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.core.views import Axis, Column, HeatmapView, Selection, TableView, View
+from galaxy_gui.core.wording import label_test, sentences
+from galaxy_gui.reports.clusters.contrasts import Contrast, contrasts
 
 _MOST_COLUMNS = 30
-_MOST_SHADED_ATTRIBUTES = 20
+_MOST_SHADED, _MOST_SHADED_LABELS = 14, 3
+_LONGEST_LINE = 70
 _MOST_TRAITS = 3
 # In standard deviations. A smaller difference is not worth a mention.
 _NOTABLE = 0.3
-
-
-@dataclass(frozen=True, eq=False)
-class _Contrast:
-    """One attribute: its mean or mode over all rows, and each cluster's departure in standard deviations.
-
-    For labels, that is the departure in the share of the cluster's most over-represented label, `marks`.
-    """
-
-    attribute: Attribute
-    overall: float
-    effects: Floats
-    marks: Array | None = None
-
-    def trait(self, cluster: int) -> str:
-        name = self.attribute.name
-        if self.marks is not None:
-            return f"{name} = {self.attribute.labels[self.marks[cluster]]}"
-        return tr("high {name}", name=name) if self.effects[cluster] > 0 else tr("low {name}", name=name)
 
 
 def cluster_sizes(partition: Partition, data: Dataset) -> Array:
@@ -48,37 +30,50 @@ def cluster_sizes(partition: Partition, data: Dataset) -> Array:
 
 
 class Profile:
+    """Of every attribute that describes rows, whether or not it took part."""
+
     def __init__(self, partition: Partition, data: Dataset) -> None:
         self._partition, self._data, self._names = partition, data, partition.model.names
-        schema, groups, slots = partition.model.schema, partition.labels + np.int64(1), len(self._names) + 1
-        positions, weights = np.array([data.schema.index(name) for name in schema.names]), data.weights
-
-        def contrasts(places: Rows) -> list[_Contrast]:
-            attributes, block = [schema[place] for place in places.tolist()], data.block(positions[places])
-            if attributes[0].is_coded:
-                return [_label_contrast(*pair, groups, weights, slots) for pair in zip(attributes, block, strict=True)]
-            spreads = column_moments(data, positions[places])
-            means = np.where(spreads.weight > 0, spreads.mean, np.nan).tolist()
-            return list(map(_Contrast, attributes, means, _number_effects(block, spreads, groups, weights, slots)))
-
-        found = chain.from_iterable(parallel_map(contrasts, data.batches(positions)))
-        self._contrasts = sorted(found, key=lambda contrast: schema.index(contrast.attribute.name))
-        self._effects = np.array([contrast.effects for contrast in self._contrasts])
+        self._inputs = partition.model.schema
+        described = [
+            position
+            for position, each in enumerate(data.schema)
+            if each.role not in (Role.IDENTIFIER, Role.GROUP) and each.kind is not Kind.TEXT
+        ]
+        self._contrasts = contrasts(data, np.array(described, np.int64), partition.labels, len(self._names))
+        self._effects = np.reshape([each.effects for each in self._contrasts], (len(self._contrasts), len(self._names)))
+        # Labels that hold the same rows, such as "no internet service" under each service, are told once.
+        firsts = {each.values.tobytes(): place for place, each in reversed(list(enumerate(self._contrasts)))}
+        self._is_repeat = [
+            each.code is not None and firsts[each.values.tobytes()] != place
+            for place, each in enumerate(self._contrasts)
+        ]
+        self._is_label = np.array([each.code is not None for each in self._contrasts], bool)
 
     def traits(self, cluster: int) -> str:
-        strengths = np.abs(self._effects[:, cluster])
-        strongest = np.argsort(-strengths, kind="stable")[:_MOST_TRAITS]
-        traits = [self._contrasts[position].trait(cluster) for position in strongest if strengths[position] >= _NOTABLE]
-        return ", ".join(traits) or tr("nothing stands out")
+        """A label counts where it is commoner than usual."""
+        effects, traits = self._effects[:, cluster], dict[str, str]()
+        strengths = np.where(self._is_label, effects, abs(effects)) * np.logical_not(self._is_repeat)
+        for place in np.argsort(-strengths, kind="stable"):
+            if strengths[place] < _NOTABLE or len(traits) == _MOST_TRAITS:
+                break
+            contrast = self._contrasts[place]
+            name = contrast.attribute.name
+            if contrast.code is not None:
+                traits.setdefault(name, f"{_title(contrast)} ({_text(contrast, contrast.values[cluster])})")
+            else:
+                traits[name] = tr("high {name}", name=name) if effects[place] > 0 else tr("low {name}", name=name)
+        return ", ".join(traits.values()) or tr("nothing stands out")
 
     def overview(self, silhouettes: Floats) -> TableView:
         sizes, labels = cluster_sizes(self._partition, self._data), self._partition.labels
+        traits = [self.traits(number) for number in range(len(self._names))]
         columns = (
-            Column(tr("Cluster"), self._names),
+            Column(tr("Cluster"), self._names, is_text=True),
             Column(tr("Rows"), sizes[:-1]),
             Column(tr("Share"), sizes[:-1] / sizes.sum(), ".1%"),
             Column(tr("Silhouette"), silhouettes, ".3f"),
-            Column(tr("What sets it apart"), [self.traits(number) for number in range(len(self._names))], is_text=True),
+            Column(tr("What sets it apart"), traits, is_text=True, wraps=max(map(len, traits)) > _LONGEST_LINE),
         )
         return TableView(
             key="sizes",
@@ -88,58 +83,104 @@ class Profile:
         )
 
     def centres(self) -> TableView:
-        pairs = self._partition.centres.items()
+        pairs, commonest = self._partition.centres.items(), sorted(self._contrasts, key=lambda each: each.overall)
+        usual = {each.attribute.name: each.overall if each.code is None else each.code for each in commonest}
         columns = (
             Column(tr("Attribute"), [attribute.name for attribute, _ in pairs]),
-            Column(tr("All rows"), [short_cell_text(c.attribute, c.overall) for c in self._contrasts], is_text=False),
+            Column(tr("All rows"), [short_cell_text(a, usual.get(a.name, np.nan)) for a, _ in pairs], is_text=False),
             *(
                 Column(name, [short_cell_text(attribute, values[number]) for attribute, values in pairs], is_text=False)
                 for number, name in enumerate(self._names[:_MOST_COLUMNS])
             ),
         )
-        caption = tr("The first {count} clusters are shown.", count=_MOST_COLUMNS) * (len(self._names) > _MOST_COLUMNS)
-        return TableView(key="centres", title=tr("Centres, in the data's own units"), caption=caption, columns=columns)
+        title = tr("Centres, in the data's own units")
+        return TableView(key="centres", title=title, caption=self._cut_short, columns=columns)
+
+    @property
+    def adds_to_centres(self) -> bool:
+        """Whether `table` has labels or attributes that `centres` lacks."""
+        return bool(self._is_label.any()) or len(self._contrasts) > len(self._inputs)
+
+    def table(self) -> TableView:
+        lines = self._contrasts
+        columns = (
+            Column(tr("Attribute"), list(map(self._marked_title, lines)), is_text=True),
+            Column(tr("All rows"), [_text(each, each.overall) for each in lines], is_text=False),
+            *(
+                Column(name, [_text(each, each.values[number]) for each in lines], is_text=False)
+                for number, name in enumerate(self._names[:_MOST_COLUMNS])
+            ),
+        )
+        caption = sentences(self._left_out(lines), self._cut_short)
+        return TableView(key="means", title=tr("Means, and the shares of labels"), caption=caption, columns=columns)
 
     def heatmap(self) -> View:
-        effects = self._effects[:, :_MOST_COLUMNS]
-        shown = np.sort(np.argsort(-np.abs(effects).max(axis=1), kind="stable")[:_MOST_SHADED_ATTRIBUTES])
-        caption = tr("How far each cluster's mean lies from that of all rows, in standard deviations.")
-        if any(self._contrasts[position].marks is not None for position in shown):
-            caption += " " + tr("For labels it is the share of the label that stands out most.")
-        if len(shown) < len(effects):
-            caption += " " + tr("The {count} attributes that differ most are shown.", count=len(shown))
+        effects, labels = self._effects[:, :_MOST_COLUMNS], Counter(each.attribute.name for each in self._contrasts)
+        # Of two labels, one says it all.
+        room = {name: 1 if count == 2 else _MOST_SHADED_LABELS for name, count in labels.items()}
+        places = []
+        is_other = [each.attribute.role is not Role.CLASS for each in self._contrasts]
+        order = np.lexsort((-effects.max(axis=1), -abs(effects).max(axis=1).round(9), self._is_repeat, is_other))
+        for place in order.tolist():
+            room[self._contrasts[place].attribute.name] -= 1
+            if room[self._contrasts[place].attribute.name] >= 0:
+                places.append(place)
+        shown = sorted(places[:_MOST_SHADED])
+        lines = [self._contrasts[place] for place in shown]
+        caption = sentences(
+            tr("Means, and the shares of labels. The colour is the distance from all rows, in standard deviations."),
+            self._left_out(lines),
+            tr("Only what differs most is shown.") * (len(shown) < len(places)),
+        )
         return HeatmapView(
             key="profile",
             title=tr("How the clusters differ"),
             caption=caption,
-            rows=Axis(tr("Attribute"), labels=tuple(self._contrasts[position].attribute.name for position in shown)),
-            columns=Axis(tr("Cluster"), labels=self._names[:_MOST_COLUMNS]),
-            values=effects[shown],
+            rows=Axis("", labels=tuple(map(self._marked_title, lines))),
+            columns=Axis("", labels=(*self._names[:_MOST_COLUMNS], tr("All rows"))),
+            values=np.pad(effects[shown], ((0, 0), (0, 1))),
+            texts=[[_text(each, value) for value in (*each.values[:_MOST_COLUMNS], each.overall)] for each in lines],
             shading="diverging",
             style="+z.1f",
         )
 
+    def to_list(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "attribute": each.attribute.name,
+                "label": None if each.code is None else each.attribute.labels[each.code],
+                "left_out": each.attribute.name not in self._inputs,
+                "all": json_number(each.overall),
+                "clusters": list(map(json_number, each.values.tolist())),
+            }
+            for each in self._contrasts
+        ]
 
-def _number_effects(block: Floats, spreads: Moments[Floats], groups: Array, weights: Floats, slots: int) -> Floats:
-    """How far each cluster's mean is from the overall one, for each line of the block."""
-    known = np.isfinite(block)
-    cells = (groups + slots * np.arange(len(block))[:, np.newaxis]).ravel()
-    sizes, sums = (
-        np.bincount(cells, (values * weights).ravel(), slots * len(block)).reshape(-1, slots)[:, 1:]
-        for values in (known, np.where(known, block - spreads.mean[:, np.newaxis], 0))
-    )
-    # The deviation of all rows, where `spreads` has that of a sample.
-    deviations = spreads.deviation * np.sqrt(np.where(spreads.weight > 1, ratio(spreads.weight - 1, spreads.weight), 1))
-    return np.nan_to_num(ratio(sums, sizes * deviations[:, np.newaxis]))
+    def _marked_title(self, contrast: Contrast) -> str:
+        return _title(contrast) + " *" * (contrast.attribute.name not in self._inputs)
+
+    def _left_out(self, lines: list[Contrast]) -> str:
+        return tr("* took no part in the clustering.") * any(each.attribute.name not in self._inputs for each in lines)
+
+    @property
+    def _cut_short(self) -> str:
+        return tr("The first {count} clusters are shown.", count=_MOST_COLUMNS) * (len(self._names) > _MOST_COLUMNS)
 
 
-def _label_contrast(attribute: Attribute, codes: Array, groups: Array, weights: Floats, slots: int) -> _Contrast:
-    count = len(attribute.labels)
-    table = np.bincount(groups * (count + 1) + codes + 1, weights, slots * (count + 1)).reshape(slots, -1)[:, 1:]
-    if not table.any():
-        return _Contrast(attribute, -1, np.zeros(slots - 1))
-    overall, sizes = table.sum(axis=0) / table.sum(), table[1:].sum(axis=1, keepdims=True)
-    excess = np.where(sizes > 0, table[1:] / np.where(sizes > 0, sizes, 1.0) - overall, 0.0)
-    marks = excess.argmax(axis=1)
-    deviations = np.sqrt((overall * (1 - overall)).clip(0))[marks]
-    return _Contrast(attribute, overall.argmax(), excess.max(axis=1) / np.where(deviations > 0, deviations, 1.0), marks)
+def _title(contrast: Contrast) -> str:
+    attribute = contrast.attribute
+    return attribute.name if contrast.code is None else label_test(attribute.name, attribute.labels[contrast.code])
+
+
+def _text(contrast: Contrast, value: float) -> str:
+    """Numbers get the decimals that show how the clusters differ."""
+    if np.isnan(value):
+        return MISSING_TEXT
+    if contrast.code is not None:
+        return f"{value:.0%}"
+    if contrast.attribute.kind is Kind.DATE:
+        return date_text(round(value))[: 10 if np.nanmax(abs(contrast.values - contrast.overall)) > 86_400 else None]
+    reach = np.nanmax(abs(np.append(contrast.values, contrast.overall) - contrast.overall))
+    if not 1e-4 < reach < 1e12:
+        return short_number(value)
+    return f"{value:z.{max(0, 2 - int(np.floor(np.log10(reach))) - (reach < 10))}f}"

@@ -10,13 +10,14 @@ from galaxy_gui.api.clustering import Clustering, cluster
 from galaxy_gui.api.result import Result
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.clusterer import Clusterer
-from galaxy_gui.core.errors import DataError, GalaxyError
+from galaxy_gui.core.errors import DataError, Fix, GalaxyError
 from galaxy_gui.core.i18n import mark, mark_as, tr
 from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.cluster.mode_panel import ModePanel
+from galaxy_gui.gui.tabs.cluster.names_dialog import NamesDialog
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
-from galaxy_gui.gui.widgets.parts import button
+from galaxy_gui.gui.widgets.parts import button, tool_button
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
 
@@ -34,7 +35,9 @@ class ClusterTab(LearningTab):
         super().__init__(session, self.mode_panel)
         self._cutting = LatestOnlyTask(session.jobs, self)
         self.add_button = button(tr("Add as column"), self.add_column)
+        self.name_button = tool_button(tr("Name the clusters…"), "tag", self.name_clusters)
         self.buttons.addWidget(self.add_button)
+        self.buttons.addWidget(self.name_button)
         self.run_list.chosen.connect(self.check)
         self.mode_panel.changed.connect(self._follow_mode)
         self.editor.changed.connect(self._follow_spec)
@@ -48,7 +51,7 @@ class ClusterTab(LearningTab):
 
     @property
     def test_file(self) -> Path | None:
-        return self.mode_panel.file if self.mode_panel.mode == "file" else None
+        return self.mode_panel.file_button.path if self.mode_panel.mode == "file" else None
 
     def refusal(self) -> GalaxyError | None:
         if self.mode_panel.mode == "file" and self.test_file is None:
@@ -62,7 +65,7 @@ class ClusterTab(LearningTab):
         if test and test.plan.amount:
             self.mode_panel.share.setValue(round(test.plan.amount))
         if run.test_file is not None:
-            self.mode_panel.set_file(run.test_file)
+            self.mode_panel.file_button.set_path(run.test_file)
         super().recall(run)
         self._follow_spec()
 
@@ -70,8 +73,8 @@ class ClusterTab(LearningTab):
         super().take_over(old)
         self.mode_panel.set_mode(old.mode_panel.mode)
         self.mode_panel.share.setValue(old.mode_panel.share.value())
-        if old.mode_panel.file is not None:
-            self.mode_panel.set_file(old.mode_panel.file)
+        if old.mode_panel.file_button.path is not None:
+            self.mode_panel.file_button.set_path(old.mode_panel.file_button.path)
 
     def _follow_mode(self) -> None:
         algorithm = self.editor.algorithm
@@ -88,7 +91,23 @@ class ClusterTab(LearningTab):
         obstacle = self._column_obstacle()
         self.add_button.setVisible(not self.is_running)
         self.add_button.setEnabled(not obstacle)
+        self.name_button.setEnabled(self._shown is not None and bool(self._shown.names))
         self.add_button.setToolTip(obstacle or tr("Add each row's cluster to the data, as a step that can be undone."))
+
+    def apply_run_fix(self, fix: Fix) -> None:
+        """One that names options runs again with them."""
+        if not fix.options or self._shown is None:
+            super().apply_run_fix(fix)
+            return
+        algorithm = replace(self._shown.algorithm, **fix.options)
+        self.recall(self.run_list.selected_runs[0])
+        self._retry(algorithm)
+
+    def name_clusters(self) -> None:
+        if (result := self._shown) is not None:
+            named = partial(self._replace, self.run_list.selected_runs[0])
+            ask = partial(NamesDialog, self, result, done_with=named)
+            self._cutting.start(result.overview, ask, title=tr("Name the clusters"))
 
     def add_column(self) -> None:
         if (result := self._shown) is not None and not self._column_obstacle():
