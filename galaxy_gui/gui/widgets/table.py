@@ -16,6 +16,7 @@ from galaxy_gui.reports.copying import Copied, copied_cells
 from galaxy_gui.reports.row_tables import matching_rows, sorted_rows
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 30, 60
+_FITTED_ROWS, _MOST_LINES = 100, 8
 _PADDING, _WIDEST, _NARROWEST_WRAPPED = 18, 520, 205
 
 
@@ -102,6 +103,7 @@ class Table(QTableView):
             self._header.sorted_by = None
             self.size_columns()
         self._size_row_numbers()
+        self._size_rows()
         self._arranging.stop()
         if self._header.sorted_by is not None or self._search:
             self._arrange()
@@ -202,6 +204,7 @@ class Table(QTableView):
 
     def _arranged(self, order: Array | None) -> None:
         self.table_model.show(self.view, order)
+        self._size_rows()
         self.setAccessibleDescription(self.notice)
         self.rearranged.emit()
 
@@ -219,6 +222,14 @@ class Table(QTableView):
         is_wrapped = self._squeeze_long_texts()
         self.setWordWrap(is_wrapped)
         self.verticalHeader().setDefaultSectionSize((2 if is_wrapped else 1) * metrics.height() + 8)
+        self._size_rows()
+
+    def _size_rows(self) -> None:
+        """A short table shows each wrapped text whole. In a long one, measuring would hold the window."""
+        header, count = self.verticalHeader(), self.table_model.rowCount()
+        line = self.fontMetrics().height() + 8
+        for row in range(count if count <= _FITTED_ROWS and self._wrapping() else 0):
+            header.resizeSection(row, min(max(self.sizeHintForRow(row) + 4, line), _MOST_LINES * line))
 
     def _wrapping(self) -> list[int]:
         return [number for number, column in enumerate(self.view.columns[:_MEASURED_COLUMNS]) if column.wraps]

@@ -123,7 +123,11 @@ class PointMarks(Marks):
 
     def _paint_rings(self, painter: QPainter, axes: Axes, chosen: Mask, radius: float) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for x, y in zip(*(side[chosen].tolist() for side in self._pixels(axes)), strict=True):
+        centres = np.column_stack([side[chosen] for side in self._pixels(axes)])
+        if len(centres) > _MOST_BOLD_RINGS:
+            # Rings on top of one another would hide the points' colours.
+            centres = centres[np.unique(centres // (2 * radius), axis=0, return_index=True)[1]]
+        for x, y in centres.tolist():
             painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def _paint_diamonds(self, painter: QPainter, axes: Axes, theme: Theme) -> None:
