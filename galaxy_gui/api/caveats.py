@@ -17,6 +17,7 @@ from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.sampling.time_folds import timed_rows
 from galaxy_gui.core.schema import Kind, Role, Schema
 from galaxy_gui.core.specs.spec_text import value_text
+from galaxy_gui.core.steps.lineage import sources_of
 from galaxy_gui.core.steps.preparation import Preparation, needed_by
 from galaxy_gui.core.wording import listed
 from galaxy_gui.evaluation.predictions import Predictions
@@ -69,8 +70,9 @@ def on_learner(learner: Learner) -> Iterator[Note]:
 
 def _on_inputs(schema: Schema, used: frozenset[str]) -> Iterator[Note]:
     all_texts = [each.name for each in schema if each.kind is Kind.TEXT and each.role is Role.INPUT]
-    # A step inside the learner may read them.
-    if texts := tuple(name for name in all_texts if name not in used):
+    # A step inside the learner may read them, and a formula may have made an input of one.
+    read = {name for each in schema if each.is_input or each.name in used for name in sources_of(each)}
+    if texts := tuple(name for name in all_texts if not read.issuperset(sources_of(schema[name]))):
         text = tr_n(
             "{names} is free text, and took no part in learning.",
             "{names} are free text, and took no part in learning.",

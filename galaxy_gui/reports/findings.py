@@ -8,6 +8,7 @@ import numpy as np
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats, code_totals
 from galaxy_gui.core.data.cells import readable_number
+from galaxy_gui.core.data.groups import group_columns, group_numbers
 from galaxy_gui.core.data.keys import value_codes
 from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.errors import Fix, Note
@@ -53,6 +54,10 @@ def _on_giveaways(sample: Dataset, names: list[str]) -> Iterator[Note]:
     if sample.schema.class_index is None or sample.schema.target.kind is Kind.TEXT:
         return
     known = sample.take(np.flatnonzero(~is_missing(sample.target)))
+    # A subject's rows, or a row's copies, agree in much. One of them is enough.
+    subjects = [group_numbers(known.column(name)) for name in group_columns(known)]
+    for groups in [*subjects, *([] if known.groups is None else [known.groups])][:1]:
+        known = known.take(np.sort(np.unique(groups, return_index=True)[1]))
     classes, is_label = value_codes(known.target), sample.schema.has_classes
     shares = np.bincount(classes) / max(len(known), 1)
     if len(known) * (1 - shares @ shares) < _FEWEST_ROWS / 2:
@@ -83,20 +88,21 @@ def _on_giveaways(sample: Dataset, names: list[str]) -> Iterator[Note]:
 
 
 def _on_duplicates(data: Dataset, sample: Dataset) -> Iterator[Note]:
-    """Only of whole rows, and where they have so many ways to differ that chance would not repeat one."""
+    """Only of whole rows, and only far more than chance would repeat."""
     if data.groups is not None or data.is_sparse.any() or len(data.schema) > _MOST_INPUTS:
         return
-    kinds = [len(np.unique(column)) for column in sample.columns]
-    has_text = any(each.kind is Kind.TEXT for each in data.schema)
-    if max(kinds, default=0) < 2 * _FEWEST_VALUES or not (has_text or math.prod(kinds) > 10 * len(data) ** 2):
+    tallies = [np.unique(column, return_counts=True)[1] for column in sample.columns]
+    if max(map(len, tallies), default=0) < 2 * _FEWEST_VALUES:
         return
+    agreeing = math.prod(float(each @ (each - 1)) / len(sample) ** 2 for each in tallies)
+    by_chance = 0 if any(each.kind is Kind.TEXT for each in data.schema) else agreeing * len(data) ** 2 / 2
     # Sums of random multiples tell rows apart, and need no compiled code.
     hashes, random = np.zeros(len(data), np.uint64), np.random.default_rng(0)
     for column in data.columns:
         jobs.checkpoint()
         bits = np.where(is_missing(column), np.nan, column + 0.0).view(np.uint64)
         hashes += (bits ^ bits >> np.uint64(32)) * (random.integers(2**63, dtype=np.uint64) | np.uint64(1))
-    if (count := int(np.count_nonzero(np.diff(np.sort(hashes)) == 0))) >= _FEWEST_DUPLICATES:
+    if (count := int(np.count_nonzero(np.diff(np.sort(hashes)) == 0))) >= _FEWEST_DUPLICATES + 30 * by_chance:
         text = tr_n("{n} row repeats an earlier one exactly.", "{n} rows repeat an earlier one exactly.", count)
         yield Note(text, Fix(tr("Drop the repeats"), "drop-duplicates positions=first-last"))
 

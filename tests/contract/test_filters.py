@@ -35,6 +35,7 @@ SPECS = [
     "edit-cell row=3 attribute=c0 value=other",
     "delete-rows rows=2,5-9",
     *("formula into=new expression=log(x0)", 'formula into=first expression="word(note, 1)"'),
+    "formula into=quiet expression=lower(note)",
     *("formula-each expression=(x-median(x))/sd(x)", "keep-rows expression=x0>mean(x0)"),
     *("sample replace=true by_class=true bias=1", "Resample -no-replacement -Z 60", "shuffle", "keep-part"),
     *("balance method=limit ratio=1", "smote", "SMOTE", "add-noise attribute=c0", "remove-rows attribute=x0"),

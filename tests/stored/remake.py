@@ -90,6 +90,12 @@ def results():
     yield "EM", gx.cluster(weather, "EM -N 2", test="split:66")
     samples = [gx.sample(name).take(range(14)).replace() for name in SAMPLES]
     samples.append(gx.sample("iris").take(range(0, 150, 10)).replace())
+    # The second table is given in place of a file.
+    climates = gx.load(pd.DataFrame({"outlook": ["sunny", "rainy"], "lux": [9.5, 2.5]}))
+    joined = replace(registry.parse("join on=outlook"), table=climates)
+    yield "joined", gx.evaluate(weather, "naive-bayes", filters=[joined], test="train")
+    grouped = ["aggregate by=outlook,windy,play", "baskets receipt=outlook item=windy"]
+    yield "baskets", gx.associate(weather, "apriori min_support=0.25", filters=grouped)
     yield "noted", gx.evaluate(samples[2], "zeror", filters=CORRELATED, test="train")
     for cls in registry.algorithms():
         if cls.family in ENTRIES:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.classes import check_classes
+from galaxy_gui.algorithms.filters.common.classes import Balancing
 from galaxy_gui.algorithms.filters.common.columns import Unchanged
 from galaxy_gui.algorithms.filters.common.draws import draw_distinct
 from galaxy_gui.algorithms.filters.common.rows import ChosenRows, Seed, check_added_rows, numpy_random, rows_by_class
@@ -13,17 +13,16 @@ from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.arrays import Floats, Rows, code_totals
 from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.filter import Effect, Filter, Transform
+from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.sampling.java_random import JavaRandom
-from galaxy_gui.core.schema import Schema
 
 _LIMITED = {"method": ("limit",)}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Balance(Filter):
+class Balance(Balancing):
     name = "balance"
     title = mark("Balance classes")
     summary = mark("Makes the classes equally large in the training rows. Test rows stay as they are.")
@@ -74,15 +73,8 @@ class Balance(Filter):
     ] = False
     seed: Seed = 1
 
-    @property
-    def effect(self) -> Effect:
-        return Effect.TRAINING
-
-    def sees_class(self, schema: Schema) -> bool:
-        return True
-
     def check(self, data: Dataset) -> None:
-        check_classes(tr(self.title), data)
+        super().check(data)
         if self.method == "oversample":
             counts = code_totals(data.target, 1)
             added = int(counts.max() * np.count_nonzero(counts) - counts.sum())

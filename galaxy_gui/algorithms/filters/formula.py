@@ -196,7 +196,11 @@ class Calculation(Transform):
         held = data.held(*sources) if len(sources) == 1 else np.empty(0)
         if len(sources) == 1:
             cells = values_in(held)
-            value = _storable(evaluate(tree, lambda name: Value.of(data.schema[name], cells), len(cells)))
+            # Free text is rewritten text by text, so that the labels do not depend on which rows came together.
+            is_text = attribute.kind is Kind.TEXT and (source := data.schema[next(iter(sources))]).kind is Kind.TEXT
+            each = np.append(np.arange(len(source.labels)), -1) if is_text else cells
+            value = _storable(evaluate(tree, lambda name: Value.of(data.schema[name], each), len(each)))
+            value = replace(value, cells=value.cells[cells]) if is_text else value
         else:
             value = _storable(evaluate_on(tree, data))
         if attribute.kind is Kind.TEXT:

@@ -8,7 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.distances.neighbours import NeighbourIndex, Neighbours
 from galaxy_gui.algorithms.distances.space import Space
 from galaxy_gui.algorithms.filters.common.chain import chained
-from galaxy_gui.algorithms.filters.common.classes import check_classes
+from galaxy_gui.algorithms.filters.common.classes import Balancing
 from galaxy_gui.algorithms.filters.common.columns import Unchanged, check_growth
 from galaxy_gui.algorithms.filters.common.draws import draw_any
 from galaxy_gui.algorithms.filters.common.rows import ChosenRows, Seed, rows_by_class
@@ -18,12 +18,11 @@ from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.data.sparse import sparse_form
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, LimitError
-from galaxy_gui.core.filter import Effect, Filter, Transform
+from galaxy_gui.core.filter import Transform
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.parallel import blocks, parallel_map
 from galaxy_gui.core.sampling.java_random import JavaRandom
-from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 
 # With WEKA's distance, every pair of a class's rows is measured.
@@ -32,7 +31,7 @@ _BLOCK_CELLS = 2**17
 
 
 @dataclass(frozen=True, kw_only=True)
-class Smote(Filter):
+class Smote(Balancing):
     name = "smote"
     title = mark("SMOTE")
     summary = mark(
@@ -76,15 +75,8 @@ class Smote(Filter):
     ] = False
     seed: Seed = 1
 
-    @property
-    def effect(self) -> Effect:
-        return Effect.TRAINING
-
-    def sees_class(self, schema: Schema) -> bool:
-        return True
-
     def check(self, data: Dataset) -> None:
-        check_classes(tr(self.title), data)
+        super().check(data)
         if (self.class_number or 0) > len((target := data.schema.target).labels):
             raise DataError(
                 tr("“{name}” has no label at position {number}.", name=target.name, number=self.class_number)

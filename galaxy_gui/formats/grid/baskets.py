@@ -132,7 +132,9 @@ def with_other_layouts(data: Dataset, request: Request) -> Dataset:
     if _may_be_pairs(data):
         text = tr("The rows may be pairs of a receipt and an item.")
         receipt, item = (quoted(data.schema.names[at]) for at in _pair_columns(data.schema.names) or (0, 1))
-        request.note(text, Fix(tr("Make baskets"), f"baskets receipt={receipt} item={item}", {"layout": "pairs"}))
+        request.note(
+            text, Fix(tr("Make baskets"), f"baskets receipt={receipt} item={item}", {"layout": "pairs"}), doubt=True
+        )
     return data
 
 

@@ -309,3 +309,19 @@ def test_awkward_data_gets_an_answer_or_a_reason(spec):
 
 def test_it_heeds_stop():
     assert_heeds_stop(Apriori().mine, COURSE)
+
+
+def test_a_shops_first_page_is_not_all_about_its_best_seller():
+    random = np.random.default_rng(0)
+    bought = random.random((4000, 41)) < 0.06
+    bought[:, 0] = random.random(4000) < np.where(bought[:, 1:].any(axis=1), 0.6, 0.1)
+    # Each odd item brings the next one along a third of the time.
+    bought[:, 2::2] |= bought[:, 1::2] & (random.random((4000, 20)) < 0.3)
+    data = table(target=None, **{f"i{item}": column.astype(float) for item, column in enumerate(bought.T)})
+
+    def first_page(spec):
+        return [(rule["if"], rule["then"]) for rule in gx.associate(data, spec).to_dict()["rules"][:25]]
+
+    assert sum("i0" in then for _, then in first_page("apriori min_confidence=0.5")) > 20
+    assert sum(([f"i{odd}"], [f"i{odd + 1}"]) in first_page("apriori") for odd in range(1, 41, 2)) > 10
+    assert first_page("apriori min_support=0.02") == first_page("apriori min_support=0.02 min_confidence=0.5")

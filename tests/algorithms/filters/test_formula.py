@@ -261,3 +261,12 @@ def test_any_text_gives_a_column_or_a_placed_mistake(count=2000):
         except FormulaError as mistake:
             assert 0 <= mistake.start <= mistake.end <= len(text), text
     assert worked > count / 5
+
+
+def test_text_that_a_formula_made_an_input_of_is_not_called_unused():
+    frame = pd.DataFrame({"read": ["a b", "c d e"] * 5, "unread": ["f", "g"] * 5, "y": ["no", "yes"] * 5})
+    data = gx.load(frame, target="y", types={"read": "text", "unread": "text"})
+    result = gx.evaluate(data, "c45", filters="formula into=size expression=length(read)", test="train")
+    assert [str(note) for note in result.notes if "free text" in str(note)] == [
+        "“unread” is free text, and took no part in learning."
+    ]

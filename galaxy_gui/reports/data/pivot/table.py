@@ -18,7 +18,7 @@ from galaxy_gui.reports.data.pivot.groups import groups_of
 from galaxy_gui.reports.data.pivot.significance import GroupTest, of_counts, of_numbers
 
 OF_ROWS = {
-    "share": mark("Share of the group"),
+    "share": mark("Share"),
     "count": mark("Count"),
     "column-share": mark("Share of the column"),
     "total-share": mark("Share of all"),

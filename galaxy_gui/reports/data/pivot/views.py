@@ -1,5 +1,6 @@
 """A pivot as a chart and a table."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from galaxy_gui.core.views import Axis, Bars, Boxes, Column, Layer, PlotView, Se
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.reports.data.pivot.table import OF_ROWS, OF_VALUES, STATISTICS, Pivot
 
-_MOST_BARS, _MOST_COLOURS = 24, 12
+_MOST_BARS, _MOST_COLOURS = 20, 12
 # Tukey's whiskers reach this many box lengths.
 _REACH = 1.5
 
@@ -34,18 +35,21 @@ def pivot_table(pivot: Pivot) -> TableView:
     count_style = "" if pivot.data.is_weighted else ".0f"
     columns.append(Column(tr("Weight") if pivot.data.is_weighted else tr("Rows"), counts.sum(axis=1), count_style))
 
+    style = _style(pivot)
+
     def summary(statistic: str, groups: ByGroup) -> Column:
-        return Column(tr(OF_VALUES[statistic]), np.append(groups.of(statistic), everything.of(statistic)))
+        return Column(tr(OF_VALUES[statistic]), np.append(groups.of(statistic), everything.of(statistic)), style)
 
     if pivot.statistic in OF_ROWS:
-        style, headings = count_style if pivot.statistic == "count" else ".1%", pivot.columns.labels
+        headings = pivot.columns.labels
         figures = [
             Column(h or tr("Share"), each, style) for h, each in zip(headings, pivot.shared_out(counts).T, strict=True)
         ]
         columns += figures if pivot.columns.names or pivot.statistic != "count" else []
     elif pivot.columns.names:
         by_column = pivot.within(pivot.columns.numbers, len(pivot.columns)).of(pivot.statistic)
-        columns += map(Column, pivot.columns.labels, np.vstack([pivot.figures, by_column]).T)
+        lines = np.vstack([pivot.figures, by_column]).T
+        columns += [Column(label, each, style) for label, each in zip(pivot.columns.labels, lines, strict=True)]
         columns.append(replace(summary(pivot.statistic, pivot.within(rows.numbers, len(rows))), heading=tr("All")))
     else:
         shown = dict.fromkeys([pivot.statistic, "mean", "median", "sd", "min", "max"])
@@ -66,12 +70,23 @@ def pivot_table(pivot: Pivot) -> TableView:
     )
 
 
+def _style(pivot: Pivot) -> str:
+    """One for the whole table, so that its figures line up: about four digits of a usual one."""
+    if pivot.statistic in OF_ROWS:
+        return ".1%" if pivot.statistic != "count" else "" if pivot.data.is_weighted else ".0f"
+    sizes = abs(pivot.figures[np.isfinite(pivot.figures) & (pivot.figures != 0)])
+    usual = float(np.median(sizes)) if len(sizes) else 1.0
+    return f".{max(3 - math.floor(math.log10(usual)), 0)}f" if 1e-4 < usual < 1e15 else ""
+
+
 def pivot_chart(pivot: Pivot) -> PlotView:
     """Stacked bars of counts and shares, box plots for means and medians, and plain bars for the rest."""
     is_count = pivot.statistic in OF_ROWS
     rows, columns = pivot.rows, pivot.columns
     sizes = pivot.counts.sum(axis=1) if is_count else pivot.counts.ravel()
     shown = _largest(sizes, _MOST_BARS)
+    if not is_count and len(shown) < np.count_nonzero(sizes):
+        shown = shown[np.argsort(-pivot.figures.ravel()[shown], kind="stable")]
     places = [(int(bar), None) if is_count or not columns.names else divmod(int(bar), len(columns)) for bar in shown]
 
     def describe(bar: int) -> str:
