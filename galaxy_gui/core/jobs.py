@@ -73,6 +73,7 @@ class _Scope:
 _UNWATCHED = _Scope(None, lambda fraction: None, previews=False)
 _NEVER_STOPPED = np.zeros(1, np.uint8)
 _scope: ContextVar[_Scope] = ContextVar("job", default=_UNWATCHED)
+_is_unseen = ContextVar("unseen", default=False)
 
 
 @contextmanager
@@ -188,7 +189,16 @@ def without_previews() -> Iterator[None]:
     """For models that the user will not see, such as a fold's."""
     outer = _scope.get()
     with _entered(_Scope(outer.job, outer.report, previews=False)):
-        yield
+        token = _is_unseen.set(True)
+        try:
+            yield
+        finally:
+            _is_unseen.reset(token)
+
+
+def is_unseen() -> bool:
+    """Whether this is inside `without_previews`, so that figures which only describe a model can be spared."""
+    return _is_unseen.get()
 
 
 def preview(build: Callable[[], object]) -> None:

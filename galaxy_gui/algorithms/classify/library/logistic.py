@@ -12,12 +12,13 @@ from galaxy_gui.algorithms.classify.library.logistic_model import LogisticModel
 from galaxy_gui.algorithms.classify.library.model import Coding
 from galaxy_gui.algorithms.classify.logit.likelihood import fit_against_last
 from galaxy_gui.algorithms.classify.logit.quasi_newton import RESTART
+from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.duplicates import first_duplicates, row_hashes
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import Note
+from galaxy_gui.core.errors import Fix, LimitError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import LearnerGroup, Model
 from galaxy_gui.core.options import Option
@@ -27,6 +28,7 @@ from galaxy_gui.core.sampling.subsets import some_rows
 _ITERATIONS, _MOST_ITERATIONS = 1000, 10**9
 # If half of this many rows are copies, merging all the copies saves more than it costs.
 _PROBED_ROWS = 2048
+MAX_INTERVALS, _QUICK_PRODUCTS = 1000, 10**8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +45,7 @@ class Logistic(LibraryLearner):
     weka = (
         WekaName(
             "weka.classifiers.functions.Logistic",
-            defaults={"ridge": 1e-8, "max_iterations": None, "form": "last-class"},
+            defaults={"ridge": 1e-8, "max_iterations": None, "form": "last-class", "intervals": False},
             values={"-R": "ridge", "-M": lambda text: {"max_iterations": None if int(text) < 0 else int(text)}},
             switches={"-S": {"standardise": False}},
         ),
@@ -88,7 +90,33 @@ class Logistic(LibraryLearner):
         ),
     ] = True
 
+    intervals: Annotated[
+        bool | None,
+        Option(
+            mark("Intervals"),
+            mark(
+                "Work out 95% intervals of the coefficients and odds ratios. Left automatic, it is done if it is quick."
+            ),
+            automatic=True,
+            advanced=True,
+        ),
+    ] = None
+
     def _fit(self, data: Dataset) -> Model:
+        model = self._plain_fit(data)
+        if self.intervals is False or jobs.is_unseen() or not (isinstance(model, LogisticModel)):
+            return model
+        count = model.coefficient_count
+        if self.intervals and count > MAX_INTERVALS:
+            message = tr(
+                "Intervals take at most {limit} coefficients, and there are {count}.", limit=MAX_INTERVALS, count=count
+            )
+            raise LimitError(message, Fix(tr("Do without them"), options={"intervals": False}))
+        is_quick = (len(data) + 10 * count) * (count**2 + 500) <= _QUICK_PRODUCTS
+        with blas.one_thread():
+            return model.with_inference(data.drop_zero_weight()) if self.intervals or is_quick else model
+
+    def _plain_fit(self, data: Dataset) -> Model:
         if self.form == "symmetric" or len(data.schema.target.labels) < 2:
             return super()._fit(_copies_merged(data))
         model, search = fit_against_last(data.drop_zero_weight(), self.ridge, self.max_iterations, self.standardise)
@@ -124,7 +152,10 @@ class Logistic(LibraryLearner):
         from sklearn.linear_model import LogisticRegression
 
         fitted = LogisticRegression(
-            C=0.5 / self.ridge if self.ridge else np.inf, max_iter=self.max_iterations or _MOST_ITERATIONS
+            C=0.5 / self.ridge if self.ridge else np.inf,
+            max_iter=self.max_iterations or _MOST_ITERATIONS,
+            # With no ridge, the figures are compared with those of statistics packages.
+            tol=1e-4 if self.ridge else 1e-8,
         )
         with blas.one_thread() if threads == 1 else nullcontext():
             fitted.fit(examples.rows, examples.wanted, sample_weight=examples.weights)

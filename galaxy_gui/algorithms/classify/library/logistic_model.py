@@ -1,25 +1,28 @@
 """A fitted logistic regression, and its odds ratios."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.class_scores import all_scores, scored_classes
-from galaxy_gui.algorithms.classify.library.model import MatrixModel
+from galaxy_gui.algorithms.classify.library.logistic_inference import Inference, infer
+from galaxy_gui.algorithms.classify.library.logistic_intervals import Intervals
+from galaxy_gui.algorithms.classify.library.model import MatrixModel, input_matrix
 from galaxy_gui.algorithms.classify.logit.equation import Equation, Term, odds_of, row_working
 from galaxy_gui.algorithms.encoding import NUMBER
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import cached_wording, tr
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View, Working
 from galaxy_gui.core.wording import label_test, sentences
 
-_FORMS = ("symmetric", "last-class", "each-class")
+_FORMS = ("symmetric", "last-class", "each-class", "sparse")
 _MOST_CHARTS = 30
 _MOST_BARS = 12
 _TEXT_WIDTH = 80
@@ -31,8 +34,9 @@ _LONG_RATIO = 1e12
 class LogisticModel(MatrixModel):
     """`weights` are those of the encoding's standardised columns, indexed [column, scored class].
 
-    `form` says which equations were fitted, so that they can be shown as they were. `shares` and `deviations` are the
-    columns' means and deviations in training, where the encoding's `means` and `scales` are not.
+    `form` says which equations were fitted, so that they can be shown as they were: "sparse" lists only the terms that
+    a lasso kept. `shares` and `deviations` are the columns' means and deviations in training, where the encoding's
+    `means` and `scales` are not. `inference` is for the terms against reference labels.
     """
 
     takes_sparse = True
@@ -42,6 +46,7 @@ class LogisticModel(MatrixModel):
     form: str = "symmetric"
     shares: Floats | None = None
     deviations: Floats | None = None
+    inference: Inference | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -50,18 +55,44 @@ class LogisticModel(MatrixModel):
             raise ValueError("coefficients that do not fit the attributes")
         if self.form not in _FORMS or not self.column_means.shape == self._deviations.shape == (len(self.encoding),):
             raise ValueError("a form or figures that do not fit the attributes")
+        if (found := self.inference) is not None:
+            shape = len(self._equation.terms) + 1, len(self.classes) - 1
+            if not found.estimates.shape == found.errors.shape == shape:
+                raise ValueError("a form or figures that do not fit the attributes")
+
+    @property
+    def coefficient_count(self) -> int:
+        return (len(self.encoding) + 1) * (len(self.classes) - 1)
+
+    def with_inference(self, data: Dataset) -> "LogisticModel":
+        """With standard errors, from the training rows."""
+        terms, _, labels, _ = self._equation
+        memory.require(32 * len(data) * self.coefficient_count)
+        cells, spans = input_matrix(self.encoding.unscaled(), data), self.encoding.spans
+        values = np.empty((len(data), len(terms)))
+        for place, term in enumerate(terms):
+            span = spans[self.schema.index(term.attribute)]
+            values[:, place] = 1 - cells[:, span].sum(axis=1) if term.column is None else cells[:, term.column]
+        wanted = np.equal.outer(data.target, list(map(self.schema.target.labels.index, labels)))
+        return replace(self, inference=infer(values, wanted, data.weights, data.groups))
+
+    @property
+    def _intervals(self) -> Intervals | None:
+        return None if self.inference is None else Intervals(self._equation, self.inference)
 
     def _outputs(self, rows: Array) -> Floats:
         return rows @ self.weights + self.intercepts
 
     def facts(self) -> dict[str, Any]:
         terms, intercepts, labels, reference = self._equation
+        intervals = self._intervals
         ratios = [
             {"class": label, "attribute": term.attribute, "label": term.label, "reference_label": term.reference}
             | {"coefficient": coefficient, "odds_ratio": ratio if term.step else None}
-            for term in terms
-            for label, coefficient, ratio in zip(
-                labels, term.coefficients.tolist(), term.odds_ratios.tolist(), strict=True
+            | ({} if intervals is None else intervals.facts(number, place))
+            for number, term in enumerate(terms)
+            for place, (label, coefficient, ratio) in enumerate(
+                zip(labels, term.coefficients.tolist(), term.odds_ratios.tolist(), strict=True)
             )
         ]
         by_class = dict(zip(labels, intercepts.tolist(), strict=True))
@@ -71,11 +102,14 @@ class LogisticModel(MatrixModel):
         return tr("Logistic regression")
 
     def text(self) -> str:
-        table = self._tables()[0]
-        return "\n\n".join([self.heading(), showing.table_text(table), textwrap.fill(table.caption, _TEXT_WIDTH)])
+        parts = [self.heading(), _table_text(self._tables()[0])]
+        if (intervals := self._intervals) is not None:
+            parts += [(table := intervals.table()).title, _table_text(table)]
+        return "\n\n".join(parts)
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        return *self._tables(), *map(self._chart, range(min(len(self.classes) - 1, _MOST_CHARTS)))
+        charts, intervals = map(self._chart, range(min(len(self.classes) - 1, _MOST_CHARTS))), self._intervals
+        return *self._tables(), *charts, *(() if intervals is None else (intervals.table(), intervals.chart()))
 
     def explain_row(self, row: Dataset) -> Working:
         equation = self._equation if self.form == "symmetric" else self._fitted_equation
@@ -104,7 +138,8 @@ class LogisticModel(MatrixModel):
     @cached_wording
     def _fitted_equation(self) -> Equation:
         """With a term for each column, as WEKA prints it."""
-        slopes, equation = self._in_own_units(-1 if self.form == "last-class" else None)
+        is_pair = self.form == "sparse" and len(self.classes) == 2
+        slopes, equation = self._in_own_units(-1 if self.form == "last-class" else 0 if is_pair else None)
         for column, (source, code) in enumerate(zip(self.encoding.sources, self.encoding.codes, strict=True)):
             attribute = self.schema[int(source)]
             label = None if code == NUMBER else attribute.labels[code]
@@ -168,7 +203,7 @@ class LogisticModel(MatrixModel):
         if reference is None:
             caption = tr(
                 "A class's score is its intercept plus the sum of coefficient × value. Its probability is in "
-                "proportion to exp(score). Inputs that no round chose are left out."
+                "proportion to exp(score). Terms that play no part are left out."
             )
         else:
             for label, own in zip(labels, coefficients, strict=True):
@@ -223,6 +258,10 @@ class LogisticModel(MatrixModel):
         title = tr("Odds of “{label}” against “{reference}”", label=labels[place], reference=reference)
         key = f"odds-{place + 1}" if place else "odds"
         return showing.ranked_bars(key, title, tr("Log of the odds ratio"), names, logs, caption)
+
+
+def _table_text(table: TableView) -> str:
+    return f"{showing.table_text(table)}\n\n{textwrap.fill(table.caption, _TEXT_WIDTH)}"
 
 
 def _ratio_text(ratio: float) -> str:

@@ -1,6 +1,6 @@
 """What least squares makes: its answers, coefficients and working."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -139,7 +139,7 @@ class LinearModel(Model):
         values = np.append(self.coefficients[:, output], self.intercepts[output])
         errors = np.append(self.standard_errors[:, output], self.solution.intercept_errors[output])
         t = values / np.where(errors > 0, errors, np.nan)
-        return TableView(
+        table = TableView(
             key="coefficients",
             title=tr("Coefficients for {name}", name=self._outputs[output]),
             caption=self._remarks(),
@@ -155,6 +155,7 @@ class LinearModel(Model):
                 ),
             ),
         )
+        return table if np.isfinite(errors).any() else replace(table, columns=table.columns[:2])
 
     def views(self, data: Dataset) -> tuple[View, ...]:
         views: list[View] = []
