@@ -39,7 +39,7 @@ def caveats(
     if plan.holds_rows_back and preparation.shown.groups is not None:
         yield _on_groups(preparation, plan, len(predictions.priors))
     if plan.is_by_time:
-        yield from _on_time(preparation.shown, plan, len(predictions.priors))
+        yield from _on_time(preparation.shown, plan, predictions)
     yield from _on_inputs(preparation.shown.schema, used)
     if unscored := int((~predictions.has_class).sum()):
         yield Note(
@@ -109,7 +109,12 @@ def _on_groups(preparation: Preparation, plan: TestPlan, folds: int) -> Note:
     return Note(text, plain_folds_fix())
 
 
-def _on_time(data: Dataset, plan: TestPlan, folds: int) -> Iterator[Note]:
+def _on_time(data: Dataset, plan: TestPlan, predictions: Predictions) -> Iterator[Note]:
+    assert data.times is not None
+    folds, later = len(predictions.priors), int((data.times >= data.times[predictions.rows].min()).sum())
+    if len(predictions) < later:
+        text = tr("{count:,} of the {total:,} later rows were tested. The others' groups were used for training.")
+        yield Note(text.format(count=len(predictions), total=later))
     if untimed := len(data) - timed_rows(data):
         text = tr_n(
             "{n} row has no “{name}”, and took no part in the test.",

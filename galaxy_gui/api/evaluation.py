@@ -171,7 +171,7 @@ class Evaluation(Result):
     def _headline_figure(self, scorer: Scorer) -> Metric:
         if scorer not in self._intervals:
             value, scored = scorer.of_scores(self.scores), self.predictions.scored()
-            self._intervals[scorer] = self._dependence and interval(scorer, scored, value, self._dependence)
+            self._intervals[scorer] = interval(scorer, scored, value, self._dependence) if self._dependence else None
         return measures.figure(scorer, self.scores, self._intervals[scorer])
 
     @cached_property

@@ -27,7 +27,7 @@ def _slopes(scorer: Scorer, scored: Predictions) -> Floats:
     total = weights.sum()
 
     def mean(values: Floats) -> float:
-        return weights @ values / total  # type: ignore[no-any-return]
+        return weights @ values / total
 
     def of_mean(values: Floats) -> Floats:
         return (values - mean(values)) / total
@@ -41,14 +41,14 @@ def _slopes(scorer: Scorer, scored: Predictions) -> Floats:
             return of_mean(_errors(scored, 1))
         case "rmse":
             squares = _errors(scored, 2)
-            return of_mean(squares) / (2 * np.sqrt(mean(squares)))  # type: ignore[no-any-return]
+            return of_mean(squares) / (2 * np.sqrt(mean(squares)))
         case "r2":
             squares, spread = _errors(scored, 2), (scored.actual - mean(scored.actual)) ** 2
-            return (spread * mean(squares) / mean(spread) - squares) / (total * mean(spread))  # type: ignore[no-any-return]
+            return (spread * mean(squares) / mean(spread) - squares) / (total * mean(spread))
         case "correlation":
             x, y = (each - mean(each) for each in (scored.actual, scored.predicted))
             x, y = x / np.sqrt(mean(x**2)), y / np.sqrt(mean(y**2))
-            return (x * y - mean(x * y) * (x**2 + y**2) / 2) / total  # type: ignore[no-any-return]
+            return (x * y - mean(x * y) * (x**2 + y**2) / 2) / total
         case "cost" if len(scorer.losses) == len(scorer.labels):
             return of_mean(np.array(scorer.losses)[scored.actual, scored.predicted])
         case "roc_area" | "prc_area":
@@ -72,7 +72,7 @@ def _of_matrix(scorer: Scorer, scored: Predictions) -> Floats:
         nudges[np.arange(len(nudges)), *cells] = steps = _STEP * matrix[cells]
         up, down = (scorer.of_matrix(Confusion(matrix + sign * nudges)) for sign in (1, -1))
         slopes[matrix == 0], slopes[cells] = 0, (up - down) / (2 * steps)
-    return slopes[scored.actual, scored.predicted]  # type: ignore[no-any-return]
+    return slopes[scored.actual, scored.predicted]
 
 
 def _of_areas(scorer: Scorer, scored: Predictions) -> Floats:
@@ -84,7 +84,7 @@ def _of_areas(scorer: Scorer, scored: Predictions) -> Floats:
     for code in np.flatnonzero(sizes).tolist():
         areas[code], own = _area(scorer.name, scored, code)
         slopes += shares[code] * own
-    return slopes + (areas[scored.actual] - areas @ shares) / sizes.sum()  # type: ignore[no-any-return]
+    return slopes + (areas[scored.actual] - areas @ shares) / sizes.sum()
 
 
 def _area(name: str, scored: Predictions, code: int) -> tuple[float, Floats]:

@@ -28,7 +28,7 @@ class Runs:
     def all(self) -> list[Run]:
         return list(self._history.work.runs)
 
-    def add(self, result: "Result", seconds: float, state: DataState, test_file: Path | None) -> None:
+    def add(self, result: "Result", seconds: float, state: DataState | None, test_file: Path | None) -> None:
         self._last_number += 1
         run = Run(self._last_number, result, seconds, state=state, test_file=test_file)
         self._history.amend(lambda work: replace(work, runs=(*work.runs, run)))

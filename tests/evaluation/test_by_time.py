@@ -51,7 +51,8 @@ def test_equal_times_stay_together_and_rows_without_one_take_no_part(test):
 
 def test_groups_are_new_and_later():
     frame = table(np.repeat(np.arange(30.0), 10), patient=np.tile(list("abcdefghij"), 30))
-    _, folds = folds_of(frame, "time:5", order="day", groups="patient")
+    result, folds = folds_of(frame, "time:5", order="day", groups="patient")
+    assert any("50 of the 250 later rows" in note for note in result.to_dict()["notes"])
     tested = [set(frame.patient.iloc[test]) for test, _ in folds]
     for (test, train), patients in zip(folds, tested, strict=True):
         assert frame.day.iloc[train].max() < frame.day.iloc[test].min()

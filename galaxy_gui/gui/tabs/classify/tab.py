@@ -64,10 +64,10 @@ class ClassifyTab(LearningTab):
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
         assert isinstance(algorithm, Learner)
-        settings = self.plan_panel.arguments | {"filters": state.steps, "fit_once": state.fit_once}
+        settings = self.plan_panel.arguments
 
         def run() -> Result:
-            result = evaluate(state.source, algorithm, **settings)
+            result = evaluate(state.source, algorithm, filters=state.steps, fit_once=state.fit_once, **settings)
             # Its intervals are worked out here, off the window's thread.
             result.headline()
             return result
