@@ -13,7 +13,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Axis, Column, HeatmapView, Metric, Selection, TableView
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.evaluation.costs import losses_text, sets_costs
+from galaxy_gui.evaluation.costs import losses_text
 from galaxy_gui.evaluation.intervals import Interval
 from galaxy_gui.evaluation.measures import Scorer
 from galaxy_gui.evaluation.predictions import Predictions
@@ -50,10 +50,9 @@ _HEADLINE_FIGURES = 3
 
 def headline_scorers(leader: Scorer) -> list[Scorer]:
     """Of the few figures shown above a result, led by the one that ranks runs."""
-    names = dict.fromkeys([leader.name, *["cost"] * bool(leader.losses), *_usual_measures(leader)])
-    if leader.losses and not sets_costs(leader.losses) and leader.name != "cost":
-        del names["cost"]
-    return [replace(leader, name=name) for name in names][:_HEADLINE_FIGURES]
+    main = [name for name in dict.fromkeys([leader.name, *_usual_measures(leader)]) if name != "cost"]
+    names = dict.fromkeys([leader.name, *main[:_HEADLINE_FIGURES], *["cost"] * bool(leader.losses)])
+    return [replace(leader, name=name) for name in names]
 
 
 def compared_figures(leader: Scorer, scores: ClassScores | NumberScores) -> list[Metric]:

@@ -59,6 +59,15 @@ def repeat(capsys):
     return check
 
 
+def test_the_measure_the_costs_and_the_order_are_repeated_and_kept(repeat, tmp_path):
+    chosen = {"measure": "f1", "label": "bad", "costs": [[-1, 1], [5, 0]]}
+    run = run_of(sample("credit-g"), spec="threshold", test="time:2", order="age", **chosen)
+    repeat(run)
+    gx.save_project(tmp_path / "p.gxproject", run.state.source, [run.result])
+    (kept,) = gx.load_project(tmp_path / "p.gxproject").results.values()
+    assert (kept.to_dict(), str(gx.learning_curve(kept))) == (run.result.to_dict(), str(gx.learning_curve(run.result)))
+
+
 def test_a_simple_run_reads_simply():
     run = run_of(sample("iris").with_step("discretize bins=4"), spec="J48 -M 5", seed=3)
     assert command_script([run]) == (
