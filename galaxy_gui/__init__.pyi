@@ -33,6 +33,7 @@ from galaxy_gui.api.supervised import train as train
 from galaxy_gui.api.thresholds import with_threshold as with_threshold
 from galaxy_gui.api.trained import TrainedModel as TrainedModel
 from galaxy_gui.api.trained import load_model as load_model
+from galaxy_gui.charts.composing import compose as compose
 from galaxy_gui.charts.export import export_view as export_view
 from galaxy_gui.charts.export import image_bytes as image_bytes
 from galaxy_gui.charts.notebook import to_html as to_html
@@ -64,6 +65,8 @@ from galaxy_gui.core.schema import Kind as Kind
 from galaxy_gui.core.schema import Role as Role
 from galaxy_gui.core.schema import Schema as Schema
 from galaxy_gui.core.stored import stored as stored
+from galaxy_gui.reports.document.blocks import Heading as Heading
+from galaxy_gui.reports.document.composed import Report as Report
 from galaxy_gui.workspace.project import Project as Project
 from galaxy_gui.workspace.project import load_project as load_project
 from galaxy_gui.workspace.project import save_project as save_project

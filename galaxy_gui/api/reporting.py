@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from galaxy_gui import __version__
 from galaxy_gui.api.compare.comparison import Comparison
+from galaxy_gui.api.naming import shared_setting, subject
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.api.trained import Predictor
@@ -18,15 +19,18 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.steps.preparation import Preparation
 from galaxy_gui.core.views import Column, Page, RowsView, TableView, TextView, View, Working
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.reports.comparison import distinguishing_names
 from galaxy_gui.reports.description import size_text, values_text
-from galaxy_gui.reports.document.blocks import Block, Document, Headline, TableBlock
+from galaxy_gui.reports.document.blocks import Block, Document, TableBlock
+from galaxy_gui.reports.document.composed import Exhibit, Report, part_blocks
 from galaxy_gui.reports.document.fitting import (
     MOST_ROWS,
     cut,
     facts,
     first_rows,
     heading,
+    headline,
     paragraph,
     table_block,
     table_blocks,
@@ -44,7 +48,7 @@ _MOST_NOTES = 10
 
 def document_of(results: Results, title: str = "", working: bool = False) -> Document:
     """The data, then the comparison of runs of one kind, then each run."""
-    byline = tr("Made with Galaxy {version} on {date}", version=__version__, date=date.today().isoformat())
+    byline = _byline()
     if isinstance(results, Comparison):
         content = (*_notes(results.notes), *_page_blocks(results.pages()))
         return Document(cut(title or tr("Learners compared")), byline, content)
@@ -58,6 +62,22 @@ def document_of(results: Results, title: str = "", working: bool = False) -> Doc
     return Document(cut(title or next(iter(named.values())).preparation.shown.name), byline, tuple(blocks))
 
 
+def composed_document(report: Report, title: str = "") -> Document:
+    blocks = (block for part in report.parts for block in part_blocks(part))
+    return Document(cut(title or report.title or tr("Report")), _byline(), tuple(blocks))
+
+
+def figures_exhibit(result: Result) -> Exhibit:
+    """A run's headline. Its caption says how the run was tested, and what the reader should know of it."""
+    notes = [str(note) for note in result.notes if note not in result.preparation.shown.notes][:_MOST_NOTES]
+    setting = shared_setting([result])
+    return Exhibit(subject([result]), (headline(result.headline()),), sentences(setting and setting + ".", *notes))
+
+
+def _byline() -> str:
+    return tr("Made with Galaxy {version} on {date}", version=__version__, date=date.today().isoformat())
+
+
 def overview_of(thing: Shown) -> Document:
     """The little that a notebook shows under a cell. It takes no further fits, and few of the rows."""
     blocks: Iterable[Block]
@@ -68,7 +88,7 @@ def overview_of(thing: Shown) -> Document:
             blocks = (*_notes(thing.notes), rows, *table_blocks(_attribute_table(thing), len(thing.schema)))
         case Result():
             title, first = thing.algorithm.spec, thing.pages()[0]
-            blocks = (facts(thing.setting()), Headline(thing.headline()), *_notes(thing.notes), *_content(first))
+            blocks = (facts(thing.setting()), headline(thing.headline()), *_notes(thing.notes), *_content(first))
         case Predictor():
             title = " → ".join(each.spec for each in (*thing.steps, thing.algorithm))
             blocks = view_blocks(TextView(key="model", title="", text=str(thing)))
@@ -158,7 +178,7 @@ def _comparisons(named: Mapping[str, Result]) -> Iterator[tuple[str, Iterable[Bl
 def _run_blocks(result: Result, working: bool) -> Iterator[Block]:
     algorithm = result.algorithm
     yield facts({tr("Algorithm"): tr(algorithm.title), tr("Settings"): _settings(algorithm)} | result.setting())
-    yield Headline(result.headline())
+    yield headline(result.headline())
     yield from _notes([note for note in result.notes if note not in result.preparation.shown.notes])
     yield from _page_blocks(result.pages())
     for view in result.working() if working else ():

@@ -27,6 +27,7 @@ COMMANDS = {
     "cluster": mark("Group the rows that are alike."),
     "associate": mark("Find frequent itemsets and association rules."),
     "compare": mark("Compare learners over data sets, with tests of significance."),
+    "report": mark("Write a project's report as PDF, HTML or Word."),
     "weka": mark("Run one of WEKA's command lines."),
     "algorithms": mark("List the algorithms, or one algorithm's options."),
 }

@@ -82,7 +82,7 @@ def add_result_outputs(parser: ArgumentParser) -> None:
 
 
 def add_report(parser: ArgumentParser) -> None:
-    parser.add_argument("--report", metavar="FILE", help=tr("write a report to hand in, as HTML or PDF"))
+    parser.add_argument("--report", metavar="FILE", help=tr("write a report to hand in, as PDF, HTML or Word"))
 
 
 def _chart_request(text: str) -> tuple[str, Path]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.gui.export_actions import copy_command, copy_python, make_report
+from galaxy_gui.gui.export_actions import copy_command, copy_python, edit_report, make_report
 from galaxy_gui.gui.frame import Frame
 from galaxy_gui.gui.manual import show_manual
 from galaxy_gui.gui.style import icon
@@ -75,7 +75,15 @@ COMMANDS = {
     "save": Command(mark("Save"), lambda w: w.projects.save(), "floppy-disk", Key.Save, _has_work),
     "save-as": Command(mark("Save the project as…"), lambda w: w.projects.save_as(), "", "Ctrl+Shift+S", _has_work),
     "save-data": Command(mark("Save the data as…"), lambda w: w.save_data(), "table", enabled=_has_data),
-    "report": Command(mark("Make a report…"), make_report, "file-text", "Ctrl+R", lambda w: w.session.runs.all),
+    "report": Command(mark("Report on runs…"), make_report, "file-text", "Ctrl+R", lambda w: w.session.runs.all),
+    "add-to-report": Command(
+        mark("Add this view to the report"),
+        _on_view(lambda view: view.add_to_report()),
+        "file-plus",
+        "Ctrl+Shift+D",
+        _has_view,
+    ),
+    "edit-report": Command(mark("Edit the report…"), edit_report, "note-pencil", "Ctrl+Shift+R", _has_data),
     "copy-python": Command(mark("Copy the run as Python"), copy_python, "code", enabled=_HAS_RUN),
     "copy-command": Command(mark("Copy the run as a command"), copy_command, "terminal-window", enabled=_HAS_RUN),
     "export-view": Command(
@@ -154,7 +162,10 @@ MENUS = {
         "save",
         "save-as",
         "-",
+        "add-to-report",
+        "edit-report",
         "report",
+        "-",
         "save-data",
         "export-view",
         "-",
@@ -182,7 +193,18 @@ MENUS = {
     mark("&Lessons"): ("lessons", "-", "paint"),
     mark("&Help"): ("help", "tour", "weka", "-", "about"),
 }
-EXPORTS = ("report", "export-view", "save-data", "save-model", "-", "copy-python", "copy-command")
+EXPORTS = (
+    "add-to-report",
+    "edit-report",
+    "report",
+    "-",
+    "export-view",
+    "save-data",
+    "save-model",
+    "-",
+    "copy-python",
+    "copy-command",
+)
 
 
 def make_actions(window: Frame) -> dict[str, QAction]:

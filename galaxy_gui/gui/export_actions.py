@@ -17,7 +17,6 @@ from galaxy_gui.gui.widgets.parts import column, label
 from galaxy_gui.workspace.runs import Run, run_names
 from galaxy_gui.workspace.state import DataState
 
-_REPORT_FORMATS = (Format(mark("PDF document"), (".pdf",)), Format(mark("Web page"), (".html", ".htm")))
 # The one format that keeps roles, label order and weights and that WEKA opens too.
 _SOURCE_FORMATS = (Format(mark("ARFF"), (".arff",)),)
 Script = Callable[[Sequence[Run]], str]
@@ -28,7 +27,7 @@ class ReportDialog(QDialog):
 
     def __init__(self, parent: QWidget, names: dict[Run, str], ticked: Sequence[Run], title: str) -> None:
         super().__init__(parent)
-        self.setWindowTitle(tr("Make a report"))
+        self.setWindowTitle(tr("Report on runs"))
         self.title, self.listing = QLineEdit(title), QListWidget()
         self.title.setAccessibleName(tr("Title"))
         self.listing.setAccessibleName(tr("Runs"))
@@ -38,7 +37,7 @@ class ReportDialog(QDialog):
             item.setCheckState(Qt.CheckState.Checked if run in ticked else Qt.CheckState.Unchecked)
         self.working = QCheckBox(tr("Show the working"))
         buttons = QDialogButtonBox()
-        self.save = buttons.addButton(tr("Save as PDF or HTML…"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.save = buttons.addButton(tr("Save as PDF, Word or HTML…"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.save.setProperty("look", "primary")
         buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         buttons.accepted.connect(self.accept)
@@ -62,7 +61,9 @@ def make_report(window: Frame) -> None:
     results, title = {names[run]: run.result for run in dialog.runs}, dialog.title.text().strip()
     working = dialog.working.isChecked()
     dialog.deleteLater()
-    if is_accepted and (chosen := file_dialogs.ask_to_save(window, session.preferences, title, _REPORT_FORMATS)):
+    if is_accepted and (
+        chosen := file_dialogs.ask_to_save(window, session.preferences, title, file_dialogs.REPORT_FORMATS)
+    ):
         path = chosen[0]
 
         def write() -> None:
@@ -71,6 +72,12 @@ def make_report(window: Frame) -> None:
             report(results, path, title=title, working=working)
 
         session.save(path, write)
+
+
+def edit_report(window: Frame) -> None:
+    from galaxy_gui.gui.report.window import show_report
+
+    show_report(window, window.session)
 
 
 def copy_python(window: Frame) -> None:

@@ -12,6 +12,11 @@ from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.widgets.parts import ask
 
 MODEL_FORMAT = Format(mark("Galaxy model"), (".gxmodel",))
+REPORT_FORMATS = (
+    Format(mark("PDF document"), (".pdf",)),
+    Format(mark("Word document"), (".docx",)),
+    Format(mark("Web page"), (".html", ".htm")),
+)
 
 
 def ask_data_file(parent: QWidget, preferences: Preferences, title: str) -> Path | None:

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import Fix, GalaxyError
+from galaxy_gui.core.errors import DataError, Fix, GalaxyError
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.formats.samples import load_sample
@@ -19,6 +19,7 @@ from galaxy_gui.gui.engine import load_engine
 from galaxy_gui.gui.jobs import BackgroundTask, JobRunner
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.style import apply_theme, theme_named
+from galaxy_gui.reports.document.composed import Exhibit, Report
 from galaxy_gui.workspace.history import History
 from galaxy_gui.workspace.project_file import ProjectFile, Save
 from galaxy_gui.workspace.runs import Runs
@@ -43,7 +44,7 @@ class Session(QObject):
     # All the work is gone, and no data is open.
     emptied = Signal()
     runs_changed = Signal()
-    # Any part of the work has changed: the data, the runs, the comparisons or the data set aside.
+    # Any part of the work has changed: the data, the runs, the comparisons, the report or the data set aside.
     work_changed = Signal()
     theme_changed = Signal()
     # A GalaxyError for the window's notice bar.
@@ -181,6 +182,24 @@ class Session(QObject):
     def delete_comparison(self, run: ComparisonRun) -> None:
         self.history.edit(comparisons=tuple(other for other in self.work.comparisons if other is not run))
         self.work_changed.emit()
+
+    def edit_report(self, report: Report, goes_on: bool = False) -> None:
+        """An edit that `goes_on` from the last is undone with it."""
+        (self.history.revise if goes_on else self.history.edit)(report=report)
+        self.work_changed.emit()
+
+    def add_to_report(self, make: Callable[[], Exhibit]) -> None:
+        """`make` runs in a worker."""
+
+        def done(exhibit: Exhibit) -> None:
+            report = self.work.report
+            self.edit_report(replace(report, parts=(*report.parts, exhibit)))
+            self.said.emit(tr("Added to the report. File > Edit the report shows it."))
+
+        if self.has_data:
+            self.jobs.start(self, make, done, title=tr("Adding to the report"), makes_work=True)
+        else:
+            self.failed.emit(DataError(tr("Open some data first. A report is kept in a project, with its data.")))
 
     def change(self, title: str, make: Callable[[DataState], DataState]) -> None:
         """Changes run one at a time, each on the state that the one before left. A failure changes nothing."""

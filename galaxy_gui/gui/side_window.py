@@ -48,6 +48,7 @@ class SideWindow(QWidget):
 
     def add_view_keys(self, holder: "PageWidget | PagesWidget") -> None:
         self.add_key("Ctrl+E", lambda: holder.display.export() if holder.display else None)
+        self.add_key("Ctrl+Shift+D", lambda: holder.display.add_to_report() if holder.display else None)
         self.add_key("Ctrl+Shift+C", lambda: holder.display.copy() if holder.display else None)
 
     def add_page_keys(self, pages: "PagesWidget") -> None:

@@ -97,6 +97,20 @@ def sorted_rows(column: Column, descending: bool) -> Array:
     return np.argsort(-numbers if descending else numbers, kind="stable")
 
 
+def in_order(view: TableView | RowsView, order: Array) -> TableView | RowsView:
+    """These rows alone, in this order, to be read."""
+    if isinstance(view, RowsView):
+        return replace(view, data=view.data.take(order))
+
+    def column(place: int) -> Column:
+        whole = view.columns[place]
+        return Column(whole.heading, order, describe=lambda row: whole.text(order[row]), is_text=whole.reads_from_left)
+
+    emphasised = tuple(np.flatnonzero(np.isin(order, view.emphasised)).tolist())
+    columns = OnDemand(len(view.columns), column)
+    return TableView(key=view.key, title=view.title, caption=view.caption, columns=columns, emphasised=emphasised)
+
+
 def matching_rows(view: TableView, text: str) -> Array:
     if view.search is not None:
         return view.search(text)

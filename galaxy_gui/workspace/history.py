@@ -44,6 +44,10 @@ class History:
         """Replace these fields of the work, as one thing to undo."""
         self._push(replace(self.work, **parts), first=0)
 
+    def revise(self, **parts: Any) -> None:
+        """As `edit`, but as a part of the last thing done."""
+        self._versions[self._position :] = [replace(self.work, **parts)]
+
     def push_opened(self, work: Work) -> None:
         """Undo reaches back through the data that was open. Older data is let go, since it can be large."""
         if self.state is None:

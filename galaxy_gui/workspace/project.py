@@ -1,8 +1,8 @@
-"""A project: the data, its steps, the runs and the comparisons, in one file that needs no other."""
+"""A project: the data, its steps, the runs, the comparisons and the report, in one file that needs no other."""
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from galaxy_gui.core.stored import stored
 from galaxy_gui.formats import Reading, ReadOptions
 from galaxy_gui.formats.archive import read_archive, reading, write_archive
 from galaxy_gui.formats.archive.snapshots import read_snapshot
+from galaxy_gui.reports.document.composed import Report
 from galaxy_gui.workspace.runs import run_names
 from galaxy_gui.workspace.state import DataState, Origin
 from galaxy_gui.workspace.work import ComparisonRun, Run, Work
@@ -35,6 +36,7 @@ class Project:
         steps: The steps.
         results: The results of its runs.
         comparisons: Its comparisons, oldest first.
+        report: Its composed report, which may have no parts.
 
     Example:
         >>> iris = gx.sample("iris")
@@ -47,16 +49,23 @@ class Project:
     runs: tuple[Run, ...] = ()
     set_aside: tuple[DataState, ...] = ()
     comparison_runs: tuple[ComparisonRun, ...] = ()
+    report: Report = field(default_factory=Report)
 
     @classmethod
     def of(cls, work: Work) -> "Project":
         """If no data is open, the last that was set aside stands in for it."""
         *set_aside, state = work.states
-        return cls(state, work.runs, tuple(set_aside), work.comparisons)
+        return cls(state, work.runs, tuple(set_aside), work.comparisons, work.report)
 
     @property
     def work(self) -> Work:
-        return Work(state=self.state, set_aside=self.set_aside, runs=self.runs, comparisons=self.comparison_runs)
+        return Work(
+            state=self.state,
+            set_aside=self.set_aside,
+            runs=self.runs,
+            comparisons=self.comparison_runs,
+            report=self.report,
+        )
 
     @property
     def comparisons(self) -> list[Comparison]:
@@ -82,7 +91,7 @@ class Project:
         """What a file holds."""
         runs = tuple(_StoredRun.of(run) for run in self.runs)
         set_aside = tuple(_StoredState(*_StoredState.parts(state)) for state in self.set_aside)
-        return _StoredProject(*_StoredState.parts(self.state), runs, set_aside, self.comparison_runs)
+        return _StoredProject(*_StoredState.parts(self.state), runs, set_aside, self.comparison_runs, self.report)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_archive(path, PROJECT_FILE, self.content())
@@ -94,6 +103,7 @@ def save_project(
     results: Iterable[Result] | Mapping[str, Result] = (),
     *,
     filters: Steps = (),
+    report: Report | None = None,
 ) -> None:
     """Write a project file, which the window opens with this data, these steps and these runs.
 
@@ -102,6 +112,7 @@ def save_project(
         data: A data set, a path or a DataFrame.
         results: A list of results, or a dict of them by title.
         filters: The steps that the window shows on the data.
+        report: A report from `compose`.
 
     Example:
         >>> iris = gx.sample("iris")
@@ -111,7 +122,7 @@ def save_project(
     runs = tuple(Run(number, result, 0.0, title) for number, (title, result) in enumerate(titled, 1))
     if not all(isinstance(run.result, Result) for run in runs):
         raise DataError(tr("A project keeps what evaluate, cluster and associate return."))
-    Project(DataState(source=load(data)).with_steps(as_steps(filters)), runs).save(path)
+    Project(DataState(source=load(data)).with_steps(as_steps(filters)), runs, report=report or Report()).save(path)
 
 
 def load_project(path: str | os.PathLike[str]) -> Project:
@@ -145,11 +156,12 @@ def recover_project(folder: Path) -> Project:
 def _restored(path: str | os.PathLike[str], content: Any) -> Project:
     with reading(path, PROJECT_FILE), jobs.stage(0.8, 1):
         _require(content, _StoredProject)
+        _require(content.report, Report)
         for comparison in content.comparisons:
             _require(comparison, ComparisonRun)
             _require(comparison.result, Comparison)
         runs, set_aside = (tuple(each.restored() for each in part) for part in (content.runs, content.set_aside))
-        return Project(content.restored(), runs, set_aside, content.comparisons)
+        return Project(content.restored(), runs, set_aside, content.comparisons, content.report)
 
 
 def _require(value: object, kind: Any) -> None:
@@ -239,6 +251,7 @@ class _StoredProject(_StoredState):
     runs: tuple[_StoredRun, ...]
     set_aside: tuple[_StoredState, ...] = ()
     comparisons: tuple[ComparisonRun, ...] = ()
+    report: Report = field(default_factory=Report)
 
 
 def _text(path: Path | None) -> str | None:

@@ -1,6 +1,6 @@
 """All that the user has made, as one immutable value. Undo, Save and crash recovery each take it whole."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import ref
@@ -9,6 +9,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.stored import stored
+from galaxy_gui.reports.document.composed import Report
 from galaxy_gui.workspace.state import DataState, same_values
 
 if TYPE_CHECKING:
@@ -78,6 +79,7 @@ class Work:
     set_aside: tuple[DataState, ...] = ()
     runs: tuple[Run, ...] = ()
     comparisons: tuple[ComparisonRun, ...] = ()
+    report: Report = field(default_factory=Report)
 
     @property
     def states(self) -> tuple[DataState, ...]:
@@ -87,7 +89,8 @@ class Work:
     @property
     def keys(self) -> list[Key]:
         """One for each part that a project file would hold."""
-        return [*map(_key, self.states), *((ref(run),) for run in (*self.runs, *self.comparisons))]
+        made = (*self.runs, *self.comparisons, *filter(None, [self.report]))
+        return [*map(_key, self.states), *((ref(part),) for part in made)]
 
     def unsaved(self, saved: list[Key]) -> list[Key]:
         """The parts that exist nowhere else: neither among the `saved` ones, nor in the file that was opened."""

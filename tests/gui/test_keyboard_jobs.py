@@ -116,7 +116,7 @@ def test_a_lesson_tool_is_in_reading_order(typist):
     window = side_window(typist)
     typist.wait()
     window.matrix.setFocus()
-    assert tab_stops(typist, 2) == ["Copy", "Export"]
+    assert tab_stops(typist, 3) == ["Add to the report", "Copy", "Export"]
 
 
 def test_paint_a_point(typist):

@@ -158,8 +158,8 @@ def test_a_comparison_of_learners_makes_a_report(tmp_path):
 
 
 def test_mistakes_get_their_reason(results, tmp_path):
-    with pytest.raises(gx.GalaxyError, match=r"\.html or \.pdf"):
-        gx.report(results, tmp_path / "r.docx")
+    with pytest.raises(gx.GalaxyError, match=r"\.pdf, \.html or \.docx"):
+        gx.report(results, tmp_path / "r.odt")
     with pytest.raises(gx.GalaxyError, match="one or more results"):
         gx.report([], tmp_path / "r.pdf")
     assert not list(tmp_path.iterdir())

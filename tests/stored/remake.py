@@ -135,7 +135,11 @@ def main():
     words = DataState(source=gx.apply_filters(weather, AS_WORDS))
     compared = gx.compare(weather, specs, repeats=2, folds=2, cache=False)
     comparison = ComparisonRun(compared, (ComparedData(weather.name, weather),), specs)
-    Project(iris.with_step("discretize"), tuple(runs), (prices, words), (comparison,)).save(
+    tree = named["iris"]
+    report = gx.compose(
+        [gx.Heading("Iris"), "A text.", tree, *map(tree.view, ("tree", "confusion", "model")), *tree.working()[:1]]
+    )
+    Project(iris.with_step("discretize"), tuple(runs), (prices, words), (comparison,), report).save(
         FOLDER / "everything.gxproject"
     )
     named["cuts"].predictor.save(FOLDER / "cuts.gxmodel")

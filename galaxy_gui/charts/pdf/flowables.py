@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from textwrap import wrap
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from galaxy_gui.charts.export import on_paper
+from galaxy_gui.charts.pictures import picture_of
 from galaxy_gui.charts.text import LEFT, RIGHT, SMALL, STRONG, Style
 from galaxy_gui.charts.theme import LIGHT
 from galaxy_gui.reports.document.blocks import (
     Block,
     Document,
+    Drawn,
     Heading,
     Headline,
     Listing,
@@ -31,9 +32,10 @@ _HEADINGS = {
     2: (Style(14, bold=True), LIGHT.accent, 18),
     3: (STRONG, LIGHT.text, 14),
 }
-_TINT, _MARK = "#f1f4f9", "#e7eefc"
+TINT, MARK = "#f1f4f9", "#e7eefc"
 _FIXED_FAMILIES = ("Consolas", "Liberation Mono", "DejaVu Sans Mono", "Menlo")
 _PADDING, _LEADING = 6.0, 1.35
+_PROSE, _PROSE_LEADING, _INDENT = Style(13), 1.45, 18.0
 _NARROWEST_TABLE, _WIDEST_UNFOLDED, _NAME_COLUMN = 300.0, 110.0, 130.0
 # A run of up to this many rows or lines stays on one page; a longer one never leaves under three on a page.
 _MOST_KEPT_TOGETHER, _FEWEST_ALONE = 14, 3
@@ -53,6 +55,8 @@ class Flowable:
     above: float = 0
     keeps_next: bool = False
     header: "Flowable | None" = None
+    # The place of its block in the document.
+    block: int = -1
 
 
 def title_flowables(document: Document) -> Iterator[Flowable]:
@@ -64,10 +68,12 @@ def block_flowables(block: Block) -> list[Flowable]:
     match block:
         case Heading():
             return _heading(block)
-        case Paragraph(is_note=True):
-            return [replace(_words(block.text, SMALL, LIGHT.text, _TINT), above=6)]
+        case Paragraph(look="note"):
+            return [replace(_words(block.text, SMALL, LIGHT.text, TINT), above=6)]
+        case Paragraph(look="title"):
+            return [replace(_words(block.text, STRONG, LIGHT.text), above=16, keeps_next=True)]
         case Paragraph():
-            return [replace(_words(block.text, _TEXT, LIGHT.text), above=4)]
+            return _prose(block)
         case Headline():
             return [_headline(block)]
         case TableBlock(headings=()):
@@ -76,7 +82,7 @@ def block_flowables(block: Block) -> list[Flowable]:
             return _framed(block, _table(block))
         case Listing():
             return _framed(block, _listing(block))
-        case Picture():
+        case Picture() | Drawn():
             return [_picture(block)]
 
 
@@ -115,6 +121,24 @@ def _words(text: str, style: Style, colour: str, ground: str = "") -> Flowable:
     return Flowable(height, paint)
 
 
+def _prose(paragraph: Paragraph) -> list[Flowable]:
+    """A flowable for each line, so that it runs on over any number of pages. No line is left alone on one."""
+    is_caption, indent = paragraph.look == "caption", _INDENT * (paragraph.look == "bullet")
+    style, colour = (SMALL, LIGHT.muted) if is_caption else (_PROSE, LIGHT.text)
+    lines = _lines(paragraph.text, style, WIDTH - indent, len(paragraph.text) + 1)
+
+    def paint(number: int, painter: QPainter) -> None:
+        if indent and not number:
+            _draw_lines(painter, QPointF(4, 0), ["•"], style, colour)
+        _draw_lines(painter, QPointF(indent, 0), lines[number : number + 1], style, colour)
+
+    above, pitch = (4, style.size * _LEADING) if is_caption else (5 if indent else 9, style.size * _PROSE_LEADING)
+    return [
+        Flowable(pitch, partial(paint, n), above * (not n), n + 1 < len(lines) and n in (0, len(lines) - 2))
+        for n in range(len(lines))
+    ]
+
+
 def _heading(heading: Heading) -> list[Flowable]:
     style, colour, above = _HEADINGS[heading.level]
     words = replace(_words(heading.text, style, colour), above=above, keeps_next=True)
@@ -124,17 +148,18 @@ def _heading(heading: Heading) -> list[Flowable]:
 
 def _headline(headline: Headline) -> Flowable:
     width = (WIDTH - 14) / max(len(headline.figures), 1)
-    height = 68 if any(figure.remark for figure in headline.figures) else 54
+    height = 54 + 14 * max((len(remarks) for _, _, remarks in headline.figures), default=0)
 
     def paint(painter: QPainter) -> None:
-        _fill(painter, 0, 0, WIDTH, height, _TINT)
-        for number, figure in enumerate(headline.figures):
-            parts = ((figure.label, SMALL, 15), (figure.text, _FIGURE, 35), (figure.remark, SMALL, 54))
+        _fill(painter, 0, 0, WIDTH, height, TINT)
+        for number, (name, value, remarks) in enumerate(headline.figures):
+            small_print = ((remark, SMALL, 54 + 14 * line) for line, remark in enumerate(remarks))
+            parts = ((name, SMALL, 15), (value, _FIGURE, 35), *small_print)
             for text, style, middle in parts:
                 colour = LIGHT.text if style is _FIGURE else LIGHT.muted
                 style.draw(painter, 14 + number * width, middle, style.elide(text, width - 8), colour)
 
-    return Flowable(height, paint, above=12)
+    return Flowable(height, paint, above=8)
 
 
 def _framed(block: TableBlock | Listing, body: list[Flowable]) -> list[Flowable]:
@@ -166,7 +191,7 @@ def _facts(table: TableBlock) -> list[Flowable]:
 
 
 def _table(table: TableBlock) -> list[Flowable]:
-    widths = _column_widths(table)
+    widths = column_widths(table)
     header = _row(table, widths, None)
     return [header, *(replace(_row(table, widths, number), header=header) for number in range(len(table.rows)))]
 
@@ -175,7 +200,7 @@ def _cell_style(table: TableBlock, row: int | None, column: int) -> Style:
     return _MARKED_CELL if row is None or (row, column) in table.marked else _CELL
 
 
-def _column_widths(table: TableBlock) -> list[float]:
+def column_widths(table: TableBlock) -> list[float]:
     """Each column gets the least that it can be read in, and the rest goes to those that would fold."""
     wanted, least = [], []
     for column, heading in enumerate(table.headings):
@@ -204,7 +229,7 @@ def _row(table: TableBlock, widths: list[float], row: int | None) -> Flowable:
         left = 0.0
         for column, (lines, style, width) in enumerate(zip(cells, styles, widths, strict=True)):
             if (row, column) in table.marked:
-                _fill(painter, left, 0, width, height, _MARK)
+                _fill(painter, left, 0, width, height, MARK)
             x, align = (left + _PADDING, LEFT) if table.from_left[column] else (left + width - _PADDING, RIGHT)
             _draw_lines(painter, QPointF(x, 2), lines, style, LIGHT.text, align)
             left += width
@@ -232,7 +257,7 @@ def _listing(listing: Listing) -> list[Flowable]:
 
     def paint(line: str, height: float, painter: QPainter) -> None:
         # The overlap keeps viewers from showing a seam between lines.
-        _fill(painter, 0, 0, WIDTH, height + 1, _TINT)
+        _fill(painter, 0, 0, WIDTH, height + 1, TINT)
         painter.setFont(font)
         painter.setPen(QColor(LIGHT.text))
         painter.drawText(QPointF(_PADDING, 10), line)
@@ -241,14 +266,17 @@ def _listing(listing: Listing) -> list[Flowable]:
     return [edge, *(Flowable(14, partial(paint, part, 14)) for line in listing.lines for part in folded(line)), edge]
 
 
-def _picture(picture: Picture) -> Flowable:
-    drawing = on_paper(picture.view, in_report=True)
-    size = drawing.paper_size()
-    scale = min(_PICTURE_SCALE, WIDTH / size.width(), _TALLEST_PICTURE / size.height())
+def picture_scale(size: QSizeF) -> float:
+    return min(_PICTURE_SCALE, WIDTH / size.width(), _TALLEST_PICTURE / size.height())
+
+
+def _picture(picture: Picture | Drawn) -> Flowable:
+    size, paint_whole = picture_of(picture)
+    scale = picture_scale(size)
 
     def paint(painter: QPainter) -> None:
         painter.translate((WIDTH - scale * size.width()) / 2, 0)
         painter.scale(scale, scale)
-        drawing.render(painter, QRectF(QPointF(), size))
+        paint_whole(painter)
 
-    return Flowable(scale * size.height(), paint, above=8)
+    return Flowable(scale * size.height(), paint, above=4)

@@ -103,11 +103,14 @@ class PlotDrawing(Drawing):
             keys = self.legend_items()
             legend = math.ceil(len(keys) / 24) * (Legend(keys, 1e3, len(keys), True).column + 12) + 16
             beside = min(max(legend, NARROWEST_LEGEND + 8), 900) if len(keys) > 2 else 0
-            return QSizeF(474 + (_PANEL_ROOM if self.handle else beside), 450)
+            side = 370 if self.in_report else 450
+            return QSizeF(side + 24 + (_PANEL_ROOM if self.handle else beside), side)
         rows = min(len(self.view.y.labels) * self.window.height(), 200)
         columns = min(len(self.view.x.labels) * self.window.width(), 100)
-        needed = QSizeF(max(560, 80 + 20 * columns), max(380, 50 + _LABEL_ROW * rows))
-        return (needed + label_room(self.view.x, self.view.y)).expandedTo(QSizeF(732, 420))
+        # In a report, a plot shares its page with the words about it.
+        least = 300 if self.in_report else 420
+        needed = QSizeF(max(560, 80 + 20 * columns), max(least - 40, 50 + _LABEL_ROW * rows))
+        return (needed + label_room(self.view.x, self.view.y)).expandedTo(QSizeF(732, least))
 
     def paper_height(self, room: QSizeF) -> float:
         if room.width() < _PANEL_ROOM + _NARROWEST_BESIDE_PANEL:

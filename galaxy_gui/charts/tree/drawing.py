@@ -115,11 +115,14 @@ class TreeDrawing(ZoomableDrawing):
 
     def take_state(self, shown: Self) -> None:
         self.sideways = shown.sideways
+        self._is_hand_folded = shown._is_hand_folded or shown.depth is not None
         if shown.planner and not shown.exports_whole:
             self.planner = TreeLayouter(self.outline, shown.planner.sideways, shown.planner.opened)
 
     def paper_body(self) -> QSizeF:
-        planner = self.planner or self._plan(_REPORT_ROOM)
+        # A page has more room than the pane that folded it.
+        keeps_folds = self._is_hand_folded or not self.in_report
+        planner = self.planner if self.planner and keeps_folds else self._plan(_REPORT_ROOM)
         self._adopt(planner, None)
         return self.size()
 

@@ -1,17 +1,20 @@
 """A chart, with Fit, Copy and Export."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.charts.catalog import make_chart
+from galaxy_gui.charts.composing import exhibit_of
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import BayesNetView, HeatmapView, PlotView, TreeView, View
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.chart_export import ChartExportDialog
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.widgets.parts import column, tool_button
+from galaxy_gui.reports.document.composed import Exhibit
 
 _LOWEST, _USUAL_HEIGHT, _WHOLE_IN_SIGHT, _TALLEST = 250, 340, 420, 720
 # A larger matrix is read by its pattern, not its numbers.
@@ -59,6 +62,9 @@ class ChartDisplay(Display):
             session.said.emit(tr("Copied the chart."))
 
         session.jobs.start(session, self.chart.image_job(), copied, title=tr("Copying"))
+
+    def exhibit_job(self, subject: str) -> Callable[[], Exhibit]:
+        return partial(exhibit_of, self.view, subject, self.chart.laid_out().for_paper())
 
     def export(self) -> None:
         ChartExportDialog(self, self.session, self.chart.laid_out()).open()

@@ -1,11 +1,12 @@
 """A result table or a data set's rows, with search, Copy and Export."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from galaxy_gui.charts.composing import exhibit_of
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Page, RowsView, TableView
 from galaxy_gui.formats import TABLE_FORMATS, WRITABLE, Format, write, write_table
@@ -15,7 +16,8 @@ from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.views.rows_export import RowsExportDialog
 from galaxy_gui.gui.widgets.parts import column, label, panel, row
 from galaxy_gui.gui.widgets.table import Table
-from galaxy_gui.reports.row_tables import rows_table
+from galaxy_gui.reports.document.composed import Exhibit
+from galaxy_gui.reports.row_tables import in_order, rows_table
 
 _WORTH_SEARCHING, _MOST_CELLS_SCANNED = 12, 500_000
 _TALLEST = 520
@@ -59,6 +61,11 @@ class TableDisplay(Display):
 
     def copy(self) -> None:
         self.table.copy(everything=True)
+
+    def exhibit_job(self, subject: str) -> Callable[[], Exhibit]:
+        view, order = self.view, self.table.table_model.order
+        assert isinstance(view, TableView | RowsView)
+        return lambda: exhibit_of(view if order is None else in_order(view, order), subject)
 
     def export(self) -> None:
         if isinstance(self.view, RowsView) and self.view.added:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import tr, tr_n
-from galaxy_gui.core.views import HeatmapView, RowsView, TableView, TextView, TreeView, View, Working
+from galaxy_gui.core.views import HeatmapView, Metric, RowsView, TableView, TextView, TreeView, View, Working
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.reports.document.blocks import Block, Heading, Listing, Paragraph, Picture, TableBlock
+from galaxy_gui.reports.document.blocks import Block, Heading, Headline, Listing, Paragraph, Picture, TableBlock
 from galaxy_gui.reports.row_tables import rows_table
 
 MOST_ROWS = 40
@@ -19,22 +19,30 @@ _MOST_LINES = 60
 _MOST_STEPS = 30
 _MOST_NODES_NEVER_FOLDED = 15
 _MOST_CLASSES_AS_TABLE = 8
-_LONGEST_CELL, _LONGEST_TEXT = 300, 990
+LONGEST_CELL, _LONGEST_TEXT = 300, 990
 # In characters: a page's width, the gap between columns, and the width at which a cell of words may be folded.
 _PAGE, _GAP, _FOLD = 106, 2, 18
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
-def cut(text: str, longest: int = _LONGEST_CELL) -> str:
+def cut(text: str, longest: int = LONGEST_CELL) -> str:
     return _CONTROLS.sub(" ", text[:longest]) + "…" * (len(text) > longest)
 
 
 def heading(level: int, text: str) -> Heading:
-    return Heading(level, cut(text))
+    return Heading(cut(text), level)
 
 
 def paragraph(text: str, is_note: bool = False) -> Paragraph:
-    return Paragraph(cut(text, _LONGEST_TEXT), is_note)
+    return Paragraph(cut(text, _LONGEST_TEXT), "note" if is_note else "plain")
+
+
+def headline(figures: Sequence[Metric]) -> Headline:
+    def small_print(figure: Metric) -> tuple[str, ...]:
+        interval = figure.interval_text and tr("95%: {range}", range=figure.interval_text)
+        return tuple(cut(line) for line in (interval, figure.remark) if line)
+
+    return Headline(tuple((cut(figure.label), figure.text, small_print(figure)) for figure in figures))
 
 
 def facts(values: Mapping[str, str]) -> TableBlock:
@@ -103,7 +111,7 @@ def table_block(view: TableView, whole_rows: int = 0, most_columns: int = _MOST_
         headings=tuple(cut(column.heading) for column in columns),
         title=cut(view.title),
         caption=_caption(remarks),
-        marked=frozenset(
+        marked=tuple(
             (rows.index(row), column) for row in view.emphasised if row in rows for column in range(len(columns))
         ),
     )
@@ -120,7 +128,7 @@ def _confusion_table(view: HeatmapView) -> TableBlock:
         from_left=(True, *(False for _ in view.columns.labels)),
         headings=(cut(f"{view.rows.title} ↓  {view.columns.title} →"), *map(cut, view.columns.labels)),
         title=cut(view.title),
-        marked=frozenset(
+        marked=tuple(
             (row, view.columns.labels.index(label) + 1)
             for row, label in enumerate(view.rows.labels)
             if label in view.columns.labels
@@ -143,7 +151,7 @@ def _side_by_side(table: TableBlock) -> Iterator[TableBlock]:
             headings=tuple(table.headings[column] for column in part),
             title=table.title if part is parts[0] else tr("{title}, continued", title=table.title),
             caption=table.caption if part is parts[-1] else "",
-            marked=frozenset((row, part.index(column)) for row, column in table.marked if column in part),
+            marked=tuple((row, part.index(column)) for row, column in table.marked if column in part),
         )
 
 

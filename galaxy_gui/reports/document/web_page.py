@@ -10,16 +10,16 @@ from galaxy_gui.core.data.spelling import FORMULA
 from galaxy_gui.core.i18n import language, tr
 from galaxy_gui.core.runtime.locations import RESOURCES
 from galaxy_gui.core.views import View
-from galaxy_gui.reports.document.blocks import Document, Heading, Picture
+from galaxy_gui.reports.document.blocks import Document, Drawn, Heading, Picture
 
 
 def html_text(document: Document, draw: Callable[[View], str], template: str = "report.html") -> str:
     """`draw` gives a chart as SVG. As images, charts can be saved from the page and cannot affect it."""
-    charts = [block.view for block in document.blocks if isinstance(block, Picture)]
+    charts = [block for block in document.blocks if isinstance(block, Picture | Drawn)]
     images = {}
-    for done, view in enumerate(charts):
+    for done, chart in enumerate(charts):
         jobs.checkpoint(done / len(charts))
-        images[view] = b64encode(draw(view).encode()).decode()
+        images[chart] = b64encode((chart.svg if isinstance(chart, Drawn) else draw(chart.view)).encode()).decode()
     environment = Environment(
         loader=FileSystemLoader(RESOURCES),
         autoescape=True,
@@ -29,7 +29,7 @@ def html_text(document: Document, draw: Callable[[View], str], template: str = "
     )
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.tests["formula"] = FORMULA.match
-    sections = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]
+    sections = {n: each for n, each in enumerate(document.blocks) if isinstance(each, Heading) and each.level == 1}
     return environment.get_template(template).render(
         document=document, images=images, sections=sections, contents=tr("Contents"), language=language()
     )

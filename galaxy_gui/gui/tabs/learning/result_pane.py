@@ -13,6 +13,7 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import Metric, Page, View
 from galaxy_gui.gui.model_window import predict_file, save_model
 from galaxy_gui.gui.session import Session
+from galaxy_gui.gui.views.display import SUBJECT
 from galaxy_gui.gui.views.pages_widget import CustomPage, PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
 from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, clear, column, label, panel, row, tool_button, tooltip
@@ -67,6 +68,7 @@ class ResultPane(QWidget):
         self._reset(results)
         first, custom = results[0], self._custom_pages(names, results)
         self.subject.setText(subject(results))
+        self.setProperty(SUBJECT, self.subject.text())
         self.setting.setText(shared_setting(results))
         if len(results) > 1:
             # As tall as one run's headline, so that the pages stay in place.
@@ -105,6 +107,7 @@ class ResultPane(QWidget):
         self.results, self.figures, self.is_previewing = results, (), False
         clear(self._figures)
         self.notes.dismiss()
+        self.setProperty(SUBJECT, "")
         self.set_remark("")
         self._headline.setVisible(bool(results))
         for each in (self.predict, self.save):
