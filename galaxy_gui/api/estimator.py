@@ -18,7 +18,7 @@ from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, SpecError, suggestion
-from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.filter import Effect, Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.schema import Attribute, Kind, Role
@@ -176,6 +176,9 @@ def as_estimator(spec: str | Learner, *, task: str | None = None, filters: Steps
         {'min_leaf': 2}
     """
     learner, steps = resolve(spec, Learner), as_steps(filters)
+    for step in steps:
+        if step.effect is Effect.TABLE:
+            raise SpecError(tr("An estimator answers row by row, and {step} makes other rows.", step=step.name))
     able = {"classification": learner.capabilities.categorical_class, "regression": learner.capabilities.numeric_class}
     tasks = [name for name, can in able.items() if can]
     if task not in (None, *tasks) or not tasks:

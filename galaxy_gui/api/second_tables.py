@@ -11,6 +11,7 @@ from galaxy_gui.core.data.spelling import plain_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.steps.preparation import needed_by, replayed
 from galaxy_gui.core.steps.reshaping import FileStep, Reshaping
 
@@ -23,8 +24,10 @@ def with_table(step: Step) -> Step:
         return step
     reading = formats.read(step.file, layout="table", sheet=step.sheet or None)
     table = reading.data if reading.settings.header is None else _without_guessed_labels(reading.data)
-    doubts = [Note(note.text, doubt=True) for note in table.notes if note.doubt and not note.asks_for_class]
-    return replace(step, table=table.replace(notes=doubts))
+    # Its roles and its class do not matter here, but how its values were read does.
+    kept = (note for note in table.notes if (note.doubt or note.fix) and not note.asks_for_class)
+    notes = [Note(tr("In “{table}”: {note}", table=table.name, note=note.text), doubt=note.doubt) for note in kept]
+    return replace(step, table=table.replace(notes=notes))
 
 
 def _without_guessed_labels(table: Dataset) -> Dataset:

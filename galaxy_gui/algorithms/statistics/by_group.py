@@ -28,7 +28,8 @@ class ByGroup:
         return found
 
     def _total(self, values: Floats) -> Floats:
-        return np.bincount(self.groups, values if self._weights is None else values * self._weights, self._count)
+        weighted = values if self._weights is None else values * self._weights
+        return np.bincount(self.groups, weighted, self._count).astype(float)
 
     @cached_property
     def count(self) -> Floats:

@@ -49,4 +49,6 @@ def group_columns(data: Dataset) -> list[str]:
 
 def repeats_throughout(column: Array) -> bool:
     known = column[~is_missing(column)]
-    return 1 < len(np.unique(known)) < min(NEARLY_ALL * len(known), len(known) - 1)
+    # Unlike np.unique, sorting lets other threads run.
+    distinct = 1 + int(np.count_nonzero((rising := np.sort(known))[1:] != rising[:-1]))
+    return 1 < distinct < min(NEARLY_ALL * len(known), len(known) - 1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.algorithms.filters.common.labels import as_numbers, codes_among
+from galaxy_gui.algorithms.filters.common.labels import as_numbers
 from galaxy_gui.core.data.arrays import Array, Floats, Rows, numbered
 from galaxy_gui.core.data.cells import as_datetimes
 from galaxy_gui.core.data.keys import key_numbers, values_at
@@ -10,9 +10,10 @@ from galaxy_gui.core.data.spelling import label_positions
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime.parallel import blocks
 from galaxy_gui.core.schema import Attribute, Kind, Pair
 
-_DAY = 86400
+_DAY, _TEXTS_A_TURN = 86400, 50_000
 # From here on, a float cannot tell whole numbers apart.
 _EXACT = 2**53
 
@@ -53,10 +54,22 @@ def _one_scale(first: Pair, second: Pair) -> Array:
     if own.is_coded and other.is_coded:
         if own.kind is other.kind is Kind.TEXT:
             # In identifiers, case and leading zeros may matter.
-            return np.concatenate([codes_among(own.labels, other.labels)[values], others])
+            return np.concatenate([_exact_positions(own.labels, other.labels)[values], others])
         return np.concatenate([np.array([*label_positions(own.labels, other.labels), -1])[values], others])
     kind = other.kind if own.is_coded else own.kind
     return numbered(np.concatenate([_as(kind, own, values), _as(kind, other, in_date_order_of(own, other, others))]))[1]
+
+
+def _exact_positions(labels: tuple[str, ...], among: tuple[str, ...]) -> Array:
+    """As `codes_among`, for a million texts: Arrow is quicker than a dict, and lets the window's thread run."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    own, others = (
+        pa.chunked_array([texts[some] for some in blocks(len(texts), _TEXTS_A_TURN)], pa.large_string())
+        for texts in (labels, among)
+    )
+    return np.append(pc.index_in(own, others).fill_null(-1).to_numpy(), -1)
 
 
 def _as(kind: Kind, attribute: Attribute, column: Array) -> Floats:

@@ -58,7 +58,7 @@ class Append(FileStep):
             attribute, column = (own, column) if other is None else _as_own(own, table.schema[other], column)
             pairs.append((attribute, sparse_form(column) if data.is_sparse[schema.index(own.name)] else column))
         pairs += [(replace(a, role=Role.INPUT) if a.role is Role.CLASS else a, table.held(a.name)) for a in extra]
-        notes = [Note(tr("In “{table}”: {note}", table=table.name, note=note.text), doubt=True) for note in table.notes]
+        notes = list[Note]()
         if lacking := [name for name in schema.names if name not in shared]:
             text = tr("“{table}” lacks {names}, so its rows have gaps there.", table=table.name, names=listed(lacking))
             notes.append(Note(text, doubt=True))
@@ -66,7 +66,7 @@ class Append(FileStep):
             names = listed([each.name for each in extra])
             text = tr("Only “{table}” has {names}, so the other rows have gaps there.", table=table.name, names=names)
             notes.append(Note(text, doubt=True))
-        return Appending(rows=Dataset.of(pairs, weights=table.given_weights, notes=notes))
+        return Appending(rows=Dataset.of(pairs, weights=table.given_weights, notes=[*notes, *table.notes]))
 
     def for_new_rows(self, transform: Transform) -> None:
         return None

@@ -173,7 +173,7 @@ class Join(FileStep):
 
 def _repeats(table: Dataset, key: tuple[str, ...]) -> bool:
     numbers, count = key_numbers([table.column(name) for name in key])
-    return count < np.count_nonzero(numbers >= 0)
+    return count < int(np.count_nonzero(numbers >= 0))
 
 
 def _as_added(attribute: Attribute, schema: Schema) -> Attribute:

@@ -117,7 +117,7 @@ class Lookup(Transform):
 
     def notes(self, data: Dataset, found: Matches) -> list[Note]:
         counts, name = found.counts, self.table.name
-        notes = [Note(tr("In “{table}”: {note}", table=name, note=note.text), doubt=True) for note in self.table.notes]
+        notes = list[Note]()
         if len(unmatched := np.flatnonzero(counts == 0)):
             text = tr_n(
                 "{n} row has no match in “{table}”: {keys}.",
@@ -137,7 +137,7 @@ class Lookup(Transform):
             )
             then = tr("Tests keep a row's copies together.") if self.copies else tr("The first one is taken.")
             notes.append(Note(joined(" ", [text, then]), doubt=self.copies))
-        return notes
+        return [*notes, *self.table.notes]
 
     def _examples(self, data: Dataset, rows: Rows) -> str:
         some = data.take(rows[:1000])

@@ -72,7 +72,7 @@ class StepEditor(PaneEditor):
         buttons = row(self.browse, self._reach, STRETCH, self.cancel, self.apply)
         self.setLayout(column(self.options, self.preview, self._obstacle, buttons))
         self.options.changed.connect(self._check)
-        self.preview.read.connect(self.options.set_algorithm)
+        self.preview.read.connect(self._take_suggestion)
         self.preview.judged.connect(self._show_problem)
         self.set_data(data)
 
@@ -127,6 +127,13 @@ class StepEditor(PaneEditor):
         if self._formula is not None and isinstance(step, FormulaStep):
             self._formula.point_at(mistake)
             self._formula.preview(step if step.expression and not problem else None, self._data)
+
+    def _take_suggestion(self, step: FileStep) -> None:
+        """Unless that would rewrite a spec that is being typed."""
+        if self.options.spec.hasFocus():
+            self._check()
+        else:
+            self.options.set_algorithm(step)
 
     def _start_preview(self, step: TableStep) -> None:
         """Apply waits for it, so that nobody makes a table unseen."""
