@@ -33,6 +33,7 @@ from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import Wrapper, merged_notes
+from galaxy_gui.evaluation.splits import inner_folds
 
 # A member's probabilities add up to 1, so the regression needs a ridge.
 _MEMBERS, _COMBINER = Vote().learners, ViaRegression(learner=LeastSquares(ridge=1.0))
@@ -102,6 +103,10 @@ class Stacking(Wrapper):
         order, parts, random = self.dealt(data)
         # One row or group leaves nothing to hold back.
         trains = [random.shuffled(np.delete(order, part)) for part in parts] if len(parts) > 1 else [order]
+        if data.times is not None and (folds := inner_folds(data, self.folds, self.seed)):
+            # The earliest rows have no earlier ones to be answered from, so the combiner does without them.
+            order, trains = folds.tested, [fold.train for fold in folds]
+            parts = list(map(slice, folds.bounds, folds.bounds[1:]))
 
         def held_out_votes(job: tuple[Learner, int]) -> Floats:
             learner, fold = job
@@ -110,7 +115,7 @@ class Stacking(Wrapper):
 
         votes = np.concatenate(parallel_map(held_out_votes, product(self.learners, range(len(parts)))))
         rows, schema = data.take(order), data.schema.derived(_combiner_schema, self.learners)
-        columns = _columns(votes.reshape(len(self.learners), len(data), *votes.shape[1:]))
+        columns = _columns(votes.reshape(len(self.learners), len(order), *votes.shape[1:]))
         if self._cuts_probabilities(data):
             columns = list(map(_uncrowded, columns))
         return rows.with_columns(zip(schema, [*columns, rows.target], strict=True))

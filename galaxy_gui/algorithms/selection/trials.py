@@ -1,15 +1,21 @@
 """One cross-validation on which a learner is tried with many subsets of the inputs."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.knn.learner import NearestNeighbours
+from galaxy_gui.algorithms.classify.library.logistic import Logistic
+from galaxy_gui.algorithms.classify.logit.likelihood import LogisticFold
 from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes, NaiveBayesModel
 from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.classify.trees.induction import TreeSettings
 from galaxy_gui.algorithms.classify.zeror import ZeroR
+from galaxy_gui.algorithms.encoding import width_of
+from galaxy_gui.algorithms.selection.neighbour_folds import NeighbourFold
 from galaxy_gui.algorithms.selection.tree_folds import FoldBuilder, TreeFolds
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Array, Rows
@@ -18,7 +24,10 @@ from galaxy_gui.core.learner import Learner
 
 # Each fold's training rows and test rows.
 Folds: TypeAlias = Sequence[tuple[Rows, Rows]]
+_PreparedFold: TypeAlias = LogisticFold | NeighbourFold
 _MOST_KEPT_FACTORS = 10_000_000
+# Past this many rows an index finds neighbours sooner than a scan.
+_MOST_SCANNED = 10_000
 
 
 class Trial:
@@ -29,6 +38,7 @@ class Trial:
         self._inputs = np.array(data.schema.inputs, np.int64)
         tested = np.concatenate([test for _, test in folds])
         self._truth, self._weights = data.target[tested], data.weights[tested]
+        self.weight = float(self._weights.sum())
 
     def loss(self, places: Rows) -> float:
         """The weight of the rows that it gets wrong, or their summed squared error. With no inputs, it is ZeroR's."""
@@ -39,13 +49,17 @@ class Trial:
     def _answers(self, places: Rows) -> Array:
         return self._refitted(self._learner, places)
 
+    @staticmethod
+    def _training(learner: Learner, data: Dataset, rows: Rows) -> Dataset:
+        return data.take(rows if learner.uses_row_order else np.sort(rows))
+
     def _refitted(self, learner: Learner, places: Rows) -> Array:
         schema = self._data.schema
         data = self._data.only(np.sort(np.append(self._inputs[places], schema.index(schema.target.name))))
 
         def answer(fold: tuple[Rows, Rows]) -> Array:
             jobs.checkpoint()
-            model = learner.fit(data.take(fold[0] if learner.uses_row_order else np.sort(fold[0])))
+            model = learner.fit(self._training(learner, data, fold[0]))
             return model.decide(model.scores(data.take(fold[1])))
 
         return np.concatenate([answer(fold) for fold in self._folds])
@@ -57,7 +71,7 @@ class BayesTrial(Trial):
     def __init__(self, learner: NaiveBayes, data: Dataset, folds: Folds) -> None:
         super().__init__(learner, data, folds)
         # The prior comes last.
-        self._logs = np.ones((len(self._inputs) + 1, len(data), len(data.schema.target.labels)))
+        self._logs = np.ones((len(self._inputs) + 1, len(self._truth), len(data.schema.target.labels)))
         start = 0
         for train, test in folds:
             model, factors = learner.fit(data.take(np.sort(train))), self._logs[:, start : start + len(test)]
@@ -95,6 +109,19 @@ class TreeTrial(Trial):
         return builder.answers(self._tables, places)
 
 
+class PreparedTrial(Trial):
+    """Each fold prepares all the inputs once, as that is the same in any subset."""
+
+    def __init__(
+        self, learner: Learner, data: Dataset, folds: Folds, prepare: Callable[[Dataset, Dataset], _PreparedFold]
+    ) -> None:
+        super().__init__(learner, data, folds)
+        self._prepared = [prepare(self._training(learner, data, train), data.take(test)) for train, test in folds]
+
+    def _answers(self, places: Rows) -> Array:
+        return np.concatenate([fold.answers(places) for fold in self._prepared])
+
+
 def trial_for(learner: Learner, data: Dataset, folds: Folds) -> Trial:
     """`data` is no part of another data set. The quicker trials give the same answers, and keep more in memory."""
     cells = len(data) * len(data.schema.inputs)
@@ -105,4 +132,14 @@ def trial_for(learner: Learner, data: Dataset, folds: Folds) -> Trial:
     is_shared = cells > 0 and all(4 * len(train) >= len(data) for train, _ in folds)
     if isinstance(learner, C45) and not learner.uses_row_order and is_shared:
         return TreeTrial(learner, data, folds)
+    if not cells or len(data) * width_of(data.schema) * len(folds) > _MOST_KEPT_FACTORS:
+        return Trial(learner, data, folds)
+    if isinstance(learner, NearestNeighbours) and len(data) <= _MOST_SCANNED:
+        is_plain = learner.weighting == "equal" and learner.average == "mean" and not learner.choose_k
+        if is_plain and learner.normalize:
+            return PreparedTrial(learner, data, folds, partial(NeighbourFold, learner))
+    if isinstance(learner, Logistic) and learner.form == "last-class" and not data.is_sparse.any():
+        settings = {"ridge": learner.ridge, "limit": learner.max_iterations, "standardise": learner.standardise}
+        if len(data.schema.target.labels) > 1:
+            return PreparedTrial(learner, data, folds, partial(LogisticFold, **settings))
     return Trial(learner, data, folds)

@@ -15,12 +15,15 @@ from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.sampling.folds import deal_folds
 from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.evaluation.splits import inner_folds
 
 MOST_REPEATS = 5
 
 
 def dealt_folds(data: Dataset, folds: int, random: JavaRandom) -> list[tuple[Rows, Rows]]:
     """Each fold's training and test rows, as WEKA orders them. Rows that cannot be parted are tested on themselves."""
+    if data.times is not None and (rolling := inner_folds(data, folds, 1)):
+        return [(train, test) for test, train in rolling]
     order, parts = deal_folds(data, folds, random)
     if len(parts) < 2:
         return [(order, order)]
@@ -36,7 +39,7 @@ class WrapperMerit:
 
     def __init__(self, data: Dataset, learner: Learner, folds: int, seed: int, tolerance: float) -> None:
         self._data, self._learner, self._folds, self._tolerance = data.replace(), learner, folds, tolerance
-        self._random, self._total = JavaRandom(seed), data.weights.sum()
+        self._random = JavaRandom(seed)
         self._repeats: list[Trial] = []
         self._lock = threading.Lock()
         self._known: dict[Subset, float] = {}
@@ -56,7 +59,8 @@ class WrapperMerit:
     def _errors(self, places: Rows) -> list[float]:
         errors: list[float] = []
         while len(errors) < MOST_REPEATS and not self._is_settled(errors):
-            loss = self._trial(len(errors)).loss(places) / self._total
+            trial = self._trial(len(errors))
+            loss = trial.loss(places) / trial.weight
             errors.append(float(loss if self._data.schema.has_classes else np.sqrt(loss)))
         return errors
 
@@ -86,4 +90,5 @@ def oner_scores(data: Dataset, folds: int, seed: int, min_bucket: int) -> Floats
             found[place] = test.weights @ (rule.answers[rule.branches_of(test)] == test.target)
         return found
 
-    return np.asarray(100 * sum(parallel_map(hits, dealt_folds(data, folds, JavaRandom(seed)))) / data.weights.sum())
+    dealt = dealt_folds(data, folds, JavaRandom(seed))
+    return np.asarray(100 * sum(parallel_map(hits, dealt)) / sum(data.weights[test].sum() for _, test in dealt))

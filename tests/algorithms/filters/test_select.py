@@ -114,7 +114,13 @@ def test_relief_finds_a_pair_that_says_nothing_alone():
     assert set(Select(measure="relief", threshold=0.05, sample=100).chosen(data)) == {"a", "b"}
 
 
-@pytest.mark.parametrize("spec", ["c45", "c45 binary=true laplace=true", "c45 pruning=none", "naive-bayes"])
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *("c45", "c45 binary=true laplace=true", "c45 pruning=none", "naive-bayes"),
+        *("IBk", "knn k=4 distance=manhattan", "Logistic -R 0.1"),
+    ],
+)
 @pytest.mark.parametrize("weighted", [False, True])
 def test_the_quick_trials_lose_what_refitting_loses(spec, weighted):
     data, learner = gx.sample("labor"), registry.parse(spec)

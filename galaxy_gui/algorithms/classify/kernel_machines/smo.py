@@ -11,16 +11,21 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.kernel_machines.gram import (
     LINEAR,
+    Formula,
     Gram,
     add_row,
+    free_slot,
     from_product,
     give_slot,
-    kernel_values,
+    gram_of,
+    line_number,
+    line_of,
     product_with,
 )
 from galaxy_gui.core import jobs
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.pointers import pointers
 
 _ROUND_OFF = 1e-12
 # In regression, a coefficient that is within this share of the cost from a bound is put on it.
@@ -51,7 +56,6 @@ class _Search(NamedTuple):
     # Scratch space.
     visits: Rows
     values: Floats
-    other_values: Floats
 
 
 class Solution(NamedTuple):
@@ -62,12 +66,16 @@ class Solution(NamedTuple):
     weights: Floats | None
 
 
-def solve(gram: Gram, wanted: Floats, costs: Floats, tolerance: float, epsilon: float | None) -> Solution:
-    """Fit one machine. Without `epsilon`, `wanted` holds two classes, as −1 and 1."""
+def solve(
+    rows: Any, formula: Formula, wanted: Floats, costs: Floats, tolerance: float, epsilon: float | None
+) -> Solution:
+    """Fit one machine to rows as `gram_of` takes them. Without `epsilon`, `wanted` holds two classes, as −1 and 1."""
     count, is_regression = len(wanted), epsilon is not None
+    # With weights, kernel values are wanted only among the free rows.
+    gram = gram_of(rows, formula, recycles=not is_regression and formula.kind == LINEAR)
     search = _Search(
         is_regression=is_regression,
-        has_weights=not is_regression and gram.formula.kind == LINEAR,
+        has_weights=gram.recycles,
         epsilon=epsilon or 0.0,
         tolerance=tolerance,
         wanted=np.array(wanted, np.float64),
@@ -77,10 +85,9 @@ def solve(gram: Gram, wanted: Floats, costs: Floats, tolerance: float, epsilon: 
         errors=np.array(wanted, np.float64),
         weights=np.zeros(len(gram.spread)),
         support=np.empty(count, np.int64),
-        free=np.empty(count + 1, np.int64),
+        free=np.empty(count, np.int64),
         visits=np.empty(count, np.int64),
-        values=np.empty(count + 1),
-        other_values=np.empty(count),
+        values=np.empty(count),
     )
     up, down = (0, 0) if is_regression else (np.flatnonzero(wanted == side)[-1] for side in (1, -1))
     progress = np.array([(wanted[up] - search.epsilon, wanted[down] + search.epsilon, up, down, 0, 0)], _PROGRESS)
@@ -91,9 +98,9 @@ def solve(gram: Gram, wanted: Floats, costs: Floats, tolerance: float, epsilon: 
 
 
 @kernel
-def _optimise(gram: Gram, search: _Search, progress: Array, stop: Array) -> None:
+def _optimise(rows: Gram, arrays: _Search, progress: Array, stop: Array) -> None:
     """A sweep over all rows takes turns with sweeps over the free ones, until one over all changes nothing."""
-    now, count, sweeps_all = progress[0], len(search.wanted), True
+    gram, search, now, count, sweeps_all = pointers(rows), pointers(arrays), progress[0], rows.size, True
     while True:
         changes, row = 0, -1
         visits = count if sweeps_all or not search.is_regression else now.free
@@ -115,7 +122,13 @@ def _optimise(gram: Gram, search: _Search, progress: Array, stop: Array) -> None
                     break
             partner = _partner(gram, search, now, row)
             if partner >= 0 and partner != row:
+                for each in (partner, row):
+                    if gram.slots[each] < 0:
+                        give_slot(gram, each)
                 changes += _step(gram, search, now, partner, row)
+                for each in (partner, row):
+                    if gram.recycles and not _is_free(search, each):
+                        free_slot(gram, each)
             if not sweeps_all and now.floor < now.ceiling + 2 * search.tolerance:
                 changes = 0
                 break
@@ -156,9 +169,9 @@ def _partner(gram: Gram, search: _Search, now: Any, row: int) -> int:
         if search.has_weights:
             output = product_with(gram, row, search.weights)
         else:
-            kernel_values(gram, row, search.support, now.support, search.values)
+            line = line_of(gram, row)
             for place in range(now.support - 1, -1, -1):
-                output += search.coefficients[np.uint64(search.support[place])] * search.values[place]
+                output += search.coefficients[search.support[place]] * line[gram.slots[search.support[place]]]
         search.errors[row] = search.wanted[row] - output
     floor, ceiling = _limits(search, row)
     if not is_free and ceiling < now.ceiling:
@@ -178,16 +191,10 @@ def _partner(gram: Gram, search: _Search, now: Any, row: int) -> int:
 @kernel(forceinline=True)
 def _step(gram: Gram, search: _Search, now: Any, one: int, two: int) -> int:
     """Optimise two coefficients, and bring the errors and thresholds up to date. Gives 1 if they moved."""
-    values, others, errors = search.values, search.other_values, search.errors
+    values, errors = line_of(gram, one), search.errors
     k11 = from_product(gram.formula, gram.squares[one], gram.squares[one], gram.squares[one])
     k22 = from_product(gram.formula, gram.squares[two], gram.squares[two], gram.squares[two])
-    # The place after the free rows is spare.
-    count = now.free
-    search.free[count] = two
-    give_slot(gram, one)
-    give_slot(gram, two)
-    kernel_values(gram, one, search.free, count + 1, values)
-    k12 = values[count]
+    k12 = values[gram.slots[two]]
     curvature = k11 - 2 * k12 + k22
     if search.is_regression:
         first, second = _regression_optimum(search, one, two, curvature)
@@ -199,10 +206,14 @@ def _step(gram: Gram, search: _Search, now: Any, one: int, two: int) -> int:
     if search.has_weights:
         add_row(gram, one, change, search.weights)
         add_row(gram, two, other_change, search.weights)
-    kernel_values(gram, two, search.free, count, others)
-    error, other_error = errors[one], errors[two]
-    for place in range(count):
-        errors[np.uint64(search.free[place])] -= change * values[place] + other_change * others[place]
+    if line_number(gram, one) == line_number(gram, two):
+        for slot in range(gram.counts[0]):
+            search.values[slot] = values[slot]
+        values = search.values
+    others, error, other_error = line_of(gram, two), errors[one], errors[two]
+    for place in range(now.free):
+        row = search.free[place]
+        errors[row] -= change * values[gram.slots[row]] + other_change * others[gram.slots[row]]
     errors[one] = error - (change * k11 + other_change * k12)
     errors[two] = other_error - (change * k12 + other_change * k22)
     _assign(search, now, one, first)
@@ -216,8 +227,8 @@ def _renew_thresholds(search: _Search, now: Any, one: int, two: int) -> None:
     """From the rows whose errors are known: the free ones, newest first, and the two that just moved."""
     floor, ceiling, floor_row, ceiling_row = -np.inf, np.inf, one, one
     for place in range(now.free - 1, -1, -1):
-        row = search.free[np.uint64(place)]
-        level = search.errors[np.uint64(row)] - np.copysign(search.epsilon, search.coefficients[np.uint64(row)])
+        row = search.free[place]
+        level = search.errors[row] - np.copysign(search.epsilon, search.coefficients[row])
         if level > floor:
             floor, floor_row = level, row
         if level < ceiling:

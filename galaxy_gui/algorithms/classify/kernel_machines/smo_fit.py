@@ -10,7 +10,6 @@ import numpy as np
 from galaxy_gui.algorithms.classify.kernel_machines import smo
 from galaxy_gui.algorithms.classify.kernel_machines.calibration import logistic_curve
 from galaxy_gui.algorithms.classify.kernel_machines.function import KernelFunction
-from galaxy_gui.algorithms.classify.kernel_machines.gram import gram_of
 from galaxy_gui.algorithms.classify.kernel_machines.inputs import Inputs
 from galaxy_gui.algorithms.classify.library.svm_model import SvmModel
 from galaxy_gui.core import jobs
@@ -37,9 +36,7 @@ def fit(inputs: Inputs, settings: Settings) -> SvmModel:
     rows, costs = inputs.compressed, settings.cost * data.weights
 
     def solve(some: Rows, wanted: Floats, epsilon: float | None) -> smo.Solution:
-        return smo.solve(
-            gram_of(rows[some], settings.function.formula), wanted, costs[some], settings.tolerance, epsilon
-        )
+        return smo.solve(rows[some], settings.function.formula, wanted, costs[some], settings.tolerance, epsilon)
 
     if not count:
         coefficients, intercept, _ = solve(np.arange(len(data)), inputs.wanted, settings.epsilon)

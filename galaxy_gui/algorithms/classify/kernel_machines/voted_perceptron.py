@@ -14,7 +14,7 @@ from galaxy_gui.algorithms.classify.kernel_machines.gram import (
     add_row,
     give_slot,
     gram_of,
-    kernel_values,
+    line_of,
     product_with,
 )
 from galaxy_gui.algorithms.classify.kernel_machines.inputs import prepared
@@ -32,6 +32,7 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.pointers import pointer, pointers
 from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Line, PlotView, View, Working, WorkingStep
@@ -96,8 +97,8 @@ class VotedPerceptron(Learner):
         gram, sides = gram_of(inputs.compressed, function.formula, cached=False), 2.0 * data.target - 1
         most = min(self.max_mistakes, self.passes * len(data))
         mistakes, votes = np.empty(most, np.int64), np.zeros(most + 1, np.int64)
-        scratch = np.empty(most), np.zeros(len(inputs.encoding))
-        count = _train(gram, sides, order, self.passes, mistakes, votes, *scratch, jobs.stop_flag())
+        weights = np.zeros(len(inputs.encoding))
+        count = _train(gram, sides, order, self.passes, mistakes, votes, weights, jobs.stop_flag())
         jobs.checkpoint()
         return VotedPerceptronModel(
             **inputs.model_fields(function, mistakes[:count]),
@@ -109,30 +110,30 @@ class VotedPerceptron(Learner):
 
 @kernel
 def _train(
-    gram: Gram,
+    arrays: Gram,
     sides: Floats,
     order: Rows,
     passes: int,
     mistakes: Rows,
     votes: Rows,
-    values: Floats,
     weights: Floats,
     stop: Array,
 ) -> int:
     """Fill `mistakes` with the rows that were got wrong, and `votes` with each perceptron's. Gives their count."""
-    count, intercept = 0, 0.0
+    gram, count, intercept = pointers(arrays), np.int64(0), 0.0
     for visit in range(passes * len(order)):
         row, output = order[visit % len(order)], 0.0
         if gram.formula.degree == 1:
-            output = product_with(gram, row, weights) + intercept
+            output = product_with(gram, row, pointer(weights)) + intercept
         else:
-            kernel_values(gram, row, mistakes, count, values)
+            line = line_of(gram, row)
             for place in range(count):
-                output += sides[mistakes[place]] * values[place]
+                output += sides[mistakes[place]] * line[gram.slots[mistakes[place]]]
         if (output >= 0) != (sides[row] > 0):
-            add_row(gram, row, sides[row], weights)
+            add_row(gram, row, sides[row], pointer(weights))
             intercept += sides[row]
-            give_slot(gram, row)
+            if gram.formula.degree > 1 and gram.slots[row] < 0:
+                give_slot(gram, row)
             mistakes[count] = row
             count += 1
         votes[count] += 1

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Floats, Mask
+from galaxy_gui.core.data.arrays import Codes, Floats, Mask, Rows
 
 _LN2 = math.log(2)
 _TOLERANCE = 1e-6
@@ -29,13 +29,6 @@ class Code(NamedTuple):
     checks_errors: bool
 
 
-def added_bits(code: Code, place: int, with_it: Floats, without_it: Floats) -> float:
-    """What the rule at `place` adds to the description, if later rules are dropped wherever that pays."""
-    kept = np.ones(len(with_it), bool)
-    own = _rule_bits(code.possible_conditions, with_it[place, 2])
-    return drop_rules(*code, with_it, place + 1, 1, kept) + own - drop_rules(*code, without_it, place, 1, kept)
-
-
 def bits_without_rules(code: Code, tallies: Floats) -> float:
     return drop_rules(*code, tallies, 0, 1, np.ones(1, bool))
 
@@ -45,6 +38,61 @@ def worth_keeping(code: Code, tallies: Floats) -> Mask:
     kept = np.ones(len(tallies) - 1, bool)
     drop_rules(*code, tallies, len(kept) - 1, -1, kept)
     return kept
+
+
+@kernel
+def tallies_of(covers: Mask, sizes: Floats, rows: Rows, amounts: Floats) -> Floats:
+    """Those of rules that cover these rows and have so many conditions. `amounts` is as in `RuleGrower`."""
+    tallies = np.zeros((len(covers) + 1, 3))
+    _tally(_firsts(covers), rows, amounts, tallies)
+    for rule in range(len(covers)):
+        tallies[rule, 2] = sizes[rule]
+    return tallies
+
+
+@kernel
+def added_bits(
+    possible: float, share: float, checks_errors: bool, covers: Mask, sizes: Floats, rivals: int, place: int,
+    rows: Rows, amounts: Floats,
+) -> Floats:  # fmt: skip
+    """What each of the last `rivals` rules would add to the description of the others, if it stood at `place`.
+
+    Later rules are dropped wherever that pays.
+    """
+    count, bits = len(covers) - rivals, np.empty(rivals)
+    firsts, slots, kept = _firsts(covers[:count]), np.empty(covers.shape[1], np.uint32), np.empty(count + 1, np.bool_)
+    without = tallies_of(covers[:count], sizes, rows, amounts)
+    before = drop_rules(possible, share, checks_errors, without, place, 1, kept)
+    for rival in range(count, len(covers)):
+        tallies, own = np.zeros((count + 2, 3)), covers[rival]
+        for row in range(len(slots)):
+            slots[row] = firsts[row] if firsts[row] < place else place if own[row] else firsts[row] + 1
+        _tally(slots, rows, amounts, tallies)
+        for rule in range(count + 1):
+            tallies[rule, 2] = sizes[rival if rule == place else rule - (rule > place)]
+        with_it = drop_rules(possible, share, checks_errors, tallies, place + 1, 1, kept)
+        bits[rival - count] = with_it + _rule_bits(possible, sizes[rival]) - before
+    return bits
+
+
+@kernel
+def _firsts(covers: Mask) -> Codes:
+    """The first rule that covers each row, or else the number of rules."""
+    firsts = np.empty(covers.shape[1], np.uint32)
+    for row in range(len(firsts)):
+        firsts[row] = len(covers)
+    for rule in range(len(covers) - 1, -1, -1):
+        own = covers[rule]
+        for row in range(len(firsts)):
+            firsts[row] = np.uint32(rule) if own[row] else firsts[row]
+    return firsts
+
+
+@kernel
+def _tally(slots: Codes, rows: Rows, amounts: Floats, tallies: Floats) -> None:
+    for row in rows:
+        tallies[slots[np.uint64(row)], 0] += amounts[np.uint64(row), 0]
+        tallies[slots[np.uint64(row)], 1] += amounts[np.uint64(row), 1]
 
 
 @kernel

@@ -9,8 +9,9 @@ import numpy as np
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.row_seed import seed_notes
 from galaxy_gui.algorithms.classify.rules.conditions import RankedRows
+from galaxy_gui.algorithms.classify.rules.growing import Growth, Rule
 from galaxy_gui.algorithms.classify.rules.model import GrownRules
-from galaxy_gui.algorithms.classify.rules.ripper import Growth, RipperSettings, Rule, ripper_rules
+from galaxy_gui.algorithms.classify.rules.ripper import RipperSettings, ripper_rules
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
@@ -126,18 +127,18 @@ class RipperRules(GrownRules):
             ]
         start = len(rule.grown) - len(rule.rounds)
         steps = [self._growth_step(table, number, rule, size, each) for size, each in enumerate(rule.rounds, start)]
-        if not rule.pruning:
+        if not len(rule.pruning):
             return [*steps, WorkingStep(heading, tr("No further condition gains and keeps enough rows."), whole)]
-        worths, rights, covered = np.array(rule.pruning).T
+        worths, rights, covered = rule.pruning.T
         columns = (
-            Column(tr("Up to"), [tr("no condition"), *(self._condition_text(table, each) for each in rule.grown)]),
+            Column(
+                tr("Up to"), [tr("no condition"), *(self._condition_text(table, each) for each in rule.conditions())]
+            ),
             Column("p", rights),
             Column("t", covered),
             Column(tr("Worth"), worths),
         )
-        view = TableView(
-            key="pruning", title=tr("On the rows held back"), columns=columns, emphasised=(len(rule.conditions),)
-        )
+        view = TableView(key="pruning", title=tr("On the rows held back"), columns=columns, emphasised=(rule.size,))
         text = sentences(
             tr("The rule is cut where it is worth most on the rows held back."),
             tr(
@@ -158,7 +159,7 @@ class RipperRules(GrownRules):
         formulas = (
             f"{tr('gain')} = {p} × (log₂(({p} + 1)/({t} + 1)) − log₂(({all_p} + 1)/({all_t} + 1))) = "
             f"{short_number(merits[0])}",
-            self._whole_text(table, rule.label, rule.grown[: size + 1]),
+            self._whole_text(table, rule.label, rule.conditions(size + 1)),
         )
         columns = (
             Column(tr("Condition"), [self._condition_text(table, each) for each in conditions]),

@@ -3,27 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.quicksort import quicksort_order
 from galaxy_gui.algorithms.classify.row_seed import row_random
 from galaxy_gui.algorithms.classify.rules.conditions import (
-    NO_END,
-    Candidate,
-    Condition,
     RankedRows,
-    amount_totals,
-    tally_first_met,
 )
 from galaxy_gui.algorithms.classify.rules.description_length import (
     Code,
     added_bits,
     bits_without_rules,
     is_half_wrong,
+    tallies_of,
     worth_keeping,
 )
+from galaxy_gui.algorithms.classify.rules.growing import NO_CONDITIONS, TOLERANCE, Rule, RuleGrower
 from galaxy_gui.core import jobs
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Mask, Rows
@@ -32,7 +28,6 @@ from galaxy_gui.core.stored import stored
 
 # No more rules are added once the description is this many bits longer than the shortest so far.
 _SURPLUS_BITS = 64
-_TOLERANCE = 1e-6
 
 
 @stored("ripper-settings")
@@ -44,48 +39,6 @@ class RipperSettings:
     prune: bool
     check_errors: bool
     seed: int
-
-
-class Growth(NamedTuple):
-    """One round of a rule's growth: the weights that it covered, and `RankedRows.best_by_gain`'s table."""
-
-    right: float
-    covered: float
-    table: Floats
-
-    def candidate(self, line: int) -> Candidate:
-        gain, low, high, right, covered = self.table[line].tolist()
-        return Candidate(Condition(line, int(low), int(high)), gain, right, covered)
-
-
-class Worth(NamedTuple):
-    """That of a rule on the pruning rows, and the weights that it covers there."""
-
-    value: float
-    right: float
-    covered: float
-
-
-class Rule(NamedTuple):
-    """`covers` marks the training rows that meet the conditions. The rest tells how the rule came about.
-
-    It is the start of `grown`, whose last conditions came from the `rounds`. `pruning` has the worth of each
-    start of `grown`, from the empty one up.
-    """
-
-    label: int
-    conditions: tuple[Condition, ...]
-    covers: Mask
-    grown: tuple[Condition, ...] = ()
-    rounds: tuple[Growth, ...] = ()
-    pruning: tuple[Worth, ...] = ()
-    is_rival: bool = False
-
-    @property
-    def needed(self) -> list[Condition]:
-        """The conditions without those that a later, narrower one makes idle."""
-        last = {(each.line, each.high == NO_END): each for each in self.conditions}
-        return [each for each in self.conditions if each in last.values()]
 
 
 def ripper_rules(table: RankedRows, settings: RipperSettings) -> Iterator[Rule]:
@@ -105,13 +58,11 @@ def ripper_rules(table: RankedRows, settings: RipperSettings) -> Iterator[Rule]:
             search = _ClassSearch(table, settings, random, places, label, code, rows)
             yield from (rules := search.run())
             rows = _uncovered(search.rows, rules) if rules else rows
-    yield Rule(int(labels[-1]), (), np.ones(len(data), bool))
+    yield Rule(int(labels[-1]), 0, np.ones(len(data), bool))
 
 
 def _uncovered(rows: Rows, rules: Sequence[Rule]) -> Rows:
-    for rule in rules:
-        rows = rows[~rule.covers[rows]]
-    return rows
+    return rows[~np.logical_or.reduce([rule.covers for rule in rules])[rows]] if rules else rows
 
 
 @dataclass
@@ -127,8 +78,8 @@ class _ClassSearch:
     rows: Rows
 
     def __post_init__(self) -> None:
-        weights = self.table.weights
-        self._amounts = np.column_stack([weights * (self.table.data.target == self.label), weights])
+        self._grower = RuleGrower(self.table, self.label, self.settings.min_weight)
+        self._is_own = self.table.data.target == self.label
 
     def run(self) -> list[Rule]:
         rules = self._pass([], is_first=True)
@@ -149,10 +100,10 @@ class _ClassSearch:
                 left = rows
                 self.rows = rows if not self.settings.optimizations else self.rows
             if place >= len(old):
-                rule = self._made((), *self._parts(rows))
+                rule = self._grower.made(NO_CONDITIONS, *self._parts(rows))
                 bits += self._added_by(rules, [rule], [])[0]
                 least, (right, covered, _) = min(least, bits), self._tallies([rule], left)[0]
-                is_poor = right <= _TOLERANCE or (self.settings.check_errors and is_half_wrong(right, covered))
+                is_poor = right <= TOLERANCE or (self.settings.check_errors and is_half_wrong(right, covered))
                 if bits > least + _SURPLUS_BITS or is_poor:
                     return rules
             elif old[place].covers[rows].any():
@@ -162,36 +113,30 @@ class _ClassSearch:
                 continue
             rules.append(rule)
             left = rows = _uncovered(left, [rule])
-            if not self._totals(left)[0]:
+            if not self._is_own[left].any():
                 return rules + old[place + 2 :]
 
     def _best_rival(self, before: list[Rule], rule: Rule, after: list[Rule], rows: Rows) -> Rule:
         growing, pruning = self._parts(rows)
         pruning = _uncovered(pruning, after)
-        replacement = self._made((), growing, pruning, is_rival=True)
-        revision = self._made(rule.conditions, growing[rule.covers[growing]], pruning, is_rival=True)
+        replacement = self._grower.made(NO_CONDITIONS, growing, pruning, is_rival=True)
+        revision = self._grower.made(rule.grown[: rule.size], growing, pruning, is_rival=True)
         own, revised, replaced = self._added_by(before, [rule, revision, replacement], after)
         return rule if own <= revised and own <= replaced else revision if revised <= replaced else replacement
 
-    def _added_by(self, before: list[Rule], rivals: list[Rule], after: list[Rule]) -> list[float]:
+    def _added_by(self, before: list[Rule], rivals: list[Rule], after: list[Rule]) -> Floats:
         """The bits that each rival would add between these rules."""
-        without = self._tallies(before + after, self.rows)
-        return [
-            added_bits(self.code, len(before), self._tallies([*before, rival, *after], self.rows), without)
-            for rival in rivals
-        ]
+        rules = self._stacked([*before, *after, *rivals])
+        return added_bits(*self.code, *rules, len(rivals), len(before), self.rows, self._grower.amounts)
 
     def _tallies(self, rules: Sequence[Rule], rows: Rows) -> Floats:
-        jobs.checkpoint()
-        covers = np.array([rule.covers for rule in rules], bool).reshape(len(rules), len(self._amounts))
-        tallies = np.zeros((len(rules) + 1, 3))
-        tallies[:-1, 2] = [len(rule.conditions) for rule in rules]
-        tally_first_met(covers, rows, self._amounts, tallies)
-        return tallies
+        return tallies_of(*self._stacked(rules), rows, self._grower.amounts)
 
-    def _totals(self, rows: Rows) -> tuple[float, float]:
-        """The weight of the class's rows among these, and that of all."""
-        return amount_totals(rows, self._amounts)
+    def _stacked(self, rules: Sequence[Rule]) -> tuple[Mask, Floats]:
+        """The rows that each covers, and its number of conditions."""
+        jobs.checkpoint()
+        covers = np.array([rule.covers for rule in rules], bool).reshape(len(rules), len(self._is_own))
+        return covers, np.array([rule.size for rule in rules], np.float64)
 
     def _dealt(self, rows: Rows) -> Rows:
         if not self.settings.prune:
@@ -207,37 +152,6 @@ class _ClassSearch:
         folds = self.settings.folds
         cut = len(rows) * (folds - 1) // folds if self.settings.prune else len(rows)
         return rows[:cut], rows[cut:]
-
-    def _made(self, start: tuple[Condition, ...], growing: Rows, pruning: Rows, is_rival: bool = False) -> Rule:
-        rounds, grown = self._grow(start, growing)
-        worths = self._worths(grown, pruning, is_rival) if len(pruning) else ()
-        kept = grown[: max(range(len(worths)), key=lambda size: worths[size].value)] if worths else grown
-        return Rule(self.label, kept, self.table.covers(kept), grown, rounds, worths, is_rival)
-
-    def _grow(self, conditions: tuple[Condition, ...], rows: Rows) -> tuple[tuple[Growth, ...], tuple[Condition, ...]]:
-        rounds, (right, covered) = [], self._totals(rows)
-        while (accuracy := (right + 1) / (covered + 1)) < 1 - _TOLERANCE and len(self.table.ranks):
-            growth = Growth(right, covered, self.table.best_by_gain(rows, self._amounts, accuracy))
-            condition, gain, right, covered = growth.candidate(int(growth.table[:, 0].argmax()))
-            met = self.table.meeting(condition, rows)
-            if gain <= 0 or right < self.settings.min_weight - _TOLERANCE or len(met) == len(rows):
-                break
-            rounds.append(growth)
-            conditions, rows = (*conditions, condition), met
-        return tuple(rounds), conditions
-
-    def _worths(self, conditions: Sequence[Condition], rows: Rows, is_rival: bool) -> tuple[Worth, ...]:
-        """A new rule is worth its accuracy on the rows that it covers, and a rival its accuracy on all rows."""
-        positives, total = self._totals(rows)
-        worths = [Worth((positives + 1) / (total + 2), positives, total)]
-        for condition in conditions:
-            rows = self.table.meeting(condition, rows)
-            right, covered = self._totals(rows)
-            rejected = total - positives - (covered - right)
-            worths.append(
-                Worth((right + rejected) / total if is_rival else (right + 1) / (covered + 2), right, covered)
-            )
-        return tuple(worths)
 
 
 @kernel
