@@ -58,10 +58,13 @@ def test_each_pair_has_about_libsvms_margins_and_casts_a_vote(kernel):
     assert model.scores(data)[:, 0].tolist() == ((margins[:, :2] <= 0).sum(axis=1) / 3).tolist()
 
 
-def test_a_small_cache_changes_nothing(monkeypatch):
-    data, spec = table(labels(2)), 'SMO -K "PolyKernel -E 2"'
+@pytest.mark.parametrize("spec", ["SMO -C 10", 'SMO -K "PolyKernel -E 2"'])
+@pytest.mark.parametrize("limit", ["CACHE_BYTES", "_FEW_CELLS"])
+def test_little_room_changes_nothing(spec, limit, monkeypatch):
+    random = np.random.default_rng(1)
+    data = table(labels(2), random.random((60, 40)) * (random.random((60, 40)) < 0.1))
     roomy = gx.train(data, spec).model.coefficients
-    monkeypatch.setattr(gram, "CACHE_BYTES", 8 * 60 * 3)
+    monkeypatch.setattr(gram, limit, 8 * 60 * 3)
     assert np.array_equal(gx.train(data, spec).model.coefficients, roomy)
 
 
