@@ -7,6 +7,7 @@ import numpy as np
 
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.options import OptionField
 from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.views import Column, Metric, TableView
 from galaxy_gui.core.wording import sentences
@@ -22,24 +23,39 @@ class RankedFigures(NamedTuple):
     caption: str = ""
 
 
-def distinguishing_names(algorithms: Sequence[Algorithm]) -> list[str]:
-    """Each algorithm's name with the options in which it differs from its namesakes, or from the defaults if alone."""
+def distinguishing_names(algorithms: Sequence[Algorithm], by_weka: bool = True) -> list[str]:
+    """Each algorithm's name with the options in which it differs from its namesakes, or from the defaults if alone.
+
+    With `by_weka`, one that is nearer to the defaults of one of its WEKA names goes by that name.
+    """
+    starts = [_nearest_defaults(algorithm, by_weka) for algorithm in algorithms]
     names = []
-    for algorithm in algorithms:
-        namesakes = [other for other in algorithms if type(other) is type(algorithm)]
-        values = algorithm.values()
-        differing = [
-            (option, field_text(option, values[option.name]))
-            for option in algorithm.options()
-            if any(getattr(other, option.name) != values[option.name] for other in namesakes)
-            and option.is_enabled(values)
-        ]
+    for algorithm, (name, defaults) in zip(algorithms, starts, strict=True):
+        namesakes = [other for other, start in zip(algorithms, starts, strict=True) if start[0] == name]
+        differing = _differing(algorithm, [other.values() for other in namesakes]) or _differing(algorithm, [defaults])
         # An empty value says nothing, unless the default has something in it.
-        shown = [
-            f"{option.name}={text}" for option, text in differing if values[option.name] not in _EMPTY or option.default
-        ]
-        names.append(" ".join([algorithm.name, *shown]) if differing else algorithm.spec)
+        shown = (each for each in differing if getattr(algorithm, each.name) not in _EMPTY or defaults[each.name])
+        names.append(" ".join([name, *(f"{each.name}={_short_text(algorithm, each, by_weka)}" for each in shown)]))
     return names
+
+
+def _nearest_defaults(algorithm: Algorithm, by_weka: bool) -> tuple[str, dict[str, object]]:
+    own = {option.name: option.default for option in algorithm.options()}
+    starts = [(algorithm.name, own), *((weka.short, own | dict(weka.defaults)) for weka in algorithm.weka if by_weka)]
+    return min(starts, key=lambda start: len(_differing(algorithm, [start[1]])))
+
+
+def _differing(algorithm: Algorithm, others: Sequence[Mapping[str, object]]) -> list[OptionField]:
+    values = algorithm.values()
+    enabled = (option for option in algorithm.options() if option.is_enabled(values))
+    return [option for option in enabled if any(other[option.name] != values[option.name] for other in others)]
+
+
+def _short_text(algorithm: Algorithm, option: OptionField, by_weka: bool) -> str:
+    members = (member for slot, member in algorithm.members() if slot.field.name == option.name)
+    names = [distinguishing_names([member])[0] for member in members if by_weka]
+    listed = ",".join(f"({name})" if " " in name else name for name in names)
+    return listed or field_text(option, getattr(algorithm, option.name))
 
 
 def score_table(names: Sequence[str], ranked: RankedFigures, settings: Sequence[Mapping[str, str]]) -> TableView:

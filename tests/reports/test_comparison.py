@@ -88,3 +88,9 @@ def test_a_matrix_is_matched_by_label_and_prices_no_other_class():
 def test_a_matrix_is_found_inside_a_wrapper_unless_every_mistake_costs_1():
     specs = ("min-cost losses=0,1;1,0", f'min-cost learner="{careful(5)}"', careful(5), "zeror")
     assert loss_matrices(map(parse, specs)) == [((0, 1), (5, 0))]
+
+
+def test_a_run_is_named_from_the_nearest_defaults():
+    specs = ["FPGrowth", "SMO", "SMO -C 2", "svm", "RandomForest -I 10", "J48", "bagging learner=SMO"]
+    names = ["FPGrowth", "SMO cost=1", "SMO cost=2", "svm", "RandomForest trees=10", "c45", "bagging learner=SMO"]
+    assert distinguishing_names([parse(spec) for spec in specs]) == names

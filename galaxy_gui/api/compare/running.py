@@ -109,7 +109,7 @@ def compare(
         grid.fill(scheduler)
     experiment = Experiment(
         data_sets=free_names((line.name or "data" for line in lines), numbered=_NUMBERED),
-        learners=free_names(distinguishing_names(algorithms), numbered=_NUMBERED),
+        learners=free_names(distinguishing_names(algorithms, by_weka=False), numbered=_NUMBERED),
         cells=tuple(tuple(grid.cells[line, place] for place in range(len(algorithms))) for line in range(len(lines))),
         losses=losses,
         folds=int(plan.amount) if plan.method == "cv" else 1,

@@ -162,6 +162,7 @@ class TextEditor(Editor):
 
     def set_value(self, value: Any) -> None:
         self.line.setText("" if value is None else value if self._is_plain else field_text(self.field, value))
+        self.line.setCursorPosition(0)
 
 
 class AttributesEditor(Editor):
