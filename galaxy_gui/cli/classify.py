@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from galaxy_gui.api.supervised import evaluate
 from galaxy_gui.cli.inputs import add_data, add_groups, run_on_data, source_of
-from galaxy_gui.cli.outputs import add_result_outputs, draw_result, print_result, save_model_and_rows
+from galaxy_gui.cli.outputs import add_columns, add_result_outputs, draw_result, print_result, save_model_and_rows
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.evaluation.measures import MEASURES
@@ -29,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--save-model", metavar="FILE", help=tr("save the model that is fitted on all rows"))
     parser.add_argument("--out", metavar="FILE", help=tr("save the test rows with their predictions"))
+    add_columns(parser)
     add_result_outputs(parser)
 
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from galaxy_gui.api.clustering import cluster
 from galaxy_gui.cli.inputs import add_data, run_on_data, source_of
-from galaxy_gui.cli.outputs import add_result_outputs, draw_result, print_result, save_model_and_rows
+from galaxy_gui.cli.outputs import add_columns, add_result_outputs, draw_result, print_result, save_model_and_rows
 from galaxy_gui.core.clusterer import Clusterer
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.specs.spec_text import split_outside_quotes, unquoted
@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--names", metavar="A,B", default="", help=tr("what to call the clusters, in order"))
     parser.add_argument("--save-model", metavar="FILE", help=tr("save the model, to assign other rows with it"))
     parser.add_argument("--out", metavar="FILE", help=tr("save the rows with their clusters"))
+    add_columns(parser)
     add_result_outputs(parser)
 
 

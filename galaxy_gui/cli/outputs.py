@@ -128,11 +128,12 @@ def draw_result(result: "Result", arguments: Namespace) -> None:
 
 def save_model_and_rows(result: "Result", arguments: Namespace) -> None:
     from galaxy_gui.api.data import save
+    from galaxy_gui.reports.chosen_columns import with_chosen
 
     if arguments.save_model and (model := result.predictor):
         watched(lambda: model.save(arguments.save_model))
     if arguments.out:
-        watched(lambda: save(result.rows().data, arguments.out))
+        watched(lambda: save(with_chosen(result.rows().data, arguments.columns), arguments.out))
 
 
 def write_report(arguments: Namespace, results: "Results", working: bool = False) -> None:
