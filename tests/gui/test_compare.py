@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import galaxy_gui as gx
+from galaxy_gui.core.goal import Goal
 from galaxy_gui.core.jobs import checkpoint
 
 
@@ -86,3 +87,10 @@ def test_a_repeated_split(user, window):
     window.share.setValue(80)
     user.click(window.start_button)
     assert "over 2 splits, with 80% to train" in user.sees(window)
+
+
+def test_the_classify_tabs_costs_price_the_learners(user, window):
+    losses = ((0, 1, 1), (5, 0, 1), (1, 1, 0))
+    user.tab.plan_panel.goal_row.set_goal(Goal(losses=losses))
+    user.click(window.start_button)
+    assert (window.result.experiment.measure, window.result.experiment.losses) == ("cost", losses)

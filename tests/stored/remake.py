@@ -59,7 +59,12 @@ STEPS = (
     ("delete-rows rows=2", "binary", "one-hot", "normalize", "pca", "add-cluster", "select top=2", "balance"),
     ("set-type attributes=outlook type=text", "word-counts", "set-type attributes=humidity type=date", "date-parts"),
     ("formula into=muggy expression=temperature*humidity", "normalize each=row", "discretize binary=true", "one-hot"),
-    ("add-attribute called=spare", "add-predictions learner=zeror", "random-projection components=2"),
+    (
+        "add-attribute called=spare",
+        "add-predictions learner=zeror",
+        "outlier-score trees=2",
+        "random-projection components=2",
+    ),
     ("smote k=1", "add-noise", "PrincipalComponents"),
     ("set-type attributes=outlook type=text", "word-counts ngrams=2"),
 )
@@ -87,7 +92,7 @@ def results():
     for spec in VARIANTS:
         yield spec, gx.evaluate(weather, spec, test="train")
     yield "sparse", gx.evaluate(weather, "SMO -K RBFKernel", filters=AS_WORDS, test="train")
-    yield "EM", gx.cluster(weather, "EM -N 2", test="split:66")
+    yield "EM", gx.cluster(weather, "EM -N 2", test="split:66", names=["wet", "dry"])
     samples = [gx.sample(name).take(range(14)).replace() for name in SAMPLES]
     samples.append(gx.sample("iris").take(range(0, 150, 10)).replace())
     # The second table is given in place of a file.

@@ -20,6 +20,7 @@ from galaxy_gui.api.compare.comparison import EXPORT_FORMATS, Comparison
 from galaxy_gui.api.compare.running import MAX_REPEATS, WithSteps, compare
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import SpecError
+from galaxy_gui.core.goal import Goal
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.evaluation.measures import MEASURES
@@ -54,11 +55,17 @@ class CompareWindow(SideWindow):
     """It asks before closing stops the work. Finished comparisons belong to the session, and it shows one."""
 
     def __init__(
-        self, parent: QWidget, session: Session, learners: Sequence[Algorithm], in_form: Callable[[], Algorithm]
+        self,
+        parent: QWidget,
+        session: Session,
+        learners: Sequence[Algorithm],
+        in_form: Callable[[], Algorithm],
+        goal: Callable[[], Goal],
     ) -> None:
         super().__init__(parent, session, tr("Compare learners"), parent.window().size())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
         self._running = LatestOnlyTask(session.jobs, self)
+        self._goal = goal
         self.result: Comparison | None = None
         self._runs: tuple[ComparisonRun, ...] = ()
         self.data, self.learners = DataList(session), LearnerList(in_form)
@@ -98,6 +105,8 @@ class CompareWindow(SideWindow):
             folds=self.folds.value(),
             test=f"split:{self.share.value()}" if self.method.currentIndex() else None,
             measure=self.measure.currentData(),
+            # The Classify tab's costs are for the classes of the open data.
+            costs=self._goal().losses if entries[0].source is self.session.state.source else None,
             baseline=baseline if baseline in specs else None,
             scheduler=self.scheduler.text().strip() or None,
         )
@@ -147,6 +156,7 @@ class CompareWindow(SideWindow):
         self.measure.addItem(tr("Automatic"), None)
         for name, measure in MEASURES.items():
             self.measure.addItem(tr(measure.title), name)
+        self.measure.setCurrentIndex(max(self.measure.findData(self._goal().measure), 0))
         self.scheduler = QLineEdit(placeholderText=tr("none: this computer"))
         self.scheduler.setAccessibleName(tr("Scheduler"))
         self.scheduler.setToolTip(tr("The address of a dask scheduler that you trust, such as tcp://127.0.0.1:8786."))

@@ -16,7 +16,7 @@ from galaxy_gui.core.wording import label_test, sentences
 from galaxy_gui.reports.clusters.contrasts import Contrast, contrasts
 
 _MOST_COLUMNS = 30
-_MOST_SHADED, _MOST_SHADED_LABELS = 14, 3
+_MOST_SHADED, _MOST_SHADED_LABELS = 12, 3
 _LONGEST_LINE = 70
 _MOST_TRAITS = 3
 # In standard deviations. A smaller difference is not worth a mention.

@@ -166,7 +166,9 @@ class ClassifyTab(LearningTab):
             used = dict.fromkeys(run.result.algorithm for run in reversed(self.run_list.runs))
             tried = [learner for learner in used if learner.refusal(self.session.data) is None]
             learners = tried if len(tried) > 1 else dict.fromkeys([*course_learners(self.session.data), *tried])
-            self.compare_window = CompareWindow(self, self.session, list(learners), lambda: self.editor.algorithm)
+            self.compare_window = CompareWindow(
+                self, self.session, list(learners), lambda: self.editor.algorithm, lambda: self.plan_panel.goal
+            )
         self.compare_window.show()
         self.compare_window.raise_()
         self.compare_window.activateWindow()

@@ -99,9 +99,8 @@ class ClusterTab(LearningTab):
         if not fix.options or self._shown is None:
             super().apply_run_fix(fix)
             return
-        algorithm = replace(self._shown.algorithm, **fix.options)
         self.recall(self.run_list.selected_runs[0])
-        self._retry(algorithm)
+        self._retry(replace(self.editor.algorithm, **fix.options))
 
     def name_clusters(self) -> None:
         if (result := self._shown) is not None:

@@ -65,7 +65,7 @@ class NodeRows:
         split.check(schema)
         shape = len(split.branch_names(schema)) + 1, len(schema.target.labels)
         cells = (split.branches(self.rows) + 1).astype(np.int64) * shape[1] + self.rows.target
-        table = np.bincount(cells, self._weights, math.prod(shape)).reshape(shape)
+        table = np.bincount(cells, self._weights, math.prod(shape)).astype(np.float64).reshape(shape)
         counts = table[1:]
         after = sum(row.sum() * entropy(row) for row in counts[counts.any(axis=1)])
         gain = (counts.sum() * entropy(counts.sum(axis=0)) - after) / table.sum() if counts.any() else 0.0

@@ -116,7 +116,7 @@ class SplitPanel(QWidget):
 
     def _tried(self, split: Split, trial: Trial) -> None:
         taken = [pair for pair in zip(split.branch_names(self._schema), trial.counts, strict=True) if pair[1].any()]
-        labels = self._schema.target.labels
+        taken, labels = taken if split.label is None else taken[::-1], self._schema.target.labels
 
         def classes(counts: Floats) -> str:
             held = [code for code in (-counts).argsort(kind="stable") if counts[code]]
