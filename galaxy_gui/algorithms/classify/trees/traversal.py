@@ -69,20 +69,15 @@ class Router:
         self._each_block(data, add)
         return sums
 
-    def mistakes(self, data: Dataset, answers: Array) -> tuple[Floats, Floats, Floats]:
-        """The error of each node's answer, on the rows that reach it and on those that end there; and what reaches it.
-
-        An error is the weight of the other classes, and the last array has the weight of each class. For numbers it is
-        the summed square, and the last array has the weight and the summed difference from the answer.
-        """
-        classes, answers = len(data.schema.target.labels), frozen(answers, np.float64)
-        sums = np.zeros((len(answers), 2 + (classes or 2)))
+    def mistakes(self, data: Dataset, answers: Array) -> tuple[Floats, Floats]:
+        """The weight of the rows not of a node's class: of those that reach it, and of those that end there."""
+        answers, sums = frozen(answers, np.float64), np.zeros((2, len(answers)))
         for block in blocks(len(data), max(_BLOCK_CELLS // max(len(self._attributes), 8), _FEWEST_BLOCK_ROWS)):
             rows = data.part(block)
             truth = frozen(rows.target, np.float64), rows.weights
-            _add_mistakes(self.links, self.values(rows), self._trail(), answers, *truth, classes, sums, stop_flag())
+            _add_mistakes(self.links, self.values(rows), self._trail(), answers, *truth, sums, stop_flag())
             checkpoint()
-        return sums[:, 0].copy(), sums[:, 1].copy(), sums[:, 2:]
+        return sums[0], sums[1]
 
     def reaching(self, data: Dataset, node: int) -> tuple[Rows, Floats]:
         """The positions of the rows that reach a node, and the part of each that does."""
@@ -137,37 +132,49 @@ class Router:
 
 def _linked(tree: Any, tested: Array) -> Links:
     count, unset = len(tested), np.full(len(tested), NONE, np.int32)
-    nodes, subsets = np.zeros(count, _LINK), unset if tree.subsets is None else tree.subsets
-    nodes["threshold"], nodes["label"], nodes["tested"] = tree.thresholds, np.nan, tested
-    if tree.strict:
-        nodes["threshold"] = np.nextafter(tree.thresholds, -np.inf)
-    children = np.flatnonzero(tree.parents != NONE)
-    is_by_label = (np.isnan(tree.thresholds) & (subsets == NONE))[tree.parents[children]]
-    labelled, paired = children[is_by_label], children[~is_by_label]
-    sides = np.full((3, count), NONE, np.int32)
-    sides[tree.branches[paired], tree.parents[paired]] = paired
-    nodes["below"], nodes["above"] = sides[:2]
-
-    starts, order = _families(tree.parents[labelled], tree.branches[labelled], count)
-    labelled = labelled[order]
-    nodes["low"], nodes["high"], labels = starts[:-1], starts[1:], tree.branches[labelled]
-    if tree.subsets is not None:
-        tests, bounds = np.flatnonzero(subsets != NONE), tree.subset_starts + len(labels)
-        nodes["low"][tests], nodes["high"][tests] = bounds[subsets[tests]], bounds[subsets[tests] + 1]
-        labels = np.concatenate([labels, tree.subset_labels])
-    targets = np.append(labelled, np.full(len(labels) - len(labelled), NONE))
-    # One label needs no search.
-    single = np.flatnonzero(nodes["high"] - nodes["low"] == 1)
-    places = nodes["low"][single]
-    nodes["threshold"][single], nodes["label"][single] = np.inf, labels[places]
-    nodes["above"][single] = np.maximum(nodes["above"][single], targets[places])
-
-    missing = unset if tree.missing is None else tree.missing
-    nodes["missing"] = np.where(missing == NONE, EVERY_BRANCH, NONE)
-    chosen = children[tree.branches[children] == missing[tree.parents[children]]]
-    nodes["missing"][tree.parents[chosen]] = chosen
+    nodes, listed = np.empty(count, _LINK), unset[:0] if tree.subsets is None else tree.subset_labels
+    labels, children = np.full((2, len(listed) + count), NONE, np.int32)
+    labels[: len(listed)], nodes["tested"] = listed, tested
+    nodes["threshold"] = np.nextafter(tree.thresholds, -np.inf) if tree.strict else tree.thresholds
+    lines = (tree.parents, tree.branches, tree.missing, tree.subsets, tree.subset_starts)
+    _link(nodes, labels, children, len(listed), *(frozen(unset if line is None else line, np.int32) for line in lines))
     shares = ratio(tree.weights, tree.weights[tree.parents]) if tree.shares is None else tree.shares
-    return Links(nodes, frozen(labels, np.int32), frozen(targets, np.int32), frozen(shares, np.float64))
+    return Links(nodes, frozen(labels, np.int32), frozen(children, np.int32), frozen(shares, np.float64))
+
+
+@kernel
+def _link(
+    nodes: Array, labels: Codes, children: Codes, free: int, parents: Codes, branches: Codes, missing: Codes,
+    subsets: Codes, subset_starts: Codes,
+) -> None:  # fmt: skip
+    """Fill in where each step leads. Tests with a branch for each label list theirs in `labels` from `free` on."""
+    for node in range(len(nodes)):
+        link, parent = nodes[node], parents[node]
+        link.label, link.below, link.above, link.low, link.high = np.nan, NONE, NONE, 0, 0
+        link.missing = EVERY_BRANCH if missing[node] == NONE else NONE
+        if parent == NONE:
+            continue
+        link, branch = nodes[parent], branches[node]
+        link.missing = node if branch == missing[parent] else link.missing
+        if np.isnan(link.threshold) and subsets[parent] == NONE:
+            link.high += 1
+        else:
+            link.below, link.above = node if branch == 0 else link.below, node if branch == 1 else link.above
+    for node in range(len(nodes)):
+        link, subset, parent = nodes[node], subsets[node], parents[node]
+        link.low, link.high, free = free, free, free + link.high
+        if subset != NONE:
+            link.low, link.high = subset_starts[subset], subset_starts[subset + 1]
+        if parent != NONE and np.isnan(nodes[parent].threshold) and subsets[parent] == NONE:
+            link = nodes[parent]
+            place, link.high = link.high, link.high + 1
+            while place > link.low and labels[place - 1] > branches[node]:
+                labels[place], children[place], place = labels[place - 1], children[place - 1], place - 1
+            labels[place], children[place] = branches[node], node
+    # One label needs no search.
+    for link in nodes:
+        if link.high - link.low == 1:
+            link.threshold, link.label, link.above = np.inf, labels[link.low], max(link.above, children[link.low])
 
 
 def preorder(parents: Array, branches: Array, is_test: Mask, roots: Rows | None = None) -> tuple[Rows, Codes]:
@@ -343,7 +350,6 @@ def _add_mistakes(
     answers: Floats,
     targets: Floats,
     weights: Floats,
-    classes: int,
     sums: Floats,
     stop: Array,
 ) -> None:
@@ -351,14 +357,10 @@ def _add_mistakes(
         if stop[0]:
             return
         for place in range(_follow(links, np.int64(0), values, row, trail)):
-            node, weight = trail.nodes[place], trail.parts[place] * weights[row]
-            miss = targets[row] - answers[node]
-            error = weight * (miss != 0) if classes else miss * miss * weight
-            sums[node, 0] += error
-            sums[node, 1] += error * trail.ends[place]
-            sums[node, 2 + int(targets[row]) if classes else 2] += weight
-            if not classes:
-                sums[node, 3] += miss * weight
+            node = trail.nodes[place]
+            error = trail.parts[place] * weights[row] * (targets[row] != answers[node])
+            sums[0, node] += error
+            sums[1, node] += error * trail.ends[place]
 
 
 @kernel

@@ -22,22 +22,25 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     Scoring,
     Sorting,
 )
+from galaxy_gui.algorithms.classify.trees.impurity.pruning import HeldOut, prune
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import fill_xlnx
 from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_SHIFT, NONE, RANK_SHIFT
 from galaxy_gui.algorithms.classify.trees.training import input_positions, ranked_rows
-from galaxy_gui.algorithms.classify.trees.tree import Tree, single_labels
+from galaxy_gui.algorithms.classify.trees.tree import Tree, majority, single_labels
 from galaxy_gui.algorithms.encoding import number_scaling
-from galaxy_gui.core.data.arrays import Codes, Floats, frozen
+from galaxy_gui.core.data.arrays import Codes, Floats, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.schema import Schema
 
 _FIRST_TALLY_CELLS = 1 << 24
 # WEKA's sums of raw squares serve for a numeric class whose deviation is within these bounds, and not lost in its mean.
 _LEAST_DEVIATION, _GREATEST_DEVIATION, _GREATEST_OFFSET = 1e-2, 1e100, 1e5
 _EXACT_SUMS = 2.0**53
+_ALL = slice(None)
 
 
 class Grown(NamedTuple):
@@ -51,13 +54,18 @@ class Grown(NamedTuple):
 class Grower:
     """Grows trees by one set of rules on the rows of `data`, each of which has a class. Threads may share it."""
 
-    def __init__(self, data: Dataset, rules: Rules, most_weight: float | None = None) -> None:
-        """With `most_weight`, each tree will have whole weights of its own that add up to no more."""
-        self._schema, self._weights = data.schema, data.weights
+    def __init__(
+        self, data: Dataset, rules: Rules, most_weight: float | None = None, order: Rows | slice = _ALL
+    ) -> None:
+        """With `most_weight`, each tree will have whole weights of its own that add up to no more.
+
+        The rows are taken in this `order`.
+        """
         ranked, lines = ranked_rows(data)
+        self._schema, self._weights, lines, truth = data.schema, data.weights[order], lines[order], data.target[order]
         columns, classes = ranked.columns, len(data.schema.target.labels)
-        self._centre, self._scale = (0.0, 1.0) if classes else class_scaling(data.target, self._weights)
-        targets = np.empty(0) if classes else (data.target - self._centre) / self._scale
+        self._centre, self._scale = (0.0, 1.0) if classes else class_scaling(truth, self._weights)
+        targets = np.empty(0) if classes else (truth - self._centre) / self._scale
         total = most_weight or float(self._weights.sum())
         is_order_free = (
             ranked.is_complete
@@ -78,7 +86,7 @@ class Grower:
             numeric=columns["numeric"].astype(np.uint8),
             offsets=columns["offset"].copy(),
             values=ranked.values,
-            items=items | data.target.astype(np.int64) << CLASS_SHIFT if classes else items,
+            items=items | truth.astype(np.int64) << CLASS_SHIFT if classes else items,
             targets=targets,
             columns=len(columns),
             lines=ranked.ranks.shape[1],
@@ -90,12 +98,36 @@ class Grower:
         # Rows that go down in parts need more room than others. What one batch needed is kept for the next.
         self._stretch = 1 if ranked.is_complete or rules.missing != layout.IN_PARTS else 4
 
-    def tree(self, random: JavaRandom | None = None) -> Grown:
-        """One tree on the rows' own weights, with its `record`."""
-        return self.trees(self._weights[np.newaxis], [random or JavaRandom(0)], is_recorded=True)
+    def tree(self, random: JavaRandom | None = None, held: int = 0) -> Grown:
+        """One tree on the rows' own weights, with its `record`. The first `held` rows prune it, and are then added."""
+        weights = self._weights.copy()
+        weights[:held] = 0
+        growth, nodes, held_out = self._grow(weights[np.newaxis], [random or JavaRandom(0)], held)
+        parts, tallies = self._parts(growth, nodes)
+        counts, is_numeric = parts["counts"], not self._sample.classes
+        grown = counts.sum(axis=1)
+        record = np.zeros((len(nodes), 4 if held else 2))
+        record[:, 0] = grown
+        if held_out is not None:
+            added, errors = held_out.tallies.reshape(growth.most_nodes, -1).take(nodes, axis=0), held_out.errors[nodes]
+            parts["counts"] = counts + (added[:, WEIGHT:] if is_numeric else added)
+            record[:, 2], record[:, 3] = added[:, WEIGHT] if is_numeric else added.sum(axis=1), errors
+            if is_numeric:
+                parts["values"] += self._scale * added[:, SUM, np.newaxis] / parts["counts"]
+        if is_numeric:
+            record[:, 1] = np.maximum(tallies[:, SQUARES], 0)
+            record[:, 1::2] *= self._scale**2 / np.where(record[:, ::2] > 0, record[:, ::2], 1)
+        else:
+            record[:, 1] = np.maximum(grown - counts[np.arange(len(nodes)), majority(parts["counts"])], 0)
+        return self._grown(growth, Tree(**parts, record=record))
 
-    def trees(self, bags: Floats, randoms: Sequence[JavaRandom], is_recorded: bool = False) -> Grown:
+    def trees(self, bags: Floats, randoms: Sequence[JavaRandom]) -> Grown:
         """A tree for each line of weights. A cut is halfway between two values."""
+        growth, nodes, _ = self._grow(bags, randoms, 0)
+        return self._grown(growth, Tree(**self._parts(growth, nodes)[0]))
+
+    def _grow(self, bags: Floats, randoms: Sequence[JavaRandom], held: int) -> tuple[Growth, Rows, HeldOut | None]:
+        """Also gives the nodes that are kept."""
         sample, width = self._sample, self._sample.classes or 3
         ways, cells = min(self._labels, sample.rows + SPARE_LABELS) + 3, sample.rows + min(sample.rows, MOST_CELLS)
         scoring = Scoring.room(np.empty(cells), np.empty(cells), sample.classes, ways, self._xlnx)
@@ -105,9 +137,16 @@ class Grower:
             nodes = stretch * (min(2 * bags.size, _FIRST_TALLY_CELLS // width) + ways)
             growth = self._growth_room(nodes, stretch * (sample.rows + 1), width, ways)
             count = grow(sample, sorting, scoring, growth, self._rules, bags, seeds)
+            held_out = HeldOut.room(nodes, width, sorting.stop) if held else None
+            if held_out is not None and count > 0:
+                count = prune(sample, growth, held_out, frozen(self._weights, np.float64), int(held), count)
             checkpoint()
             if count != layout.NO_ROOM:
-                return self._grown(growth, count, is_recorded)
+                return (
+                    growth,
+                    np.arange(count) if held_out is None else held_out.kept[:count].astype(np.int64),
+                    held_out,
+                )
             check_room(nodes // len(bags), width)
             memory.require(32 * growth.most_items)
             self._stretch = 2 * stretch
@@ -152,31 +191,32 @@ class Grower:
             most_items=items,
         )
 
-    def _grown(self, growth: Growth, count: int, is_recorded: bool) -> Grown:
-        parents, branches, thresholds = (
-            each[:count].copy() for each in (growth.parents, growth.branches, growth.thresholds)
-        )
-        tallies, inputs = growth.tallies.reshape(growth.most_nodes, -1)[:count], self._schema.derived(input_positions)
-        parts: dict[str, Any] = {}
-        counts = (tallies if self._sample.classes else tallies[:, WEIGHT:]).copy()
+    def _parts(self, growth: Growth, nodes: Rows) -> tuple[dict[str, Any], Floats]:
+        """The fields of these nodes' `Tree`, and their tallies."""
+        is_strict, inputs = self._rules.missing == layout.IN_PARTS, self._schema.derived(_attributes)
+        names = ("parents", "branches", "thresholds", "shares" if is_strict else "missing")
+        tallies = growth.tallies.reshape(growth.most_nodes, -1).take(nodes, axis=0)
+        parts = {name: getattr(growth, name).take(nodes) for name in names}
+        parts |= {"attributes": inputs.take(growth.tested.take(nodes)), "counts": tallies, "strict": is_strict}
         if not self._sample.classes:
+            parts["counts"] = tallies[:, WEIGHT:].copy()
             parts["values"] = self._centre + self._scale * tallies[:, SUM, np.newaxis]
-        if is_recorded:
-            weights = counts.sum(axis=1)
-            errors = weights - counts.max(axis=1) if self._sample.classes else tallies[:, SQUARES] / weights
-            parts["record"] = np.column_stack([weights, np.maximum(errors, 0) * self._scale**2])
-        if self._rules.missing == layout.IN_PARTS:
-            parts |= {"shares": growth.shares[:count].copy(), "strict": True}
-        else:
-            parts["missing"] = growth.missing[:count].copy()
-            _side_with_larger(parts["missing"], parents, branches, counts @ np.ones(counts.shape[1]))
+        if not is_strict:
+            weights = parts["counts"] @ np.ones(self._sample.classes or 1)
+            _side_with_larger(parts["missing"], parts["parents"], parts["branches"], weights)
             if self._labels:
-                parts |= single_labels(np.minimum(growth.labels[:count], self._labels), self._labels)
-        attributes = np.append(inputs, NONE).astype(np.int32).take(growth.tested[:count])
+                parts |= single_labels(np.minimum(growth.labels.take(nodes), self._labels), self._labels)
+        return parts, tallies
+
+    def _grown(self, growth: Growth, tree: Tree) -> Grown:
         gains = np.zeros((2, len(self._schema)))
-        gains[:, inputs] = np.maximum(growth.gains.reshape(-1, 2).T, 0)
-        tree = Tree(parents, branches, attributes, thresholds, counts, **parts).grown_on(self._schema)
-        return Grown(tree, gains[0], gains[1] * self._scale**2)
+        gains[:, self._schema.derived(input_positions)] = np.maximum(growth.gains.reshape(-1, 2).T, 0)
+        return Grown(tree.grown_on(self._schema), gains[0], gains[1] * self._scale**2)
+
+
+def _attributes(schema: Schema) -> Codes:
+    """The attribute of each column, and then of a leaf."""
+    return np.array([*schema.inputs, NONE], np.int32)
 
 
 def class_scaling(targets: Floats, weights: Floats) -> tuple[float, float]:
