@@ -17,6 +17,8 @@ from galaxy_gui.api.evaluation import Evaluation as Evaluation
 from galaxy_gui.api.explaining.functions import partial_dependence as partial_dependence
 from galaxy_gui.api.explaining.functions import reasons as reasons
 from galaxy_gui.api.language import set_language as set_language
+from galaxy_gui.api.leaderboards import Leaderboard as Leaderboard
+from galaxy_gui.api.leaderboards import leaderboard as leaderboard
 from galaxy_gui.api.pivot import pivot as pivot
 from galaxy_gui.api.pivot import pivot_chart as pivot_chart
 from galaxy_gui.api.result import Result as Result

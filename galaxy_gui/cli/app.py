@@ -22,6 +22,7 @@ COMMANDS = {
     "pivot": mark("Cross-tabulate attributes, or sum up a number by group."),
     "filter": mark("Apply steps to a data file and save the result."),
     "classify": mark("Train and test a learner on classes or numbers."),
+    "leaderboard": mark("Test every suitable learner, and rank them."),
     "predict": mark("Apply a saved model to a data file."),
     "explain": mark("Give the reasons for a saved model's answers."),
     "cluster": mark("Group the rows that are alike."),

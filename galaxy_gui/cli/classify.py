@@ -1,6 +1,7 @@
 """galaxy classify"""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from galaxy_gui.api.supervised import evaluate
 from galaxy_gui.cli.inputs import add_data, add_groups, run_on_data, source_of
@@ -13,6 +14,14 @@ from galaxy_gui.evaluation.measures import MEASURES
 def configure(parser: ArgumentParser) -> None:
     add_data(parser)
     parser.add_argument("--learner", metavar="SPEC", required=True, help=tr("such as c45, or “J48 -C 0.1”"))
+    add_test(parser)
+    parser.add_argument("--save-model", metavar="FILE", help=tr("save the model that is fitted on all rows"))
+    parser.add_argument("--out", metavar="FILE", help=tr("save the test rows with their predictions"))
+    add_columns(parser)
+    add_result_outputs(parser)
+
+
+def add_test(parser: ArgumentParser) -> None:
     tests = parser.add_mutually_exclusive_group()
     tests.add_argument("--test", default="cv:10", help=tr("cv:10 (the default), loo, split:66, time:5 or train"))
     tests.add_argument("--test-file", metavar="FILE", help=tr("test on another data file"))
@@ -27,18 +36,17 @@ def configure(parser: ArgumentParser) -> None:
         action="store_true",
         help=tr("fit the steps once on all rows, as WEKA does; this can inflate scores"),
     )
-    parser.add_argument("--save-model", metavar="FILE", help=tr("save the model that is fitted on all rows"))
-    parser.add_argument("--out", metavar="FILE", help=tr("save the test rows with their predictions"))
-    add_columns(parser)
-    add_result_outputs(parser)
+
+
+def test_settings(arguments: Namespace) -> dict[str, Any]:
+    """What the flags of `add_test` say, as `evaluate` takes it."""
+    names = ("seed", "fit_once", "groups", "order", "measure", "label", "costs")
+    test = arguments.test if arguments.test_file is None else source_of(arguments.test_file)
+    return {"test": test} | {name: getattr(arguments, name) for name in names}
 
 
 def run(arguments: Namespace) -> None:
-    test = arguments.test if arguments.test_file is None else source_of(arguments.test_file)
-    settings = {
-        name: getattr(arguments, name) for name in ("seed", "fit_once", "groups", "order", "measure", "label", "costs")
-    }
-    result = run_on_data(arguments, evaluate, Learner, test=test, **settings)
+    result = run_on_data(arguments, evaluate, Learner, **test_settings(arguments))
     print_result(result, arguments)
     save_model_and_rows(result, arguments)
     draw_result(result, arguments)

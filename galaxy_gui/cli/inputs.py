@@ -86,7 +86,9 @@ def run_on_data(arguments: Namespace, entry: Callable[..., T], family: type[Algo
 
     def work() -> T:
         algorithm, data = resolve(arguments.learner, family), open_data(arguments)
-        with jobs.stage(0.1, 1):
+        report = jobs.reporter()
+        # A stage would end with a look at Stop, and so drop what a stopped search had kept.
+        with jobs.reporting_to(lambda fraction: report(0.1 + 0.9 * fraction)):
             return entry(data, algorithm, filters=arguments.filter, **settings)
 
-    return watched(work)
+    return watched(work, keeps_best=True)

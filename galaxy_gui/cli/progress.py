@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext, suppress
 from typing import TypeVar
 
 from galaxy_gui.core.jobs import Job
@@ -12,8 +13,11 @@ _QUIET_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1
 
 
-def watched(work: Callable[[], T]) -> T:
-    """The work goes to another thread, since a kernel would keep this one from hearing Ctrl+C."""
+def watched(work: Callable[[], T], keeps_best: bool = False) -> T:
+    """The work goes to another thread, since a kernel would keep this one from hearing Ctrl+C.
+
+    With `keeps_best`, what the work still gives after the first Ctrl+C is kept.
+    """
     job = Job()
 
     def run() -> T:
@@ -23,15 +27,20 @@ def watched(work: Callable[[], T]) -> T:
     with ThreadPoolExecutor(1) as thread:
         future = thread.submit(run)
         try:
-            if not wait([future], _QUIET_SECONDS).done:
+            with suppress(KeyboardInterrupt) if keeps_best else nullcontext():
+                _show_progress(job, future)
+            if not future.done():
+                job.stop()
                 _show_progress(job, future)
         except KeyboardInterrupt:
-            job.stop()
+            job.abandon()
             raise
         return future.result()
 
 
 def _show_progress(job: Job, future: Future[T]) -> None:
+    if wait([future], _QUIET_SECONDS).done:
+        return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 

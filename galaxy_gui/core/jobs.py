@@ -1,5 +1,7 @@
 """Progress and Stop. Code deep in the engine reports to whichever job it is running under."""
 
+import math
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -42,7 +44,7 @@ class Job:
 
     def stop(self) -> None:
         if self.has_best and not self.is_finishing:
-            self.is_finishing = True
+            self.is_finishing, self.activity = True, tr("Finishing with the best so far. Stop again to drop it.")
         else:
             self.flag[0] = 1
         for part in self.parts.copy():
@@ -94,16 +96,20 @@ def in_a_job() -> Iterator[None]:
 
 
 @contextmanager
-def part(job: Job) -> Iterator[None]:
-    """Inside, work can be stopped alone through `job`. The code after the block then runs as usual."""
+def part(job: Job, seconds: float = math.inf) -> Iterator[None]:
+    """Inside, work can be stopped alone: through `job`, or once `seconds` have passed. The code after it goes on."""
     outer = _scope.get()
     parts = [] if outer.job is None else outer.job.parts
+    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), job.stop)
+    timer.daemon = True
     parts.append(job)
     try:
+        timer.start()
         checkpoint()
         with suppress(Stopped), _entered(_Scope(job, outer.report, outer.previews)):
             yield
     finally:
+        timer.cancel()
         parts.remove(job)
     checkpoint()
 

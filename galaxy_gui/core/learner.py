@@ -132,7 +132,7 @@ class Learner(Algorithm, ABC):
     family = Family.LEARNER
     capabilities: ClassVar[Capabilities] = Capabilities()
     group: ClassVar[LearnerGroup] = LearnerGroup.OTHER
-    # Whether "Run all" includes it.
+    # Whether a first course teaches it. Such learners are listed first, and show their working.
     in_course: ClassVar[bool] = False
 
     @property

@@ -115,7 +115,7 @@ COMMANDS = {
     ),
     "start": Command(mark("Start"), _on_tab(lambda tab: tab.start()), "play", "Ctrl+Return", _on_tab(bool)),
     "run-all": Command(
-        mark("Run all course learners"), lambda w: w.classify_tab().run_all(), "", "Ctrl+Shift+Return", _has_data
+        mark("Run all learners"), lambda w: w.classify_tab().run_all(), "", "Ctrl+Shift+Return", _has_data
     ),
     "compare": Command(mark("Compare learners…"), lambda w: w.classify_tab().compare(), "scales", "", _has_data),
     "stop": Command(

@@ -108,15 +108,23 @@ class JobRunner(QObject):
     def stop(self, task: BackgroundTask | None) -> None:
         """For the window the task ends now. Whatever its thread still yields is dropped."""
         if task is not None and task in self.tasks:
-            task.job.stop()
+            task.job.abandon()
             self._end(task)
+
+    def interrupt(self, task: BackgroundTask | None) -> None:
+        """What the user's Stop does: a search may first finish with the best that it has found."""
+        if task is not None and task in self.tasks:
+            task.job.stop()
+            if task.job.is_stopped:
+                self._end(task)
 
     def stop_all(self, tasks: Iterable[BackgroundTask]) -> None:
         for task in tasks:
             self.stop(task)
 
     def stop_titled(self) -> None:
-        self.stop_all(self.titled)
+        for task in self.titled:
+            self.interrupt(task)
 
     def after(self, tasks: Collection[BackgroundTask], act: Callable[[], object]) -> None:
         """Call `act` once these tasks have ended, in whatever way, and their owners have heard of it."""
@@ -205,6 +213,9 @@ class LatestOnlyTask:
 
     def stop(self) -> None:
         self._runner.stop(self.task)
+
+    def interrupt(self) -> None:
+        self._runner.interrupt(self.task)
 
     @property
     def is_running(self) -> bool:

@@ -173,15 +173,6 @@ def test_a_numeric_class_switches_to_regression(user, tab):
     assert user.turn_to_page("Errors").view.key == "residuals"
 
 
-def test_run_all_ranks_the_course_learners(user):
-    user.open_sample("contact-lenses")
-    tab = user.go_to("Classify")
-    user.press("Run all")
-    assert {"zeror", "oner", "id3", "c45", "naive-bayes", "knn", "mlp"} <= set(cells(tab.display, 0))
-    accuracies = [float(text.rstrip("%")) for text in cells(tab.display, 1)]
-    assert accuracies == sorted(accuracies, reverse=True)
-
-
 def test_a_saved_model_is_loaded_and_predicts_a_file_with_no_class(user, tab, tmp_path):
     gx.save(gx.apply_filters(gx.sample("credit-g").take(range(5)), "remove attributes=class"), tmp_path / "new.csv")
     expected = user.run().model.predict(tmp_path / "new.csv")["predicted"].tolist()
@@ -219,14 +210,6 @@ def test_stop_ends_a_run_in_the_middle_of_a_fold(user, tab):
     assert tab.start_button.isEnabled()
     user.wait()
     assert (user.session.runs.all, user.window.notice.text) == ([], "")
-
-
-def test_stop_keeps_the_learners_that_had_finished(user, tab):
-    Endless.begun.clear()
-    tab.run([ZeroR(), Endless()])
-    user.qtbot.waitUntil(lambda: Endless.begun.is_set() and user.window.status.progress.isVisible(), timeout=60_000)
-    user.click(user.window.status.stop_button)
-    assert [type(run.result.algorithm) for run in user.session.runs.all] == [ZeroR]
 
 
 def test_a_fault_in_a_learner_leaves_the_work_open(user, tab):

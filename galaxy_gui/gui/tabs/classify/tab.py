@@ -8,6 +8,7 @@ from typing import Self
 
 from galaxy_gui import registry
 from galaxy_gui.api.evaluation import Evaluation
+from galaxy_gui.api.leaderboards import all_learners
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.supervised import course_learners, evaluate
 from galaxy_gui.core.algorithm import Algorithm
@@ -20,6 +21,7 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.boundary_page import MOST_SIDE_BY_SIDE, BoundaryPage
 from galaxy_gui.gui.tabs.classify.dragged_threshold import DraggedThreshold
 from galaxy_gui.gui.tabs.classify.hand_tree.opener import HandTreeOpener
+from galaxy_gui.gui.tabs.classify.leaderboard import LeaderboardBar
 from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.tabs.classify.plan_panel import PlanPanel
 from galaxy_gui.gui.tabs.classify.studies_page import StudiesPage
@@ -49,7 +51,9 @@ class ClassifyTab(LearningTab):
         self.plan_panel, self._predicts_classes, self._has_only_text = plan_panel, True, False
         session.opened.connect(self.memory.forget_row)
         self.run_all_button = button(tr("Run all"), self.run_all)
-        self.run_all_button.setToolTip(tr("Run every learner of the course that suits the data, and rank them."))
+        self.run_all_button.setToolTip(
+            tr("Run every learner that suits the data, quick ones first, and rank them.")
+        )
         self.buttons.addWidget(self.run_all_button)
         self.compare_window: CompareWindow | None = None
         self.compare_button = button(tr("Compare…"), self.compare)
@@ -61,6 +65,8 @@ class ClassifyTab(LearningTab):
         plan_panel.changed.connect(self.check)
         self.class_question = NoticeBar(session.apply_fix, closable=False)
         self.page_layout.insertWidget(0, self.class_question)
+        self.leaderboard = LeaderboardBar(self)
+        self.result_pane.set_banner(self.leaderboard)
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
         assert isinstance(algorithm, Learner)
@@ -154,11 +160,7 @@ class ClassifyTab(LearningTab):
         self.catch_up()
         if not self.run_all_button.isEnabled() or self.is_running:
             return
-        if learners := course_learners(self.session.data):
-            self.result_pane.pages.turn_to("summary")
-            self.run(learners)
-        else:
-            self.session.failed.emit(self.refusal() or GalaxyError(tr("No learner suits this data.")))
+        self.leaderboard.start(all_learners(len(self.session.data)))
 
     def compare(self) -> None:
         """The window first opens with the learners that have been run and suit the data, or else with the course's."""

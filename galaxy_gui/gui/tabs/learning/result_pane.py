@@ -50,9 +50,13 @@ class ResultPane(QWidget):
         self.notes, self.pages = NoticeBar(apply_fix), PagesWidget(session)
         self.remark = ElidedLabel(look="warning")
         self.remark.setContentsMargins(8, 0, 0, 4)
-        layout = column(self.remark, self._headline, self.notes, margin=8, spacing=2)
+        self._layout = layout = column(self.remark, self._headline, self.notes, margin=8, spacing=2)
         layout.addWidget(self.pages, 1)
         self.setLayout(column(panel(layout, "card")))
+
+    def set_banner(self, banner: QWidget) -> None:
+        """A widget above everything, which stays whatever is shown."""
+        self._layout.insertWidget(0, banner)
 
     def set_remark(self, text: str) -> None:
         """A line above the headline."""

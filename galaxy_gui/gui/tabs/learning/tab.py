@@ -1,11 +1,10 @@
 """A form, Start, the run history and the selected run."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -13,13 +12,13 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from galaxy_gui import registry
 from galaxy_gui.api.result import Result
-from galaxy_gui.core import jobs
+from galaxy_gui.api.run_queue import Outcome, attempt
 from galaxy_gui.core.algorithm import Algorithm
-from galaxy_gui.core.errors import Fix, GalaxyError, Stopped
+from galaxy_gui.core.errors import Fix, GalaxyError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Page
 from galaxy_gui.gui.forms.algorithm_editor import AlgorithmEditor
-from galaxy_gui.gui.jobs import LatestOnlyTask
+from galaxy_gui.gui.jobs import BackgroundTask, LatestOnlyTask
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.learning.result_pane import ResultPane
 from galaxy_gui.gui.tabs.learning.run_list import RunList
@@ -31,8 +30,8 @@ from galaxy_gui.gui.widgets.parts import button, column, panel, row
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
 
+T = TypeVar("T")
 _SIDE_WIDTH = 290
-_Outcome = tuple[Algorithm, Result | GalaxyError, float]
 
 
 class LearningTab(Tab):
@@ -49,7 +48,7 @@ class LearningTab(Tab):
         self.editor = AlgorithmEditor(self.family, registry.resolve(self.first_spec, self.family))
         self.obstacle = NoticeBar(self.apply_fix, narrow=True, closable=False)
         self.start_button = button(tr("Start"), self.start, "play-fill", primary=True)
-        self.stop_button = button(tr("Stop"), self._running.stop, "stop-fill")
+        self.stop_button = button(tr("Stop"), self._running.interrupt, "stop-fill")
         self.buttons = row(self.start_button, self.stop_button)
         self.buttons.setStretchFactor(self.start_button, 1)
         self.run_list, self.result_pane = (
@@ -150,31 +149,32 @@ class LearningTab(Tab):
     def start(self) -> None:
         self.catch_up()
         if self.start_button.isEnabled():
-            self.run([self.editor.algorithm])
+            self.run(self.editor.algorithm)
         else:
             self.obstacle.focus_offer()
 
-    def run(self, algorithms: Sequence[Algorithm]) -> None:
-        """One after another. If one fails, the others still run, and Stop keeps those that have finished."""
-        work = [(algorithm, self.job(self.session.state, algorithm)) for algorithm in algorithms]
-        title = tr("Running {name}", name=", ".join(algorithm.name for algorithm in algorithms))
-        outcomes: list[_Outcome] = []
-        ended = partial(self._ended, replace(self.session.state, stages=()), self.test_file, outcomes)
-        self._running.start(
-            partial(_run_each, work, outcomes), lambda _: None, title=title, ended=ended, makes_work=True
-        )
+    def run(self, algorithm: Algorithm) -> None:
+        work = partial(attempt, algorithm, self.job(self.session.state, algorithm))
+        done = partial(self._finished, replace(self.session.state, stages=()), self.test_file)
+        self.begin(tr("Running {name}", name=algorithm.name), work, done)
+
+    def begin(
+        self, title: str, work: Callable[[], T], done: Callable[[T], object], ended: Callable[[], object] = list
+    ) -> BackgroundTask:
+        """Start the tab's one running job. `ended` is called however it ends."""
+        self._running.start(work, done, title=title, ended=partial(self._ended, ended), makes_work=True)
         self.check()
         if not self.result_pane.results:
             self.result_pane.show_message(title + "…")
+        assert self._running.task is not None
+        return self._running.task
 
-    def _finished(self, state: DataState, test_file: Path | None, outcomes: list[_Outcome]) -> None:
-        for algorithm, outcome, seconds in outcomes:
-            if isinstance(outcome, Result):
-                self.session.runs.add(outcome, seconds, state, test_file)
-            else:
-                named = GalaxyError(f"{tr(algorithm.title)}: {outcome}", outcome.fix)
-                self.session.failed.emit(self._with_retry(algorithm, named if len(outcomes) > 1 else outcome))
-        self.session.runs_changed.emit()
+    def _finished(self, state: DataState, test_file: Path | None, outcome: Outcome) -> None:
+        if isinstance(outcome.result, Result):
+            self.session.runs.add(outcome.result, outcome.seconds, state, test_file)
+            self.session.runs_changed.emit()
+        else:
+            self.session.failed.emit(self._with_retry(outcome.algorithm, outcome.result))
 
     def _with_retry(self, algorithm: Algorithm, error: GalaxyError) -> GalaxyError:
         """A fix may name options that would work."""
@@ -190,9 +190,8 @@ class LearningTab(Tab):
         self.editor.set_algorithm(algorithm)
         self.start()
 
-    def _ended(self, state: DataState, test_file: Path | None, outcomes: list[_Outcome]) -> None:
-        if outcomes:
-            self._finished(state, test_file, outcomes.copy())
+    def _ended(self, tell: Callable[[], object]) -> None:
+        tell()
         self.check()
         if not self.result_pane.results:
             self._show_selection()
@@ -218,17 +217,3 @@ class LearningTab(Tab):
         if task is not None and self.is_running and isinstance(task.job.preview, tuple | list) and self.isVisible():
             views, task.job.preview = task.job.preview, None
             self.result_pane.show_preview(views)
-
-
-def _run_each(work: list[tuple[Algorithm, Callable[[], Result]]], outcomes: list[_Outcome]) -> None:
-    for position, (algorithm, run) in enumerate(work):
-        started = time.perf_counter()
-        outcome: Result | GalaxyError
-        try:
-            with jobs.stage(position / len(work), (position + 1) / len(work)):
-                outcome = run()
-        except Stopped:
-            raise
-        except GalaxyError as error:
-            outcome = error.with_traceback(None)
-        outcomes.append((algorithm, outcome, time.perf_counter() - started))
