@@ -47,12 +47,11 @@ def main() -> int:
     arguments = parser.parse_args()
     inputs.classic_folder = arguments.data
     print("| Job | Galaxy | Times faster than |\n|---|---|---|")
-    cases = (
-        case
-        for name in arguments.suites or known
-        for case in importlib.import_module(f"{suites.__name__}.{name}").cases()
-    )
+    modules = [importlib.import_module(f"{suites.__name__}.{name}") for name in arguments.suites or known]
+    cases = (case for module in modules if hasattr(module, "cases") for case in module.cases())
     outcomes = [run(case, not arguments.no_weka, arguments.quick) for case in cases if arguments.only in case.name]
+    # A suite that compares errors takes long, so it runs only when it is named.
+    outcomes += [module.report(arguments.only) for module in modules if arguments.suites and hasattr(module, "report")]
     return 0 if all(outcomes) else 1
 
 

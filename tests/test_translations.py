@@ -237,7 +237,7 @@ def test_files_are_read_the_same(text, tmp_path):
 
 
 def names_of(family):
-    return [cls.name for cls in registry.algorithms() if cls.family is family]
+    return [cls.briefly().spec for cls in registry.algorithms() if cls.family is family]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.runtime.time_share import counted_from_now
 from galaxy_gui.core.schema import Kind, Schema
 from galaxy_gui.core.steps.pipeline import with_steps
 from galaxy_gui.core.steps.preparation import REPLAYED, Preparation, needed_by, replayed
@@ -33,6 +34,8 @@ from galaxy_gui.evaluation.testing import ask, run_folds
 from galaxy_gui.registry import algorithms, resolve
 
 
+@counted_from_now()
+@jobs.keeping_the_best()
 def train(
     data: Source,
     learner: str | Learner,
@@ -70,6 +73,8 @@ def train(
     return with_background(trained, source, preparation)
 
 
+@counted_from_now()
+@jobs.keeping_the_best()
 def evaluate(
     data: Source,
     learner: str | Learner,
@@ -124,6 +129,9 @@ def evaluate(
         scores = score(predictions)
         remarks = tuple(caveats(preparation, plan, predictions, trained.model.needs(), test_rows))
     notes = (*preparation.shown.notes, *tested.notes, *on_learner(algorithm), *trained.model.notes, *remarks)
+    if jobs.is_finishing():
+        text = tr("Stop cut the search short. Any fold that had not yet searched used plain boosting.")
+        notes = (Note(text, doubt=True), *notes)
     return Evaluation(
         algorithm=algorithm,
         preparation=preparation,

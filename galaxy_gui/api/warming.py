@@ -36,7 +36,11 @@ def warm_kernels() -> None:
     warm_first_learner()
     samples = [gx.sample(name) for name in _SAMPLES]
     # WEKA's names bring other defaults, which may need other kernels.
-    specs = [spec for cls in algorithms() for spec in (cls.name, *(weka.path for weka in cls.weka))]
+    specs = [
+        spec
+        for cls in algorithms()
+        for spec in (cls.briefly().spec if cls.brief_options else cls.name, *(weka.path for weka in cls.weka))
+    ]
     for spec, data in product(specs, samples):
         with suppress(GalaxyError):
             algorithm = parse(spec)

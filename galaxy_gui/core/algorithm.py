@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import GalaxyError
@@ -67,6 +67,8 @@ class Algorithm:
     paper: ClassVar[str] = ""
     # Lists show algorithms by rank, simplest first.
     rank: ClassVar[int] = 100
+    # If its defaults take seconds on any table: the options with which checks and warming run it.
+    brief_options: ClassVar[tuple[tuple[str, Any], ...]] = ()
 
     def __post_init__(self) -> None:
         for option in self.options():
@@ -78,6 +80,10 @@ class Algorithm:
 
     def __str__(self) -> str:
         return self.spec
+
+    @classmethod
+    def briefly(cls) -> Self:
+        return cls(**dict(cls.brief_options))
 
     @classmethod
     def options(cls) -> tuple[OptionField, ...]:

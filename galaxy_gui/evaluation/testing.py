@@ -13,6 +13,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.runtime.time_share import TimeShare
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import Folds
 
@@ -59,15 +60,18 @@ def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: Folds, fit
         else priors_without(truth, fold_of_row, len(folds)),
     )
 
+    time_share = TimeShare(len(folds))
+
     def enter(test: Rows, scores: Floats, model: Model) -> None:
         slots = slot_of_row[test]
         predictions.scores[slots], predictions.predicted[slots] = scores, model.decide(scores)
 
     def run(number: int | None) -> Model | None:
         if number is None:
-            return learner.fit(data)
+            with time_share.of_all_rows():
+                return learner.fit(data)
         test, train = folds[number]
-        with jobs.without_previews(), jobs.stage(0, 0.8):
+        with jobs.without_previews(), jobs.stage(0, 0.8), time_share.of_fold():
             model = _fit_part(learner, data.take(train))
         with jobs.stage(0.8, 1):
             enter(test, checked_scores(model, data.take(test)), model)

@@ -56,7 +56,7 @@ def checks(
     if isinstance(algorithm, str):
         algorithm = registry.parse(algorithm)
     elif isinstance(algorithm, type):
-        algorithm = algorithm()
+        algorithm = algorithm.briefly()
     return list(_checks(algorithm, data, frozenset(refuses)))
 
 

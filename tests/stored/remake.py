@@ -33,6 +33,7 @@ SAMPLES = ("weather.numeric", "weather.nominal", "cpu")
 OPTIONS = {
     "random-forest": "trees=2",
     "boosting": "rounds=2",
+    "auto": "candidates=2 folds=2",
     "hand-tree": 'splits=outlook;sunny,"inside(temperature, humidity, 60, 60, 80, 60, 70, 90)";rainy,c45',
     "mlp": "epochs=20",
     "tune": 'search="min_leaf=1,2" folds=2',

@@ -194,7 +194,7 @@ class EnsembleModel(CompositeModel):
 
     def explain_row(self, row: Dataset) -> Working:
         target, votes = self.schema.target, self._member_votes(row)
-        scores, answers = combined(votes, self.rule), self.decide(votes[:, 0])
+        scores, answers = self._combined(votes), self.decide(votes[:, 0])
         columns = [self._name_column()]
         if target.is_categorical:
             likeliest = np.sort(np.argsort(-scores[0], kind="stable")[: showing.MOST_TERMS])

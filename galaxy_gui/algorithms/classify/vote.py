@@ -1,8 +1,11 @@
 """Different learners, fitted to the same rows, whose answers are combined (Kittler and others, 1998)."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+import numpy as np
+
+from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel
 from galaxy_gui.algorithms.classify.knn.learner import NearestNeighbours
 from galaxy_gui.algorithms.classify.linear.least_squares import LeastSquares
@@ -11,16 +14,22 @@ from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
+from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError
+from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.specs.weka_flags import idle, named
+from galaxy_gui.core.stored import stored
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import Wrapper, merged_notes
 
 _DEFAULT = (C45(), NaiveBayes(), NearestNeighbours())
+_AVERAGED = {"rule": ("average",)}
+_LEAST_PROBABILITY = 1e-4
 _WEKA_RULE = named("rule", AVG="average", MAJ="majority", PROD="product", MIN="minimum", MAX="maximum", MED="median")
 
 
@@ -51,6 +60,31 @@ class Vote(Wrapper):
         Literal["average", "majority", "product", "minimum", "maximum", "median"],
         Option(mark("Rule"), mark("How the members' probabilities or numbers are combined.")),
     ] = "average"
+    weights: Annotated[
+        tuple[float, ...],
+        Option(
+            mark("Weights"),
+            mark("How much each member counts in the average. With none, they count alike."),
+            above=0,
+            maximum=1e9,
+            advanced=True,
+            enabled_when=_AVERAGED,
+        ),
+    ] = ()
+    sharpness: Annotated[
+        tuple[float, ...],
+        Option(
+            mark("Sharpness"),
+            mark(
+                "For each member, a power that its probabilities are first raised to. Above 1 makes a timid member "
+                "bolder, and below 1 makes an overconfident one milder."
+            ),
+            above=0,
+            maximum=20,
+            advanced=True,
+            enabled_when=_AVERAGED,
+        ),
+    ] = ()
 
     def check(self, data: Dataset) -> None:
         super().check(data)
@@ -59,9 +93,67 @@ class Vote(Wrapper):
             raise DataError(
                 tr("The rule “{rule}” needs classes, and “{name}” is numeric.", rule=tr(self.rule), name=target.name)
             )
+        if any(len(each) not in (0, len(self.learners)) for each in (self.weights, self.sharpness)):
+            raise SpecError(tr("weights and sharpness take one number for each of the learners."))
 
     def _fit(self, data: Dataset) -> Model:
         with jobs.without_previews():
             models = tuple(parallel_map(lambda learner: learner.fit(data), self.learners))
         names = tuple(learner.spec for learner in self.learners)
-        return EnsembleModel(schema=data.schema, notes=merged_notes(models), models=models, names=names, rule=self.rule)
+        shared: dict[str, Any] = {
+            "schema": data.schema,
+            "notes": merged_notes(models),
+            "models": models,
+            "names": names,
+        }
+        powers = self.sharpness if data.schema.target.is_categorical else ()
+        if self.rule != "average" or not (self.weights or powers):
+            return EnsembleModel(**shared, rule=self.rule)
+        weights = np.array(self.weights or [1.0] * len(models))
+        return WeightedModel(**shared, shares=weights / weights.sum(), powers=powers)
+
+
+def floored_logs(probabilities: Floats) -> Floats:
+    """No member can rule a class out for good."""
+    return np.log(probabilities + _LEAST_PROBABILITY)
+
+
+def sharpened(probabilities: Floats, power: float) -> Floats:
+    """Raised to a power, and scaled to add up to 1."""
+    terms = np.exp(power * floored_logs(probabilities))
+    return np.asarray(terms / terms.sum(axis=1, keepdims=True))
+
+
+@stored("weighted-vote")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class WeightedModel(EnsembleModel):
+    """An average in which each member has its share, once its probabilities are sharpened by its power, if any."""
+
+    shares: Floats
+    powers: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        counts = (0, len(self.models) * self.schema.target.is_categorical)
+        if self.shares.shape != (len(self.models),) or len(self.powers) not in counts or self.rule != "average":
+            raise ValueError("shares or powers that do not fit the members")
+
+    def _member_votes(self, data: Dataset) -> Floats:
+        votes = super()._member_votes(data)
+        return np.stack(list(map(sharpened, votes, self.powers))) if self.powers else votes
+
+    def _combined(self, votes: Floats) -> Floats:
+        return np.asarray(sum(map(np.multiply, self.shares, votes)))
+
+    def summary(self) -> str:
+        shares, powers = (", ".join(map(short_number, each)) for each in (self.shares, self.powers))
+        return sentences(
+            super().summary(),
+            tr("Their shares are: {shares}.", shares=shares),
+            tr("Their probabilities are first raised to the powers: {powers}.", powers=powers) if powers else "",
+        )
+
+    def _formula(self, name: str, votes: Floats, result: float) -> str:
+        pairs = zip(self.shares, votes, strict=True)
+        terms = [f"{short_number(share)} × {showing.operand(vote)}" for share, vote in pairs]
+        return f"{name} = {showing.chain(terms)} = {short_number(result)}"

@@ -118,6 +118,10 @@ class LibraryLearner(Learner):
             width = held_cells(data, data.schema.inputs) // len(data) + 1
         return Problem(len(data), width, len(data.schema.numeric_inputs), len(data.schema.target.labels))
 
+    def expected_seconds(self, data: Dataset) -> float:
+        """A rough guess at the time of a fit, if the data is hard."""
+        return self._most_seconds(self._problem(data))
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         problem = self._problem(data)

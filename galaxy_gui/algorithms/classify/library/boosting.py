@@ -1,5 +1,6 @@
 """Gradient boosting of small trees, for classes and numbers."""
 
+import math
 import time
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,9 +24,8 @@ from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import own_share
 from galaxy_gui.core.runtime.stoppable import in_thread
-from galaxy_gui.core.sampling.folds import deal_folds
-from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.schema import Schema
+from galaxy_gui.evaluation.splits import inner_folds
 
 # LightGBM's own limit.
 _MOST_LEAVES = 131_072
@@ -111,22 +111,26 @@ class Boosting(LibraryLearner):
     seed: Seed = 1
 
     def _coded_fit(self, data: Dataset) -> Model:
-        if self.patience is None:
+        if self.patience is None or not (folds := inner_folds(data, _PARTS, self.seed)):
             return super()._coded_fit(data)
-        order, parts = deal_folds(data, min(_PARTS, len(data)), JavaRandom(self.seed))
-        if len(parts) < 2:
-            return super()._coded_fit(data)
+        test, train = folds[len(folds) - 1]
         with jobs.stage(0, 0.5):
-            settled = self.stopped_early(data, np.sort(np.delete(order, parts[-1])), order[parts[-1]])[0]
+            settled = self.stopped_early(data, np.sort(train), test)[0]
         with jobs.stage(0.5, 1):
             model = settled._coded_fit(data)
         text = tr("Early stopping kept {kept} of at most {most} rounds.", kept=settled.rounds, most=self.rounds)
         return replace(model, notes=(Note(text),))
 
-    def stopped_early(self, data: Dataset, train: Rows, test: Rows) -> tuple["Boosting", Model]:
-        """The learner with the rounds that do best on the `test` rows, and its model of the `train` rows."""
+    def stopped_early(
+        self, data: Dataset, train: Rows, test: Rows, seconds: float = math.inf
+    ) -> tuple["Boosting", Model]:
+        """The learner with the rounds that do best on the `test` rows, and its model of the `train` rows.
+
+        No round is begun after `seconds`.
+        """
         test, train = test[data.weights[test] > 0], train[data.weights[train] > 0]
-        model = self._through_coding(data.take(np.append(train, test)), partial(self._model, watched=len(test)))
+        fit = partial(self._model, watched=len(test), ends=time.monotonic() + seconds)
+        model = self._through_coding(data.take(np.append(train, test)), fit)
         rounds = 1
         if isinstance(model, BoostedTrees):
             rounds = len(model.trees.roots) // (len(scored_classes(model.classes)) or 1)
@@ -138,7 +142,9 @@ class Boosting(LibraryLearner):
     def _dense_rows(self, encoding: Encoding, data: Dataset, dtype: Any) -> Array:
         return category_matrix(encoding, data, dtype)
 
-    def _model(self, problem: Problem, examples: Examples, coding: Coding, watched: int = 0) -> Model:
+    def _model(
+        self, problem: Problem, examples: Examples, coding: Coding, watched: int = 0, ends: float = math.inf
+    ) -> Model:
         """The last `watched` rows are held back, to stop early by."""
         memory.require(self._bytes(problem))
         columns = np.arange(len(coding.encoding))
@@ -147,7 +153,7 @@ class Boosting(LibraryLearner):
         categories, has_gaps = np.flatnonzero(sizes > 1).tolist(), np.zeros(len(sizes), bool)
         has_gaps[categories] = [(examples.rows[:, column] == sizes[column]).any() for column in categories]
         settings = self._settings(replace(problem, rows=problem.rows - watched))
-        text, gains = in_thread(partial(self._boost, settings, examples, categories, watched))
+        text, gains = in_thread(partial(self._boost, settings, examples, categories, watched, ends))
         return BoostedTrees(
             schema=coding.schema,
             title=self.title,
@@ -192,7 +198,7 @@ class Boosting(LibraryLearner):
         }
 
     def _boost(
-        self, settings: dict[str, Any], examples: Examples, categories: list[int], watched: int
+        self, settings: dict[str, Any], examples: Examples, categories: list[int], watched: int, ends: float
     ) -> tuple[str, Floats]:
         """LightGBM's text of the trees, and each column's gain."""
         try:
@@ -221,12 +227,12 @@ class Boosting(LibraryLearner):
             booster = lightgbm.Booster(settings, fitted)
             if watched:
                 booster.add_valid(part(slice(-watched, None), fitted), "held back")
-            kept = self._add_rounds(booster, settings, bool(watched))
+            kept = self._add_rounds(booster, settings, bool(watched), ends)
         except lightgbm.basic.LightGBMError as error:
             raise ValueError(error) from error
         return booster.model_to_string(kept), booster.feature_importance("gain", kept)
 
-    def _add_rounds(self, booster: Any, settings: dict[str, Any], is_watched: bool) -> int:
+    def _add_rounds(self, booster: Any, settings: dict[str, Any], is_watched: bool, ends: float) -> int:
         """Gives the number of rounds to keep."""
         kept, least, pace = 0, np.inf, _Pace(booster, settings["num_threads"])
         is_sampled = self.random_cuts or min(self.row_share, self.input_share) < 1
@@ -239,7 +245,7 @@ class Boosting(LibraryLearner):
                 break
             if is_watched and (loss := booster.eval_valid()[0][2]) < least:
                 kept, least = done + 1, loss
-            elif is_watched and done + 1 - kept >= (self.patience or self.rounds):
+            if is_watched and (done + 1 - kept >= (self.patience or self.rounds) or time.monotonic() > ends):
                 break
         return kept or self.rounds
 

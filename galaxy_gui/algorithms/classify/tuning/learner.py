@@ -9,6 +9,7 @@ from galaxy_gui.algorithms.classify.knn.learner import NearestNeighbours
 from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.classify.tuning.model import TunedModel
 from galaxy_gui.algorithms.classify.tuning.search import settings_of
+from galaxy_gui.algorithms.classify.tuning.trials import trial
 from galaxy_gui.algorithms.classify.tuning.weka_ranges import read_range, with_option_names
 from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core import jobs
@@ -25,7 +26,6 @@ from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.wrapping import Wrapper
 from galaxy_gui.evaluation.measures import MeasureChoice, Scorer, ranking_measure
 from galaxy_gui.evaluation.splits import Folds, inner_folds
-from galaxy_gui.evaluation.testing import run_folds
 
 _DEFAULT = C45()
 
@@ -104,10 +104,10 @@ class Tune(Wrapper):
             return self.learner.fit(data)
         learners = [with_values(self.learner, setting) for setting in settings]
         scorer, folds = self._scorer(data), inner_folds(data, self.folds, self.seed)
-        with jobs.stage(0, 0.9), jobs.without_previews():
+        with jobs.stage(0, 0.9):
             trials = parallel_map(lambda learner: self._trial(data, learner, folds, scorer), learners)
-        failures = [trial for trial in trials if isinstance(trial, DataError)]
-        results = np.array([np.nan if isinstance(trial, DataError) else trial for trial in trials])
+        failures = [each for each in trials if isinstance(each, DataError)]
+        results = np.array([np.nan if isinstance(each, DataError) else each for each in trials])
         # With nothing to go by, the learner keeps its own options.
         chosen = int(scorer.as_loss(results).argmin()) if np.isfinite(results).any() else None
         with jobs.stage(0.9, 1):
@@ -142,11 +142,7 @@ class Tune(Wrapper):
         """The score on the inner folds, or why the learner refused one of them."""
         if not folds:
             return np.nan
-        if not learner.uses_row_order:
-            folds = folds.reordered(np.sort)
-        elif self.as_weka:
+        if self.as_weka and learner.uses_row_order:
             folds = folds.reordered(lambda rows: JavaRandom(1).shuffled(rows))
-        try:
-            return scorer.of(run_folds(learner, data, data, folds).predictions)
-        except DataError as error:
-            return error
+        answers = trial(learner, data, folds)
+        return answers if isinstance(answers, DataError) else scorer.of(answers)

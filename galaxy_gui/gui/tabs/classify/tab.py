@@ -51,9 +51,7 @@ class ClassifyTab(LearningTab):
         self.plan_panel, self._predicts_classes, self._has_only_text = plan_panel, True, False
         session.opened.connect(self.memory.forget_row)
         self.run_all_button = button(tr("Run all"), self.run_all)
-        self.run_all_button.setToolTip(
-            tr("Run every learner that suits the data, quick ones first, and rank them.")
-        )
+        self.run_all_button.setToolTip(tr("Run every learner that suits the data, quick ones first, and rank them."))
         self.buttons.addWidget(self.run_all_button)
         self.compare_window: CompareWindow | None = None
         self.compare_button = button(tr("Compare…"), self.compare)
@@ -125,6 +123,8 @@ class ClassifyTab(LearningTab):
         if "groups" in fix.options:
             self.plan_panel.set_groups(False)
             self.start()
+        elif "spec" in fix.options:
+            self.editor.set_algorithm(registry.parse(str(fix.options["spec"])))
         else:
             super().apply_run_fix(fix)
 

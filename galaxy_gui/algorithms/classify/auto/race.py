@@ -1,0 +1,153 @@
+"""Candidates go through the inner folds one fold at a time, and the poor and the slow drop out."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from galaxy_gui.algorithms.classify.auto.blend import Blend, Candidate, Standing
+from galaxy_gui.algorithms.classify.library.boosting import Boosting
+from galaxy_gui.algorithms.classify.tuning.trials import trial
+from galaxy_gui.core import jobs
+from galaxy_gui.core.data.priors import class_prior
+from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import GalaxyError, Stopped
+from galaxy_gui.core.runtime.parallel import own_share, parallel_map
+from galaxy_gui.core.sampling.subsets import some_rows
+from galaxy_gui.evaluation.predictions import Predictions
+from galaxy_gui.evaluation.splits import Folds
+from galaxy_gui.evaluation.testing import ask
+
+# More test rows than this would not rank the candidates any better.
+_MOST_TESTED = 20_000
+# The part of the time that is left in which candidates may start on the first fold.
+_FIRST_FOLD_SHARE = 0.35
+# A candidate is poor if its loss is above the leader's by this many standard errors, and by this share.
+_POOR_ERRORS, _POOR_SHARE = 2.5, 0.05
+_SECONDS_AFTER_STOP = 2.0
+
+
+class Race:
+    """It leaves time to fit `best` on all rows before `ends`, by the monotonic clock. A trial may take `turn` seconds.
+
+    While time is not short, nothing depends on it, and the race is the same every time.
+    """
+
+    def __init__(self, data: Dataset, folds: Folds, measure: str, ends: float, turn: float) -> None:
+        # Trials share what they work out from the rows, as the folds of one test do.
+        self._data = data.take(np.arange(len(data)))
+        # In time, the last fold has the most to learn from.
+        self._folds, self._numbers = folds, range(len(folds))[::-1]
+        self._measure, self._ends, self._turn = measure, ends, turn
+        self._growth = (len(data) / len(folds[self._numbers[0]].train)) ** 2
+        self.candidates: list[Candidate] = []
+        self.best: Blend | None = None
+
+    @property
+    def spare_seconds(self) -> float:
+        """Those that fitting the best blend will leave."""
+        return self._ends - time.monotonic() - (0 if self.best is None else self._fitting_seconds(self.best))
+
+    @property
+    def is_complete(self) -> bool:
+        return self.best is not None and self.best.folds == len(self._folds)
+
+    def run(self, newcomers: Sequence[Candidate], show: Callable[[], object]) -> None:
+        """They join those that finished an earlier run. `show` is called whenever there is a new best."""
+        self.candidates += [each for each in newcomers if each not in self.candidates]
+        field = [each for each in self.candidates if each in newcomers or len(each.tests) == len(self._folds)]
+        for done in range(len(self._folds)):
+            self._test([each for each in field if len(each.tests) == done], done)
+            field = [each for each in field if len(each.tests) > done]
+            # A blend that has lost a member to the clock is no step forward.
+            if not field or (self.best is not None and any(each.candidate not in field for each in self.best.members)):
+                return
+            blend = Blend.of([Standing.of(each, done + 1) for each in field], self._measure)
+            if self.best is None or blend.folds >= self.best.folds:
+                self.best = self.in_time(blend)
+                jobs.has_a_best()
+                show()
+            if jobs.is_finishing() or not (field := self._survivors(blend)):
+                return
+
+    def in_time(self, blend: Blend) -> Blend:
+        """The blend, without the members that there is no time to fit."""
+        left = min(self._ends - time.monotonic(), _SECONDS_AFTER_STOP if jobs.is_finishing() else math.inf)
+        while len(blend.members) > 1 and self._fitting_seconds(blend) > left:
+            # The one that gives least for its time goes.
+            worth = {each: picks / each.candidate.seconds[0] for each, picks in blend.members.items()}
+            del worth[min(worth, key=worth.__getitem__)]
+            blend = Blend.of(list(worth), self._measure)
+        return blend
+
+    def _fitting_seconds(self, blend: Blend) -> float:
+        return self._growth * _side_by_side([each.candidate for each in blend.members])
+
+    def _survivors(self, blend: Blend) -> list[Candidate]:
+        """The blend's members, if there is time for their next fold, and as many of the best others as fit."""
+        assert self.best is not None
+        weights, left = blend.field[0].answers.weights, len(self._folds) - blend.folds
+        means = blend.losses @ weights / (weights.sum() or 1)
+        errors = (blend.losses - blend.losses[means.argmin()]).std(axis=1) / math.sqrt(len(weights))
+        is_poor = means - means.min() > np.maximum(_POOR_ERRORS * errors, _POOR_SHARE * means.min())
+        members = self.best.members if self.best.folds == blend.folds else blend.members
+        kept = [each.candidate for each in blend.field if len(each.candidate.tests) > blend.folds]
+        paying = [each.candidate for each in members if each.candidate not in kept]
+        spare = self.spare_seconds
+        if not left or 1.2 * _side_by_side(paying) > spare:
+            return []
+        for at in means.argsort(kind="stable"):
+            if (candidate := blend.field[at].candidate) in kept or candidate in paying:
+                continue
+            if is_poor[at] or left * _side_by_side([*paying, candidate]) > spare:
+                candidate.fate = "poor" if is_poor[at] else "no-time"
+            else:
+                paying.append(candidate)
+        return [each.candidate for each in blend.field if each.candidate in kept or each.candidate in paying]
+
+    def _test(self, field: list[Candidate], done: int) -> None:
+        test, train = self._folds[self._numbers[done]]
+        test = np.sort(test)[some_rows(len(test), _MOST_TESTED)]
+        fold = Folds(len(self._data), test, np.array([0, len(test)]), lambda _: train, self._folds.by_time)
+        spare = self.spare_seconds
+        last_start = time.monotonic() + spare * (1 if done else _FIRST_FOLD_SHARE)
+        ends = time.monotonic() + spare
+
+        def run(candidate: Candidate) -> None:
+            started = time.monotonic()
+            # Without the first, there might be nothing at all to show for the time.
+            is_first = candidate is self.candidates[0] and not done
+            if jobs.is_finishing() or (started > last_start and not is_first):
+                return
+            candidate.fate = "slow"
+            with jobs.part(jobs.Job(), math.inf if is_first else min(2 * self._turn, ends - started)):
+                if isinstance(answers := self._answers(candidate, fold), Predictions):
+                    candidate.tests.append(answers)
+                    candidate.seconds.append(time.monotonic() - started)
+                candidate.fate = "" if isinstance(answers, Predictions) else "failed"
+
+        # With the longest first, the cores end together.
+        parallel_map(run, sorted(field, key=lambda each: -each.seconds[0]) if done else field)
+
+    def _answers(self, candidate: Candidate, fold: Folds) -> Predictions | GalaxyError:
+        data, learner, (test, train) = self._data, candidate.learner, fold[0]
+        try:
+            if not isinstance(learner, Boosting):
+                return trial(learner, data, fold)
+            # One fit tries every number of rounds.
+            settled, model = learner.stopped_early(data, np.sort(train), test, self._turn)
+            rows = data.take(test)
+            answers = ask(model, rows, rows, class_prior(data))
+        except Stopped:
+            raise
+        except GalaxyError as error:
+            return error
+        candidate.rounds.append(settled.rounds * (len(data) / len(train)) ** 0.6)
+        return answers
+
+
+def _side_by_side(candidates: Sequence[Candidate]) -> float:
+    """How long a fold of each takes, on the cores that are free."""
+    seconds = [float(np.mean(each.seconds)) for each in candidates]
+    return max([sum(seconds) / own_share(), *seconds])
