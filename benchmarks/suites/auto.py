@@ -46,9 +46,7 @@ def report(only: str = "") -> bool:
         figures = f"{own:.4g} in {own_seconds:.0f} s | {peer:.4g} in {peer_seconds:.0f} s | {own / peer:.3f}"
         print(f"| {name} | {len(train) + len(test):,} | {figures} |", flush=True)
     mean = float(np.exp(np.log(ratios).mean()))
-    print(
-        f"| Geometric mean | | | | **{mean:.3f}** (at most {_MOST_RATIO}{'' if mean <= _MOST_RATIO else ', SHORT'}) |"
-    )
+    print(f"| Geometric mean | | | | **{mean:.3f}** (at most {_MOST_RATIO}){' SHORT' * (mean > _MOST_RATIO)} |")
     return mean <= _MOST_RATIO
 
 

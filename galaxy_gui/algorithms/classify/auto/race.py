@@ -21,8 +21,10 @@ from galaxy_gui.evaluation.testing import ask
 
 # More test rows than this would not rank the candidates any better.
 _MOST_TESTED = 20_000
-# The part of the time that is left in which candidates may start on the first fold.
-_FIRST_FOLD_SHARE = 0.35
+# The part of the spare time that the first fold may take.
+_FIRST_FOLD_SHARE = 0.47
+# Of its turn, a booster adds rounds for this part. It needs the rest to read its trees and to answer.
+_ROUNDS_SHARE = 0.8
 # A candidate is poor if its loss is above the leader's by this many standard errors, and by this share.
 _POOR_ERRORS, _POOR_SHARE = 2.5, 0.05
 _SECONDS_AFTER_STOP = 2.0
@@ -110,19 +112,19 @@ class Race:
         test, train = self._folds[self._numbers[done]]
         test = np.sort(test)[some_rows(len(test), _MOST_TESTED)]
         fold = Folds(len(self._data), test, np.array([0, len(test)]), lambda _: train, self._folds.by_time)
-        spare = self.spare_seconds
-        last_start = time.monotonic() + spare * (1 if done else _FIRST_FOLD_SHARE)
-        ends = time.monotonic() + spare
+        ends = time.monotonic() + self.spare_seconds * (1 if done else _FIRST_FOLD_SHARE)
 
         def run(candidate: Candidate) -> None:
             started = time.monotonic()
             # Without the first, there might be nothing at all to show for the time.
             is_first = candidate is self.candidates[0] and not done
-            if jobs.is_finishing() or (started > last_start and not is_first):
+            left, needed = ends - started, candidate.seconds[0] if done else self._turn / 4
+            if jobs.is_finishing() or (left < needed and not is_first):
+                candidate.fate = "no-time" if done else ""
                 return
             candidate.fate = "slow"
-            with jobs.part(jobs.Job(), math.inf if is_first else min(2 * self._turn, ends - started)):
-                if isinstance(answers := self._answers(candidate, fold), Predictions):
+            with jobs.part(jobs.Job(), math.inf if is_first else min(1.5 * self._turn, left)):
+                if isinstance(answers := self._answers(candidate, fold, min(self._turn, left)), Predictions):
                     candidate.tests.append(answers)
                     candidate.seconds.append(time.monotonic() - started)
                 candidate.fate = "" if isinstance(answers, Predictions) else "failed"
@@ -130,13 +132,13 @@ class Race:
         # With the longest first, the cores end together.
         parallel_map(run, sorted(field, key=lambda each: -each.seconds[0]) if done else field)
 
-    def _answers(self, candidate: Candidate, fold: Folds) -> Predictions | GalaxyError:
+    def _answers(self, candidate: Candidate, fold: Folds, seconds: float) -> Predictions | GalaxyError:
         data, learner, (test, train) = self._data, candidate.learner, fold[0]
         try:
             if not isinstance(learner, Boosting):
                 return trial(learner, data, fold)
             # One fit tries every number of rounds.
-            settled, model = learner.stopped_early(data, np.sort(train), test, self._turn)
+            settled, model = learner.stopped_early(data, np.sort(train), test, _ROUNDS_SHARE * seconds)
             rows = data.take(test)
             answers = ask(model, rows, rows, class_prior(data))
         except Stopped:
