@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MISSING_CODE = -1
+_SMALL_CELLS = 300_000
 
 
 class Dataset(Displayable):
@@ -110,6 +111,13 @@ class Dataset(Displayable):
 
     def block(self, positions: Sequence[int] | Rows) -> Array:
         """These columns, all of numbers or all of codes, as the rows of one array."""
+        if self.taken_from is not None and len(positions) > 1:
+            whole, rows = self.taken_from
+            if len(whole) * len(whole.schema) <= _SMALL_CELLS:
+                # Tuning takes hundreds of small folds, and a call for each of their columns would add up.
+                alike, lines = whole.memo.get(_all_alike, whole, bool(self.schema.coded[positions[0]]))
+                block = alike.take(lines[np.asarray(positions)], axis=0).take(rows, axis=1)
+                return frozen(block, block.dtype.type)
         columns = list(map(self.column, np.asarray(positions).tolist()))
         if len(columns) == 1:
             return columns[0][np.newaxis]
@@ -303,6 +311,12 @@ def _typed(column: Any, coded: bool) -> Values:
     if not isinstance(column, SparseColumn):
         return frozen(column, dtype)
     return column if column.dtype == dtype else column.with_values(column.each_value.astype(dtype))
+
+
+def _all_alike(data: Dataset, coded: bool) -> tuple[Array, Rows]:
+    """The `block` of all columns of codes, or of all numbers, and each attribute's line in it."""
+    is_alike = data.schema.coded == coded
+    return data.block(np.flatnonzero(is_alike)), np.cumsum(is_alike) - 1
 
 
 def _find_sparse_columns(data: Dataset) -> Mask:

@@ -24,6 +24,8 @@ Columns = TypeVar("Columns", bound=Sequence[Any] | Rows)
 
 WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 POOL_THREAD = "galaxy-pool"
+# With more items, progress counts only those that are finished.
+_FINE_STEPS = 30
 _BLOCK_CELLS = 200_000
 _BLOCK_COLUMNS = 500
 _pool = ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix=POOL_THREAD)
@@ -52,6 +54,11 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
     folds) and jobs may overlap, without deadlock or a thread for each.
     """
     pending = list(items)
+    if len(pending) == 1:
+        jobs.checkpoint()
+        answer = work(pending[0])
+        jobs.checkpoint(1.0)
+        return [answer]
     answers: dict[int, Answer] = {}
     failures: dict[int, BaseException] = {}
     shares = [0.0] * len(pending)
@@ -60,6 +67,8 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
 
     def advance(index: int, fraction: float) -> None:
         nonlocal done
+        if fraction < 1 and len(pending) > _FINE_STEPS:
+            return
         with lock:
             done += fraction - shares[index]
             shares[index] = fraction
