@@ -35,6 +35,7 @@ def test_tab_goes_down_the_form_and_then_through_the_result(user):
     with_tree(user)
     user.tab.editor.picker.setFocus()
     form = ["Pruning", "Confidence", "Minimum rows in a leaf", "More", "Spec", "Test", "Folds", "Seed"]
+    form += ["Measure", "Costs"]
     rest = ["Start", "Run all", "Compare…", "Runs", "Predict a file", "Save the model", "Views", "View", "Depth"]
     assert [tab(user) for _ in form + rest] == form + rest
     assert [tab(user, backwards=True) for _ in range(2)] == ["View", "Views"]
