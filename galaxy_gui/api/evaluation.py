@@ -8,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 
 import galaxy_gui as gx
+from galaxy_gui.api.certainty import Certainty, dependence_of
 from galaxy_gui.api.explaining.run import ExplainedRun
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.data.cells import json_number
-from galaxy_gui.core.data.groups import group_numbers
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.filter import Transform
@@ -26,8 +26,7 @@ from galaxy_gui.core.steps.preparation import REPLAYED, replayed
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Choice, Metric, Page, RowsView, TextView, View, Working
 from galaxy_gui.evaluation.costs import losses_text
-from galaxy_gui.evaluation.influence import influences
-from galaxy_gui.evaluation.intervals import Dependence, Difference, Interval, difference, interval, stretches
+from galaxy_gui.evaluation.intervals import Difference
 from galaxy_gui.evaluation.measures import Scorer
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import ClassScores, NumberScores
@@ -169,28 +168,17 @@ class Evaluation(Result):
         return tuple(self._headline_figure(scorer) for scorer in measures.headline_scorers(self.scorer))
 
     def _headline_figure(self, scorer: Scorer) -> Metric:
-        if scorer not in self._intervals:
-            value, scored = scorer.of_scores(self.scores), self.predictions.scored()
-            self._intervals[scorer] = interval(scorer, scored, value, self._dependence) if self._dependence else None
-        return measures.figure(scorer, self.scores, self._intervals[scorer])
+        return measures.figure(scorer, self.scores, self._certainty.interval(scorer) if self._certainty else None)
 
     @cached_property
-    def _intervals(self) -> dict[Scorer, Interval | None]:
-        return {}
-
-    @cached_property
-    def _dependence(self) -> Dependence | None:
+    def _certainty(self) -> Certainty | None:
         """None for a test on the training rows, of which no interval could be honest."""
         if self.plan.method == "train":
             return None
-        shown, rows = self.preparation.shown, self.predictions.scored().rows
-        if self.plan.method == "file":
-            names = [name for name in self.preparation.grouped_by if name in self.tested.schema]
-            return Dependence(tuple(group_numbers(self.tested.column(name)[rows]) for name in names))
-        clusters = () if shown.groups is None else (shown.groups[rows],)
-        if shown.times is not None:
-            return Dependence((*clusters, *stretches(shown.times[rows])))
-        return Dependence(clusters, len(self.predictions.priors))
+        scored = self.predictions.scored()
+        return Certainty(
+            self.tested, scored, self.scores, dependence_of(self.plan, self.preparation, self.tested, scored)
+        )
 
     @public
     def against(self, other: "Evaluation") -> Difference:
@@ -203,16 +191,7 @@ class Evaluation(Result):
         return found
 
     def _difference(self, other: "Evaluation", scorer: Scorer) -> Difference | None:
-        own, theirs = self.predictions.scored(), other.predictions.scored()
-        pairs = [(self.tested.row_ids[own.rows], other.tested.row_ids[theirs.rows])]
-        pairs += [(own.actual, theirs.actual), (own.weights, theirs.weights)]
-        is_same = (self.tested.name, own.target.labels) == (other.tested.name, theirs.target.labels)
-        if not (self._dependence and other._dependence and is_same and all(np.array_equal(*pair) for pair in pairs)):
-            return None
-        folds = max(self._dependence.folds, other._dependence.folds)
-        both = Dependence(self._dependence.clusters + other._dependence.clusters, folds)
-        gap = scorer.of_scores(self.scores) - scorer.of_scores(other.scores)
-        return difference(gap, influences(scorer, own) - influences(scorer, theirs), both)
+        return self._certainty.against(other._certainty, scorer) if self._certainty and other._certainty else None
 
     @classmethod
     def ranked_figures(cls, results: Sequence[Self]) -> RankedFigures:
@@ -220,22 +199,23 @@ class Evaluation(Result):
 
     def setting(self) -> dict[str, str]:
         test = self.tested.name if self.plan.method == "file" else self.plan.description
-        return super().setting() | {tr("Class"): self.predictions.target.name, tr("Test"): test} | self._choices()
-
-    def _choices(self) -> dict[str, str]:
-        goal = self.goal
         chosen = {
-            tr("Measure"): self.scorer.title if goal.measure else "",
-            tr("Class that matters"): goal.label,
-            tr("Costs"): losses_text(goal.losses),
+            tr("Class"): self.predictions.target.name,
+            tr("Test"): test,
+            tr("Measure"): self.scorer.title if self.goal.measure else "",
+            tr("Class that matters"): self.goal.label,
+            tr("Costs"): losses_text(self.goal.losses),
         }
-        return {name: text for name, text in chosen.items() if text}
+        return super().setting() | {name: text for name, text in chosen.items() if text or name == tr("Test")}
 
     def short_setting(self) -> dict[str, str]:
         test = self.tested.name if self.plan.method == "file" else self.plan.spec
         seed = tr("seed {seed}", seed=self.plan.seed) if self.plan.seed != 1 else ""
         target = tr("class {name}", name=self.predictions.target.name)
-        return super().short_setting() | {"class": target, "test": test, "seed": seed} | self._choices()
+        costs = tr("costs {matrix}", matrix=losses_text(self.goal.losses)) if self.goal.losses else ""
+        measure = self.scorer.title if self.goal.measure else self.goal.label
+        own = {"class": target, "test": test, "seed": seed, "measure": measure, "costs": costs}
+        return super().short_setting() | own
 
     def rows(self) -> RowsView:
         tested = self.tested if self.texts is None else with_texts(self.tested, self.texts)
@@ -263,7 +243,7 @@ class Evaluation(Result):
         return fit_plots([("", self.predictions)], self._row_ids)
 
     def _summary_views(self) -> tuple[View, ...]:
-        figures = measures.summary_table(measures.summary_figures(self.scores, self._losses))
+        figures = measures.summary_table(measures.summary_figures(self.scores, self._losses, decimals=2))
         if isinstance(self.scores, NumberScores):
             return self._fit_plots()[0], figures
         return (
@@ -296,7 +276,7 @@ class Evaluation(Result):
 
     def _interval_section(self) -> Sequence[tuple[str, str]]:
         table = measures.interval_table(self.headline())
-        return [(table.title, table_text(table))] if self._dependence else []
+        return [(table.title, table_text(table))] if self._certainty else []
 
     def _figures(self) -> dict[str, Any]:
         scores = measures.scores_dict(self.scores, self.predictions.target.labels, self._losses)

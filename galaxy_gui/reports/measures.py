@@ -111,13 +111,13 @@ def _baseline(value: str) -> str:
     return tr("baseline {value}", value=value)
 
 
-def summary_figures(scores: ClassScores | NumberScores, losses: Floats | None) -> tuple[Metric, ...]:
-    """In the order of WEKA's summary."""
+def summary_figures(scores: ClassScores | NumberScores, losses: Floats | None, decimals: int = 4) -> tuple[Metric, ...]:
+    """In the order of WEKA's summary. `decimals` are those of a percentage."""
     if isinstance(scores, NumberScores):
         return (
             Metric(tr("Correlation coefficient"), scores.correlation, ".4f"),
             Metric(tr("R squared"), scores.r2, ".4f"),
-            *_error_figures(scores.errors),
+            *_error_figures(scores.errors, decimals),
             Metric(tr("Rows tested"), scores.total),
         )
     confusion, costs = scores.confusion, []
@@ -127,27 +127,29 @@ def summary_figures(scores: ClassScores | NumberScores, losses: Floats | None) -
             Metric(tr("Mean cost"), confusion.mean_cost(losses)),
         ]
     return (
-        Metric(tr("Correctly classified"), confusion.correct, remark=_percent(confusion.accuracy)),
+        Metric(tr("Correctly classified"), confusion.correct, remark=_percent(confusion.accuracy, decimals)),
         Metric(
-            tr("Incorrectly classified"), confusion.total - confusion.correct, remark=_percent(1 - confusion.accuracy)
+            tr("Incorrectly classified"),
+            confusion.total - confusion.correct,
+            remark=_percent(1 - confusion.accuracy, decimals),
         ),
         Metric(tr("Kappa statistic"), confusion.kappa, ".4f"),
         *costs,
-        *_error_figures(scores.errors),
+        *_error_figures(scores.errors, decimals),
         Metric(tr("Rows tested"), confusion.total),
     )
 
 
-def _percent(share: float) -> str:
-    return short_number(100 * share) + "%"
+def _percent(share: float, decimals: int) -> str:
+    return short_number(100 * share, decimals) + "%"
 
 
-def _error_figures(errors: Errors) -> tuple[Metric, ...]:
+def _error_figures(errors: Errors, decimals: int) -> tuple[Metric, ...]:
     return (
         Metric(tr("Mean absolute error"), errors.mae),
         Metric(tr("Root mean squared error"), errors.rmse),
-        Metric(tr("Relative absolute error"), errors.rae, ".4%"),
-        Metric(tr("Root relative squared error"), errors.rrse, ".4%"),
+        Metric(tr("Relative absolute error"), errors.rae, f".{decimals}%"),
+        Metric(tr("Root relative squared error"), errors.rrse, f".{decimals}%"),
     )
 
 

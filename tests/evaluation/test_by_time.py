@@ -9,8 +9,11 @@ import pytest
 from sklearn.model_selection import TimeSeriesSplit
 
 import galaxy_gui as gx
+from galaxy_gui.algorithms.classify.stacking import Stacking
 from galaxy_gui.algorithms.classify.tuning.learner import Tune
 from galaxy_gui.algorithms.classify.zeror import ZeroR
+from galaxy_gui.algorithms.selection.wrapper import dealt_folds
+from galaxy_gui.core.sampling.java_random import JavaRandom
 
 
 def table(days, **more):
@@ -113,6 +116,16 @@ def test_tuning_and_importance_never_test_on_the_past():
     assert len(Watched.asked) == 3 * 2 * 3 + 2
     assert "order of “day”" in gx.importance(result).chart.caption
     assert min(Watched.asked) > 0
+
+
+def test_stacking_and_wrapper_selection_never_test_on_the_past():
+    data = gx.load(table(np.arange(40.0)), target="y")
+    Watched.asked.clear()
+    gx.train(data, Stacking(learners=(Watcher(),), combiner=ZeroR(), folds=3), order="day")
+    assert len(Watched.asked) == 3 and min(Watched.asked) > 0
+    timed = data.replace(times=data.column("day"))
+    for train, test in dealt_folds(timed, 3, JavaRandom(1)):
+        assert timed.times[train].max() < timed.times[test].min()
 
 
 @pytest.mark.parametrize("test", ["time:3 order=day", "split:70 order=day", "split:70", "file"])

@@ -32,6 +32,8 @@ def test_the_measure_and_the_costs_are_chosen_once(user, tab, tmp_path):
 
     QTimer.singleShot(0, fill_in)
     user.click(row.costs)
+    assert tab.plan_panel.goal.measure == "recall"
+    user.choose(row.measure, "Mean cost")
     priced = user.run("zeror")
     assert (priced.headline()[0].label, priced.headline()[0].value) == ("Mean cost", 1.5)
     assert "costs='0,1;5,0'" in python_script(tab.run_list.runs[:1])

@@ -19,7 +19,7 @@ from galaxy_gui.gui.widgets.parts import STRETCH, button, column, label, row
 
 
 class CostsDialog(QDialog):
-    """Once it is accepted, `losses` has the matrix, or () for none."""
+    """`losses` has the matrix, or () for none. It changes only when the dialog is accepted."""
 
     def __init__(self, parent: QWidget, preferences: Preferences, schema: Schema, losses: Losses) -> None:
         super().__init__(parent)

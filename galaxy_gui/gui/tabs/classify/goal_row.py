@@ -8,7 +8,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.goal import Goal, Losses
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Schema
-from galaxy_gui.evaluation.costs import losses_text
+from galaxy_gui.evaluation.costs import losses_text, sets_costs
 from galaxy_gui.evaluation.measures import MEASURES, ranking_measure, rarest
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.costs_dialog import CostsDialog
@@ -46,7 +46,7 @@ class GoalRow(QWidget):
         name = self.measure.currentData()
         if self._target is None or name is None:
             return Goal()
-        is_usual = name == ranking_measure(self._target.is_categorical, bool(self._losses))
+        is_usual = name == ranking_measure(self._target.is_categorical, sets_costs(self._losses))
         chosen = self.label.currentData() if MEASURES[name].class_title else ""
         return Goal("" if is_usual else name, chosen or "", self._losses)
 
@@ -55,7 +55,7 @@ class GoalRow(QWidget):
         if (target := self._target) is None:
             return
         self._losses = goal.losses if len(goal.losses) == len(target.labels) else ()
-        usual = ranking_measure(target.is_categorical, bool(self._losses))
+        usual = ranking_measure(target.is_categorical, sets_costs(self._losses))
         place = self.measure.findData(goal.measure)
         self.measure.setCurrentIndex(self.measure.findData(usual) if place < 0 else place)
         if goal.label or MEASURES[self.measure.currentData()].class_title:
@@ -87,14 +87,11 @@ class GoalRow(QWidget):
     def edit_costs(self) -> None:
         assert self._target is not None
         dialog = CostsDialog(self, self._session.preferences, Schema((self._target,)), self._losses)
-        if dialog.exec():
-            goal = self.goal
-            is_kept = bool(dialog.losses) == bool(self._losses) and goal.measure != "cost"
-            self.set_goal(Goal(goal.measure * is_kept, goal.label * is_kept, dialog.losses))
-        elif self.goal.measure == "cost":
-            self.set_goal(Goal())
+        dialog.exec()
+        goal = self.goal
+        # A measure that the user chose stays. Otherwise the cost leads for as long as there are costs.
+        self.set_goal(Goal("" if goal.measure == "cost" else goal.measure, goal.label, dialog.losses))
         dialog.deleteLater()
-        self._show()
 
     def _show(self) -> None:
         measure = MEASURES[self.measure.currentData()]
@@ -107,7 +104,7 @@ class GoalRow(QWidget):
         self.changed.emit()
 
     def _ask_for_missing_costs(self) -> None:
-        if self.goal.measure == "cost":
+        if self.goal.measure == "cost" and not self._losses:
             self.edit_costs()
 
 

@@ -175,7 +175,7 @@ class PlanPanel(QWidget):
         found = {each.name: each for each in (*session.state.source.schema, *session.data.schema) if can_order(each)}
         usable = [each for each in found.values() if each.role is not Role.CLASS]
         dates = [each.name for each in usable if each.kind is Kind.DATE]
-        timely = [each.name for each in usable if _NAMES_TIME.search(each.name)]
+        timely = [each.name for each in usable[:_MOST_OFFERED] if _NAMES_TIME.search(each.name)]
         names = list(dict.fromkeys([*dates, *timely, ROW_ORDER, *(each.name for each in usable[:_MOST_OFFERED])]))
         with QSignalBlocker(self.order):
             self.order.clear()
