@@ -87,7 +87,7 @@ class GridDrawing(Drawing):
             return super().paper_height(room)
         self._most_columns = max(int(room.width() // self._smallest.width()), 1)
         natural, rows = self.paper_body(), math.ceil(count / self._paper_columns())
-        least = 0 if self._matrix else rows * (self._smallest.height() + min(self._label_depth, 120))
+        least = 0 if self._matrix else rows * (max(self._smallest.height(), 200) + min(self._label_depth, 120))
         return max(natural.height() * room.width() / natural.width(), least)
 
     def _paper_columns(self) -> int:

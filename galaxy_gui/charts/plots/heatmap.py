@@ -200,7 +200,7 @@ class HeatmapDrawing(Drawing):
             else:
                 rounded(painter, box.adjusted(gap, gap, -gap, -gap), 4, colour)
             if style and (values[row][column] or not hides_zeros):
-                text_colour = text_on(colour) if values[row][column] else self.theme.muted
+                text_colour = text_on(colour) if values[row][column] or self.style.greyscale else self.theme.muted
                 style.draw(painter, box.center().x(), box.center().y(), texts[row][column], text_colour, CENTRE)
 
     def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
