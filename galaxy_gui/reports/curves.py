@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from galaxy_gui.core.data.arrays import Floats, Mask, code_totals, ratio
-from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.data.cells import readable_number
 from galaxy_gui.core.goal import Losses
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.runtime.parallel import parallel_map
@@ -201,10 +201,11 @@ def _cost(curves: list[_Curve], subject: str, losses: Floats) -> PlotView:
     for curve in curves:
         cutoffs, matrices = confusions_by_cutoff(curve.scored, curve.code)
         points = Sweep(cutoffs, matrices.tp[:, curve.code], matrices.fp[:, curve.code])
-        share, costs = points.share_called, matrices.cost(losses)
+        # Several runs may have tested different numbers of rows.
+        share, costs = points.share_called, matrices.cost(losses) if len(curves) == 1 else matrices.mean_cost(losses)
         least = int(costs.argmin())
         drawn = np.union1d(np.linspace(0, len(costs) - 1, _POINTS_ON_A_LINE).astype(int), [least])
-        name = tr("{name} (least {cost})", name=curve.name, cost=short_number(costs[least], 2))
+        name = tr("{name} (least {cost})", name=curve.name, cost=readable_number(costs[least]))
         layers.append(Line(x=share[drawn], y=costs[drawn], name=name, colour=curve.colour))
     handle = None
     if len(curves) == 1:
@@ -215,7 +216,7 @@ def _cost(curves: list[_Curve], subject: str, losses: Floats) -> PlotView:
         title=tr("Cost and benefit: {subject}", subject=subject),
         caption=tr("The benefit is the cost saved against putting no row in the class. Each least is by hindsight."),
         x=Axis(tr("Share of rows put in the class, highest scores first"), _UNIT),
-        y=Axis(tr("Total cost")),
+        y=Axis(tr("Total cost") if len(curves) == 1 else tr("Mean cost")),
         layers=tuple(layers),
         threshold=handle,
     )

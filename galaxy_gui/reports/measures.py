@@ -13,7 +13,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.views import Axis, Column, HeatmapView, Metric, Selection, TableView
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.evaluation.costs import losses_text
+from galaxy_gui.evaluation.costs import losses_text, sets_costs
 from galaxy_gui.evaluation.intervals import Interval
 from galaxy_gui.evaluation.measures import Scorer
 from galaxy_gui.evaluation.predictions import Predictions
@@ -51,7 +51,8 @@ _HEADLINE_FIGURES = 3
 def headline_scorers(leader: Scorer) -> list[Scorer]:
     """Of the few figures shown above a result, led by the one that ranks runs."""
     main = [name for name in dict.fromkeys([leader.name, *_usual_measures(leader)]) if name != "cost"]
-    names = dict.fromkeys([leader.name, *main[:_HEADLINE_FIGURES], *["cost"] * bool(leader.losses)])
+    names = dict.fromkeys([leader.name, *["cost"] * sets_costs(leader.losses), *main[:_HEADLINE_FIGURES]])
+    names |= dict.fromkeys(["cost"] * bool(leader.losses))
     return [replace(leader, name=name) for name in names]
 
 

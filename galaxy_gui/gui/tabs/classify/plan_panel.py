@@ -180,7 +180,7 @@ class PlanPanel(QWidget):
         with QSignalBlocker(self.order):
             self.order.clear()
             for name in names:
-                self.order.addItem(name if name in found else tr("the rows' order"), name)
+                self.order.addItem(name if name in found else tr("row order"), name)
             self.order.setCurrentIndex(max(self.order.findData(chosen), 0))
 
     def _spin_box(self, name: str, lowest: int, highest: int, value: int) -> QSpinBox:

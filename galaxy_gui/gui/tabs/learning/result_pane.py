@@ -83,8 +83,10 @@ class ResultPane(QWidget):
             self.pages.show_pages([*type(first).comparison(names, results), *custom])
             return
         self.figures = first.headline()
-        for figure in self.figures:
-            self._figures.addWidget(_figure_widget(figure, any(each.interval for each in self.figures)))
+        has_intervals = any(figure.interval for figure in self.figures)
+        # With their intervals, no more than three figures fit a small window.
+        for figure in self.figures[: 3 if has_intervals else None]:
+            self._figures.addWidget(_figure_widget(figure, has_intervals))
         # Notes on how the file was read are the Preprocess tab's to show.
         self.notes.show_notes([note for note in first.notes if note not in first.preparation.shown.notes])
         *pages, text = first.pages()
