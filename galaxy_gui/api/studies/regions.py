@@ -74,7 +74,10 @@ def decision_regions(
         raise DataError(tr("Choose two different attributes."))
     others, algorithm = len(data.schema.inputs) - 2, learner or result.algorithm
     if refit and others:
-        data = data.with_columns(pair for pair in data.items() if pair[0].name in (x, y, data.schema.target.name))
+        plane = data.with_columns(pair for pair in data.items() if pair[0].name in (x, y, data.schema.target.name))
+        # A learner whose options name other attributes, as a tree built by hand does, cannot do without them.
+        refit = algorithm.refusal(plane) is None
+        data = plane if refit else data
     with jobs.without_previews(), jobs.stage(0, 0.6):
         is_the_runs = data is result.training_rows and algorithm == result.algorithm
         model = result.model.model if is_the_runs else algorithm.fit(data)
