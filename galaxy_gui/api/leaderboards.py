@@ -25,9 +25,9 @@ from galaxy_gui.reports.comparison import distinguishing_names, score_table
 
 # The learners that are not quick, in the order in which they are worth the wait. The rest go first.
 _SLOWER = (
-    *("knn", "logistic", "part", "model-tree", "random-forest", "boosting", "bagging", "model-rules", "ripper", "vote"),
-    *("svm", "simple-logistic", "decision-table", "prism", "voted-perceptron", "gaussian-process", "stacking"),
-    *("mlp", "kstar", "auto"),
+    *("knn", "logistic", "part", "model-tree", "random-forest", "boosting", "adaboost", "logit-boost", "bagging"),
+    *("model-rules", "ripper", "vote", "svm", "simple-logistic", "decision-table", "lasso", "elastic-net", "prism"),
+    *("perceptron", "voted-perceptron", "gaussian-process", "stacking", "mlp", "kstar", "auto"),
 )
 # These compare every pair of rows, so on a large table they go last.
 _BY_PAIRS = frozenset({"knn", "vote", "svm", "voted-perceptron", "gaussian-process", "stacking", "kstar"})

@@ -49,7 +49,7 @@ def tried_table(tried: Sequence[Entry], measure: str, style: str, caption: str =
         Column(measure, [each.result for each in tried], style),
         Column(tr("Best there"), [each.best for each in tried], style, tr("The best candidate's, on the same folds.")),
         Column(tr("Folds"), [each.folds for each in tried]),
-        Column(tr("Candidate"), [each.spec for each in tried], is_text=True),
+        Column(tr("Candidate"), [each.spec for each in tried], is_text=True, wraps=True),
     )
     members = tuple(row for row, each in enumerate(tried) if each.share)
     return TableView(key="candidates", title=tr("What was tried"), caption=caption, columns=columns, emphasised=members)

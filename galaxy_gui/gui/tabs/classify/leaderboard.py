@@ -71,6 +71,8 @@ class LeaderboardBar(QWidget):
 
     def _take_arrivals(self) -> None:
         if (race := self._race) is None:
+            if self._tab.is_running:
+                self.notes.dismiss()
             return
         if race.job.activity:
             self.activity.setText(tr("Running {name}", name=race.job.activity) + "…")
