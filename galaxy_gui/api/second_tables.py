@@ -25,7 +25,7 @@ def with_table(step: Step) -> Step:
     reading = formats.read(step.file, layout="table", sheet=step.sheet or None)
     table = reading.data if reading.settings.header is None else _without_guessed_labels(reading.data)
     # Its roles and its class do not matter here, but how its values were read does.
-    kept = (note for note in table.notes if (note.doubt or note.fix) and not note.asks_for_class)
+    kept = (note for note in table.notes if (note.fix.reading if note.fix else note.doubt))
     notes = [Note(tr("In “{table}”: {note}", table=table.name, note=note.text), doubt=note.doubt) for note in kept]
     return replace(step, table=table.replace(notes=notes))
 

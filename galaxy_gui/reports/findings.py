@@ -130,7 +130,7 @@ def _on_rare_classes(data: Dataset) -> Iterator[Note]:
     elif len(rare) > 1:
         fix = Fix(tr("Merge them"), f"merge-labels {which} labels={value_text(labels)} into=rare")
     else:
-        fix = Fix(tr("Leave it out"), f"keep-rows {which} test=is-not value={value_text(labels)}")
+        fix = Fix(tr("Drop its rows"), f"keep-rows {which} test=is-not value={value_text(labels)}")
     yield Note(text, fix)
 
 
@@ -192,7 +192,7 @@ def _on_outliers(outlying: dict[str, Floats], rows: int) -> Note:
         value=readable_number(first[np.argmax(abs(first))]),
     )
     percent = 1 if max(map(len, outlying.values())) < rows / 200 else 2.5
-    capped = f"min(max(x, percentile(x, {percent})), percentile(x, {100 - percent}))"
+    capped = f"min(max(x,percentile(x,{percent})),percentile(x,{100 - percent}))"
     return Note(
         text, Fix(tr("Cap the extremes"), _step("formula-each", list(outlying), f"expression={quoted(capped)}"))
     )
