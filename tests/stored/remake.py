@@ -114,7 +114,7 @@ def outcome(result):
     """Numbers only, since wording may change."""
     found = {"headline": [figure.value for figure in result.headline()]}
     if result.predictor is not None:
-        found["answers"] = answers(result.predictor, result.preparation.source)
+        found["answers"] = answers(result.predictor, (result.preparation.reshaping or result.preparation).source)
     return json.loads(json.dumps(found, default=float))
 
 

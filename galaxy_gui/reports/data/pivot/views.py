@@ -52,7 +52,7 @@ def pivot_table(pivot: Pivot) -> TableView:
         columns += [Column(label, each, style) for label, each in zip(pivot.columns.labels, lines, strict=True)]
         columns.append(replace(summary(pivot.statistic, pivot.within(rows.numbers, len(rows))), heading=tr("All")))
     else:
-        shown = dict.fromkeys([pivot.statistic, "mean", "median", "sd", "min", "max"])
+        shown = dict.fromkeys([pivot.statistic, *([] if pivot.is_rate else ["mean", "median", "sd", "min", "max"])])
         columns += [summary(statistic, pivot.in_cells) for statistic in shown]
 
     def select(line: int) -> Selection:
