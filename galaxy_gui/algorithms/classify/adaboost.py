@@ -10,37 +10,38 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.boosting import (
+    FLAGS,
     STUMP,
+    SWITCHES,
+    Booster,
     MemberRows,
     Percent,
     Rounds,
+    Seed,
     in_round,
     total_weight,
 )
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, error_of, measured_rows, one_hot, rounds_plot
+from galaxy_gui.algorithms.classify.stump_boosting import NEARLY, adaboost_stumps, is_useful
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
-from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Array, Floats, Mask, Rows
 from galaxy_gui.core.data.cells import short_number
-from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import (
     Resample,
-    Wrapper,
     merged_notes,
-    needs_sample,
     reseeded,
 )
 
-# An error this near to 0 or to a half ends the boosting.
-_NEARLY = 1e-6
 # A member that makes no mistake is fitted to another sample, up to so many in all.
 _MOST_SAMPLES = 10
 
@@ -64,12 +65,8 @@ class Round(NamedTuple):
         return raised * total_weight(self.weights) / total_weight(raised)
 
 
-def _is_useful(error: float) -> bool:
-    return _NEARLY <= error <= 0.5 - _NEARLY
-
-
 @dataclass(frozen=True, kw_only=True)
-class AdaBoost(Wrapper):
+class AdaBoost(Booster):
     name = "adaboost"
     title = mark("AdaBoost")
     summary = mark("Fits a classifier again and again, with more weight on the rows that it got wrong. All then vote.")
@@ -77,79 +74,82 @@ class AdaBoost(Wrapper):
     paper = (
         "Y. Freund and R. E. Schapire (1996). Experiments with a new boosting algorithm. Proceedings of ICML, 148-156."
     )
-    group = LearnerGroup.ENSEMBLES
     weka = (
-        WekaName(
-            "weka.classifiers.meta.AdaBoostM1",
-            defaults={"resample": "as-weka"},
-            values={"-W": "learner", "-I": "rounds", "-P": "percent", "-S": "seed"},
-            switches={"-Q": {"resample": "always"}, "-resume": {}},
-        ),
+        WekaName("weka.classifiers.meta.AdaBoostM1", defaults={"resample": "as-weka"}, values=FLAGS, switches=SWITCHES),
     )
-    capabilities = Capabilities(infinite_inputs=True)
-    spare_members = (STUMP,)
     rank = 87
 
     learner: Annotated[Learner, Option(mark("Classifier"), mark("Is fitted in each round."))] = STUMP
     rounds: Rounds = 10
     percent: Percent = 100.0
     resample: Resample = "if-needed"
-    seed: Annotated[int, Option(mark("Seed"), mark("Settles the samples and the members' seeds."), advanced=True)] = 1
-
-    @property
-    def resamples(self) -> bool:
-        return needs_sample(self.learner, self.resample)
-
-    @property
-    def uses_row_order(self) -> bool:
-        return True
+    seed: Seed = 1
 
     def first_weights(self, data: Dataset) -> Floats:
         return data.weights / total_weight(data.weights) if self.resamples else data.weights
 
-    def member_rows(self, data: Dataset) -> MemberRows:
-        return MemberRows(data, self.percent, self.resamples, self.seed)
-
     def _fit(self, data: Dataset) -> Model:
+        if self.boosts_stumps:
+            models, errors = adaboost_stumps(data, self.rounds)
+            states = [int(JavaRandom(self.seed).state[0])] * len(models)
+        else:
+            models, errors, states = map(list, zip(*self._members(data), strict=True))
+        kept = slice(None if is_useful(errors[-1]) or len(models) == 1 else -1)
+        return AdaBoostModel(
+            schema=data.schema,
+            notes=(*merged_notes(models[kept]), *self._notes(data, errors[0])),
+            models=tuple(models[kept]),
+            names=(self.learner.name,) * len(models[kept]),
+            learner=self,
+            errors=np.array(errors[kept]),
+            random_states=np.array(states[kept], np.int64),
+            stopping_error=None if is_useful(errors[-1]) else errors[-1],
+        )
+
+    def _members(self, data: Dataset) -> Iterator[tuple[Model, float, int]]:
+        """Each with its error and its `random_states`, up to the first that is of no use."""
         members, weights = self.member_rows(data), self.first_weights(data)
-        kept: list[tuple[Model, float, int]] = []
         for number in range(self.rounds):
             with in_round(number, self.rounds):
                 model, tested, state = self._fit_member(data, weights, members)
-            if _is_useful(tested.error) or not kept:
-                kept.append((model, tested.error, state))
-            if not _is_useful(tested.error):
-                break
+            yield model, tested.error, state
+            if not is_useful(tested.error):
+                return
             weights = tested.next_weights()
-        models, errors, states = zip(*kept, strict=True)
-        return AdaBoostModel(
-            schema=data.schema,
-            notes=(*merged_notes(models), *self._notes(errors[0])),
-            models=models,
-            names=(self.learner.name,) * len(models),
-            learner=self,
-            errors=np.array(errors),
-            random_states=np.array(states, np.int64),
-            stopping_error=None if _is_useful(tested.error) else tested.error,
-        )
 
     def _fit_member(self, data: Dataset, weights: Floats, members: MemberRows) -> tuple[Model, Round, int]:
         """With the state of the generator that drew its rows."""
         for _ in range(_MOST_SAMPLES if self.resamples else 1):
             state = int(members.random.state[0])
             learner = self.learner if self.resamples else reseeded(self.learner, members.random)
-            model = members.fit(learner, data.target, weights)
-            if (tested := Round.of(model, data, weights)).error >= _NEARLY:
+            model = learner.fit(members.rows(data.target, weights))
+            if (tested := Round.of(model, data, weights)).error >= NEARLY:
                 break
         return model, tested, state
 
-    def _notes(self, first_error: float) -> Iterator[Note]:
-        if first_error > 0.5 - _NEARLY:
+    def _notes(self, data: Dataset, first_error: float) -> Iterator[Note]:
+        if first_error > 0.5 - NEARLY:
             yield Note(
                 tr("The first member got half of the rows wrong, so it could not be boosted. Try a stronger learner.")
             )
         if self.percent < 100 and (self.resamples or self.learner.uses_row_order):
             yield Note(tr("WEKA puts rows of equal weight in another order, so its model may differ."))
+        if self.learner.group is LearnerGroup.TREES and self.learner != STUMP and _has_blank_rows(data):
+            yield Note(
+                tr(
+                    "Some rows have no known input, so a tree may find two classes equally likely for them. WEKA lets "
+                    "rounding choose and Galaxy takes the first, so the figures may differ."
+                )
+            )
+
+
+def _has_blank_rows(data: Dataset) -> bool:
+    rows = np.arange(len(data))
+    for index in data.schema.inputs:
+        rows = rows[is_missing(data.column(index)[rows])]
+        if not len(rows):
+            return False
+    return True
 
 
 @stored("adaboost")
@@ -167,13 +167,13 @@ class AdaBoostModel(EnsembleModel):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        is_boosted = len(self.models) == 1 or all(map(_is_useful, self.errors))
+        is_boosted = len(self.models) == 1 or all(map(is_useful, self.errors))
         if not (self.errors.shape == self.random_states.shape == (len(self.models),) and is_boosted):
             raise ValueError("errors that do not fit the members")
 
     @property
     def vote_weights(self) -> Floats:
-        return np.array([math.log((1 - error) / error) if _is_useful(error) else 1.0 for error in self.errors])
+        return np.array([math.log((1 - error) / error) if is_useful(error) else 1.0 for error in self.errors])
 
     def _rounds(self, data: Dataset) -> Iterator[Round]:
         tested = None
@@ -212,7 +212,7 @@ class AdaBoostModel(EnsembleModel):
     def _why_it_stopped(self) -> str:
         if self.stopping_error is None:
             return ""
-        if self.stopping_error < _NEARLY:
+        if self.stopping_error < NEARLY:
             return tr("Boosting stopped at a member that made no mistake.")
         error = short_number(self.stopping_error)
         return tr("Boosting stopped at a member whose weighted error, {error}, was not below 0.5.", error=error)
@@ -255,7 +255,7 @@ class AdaBoostModel(EnsembleModel):
             wrong=int(tested.is_wrong.sum()),
             total=len(data),
         )
-        if not _is_useful(tested.error):
+        if not is_useful(tested.error):
             return WorkingStep(heading, text, (f"e = {error}",))
         rule = tr("The wrong rows' weights are multiplied by (1 − e) / e, and then all are scaled to add up to 1.")
         formulas = (

@@ -1,13 +1,15 @@
 """Additive regression: each member learns what those before it have left unexplained."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.boosting import STUMP, MemberRows, Rounds, Shrinkage, in_round
+from galaxy_gui.algorithms.classify.boosting import STUMP, Rounds, Shrinkage, in_round, total_weight
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, error_of, measured_rows, rounds_plot
+from galaxy_gui.algorithms.classify.stump_boosting import additive_stumps
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
@@ -63,17 +65,15 @@ class AdditiveRegression(Wrapper):
     def _fit(self, data: Dataset) -> Model:
         # WEKA's median of n numbers is the one at place n // 2, counted from 1.
         middle = max(0, len(data) // 2 - 1)
-        start = np.partition(data.target, middle)[middle] if self.absolute else np.average(data.target, 0, data.weights)
-        members, models, residuals = MemberRows(data), [], data.target - start
+        mean = total_weight(data.weights * data.target) / total_weight(data.weights)
+        start = np.partition(data.target, middle)[middle] if self.absolute else mean
+        residuals = data.target - start
         loss = self._loss(residuals, data.weights)
         least_gain = _LEAST_GAIN * min(1, loss)
-        for number in range(self.rounds):
-            with in_round(number, self.rounds):
-                models.append(members.fit(self.learner, residuals, data.given_weights))
-            residuals = residuals - self.shrinkage * models[-1].scores(data)
-            before, loss = loss, self._loss(residuals, data.weights)
-            if before - loss <= least_gain:
-                break
+        if self.learner == STUMP:
+            models = additive_stumps(data, self.rounds, residuals, self.shrinkage, self.absolute, loss, least_gain)
+        else:
+            models = list(self._members(data, residuals, loss, least_gain))
         return AdditiveModel(
             schema=data.schema,
             notes=merged_notes(models),
@@ -82,6 +82,16 @@ class AdditiveRegression(Wrapper):
             start=float(start),
             shrinkage=self.shrinkage,
         )
+
+    def _members(self, data: Dataset, residuals: Floats, loss: float, least_gain: float) -> Iterator[Model]:
+        for number in range(self.rounds):
+            with in_round(number, self.rounds):
+                model = self.learner.fit(with_class(data, residuals))
+            yield model
+            residuals = residuals - self.shrinkage * model.scores(data)
+            before, loss = loss, self._loss(residuals, data.weights)
+            if before - loss <= least_gain:
+                return
 
 
 @stored("additive-regression")

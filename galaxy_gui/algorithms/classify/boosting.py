@@ -1,21 +1,21 @@
 """What the boosting wrappers share: options, and a learner that is fitted again and again to the same rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.stump import DecisionStump
 from galaxy_gui.core import jobs
+from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark
-from galaxy_gui.core.learner import Learner, Model
+from galaxy_gui.core.learner import Learner, LearnerGroup
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.sampling.java_random import JavaRandom
-from galaxy_gui.core.wrapping import drawn_by_weight, with_class
+from galaxy_gui.core.wrapping import Wrapper, drawn_by_weight, needs_sample, with_class
 
 STUMP = DecisionStump()
 
@@ -41,6 +41,43 @@ Percent = Annotated[
         advanced=True,
     ),
 ]
+Seed = Annotated[int, Option(mark("Seed"), mark("Settles the samples and the members' seeds."), advanced=True)]
+
+# WEKA's flags for the options of a `Booster`.
+FLAGS = {"-W": "learner", "-I": "rounds", "-P": "percent", "-S": "seed"}
+SWITCHES: dict[str, dict[str, object]] = {"-Q": {"resample": "always"}, "-resume": {}}
+
+
+class Booster(Wrapper):
+    """The base of classifiers that weight their rows anew in each round.
+
+    It is no dataclass, so that each declares the options below among its own, in the order of its form.
+    """
+
+    group = LearnerGroup.ENSEMBLES
+    capabilities = Capabilities(infinite_inputs=True)
+    spare_members = (STUMP,)
+
+    learner: Learner
+    percent: float
+    resample: str
+    seed: int
+
+    @property
+    def resamples(self) -> bool:
+        return needs_sample(self.learner, self.resample)
+
+    @property
+    def uses_row_order(self) -> bool:
+        return True
+
+    @property
+    def boosts_stumps(self) -> bool:
+        """Whether its members are stumps on all the rows, which `stump_boosting` grows in one go."""
+        return self.learner == STUMP and self.percent == 100 and not self.resamples
+
+    def member_rows(self, data: Dataset) -> "MemberRows":
+        return MemberRows(self._member_data(data), self.percent, self.resamples, self.seed)
 
 
 class MemberRows:
@@ -50,26 +87,15 @@ class MemberRows:
     weight, with `random`.
     """
 
-    def __init__(self, data: Dataset, percent: float = 100.0, resamples: bool = False, seed: int = 0) -> None:
+    def __init__(self, data: Dataset, percent: float, resamples: bool, seed: int) -> None:
         self._data, self._percent, self._resamples = data, percent, resamples
         self.random = JavaRandom(seed)
 
     def rows(self, targets: Array, weights: Floats | None) -> Dataset:
-        rows = with_class(self._data, targets).replace(weights=weights)
+        rows = with_class(self._data, targets).reweighted(weights)
         if self._percent < 100:
             rows = _heaviest(rows, self._percent)
         return drawn_by_weight(rows, self.random) if self._resamples else rows
-
-    def fit(self, learner: Learner, targets: Array, weights: Floats | None) -> Model:
-        """The learner's model of `rows`. Stumps on all of them share one sort."""
-        jobs.checkpoint()
-        if learner == STUMP and self._percent == 100 and not self._resamples:
-            return self._fit_stump(targets, self._data.weights if weights is None else weights)
-        return learner.fit(self.rows(targets, weights))
-
-    @cached_property
-    def _fit_stump(self) -> Callable[[Array, Floats], Model]:
-        return STUMP.fitter(self._data)
 
 
 @contextmanager

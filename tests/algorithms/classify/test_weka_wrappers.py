@@ -8,6 +8,7 @@ import pytest
 
 import galaxy_gui as gx
 from galaxy_gui import registry
+from galaxy_gui.algorithms.classify import additive, boosting, stump_boosting
 from galaxy_gui.core.sampling.java_random import JavaRandom
 
 # The ten points of Tan, Steinbach and Kumar's example, which no single cut can part.
@@ -16,6 +17,21 @@ LINE = gx.load(pd.DataFrame({"x": np.arange(1, 11) / 10, "y": list("aaabbbbaaa")
 
 def fit(spec, data):
     return registry.parse(spec).fit(data)
+
+
+@pytest.mark.parametrize("spec", ["adaboost", "logit-boost least_gain=0.01", "additive-regression shrinkage=0.5"])
+def test_stumps_boosted_in_one_go_are_those_fitted_one_by_one(spec, monkeypatch):
+    data = gx.sample("labor").replace(weights=np.resize([0.5, 2, 0, 3], 57))
+    if "regression" in spec:
+        data = data.with_role("class", gx.Role.INPUT).with_role("wage-increase-first-year", gx.Role.CLASS)
+    monkeypatch.setattr(stump_boosting, "_CELLS_A_CALL", 5000)
+    quick = gx.train(data, f"{spec} rounds=25").model
+    for module in (boosting, additive):
+        monkeypatch.setattr(module, "STUMP", None)
+    plain = gx.train(data, f"{spec} rounds=25").model
+    assert len(quick.models) > 5
+    assert [each.text() for each in quick.models] == [each.text() for each in plain.models]
+    assert np.array_equal(quick.scores(data), plain.scores(data))
 
 
 def test_boosting_three_stumps_by_hand():

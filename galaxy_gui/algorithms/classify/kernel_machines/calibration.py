@@ -3,7 +3,8 @@
 import numpy as np
 
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Floats, Mask
+from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.data.arrays import Array, Floats, Mask
 
 _RIDGE = 1e-8
 _MOST_ROUNDS, _SETTLED, _COUPLED = 200, 1e-9, 1e-3
@@ -36,26 +37,46 @@ def logistic_curve(margins: Floats, is_second: Mask, weights: Floats) -> tuple[f
     return found[0] / spread, found[1] - found[0] * centre / spread, total
 
 
-@np.errstate(invalid="ignore")
 def coupled(chances: Floats, weights: Floats, count: int) -> Floats:
     """The classes' shares that best agree with `chances`, those of the second of each pair, indexed [row, pair]."""
     if count == 2:
         return np.hstack([1 - chances, chances])
-    first, second = np.triu_indices(count, 1)
-
-    def by_class(of_second: Floats) -> Floats:
-        sums = np.zeros((count, len(of_second)))
-        np.add.at(sums, first, (weights * (1 - of_second)).T)
-        np.add.at(sums, second, (weights * of_second).T)
-        return sums.T
-
-    observed, shares = by_class(chances), np.full((len(chances), count), 1 / count)
-    unsettled = np.arange(len(chances))
-    while len(unsettled):
-        jobs.checkpoint()
-        old = shares[unsettled]
-        expected = by_class(np.nan_to_num(old[:, second] / (old[:, first] + old[:, second]), nan=0.5))
-        new = old * observed[unsettled] / np.where(expected, expected, 1)
-        shares[unsettled] = new / new.sum(axis=1, keepdims=True)
-        unsettled = unsettled[(np.abs(new - old) > _COUPLED).any(axis=1)]
+    shares = np.full((len(chances), count), 1 / count)
+    _couple(np.array(chances, order="C"), np.array(weights), shares, jobs.stop_flag())
+    jobs.checkpoint()
     return shares
+
+
+@kernel(fastmath={"reassoc"})
+def _couple(chances: Floats, weights: Floats, shares: Floats, stop: Array) -> None:
+    count = shares.shape[1]
+    for row in range(len(shares)):
+        own, observed, expected, pair, moves = shares[row], np.zeros(count), np.empty(count), 0, True
+        for first in range(count):
+            for second in range(first + 1, count):
+                observed[first] += weights[pair] * (1 - chances[row, pair])
+                observed[second] += weights[pair] * chances[row, pair]
+                pair += 1
+        while moves and not stop[0]:
+            pair, total, moves = 0, 0.0, False
+            for label in range(count):
+                expected[label] = 0.0
+            for first in range(count):
+                later, sums, sizes, share, summed = (
+                    own[first + 1 :],
+                    expected[first + 1 :],
+                    weights[pair:],
+                    own[first],
+                    0.0,
+                )
+                for at in range(len(later)):
+                    chance = later[at] / (share + later[at]) if share + later[at] else 0.5
+                    summed += sizes[at] * (1 - chance)
+                    sums[at] += sizes[at] * chance
+                expected[first], pair = expected[first] + summed, pair + len(later)
+            for label in range(count):
+                new = own[label] * observed[label] / (expected[label] if expected[label] else 1.0)
+                moves |= abs(new - own[label]) > _COUPLED
+                own[label], total = new, total + new
+            for label in range(count):
+                own[label] /= total

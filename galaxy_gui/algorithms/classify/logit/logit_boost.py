@@ -8,10 +8,11 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.boosting import STUMP, MemberRows, Percent, Shrinkage, in_round
+from galaxy_gui.algorithms.classify.boosting import FLAGS, STUMP, SWITCHES, Booster, Percent, Seed, Shrinkage, in_round
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, error_of, measured_rows, rounds_plot
 from galaxy_gui.algorithms.classify.logit.equation import probability_steps
-from galaxy_gui.algorithms.classify.logit.rounds import RESPONSE_LIMIT, softmax, working_response
+from galaxy_gui.algorithms.classify.logit.rounds import RESPONSE_LIMIT, add_answers, advance, softmax, working_response
+from galaxy_gui.algorithms.classify.stump_boosting import logit_stumps
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats, Rows
@@ -19,24 +20,23 @@ from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr, tr_n
-from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
+from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option
+from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import (
     Resample,
-    Wrapper,
     merged_notes,
-    needs_sample,
     numeric_class_schema,
     with_numeric_class,
 )
 
 
 @dataclass(frozen=True, kw_only=True)
-class LogitBoost(Wrapper):
+class LogitBoost(Booster):
     name = "logit-boost"
     title = mark("LogitBoost")
     summary = mark("Fits a regression for each class again and again, and adds the answers up to log-odds.")
@@ -45,27 +45,21 @@ class LogitBoost(Wrapper):
         "J. Friedman, T. Hastie and R. Tibshirani (2000). Additive logistic regression: a statistical view of "
         "boosting. Annals of Statistics 28(2), 337-407."
     )
-    group = LearnerGroup.ENSEMBLES
     weka = (
         WekaName(
             "weka.classifiers.meta.LogitBoost",
             defaults={"resample": "as-weka"},
             values={
-                "-W": "learner",
-                "-I": "rounds",
+                **FLAGS,
                 "-H": "shrinkage",
                 "-Z": "response_limit",
                 "-L": lambda text: {"least_gain": max(float(text), 0.0)},
-                "-P": "percent",
-                "-S": "seed",
                 "-O": idle(int),
                 "-E": idle(int),
             },
-            switches={"-Q": {"resample": "always"}, "-use-estimated-priors": {"from_priors": True}, "-resume": {}},
+            switches={**SWITCHES, "-use-estimated-priors": {"from_priors": True}},
         ),
     )
-    capabilities = Capabilities(infinite_inputs=True)
-    spare_members = (STUMP,)
     rank = 88
 
     learner: Annotated[Learner, Option(mark("Learner"), mark("Predicts a number for each class."))] = STUMP
@@ -98,24 +92,13 @@ class LogitBoost(Wrapper):
     ] = False
     percent: Percent = 100.0
     resample: Resample = "if-needed"
-    seed: Annotated[int, Option(mark("Seed"), mark("Settles the random choices."), advanced=True)] = 1
-
-    @property
-    def resamples(self) -> bool:
-        return needs_sample(self.learner, self.resample)
-
-    @property
-    def uses_row_order(self) -> bool:
-        return True
+    seed: Seed = 1
 
     def _passed_on(self, accepted: Capabilities) -> Capabilities:
         return replace(accepted, categorical_class=accepted.numeric_class)
 
     def _member_data(self, data: Dataset) -> Dataset:
         return with_numeric_class(data, data.target)
-
-    def member_rows(self, data: Dataset) -> MemberRows:
-        return MemberRows(self._member_data(data), self.percent, self.resamples, self.seed)
 
     def responses(self, data: Dataset, shares: Floats, label: int) -> tuple[Floats, Floats]:
         """What a class's next member should predict, and the rows' weights, given their present probabilities."""
@@ -127,21 +110,17 @@ class LogitBoost(Wrapper):
         return responses, weights
 
     def _fit(self, data: Dataset) -> Model:
-        target, members = data.schema.target, self.member_rows(data)
-        counts, labels = class_weights(data), _fitted_labels(target.labels)
-        start = np.log((counts / counts.sum()).clip(np.finfo(float).tiny)) if self.from_priors else 0 * counts
-        scores, inputs, models, states = np.outer(start, np.ones(len(data))), self._member_data(data), [], []
-        shares = _probabilities(scores)
-        for number in range(self.rounds):
-            with in_round(number, self.rounds):
-                for label in range(len(labels)):
-                    states.append(members.random.state[0])
-                    models.append(members.fit(self.learner, *self.responses(data, shares, label)))
-            answers = np.array([model.scores(inputs) for model in models[-len(labels) :]])
-            scores += _round_scores(self.shrinkage * answers, len(counts))
-            before, shares = shares, _probabilities(scores)
-            if self.least_gain and abs(_likelihood(shares, data) - _likelihood(before, data)) < self.least_gain:
-                break
+        target, counts = data.schema.target, class_weights(data)
+        # Laplace's count of 1 gives a class with no rows a finite score.
+        logs = np.log((counts + 1) / (counts + 1).sum())
+        start = logs - logs.mean() if self.from_priors else 0 * counts
+        scores, labels = np.outer(start, np.ones(len(data))), _fitted_labels(target.labels)
+        if self.boosts_stumps:
+            settings = self.shrinkage, self.response_limit, self.least_gain
+            models = logit_stumps(self._member_data(data), self.rounds, data.target, scores, *settings)
+            states = [int(JavaRandom(self.seed).state[0])] * len(models)
+        else:
+            models, states = map(list, zip(*self._members(data, scores, len(labels)), strict=True))
         return LogitBoostModel(
             schema=data.schema,
             notes=merged_notes(models),
@@ -152,28 +131,34 @@ class LogitBoost(Wrapper):
             random_states=np.array(states, np.int64),
         )
 
+    def _members(self, data: Dataset, scores: Floats, width: int) -> Iterator[tuple[Model, int]]:
+        """`width` of them a round, each with the state of the generator that drew its rows."""
+        members, inputs, shares = self.member_rows(data), self._member_data(data), _probabilities(scores)
+        classes, weights, answers = (
+            np.array(data.target, np.int32),
+            np.array(data.weights),
+            np.empty((width, len(data))),
+        )
+        for number in range(self.rounds):
+            for label in range(width):
+                state = int(members.random.state[0])
+                with in_round(number * width + label, self.rounds * width):
+                    model = self.learner.fit(members.rows(*self.responses(data, shares, label)))
+                answers[label] = model.scores(inputs)
+                yield model, state
+            if advance(answers, self.shrinkage, self.least_gain, classes, weights, scores, shares):
+                return
+
 
 def _fitted_labels(labels: Sequence[str]) -> Sequence[str]:
     """Of two classes, the second's answers are the first's with the sign changed."""
     return labels[:1] if len(labels) == 2 else labels
 
 
-def _round_scores(answers: Floats, classes: int) -> Floats:
-    """What a round's answers, indexed [member, row], add to the scores, indexed [class, row]."""
-    if classes == 2:
-        answers = np.vstack([answers, -answers])
-    return np.asarray((answers - answers.sum(axis=0) / classes) * (classes - 1) / classes)
-
-
 def _probabilities(scores: Floats) -> Floats:
     shares = np.empty(scores.shape)
     softmax(scores, shares)
     return shares
-
-
-def _likelihood(shares: Floats, data: Dataset) -> float:
-    own = shares[data.target, np.arange(len(data))]
-    return float(np.average(np.log(own.clip(np.finfo(float).tiny)), weights=data.weights))
 
 
 @stored("logit-boost")
@@ -203,8 +188,8 @@ class LogitBoostModel(EnsembleModel):
         """The scores at the start and after each round."""
         yield (scores := np.outer(self.start, np.ones(votes.shape[1])))
         for first in range(0, len(votes), self._width):
-            added = _round_scores(self.learner.shrinkage * votes[first : first + self._width], len(self.start))
-            yield (scores := scores + added)
+            add_answers(votes[first : first + self._width], self.learner.shrinkage, scores := scores.copy())
+            yield scores
 
     def _scores_after(self, votes: Floats, rounds: int) -> Floats:
         return next(islice(self._running(votes), rounds, None))

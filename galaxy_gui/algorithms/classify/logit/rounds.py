@@ -11,6 +11,7 @@ from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats
 
 RESPONSE_LIMIT = 3.0
+_TINY = float(np.finfo(float).tiny)
 # What `boost_lines` measures before the first round and after each.
 ERROR_RATE, ABSOLUTE_ERROR, LOG_LOSS = range(3)
 
@@ -37,18 +38,54 @@ def working_response(
     shares: Floats, classes: Codes, given: Floats, label: int, limit: float, responses: Floats, weights: Floats
 ) -> bool:
     """Fill in what a class's next regression should predict, and the rows' weights. False if none has weight left."""
+    own = shares[label]
+    for row in range(len(classes)):
+        share, is_own = own[row], classes[row] == label
+        size = 1 / (share if is_own else 1 - share)
+        response = responses[row] = (size if size < limit else limit) * (1.0 if is_own else -1.0)
+        weights[row] = given[row] * (((1.0 if is_own else 0.0) - share) / response)
     before = after = 0.0
     for row in range(len(classes)):
-        share, is_own = shares[label, row], classes[row] == label
-        responses[row] = min(1 / share, limit) if is_own else max(-1 / (1 - share), -limit)
-        weights[row] = given[row] * ((is_own - share) / responses[row])
-        before += given[row]
-        after += weights[row]
+        before, after = before + given[row], after + weights[row]
     if not before / after < np.inf:
         return False
+    factor = before / after
     for row in range(len(classes)):
-        weights[row] *= before / after
+        weights[row] *= factor
     return True
+
+
+@kernel
+def add_answers(answers: Floats, shrinkage: float, scores: Floats) -> None:
+    """Add a round's answers, indexed [member, row], to the scores. Of two classes, only the first has a member."""
+    count, rows = scores.shape
+    means = np.zeros(rows)
+    for label in range(0 if count == 2 else count):
+        for row in range(rows):
+            means[row] += shrinkage * answers[label, row]
+    for label in range(count):
+        own, factor = (answers[0], -shrinkage) if label == len(answers) else (answers[label], shrinkage)
+        for row in range(rows):
+            scores[label, row] += (factor * own[row] - means[row] / count) * (count - 1) / count
+
+
+@kernel
+def advance(
+    answers: Floats, shrinkage: float, least_gain: float, classes: Codes, given: Floats, scores: Floats, shares: Floats
+) -> bool:
+    """Bring scores and shares past a round. True if it changed the mean log-likelihood by less than `least_gain`."""
+    before = _likelihood(shares, classes, given) if least_gain else 0.0
+    add_answers(answers, shrinkage, scores)
+    softmax(scores, shares)
+    return least_gain > 0 and abs(_likelihood(shares, classes, given) - before) < least_gain
+
+
+@kernel
+def _likelihood(shares: Floats, classes: Codes, given: Floats) -> float:
+    summed = total = 0.0
+    for row in range(len(classes)):
+        summed, total = summed + given[row] * math.log(max(shares[classes[row], row], _TINY)), total + given[row]
+    return summed / total
 
 
 @kernel(fastmath={"contract", "reassoc"})

@@ -16,6 +16,7 @@ from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.data.cells import short_number
+from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.data.sparse import matrix_of
 from galaxy_gui.core.dataset import Dataset
@@ -84,17 +85,26 @@ class MultinomialBayes(Learner):
 
 def _count_matrices(data: Dataset) -> Iterator[tuple[Rows, Any]]:
     """Places among the inputs, with their counts by [row, input]. Sparse columns stay so. A missing count is 0."""
-    inputs = data.schema.numeric_inputs
-    listed = np.flatnonzero(data.is_sparse[inputs])
-    listed = listed[np.array([column.fill == 0 for column in data.sparse_columns(inputs[listed])], bool)]
+    inputs, fold = data.schema.numeric_inputs, FoldCache.of(data)
+    listed, matrix = fold.get(_sparse_counts)
     if len(listed):
         jobs.checkpoint()
-        matrix = matrix_of(data.sparse_columns(inputs[listed]))
-        matrix.data = _as_counts(matrix.data)
-        yield listed, matrix
+        yield listed, matrix[fold.rows]
     for places in column_blocks(np.delete(np.arange(len(inputs)), listed), len(data)):
         jobs.checkpoint()
         yield places, _as_counts(data.block(inputs[places])).T
+
+
+def _sparse_counts(data: Dataset) -> tuple[Rows, Any]:
+    """Those of the sparse inputs as one matrix, from which a fold takes its rows at once."""
+    inputs = data.schema.numeric_inputs
+    listed = np.flatnonzero(data.is_sparse[inputs])
+    listed = listed[np.array([column.fill == 0 for column in data.sparse_columns(inputs[listed])], bool)]
+    if not len(listed):
+        return listed, None
+    matrix = matrix_of(data.sparse_columns(inputs[listed])).tocsr()
+    matrix.data = _as_counts(matrix.data)
+    return listed, matrix
 
 
 def _as_counts(values: Floats) -> Floats:

@@ -1,22 +1,23 @@
 """A tree of one test."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.trees.ensemble import OneTreeModel
-from galaxy_gui.algorithms.classify.trees.impurity.stumps import StumpGrower
+from galaxy_gui.algorithms.classify.trees.impurity.stumps import StumpGrower, grow
 from galaxy_gui.algorithms.classify.trees.kernels.layout import THIRD_BRANCH
 from galaxy_gui.algorithms.classify.trees.tree import without_noise
+from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
+from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView
 
@@ -33,18 +34,21 @@ class DecisionStump(Learner):
     capabilities = Capabilities(numeric_class=True)
     rank = 34
 
+    @property
+    def uses_row_order(self) -> bool:
+        return True
+
     def _fit(self, data: Dataset) -> Model:
-        return self.fitter(data)(data.target, data.weights)
+        grower, given = StumpGrower(data), np.array([data.target, data.weights, data.weights], np.float64)
+        grow(*grower.arrays, 0, *given, jobs.stop_flag())
+        jobs.checkpoint()
+        return self.models(data.schema, grower, 1)[0]
 
-    def fitter(self, data: Dataset) -> Callable[[Array, Floats], Model]:
-        """What fits stumps to these rows, given their classes and weights. Only a numeric class may be changed."""
-        grower = StumpGrower(data)
-
-        def fit(targets: Array, weights: Floats) -> Model:
-            tree, gains = grower.grow(targets, weights)
-            return StumpModel(schema=data.schema, title=self.title, trees=tree, gains=gains)
-
-        return fit
+    def models(self, schema: Schema, grower: StumpGrower, count: int) -> list[Model]:
+        """Of the first so many stumps that were grown."""
+        return [
+            StumpModel(schema=schema, title=self.title, trees=tree, gains=gains) for tree, gains in grower.stumps(count)
+        ]
 
 
 @stored("stump")
