@@ -48,8 +48,8 @@ class Predictions:
     def pooled(parts: Sequence["Predictions"]) -> "Predictions":
         """The answers of several single tests, one after another, each as a fold."""
         joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in (*_PER_ROW, "priors")}
-        folds = np.repeat(np.arange(len(parts), dtype=np.int32), list(map(len, parts)))
-        return Predictions(target=parts[0].target, **joined | {"folds": folds})
+        joined["folds"] = np.repeat(np.arange(len(parts), dtype=np.int32), list(map(len, parts)))
+        return Predictions(target=parts[0].target, **joined)
 
     def confusion(self) -> Confusion:
         """Of rows that all have a class."""
