@@ -8,7 +8,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify import showing
 from galaxy_gui.algorithms.classify.shapley.exact import Scale
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
-from galaxy_gui.core.data.cells import cell_text, short_cell_text
+from galaxy_gui.core.data.cells import readable_number, short_cell_text
 from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Attribute, Kind
@@ -17,7 +17,7 @@ from galaxy_gui.core.wording import label_test, sentences
 
 _MOST_BARS, _MOST_LANES, _MOST_LABELS = 8, 12, 15
 _LONGEST_VALUE = 40
-_SWARM_BINS = 80
+_SWARM_BINS, _MOST_SHADED_LABELS = 80, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,12 @@ def answer_title(target: Attribute, code: int) -> str:
     return tr("Probability of {label}", label=label_test(target.name, target.labels[code]))
 
 
-def rounded_text(value: float, size: float, sign: str = "") -> str:
+def answer_text(attribute: Attribute, value: float) -> str:
+    is_number = attribute.kind is Kind.NUMERIC and not np.isnan(value)
+    return readable_number(value) if is_number else short_cell_text(attribute, value)
+
+
+def _rounded_text(value: float, size: float, sign: str = "") -> str:
     """With the decimals that give three figures of a number of this size."""
     if not 1e-6 < size < 1e12:
         return f"{value:{sign}.3g}"
@@ -72,7 +77,7 @@ def rounded_text(value: float, size: float, sign: str = "") -> str:
 
 
 def _value_name(attribute: Attribute, value: float) -> str:
-    text = short_cell_text(attribute, value) if attribute.kind is Kind.NUMERIC else cell_text(attribute, value)
+    text = answer_text(attribute, value)
     return label_test(attribute.name, text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…")
 
 
@@ -91,9 +96,9 @@ def row_views(reasons: Reasons, title: str, remark: str) -> tuple[View, ...]:
 
     def total(value: float) -> str:
         has_odds = reasons.scale is Scale.LOG_ODDS and len(reasons.target.labels) == 2
-        return rounded_text(value, size) + (f"  (p = {expit(value):.3f})" if has_odds else "")
+        return _rounded_text(value, size) + (f"  (p = {expit(value):.3f})" if has_odds else "")
 
-    texts = (total(reasons.base), *(rounded_text(change, size, "+") for change in changes), total(answer))
+    texts = (total(reasons.base), *(_rounded_text(change, size, "+") for change in changes), total(answer))
     caption, first, last = sentences(remark, reasons.method), tr("Average row"), tr("This row")
     plot = PlotView(
         key="waterfall",
@@ -166,7 +171,8 @@ def _effect_axis(reasons: Reasons) -> Axis:
 def _shaded(attribute: Attribute, values: Array, shares: Floats) -> tuple[str, Floats]:
     """A lane's name and shades: a value's rank from 0 to 1, or whether the row has the label of most effect."""
     known = ~is_missing(values)
-    if attribute.kind is Kind.TEXT or not known.any():
+    has_many = attribute.kind is Kind.NOMINAL and len(attribute.labels) > _MOST_SHADED_LABELS
+    if has_many or attribute.kind is Kind.TEXT or not known.any():
         return attribute.name, np.full(len(values), np.nan)
     if attribute.kind is Kind.NOMINAL:
         totals = np.bincount(values[known], shares[known])

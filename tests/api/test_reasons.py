@@ -71,7 +71,7 @@ def test_a_cross_validated_row_is_explained_by_the_model_that_answered_it(monkey
     monkeypatch.setattr(run, "_MOST_REFITTED_CELLS", 0)
     views = result.rows().explain(7)
     assert answer_of(views) == pytest.approx(whole)
-    assert "fitted on all rows" in views[0].caption and f"{tested:.4f}".rstrip("0") in views[0].caption
+    assert "fitted on all rows" in views[0].caption and f"{tested:.4f}"[:5] in views[0].caption
 
 
 @pytest.mark.parametrize("test", ["split:50", "train", frame(20, seed=1)], ids=["split", "train", "file"])
@@ -93,6 +93,13 @@ def test_a_model_file_holds_no_real_row_nor_text(tmp_path):
         replace(model, background=model.background + 9)
 
 
+def test_the_background_keeps_attributes_together():
+    x = np.random.default_rng(0).normal(size=2000)
+    table = pd.DataFrame({"a": x, "b": x, "y": x * x})
+    model = gx.train(table, "knn", filters='formula into=a expression="a * b"')
+    assert gx.reasons(model, table[:1]).base[0] == pytest.approx(1, abs=0.15)
+
+
 def test_a_model_without_a_background_compares_the_rows_with_each_other():
     table = frame(40)
     model = replace(gx.train(table, "knn"), background=None)
@@ -100,6 +107,16 @@ def test_a_model_without_a_background_compares_the_rows_with_each_other():
     assert "these rows" in found.attrs["method"] and found.b.abs().max() > 0
     with pytest.raises(gx.DataError, match="several rows"):
         gx.reasons(model, table[:1])
+
+
+def test_a_text_is_explained_by_its_words():
+    table = pd.DataFrame({"text": [f"we {word} number {n} now" for n in range(30) for word in ("win", "meet")]})
+    data = gx.apply_filters(
+        gx.load(table.assign(y=["spam", "ham"] * 30), target="y"), "set-type attributes=text type=text"
+    )
+    result = gx.evaluate(data, "filtered steps=(word-counts) learner=multinomial-bayes", test="train")
+    assert {"text:win = 1", "text:meet = 0"} == set(result.view("reasons:1").y.labels[1:3])
+    assert list(gx.reasons(result)) == ["base", "text"]
 
 
 def test_partial_dependence_is_the_mean_answer_with_the_value_put_in():
@@ -138,7 +155,18 @@ def test_the_command_explains_a_saved_model(tmp_path):
     table = frame(30)
     table.to_csv(tmp_path / "rows.csv", index=False)
     (model := gx.train(tmp_path / "rows.csv", "knn k=3")).save(tmp_path / "m.gxmodel")
-    words = "explain m.gxmodel rows.csv --row 2 --json --out reasons.csv --chart reasons:2=row.svg".split()
+    words = [
+        "explain",
+        "m.gxmodel",
+        "rows.csv",
+        "--row",
+        "2",
+        "--json",
+        "--out",
+        "reasons.csv",
+        "--chart",
+        "reasons:2=row.svg",
+    ]
     printed = subprocess.check_output([sys.executable, "-m", "galaxy_gui", *words], cwd=tmp_path)
     wanted = gx.reasons(model, tmp_path / "rows.csv")
     np.testing.assert_allclose(pd.read_csv(tmp_path / "reasons.csv"), wanted)

@@ -7,7 +7,6 @@ from galaxy_gui.api.explaining.explainer import Explainer
 from galaxy_gui.api.studies.study import Study
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Array
-from galaxy_gui.core.data.cells import short_cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
@@ -15,7 +14,7 @@ from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.schema import Attribute, Kind
 from galaxy_gui.core.views import Axis, Column, Line, PlotView, TableView
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.reports.reasons import answer_title, commonest_labels
+from galaxy_gui.reports.reasons import answer_text, answer_title, commonest_labels
 
 _MOST_ROWS, _MOST_CURVES, _MOST_VALUES = 500, 80, 30
 
@@ -35,11 +34,14 @@ def dependence(explainer: Explainer, all_rows: Dataset, name: str, code: int) ->
         with jobs.stage(place / len(grid), (place + 1) / len(grid)):
             changed = unnumbered(rows.with_values([(position, np.full(len(rows), value))]))
             curves[:, place] = answers_of(explainer.model, changed, code)
+    if attribute.kind is Kind.NOMINAL:
+        rising = np.argsort(curves.mean(axis=0), kind="stable")
+        grid, curves = grid[rising], curves[:, rising]
     means, measure = (
         np.average(curves, axis=0, weights=rows.weights if rows.weights.any() else None),
         answer_title(explainer.target, code),
     )
-    texts = [short_cell_text(attribute, value) for value in grid]
+    texts = [answer_text(attribute, value) for value in grid]
     x = np.arange(len(grid), dtype=float) if attribute.is_coded else grid
     drawn = np.pad(curves[some_rows(len(rows), _MOST_CURVES)], ((0, 0), (0, 1)), constant_values=np.nan)
     caption = sentences(

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.shapley.background import BACKGROUND_ROWS, made_up_rows
 from galaxy_gui.algorithms.classify.shapley.exact import Formula, Scale, formula_of
-from galaxy_gui.algorithms.classify.shapley.sampled import BACKGROUND_ROWS, answers_of, made_up_rows, sampled_shares
+from galaxy_gui.algorithms.classify.shapley.sampled import answers_of, sampled_shares
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats
-from galaxy_gui.core.data.cells import short_cell_text
 from galaxy_gui.core.dataset import MISSING_CODE, Dataset
 from galaxy_gui.core.errors import DataError, suggestion
 from galaxy_gui.core.i18n import tr
@@ -24,14 +24,14 @@ from galaxy_gui.core.steps.preparation import Preparation, replayed
 from galaxy_gui.core.views import View
 from galaxy_gui.core.wording import label_test
 from galaxy_gui.evaluation.testing import checked_scores
-from galaxy_gui.reports.reasons import Reasons, row_views
+from galaxy_gui.reports.reasons import Reasons, answer_text, row_views
 
 # A model file keeps background rows for no more attributes than this.
 _WIDEST_BACKGROUND = 1000
 # A summary takes at most this many rows, and fewer if they would pass too many nodes of trees.
 _MOST_ROWS, _FEWEST_ROWS, _MOST_VISITS = 1000, 20, 10**8
 # In a summary of sampled reasons, each batch of rows is mixed with its own few background rows.
-_SAMPLED_ROWS, _BATCH, _BATCH_BACKGROUND = 200, 10, 10
+_SAMPLED_ROWS, _SAMPLED_CELLS, _BATCH, _BATCH_BACKGROUND = 200, 10**5, 10, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,17 +105,18 @@ class Explainer:
 
     def _method(self) -> str:
         if self.formula is None and self.trained.background is None:
-            return tr("Shapley values, estimated against {count} mixtures of these rows.", count=BACKGROUND_ROWS)
+            return tr("Shapley values, estimated against these rows.")
         if self.formula is None:
-            return tr("Shapley values, estimated against {count} mixtures of training rows.", count=BACKGROUND_ROWS)
+            return tr("Shapley values, estimated by sampling.")
         if self.formula.scale is Scale.FROM_LOGARITHM:
-            return tr("Shapley values of the logarithm, stretched to the original units.")
+            return tr("Shapley values of the logarithm, stretched to these units.")
         return tr("Exact Shapley values.")
 
     def sample(self, rows: Dataset) -> Dataset:
         """As many of the rows as a summary has time for."""
         if self.formula is None:
-            return rows.take(some_rows(len(rows), _SAMPLED_ROWS))
+            most = int(np.clip(_SAMPLED_CELLS // (len(self.names) + 1), _FEWEST_ROWS, _SAMPLED_ROWS))
+            return rows.take(some_rows(len(rows), most))
         return rows.take(
             some_rows(len(rows), int(np.clip(_MOST_VISITS // (self.formula.nodes + 1), _FEWEST_ROWS, _MOST_ROWS)))
         )
@@ -138,7 +139,7 @@ class Explainer:
         """The waterfall and its table: for this class; or else the second of two, or of more the one answered."""
         scores, target = checked_scores(self.model, row), self.target
         answer = self.model.decide(scores)[0]
-        said = label_test(target.name, short_cell_text(target, answer))
+        said = label_test(target.name, answer_text(target, answer))
         if number is None:
             title = tr("Waterfall: why the model answers {answer}", answer=said)
         else:

@@ -12,7 +12,7 @@ from galaxy_gui.api.explaining.table import ExplainedRows
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats
-from galaxy_gui.core.data.cells import short_cell_text, short_number
+from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.data.matching import missing_column, row_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
@@ -21,6 +21,7 @@ from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.steps.pipeline import with_steps
 from galaxy_gui.core.steps.preparation import replayed
 from galaxy_gui.core.views import View
+from galaxy_gui.reports.reasons import answer_text
 
 if TYPE_CHECKING:
     from galaxy_gui.api.evaluation import Evaluation
@@ -87,9 +88,9 @@ class ExplainedRun:
             return self.whole.row_views(place, number)
         fold = self._fold(int(result.predictions.folds[place]))
         if fold is not None and _is_close(fold.scores(place), result.predictions.scores[place]):
-            return fold.row_views(place, number, tr("By the model that was tested on this row, and never saw it."))
+            return fold.row_views(place, number, tr("By the fold's model, which never saw the row."))
         target, scores = result.predictions.target, result.predictions.scores[place]
-        answer = short_cell_text(target, predicted := result.predictions.predicted[place])
+        answer = answer_text(target, predicted := result.predictions.predicted[place])
         remark = tr(
             "By the model fitted on all rows, this one among them. The table's answer, {answer}, is by one that never "
             "saw the row.",
@@ -132,4 +133,7 @@ class ExplainedRun:
             )
             if _is_close(explainer.model.scores(own), result.model.model.scores(prepared)):
                 return explainer.row_views(own, self.whole.label, remark=remark)
-        return self.whole.explainer(after_steps=True).row_views(prepared, self.whole.label, remark=remark)
+        if explainer.after_steps and not self.whole.reads_text:
+            return explainer.row_views(prepared, self.whole.label, remark=remark)
+        explainer = self.whole.explainer(after_steps=True)
+        return explainer.row_views(self.whole.after_all_steps(prepared), self.whole.label, remark=remark)

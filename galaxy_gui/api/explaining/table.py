@@ -16,6 +16,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.steps.pipeline import ModelAfterSteps
 from galaxy_gui.core.steps.preparation import needed_by, replayed
 from galaxy_gui.core.views import Choice, Page, View
 from galaxy_gui.reports.reasons import Reasons, attribute_view, summary_views
@@ -49,11 +50,22 @@ class ExplainedRows:
 
     @cached_property
     def _after_steps(self) -> Explainer:
-        return Explainer(self.trained, self.prepare(), after_steps=True)
+        return Explainer(self._unwrapped, self.after_all_steps(self.prepare()), after_steps=True)
+
+    @cached_property
+    def _unwrapped(self) -> TrainedModel:
+        """The same model, with the steps that are inside its learner among its own."""
+        trained = self.trained
+        while isinstance(model := trained.model, ModelAfterSteps):
+            trained = replace(trained, transforms=trained.transforms + model.transforms, model=model.inner)
+        return trained
+
+    def after_all_steps(self, prepared: Dataset) -> Dataset:
+        return replayed(self._unwrapped.transforms[len(self.trained.transforms) :], prepared)
 
     @cached_property
     def _before_steps(self) -> Explainer:
-        return self._after_steps if self.own is None else Explainer(self.trained, self.own())
+        return Explainer(self.trained, self.own()) if self.own else Explainer(self.trained, self.prepare(), True)
 
     def explainer(self, after_steps: bool = False) -> Explainer:
         """Its `known_rows` are the table's."""
@@ -86,7 +98,7 @@ class ExplainedRows:
         return self._summaries[key], sample_remark(len(self._summaries[key].rows), len(rows))
 
     def dependence(self, name: str) -> Study:
-        explainer = self.explainer(name not in self.trained.source and name in self.trained.model.schema)
+        explainer = self.explainer(name not in self.trained.source and name in self._unwrapped.model.schema)
         return dependence(explainer, explainer.known_rows, name, explainer.code_of(self.label))
 
     def view(self, key: str) -> View:
@@ -116,10 +128,12 @@ class ExplainedRows:
 
     def page(self) -> Page:
         """Over all attributes, or for one. It is made without touching the rows."""
-        model, source = self.trained.model, self.trained.source
-        labels, after_steps = model.schema.target.labels, self.own is None or self.reads_text
-        needed = model.needs() if after_steps else needed_by(self.trained.transforms, model.needs())
-        names = [name for name in (model.schema if after_steps else source).names if name in needed][:_MOST_LISTED]
+        after_steps = self.reads_text
+        model = (self._unwrapped if after_steps else self.trained).model
+        schema, needed, labels = model.schema, model.needs(), model.schema.target.labels
+        if self.own and not after_steps:
+            schema, needed = self.trained.source, needed_by(self.trained.transforms, needed)
+        names = [name for name in schema.names if name in needed][:_MOST_LISTED]
 
         def build(attribute: int, label: int = 0) -> tuple[View, ...]:
             explainer = self.explainer(after_steps)

@@ -15,7 +15,7 @@ from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.parts import column, discard
 from galaxy_gui.gui.widgets.tab_bar import set_tabs, tab_bar
 
-_DRAWER_SHARE, _CHART_SHARE = 0.42, 0.72
+_DRAWER_SHARE, _CHART_SHARE = 0.42, 0.74
 
 
 @dataclass(frozen=True)

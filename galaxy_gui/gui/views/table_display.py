@@ -37,6 +37,8 @@ class TableDisplay(Display):
         advice = shown.search_hint if self._explain is None else tr("Click a row to see the reasons for its answer.")
         hint = [label(advice, "muted", wrap=True)] if advice else []
         self.setLayout(column(self.table, *hint))
+        if self._explain is not None:
+            self.table.picked.connect(hint[0].hide)
 
     def controls(self) -> QWidget | None:
         shown = self.table.view

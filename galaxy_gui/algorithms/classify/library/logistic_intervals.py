@@ -81,6 +81,11 @@ class Intervals:
 
         columns = (
             Column(tr("Term"), [*(term.name for term in terms), tr("(intercept)")] * len(labels), is_text=True),
+            Column(
+                tr("Against"),
+                [*(tr("1 less") if term.reference is None else term.reference for term in terms), ""] * len(labels),
+                is_text=True,
+            ),
             *([Column(tr("Class"), np.repeat(labels, size).tolist(), is_text=True)] if len(labels) > 1 else []),
             *map(ratios, (tr("Odds ratio"), low, high), odds),
             Column(
@@ -116,7 +121,9 @@ class Intervals:
         return PlotView(
             key="odds-intervals",
             title=tr("Odds ratios with 95% intervals"),
-            caption=sentences(cut, self._caption()),
+            caption=sentences(
+                cut, tr("From a fit without a ridge. The table of intervals has each label's reference.")
+            ),
             x=Axis(
                 tr("Odds of “{label}” against “{reference}”", label=labels[0], reference=reference), logarithmic=True
             ),

@@ -18,6 +18,7 @@ from galaxy_gui.algorithms.classify.linear.simple import SimpleLinearModel
 from galaxy_gui.algorithms.classify.log_class import LogClassModel
 from galaxy_gui.algorithms.classify.min_cost import MinCostModel
 from galaxy_gui.algorithms.classify.shapley.trees import tree_shap
+from galaxy_gui.algorithms.classify.trees.by_hand.model import HandTreeModel
 from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees, Forest
 from galaxy_gui.algorithms.classify.trees.model import TreeModel
 from galaxy_gui.algorithms.classify.trees.tree import Tree
@@ -66,6 +67,8 @@ def formula_of(model: Model, players: Mapping[str, int], count: int) -> Formula 
             return _of_ensemble(model, players, count)
         case TreeModel():
             return _of_forest(model.tree, model.prior, places, count)
+        case HandTreeModel() if model.regions.schema == model.schema:
+            return _of_forest(model.tree, 0.0, places, count)
         case Forest():
             return _of_forest(model.trees, 0.0, places, count)
         case BoostedTrees():

@@ -1,38 +1,21 @@
 """Shapley values of any model, from its answers for rows that mix the row's values with those of background rows."""
 
-from collections.abc import Sequence
 from math import comb
 
 import numpy as np
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats, Mask, Rows
-from galaxy_gui.core.dataset import Dataset, is_missing
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Model
 from galaxy_gui.core.runtime.parallel import blocks
-from galaxy_gui.core.sampling.subsets import some_rows
 
-BACKGROUND_ROWS = 50
 MAX_SAMPLED = 2000
 # Up to this many attributes, trying every subset of them is about as quick as sampling.
 _MOST_ENUMERATED = 6
-_PROBED_ROWS, _BLOCK_CELLS = 1000, 2**22
-
-
-def made_up_rows(data: Dataset, names: Sequence[str]) -> Floats:
-    """Background rows, indexed [row, attribute], with values in the named columns only.
-
-    Each column has evenly spaced quantiles of its own values in a random order. So no real row is kept in a model file.
-    """
-    probed, random = data.take(some_rows(len(data), _PROBED_ROWS)), np.random.default_rng(0)
-    ranks = ((np.arange(BACKGROUND_ROWS) + 0.5) * len(probed) / BACKGROUND_ROWS).astype(np.int64)
-    cells = np.full((BACKGROUND_ROWS, len(data.schema)), np.nan)
-    for name in names:
-        values = random.permutation(np.sort(probed.column(name))[ranks])
-        cells[:, data.schema.index(name)] = np.where(is_missing(values), np.nan, values)
-    return cells
+_BLOCK_CELLS = 2**22
 
 
 def answers_of(model: Model, rows: Dataset, code: int) -> Floats:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from galaxy_gui.charts.csv_table import Block
+from galaxy_gui.charts.greys import hatch
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.plots.axes import Axes
 from galaxy_gui.charts.plots.marks import MARKS, Marks, named_value
@@ -59,12 +60,13 @@ class WaterfallMarks(Marks):
             painter.setPen(NO_PEN)
             painter.setBrush(colour)
             if is_bar:
-                painter.drawRect(QRectF(left, y - half, max(right - left, 1), 2 * half))
+                painter.drawRect(box := QRectF(left, y - half, max(right - left, 1), 2 * half))
+                hatch(painter, [box & axes.area], layer_colour(rise_or_fall, theme))
             else:
                 painter.drawEllipse(QPointF(left, y), 4, 4)
-            if abs(lanes[1] - lanes[0]) < TINY.size:
+            if abs(lanes[1] - lanes[0]) < 0.8 * TINY.size:
                 continue
-            if TINY.width(text) + 8 <= right - left:
+            if TINY.width(text) + 8 <= right - left and 2 * half > TINY.size:
                 TINY.draw(painter, (left + right) / 2, y, text, text_on(colour), CENTRE)
             elif right + _GAP + TINY.width(text) <= axes.area.right():
                 TINY.draw(painter, right + _GAP, y, text, theme.text)
