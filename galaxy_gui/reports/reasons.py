@@ -73,7 +73,7 @@ def _rounded_text(value: float, size: float, sign: str = "") -> str:
     """With the decimals that give three figures of a number of this size."""
     if not 1e-6 < size < 1e12:
         return f"{value:{sign}.3g}"
-    return f"{value:{sign}.{max(2 - int(np.floor(np.log10(size))), 0)}f}"
+    return f"{value:{sign}z.{max(2 - int(np.floor(np.log10(size))), 0)}f}"
 
 
 def _value_name(attribute: Attribute, value: float) -> str:

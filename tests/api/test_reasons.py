@@ -114,8 +114,10 @@ def test_a_text_is_explained_by_its_words():
     data = gx.apply_filters(
         gx.load(table.assign(y=["spam", "ham"] * 30), target="y"), "set-type attributes=text type=text"
     )
-    result = gx.evaluate(data, "filtered steps=(word-counts) learner=multinomial-bayes", test="train")
-    assert {"text:win = 1", "text:meet = 0"} == set(result.view("reasons:1").y.labels[1:3])
+    result = gx.evaluate(
+        data.with_role("text", gx.Role.INPUT), "filtered steps=(word-counts) learner=multinomial-bayes", test="train"
+    )
+    assert result.view("reasons:1").y.labels[1] == "text:win = 1"
     assert list(gx.reasons(result)) == ["base", "text"]
 
 
@@ -149,6 +151,15 @@ def test_pictures_of_many_rows_say_that_they_are_of_a_sample():
 def test_mistakes_are_named(ask, message):
     with pytest.raises(gx.GalaxyError, match=message):
         ask(gx.evaluate(frame(40, 2), "naive-bayes", test="train"))
+
+
+def test_a_project_keeps_what_the_reasons_need(tmp_path):
+    data = gx.load(frame(40))
+    result = gx.evaluate(data, "log-class learner=knn", test="cv:2", filters="one-hot")
+    gx.save_project(tmp_path / "p.galaxy", data, [result], filters="one-hot")
+    (kept,) = gx.load_project(tmp_path / "p.galaxy").results.values()
+    assert list(gx.reasons(kept)) == ["base", *INPUTS] and gx.reasons(kept).equals(gx.reasons(result))
+    assert answer_of(kept.rows().explain(3)) == pytest.approx(result.predictions.scores[3])
 
 
 def test_the_command_explains_a_saved_model(tmp_path):

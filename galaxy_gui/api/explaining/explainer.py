@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from galaxy_gui.algorithms.classify.shapley.background import BACKGROUND_ROWS, made_up_rows
-from galaxy_gui.algorithms.classify.shapley.exact import Formula, Scale, formula_of
+from galaxy_gui.algorithms.classify.shapley.exact import Formula, Players, Scale, formula_of
 from galaxy_gui.algorithms.classify.shapley.sampled import answers_of, sampled_shares
 from galaxy_gui.api.trained import TrainedModel
 from galaxy_gui.core import jobs
@@ -64,7 +64,7 @@ class Explainer:
     @cached_property
     def formula(self) -> Formula | None:
         players = {name: place for place, name in enumerate(self.names)}
-        return formula_of(self.model, players, len(players)) if players else None
+        return formula_of(self.model, Players(players, len(players))) if players else None
 
     def made_up_rows(self) -> Floats:
         """Texts and names are never copied, so they count as missing."""
@@ -118,7 +118,7 @@ class Explainer:
             most = int(np.clip(_SAMPLED_CELLS // (len(self.names) + 1), _FEWEST_ROWS, _SAMPLED_ROWS))
             return rows.take(some_rows(len(rows), most))
         return rows.take(
-            some_rows(len(rows), int(np.clip(_MOST_VISITS // (self.formula.nodes + 1), _FEWEST_ROWS, _MOST_ROWS)))
+            some_rows(len(rows), int(np.clip(_MOST_VISITS // (self.formula.nodes() + 1), _FEWEST_ROWS, _MOST_ROWS)))
         )
 
     def rough_reasons(self, rows: Dataset, code: int) -> Reasons:

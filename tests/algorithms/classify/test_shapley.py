@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.classify.shapley.exact import formula_of
+from galaxy_gui.algorithms.classify.shapley.exact import Players, formula_of
 from galaxy_gui.algorithms.classify.shapley.sampled import sampled_shares
 
 
@@ -33,7 +33,7 @@ def by_definition(worth, count):
 
 def shares_of(model, data, code=0):
     names = [data.schema.names[index] for index in data.schema.inputs]
-    return formula_of(model, {name: place for place, name in enumerate(names)}, len(names)).shares(data, code)
+    return formula_of(model, Players({name: place for place, name in enumerate(names)}, len(names))).shares(data, code)
 
 
 def expected_answer(tree, values, row, given, node):

@@ -50,7 +50,7 @@ class Intervals:
         }
 
     def _caption(self) -> str:
-        terms, is_unsettled = self.equation.terms, np.isnan(self.inference.estimates).any(axis=1)
+        terms, is_unsettled = self.equation.terms, np.isnan(self.inference.estimates.sum(axis=1))
         names = list(
             dict.fromkeys(term.attribute for term, own in zip(terms, is_unsettled, strict=False) if own and term.step)
         )

@@ -180,7 +180,7 @@ def _solution(path: PenaltyPath, slopes: Floats, intercepts: Floats) -> Solution
         errors=np.full(slopes.shape, np.nan),
         intercept_errors=undefined,
         deviations=path.deviations,
-        used=slopes.any(axis=1),
+        used=slopes[:, 0] != 0,
         entangled=np.zeros(len(slopes), bool),
         squared_errors=undefined,
         total_squares=undefined,
@@ -208,7 +208,7 @@ class PenalisedModel(WrappingModel):
     @property
     def _is_kept(self) -> Array:
         slopes = self.inner.weights if isinstance(self.inner, LogisticModel) else self.inner.solution.slopes
-        return slopes.any(axis=1)
+        return np.asarray(slopes.any(axis=1))
 
     def _dropped(self) -> list[str]:
         """The attributes that have no term left."""

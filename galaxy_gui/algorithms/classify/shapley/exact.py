@@ -22,11 +22,13 @@ from galaxy_gui.algorithms.classify.trees.by_hand.model import HandTreeModel
 from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees, Forest
 from galaxy_gui.algorithms.classify.trees.model import TreeModel
 from galaxy_gui.algorithms.classify.trees.tree import Tree
+from galaxy_gui.algorithms.classify.vote import WeightedModel
 from galaxy_gui.algorithms.encoding import Encoding
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats, Rows, ratio
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.learner import Model
+from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.steps.pipeline import ModelAfterSteps
 from galaxy_gui.core.steps.preparation import needed_by
 from galaxy_gui.core.wrapping import WrappingModel
@@ -49,53 +51,66 @@ class Scale(Enum):
 
 
 @dataclass(frozen=True)
+class Players:
+    """What the answer is shared among: for each column that a model needs, a place among `count`."""
+
+    by_name: Mapping[str, int]
+    count: int
+
+    def places(self, schema: Schema) -> Rows:
+        return np.array([self.by_name.get(name, 0) for name in schema.names])
+
+
+@dataclass(frozen=True)
 class Formula:
     """`shares` takes rows and a class's code. `nodes` counts those of trees, which its time goes by."""
 
     shares: Callable[[Dataset, int], Shares]
     scale: Scale = Scale.ANSWER
-    nodes: int = 0
+    nodes: Callable[[], int] = int
 
 
-def formula_of(model: Model, players: Mapping[str, int], count: int) -> Formula | None:
-    """`players` gives each column that the model needs a place among `count`."""
-    places = np.array([players.get(name, 0) for name in model.schema.names])
+def formula_of(model: Model, players: Players) -> Formula | None:
+    """None if it has none. Every training asks, so no work is done until the shares are wanted."""
     match model:
         case WrappingModel():
-            return _of_wrapper(model, players, count)
+            return _of_wrapper(model, players)
         case EnsembleModel():
-            return _of_ensemble(model, players, count)
+            return _of_ensemble(model, players)
         case TreeModel():
-            return _of_forest(model.tree, model.prior, places, count)
+            return _of_forest(lambda: model.tree, model.prior, players)
         case HandTreeModel() if model.regions.schema == model.schema:
-            return _of_forest(model.tree, 0.0, places, count)
+            return _of_forest(lambda: model.tree, 0.0, players)
         case Forest():
-            return _of_forest(model.trees, 0.0, places, count)
+            return _of_forest(lambda: model.trees, 0.0, players)
         case BoostedTrees():
             scale = Scale.LOG_ODDS if len(model.classes) else Scale.ANSWER
-            return Formula(partial(_boosted, model, places, count), scale, len(model.trees))
+            return Formula(partial(_boosted, model, players), scale, model.trees.__len__)
         case LogisticModel():
-            return Formula(partial(_logistic, model, places, count), Scale.LOG_ODDS)
+            return Formula(partial(_logistic, model, players), Scale.LOG_ODDS)
         case LinearModel():
             scale = Scale.OUTPUT if model.schema.target.is_categorical else Scale.ANSWER
-            return Formula(partial(_least_squares, model, places, count), scale)
+            return Formula(partial(_least_squares, model, players), scale)
         case SimpleLinearModel():
-            base, own = model.line.mean_y, np.arange(count) == places[model.line.attribute]
+            base, own = (
+                model.line.mean_y,
+                np.arange(players.count) == players.places(model.schema)[model.line.attribute],
+            )
             return Formula(lambda rows, code: (base, np.outer(model.scores(rows) - base, own)))
     return None
 
 
-def _of_wrapper(model: WrappingModel, players: Mapping[str, int], count: int) -> Formula | None:
+def _of_wrapper(model: WrappingModel, players: Players) -> Formula | None:
     if isinstance(model, ModelAfterSteps):
         sources = {
-            name: {players[each] for each in needed_by(model.transforms, frozenset([name]))}
+            name: {players.by_name[each] for each in needed_by(model.transforms, frozenset([name]))}
             for name in model.inner.needs()
         }
         # A column that mixes several attributes, as a principal component does, cannot be shared out by formula.
         if any(len(each) != 1 for each in sources.values()):
             return None
-        players = {name: each.pop() for name, each in sources.items()}
-    if (inner := formula_of(model.inner, players, count)) is None:
+        players = Players({name: each.pop() for name, each in sources.items()}, players.count)
+    if (inner := formula_of(model.inner, players)) is None:
         return None
     formula = replace(inner, shares=lambda rows, code: inner.shares(model.prepared(rows), code))
     if isinstance(model, LogClassModel):
@@ -113,44 +128,49 @@ def _unlogged(model: LogClassModel, base: float, shares: Floats) -> Shares:
     return float(start), shares * ((model.unlogged(base + steps) - start) / steps)[:, np.newaxis]
 
 
-def _of_ensemble(model: EnsembleModel, players: Mapping[str, int], count: int) -> Formula | None:
+def _of_ensemble(model: EnsembleModel, players: Players) -> Formula | None:
     if isinstance(model, AdditiveModel):
-        start, weight = model.start, model.shrinkage
+        start, weights = model.start, np.full(len(model.models), model.shrinkage)
     elif _is_mean_of_scores(model):
-        start, weight = 0.0, 1 / len(model.models)
+        start, weights = (
+            0.0,
+            model.shares if isinstance(model, WeightedModel) else np.full(len(model.models), 1 / len(model.models)),
+        )
     else:
         return None
-    members = [formula_of(each, players, count) for each in model.models]
+    members = [formula_of(each, players) for each in model.models]
     plain = [each for each in members if each is not None and each.scale is Scale.ANSWER]
     if len(plain) < len(members):
         return None
-    return Formula(partial(_summed, plain, start, weight), nodes=sum(each.nodes for each in plain))
+    return Formula(partial(_summed, plain, start, weights), nodes=lambda: sum(each.nodes() for each in plain))
 
 
 def _is_mean_of_scores(model: EnsembleModel) -> bool:
     """A wrapper may vote for its answer in place of its probabilities."""
     may_vote = model.schema.target.is_categorical and any(isinstance(each, WrappingModel) for each in model.models)
-    return type(model) in (EnsembleModel, BaggedModel) and model.rule == "average" and not may_vote
+    is_plain = not model.powers if isinstance(model, WeightedModel) else type(model) in (EnsembleModel, BaggedModel)
+    return is_plain and model.rule == "average" and not may_vote
 
 
-def _summed(members: Sequence[Formula], start: float, weight: float, rows: Dataset, code: int) -> Shares:
-    base, shares = members[0].shares(rows, code)
-    for member in members[1:]:
+def _summed(members: Sequence[Formula], start: float, weights: Floats, rows: Dataset, code: int) -> Shares:
+    base, shares = start, np.zeros(1)
+    for member, weight in zip(members, weights.tolist(), strict=True):
         jobs.checkpoint()
         own_base, own = member.shares(rows, code)
-        base, shares = base + own_base, shares + own
-    return start + weight * base, weight * shares
+        base, shares = base + weight * own_base, shares + weight * own
+    return base, shares
 
 
-def _of_forest(trees: Tree, prior: float, places: Rows, count: int) -> Formula:
+def _of_forest(trees_of: Callable[[], Tree], prior: float, players: Players) -> Formula:
     def shares(rows: Dataset, code: int) -> Shares:
+        trees = trees_of()
         if trees.values is None:
             values = np.nan_to_num(ratio(trees.counts[:, code] + prior, trees.weights + prior * trees.counts.shape[1]))
         else:
             values = trees.values[:, 0]
-        return tree_shap(trees, values / len(trees.roots), rows, places, count)
+        return tree_shap(trees, values / len(trees.roots), rows, players.places(rows.schema), players.count)
 
-    return Formula(shares, nodes=len(trees))
+    return Formula(shares, nodes=lambda: len(trees_of()))
 
 
 def _contrast(classes: Rows, code: int) -> Floats:
@@ -160,36 +180,37 @@ def _contrast(classes: Rows, code: int) -> Floats:
     return all_scores(np.eye(len(scored_classes(classes)))) @ np.where(classes == code, 1, -1 / (len(classes) - 1))
 
 
-def _boosted(model: BoostedTrees, places: Rows, count: int, rows: Dataset, code: int) -> Shares:
+def _boosted(model: BoostedTrees, players: Players, rows: Dataset, code: int) -> Shares:
     trees = model.trees
     assert trees.values is not None
     weights = _contrast(model.classes, code) if len(model.classes) else np.ones(1)
     by_node = np.resize(weights, len(trees.roots)).repeat(np.diff(trees.roots, append=len(trees)))
-    return tree_shap(trees, trees.values[:, 0] * by_node, rows, places, count)
+    return tree_shap(trees, trees.values[:, 0] * by_node, rows, players.places(rows.schema), players.count)
 
 
-def _logistic(model: LogisticModel, places: Rows, count: int, rows: Dataset, code: int) -> Shares:
+def _logistic(model: LogisticModel, players: Players, rows: Dataset, code: int) -> Shares:
     weights, encoding = _contrast(model.classes, code), model.encoding
     means = (model.column_means - encoding.centres) / encoding.scales
-    return _linear(encoding, model.weights @ weights, model.intercepts @ weights, means, rows, places, count)
+    return _linear(encoding, model.weights @ weights, float(model.intercepts @ weights), means, rows, players)
 
 
-def _least_squares(model: LinearModel, places: Rows, count: int, rows: Dataset, code: int) -> Shares:
+def _least_squares(model: LinearModel, players: Players, rows: Dataset, code: int) -> Shares:
     fit, encoding, target = model.solution, model.encoding, model.schema.target
     output = code if len(fit.means) > 1 else 0
     slopes, intercept = fit.slopes[:, output], fit.means[output]
     if len(target.labels) == 2 and code == 0:
         slopes, intercept = -slopes, 1 - intercept
     means = (encoding.means - encoding.centres) / encoding.scales if fit.column_means is None else fit.column_means
-    return _linear(encoding, slopes, intercept, means, rows, places, count)
+    return _linear(encoding, slopes, intercept, means, rows, players)
 
 
 def _linear(
-    encoding: Encoding, slopes: Floats, intercept: float, means: Floats, rows: Dataset, places: Rows, count: int
+    encoding: Encoding, slopes: Floats, intercept: float, means: Floats, rows: Dataset, players: Players
 ) -> Shares:
     """A column's share is its slope times its distance from its training mean."""
     from scipy import sparse
 
+    places, count = players.places(rows.schema), players.count
     by_player = sparse.csr_array((slopes, (np.arange(len(slopes)), places[encoding.sources])), (len(slopes), count))
     shares = np.empty((len(rows), count))
     for part in encoding.row_blocks(len(rows)):
