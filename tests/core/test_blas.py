@@ -47,3 +47,23 @@ with threadpool_limits(1):
     say()
 """
     assert _said(script) == [*"22222", "1"]
+
+
+def test_work_side_by_side_has_one_thread_each_for_blas_and_openmp():
+    script = """
+import threading
+from galaxy_gui.core.runtime.parallel import WORKERS, own_share, parallel_map
+all_in = threading.Barrier(WORKERS)
+
+def work(number):
+    all_in.wait()
+    if not number:
+        say()
+        print(own_share())
+    all_in.wait()
+
+parallel_map(work, range(WORKERS))
+say()
+print(own_share() == WORKERS)
+"""
+    assert _said(script) == ["1", "1", "2", "True"]

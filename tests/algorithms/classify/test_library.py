@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import sys
 import threading
@@ -13,7 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import galaxy_gui as gx
 from galaxy_gui import registry
-from galaxy_gui.algorithms.classify.library import adapter
+from galaxy_gui.algorithms.classify.library import adapter, openmp
 from galaxy_gui.algorithms.classify.library.model import input_matrix
 from galaxy_gui.core.errors import LimitError, Stopped
 from galaxy_gui.core.runtime import memory
@@ -110,6 +111,14 @@ def test_boosting_answers_as_lightgbm_does_with_labels_as_categories(classes, ob
     expected = lightgbm.train(settings | {"verbosity": -1}, rows, 20).predict(x[900:])
     found = model.scores(new)[:, 1] if classes == 2 else model.scores(new)
     np.testing.assert_allclose(found, expected if classes else in_own_units(expected, data), atol=1e-6)
+
+
+def test_boosting_gives_the_same_trees_as_its_threads_change(monkeypatch):
+    data, shares = mixed(8000, classes=2), itertools.cycle([2, 2, 1])
+    monkeypatch.setattr(openmp, "own_share", lambda: 1)
+    alone = fit("boosting rounds=4", data).scores(data)
+    monkeypatch.setattr(openmp, "own_share", shares.__next__)
+    np.testing.assert_array_equal(fit("boosting rounds=4", data).scores(data), alone)
 
 
 def test_boosting_tells_apart_the_labels_of_a_small_table():

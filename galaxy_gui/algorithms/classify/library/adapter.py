@@ -39,7 +39,7 @@ _SAMPLES, _SAMPLE_SECONDS = (200_000, 50_000, 10_000, 2000), 120
 # A fit expected to take longer goes to a worker process, which Stop can kill.
 _LONG_SECONDS = 1.0
 # On fewer rows, a library's threads mostly wait for each other.
-_THREADED_ROWS = 20_000
+THREADED_ROWS = 20_000
 
 Seed = Annotated[int, Option(mark("Seed"), mark("Settles the random choices."), minimum=0, below=2**32, advanced=True)]
 MaxDepth = Annotated[
@@ -68,7 +68,7 @@ class Problem:
     @property
     def threads(self) -> int:
         """How many a library may use now. Folds that run side by side share the cores between them."""
-        return own_share() if self.rows >= _THREADED_ROWS else 1
+        return own_share() if self.rows >= THREADED_ROWS else 1
 
 
 @dataclass(frozen=True, eq=False)

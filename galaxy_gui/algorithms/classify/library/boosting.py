@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any
@@ -9,9 +10,17 @@ from typing import Annotated, Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify.class_scores import scored_classes
-from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, MaxDepth, Problem, Seed
+from galaxy_gui.algorithms.classify.library.adapter import (
+    THREADED_ROWS,
+    Examples,
+    LibraryLearner,
+    MaxDepth,
+    Problem,
+    Seed,
+)
 from galaxy_gui.algorithms.classify.library.lightgbm_trees import category_matrix, category_spans, read_trees
 from galaxy_gui.algorithms.classify.library.model import Coding
+from galaxy_gui.algorithms.classify.library.openmp import Pace, may_have_own_team
 from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees
 from galaxy_gui.algorithms.encoding import Encoding
 from galaxy_gui.core import jobs
@@ -22,7 +31,6 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
-from galaxy_gui.core.runtime.parallel import own_share
 from galaxy_gui.core.runtime.stoppable import in_thread
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.evaluation.splits import inner_folds
@@ -33,9 +41,12 @@ _MOST_LEAVES = 131_072
 _PARTS = 5
 # With more labels than this, a test may set several against the rest.
 _MOST_SINGLE_LABELS = 16
-# A table with fewer cells is quickest on one thread, a row at a time. Labels have few bins, so they count for less.
+# A table with fewer cells is quickest on one thread. Labels have few bins, so they count for less.
 _THREADED_CELLS, _LABEL_SHARE = 15_000, 0.1
-_MOST_LOST_ROUNDS = 3
+# Row by row is the quicker way through a narrow table, but the last digit of a sum then depends on the threads.
+_TALL_ROWS, _NARROW_WIDTH = 100_000, 100
+# Stop can wait for a round that is this short.
+_BRIEF_ROUND_SECONDS = 0.03
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,8 +163,10 @@ class Boosting(LibraryLearner):
         firsts, sizes = category_spans(coding.encoding) if is_dense else (columns, np.ones_like(columns))
         categories, has_gaps = np.flatnonzero(sizes > 1).tolist(), np.zeros(len(sizes), bool)
         has_gaps[categories] = [(examples.rows[:, column] == sizes[column]).any() for column in categories]
-        settings = self._settings(replace(problem, rows=problem.rows - watched))
-        text, gains = in_thread(partial(self._boost, settings, examples, categories, watched, ends))
+        problem = replace(problem, rows=problem.rows - watched)
+        boost = partial(self._boost, problem, examples, categories, watched, ends)
+        is_brief = self._seconds(problem) < _BRIEF_ROUND_SECONDS * self.rounds
+        text, gains = boost() if is_brief and self._is_paced(problem) and may_have_own_team() else in_thread(boost)
         return BoostedTrees(
             schema=coding.schema,
             title=self.title,
@@ -163,12 +176,22 @@ class Boosting(LibraryLearner):
             classes=coding.classes,
         )
 
+    @property
+    def _is_sampled(self) -> bool:
+        return self.random_cuts or min(self.row_share, self.input_share) < 1
+
+    def _is_paced(self, problem: Problem) -> bool:
+        """Whether its threads may change from round to round. That would disturb LightGBM's random numbers."""
+        numbers = min(problem.numbers, problem.width)
+        cells = problem.rows * (numbers + _LABEL_SHARE * (problem.width - numbers))
+        return cells >= _THREADED_CELLS and not self._is_sampled
+
     def _settings(self, problem: Problem) -> dict[str, Any]:
         min_leaf = self.min_leaf or min(max(problem.rows // 10, 1), 20)
         # With over two classes, LightGBM shortens every step by this factor. It is undone, so that `rate` is the share.
         damping = problem.classes / (problem.classes - 1) if problem.classes > 2 else 1.0
-        numbers = min(problem.numbers, problem.width)
-        is_large = problem.rows * (numbers + _LABEL_SHARE * (problem.width - numbers)) >= _THREADED_CELLS
+        is_threaded = problem.rows >= THREADED_ROWS or self._is_paced(problem)
+        by_columns = problem.width > _NARROW_WIDTH or (is_threaded and problem.rows < _TALL_ROWS)
         return {
             "objective": "multiclass" if problem.classes > 2 else "binary" if problem.classes else "regression",
             "num_class": problem.classes if problem.classes > 2 else 1,
@@ -189,16 +212,15 @@ class Boosting(LibraryLearner):
             "min_data_per_group": min_leaf,
             "cat_smooth": min(min_leaf, 10),
             "seed": self.seed % 2**31,
-            # A column at a time, the trees are the same on any number of threads.
             "deterministic": True,
-            "force_col_wise": is_large,
-            "force_row_wise": not is_large,
-            "num_threads": problem.threads if is_large else 1,
+            "force_col_wise": by_columns,
+            "force_row_wise": not by_columns,
+            "num_threads": problem.threads,
             "verbosity": -1,
         }
 
     def _boost(
-        self, settings: dict[str, Any], examples: Examples, categories: list[int], watched: int, ends: float
+        self, problem: Problem, examples: Examples, categories: list[int], watched: int, ends: float
     ) -> tuple[str, Floats]:
         """LightGBM's text of the trees, and each column's gain."""
         try:
@@ -209,6 +231,7 @@ class Boosting(LibraryLearner):
                 reason=error,
             )
             raise GalaxyError(message) from error
+        settings = self._settings(problem)
 
         def part(rows: slice, reference: lightgbm.Dataset | None = None) -> lightgbm.Dataset:
             weights = None if examples.weights is None else examples.weights[rows]
@@ -227,21 +250,20 @@ class Boosting(LibraryLearner):
             booster = lightgbm.Booster(settings, fitted)
             if watched:
                 booster.add_valid(part(slice(-watched, None), fitted), "held back")
-            kept = self._add_rounds(booster, settings, bool(watched), ends)
+            pace = Pace(booster, settings["num_threads"])
+            add_round = pace.add_round if self._is_paced(problem) else booster.update
+            kept = self._add_rounds(booster, add_round, bool(watched), ends)
         except lightgbm.basic.LightGBMError as error:
             raise ValueError(error) from error
         return booster.model_to_string(kept), booster.feature_importance("gain", kept)
 
-    def _add_rounds(self, booster: Any, settings: dict[str, Any], is_watched: bool, ends: float) -> int:
+    def _add_rounds(self, booster: Any, add_round: Callable[[], bool], is_watched: bool, ends: float) -> int:
         """Gives the number of rounds to keep."""
-        kept, least, pace = 0, np.inf, _Pace(booster, settings["num_threads"])
-        is_sampled = self.random_cuts or min(self.row_share, self.input_share) < 1
-        # A change of threads would disturb LightGBM's random numbers.
-        add_round = pace.add_round if settings["force_col_wise"] and not is_sampled else booster.update
+        kept, least = 0, np.inf
         for done in range(self.rounds):
             jobs.checkpoint(done / self.rounds)
             has_nothing_to_split = add_round()
-            if has_nothing_to_split and not is_sampled:
+            if has_nothing_to_split and not self._is_sampled:
                 break
             if is_watched and (loss := booster.eval_valid()[0][2]) < least:
                 kept, least = done + 1, loss
@@ -260,27 +282,3 @@ class Boosting(LibraryLearner):
         """Scores and gradients, the binned rows, and a histogram of each column for the open leaves."""
         histograms = min(self.max_leaves, problem.rows / 20) / 2 * problem.width * 20 * min(problem.rows, self.bins)
         return problem.rows * (16 * max(problem.classes, 1) + problem.width) + histograms
-
-
-@dataclass
-class _Pace:
-    """Gives each round the free cores, unless they have proved slower than one, as they do on a busy machine."""
-
-    booster: Any
-    threads: int
-    # The time of the last round on one thread, and what the rounds on several have lost against that.
-    alone: float = 0.0
-    lost: float = 0.0
-
-    def add_round(self) -> bool:
-        threads = own_share() if self.alone and self.lost < _MOST_LOST_ROUNDS * self.alone else 1
-        if threads != self.threads:
-            self.booster.reset_parameter({"num_threads": threads})
-        started, self.threads = time.perf_counter(), threads
-        has_nothing_to_split: bool = self.booster.update()
-        seconds = time.perf_counter() - started
-        if threads == 1:
-            self.alone = seconds
-        else:
-            self.lost += seconds - self.alone
-        return has_nothing_to_split
