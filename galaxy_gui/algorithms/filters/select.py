@@ -250,17 +250,17 @@ class Select(Filter):
     def fit(self, data: Dataset) -> Transform:
         if data.schema.class_index is None:
             return Unchanged()
-        best = self.chosen(data)
+        best, has_ties = self._chosen(data)
         schema, kept = data.schema, np.ones(len(data.schema), bool)
         kept[list(schema.inputs)], places = False, np.sort(schema.positions(best))
         kept[places] = True
         # The best go into the places that they leave free, so identifiers and the class stay where they were.
         moved = dict(zip(places.tolist(), best, strict=True))
         names = tuple(moved.get(place, schema.names[place]) for place in np.flatnonzero(kept).tolist())
-        doubt = self._difference_from_weka(data)
+        doubt = self._difference_from_weka(data, has_ties)
         return NotedColumns(names=names, note=Note(doubt)) if doubt else KeptColumns(names=names)
 
-    def _difference_from_weka(self, data: Dataset) -> str:
+    def _difference_from_weka(self, data: Dataset, has_ties: bool) -> str:
         """Why WEKA may choose otherwise, if the options ask for its ways."""
         if not (self.by_spread if self.measure == "cfs" else self.ties == "as-weka"):
             return ""
@@ -270,15 +270,23 @@ class Select(Filter):
             return tr("Correlations are ranked by their size. WEKA keeps their signs, so it may differ.")
         if not data.schema.has_classes and self.measure == "cfs" and len(data.schema.categorical_inputs) > 1:
             return tr("With a numeric class, WEKA correlates categories a little otherwise, so it may differ.")
+        if self.measure == "gain-ratio" and has_ties:
+            return tr("Some gain ratios are equal. WEKA orders those by its rounding errors, so it may differ.")
         return ""
 
     def chosen(self, data: Dataset) -> tuple[str, ...]:
         """The inputs to keep: the best first, or a subset in the data's order."""
+        return self._chosen(data)[0]
+
+    def _chosen(self, data: Dataset) -> tuple[tuple[str, ...], bool]:
+        """With whether one of them has the same score above 0 as the next."""
         if self.measure in SUBSET_MEASURES:
             places = self.searched(data).chosen if len(_judged(data)) else range(len(data.schema.inputs))
-            return tuple(data.schema.names[data.schema.inputs[place]] for place in places)
+            return tuple(data.schema.names[data.schema.inputs[place]] for place in places), False
         _, names, scores = self.ranking(data)
-        return names[: self.top if self.threshold is None else min(self.top, int((scores > self.threshold).sum()))]
+        count = self.top if self.threshold is None else min(self.top, int((scores > self.threshold).sum()))
+        best = np.round(scores[: count + 1], 11)
+        return names[:count], bool(((best[1:] == best[:-1]) & (best[1:] > 0)).any())
 
     def ranking(self, data: Dataset) -> Ranking:
         """For a measure of single inputs."""

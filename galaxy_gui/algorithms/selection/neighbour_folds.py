@@ -28,7 +28,7 @@ class NeighbourFold:
         # A label is taken to run from 0 to 1, which leaves its code as it is.
         ends = np.array([(each.lows, each.highs - each.lows) for _, each in runs])
         self._ends, self._stops = np.where(space.is_label, [[0], [1]], ends), np.array([run.stop for run, _ in runs])
-        tied = 1.0 if learner.procedure == "weka" else TIED
+        tied = TIED if learner.procedure == "galaxy" else 1.0
         self._ballot = min(learner.k, len(rows)), tied, rows.target.astype(np.float64), np.array(rows.weights)
         self._shape = len(test), len(rows.schema.target.labels)
 

@@ -18,7 +18,7 @@ from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, Fix, LimitError
+from galaxy_gui.core.errors import DataError, Fix, LimitError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
@@ -30,6 +30,8 @@ from galaxy_gui.core.views import View, Working
 
 MAX_ROWS = 10_000
 # More equations take over a second, and go to a worker process, which Stop can kill.
+# Past this, rounding reaches the fifth digit of the answers.
+_WORST_CONDITION = 1e11
 _QUICK_EQUATIONS = 3000
 
 
@@ -87,7 +89,13 @@ class GaussianProcess(Learner):
         rows, weights = inputs.rows, data.weights
         gamma = self.gamma or suited_gamma(rows)
         function = KernelFunction(self.kernel, gamma, self.degree, float(self.lower_order), self.normalize_kernel)
-        inputs.check_size(function)
+        notes = rare_label_notes(data.schema, MOST_LABELS)
+        if inputs.check_size(function) * weights.sum() > _WORST_CONDITION * self.noise**2:
+            text = tr(
+                "The kernel's values are so large beside the noise that rounding moves the answers, and WEKA's may "
+                "differ. Scale the inputs, or raise the noise."
+            )
+            notes += (Note(text),)
         average = float(weights @ inputs.wanted / weights.sum())
         size = min(rows.shape) if self.kernel == "linear" else len(data)
         memory.require(24 * size**2)
@@ -100,7 +108,7 @@ class GaussianProcess(Learner):
             fields |= {"vectors": solution[np.newaxis], "row_ids": None}
         return GaussianProcessModel(
             **fields,
-            notes=rare_label_notes(data.schema, MOST_LABELS),
+            notes=notes,
             coefficients=np.ones(1) if self.kernel == "linear" else solution,
             average=average,
             centre=inputs.centre,

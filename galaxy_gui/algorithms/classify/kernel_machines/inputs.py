@@ -46,11 +46,12 @@ class Inputs:
 
         return csr_array(self.rows).sorted_indices()
 
-    def check_size(self, function: KernelFunction) -> None:
-        """Refuse rows on which the kernel is so large that sums of it could overflow."""
+    def check_size(self, function: KernelFunction) -> float:
+        """Refuse rows on which the kernel is so large that sums of it could overflow. Gives its largest value."""
         longest = self.rows[[int(squares(self.rows).argmax())]]
-        if not function.values(longest, longest, squares(longest))[0, 0] < _LARGEST_KERNEL:
+        if not (largest := float(function.values(longest, longest, squares(longest))[0, 0])) < _LARGEST_KERNEL:
             raise DataError(tr("The kernel's values are too large. Scale the inputs, or lower the degree or gamma."))
+        return largest
 
     def model_fields(self, function: KernelFunction, chosen: Rows) -> dict[str, Any]:
         """Those of a `KernelModel` whose vectors are the chosen rows."""

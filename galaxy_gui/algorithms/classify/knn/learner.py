@@ -31,6 +31,10 @@ from galaxy_gui.core.views import View, Working
 _MANY_QUERIES = 32
 
 
+def _weka_search(text: str) -> dict[str, object]:
+    return weka_distance(text) | ({"procedure": "weka-kd-tree"} if "KDTree" in text else {})
+
+
 @dataclass(frozen=True, kw_only=True)
 class NearestNeighbours(Learner):
     name = "knn"
@@ -43,7 +47,7 @@ class NearestNeighbours(Learner):
         WekaName(
             "weka.classifiers.lazy.IBk",
             defaults={"widen_ranges": True, "procedure": "weka"},
-            values={"-K": "k", "-A": weka_distance, "-W": lambda text: {"window": int(text) or None}},
+            values={"-K": "k", "-A": _weka_search, "-W": lambda text: {"window": int(text) or None}},
             switches={
                 "-I": {"weighting": "inverse"},
                 "-F": {"weighting": "similarity"},
@@ -115,12 +119,12 @@ class NearestNeighbours(Learner):
         ),
     ] = False
     procedure: Annotated[
-        Literal["galaxy", "weka"],
+        Literal["galaxy", "weka", "weka-kd-tree"],
         Option(
             mark("Procedure"),
             mark(
                 "In WEKA's, rounding may part equal distances, and neighbours whose votes are all 0 leave the "
-                "classes equal."
+                "classes equal. weka-kd-tree gives the same answers, for WEKA's KDTree."
             ),
             advanced=True,
         ),
@@ -144,14 +148,21 @@ class NearestNeighbours(Learner):
         kept = kept_rows(data.take(np.arange(len(data))[-self.window :]) if self.window else data)
         if not len(kept):
             raise DataError(tr("Every row that has a class has a weight of 0."))
-        model = NeighbourModel(schema=data.schema, settings=self, rows=kept, notes=tuple(self._notes(len(kept))))
+        model = NeighbourModel(schema=data.schema, settings=self, rows=kept, notes=tuple(self._notes(kept)))
         return model.with_best_k() if self.choose_k and len(kept) > 1 else model
 
-    def _notes(self, rows: int) -> Iterator[Note]:
-        if self.k > rows and not self.choose_k:
+    def _notes(self, rows: Dataset) -> Iterator[Note]:
+        if self.procedure == "weka-kd-tree" and len(rows.schema.categorical_inputs):
+            yield Note(
+                tr(
+                    "The figures may differ from WEKA's. Its KDTree can miss neighbours when inputs have labels. "
+                    "Galaxy finds them all, as WEKA's plain search does."
+                )
+            )
+        if self.k > len(rows) and not self.choose_k:
             yield Note(tr("k is {k}, which is more than there are training rows, so they all vote.", k=self.k))
         if (
-            self.procedure == "weka"
+            self.procedure != "galaxy"
             and self.weighting == "similarity"
             and (self.distance == "manhattan" or not self.normalize)
         ):
@@ -206,7 +217,7 @@ class NeighbourModel(InstanceModel):
 
     def _new_index(self, arranged: bool) -> NeighbourIndex:
         space, points = Space.fitted(self.rows, self.input_names, self.settings.distance, self.settings.normalize)
-        return NeighbourIndex(space, points, arranged, exact_ties=self.settings.procedure == "weka")
+        return NeighbourIndex(space, points, arranged, exact_ties=self.settings.procedure != "galaxy")
 
     def _searches(self, data: Dataset) -> Generator[tuple[NeighbourIndex, Points], None, None]:
         """The rows of `data` in runs, each with the index to ask before the next run is taken."""
@@ -225,7 +236,7 @@ class NeighbourModel(InstanceModel):
     @property
     def _ballot(self) -> NeighbourVotes:
         return NeighbourVotes(
-            self.rows, self.settings.weighting, self.settings.average, as_weka=self.settings.procedure == "weka"
+            self.rows, self.settings.weighting, self.settings.average, as_weka=self.settings.procedure != "galaxy"
         )
 
     def scores(self, data: Dataset) -> Floats:

@@ -133,9 +133,11 @@ class LeastSquares(Learner):
             "Some inputs are collinear, so they share their effect and have no standard errors: {names}.",
             names=listed(entangled),
         )
-        return LinearModel(
-            schema=data.schema, notes=(Note(text),) if entangled else (), encoding=encoding, solution=solution
-        )
+        notes = [Note(text)] if entangled else []
+        if solution.has_twins:
+            text = tr("Of two identical terms, one was dropped. WEKA may drop the other, as rounding decides which.")
+            notes.append(Note(text))
+        return LinearModel(schema=data.schema, notes=tuple(notes), encoding=encoding, solution=solution)
 
 
 def _stoppably(solver: Callable[..., T], data: Dataset, encoding: Encoding, *options: Any) -> T:

@@ -1,7 +1,7 @@
 """Least squares by QR and singular values, which keeps its digits on nearly collinear columns."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -34,6 +34,7 @@ class Solution:
 
     An error is NaN where the rows do not settle it. `used` leaves out reference labels and dropped columns.
     `entangled` marks the collinear columns. `column_means` are those of the training rows, if they were not centred.
+    `has_twins` says that one of two identical terms was dropped and the other kept.
     """
 
     means: Floats
@@ -48,6 +49,7 @@ class Solution:
     freedom: float
     is_shrunk: bool = False
     column_means: Floats | None = None
+    has_twins: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +93,10 @@ def _selected(problem: "_Problem", full: _Fit, selection: Selection) -> _Fit:
     if (spare <= 0 and not problem.ridge) or not full.squared_errors.any():
         return full
 
+    least = problem.unweighted_error(full)
+
     def criterion(fit: _Fit) -> float:
-        return float(fit.squared_errors.sum() / full.squared_errors.sum() * spare + 2 * len(fit.terms))
+        return float(problem.unweighted_error(fit) / least * spare + 2 * len(fit.terms))
 
     best = full
     while len(best.terms):
@@ -114,7 +118,7 @@ class _Problem:
     def __init__(self, data: Dataset, encoding: Encoding, ridge: float) -> None:
         data = data.drop_zero_weight()
         self.encoding, self.weight, self.rows = encoding, float(data.weights.sum()), len(data)
-        self.ridge = ridge / max(self.weight - 1, 1)
+        self._data, self.ridge = data, ridge / max(self.weight - 1, 1)
         self.means = output_means(data)
         columns, self.wanted = np.hsplit(gram_factor(data, encoding, self.means), [len(encoding)])
         self.deviations = _lengths(columns) / self.weight**0.5
@@ -143,6 +147,17 @@ class _Problem:
     def without(self, fit: _Fit, position: int) -> _Fit:
         return self.fit(np.delete(fit.terms, position))
 
+    def unweighted_error(self, fit: _Fit) -> np.floating:
+        """Akaike's criterion counts rows, and as in WEKA it sums their squared errors without their weights."""
+        if not self._data.is_weighted:
+            return fit.squared_errors.sum()
+        columns, wanted = self._unweighted
+        return np.square(wanted - columns @ self.by_column(fit.terms, fit.slopes)).sum()
+
+    @cached_property
+    def _unweighted(self) -> list[Floats]:
+        return np.hsplit(gram_factor(self._data.replace(weights=None), self.encoding, self.means), [len(self.encoding)])
+
     def strengths(self, fit: _Fit) -> Floats:
         """Each term's coefficient, in deviations of the class for one deviation of the term."""
         return (np.abs(fit.slopes) / np.sqrt(np.where(self.total_squares, self.total_squares, 1))).max(
@@ -161,6 +176,7 @@ class _Problem:
         origin = self.encoding.centres / self.encoding.scales
         spread = np.sqrt(1 / self.weight + ((origin @ root) ** 2).sum())
         is_settled = np.abs(origin @ free).sum() <= 1e-5 * (np.abs(origin) @ anything)
+        dropped = self.terms[:, np.setdiff1d(np.flatnonzero(self.lengths), fit.terms)]
         return Solution(
             means=self.means,
             slopes=slopes,
@@ -172,6 +188,7 @@ class _Problem:
             squared_errors=fit.squared_errors,
             total_squares=self.total_squares,
             freedom=float(freedom),
+            has_twins=bool((np.abs(dropped.T @ self.terms)[:, fit.terms] > 1 - _NOISE).any()),
         )
 
     def by_column(self, terms: Rows, by_term: Floats) -> Floats:

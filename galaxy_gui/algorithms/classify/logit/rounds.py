@@ -19,15 +19,27 @@ ERROR_RATE, ABSOLUTE_ERROR, LOG_LOSS = range(3)
 @kernel
 def softmax(scores: Floats, shares: Floats) -> None:
     """Fill `shares` with probabilities. Both are indexed [class, row]."""
-    count, rows = scores.shape
-    tops, totals = np.empty(rows), np.zeros(rows)
-    for label in range(count):
+    (count, rows), room = scores.shape, np.zeros((3, scores.shape[1]))
+    tops, totals, powers, last = room[0], room[1], room[2], shares[count - 1]
+    for row in range(rows):
+        tops[row], last[row] = scores[0, row], 1.0
+    for label in range(1, count):
         for row in range(rows):
-            tops[row] = max(tops[row], scores[label, row]) if label else scores[0, row]
-    for label in range(count):
+            tops[row] = scores[label, row] if scores[label, row] > tops[row] else tops[row]
+    # The top class needs no exp, which takes most of the time. So the last class is worked out in its place.
+    for label in range(count - 1):
+        own, made, spare = scores[label], shares[label], scores[count - 1]
         for row in range(rows):
-            shares[label, row] = math.exp(scores[label, row] - tops[row])
-            totals[row] += shares[label, row]
+            powers[row] = (spare[row] if own[row] == tops[row] else own[row]) - tops[row]
+        for row in range(rows):
+            powers[row] = math.exp(powers[row])
+        for row in range(rows):
+            made[row] = 1.0 if own[row] == tops[row] else powers[row]
+            totals[row] += made[row]
+        for row in range(rows):
+            last[row] = powers[row] if own[row] == tops[row] else last[row]
+    for row in range(rows):
+        totals[row] += last[row]
     for label in range(count):
         for row in range(rows):
             shares[label, row] /= totals[row]
@@ -90,11 +102,16 @@ def _likelihood(shares: Floats, classes: Codes, given: Floats) -> float:
 
 @kernel(fastmath={"contract", "reassoc"})
 def _rough_gains(columns: Floats, responses: Floats, weights: Floats, gains: Floats) -> float:
-    """Fill in about how much a line on each column lowers the squared error, in one quick pass. Gives the most."""
-    total = pulled = most = 0.0
+    """Fill in about how much a line on each column lowers the squared error, in one quick pass.
+
+    Gives the least gain that could be the best. One that the pass cannot tell, as when a row has nearly all the weight,
+    is infinite.
+    """
+    total = pulled = size = most = 0.0
     for row in range(len(weights)):
         total += weights[row]
         pulled += weights[row] * responses[row]
+        size += weights[row] * responses[row] * responses[row]
     for column in range(len(columns)):
         values, first = columns[column], columns[column, 0]
         offsets = squares = products = 0.0
@@ -105,15 +122,18 @@ def _rough_gains(columns: Floats, responses: Floats, weights: Floats, gains: Flo
             squares += weighted * offset
             products += weighted * responses[row]
         spread = squares - offsets * offsets / total
-        gains[column] = (products - offsets * pulled / total) ** 2 / spread if spread > 1e-14 * squares else -1.0
-        most = max(most, gains[column])
-    return most
+        if spread > 1e-8 * squares:
+            gains[column] = (products - offsets * pulled / total) ** 2 / spread
+            most = max(most, gains[column])
+        else:
+            gains[column] = np.inf if squares else -np.inf
+    return most * (1 - 1e-6) - 1e-12 * size
 
 
 @kernel
 def _best_line(columns: Floats, responses: Floats, weights: Floats, gains: Floats) -> tuple[int, float, float]:
     """The column, slope and intercept of the simple regression that fits best. The column is -1 if none varies."""
-    enough = _rough_gains(columns, responses, weights, gains) * (1 - 1e-6)
+    enough = _rough_gains(columns, responses, weights, gains)
     best, least, slope, intercept = -1, np.inf, 0.0, 0.0
     for column in range(len(columns)):
         if gains[column] < enough:

@@ -14,6 +14,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.arrays import Codes, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
@@ -133,6 +134,7 @@ class SimpleLogistic(Learner):
         used = np.isin(encoding.sources, encoding.sources[table[:-1].any(axis=1)])
         return SimpleLogisticModel(
             schema=data.schema,
+            notes=self._notes(errors),
             encoding=encoding.only(used),
             classes=np.arange(count),
             weights=table[:-1][used],
@@ -144,6 +146,13 @@ class SimpleLogistic(Learner):
             errors=errors,
             measure=self._measure,
         )
+
+    def _notes(self, errors: Floats) -> tuple[Note, ...]:
+        is_smooth = self.on_probabilities and self.choose_by == "cross-validation" and len(errors)
+        if not is_smooth or np.count_nonzero(errors <= errors.min() * (1 + 1e-12)) < 2:
+            return ()
+        text = tr("The error had stopped changing, so rounding chose the number of rounds. WEKA may keep another.")
+        return (Note(text),)
 
     @property
     def _measure(self) -> str:
