@@ -35,9 +35,16 @@ def density_colours(palette: Array, densest: Array) -> Array:
 
 
 def density_image(
-    x: Array, y: Array, priorities: Array, picked: Mask | None, colours: Array, box: QRectF, sharpness: float
+    x: Array,
+    y: Array,
+    priorities: Array,
+    picked: Mask | None,
+    colours: Array,
+    box: QRectF,
+    sharpness: float,
+    is_packed: bool,
 ) -> QImage:
-    """For pixels within the box. Beside `picked` points, the others are faint."""
+    """For pixels within the box. Beside `picked` points, the others are faint. `is_packed` is for a file."""
     width, height = round(box.width() * sharpness), round(box.height() * sharpness)
     columns = ((x - box.left()) * ((width - 0.01) / box.width())).astype(np.int32)
     cells = ((y - box.top()) * ((height - 0.01) / box.height())).astype(np.int32) * width + columns
@@ -49,7 +56,13 @@ def density_image(
     counts = _spread(counts.reshape(height, width), radius, np.add)
     shares = np.linspace(0, 1, max(int(counts.max()), 8)) ** 0.4
     densities = np.append(0, 1 + np.rint(shares * (_DENSITIES - 2))).astype(np.int32)
-    pixels = colours.take((winners & ((1 << _CODE_BITS) - 1)) * _DENSITIES + densities.take(counts))
+    entries = (winners & ((1 << _CODE_BITS) - 1)) * _DENSITIES + densities.take(counts)
+    if is_packed and picked is None and colours.size <= 256:
+        # A byte a pixel is packed in a quarter of the time.
+        packed = QImage(entries.astype(np.uint8).tobytes(), width, height, width, QImage.Format.Format_Indexed8).copy()
+        packed.setColorTable(colours.ravel().tolist())
+        return packed
+    pixels = colours.take(entries)
     if picked is not None:
         chosen = np.zeros(width * height, bool)
         chosen[cells[picked]] = True

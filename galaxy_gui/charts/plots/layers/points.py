@@ -141,7 +141,7 @@ class PointMarks(Marks):
         sharpness = min(sharpness, (most / (box.width() * box.height())) ** 0.5)
         wanted = (axes.x, axes.y, axes.window, box, theme, sharpness)
         if self._drawn is None or self._drawn[0] != wanted:
-            self._drawn = wanted, self._markers_or_image(axes, box, sharpness, theme)
+            self._drawn = wanted, self._markers_or_image(axes, box, sharpness, theme, not is_raster)
         drawn = self._drawn[1]
         if isinstance(drawn, QImage):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -153,7 +153,9 @@ class PointMarks(Marks):
         over_regions = any(marks.is_backdrop for marks in marks_of(self.view))
         drawn.paint(painter, colours, pen(faded(LIGHT.text, 0.7) if over_regions else theme.surface, 0.6))
 
-    def _markers_or_image(self, axes: Axes, box: QRectF, sharpness: float, theme: Theme) -> Markers | QImage:
+    def _markers_or_image(
+        self, axes: Axes, box: QRectF, sharpness: float, theme: Theme, is_packed: bool
+    ) -> Markers | QImage:
         """For markers, a code's last bit says that it is faint, as points are when others are picked."""
         x, y = self._pixels(axes)
         inside = _inside(box, x, y)
@@ -164,7 +166,9 @@ class PointMarks(Marks):
         palette = self._palette(theme)
         # Where a colour says nothing else, it can show density too.
         densest = 0.45 * palette + 0.55 * channels([theme.text]) if len(palette) == 1 else palette
-        return density_image(x, y, self._priorities[shown], picked, density_colours(palette, densest), box, sharpness)
+        return density_image(
+            x, y, self._priorities[shown], picked, density_colours(palette, densest), box, sharpness, is_packed
+        )
 
     def _point_at(self, at: QPointF, axes: Axes) -> tuple[float, int] | None:
         x, y = self._pixels(axes)
