@@ -18,7 +18,7 @@ _STAR = [
     for turn, reach in zip(np.arange(10) * np.pi / 5, [1.5, 0.65] * 5, strict=True)
 ]
 # Corners, for a radius of 1. The first is a circle.
-_MARKERS = (
+_MARKERS: tuple[list[tuple[float, float]], ...] = (
     [],
     [(0, -1.35), (1.25, 0.85), (-1.25, 0.85)],
     [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],

@@ -53,7 +53,7 @@ def _document(given: Results | Report | Iterable[Any], title: str, working: bool
         return composed_document(given, title)
     if isinstance(given, Result | Mapping | Comparison):
         return document_of(given, title, working)
-    parts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
+    parts: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
     if all(isinstance(part, Result) for part in parts):
         return document_of(parts, title, working)
     return composed_document(compose(parts), title)

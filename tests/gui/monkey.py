@@ -42,7 +42,7 @@ SAMPLES = ("iris", "labor", "weather.nominal", "cpu", "play-tennis", "baskets", 
 TYPED = ("", "0", "1", "3", "-1", "0,5", "1e9", "abc", "<b>x", "?", "1,2;3,4", "c45", "none", "'")
 KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Delete)
 # These wait for an answer in a loop of their own, or end the test's window.
-LEFT_ALONE = {"quit", "about"}
+LEFT_ALONE = {"quit", "about", "new"}
 MOST_RUNS = 12
 SECONDS_TO_STOP = 120
 SECONDS_TO_HANG = 300

@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from galaxy_gui.gui.report.window import ReportWindow
 from galaxy_gui.workspace.project import recover_project
@@ -47,6 +48,18 @@ def test_views_are_ordered_and_given_text_and_each_edit_is_undone(user, composer
         ["Findings", histogram],
         [histogram, "Findings"],
     ]
+
+
+def test_a_dragged_part_moves_and_a_runs_scores_are_added(user, composer):
+    histogram, roc = listed(composer)
+    composer.listing.model().moveRow(QModelIndex(), 0, QModelIndex(), 2)
+    (menu,) = composer.findChildren(QMenu)
+    menu.aboutToShow.emit()
+    menu.actions()[0].trigger()
+    user.wait()
+    parts = user.session.work.report.parts
+    assert [part.title for part in parts] == listed(composer) == [roc, histogram, "OneR on iris"]
+    assert parts[2].blocks[0].figures[0][:2] == ("Accuracy", "92.0%")
 
 
 def test_a_report_outlives_its_run_its_data_and_the_window(user, guard, root, answers, composer, tmp_path):

@@ -108,7 +108,7 @@ class PlotDrawing(Drawing):
         rows = min(len(self.view.y.labels) * self.window.height(), 200)
         columns = min(len(self.view.x.labels) * self.window.width(), 100)
         # In a report, a plot shares its page with the words about it.
-        least = 300 if self.in_report else 420
+        least = (min(90 + 40 * rows, 300) if rows else 300) if self.in_report else 420
         needed = QSizeF(max(560, 80 + 20 * columns), max(least - 40, 50 + _LABEL_ROW * rows))
         return (needed + label_room(self.view.x, self.view.y)).expandedTo(QSizeF(732, least))
 

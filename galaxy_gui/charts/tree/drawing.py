@@ -21,7 +21,7 @@ from galaxy_gui.charts.zoomable import SKETCHY, ZoomableDrawing
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import TreeView
 
-_REPORT_ROOM = QSizeF(820, 760)
+_REPORT_ROOM = QSizeF(820, 540)
 _STILL_READABLE = 0.72
 _MOST_MARKED = 200
 _NODES_A_TURN = 1000

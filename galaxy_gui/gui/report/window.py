@@ -84,7 +84,8 @@ class ReportWindow(SideWindow):
             session.save(chosen[0], partial(report, shown, chosen[0]))
 
     def _make_listing(self) -> QWidget:
-        self.listing = listing = QListWidget(dragDropMode=QAbstractItemView.DragDropMode.InternalMove)
+        self.listing = listing = QListWidget()
+        listing.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         listing.setAccessibleName(tr("The report's parts"))
         listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         listing.currentRowChanged.connect(self._show_part)
@@ -131,9 +132,10 @@ class ReportWindow(SideWindow):
         menu.clear()
         for place, name in enumerate(run_names(self.session.runs.all).values()):
             # By position, so that the menu does not keep a deleted run in memory.
-            menu.addAction(
-                literal(name), lambda place=place: self.insert(figures_exhibit(self.session.runs.all[place].result))
-            )
+            menu.addAction(literal(name), partial(self._insert_figures, place))
+
+    def _insert_figures(self, place: int) -> None:
+        self.insert(figures_exhibit(self.session.runs.all[place].result))
 
     def _follow_work(self) -> None:
         report, old = self.session.work.report, self._shown.parts

@@ -38,7 +38,8 @@ class _SizeBox(QDoubleSpinBox):
     def __init__(self, name: str) -> None:
         title, unit, step, self._usual = _SIZES[name]
         self._least, most, _ = LIMITS[name]
-        super().__init__(decimals=1, maximum=most, singleStep=step, suffix=f" {unit}", specialValueText=tr("Auto"))
+        super().__init__(decimals=1, maximum=most, singleStep=step, suffix=f" {unit}")
+        self.setSpecialValueText(tr("Auto"))
         self.setAccessibleName(tr(title))
 
     def stepBy(self, steps: int) -> None:

@@ -85,7 +85,7 @@ class _ColumnsModel(QAbstractTableModel):
         elif (new := str(value).strip() or name) != self._renamed.get(name, name):
             self._renamed[name] = new
             self.ticked.add(name)
-        self.dataChanged.emit(index.siblingAtColumn(0), index.siblingAtColumn(1))
+        self.dataChanged.emit(self.index(index.row(), 0), self.index(index.row(), 1))
         self.changed.emit()
         return True
 
@@ -98,7 +98,8 @@ class RowsExportDialog(SavingDialog):
         self.setWindowTitle(tr("Export the rows"))
         self._data, names = view.data, view.data.schema.names
         self._first_rows = view.data.take(range(min(len(view.data), _PREVIEWED_ROWS)))
-        self.columns, self.listing = _ColumnsModel(names, self), QTableView(showGrid=False, tabKeyNavigation=False)
+        self.columns, self.listing = _ColumnsModel(names, self), QTableView(showGrid=False)
+        self.listing.setTabKeyNavigation(False)
         self.listing.setModel(self.columns)
         self.listing.setAccessibleName(tr("Columns"))
         self.listing.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)

@@ -93,7 +93,7 @@ class RunList(QTreeWidget):
         command(self, tr("Delete"), "trash", "Del", self.delete)
         self.itemSelectionChanged.connect(self._selection_changed)
         self.itemChanged.connect(self._renamed)
-        self.itemDoubleClicked.connect(lambda item: item.parent() and self.recall())
+        self.itemDoubleClicked.connect(lambda item: self.recall() if item.parent() else None)
         session.runs_changed.connect(self._refresh)
         self._refresh()
 
