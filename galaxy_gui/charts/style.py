@@ -61,7 +61,7 @@ class ChartStyle:
 
 
 PLAIN = ChartStyle()
-_APPLIED = ContextVar("chart style", default=PLAIN)
+_APPLIED = ContextVar("chart_style", default=PLAIN)
 applied_style = _APPLIED.get
 
 

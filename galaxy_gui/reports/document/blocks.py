@@ -14,7 +14,7 @@ from galaxy_gui.core.views import View
 class Heading:
     """A heading in a report.
 
-    Args:
+    Attributes:
         text: Its words.
         level: 1 for a section, and 2 or 3 for its parts.
 
