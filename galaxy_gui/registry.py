@@ -135,7 +135,7 @@ def _option_name(word: str) -> str:
 
 
 def _named_option(cls: type[Algorithm], word: str, options: Mapping[str, OptionField]) -> OptionField:
-    name = _option_name(word)
+    name, options = _option_name(word), {option.key: option for option in options.values()}
     if name not in options:
         message = tr("{algorithm} has no option “{option}”.", algorithm=cls.name, option=word.partition("=")[0])
         raise SpecError(message + (suggestion(name, options) or _offered(options)))

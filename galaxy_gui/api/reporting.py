@@ -191,9 +191,9 @@ def _settings(algorithm: Algorithm) -> str:
     shown = (
         option
         for option in algorithm.options()
-        if option.is_enabled(values) and (option.name in changed or values[option.name] not in (None, (), ""))
+        if option.is_enabled(values) and (option.key in changed or values[option.name] not in (None, (), ""))
     )
-    texts = (f"{each.name}={field_text(each, values[each.name], full=True)}" for each in shown)
+    texts = (f"{each.key}={field_text(each, values[each.name], full=True)}" for each in shown)
     return " ".join([algorithm.name, *texts])
 
 

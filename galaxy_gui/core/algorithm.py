@@ -114,7 +114,7 @@ class Algorithm:
         """The options that are not at their defaults, as a spec writes them."""
         values = self.values()
         changed = (option for option in self.options() if values[option.name] != option.default)
-        return {option.name: field_text(option, values[option.name]) for option in changed}
+        return {option.key: field_text(option, values[option.name]) for option in changed}
 
     @property
     def spec(self) -> str:
@@ -123,7 +123,7 @@ class Algorithm:
     @property
     def full_spec(self) -> str:
         """With every option, so that it keeps its meaning if a default changes."""
-        texts = (f"{each.name}={field_text(each, getattr(self, each.name), full=True)}" for each in self.options())
+        texts = (f"{each.key}={field_text(each, getattr(self, each.name), full=True)}" for each in self.options())
         return " ".join([self.name, *texts])
 
     def check(self, data: Dataset) -> None:

@@ -104,6 +104,11 @@ class OptionField:
     optional: bool
 
     @property
+    def key(self) -> str:
+        """Its name in a spec. A field such as `name_` ends in an underscore because algorithms use the plain word."""
+        return self.name.removesuffix("_")
+
+    @property
     def holds_algorithms(self) -> bool:
         return self.item not in (bool, int, float, str)
 

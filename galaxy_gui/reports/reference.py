@@ -44,7 +44,7 @@ def algorithm_text(cls: type[Algorithm]) -> str:
     parts = [f"{cls.name}: {tr(cls.title)}\n{tr(cls.summary)}"]
     for field in cls.options():
         meaning = fill(option_help(field), 100, initial_indent="    ", subsequent_indent="    ")
-        parts.append(f"{field.name}={field_text(field, field.default)}\n{meaning}")
+        parts.append(f"{field.key}={field_text(field, field.default)}\n{meaning}")
     for weka in cls.weka:
         parts.append(tr("WEKA's spelling: {spec}", spec=_weka_usage(weka)))
     if cls.paper:
@@ -99,7 +99,7 @@ def option_help(field: OptionField) -> str:
 def algorithm_dict(cls: type[Algorithm]) -> dict[str, Any]:
     options = [
         {
-            "name": field.name,
+            "name": field.key,
             "default": field_text(field, field.default) if field.holds_algorithms else field.default,
             "help": field.option.help,
             "takes": field.expectation(),

@@ -90,7 +90,7 @@ def bad_values_are_refused_by_name(case: Case) -> None:
     cls = type(case.algorithm)
     for field in cls.options():
         for value in bad_values(field):
-            with raises(SpecError, field.name):
+            with raises(SpecError, field.key):
                 cls(**{field.name: value})
     with raises(SpecError, "no_such_option"):
         registry.parse(f"{cls.name} no_such_option=1")

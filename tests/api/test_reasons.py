@@ -29,7 +29,7 @@ def answer_of(views):
         ("additive-regression", ["discretize attributes=a"], "Exact"),
         ("log-class", [], "stretched"),
         ("linear", ["impute", "pca"], "estimated"),
-        ("knn k=3", ['formula into=d expression="a * b"'], "estimated"),
+        ("knn k=3", ['formula name=d expression="a * b"'], "estimated"),
     ],
 )
 def test_a_line_sums_to_the_answer_in_the_attributes_of_the_file(spec, steps, method):
@@ -96,7 +96,7 @@ def test_a_model_file_holds_no_real_row_nor_text(tmp_path):
 def test_the_background_keeps_attributes_together():
     x = np.random.default_rng(0).normal(size=2000)
     table = pd.DataFrame({"a": x, "b": x, "y": x * x})
-    model = gx.train(table, "knn", filters='formula into=a expression="a * b"')
+    model = gx.train(table, "knn", filters='formula name=a expression="a * b"')
     assert gx.reasons(model, table[:1]).base[0] == pytest.approx(1, abs=0.15)
 
 

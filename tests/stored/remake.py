@@ -59,7 +59,7 @@ STEPS = (
     ),
     ("delete-rows rows=2", "binary", "one-hot", "normalize", "pca", "add-cluster", "select top=2", "balance"),
     ("set-type attributes=outlook type=text", "word-counts", "set-type attributes=humidity type=date", "date-parts"),
-    ("formula into=muggy expression=temperature*humidity", "normalize each=row", "discretize binary=true", "one-hot"),
+    ("formula name=muggy expression=temperature*humidity", "normalize each=row", "discretize binary=true", "one-hot"),
     (
         "add-attribute called=spare",
         "add-predictions learner=zeror",

@@ -110,7 +110,7 @@ class Formula(_ColumnFormula):
     weka = (weka_names.ADD_EXPRESSION,)
     rank = 33
 
-    into: Annotated[
+    name_: Annotated[
         str,
         Option(mark("Name"), mark("An attribute of this name is replaced. With none, the formula is the name.")),
     ] = ""
@@ -119,7 +119,7 @@ class Formula(_ColumnFormula):
         checked(self.expression, data)
 
     def output(self, each: str | None) -> str:
-        return self.into.strip() or " ".join(self.expression.split())
+        return self.name_.strip() or " ".join(self.expression.split())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -59,7 +59,7 @@ def _translated(text: str, gaps_are_false: bool = False) -> Node:
 
 def _add_expression(flags: Flags) -> dict[str, object]:
     text, name = flags.get("-E", "a1^2"), flags.get("-N", "expression")
-    return {"expression": written(_translated(text)), "into": text if name == "expression" else name}
+    return {"expression": written(_translated(text)), "name_": text if name == "expression" else name}
 
 
 def _subset(flags: Flags) -> dict[str, object]:

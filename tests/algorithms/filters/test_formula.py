@@ -39,7 +39,7 @@ def shown(data, name):
 
 
 def worked_out(expression, data=DATA):
-    return shown(run_step(Formula(expression=expression, into="new"), data).data, "new")
+    return shown(run_step(Formula(expression=expression, name_="new"), data).data, "new")
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_no_pattern_hangs_and_no_text_explodes():
 
 
 def test_statistics_are_learned_in_each_fold():
-    preparation = prepare(DATA, (registry.parse("formula into=new expression=#2-mean(#2)"),))
+    preparation = prepare(DATA, (registry.parse("formula name=new expression=#2-mean(#2)"),))
     transforms, training = Pipeline(learner=registry.parse("zeror"), preparation=preparation).training_rows(
         DATA.take([0, 1])
     )
@@ -134,7 +134,7 @@ def test_statistics_are_learned_in_each_fold():
 
 
 def test_labels_are_those_of_the_training_rows():
-    transform = Formula(expression="word(name, 2)", into="title").fit(DATA.take([0, 2]))
+    transform = Formula(expression="word(name, 2)", name_="title").fit(DATA.take([0, 2]))
     assert transform.apply(DATA).schema["title"].labels == ("Mr.",)
     assert shown(transform.apply(DATA), "title") == "Mr.|?|Mr.|?"
 
@@ -142,8 +142,8 @@ def test_labels_are_those_of_the_training_rows():
 def test_an_input_made_from_the_class_is_refused_but_the_class_may_be_replaced():
     cpu = gx.sample("cpu")
     with pytest.raises(gx.DataError, match="give the answer away"):
-        gx.evaluate(cpu, "linear", filters=["formula into=hint expression=MMAX+class"])
-    made = gx.apply_filters(cpu, ["formula into=class expression=log(class)"])
+        gx.evaluate(cpu, "linear", filters=["formula name=hint expression=MMAX+class"])
+    made = gx.apply_filters(cpu, ["formula name=class expression=log(class)"])
     assert (made.schema.names, made.notes) == (cpu.schema.names, cpu.notes)
     assert "has shaped this data" in str(gx.apply_filters(cpu, ["formula expression=class/2"]).notes[-1])
     assert np.allclose(made.target, np.log(cpu.target))
@@ -151,7 +151,7 @@ def test_an_input_made_from_the_class_is_refused_but_the_class_may_be_replaced()
 
 def test_a_saved_model_takes_raw_rows(tmp_path):
     iris = gx.sample("iris")
-    model = gx.train(iris, "c45", filters=["formula into=area expression=petallength*petalwidth/max(petalwidth)"])
+    model = gx.train(iris, "c45", filters=["formula name=area expression=petallength*petalwidth/max(petalwidth)"])
     model.save(tmp_path / "iris.model")
     rows = iris.to_pandas().drop(columns="class")
     assert gx.load_model(tmp_path / "iris.model").predict(rows).equals(model.predict(rows))
@@ -221,7 +221,7 @@ def test_arithmetic_agrees_with_python():
         with contextlib.suppress(ArithmeticError):
             # Only this test's own text goes to Python.
             if isinstance(expected := eval(text, {"a": 4.0}), float) and math.isfinite(expected):
-                made = Formula(expression=text, into="new").fit(row).apply(row)
+                made = Formula(expression=text, name_="new").fit(row).apply(row)
                 assert made.column("new")[0] == pytest.approx(expected), text
                 compared += 1
     assert compared > 200
@@ -254,7 +254,7 @@ def test_any_text_gives_a_column_or_a_placed_mistake(count=2000):
             text = text[:place] + draw.choice("()[]'\",.#\\\0\n é٣²\ud800😀") + text[place + draw.randrange(3) :]
         try:
             with warnings.catch_warnings(action="error"):
-                step = Formula(expression=text, into="new")
+                step = Formula(expression=text, name_="new")
                 assert shape(parse(written(parse(text)))) == shape(parse(text)), text
                 assert len(worked_out(text).split("|")) == len(step.preview(DATA, 9)), text
                 worked += 1
@@ -266,7 +266,7 @@ def test_any_text_gives_a_column_or_a_placed_mistake(count=2000):
 def test_text_that_a_formula_made_an_input_of_is_not_called_unused():
     frame = pd.DataFrame({"read": ["a b", "c d e"] * 5, "unread": ["f", "g"] * 5, "y": ["no", "yes"] * 5})
     data = gx.load(frame, target="y", types={"read": "text", "unread": "text"})
-    result = gx.evaluate(data, "c45", filters="formula into=size expression=length(read)", test="train")
+    result = gx.evaluate(data, "c45", filters="formula name=size expression=length(read)", test="train")
     assert [str(note) for note in result.notes if "free text" in str(note)] == [
         "“unread” is free text, and took no part in learning."
     ]

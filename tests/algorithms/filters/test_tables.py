@@ -203,7 +203,7 @@ def test_aggregate_gives_the_figures_of_pandas():
 
 def test_a_model_of_aggregated_rows_takes_raw_or_aggregated_ones():
     data = shop()
-    data = gx.apply_filters(data, "formula into=noise expression=noise+(sold=='yes')").replace()
+    data = gx.apply_filters(data, "formula name=noise expression=noise+(sold=='yes')").replace()
     gx.save(data, "raw.csv")
     model = gx.train(gx.load("raw.csv", target="sold"), "naive-bayes", filters="aggregate by=store")
     raw, ready = model.predict("raw.csv"), model.predict(gx.apply_filters("raw.csv", "aggregate by=store"))
