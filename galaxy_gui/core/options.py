@@ -135,7 +135,7 @@ class OptionField:
     def refusal(self, value: object) -> SpecError:
         message = tr(
             "{option} must be {expected}, not “{value}”.",
-            option=self.name,
+            option=self.key,
             expected=self.expectation(),
             value=value,
         )

@@ -125,7 +125,8 @@ def _name(path: str, read: Callable[[Flags], dict[str, object]], values: str, sw
                 flags[word] = unquoted(next(remaining, ""))
             elif word in switches.split():
                 flags[word] = ""
-        return [*(f"{name}={value_text(value)}" for name, value in read(flags).items()), *words] if flags else words
+        options = (f"{name.removesuffix('_')}={value_text(value)}" for name, value in read(flags).items())
+        return [*options, *words] if flags else words
 
     return WekaName(
         f"weka.filters.unsupervised.{path}",
