@@ -26,7 +26,7 @@ _FIRST_FOLD_SHARE = 0.47
 # Of its turn, a booster adds rounds for this part. It needs the rest to read its trees and to answer.
 _ROUNDS_SHARE = 0.8
 # A candidate is poor if its loss is above the leader's by this many standard errors, and by this share.
-_POOR_ERRORS, _POOR_SHARE = 2.5, 0.05
+_POOR_ERRORS, _POOR_SHARE = 4.0, 0.05
 _SECONDS_AFTER_STOP = 2.0
 
 
