@@ -10,6 +10,7 @@ from functools import cache
 
 from galaxy_gui.core.runtime.parallel import WORKERS
 
+_SCORING_SECONDS = 0.5
 # From the seconds of a whole run to those of the present fit.
 _allowance: ContextVar[Callable[[float], float]] = ContextVar("allowance", default=float)
 
@@ -31,9 +32,9 @@ def _allowing(share: Callable[[float], float]) -> Iterator[None]:
 
 @contextmanager
 def counted_from_now() -> Iterator[None]:
-    """What comes before the fit, such as reading the data, counts against its time."""
+    """What comes before the fit, such as reading the data, counts against its time. So does the scoring after it."""
     started = time.monotonic()
-    with _allowing(lambda seconds: seconds - (time.monotonic() - started)):
+    with _allowing(lambda seconds: seconds - min(_SCORING_SECONDS, seconds / 10) - (time.monotonic() - started)):
         yield
 
 

@@ -157,7 +157,7 @@ def test_the_folds_share_the_runs_seconds(monkeypatch):
     now = [0.0]
     monkeypatch.setattr(time_share, "time", type("Clock", (), {"monotonic": lambda: now[0]}))
     with time_share.counted_from_now():
-        now[0] += 2
+        now[0] += 1.5
         share, given = time_share.TimeShare(4), []
         with share.of_all_rows():
             assert time_share.allowance(42) == (40 if WORKERS > 1 else 20)

@@ -101,8 +101,8 @@ class Blend:
         members = self.members
         learners = tuple(each.candidate.settled for each in members)
         powers = tuple(each.power for each in members) if self.field[0].answers.scores.ndim > 1 else ()
-        if len(members) == 1 and not powers:
-            return learners[0]
+        if len(members) == 1:
+            return Vote(learners=learners, sharpness=powers) if powers else learners[0]
         return Vote(learners=learners, weights=tuple(map(float, members.values())), sharpness=powers)
 
 

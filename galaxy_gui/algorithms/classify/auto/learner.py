@@ -35,7 +35,7 @@ from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import inner_folds
 
 # The rest of the time is for answering the test rows, and for fits that take longer than was guessed.
-_USED_SHARE = 0.93
+_USED_SHARE = 0.95
 # The part of the time that one trial gets: more, up to the second figure, if a booster needs it.
 _TURN_SHARE, _LONGEST_TURN_SHARE = 0.12, 0.3
 _VARIED_MEMBERS = 5
@@ -110,7 +110,9 @@ class Auto(Learner):
         with suppress(OSError):
             in_thread(partial(import_module, "lightgbm"))
         seconds, needed = ends - time.monotonic(), portfolio.boosting_seconds(data)
-        if jobs.is_finishing() or seconds < needed / 4 or not (folds := inner_folds(data, self.folds, self.seed)):
+        # In less time than one class's trees need, a search would only find a worse booster than the plain one.
+        is_short = seconds < needed / max(len(data.schema.target.labels) - 1, 1)
+        if jobs.is_finishing() or is_short or not (folds := inner_folds(data, self.folds, self.seed)):
             return None
         turn = float(np.clip(needed, _TURN_SHARE * seconds, _LONGEST_TURN_SHARE * seconds))
         # In round figures, so that the candidates do not change with every moment that was lost.

@@ -29,6 +29,8 @@ from galaxy_gui.core.specs.option_paths import reachable_options, with_values
 
 _MOST_ROUNDS, _USUAL_ROUNDS, _PATIENCE = 3000, 200, 25
 _HIDDEN = 32
+# Where a booster needs this many turns, as it does for many classes, all but the first wait for the other learners.
+_DEAR_TURNS = 2
 # By learner, the options that a variation changes, each with its factor.
 _VARIATIONS: dict[str, tuple[dict[str, float], ...]] = {
     "boosting": ({"rate": 0.4, "rounds": 2.5, "patience": 2}, {"max_leaves": 2, "rate": 0.7}, {"max_leaves": 0.5}),
@@ -61,7 +63,10 @@ def quick_boosting(data: Dataset, seconds: float) -> Boosting:
 def portfolio(data: Dataset, seconds: float) -> list[Learner]:
     """Those that suit the data and should fit it within `seconds`, the most promising first."""
     listed = _for_classes if data.schema.target.is_categorical else _for_numbers
-    return [each for each in listed(data, seconds) if each.refusal(data) is None and is_in_reach(each, data, seconds)]
+    suitable = [each for each in listed(data, seconds) if not each.refusal(data) and is_in_reach(each, data, seconds)]
+    if boosting_seconds(data) > _DEAR_TURNS * seconds:
+        suitable[1:] = sorted(suitable[1:], key=lambda each: isinstance(each, Boosting))
+    return suitable
 
 
 def variations(learner: Learner) -> Iterator[Learner]:

@@ -249,7 +249,7 @@ class Boosting(LibraryLearner):
             fitted = part(slice(len(examples.wanted) - watched))
             booster = lightgbm.Booster(settings, fitted)
             if watched:
-                booster.add_valid(part(slice(-watched, None), fitted), "held back")
+                booster.add_valid(part(slice(-watched, None), fitted), "watched")
             pace = Pace(booster, settings["num_threads"])
             add_round = pace.add_round if self._is_paced(problem) else booster.update
             kept = self._add_rounds(booster, add_round, bool(watched), ends)
@@ -276,7 +276,7 @@ class Boosting(LibraryLearner):
             self.rounds * (problem.classes if problem.classes > 2 else 1),
             min(self.max_leaves, problem.rows / 20),
         )
-        return trees * (leaves * (3e-5 + 2e-6 * problem.width) + 3e-9 * problem.rows * problem.width)
+        return trees * (leaves * (3e-5 + 2e-6 * problem.width) + 3e-9 * problem.rows * (problem.width + 10))
 
     def _bytes(self, problem: Problem) -> float:
         """Scores and gradients, the binned rows, and a histogram of each column for the open leaves."""

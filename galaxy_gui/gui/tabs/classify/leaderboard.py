@@ -61,7 +61,7 @@ class LeaderboardBar(QWidget):
         self.notes.dismiss()
         tab.turn_to("summary")
         work = partial(_run, queue, self._session.data, race.arrivals)
-        race.job, self._race = tab.begin(tr("Running all learners"), work, lambda _: None, self._ended).job, race
+        race.job, self._race = tab.begin(tr("Running all learners"), work, self._ended).job, race
         self.activity.setText(tr("Running all learners") + "…")
         self._running.show()
 

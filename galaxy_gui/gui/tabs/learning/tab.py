@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from galaxy_gui import registry
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.run_queue import Outcome, attempt
+from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import Fix, GalaxyError
 from galaxy_gui.core.i18n import tr
@@ -30,7 +31,6 @@ from galaxy_gui.gui.widgets.parts import button, column, panel, row
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
 
-T = TypeVar("T")
 _SIDE_WIDTH = 290
 
 
@@ -149,32 +149,35 @@ class LearningTab(Tab):
     def start(self) -> None:
         self.catch_up()
         if self.start_button.isEnabled():
-            self.run(self.editor.algorithm)
+            self.run([self.editor.algorithm])
         else:
             self.obstacle.focus_offer()
 
-    def run(self, algorithm: Algorithm) -> None:
-        work = partial(attempt, algorithm, self.job(self.session.state, algorithm))
-        done = partial(self._finished, replace(self.session.state, stages=()), self.test_file)
-        self.begin(tr("Running {name}", name=algorithm.name), work, done)
+    def run(self, algorithms: Sequence[Algorithm]) -> None:
+        """One after another. If one fails, the others still run, and Stop keeps those that have finished."""
+        work = [(algorithm, self.job(self.session.state, algorithm)) for algorithm in algorithms]
+        title = tr("Running {name}", name=", ".join(algorithm.name for algorithm in algorithms))
+        outcomes: list[Outcome] = []
+        ended = partial(self._finished, replace(self.session.state, stages=()), self.test_file, outcomes)
+        self.begin(title, partial(_run_each, work, outcomes), ended)
 
-    def begin(
-        self, title: str, work: Callable[[], T], done: Callable[[T], object], ended: Callable[[], object] = list
-    ) -> BackgroundTask:
+    def begin(self, title: str, work: Callable[[], None], ended: Callable[[], object]) -> BackgroundTask:
         """Start the tab's one running job. `ended` is called however it ends."""
-        self._running.start(work, done, title=title, ended=partial(self._ended, ended), makes_work=True)
+        self._running.start(work, lambda _: None, title=title, ended=partial(self._ended, ended), makes_work=True)
         self.check()
         if not self.result_pane.results:
             self.result_pane.show_message(title + "…")
         assert self._running.task is not None
         return self._running.task
 
-    def _finished(self, state: DataState, test_file: Path | None, outcome: Outcome) -> None:
-        if isinstance(outcome.result, Result):
-            self.session.runs.add(outcome.result, outcome.seconds, state, test_file)
+    def _finished(self, state: DataState, test_file: Path | None, outcomes: list[Outcome]) -> None:
+        for algorithm, result, seconds in outcomes.copy():
+            if isinstance(result, Result):
+                self.session.runs.add(result, seconds, state, test_file)
+            else:
+                self.session.failed.emit(self._with_retry(algorithm, result))
+        if outcomes:
             self.session.runs_changed.emit()
-        else:
-            self.session.failed.emit(self._with_retry(outcome.algorithm, outcome.result))
 
     def _with_retry(self, algorithm: Algorithm, error: GalaxyError) -> GalaxyError:
         """A fix may name options that would work."""
@@ -217,3 +220,9 @@ class LearningTab(Tab):
         if task is not None and self.is_running and isinstance(task.job.preview, tuple | list) and self.isVisible():
             views, task.job.preview = task.job.preview, None
             self.result_pane.show_preview(views)
+
+
+def _run_each(work: list[tuple[Algorithm, Callable[[], Result]]], outcomes: list[Outcome]) -> None:
+    for position, (algorithm, run) in enumerate(work):
+        with jobs.stage(position / len(work), (position + 1) / len(work)):
+            outcomes.append(attempt(algorithm, run))
