@@ -1,5 +1,8 @@
 """packaging/check_install.py installs the wheel and runs it. That is slow, so here only its contents are checked."""
 
+import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -19,3 +22,15 @@ def test_the_wheel_holds_all_code_and_resources_and_nothing_else(tmp_path):
     assert packed == {path.relative_to(ROOT).as_posix() for path in code} | {
         f"galaxy_gui/{path.relative_to(ROOT).as_posix()}" for path in resources
     }
+
+
+def test_an_editable_install_is_found_in_any_code_page(tmp_path):
+    checkout, packages = tmp_path / "Łukasz", tmp_path / "site-packages"
+    for name in ("pyproject.toml", "README.md", "galaxy_gui/__init__.py", "packaging/hatch_build.py"):
+        (checkout / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, checkout / name)
+    (wheel,) = WheelBuilder(str(checkout)).build(directory=str(tmp_path), versions=["editable"])
+    shutil.unpack_archive(wheel, packages, "zip")
+    assert all(path.read_bytes().isascii() for path in packages.glob("*.pth"))
+    script = "import site, sys; site.addsitedir(sys.argv[1]); sys.exit(sys.path[-1] != sys.argv[2])"
+    subprocess.run([sys.executable, "-S", "-c", script, packages, checkout], check=True)

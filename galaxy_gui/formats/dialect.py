@@ -3,9 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
-
-import clevercsv
 
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
@@ -16,7 +13,9 @@ from galaxy_gui.formats.text import SAMPLE, Buffer
 
 _STATED = re.compile(rb'"?sep=([^\r\n"\'\x80-\xff])"?[,;\t]*\r?\n', re.IGNORECASE)
 _USUAL, _RARE = ",;\t|", ("::", "~|~", "~", "^")
-_SNIFFED_LINES, _SNIFFED_LINE, _SNIFFED_LETTERS = 200, 4000, 12_000
+_SNIFFED_LINES, _SNIFFED_LINE = 200, 4000
+# What a cell usually holds: a quoted text, a number, a date, a time, an address, or a few words.
+_PLAIN_CELL = re.compile(r""""x"|'x'|(?:[-\w .:/()\[\]?!@#%&+=<>$€£]|\b'\b|(?<=\d),(?=\d)|\b, )*+""")
 
 
 @dataclass(frozen=True)
@@ -53,12 +52,25 @@ def find_dialect(text: Buffer, extension: str, request: Request) -> Dialect:
 
 
 def _sniffed(lines: list[str], candidates: list[str]) -> tuple[str, str]:
-    """The separator and the quote. The sniffer cannot be stopped and is quadratic in a word, so it gets little."""
-    spread = (line[:_SNIFFED_LINE] for line in lines[:: len(lines) // _SNIFFED_LINES + 1])
-    short = [re.sub(r"([^,;\t| \"']{30})[^,;\t| \"']+", r"\1", line) for line in spread]
-    count = sum(total <= _SNIFFED_LETTERS for total in accumulate(map(len, short)))
-    found = clevercsv.Sniffer().sniff("\n".join(short[:count]), candidates)
-    return (found.delimiter or "", found.quotechar or "") if found else ("", "")
+    """The separator and the quote that give the most consistent table. The separator is empty if none is found."""
+    spread = [line[:_SNIFFED_LINE] for line in lines[:: len(lines) // _SNIFFED_LINES + 1]]
+    # An apostrophe that is never closed swallows the last line, and is no quote.
+    *single, last = _bare_lines("\n".join([*spread, "end"]), "'")
+    readings = {'"': spread} | ({"'": single} if single and last == "end" else {})
+    # Commas are common inside cells, so another mark wins a tie.
+    marks = sorted(candidates, key=lambda mark: (mark == " ", mark == ","))
+    scores = {(mark, quote): _consistency(readings[quote], mark) for mark in marks for quote in readings}
+    mark, quote = max(scores, key=scores.__getitem__)
+    return mark if any(mark in line for line in readings[quote]) else "", quote
+
+
+def _consistency(lines: list[str], separator: str) -> float:
+    """High for many long rows of few widths, and for plain cells (van den Burg, Nazábal and Sutton, 2019)."""
+    rows = [line.split(separator) for line in lines]
+    widths = Counter(map(len, rows))
+    pattern = sum(count * (width - 0.999) / width for width, count in widths.items()) / len(widths)
+    cells = [cell.strip() for row in rows for cell in row]
+    return pattern * (sum(bool(_PLAIN_CELL.fullmatch(cell)) for cell in cells) + 1e-6) / len(cells)
 
 
 def _is_even(lines: list[str], separator: str) -> bool:

@@ -114,10 +114,10 @@ class Tokenizer:
         if self.stemmer is None:
             return words
         import pyarrow as pa
-        import Stemmer as snowball
+        import snowballstemmer
 
-        # A stemmer may serve only one thread. The words are distinct, so its cache would only cost time.
-        stemmer, listed = snowball.Stemmer(self.stemmer, 0), words.to_pylist()
+        # A stemmer may serve only one thread. It is PyStemmer's, in C, where that is installed.
+        stemmer, listed = snowballstemmer.stemmer(self.stemmer), words.to_pylist()
         return pa.array([stemmer.stemWord(word) or word for word in listed], pa.large_string())
 
 
