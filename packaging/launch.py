@@ -8,18 +8,36 @@ python packaging/launch.py bench ...     run the benchmarks
 python packaging/launch.py survey ...    time every job on every shape of data
 """
 
+# So that an old Python gets as far as the message.
+from __future__ import annotations
+
 import ctypes
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+
+# The systems for which every library has wheels: the oldest release of macOS or glibc, and the newest Python.
+SYSTEMS = {
+    ("win32", "win-amd64"): ((), (3, 15)),
+    ("darwin", "arm64"): ((12,), (3, 15)),
+    ("darwin", "x86_64"): ((12,), (3, 13)),
+    ("linux", "x86_64"): ((2, 28), (3, 15)),
+    ("linux", "aarch64"): ((2, 39), (3, 15)),
+}
+SUPPORTED = """Galaxy runs with the ordinary 64-bit Python 3.11 to 3.15 on:
+  Windows 10 or 11. On an ARM computer, install the x64 Python.
+  macOS 12 or later. An Intel Mac needs Python 3.13 or earlier.
+  Linux with glibc 2.28 or later, or 2.39 on ARM."""
 
 # The libraries that Qt loads on Linux, and the Debian package of each.
 OFFSCREEN_LIBRARIES = {
@@ -48,7 +66,10 @@ FONT_PACKAGES = ["fonts-dejavu-core", "fonts-liberation"]
 
 def main(words: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Galaxy needs Python 3.11 or later.")
+        sys.exit(f"Galaxy needs Python 3.11 or later, and this is {platform.python_version()}.")
+    # Whoever has made the environment by hand may go on.
+    if not PYTHON.exists() and (lack := unsupported()):
+        sys.exit(f"Galaxy cannot be installed here: its libraries are not made for {lack}.\n{SUPPORTED}")
     task = words[0] if words and words[0] in ("test", "lint", "bench", "survey") else ""
     if sys.platform == "linux":
         provide_system_libraries(on_screen=not task and "DISPLAY" in os.environ)
@@ -66,6 +87,23 @@ def main(words: list[str]) -> int:
     return subprocess.call([PYTHON, "-m", "galaxy_gui", *words])
 
 
+def unsupported() -> str | None:
+    """What it is about this system that the libraries have no wheels for."""
+    # On Windows, the x64 Python works on an ARM computer too.
+    machine = sysconfig.get_platform() if sys.platform == "win32" else platform.machine()
+    if (sys.platform, machine) not in SYSTEMS or sys.maxsize < 2**32:
+        return f"a {sys.maxsize.bit_length() + 1}-bit Python on {platform.system()} ({machine})"
+    if sys.implementation.name != "cpython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return "this kind of Python"
+    oldest, newest = SYSTEMS[sys.platform, machine]
+    release = platform.mac_ver()[0] if sys.platform == "darwin" else platform.libc_ver()[1]
+    if tuple(int(part) for part in release.split(".") if part.isdigit()) < oldest or platform.libc_ver()[0] == "musl":
+        return f"this release of {platform.system()}"
+    if sys.version_info[:2] > newest:
+        return f"Python {platform.python_version()} on {platform.system()} ({machine})"
+    return None
+
+
 def install(extra: str) -> None:
     """Does nothing if this extra is already installed for the present pyproject.toml and folder."""
     stamp = ENVIRONMENT / f"installed-{extra or 'app'}"
@@ -75,10 +113,15 @@ def install(extra: str) -> None:
     print(f"Installing Galaxy into {ENVIRONMENT}. This takes a few minutes, once.", file=sys.stderr)
     if not PYTHON.exists():
         run_or_exit([sys.executable, "-m", "venv", "--without-pip", ENVIRONMENT])
+    # It may name the checkout in a code page that stops Python from starting. pip writes it anew.
+    for path in ENVIRONMENT.glob("**/site-packages/*galaxy_gui.pth"):
+        path.unlink(missing_ok=True)
     if not has_module(PYTHON, "pip"):
         add_pip()
     target = f".[{extra}]" if extra else "."
-    run_or_exit([PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target])
+    # Left alone, pip takes a library's newest release even if that needs a compiler.
+    options = ["--quiet", "--disable-pip-version-check", "--prefer-binary"]
+    run_or_exit([PYTHON, "-m", "pip", "install", *options, "--editable", target])
     stamp.write_text(wanted)
 
 
@@ -117,22 +160,35 @@ def can_load(library: str) -> bool:
 
 
 def provide_packages(packages: list[str]) -> bool:
-    """Install Debian packages if that needs no password. Otherwise print the line that does."""
+    """Install Debian packages: at a terminal if the user agrees, and elsewhere if that needs no password."""
     if not packages:
         return True
     if shutil.which("apt-get") is None:
         print("Install your system's equivalent of these Debian packages:", *packages, file=sys.stderr)
         return False
-    as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
-    if not as_root or (
-        shutil.which("sudo") and subprocess.run([*as_root, "true"], capture_output=True).returncode == 0
-    ):
+    if (as_root := leave_to_install(packages)) is not None:
         apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-y"]
         subprocess.call([*apt, "update"], stdout=sys.stderr)
         if subprocess.call([*apt, "install", "--no-install-recommends", *packages], stdout=sys.stderr) == 0:
             return True
     print("To install what is missing, run:\n  sudo apt-get install", *packages, file=sys.stderr)
     return False
+
+
+def leave_to_install(packages: list[str]) -> list[str] | None:
+    """The words that run a command as root, or None if there is no leave to."""
+    is_root = os.geteuid() == 0
+    if not is_root and shutil.which("sudo") is None:
+        return None
+    if sys.stdin is not None and sys.stdin.isatty():
+        print("These packages are missing:", *packages, file=sys.stderr)
+        print("Install them with apt-get, as root? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            return None
+        return [] if is_root else ["sudo"]
+    if is_root:
+        return []
+    return ["sudo", "-n"] if subprocess.run(["sudo", "-n", "true"], capture_output=True).returncode == 0 else None
 
 
 if __name__ == "__main__":
