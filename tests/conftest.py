@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from galaxy_gui.charts.application import point_to_fonts
+
+point_to_fonts()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["GALAXY_LANGUAGE"] = "en"
 

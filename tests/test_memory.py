@@ -4,8 +4,10 @@ import gzip
 import subprocess
 import sys
 import weakref
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 import xlsxwriter
 
@@ -16,7 +18,7 @@ from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import parallel_map
 from tests.helpers import table
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked how much memory is left")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these limits")
 MB = 2**20
 UNDER_A_CAP = """
 import resource, sys
@@ -38,6 +40,7 @@ gx.save(kept, "kept.csv")
 """
 
 
+@on_linux
 def test_under_a_cap_of_2_gb_oversized_files_are_refused_and_the_data_can_be_saved(tmp_path):
     (tmp_path / "long.csv.gz").write_bytes(gzip.compress(b"a,b,c\n" + b"1,0,1\n" * 4_000_000, 1))
     with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
@@ -51,6 +54,7 @@ def test_under_a_cap_of_2_gb_oversized_files_are_refused_and_the_data_can_be_sav
     assert len(gx.load(tmp_path / "kept.csv")) == 150
 
 
+@on_linux
 @pytest.mark.parametrize(
     "files",
     [
@@ -70,13 +74,31 @@ def test_under_a_cap_of_2_gb_oversized_files_are_refused_and_the_data_can_be_sav
     ],
 )
 def test_a_containers_limit_counts_and_its_file_cache_does_not(tmp_path, monkeypatch, files):
-    for name, content in (files | {"meminfo": "MemAvailable: 9000000 kB\nSwapFree: 0 kB"}).items():
+    for name, content in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{content}\n")
     monkeypatch.setattr(memory, "_PROC", tmp_path)
     monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
     monkeypatch.setattr(memory, "_limited_groups", memory._limited_groups.__wrapped__)
     assert memory.room() == 548 * MB
+
+
+@pytest.mark.parametrize("system", ["win32", "darwin", "linux"])
+def test_every_system_is_asked_for_its_free_memory_and_swap(monkeypatch, system):
+    monkeypatch.setattr(memory, "sys", SimpleNamespace(platform=system, modules={}))
+    monkeypatch.setattr(memory, "_address_cap", lambda: None)
+    monkeypatch.setattr(memory, "_limited_groups", list)
+    monkeypatch.setattr(memory, "_c_library", object)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=memory.RESERVE + 100 * MB))
+    monkeypatch.setattr(psutil, "swap_memory", lambda: SimpleNamespace(free=50 * MB))
+    memory.require(140 * MB)
+    with pytest.raises(LimitError, match="at least 160 MB of memory, and 150 MB is free"):
+        memory.require(160 * MB)
+
+
+def test_more_than_this_machine_has_is_refused():
+    with pytest.raises(LimitError, match="MB is free"):
+        memory.require(2**50)
 
 
 @pytest.fixture

@@ -1,20 +1,20 @@
 """Picks the command, runs it, and turns a user's mistake into one message."""
 
 import argparse
-import io
 import locale
 import os
-import shlex
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from galaxy_gui import __version__
-from galaxy_gui.cli.paths import check_outputs
+from galaxy_gui.cli.paths import check_outputs, expand_wildcards
+from galaxy_gui.cli.streams import set_up_streams
 from galaxy_gui.core.errors import GalaxyError, SpecError, Stopped, suggestion
 from galaxy_gui.core.i18n import ENGLISH, language_of, mark, set_language, tr
 from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.runtime.shell import shell_word
 
 # Each is a module here with `configure(parser)` and `run(arguments)`. Only the one that is used gets imported.
 COMMANDS = {
@@ -42,9 +42,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def run_command(words: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    set_up_streams()
     set_language(ENGLISH if "--json" in words else _language())
     try:
         with memory.shortage_as_error():
@@ -53,11 +51,8 @@ def run_command(words: Sequence[str]) -> int:
     except (Stopped, KeyboardInterrupt):
         return _INTERRUPTED
     except GalaxyError as error:
-        print(f"galaxy: {error}{_advice(error)}", file=sys.stderr)
+        print(f"galaxy: {error}{_advice(error)}{_on_quotes(words)}", file=sys.stderr)
         return _MISTAKE
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
@@ -82,6 +77,7 @@ def _dispatch(words: Sequence[str]) -> None:
             flags = [word.strip("[]") for word in parser.format_usage().split() if word.startswith(("--", "[--"))]
             message = tr("{command} does not take “{word}”.", command=parser.prog, word=unknown[0])
             raise SpecError(message + suggestion(unknown[0], flags))
+        expand_wildcards(arguments)
         check_outputs(arguments)
         command.run(arguments)
     else:
@@ -107,7 +103,13 @@ def _overview() -> str:
     return f"{listing}\n\n" + tr("Add --help to a command to see its options.")
 
 
+def _on_quotes(words: Sequence[str]) -> str:
+    """Windows' cmd passes single quotes on, and parts the words between them."""
+    is_parted = any(word.startswith("'") and word.count("'") == 1 for word in words)
+    return " " + tr("Use double quotes here, not single ones.") if is_parted else ""
+
+
 def _advice(error: GalaxyError) -> str:
     if error.fix is None or error.fix.step is None:
         return ""
-    return f" {error.fix.label}: --filter {shlex.quote(error.fix.step)}"
+    return f" {error.fix.label}: --filter {shell_word(error.fix.step)}"

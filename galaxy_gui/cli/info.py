@@ -1,6 +1,5 @@
 """galaxy info"""
 
-import shlex
 from argparse import ArgumentParser, Namespace
 
 from galaxy_gui.api.data import apply_filters, findings
@@ -8,6 +7,7 @@ from galaxy_gui.cli.inputs import add_data, open_data
 from galaxy_gui.cli.outputs import add_charts, add_json, draw_charts, print_json
 from galaxy_gui.cli.progress import watched
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime.shell import shell_word
 from galaxy_gui.reports.description import data_text
 
 
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print_json(data.to_dict() | {"findings": [{"text": text, "step": fix.step} for text, fix in found]})
     else:
-        lines = [f"- {text}\n  {fix.label}: --filter {shlex.quote(fix.step or '')}" for text, fix in found]
+        lines = [f"- {text}\n  {fix.label}: --filter {shell_word(fix.step or '')}" for text, fix in found]
         print("\n".join([data_text(data), *(["", tr("Worth a look:"), *lines] if found else [])]))
     if arguments.chart:
         from galaxy_gui.reports.data import data_view

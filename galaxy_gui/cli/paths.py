@@ -1,5 +1,7 @@
-"""A look at the files that a command would write, before any work is done."""
+"""A look at the files that a command would read and write, before any work is done."""
 
+import glob
+import os
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +13,31 @@ from galaxy_gui.core.specs.spec_text import unquoted, words
 
 _READ = ("file", "model", "test_file", "test")
 _WRITTEN = ("out", "itemsets", "save_model", "report")
+
+
+def expand_wildcards(arguments: Namespace) -> None:
+    """Windows leaves `*.arff` for the program to expand."""
+    for name in _READ:
+        if isinstance(given := getattr(arguments, name, None), list):
+            setattr(arguments, name, [path for pattern in given for path in _matches(pattern)])
+        elif given is not None:
+            first, *others = _matches(given)
+            if others:
+                message = tr(
+                    "{pattern} fits both {first} and {second}. Name one file.",
+                    pattern=given,
+                    first=first,
+                    second=others[0],
+                )
+                raise FileError(message)
+            setattr(arguments, name, first)
+
+
+def _matches(pattern: str) -> list[str]:
+    """As on Windows, only * and ? are wild. A pattern that fits nothing stays, to be reported as a missing file."""
+    if not {"*", "?"} & set(pattern) or os.path.lexists(pattern):
+        return [pattern]
+    return sorted(glob.glob(os.path.expanduser(pattern).replace("[", "[[]"))) or [pattern]  # noqa: PTH111, PTH207
 
 
 def check_outputs(arguments: Namespace) -> None:

@@ -5,9 +5,11 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from galaxy_gui.charts.application import point_to_fonts
 from galaxy_gui.gui.error_log import catch_errors, log_to
 from galaxy_gui.gui.preferences import Preferences
 from galaxy_gui.gui.projects.autosave import Autosave
@@ -20,8 +22,20 @@ _PAUSE_MILLISECONDS = 50
 _SWITCH_SECONDS = 0.0001
 
 
+class _Application(QApplication):
+    """macOS hands over a file from the Finder as an event, both at the start and while Galaxy runs."""
+
+    file_given = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_given.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def run_window(path: Path | None) -> int:
-    app = QApplication(sys.argv[:1])
+    app = _Application(sys.argv[:1])
     app.setOrganizationName("Galaxy")
     app.setApplicationName("Galaxy")
     app.setDesktopFileName("galaxy")
@@ -34,6 +48,7 @@ def run_window(path: Path | None) -> int:
     warm_up.announced.connect(lambda text: window.status.background.setText(text))
     # The pause lets the window paint before imports compete with it.
     QTimer.singleShot(_PAUSE_MILLISECONDS, warm_up, warm_up.start)
+    app.file_given.connect(window.open_path)
     if path is not None:
         window.open_path(path)
     status = app.exec()
@@ -45,6 +60,7 @@ def run_window(path: Path | None) -> int:
 
 
 def start(app: QApplication, preferences: Preferences) -> MainWindow:
+    point_to_fonts()
     sys.setswitchinterval(_SWITCH_SECONDS)
     _collect_garbage_from_a_timer(app)
     window = MainWindow(preferences)

@@ -1,8 +1,6 @@
 """A run as a Python script or a command that gives the same result."""
 
 import os
-import re
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +16,7 @@ from galaxy_gui.core.algorithm import Algorithm, Family
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, FileError, LimitError, SpecError
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime.shell import shell_word
 from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.specs.spec_text import quoted, value_text
 from galaxy_gui.core.steps.reshaping import FileStep
@@ -99,17 +98,10 @@ def _command(recipe: _Recipe) -> str:
     for name, value in recipe.arguments.items():
         text = value_text(value) if isinstance(value, tuple) else str(value)
         words += _flag(f"{name}-file" if isinstance(value, Path) else name, None if value is True else text)
-    command = " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, words))
+    command = " ".join(map(shell_word, words))
     if len(command.encode(errors="replace")) > _LONGEST_COMMAND:
         raise LimitError(tr("This run's steps are too long for a command. Copy it as Python instead."))
     return command
-
-
-def _quoted_for_windows(word: str) -> str:
-    """Unlike subprocess.list2cmdline, this also shields what cmd.exe acts on, such as & and <."""
-    if re.fullmatch(r"[\w:=./\\-]+", word):
-        return word
-    return '"' + re.sub(r'\\+(?="|\Z)', r"\g<0>\g<0>", word).replace('"', '""') + '"'
 
 
 def _flag(name: str, text: str | None) -> list[str]:

@@ -40,7 +40,7 @@ analysis = Analysis(
 )
 modules = PYZ(analysis.pure)
 programs = [
-    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON, argv_emulation=not console)
+    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON)
     for name, console in (("galaxy-gui", False), ("galaxy", True))
 ]
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="Galaxy")

@@ -12,7 +12,9 @@ import galaxy_gui as gx
 from galaxy_gui.gui.error_log import catch_errors, log_to
 from galaxy_gui.gui.projects.autosave import Autosave
 from galaxy_gui.gui.window import MainWindow
+from galaxy_gui.workspace.project import recover_project
 from tests.gui.user import User
+from tests.system import held_open
 
 Button = QMessageBox.StandardButton
 
@@ -146,6 +148,19 @@ def test_the_user_is_told_if_no_copy_can_be_kept(user, guard, root):
     root.write_text("a file in the folder's place")
     work(user)
     user.qtbot.waitUntil(lambda: "save it often" in user.sees())
+
+
+def test_a_copy_that_failed_is_tried_again_with_no_further_change(user, root, request, monkeypatch):
+    monkeypatch.setattr("galaxy_gui.gui.projects.autosave._RETRY_MILLISECONDS", 50)
+    guard = request.getfixturevalue("guard")
+    work(user)
+    user.qtbot.waitUntil(lambda: not guard.is_behind)
+    (document,) = root.glob("*/content.json")
+    with held_open(document):
+        user.run("oner")
+        user.qtbot.waitUntil(lambda: "save it often" in user.sees())
+    user.qtbot.waitUntil(lambda: "save it often" not in user.sees())
+    assert len(recover_project(document.parent).results) == 2
 
 
 def test_the_tab_and_its_splitter_are_as_they_were_left(user, preferences, monkeypatch):

@@ -1,6 +1,5 @@
 import json
 import os
-import subprocess
 from dataclasses import replace
 
 import pytest
@@ -11,6 +10,7 @@ from galaxy_gui.cli.app import run_command
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.scripts import SourceMissing, command_script, python_script, saved_as
 from galaxy_gui.workspace.state import DataState, Origin
+from tests.system import split_by_the_shell
 
 ODD = """-it's "$HOME" \\ `ż`"""
 
@@ -49,9 +49,7 @@ def repeat(capsys):
         names = {}
         exec(python_script([run]), names)
         assert figures(names["result"].to_dict()) == figures(run.result.to_dict())
-        # A real shell splits the command.
-        script = 'galaxy() { printf "%s\\0" "$@"; }\n' + command_script([run])
-        words = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True).stdout.split("\0")[:-1]
+        words = split_by_the_shell(command_script([run]).removeprefix("galaxy "))
         capsys.readouterr()
         assert run_command([*words, "--json"]) == 0
         assert figures(json.loads(capsys.readouterr().out)) == figures(run.result.to_dict())
@@ -70,7 +68,7 @@ def test_the_measure_the_costs_and_the_order_are_repeated_and_kept(repeat, tmp_p
 
 def test_a_simple_run_reads_simply():
     run = run_of(sample("iris").with_step("discretize bins=4"), spec="J48 -M 5", seed=3)
-    assert command_script([run]) == (
+    assert command_script([run]).replace('"', "'") == (
         "galaxy classify sample:iris --filter 'discretize bins=4' --learner 'c45 min_leaf=5' --test cv:10 --seed 3"
     )
     assert "data = gx.sample('iris')" in python_script([run, run])

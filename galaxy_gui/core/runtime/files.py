@@ -3,12 +3,15 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from galaxy_gui.core.errors import FileError
 from galaxy_gui.core.i18n import tr
+
+_PAUSES = (0.02, 0.1, 0.3)
 
 
 def destination(path: str | os.PathLike[str]) -> Path:
@@ -24,10 +27,32 @@ def destination(path: str | os.PathLike[str]) -> Path:
         elif not all(os.access(place, os.W_OK) for place in (target, target.parent) if place.exists()):
             reason = tr("it is read-only")
         else:
+            with suppress(FileNotFoundError):
+                _when_free(path, lambda: target.open("rb+").close())
             return target
     except (OSError, ValueError, RuntimeError) as error:
-        reason = getattr(error, "strerror", None) or str(error).rstrip(".")
-    raise FileError(tr("Cannot write {path}: {reason}.", path=path, reason=reason))
+        raise cannot_write(path, error) from error
+    raise cannot_write(path, reason)
+
+
+def cannot_write(path: object, cause: Exception | str) -> FileError:
+    reason = getattr(cause, "strerror", None) or str(cause).rstrip(".")
+    return FileError(tr("Cannot write {path}: {reason}.", path=path, reason=reason))
+
+
+def _when_free(path: object, change: Callable[[], object]) -> None:
+    """Windows denies a change to a file that is open elsewhere. A virus scanner soon lets go; Excel does not."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(pause)
+    message = tr(
+        "Cannot write {path}: another program, such as Excel, seems to have it open. "
+        "Close it there, or save under another name.",
+        path=path,
+    )
+    raise FileError(message)
 
 
 @contextmanager
@@ -42,10 +67,9 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
             os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, scratch)
-        scratch.replace(target)
+        _when_free(path, lambda: scratch.replace(target))
     except OSError as error:
-        reason = error.strerror or str(error)
-        raise FileError(tr("Cannot write {path}: {reason}.", path=path, reason=reason)) from error
+        raise cannot_write(path, error) from error
     finally:
         with suppress(OSError):
             scratch.unlink()

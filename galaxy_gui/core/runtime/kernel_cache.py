@@ -6,7 +6,6 @@ hash of every file with kernels, and an edit to any of them starts a new one.
 
 import shutil
 import sys
-import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -35,7 +34,8 @@ def cache_folder() -> Path | None:
     for home in _homes():
         with suppress(OSError):
             (home / name).mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=home / name).close()
+            # On Windows, tempfile would try names for hours in a folder that another user owns.
+            (home / name / "writable").write_bytes(b"")
             for old in set(home.iterdir()) - {home / name}:
                 shutil.rmtree(old, ignore_errors=True)
             return home / name

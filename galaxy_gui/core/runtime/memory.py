@@ -1,8 +1,7 @@
 """Ending a job before the system ends the program.
 
 Linux lends more memory than it has and kills the process that comes to use it, and native libraries abort when an
-allocation fails. So large needs are checked beforehand, and jobs are watched as they grow. Other systems swap or
-refuse, and there every amount passes.
+allocation fails. So large needs are checked beforehand, and jobs are watched as they grow.
 """
 
 import ctypes
@@ -15,6 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+
+import psutil
 
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
@@ -70,7 +71,7 @@ def shortage_as_error() -> Iterator[None]:
         raise exhausted() from None
     except (ImportError, OSError, RuntimeError, SystemError) as error:
         # This is how a library fails to load, or a thread to start, for want of memory.
-        if room() < RESERVE:
+        if room(RESERVE) < RESERVE:
             raise exhausted() from error
         raise
 
@@ -88,12 +89,13 @@ def exhausted() -> LimitError:
 
 def _room_for(size: float) -> float:
     """If the room is less, the allocators first hand back what they keep of memory that was freed."""
-    if (left := room()) >= size:
+    if (left := room(size)) >= size:
         return left
     with suppress(KeyError, AttributeError):
         sys.modules["pyarrow"].default_memory_pool().release_unused()
-    with suppress(AttributeError):
-        _c_library().malloc_trim(0)
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            _c_library().malloc_trim(0)
     return room()
 
 
@@ -103,14 +105,16 @@ def _c_library() -> ctypes.CDLL:
     return ctypes.CDLL(None)
 
 
-def room() -> float:
-    """The bytes that this process can still take."""
-    rooms = [math.inf]
+def room(enough: float = math.inf) -> float:
+    """The bytes that this process can still take. Past `enough`, it may be more than is said."""
+    rooms = [psutil.virtual_memory().available]
+    if rooms[0] < enough:
+        # Windows is slow to tell, and cannot when its performance counters are off.
+        with suppress(OSError, RuntimeError):
+            rooms[0] += psutil.swap_memory().free
+    if (cap := _address_cap()) is not None:
+        rooms.append(cap - psutil.Process().memory_info().vms)
     with suppress(OSError, ValueError, KeyError):
-        if (cap := _address_cap()) is not None:
-            rooms.append(cap - int((_PROC / "self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE"))
-        machine = _figures(_PROC / "meminfo")
-        rooms.append((machine["MemAvailable:"] + machine["SwapFree:"]) * 1024)
         for limit, usage, prefix in _limited_groups():
             # The cache of files counts as used, but gives way.
             stat = _figures(usage.with_name("memory.stat"))
@@ -125,6 +129,8 @@ def _figures(path: Path) -> dict[str, int]:
 @cache
 def _limited_groups() -> list[tuple[int, Path, str]]:
     """This process's control group and those above it, where they have a limit."""
+    if sys.platform != "linux":
+        return []
     lines = (line.split(":", 2) for line in (_PROC / "self/cgroup").read_text().splitlines())
     places, found = {controller: Path(place.lstrip("/")) for _, controller, place in lines}, []
     for controller, limit_file, usage_file, prefix in _VERSIONS:

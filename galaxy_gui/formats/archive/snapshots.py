@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Callable, Hashable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
@@ -37,8 +37,10 @@ class Snapshots:
         write_text(self._folder / DOCUMENT, document)
         used = {part.number for part in self._parts.values()}
         for pack in [pack for pack, numbers in self._packs.items() if used.isdisjoint(numbers)]:
-            del self._packs[pack]
-            pack.unlink(missing_ok=True)
+            # One that another program holds goes at a later save.
+            with suppress(PermissionError):
+                pack.unlink(missing_ok=True)
+                del self._packs[pack]
 
 
 def snapshot_time(folder: Path) -> datetime | None:

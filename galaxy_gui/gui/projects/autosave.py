@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from galaxy_gui.workspace.project import Project
 
 _PAUSE_MILLISECONDS = 2000
+_RETRY_MILLISECONDS = 10_000
 
 
 class Autosave(QObject):
@@ -31,9 +32,11 @@ class Autosave(QObject):
         self._offered: RecoveryFolder | None = None
         # Recovered work stays where it was until it has been copied anew, or saved.
         self._recovered: list[RecoveryFolder] = []
-        self._may_close = self._has_warned = False
+        self._may_close, self._warning = False, ""
         self._timer = QTimer(self, interval=pause, singleShot=True)
         self._timer.timeout.connect(self._copy)
+        self._retry = QTimer(self, interval=_RETRY_MILLISECONDS, singleShot=True)
+        self._retry.timeout.connect(self._copy_soon)
         self.notice = NoticeBar()
         window.add_notice(self.notice)
         self._projects.changed.connect(self._copy_soon)
@@ -54,6 +57,7 @@ class Autosave(QObject):
             return True
         self._may_close = False
         self._timer.stop()
+        self._retry.stop()
         self._copying.stop()
         self._forget()
         if self._offered is not None:
@@ -85,7 +89,13 @@ class Autosave(QObject):
                 return
             self._own = copy, Snapshots(copy.folder, PROJECT_FILE)
         write = partial(self._own[1].write, self._projects.project().content())
-        self._copying.start(write, lambda _: self._drop_recovered(), failed=self._warn)
+        self._copying.start(write, lambda _: self._copied(), failed=self._warn)
+
+    def _copied(self) -> None:
+        self._drop_recovered()
+        if self._warning and self.notice.text == self._warning:
+            self.notice.dismiss()
+        self._warning = ""
 
     def _forget(self) -> None:
         self._drop_recovered()
@@ -98,12 +108,12 @@ class Autosave(QObject):
             self._recovered.pop().delete()
 
     def _warn(self, error: GalaxyError) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            message = tr(
+        self._retry.start()
+        if not self._warning:
+            self._warning = tr(
                 "Galaxy cannot keep a copy of your work against a crash, so save it often. {reason}", reason=error
             )
-            self.notice.say(message, "warning")
+            self.notice.say(self._warning, "warning")
 
     def _offer(self) -> None:
         self.notice.dismiss()

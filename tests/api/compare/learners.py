@@ -1,10 +1,10 @@
 """A learner that misbehaves on request. Workers import it too."""
 
-import os
-import signal
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
+
+import psutil
 
 from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core.options import Option
@@ -25,5 +25,5 @@ class Saboteur(ZeroR):
             except FileNotFoundError:
                 pass
             else:
-                os.kill(os.getpid(), signal.SIGKILL)
+                psutil.Process().kill()
         return super()._fit(data)

@@ -1,7 +1,6 @@
 """A real scheduler and two worker processes, on loopback only."""
 
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -53,7 +52,7 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(scheduler,
     assert [worker.poll() for worker in workers] == [None, None]
     fuse.touch()
     assert gx.compare(DATA, learners, scheduler=scheduler, **SETTINGS).to_dict() == local
-    assert {worker.poll() for worker in workers} == {None, -signal.SIGKILL}
+    assert sorted(worker.poll() is None for worker in workers) == [False, True]
     monkeypatch.setattr(remote, "code_version", lambda learner: "another")
     with pytest.raises(gx.GalaxyError, match="another version"):
         gx.compare(DATA[0], "zeror", scheduler=scheduler, **SETTINGS)
