@@ -19,6 +19,7 @@ from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.options import Option
@@ -123,13 +124,22 @@ class LogitBoost(Booster):
             models, states = map(list, zip(*self._members(data, scores, len(labels)), strict=True))
         return LogitBoostModel(
             schema=data.schema,
-            notes=merged_notes(models),
+            notes=(*merged_notes(models), *self._notes()),
             models=tuple(models),
             names=tuple(f"{target.name} = {label}" for label in labels) * (len(models) // len(labels)),
             learner=self,
             start=start,
             random_states=np.array(states, np.int64),
         )
+
+    def _notes(self) -> Iterator[Note]:
+        if self.learner.group is LearnerGroup.TREES and self.learner != STUMP and self.rounds > 1:
+            yield Note(
+                tr(
+                    "The figures may differ from WEKA's. Java rounds the last digit of the rows' weights in its own "
+                    "way, which can settle a tie in a tree otherwise."
+                )
+            )
 
     def _members(self, data: Dataset, scores: Floats, width: int) -> Iterator[tuple[Model, int]]:
         """`width` of them a round, each with the state of the generator that drew its rows."""

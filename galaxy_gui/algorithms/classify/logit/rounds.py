@@ -11,6 +11,7 @@ from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats
 
 RESPONSE_LIMIT = 3.0
+_CACHED_ROWS = 512
 _TINY = float(np.finfo(float).tiny)
 # What `boost_lines` measures before the first round and after each.
 ERROR_RATE, ABSOLUTE_ERROR, LOG_LOSS = range(3)
@@ -112,15 +113,21 @@ def _rough_gains(columns: Floats, responses: Floats, weights: Floats, gains: Flo
         total += weights[row]
         pulled += weights[row] * responses[row]
         size += weights[row] * responses[row] * responses[row]
+    sums = np.zeros((len(columns), 3))
+    for start in range(0, len(weights), _CACHED_ROWS):
+        some, wanted = weights[start : start + _CACHED_ROWS], responses[start : start + _CACHED_ROWS]
+        for column in range(len(columns)):
+            values, first = columns[column, start:], columns[column, 0]
+            offsets, squares, products = sums[column, 0], sums[column, 1], sums[column, 2]
+            for row in range(len(some)):
+                offset = values[row] - first
+                weighted = some[row] * offset
+                offsets += weighted
+                squares += weighted * offset
+                products += weighted * wanted[row]
+            sums[column, 0], sums[column, 1], sums[column, 2] = offsets, squares, products
     for column in range(len(columns)):
-        values, first = columns[column], columns[column, 0]
-        offsets = squares = products = 0.0
-        for row in range(len(weights)):
-            offset = values[row] - first
-            weighted = weights[row] * offset
-            offsets += weighted
-            squares += weighted * offset
-            products += weighted * responses[row]
+        offsets, squares, products = sums[column, 0], sums[column, 1], sums[column, 2]
         spread = squares - offsets * offsets / total
         if spread > 1e-8 * squares:
             gains[column] = (products - offsets * pulled / total) ** 2 / spread
