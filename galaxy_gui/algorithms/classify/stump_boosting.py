@@ -67,7 +67,7 @@ def logit_stumps(
     """`data` has a numeric class. `scores` are the first, indexed [class, row]."""
     softmax(scores, shares := np.empty_like(scores))
     settings = float(shrinkage), float(least_gain), False, float(limit), classes.copy(), data.weights.copy()
-    boosting = _Boosting(_LOGIT, *np.empty((2, len(data))), np.empty(0), *settings, scores, shares)
+    boosting = _Boosting(_LOGIT, np.empty(len(data)), np.empty(len(data)), np.empty(0), *settings, scores, shares)
     return _members(data, rounds, boosting, 1 if len(scores) == 2 else len(scores))
 
 

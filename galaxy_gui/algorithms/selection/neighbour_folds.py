@@ -24,7 +24,7 @@ class NeighbourFold:
         space = Space.fitted(rows, names, learner.distance, scaled=True)[0]
         known, asked = Points.read(rows, names), Points.read(test, names)
         runs = list(widened_spaces(space, known, asked)) if learner.widen_ranges else [(slice(0, len(test)), space)]
-        self._blocks, self._metric = (known.blocks, asked.blocks), space.metric(known, asked)
+        self._known, self._asked, self._metric = known.blocks, asked.blocks, space.metric(known, asked)
         # A label is taken to run from 0 to 1, which leaves its code as it is.
         ends = np.array([(each.lows, each.highs - each.lows) for _, each in runs])
         self._ends, self._stops = np.where(space.is_label, [[0], [1]], ends), np.array([run.stop for run, _ in runs])
@@ -37,7 +37,8 @@ class NeighbourFold:
         kinds, tallies = metric.kinds[places], np.zeros((count, classes or 2))
         metric = metric._replace(kinds=kinds, plain=metric.squared and bool((kinds == NUMBER).all()))
         _tally(
-            *self._blocks,
+            self._known,
+            self._asked,
             places,
             self._ends,
             self._stops,

@@ -138,8 +138,8 @@ def trial_for(learner: Learner, data: Dataset, folds: Folds) -> Trial:
         is_plain = learner.weighting == "equal" and learner.average == "mean" and not learner.choose_k
         if is_plain and learner.normalize:
             return PreparedTrial(learner, data, folds, partial(NeighbourFold, learner))
-    if isinstance(learner, Logistic) and learner.form == "last-class" and not data.is_sparse.any():
-        settings = {"ridge": learner.ridge, "limit": learner.max_iterations, "standardise": learner.standardise}
-        if len(data.schema.target.labels) > 1:
-            return PreparedTrial(learner, data, folds, partial(LogisticFold, **settings))
+    is_dense = len(data.schema.target.labels) > 1 and not data.is_sparse.any()
+    if isinstance(learner, Logistic) and learner.form == "last-class" and is_dense:
+        prepare = partial(LogisticFold, learner.ridge, learner.max_iterations, learner.standardise)
+        return PreparedTrial(learner, data, folds, prepare)
     return Trial(learner, data, folds)

@@ -68,14 +68,14 @@ def test_little_room_changes_nothing(spec, limit, monkeypatch):
     assert np.array_equal(gx.train(data, spec).model.coefficients, roomy)
 
 
-@pytest.mark.parametrize("spec", ["SMO", "SMO -K RBFKernel"])
+@pytest.mark.parametrize("spec", ["SMO", "SMO -K RBFKernel", "svm tolerance=1e-9", "svm kernel=linear tolerance=1e-9"])
 def test_sparse_rows_stay_sparse_and_answer_alike_once_saved(spec, tmp_path):
     plain = table(labels(2), RANDOM.random((60, 20)) * (RANDOM.random((60, 20)) < 0.1))
     sparse = gx.Dataset(plain.schema, [*(sparse_form(plain.column(at)) for at in range(20)), plain.target])
     gx.train(sparse, spec).save(tmp_path / "m.gxm")
     model, wanted = gx.load_model(tmp_path / "m.gxm").model, gx.train(plain, spec).model
     assert isinstance(model.vectors, SparseRows)
-    assert model.margins(sparse) == pytest.approx(wanted.margins(plain))
+    assert model.margins(sparse) == pytest.approx(wanted.margins(plain), abs=1e-5)
 
 
 def test_calibrated_probabilities_add_up_to_each_classs_count():

@@ -1,6 +1,7 @@
 """Logistic regression's odds ratios, each against a named label and for a named class."""
 
 import json
+import math
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ from sklearn.linear_model import LogisticRegression
 
 import galaxy_gui as gx
 from galaxy_gui.algorithms.classify.library import adapter
+from galaxy_gui.algorithms.classify.logit import rounds
+from galaxy_gui.algorithms.classify.logit.exponential import exp_of_negative
 from tests.algorithms.classify.reading import fit, view
 from tests.helpers import mixed, table
 
@@ -124,6 +127,18 @@ def test_a_rows_working_reaches_the_odds_of_the_cross_table(spec):
     log_odds = float(working.steps[1].formulas[0].rpartition(" = ")[2].replace("−", "-"))
     assert log_odds == pytest.approx(np.log(2 if spec == "Logistic" else 0.5), abs=3e-3)
     assert working.answer == pytest.approx((2 / 3, 1 / 3), abs=1e-3)
+
+
+def test_the_quick_exp_is_the_librarys_to_the_last_digit_but_one():
+    powers = [0.0, -720.0, -800.0, -np.inf, *-np.random.default_rng(0).exponential(20, 500)]
+    found = np.array([exp_of_negative(power) for power in powers])
+    np.testing.assert_array_max_ulp(found, np.array([math.exp(power) for power in powers]), 1)
+
+
+def test_the_best_line_is_found_when_one_row_has_nearly_all_the_weight():
+    """The first column would fit well enough to hide the second, which fits exactly, from a pass that rounds."""
+    columns, weights = np.array([[0.0, 2, 1, 0], [5.0, 7, 8, 1]]), np.array([1e-17, 1e-17, 1e-17, 1])
+    assert rounds._best_line(columns, columns[1] - 1, weights, np.empty(2))[:2] == (1, pytest.approx(1))
 
 
 def test_logit_boost_adds_up_wekas_stumps():

@@ -77,7 +77,10 @@ def squares(rows: Any) -> Floats:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def suited_gamma(rows: Any) -> float:
-    """One over the columns times the cells' variance, as in scikit-learn."""
-    variance = rows.var() if isinstance(rows, np.ndarray) else (rows * rows).mean() - rows.mean() ** 2
+def suited_gamma(rows: Any, is_centred: bool = False) -> float:
+    """One over the columns times the cells' variance, as in scikit-learn. Sparse rows may stand for centred ones."""
+    if isinstance(rows, np.ndarray):
+        variance = rows.var()
+    else:
+        variance = (rows * rows).mean() - np.mean(rows.mean(axis=0 if is_centred else None) ** 2)
     return 1 / (rows.shape[1] * float(variance) or 1)

@@ -139,7 +139,7 @@ def _train(
         votes[count] += 1
         if count == len(mistakes) or stop[0]:
             break
-    return count
+    return int(count)
 
 
 @stored("voted-perceptron-model")

@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 import numpy as np
 
 from galaxy_gui.algorithms.classify.kernel_machines import options, smo_fit
-from galaxy_gui.algorithms.classify.kernel_machines.function import KernelFunction, suited_gamma
+from galaxy_gui.algorithms.classify.kernel_machines.function import KernelFunction, dense, suited_gamma
 from galaxy_gui.algorithms.classify.kernel_machines.gram import CACHE_BYTES
 from galaxy_gui.algorithms.classify.kernel_machines.inputs import prepared
+from galaxy_gui.algorithms.classify.kernel_machines.model import kept_rows
 from galaxy_gui.algorithms.classify.library.adapter import Examples, LibraryLearner, Problem
 from galaxy_gui.algorithms.classify.library.model import Coding
 from galaxy_gui.algorithms.classify.library.svm_model import SvmModel
@@ -120,7 +121,8 @@ class SupportVectorMachine(LibraryLearner):
 
     @property
     def takes_sparse(self) -> bool:  # type: ignore[override]
-        return self.solver == "smo" and self.scaling != "standardize"
+        # Of libsvm's kernels, only the polynomial one changes its answers if the columns are not centred.
+        return self.scaling != "standardize" if self.solver == "smo" else self.kernel != "polynomial"
 
     def _coded_fit(self, data: Dataset) -> Model:
         if self.solver == "libsvm":
@@ -144,12 +146,16 @@ class SupportVectorMachine(LibraryLearner):
     def _solve(self, examples: Examples, coding: Coding) -> Model:
         from sklearn.svm import SVC, SVR
 
-        gamma = self.gamma or suited_gamma(examples.rows)
+        rows = examples.rows
+        gamma = self.gamma or suited_gamma(rows, is_centred=True)
+        if not isinstance(rows, np.ndarray):
+            rows = rows.sorted_indices()
+            rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
         kernel = "poly" if self.kernel == "polynomial" else self.kernel
         shared = {"kernel": kernel, "C": self.cost, "gamma": gamma, "degree": self.degree, "tol": self.tolerance}
         shared["coef0"] = float(self.lower_order)
         fitted = SVC(**shared) if len(coding.classes) else SVR(**shared, epsilon=self.epsilon)
-        fitted.fit(examples.rows, examples.wanted, sample_weight=examples.weights)
+        fitted.fit(rows, examples.wanted, sample_weight=examples.weights)
         return SvmModel(
             schema=coding.schema,
             encoding=coding.encoding,
@@ -159,9 +165,9 @@ class SupportVectorMachine(LibraryLearner):
             degree=self.degree,
             offset=float(self.lower_order),
             row_ids=examples.row_ids[fitted.support_],
-            vectors=fitted.support_vectors_,
+            vectors=kept_rows(rows[fitted.support_]),
             sizes=fitted.n_support_.astype(np.int64),
-            coefficients=fitted.dual_coef_,
+            coefficients=dense(fitted.dual_coef_),
             intercepts=fitted.intercept_,
             mean=coding.mean,
             scale=coding.scale,

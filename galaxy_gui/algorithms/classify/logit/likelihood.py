@@ -33,11 +33,10 @@ class Design:
         self.means, self.deviations = means[kept], deviations[kept]
         self.offsets = (centred.centres - encoding.centres) / encoding.scales
         rows, dense = input_matrix(encoding, data, order="F", may_be_sparse=is_sparse), np.ones((1, len(data)))
+        listed: tuple[Array, Array, Floats, Floats]
         if isinstance(rows, np.ndarray):
-            dense, listed = (
-                np.vstack([dense, rows.T]),
-                (np.zeros(1, np.int64), np.empty(0, np.uint32), *np.empty((2, 0))),
-            )
+            dense = np.vstack([dense, rows.T])
+            listed = np.zeros(1, np.int64), np.empty(0, np.uint32), np.empty(0), np.empty(0)
         else:
             rows = rows.tocsc()
             listed = rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data, self.offsets
@@ -58,7 +57,7 @@ class Design:
 class LogisticFold:
     """The answers for a fold's test rows with any subset of the inputs. No input may be held sparse."""
 
-    def __init__(self, train: Dataset, test: Dataset, ridge: float, limit: int | None, standardise: bool) -> None:
+    def __init__(self, ridge: float, limit: int | None, standardise: bool, train: Dataset, test: Dataset) -> None:
         self._design, self._limit = Design(train.drop_zero_weight(), ridge, standardise), limit
         encoding = self._design.encoding
         self._asked = np.vstack([np.ones(len(test)), input_matrix(encoding, test).T])

@@ -21,7 +21,7 @@ from galaxy_gui.core.data.priors import class_weights
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr, tr_n
-from galaxy_gui.core.learner import Learner, Model, labelled
+from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.specs.weka_flags import idle

@@ -7,11 +7,11 @@ import math
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.logit.exponential import exp_of_negative
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats
 
 RESPONSE_LIMIT = 3.0
-_CACHED_ROWS = 512
 _TINY = float(np.finfo(float).tiny)
 # What `boost_lines` measures before the first round and after each.
 ERROR_RATE, ABSOLUTE_ERROR, LOG_LOSS = range(3)
@@ -33,7 +33,7 @@ def softmax(scores: Floats, shares: Floats) -> None:
         for row in range(rows):
             powers[row] = (spare[row] if own[row] == tops[row] else own[row]) - tops[row]
         for row in range(rows):
-            powers[row] = math.exp(powers[row])
+            powers[row] = exp_of_negative(powers[row])
         for row in range(rows):
             made[row] = 1.0 if own[row] == tops[row] else powers[row]
             totals[row] += made[row]
@@ -113,27 +113,23 @@ def _rough_gains(columns: Floats, responses: Floats, weights: Floats, gains: Flo
         total += weights[row]
         pulled += weights[row] * responses[row]
         size += weights[row] * responses[row] * responses[row]
-    sums = np.zeros((len(columns), 3))
-    for start in range(0, len(weights), _CACHED_ROWS):
-        some, wanted = weights[start : start + _CACHED_ROWS], responses[start : start + _CACHED_ROWS]
-        for column in range(len(columns)):
-            values, first = columns[column, start:], columns[column, 0]
-            offsets, squares, products = sums[column, 0], sums[column, 1], sums[column, 2]
-            for row in range(len(some)):
-                offset = values[row] - first
-                weighted = some[row] * offset
-                offsets += weighted
-                squares += weighted * offset
-                products += weighted * wanted[row]
-            sums[column, 0], sums[column, 1], sums[column, 2] = offsets, squares, products
-    for column in range(len(columns)):
-        offsets, squares, products = sums[column, 0], sums[column, 1], sums[column, 2]
-        spread = squares - offsets * offsets / total
-        if spread > 1e-8 * squares:
-            gains[column] = (products - offsets * pulled / total) ** 2 / spread
-            most = max(most, gains[column])
-        else:
-            gains[column] = np.inf if squares else -np.inf
+    # Two columns a pass give the processor six sums to work on at once.
+    for left in range(0, len(columns), 2):
+        right = min(left + 1, len(columns) - 1)
+        xs, ys, first_x, first_y = columns[left], columns[right], columns[left, 0], columns[right, 0]
+        x = xx = xz = y = yy = yz = 0.0
+        for row in range(len(weights)):
+            dx, dy = xs[row] - first_x, ys[row] - first_y
+            wx, wy = weights[row] * dx, weights[row] * dy
+            x, xx, xz = x + wx, xx + wx * dx, xz + wx * responses[row]
+            y, yy, yz = y + wy, yy + wy * dy, yz + wy * responses[row]
+        for column, offsets, squares, products in ((left, x, xx, xz), (right, y, yy, yz)):
+            spread = squares - offsets * offsets / total
+            if spread > 1e-8 * squares:
+                gains[column] = (products - offsets * pulled / total) ** 2 / spread
+                most = max(most, gains[column])
+            else:
+                gains[column] = np.inf if squares else -np.inf
     return most * (1 - 1e-6) - 1e-12 * size
 
 

@@ -50,7 +50,7 @@ class Rule(NamedTuple):
 
     @property
     def rounds(self) -> list[Growth]:
-        return [Growth(*totals, table) for totals, table in zip(self.totals.tolist(), self.tables, strict=True)]
+        return list(map(Growth, *self.totals.T.tolist(), self.tables))
 
     @property
     def needed(self) -> list[Condition]:

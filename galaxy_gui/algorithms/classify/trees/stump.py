@@ -39,8 +39,8 @@ class DecisionStump(Learner):
         return True
 
     def _fit(self, data: Dataset) -> Model:
-        grower, given = StumpGrower(data), np.array([data.target, data.weights, data.weights], np.float64)
-        grow(*grower.arrays, 0, *given, jobs.stop_flag())
+        grower, targets = StumpGrower(data), data.target.astype(np.float64)
+        grow(*grower.arrays, 0, targets, data.weights.copy(), np.empty(len(data)), jobs.stop_flag())
         jobs.checkpoint()
         return self.models(data.schema, grower, 1)[0]
 

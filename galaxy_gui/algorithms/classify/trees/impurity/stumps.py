@@ -122,8 +122,8 @@ class StumpGrower:
         thresholds[:, 0], gains = tests["threshold"], np.zeros((count, len(schema)))
         gains[stumps, tested] = tests["gain"].clip(0)
         is_used = counts.any(axis=2)
-        per_node = [*nodes.transpose(1, 0, 2)[:, is_used].copy(), thresholds[is_used], counts[is_used]]
-        parents, branches, attributes, missing, labels, thresholds, counts = per_node
+        parents, branches, attributes, missing, labels = nodes.transpose(1, 0, 2)[:, is_used].copy()
+        thresholds, counts = thresholds[is_used], counts[is_used]
         means, ends = None if means is None else means[is_used], is_used.sum(axis=1).cumsum().tolist()
         for stump, own in enumerate(map(slice, [0, *ends], ends)):
             subsets = {} if is_cut[stump] else single_labels(labels[own], len(schema[int(tested[stump])].labels))
