@@ -11,9 +11,7 @@ _KERNEL = '-K "weka.classifiers.functions.supportVector.{}"'
 _RUNS = (
     ("SMO", "", "credit-g"),
     ("SMO", "", "hypothyroid"),
-    ("SMO", "", "letter"),
     ("SMO", "PolyKernel -E 2", "credit-g"),
-    ("SMO", "RBFKernel", "hypothyroid"),
     ("SMOreg", "", "housing"),
     ("GaussianProcesses", "", "housing"),
     ("VotedPerceptron", "", "supermarket"),

@@ -11,9 +11,7 @@ _RUNS = (
     ("lazy.IBk", "mushroom"),
     ("lazy.IBk -K 10 -X", "segment-challenge"),
     ("lazy.KStar", "credit-g"),
-    ("lazy.KStar", "segment-challenge"),
     ("functions.MultilayerPerceptron", "diabetes"),
-    ("functions.MultilayerPerceptron", "ionosphere"),
     ("functions.MultilayerPerceptron", "housing"),
 )
 

@@ -7,11 +7,16 @@ from benchmarks import inputs
 from benchmarks.harness import Case
 from benchmarks.suites.forests import beside_weka
 
+_RUNS = (
+    ("functions.Logistic", "segment-challenge"),
+    ("functions.SimpleLogistic", "segment-challenge"),
+    ("functions.SimpleLogistic", "soybean"),
+    ("meta.LogitBoost", "segment-challenge"),
+    ("meta.LogitBoost", "soybean"),
+)
+
 
 def cases() -> Iterator[Case]:
-    for scheme in ("functions.Logistic", "functions.SimpleLogistic", "meta.LogitBoost"):
-        for name in ("segment-challenge", "hypothyroid", "soybean"):
-            yield Case(
-                f"{scheme.partition('.')[2]}, 10-fold, {name}",
-                partial(beside_weka, scheme, partial(inputs.classic, name)),
-            )
+    for scheme, name in _RUNS:
+        load = partial(inputs.classic, name)
+        yield Case(f"{scheme.partition('.')[2]}, 10-fold, {name}", partial(beside_weka, scheme, load))
