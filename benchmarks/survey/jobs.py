@@ -24,6 +24,7 @@ from galaxy_gui.workspace.work import Work
 FORMATS = ("csv", "arff", "parquet", "xlsx")
 _PICTURES = ("png", "svg", "pdf")
 _OPTIONS = {
+    "auto": "seconds=3",
     "knn": "k=5",
     "mlp": "epochs=20",
     "perceptron": "epochs=20",

@@ -140,9 +140,9 @@ def leaderboard(
     given = [resolve(learner, Learner) for learner in ([learners] if isinstance(learners, str) else learners)]
     test = partial(public(evaluate), source, filters=steps, **settings)
     # A fault in the data or the settings would otherwise be reported once for each learner.
-    shown = test("zeror").preparation.shown
+    shown = test(learner="zeror").preparation.shown
     work: dict[Algorithm, Callable[[], Result]] = {
-        each: partial(test, each) for each in given or all_learners(len(shown))
+        each: partial(test, learner=each) for each in given or all_learners(len(shown))
     }
     refused = (Outcome(learner, reason, 0.0) for learner in given if (reason := learner.refusal(shown)))
     board = Leaderboard(tuple(refused))
