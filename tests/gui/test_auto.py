@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QPushButton
+
 from galaxy_gui import registry
 from galaxy_gui.algorithms.classify.auto import portfolio
 from galaxy_gui.algorithms.classify.linear.least_squares import LeastSquares
@@ -16,6 +18,6 @@ def test_stop_keeps_the_best_so_far_and_the_winner_goes_into_the_form(user, monk
     user.click(tab.stop_button)
     assert "Stop cut the search short" in user.sees()
     assert user.turn_to_page("Model").view.key == "candidates"
-    user.press("1 more note")
+    user.click(tab.result_pane.notes.findChild(QPushButton))
     user.press("Load the winner into the form")
     assert tab.editor.algorithm == LeastSquares(ridge=2)
