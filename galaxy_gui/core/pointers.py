@@ -44,6 +44,17 @@ def record_at(typing: Any, records: Any, index: Any) -> Any:
     return records.dtype(records, types.int64), _step
 
 
+@intrinsic_or(lambda: None)
+def plain_loops(typing: Any) -> Any:
+    """Keep the calling kernel's loops as written. Short ones gain nothing by unrolling, which is slow to compile."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.function.attributes.add("optsize")
+        return context.get_dummy_value()
+
+    return types.none(), generate
+
+
 def _step(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.gep(arguments[0], [arguments[1]])
 

@@ -1,11 +1,14 @@
 """Random numbers that WEKA seeds from the text of one training row. So Galaxy writes that text too."""
 
 import math
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core.data.arrays import Rows
+from galaxy_gui.core.data.arrays import Array, Rows
 from galaxy_gui.core.data.cells import date_text
 from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
@@ -21,17 +24,28 @@ _DECIMALS, _ROUNDING = Decimal("1e-6"), Context(400, ROUND_HALF_UP)
 
 def row_random(data: Dataset, rows: Rows, seed: int) -> JavaRandom:
     """The generator of a learner that learns from these rows of the data."""
+    return row_randoms(data, [rows], [seed])[0]
+
+
+def row_randoms(data: Dataset, bags: Sequence[Rows], seeds: Sequence[int]) -> list[JavaRandom]:
+    """The same for many learners at once."""
     fold = FoldCache.of(data)
-    line = fold.rows[rows[JavaRandom(seed).next_int(len(rows))]]
-    cells = [(attribute, column.item(line)) for attribute, column in fold.get(_written)]
-    if 2 * np.count_nonzero(data.is_sparse) > len(cells):
-        text = "{" + ",".join(f"{place} {_cell_text(*cell)}" for place, cell in enumerate(cells) if cell[1]) + "}"
+    lines = fold.rows[[rows[JavaRandom(seed).next_int(len(rows))] for rows, seed in zip(bags, seeds, strict=True)]]
+    written, texts = fold.get(_written), []
+    values = [column[lines].tolist() for _, column in written]
+    if 2 * np.count_nonzero(data.is_sparse) > len(written):
+        for row in zip(*values, strict=True):
+            cells = (f"{place} {written[place][0](value)}" for place, value in enumerate(row) if value)
+            texts.append("{" + ",".join(cells) + "}")
     else:
-        text = ",".join([_cell_text(*cell) for cell in cells])
-    code = 0
-    for unit in memoryview(text.encode("utf-16-le", "surrogatepass")).cast("H"):
-        code = (31 * code + unit) & 0xFFFFFFFF
-    return JavaRandom(code - (code >> 31 << 32) + seed)
+        columns = (map(writer, each) for (writer, _), each in zip(written, values, strict=True))
+        texts += map(",".join, zip(*columns, strict=True))
+    # Java's hash of a text: its units are the digits of a number in base 31, of which 32 bits are kept.
+    units = [np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")[::-1] for text in texts]
+    powers = np.full(max(map(len, units)) + 1, 31, np.int32)
+    powers[0] = 1
+    powers = powers.cumprod(dtype=np.int32)
+    return [JavaRandom(int(powers[: len(each)] @ each) + seed) for each, seed in zip(units, seeds, strict=True)]
 
 
 def seed_notes(data: Dataset) -> tuple[Note, ...]:
@@ -42,17 +56,22 @@ def seed_notes(data: Dataset) -> tuple[Note, ...]:
     return (Note(text),)
 
 
-def _written(data: Dataset) -> list[tuple[Attribute, Rows]]:
-    return [pair for pair in data.items() if pair[0].role in (Role.INPUT, Role.CLASS)]
+def _written(data: Dataset) -> list[tuple[Callable[[Any], str], Array]]:
+    """The columns of WEKA's rows, each with what writes its cells."""
+    return [(_writer(each), column) for each, column in data.items() if each.role in (Role.INPUT, Role.CLASS)]
 
 
-def _cell_text(attribute: Attribute, value: float) -> str:
-    if isinstance(value, int):
-        return "?" if value < 0 else _quoted(attribute.labels[value])
+def _writer(attribute: Attribute) -> Callable[[Any], str]:
+    if attribute.is_coded:
+        return cache(lambda code: "?" if code < 0 else _quoted(attribute.labels[code]))
+    if attribute.kind is Kind.DATE:
+        return lambda value: "?" if math.isnan(value) else _quoted(date_text(value))
+    return _number_text
+
+
+def _number_text(value: float) -> str:
     if math.isnan(value):
         return "?"
-    if attribute.kind is Kind.DATE:
-        return _quoted(date_text(value))
     text = repr(value)
     if "e" in text or len(text) - text.find(".") > 7:
         # Java rounds the exact value, but writes no more figures than tell it from its neighbours.

@@ -8,7 +8,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.bags import Bags, BagSize, OutOfBag, noting_unlabelled
 from galaxy_gui.algorithms.classify.ensemble import held_out_error
-from galaxy_gui.algorithms.classify.row_seed import row_random, seed_notes
+from galaxy_gui.algorithms.classify.row_seed import row_randoms, seed_notes
 from galaxy_gui.algorithms.classify.trees.ensemble import Forest
 from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower, Grown
 from galaxy_gui.algorithms.classify.trees.impurity.layout import ANY_DEPTH, BETTER_SIDE, Rules
@@ -111,6 +111,7 @@ class RandomForest(Learner):
             max_depth=self.max_depth or ANY_DEPTH,
             min_leaf=self.min_leaf,
             random_ties=True,
+            uses_bins=True,
         )
 
     def fit(self, data: Dataset) -> Model:
@@ -124,10 +125,10 @@ class RandomForest(Learner):
 
         def grow(part: slice) -> Grown:
             copies = np.array([bags.copies(number, data) for number in range(part.start, part.stop)])
-            randoms = [
-                JavaRandom(seed) if is_binary else row_random(data, bag.nonzero()[0], seed)
-                for bag, seed in zip(copies, seeds[part], strict=True)
-            ]
+            if is_binary:
+                randoms = list(map(JavaRandom, seeds[part]))
+            else:
+                randoms = row_randoms(data, [(bag > 0).nonzero()[0] for bag in copies], seeds[part])
             grown = grower.trees(copies, randoms)
             # The rest are still to grow, and joining them all makes a copy.
             size = len(grown.trees) / len(copies) * (_NODE_BYTES + 8 * grown.trees.counts.shape[1])

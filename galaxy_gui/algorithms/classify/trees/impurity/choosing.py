@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.trees.impurity.binning import FEWEST_ROWS, MISSING_BIN, bins_of, exact_cut
 from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     ANY_ORDER,
     IN_PARTS,
@@ -26,7 +27,14 @@ from galaxy_gui.algorithms.classify.trees.impurity.scoring import (
     settle,
     sided_cut,
 )
-from galaxy_gui.algorithms.classify.trees.impurity.sorting import key_range, look_up, order_ties, sort, tabulate
+from galaxy_gui.algorithms.classify.trees.impurity.sorting import (
+    key_range,
+    look_up,
+    order_ties,
+    ranks_of,
+    sort,
+    tabulate,
+)
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import (
     LN2,
     impurity,
@@ -39,10 +47,11 @@ from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, PLACE_MASK, RANK_SHIFT, TOLERANCE
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Rows
-from galaxy_gui.core.pointers import after, record_at
+from galaxy_gui.core.pointers import after, plain_loops, record_at
 from galaxy_gui.core.sampling.java_random import next_int
 
-MOST_CELLS = 1 << 14
+MOST_CELLS = 1 << 17
+_FEWEST_BINS, _MOST_BINS = 16, 64
 # Labels are counted without sorting unless they outnumber the rows by more than this.
 SPARE_LABELS = 8
 
@@ -50,16 +59,20 @@ SPARE_LABELS = 8
 @kernel
 def choose(
     sample: Sample, sorting: Sorting, room: Scoring, growth: Growth, rules: Rules, random: Rows, count: int, width: int,
-    is_whole: bool, is_root: bool,
+    is_whole: bool, depth: int,
 ) -> tuple[int, float, int, int, int, int]:  # fmt: skip
     """Gives the test's column or NONE, its gain, its ranks, the side for missing values, and its number of branches.
 
     A cut lies between the two ranks, and a test of one label has that as the first. Where rows go down in parts, the
     branches are left in `growth.best`. Columns are drawn until enough are tried and one of them gains something.
     """
+    plain_loops()
     columns, in_parts, total = growth.columns, rules.missing == IN_PARTS, weight_of(room, room.sums, width)
     unit, error = (1.0, ROUNDING * room.sums[SQUARES]) if room.is_numeric else (total * LN2, ROUNDING * total)
     enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, NONE, (NONE, NONE, NONE, 0)
+    # The most bins that pay. A test between bins is noted with their width.
+    bins, step, chosen_step = min(_MOST_BINS, count // max(4, width // 2)), 0, 0
+    bins *= rules.uses_bins and FEWEST_ROWS <= count <= PLACE_MASK - MOST_CELLS and bins >= _FEWEST_BINS
     for turn in range(sample.columns):
         column, last = turn, sample.columns - 1 - turn
         if sorting.stop[0] or (0 < rules.tried <= turn and best > enough):
@@ -68,11 +81,22 @@ def choose(
             drawn = next_int(random, last + 1)
             column = columns[drawn]
             columns[drawn], columns[last] = columns[last], column
+        spent = growth.spent[column]
+        if spent & PLACE_MASK < depth and growth.path[spent & PLACE_MASK] == spent:
+            continue
         size, entries, low, high, side, ways = sample.sizes[column], sorting.entries, NONE, NONE, NONE, 2
         if sample.numeric[column]:
-            filled = _arrange(sample, sorting, room, rules.order, column, count, width, is_root)
+            low, high, shift = bins_of(sample, sorting, column, count, bins) if bins else (0, 0, 0)
+            step = (high > low) << shift
+            if step:
+                size = MISSING_BIN
+                filled = tabulate(sorting, room, count, width, low, high, np.int64(MISSING_BIN), shift)
+            else:
+                filled = _arrange(sample, sorting, room, rules.order, column, count, width, not depth)
             known = count_known(room, entries, filled, width, size)
             if entries[0] >> RANK_SHIFT == entries[max(known - (in_parts or known == filled), 0)] >> RANK_SHIFT:
+                # Sorting even equal values changes their order.
+                growth.spent[column] = spent if rules.order == LAST_SORT else growth.path[depth]
                 continue
             if in_parts:
                 # Missing values can only lessen the gain.
@@ -90,17 +114,19 @@ def choose(
                 )
                 gain /= unit
         else:
-            listed = sorting.listed
-            look_up(sorting, listed, count, after(sample.ranks, column * sample.lines), np.int64(RANK_SHIFT))
+            listed, ranks = sorting.listed, ranks_of(sample, column, count)
             if size <= count + SPARE_LABELS:
-                labels = tally_labels(room, width, listed, count, size)
+                labels = tally_labels(room, sorting, ranks, count, width, size)
             else:
-                sort(sorting, count, np.int64(0), size - 1)
+                look_up(sorting, listed, count, ranks)
+                sort(sorting, listed, count, np.int64(0), size - 1)
                 labels = tally_runs(room, width, entries, count)
             has_missing, missing = room.labels[labels - 1] == size, np.int64(0)
             if labels - (in_parts and has_missing) < 2:
+                growth.spent[column] = growth.path[depth]
                 continue
             if in_parts:
+                look_up(sorting, listed, count * has_missing, ranks)
                 for index in range(count * has_missing):
                     entries[missing] = listed[index]
                     missing += (listed[index] >> RANK_SHIFT == size) | (rules.recounts & (missing > 0))
@@ -108,17 +134,19 @@ def choose(
                 gain = gain_in_parts(room, entries, missing, labels - has_missing, width, np.bool_(False))
             else:
                 rest, low = one_label(room, rules, labels, width, size)
-                gain, side = (
-                    impurity(room, room.sums, np.int64(1), width) - rest,
-                    int(low == size) if has_missing else NONE,
-                )
+                gain = impurity(room, room.sums, np.int64(1), width) - rest
+                side = int(low == size) if has_missing else NONE
         if gain > best or (gain == best and column < chosen and not rules.random_ties):
-            best, chosen, test = gain, column, (low, high, side, ways)
+            best, chosen, test, chosen_step = gain, column, (low, high, side, ways), step * sample.numeric[column]
             for way in range(ways * in_parts):
                 branch, tally = record_at(growth.best, way), after(room.table, way * width)
                 branch.label, branch.share = room.labels[way], room.shares[way]
                 branch.weight, branch.total = weight_of(room, tally, width), tally[SUM]
     low, high, side, ways = test
+    if chosen_step and best > enough:
+        window = np.int64(low), max(high, min(high + chosen_step, MISSING_BIN) - 1), np.int64(side)
+        best, low, high = exact_cut(sample, sorting, room, chosen, count, width, rules.min_leaf, is_whole, window)
+        best /= unit
     return chosen if best > enough else NONE, best, low, high, side, ways
 
 
@@ -127,20 +155,21 @@ def _arrange(
     sample: Sample, sorting: Sorting, room: Scoring, order: int, column: int, count: int, width: int, is_root: bool
 ) -> int:
     """Fill `entries` for a numeric column, and count them. Rows of the same value and class may be one entry."""
-    listed, entries, by_line = sorting.listed, sorting.entries, np.int64(RANK_SHIFT)
-    ranks, size, places = after(sample.ranks, column * sample.lines), sample.sizes[column], sorting.root_places
-    places = after(places, column * sample.rows * (order == ROOT_SORT))
+    plain_loops()
+    listed, entries, size = sorting.listed, sorting.entries, sample.sizes[column]
+    ranks = ranks_of(sample, column, count)
+    places = after(sorting.root_places, column * sample.rows * (order == ROOT_SORT))
     is_placed = order == ROOT_SORT and not is_root
-    look_up(sorting, listed, count, places if is_placed else ranks, 0 if is_placed else by_line)
+    look_up(sorting, listed, count, (places, np.int64(0), np.int64(1)) if is_placed else ranks)
     low = high = np.int64(0)
     if count > KEYS:
         low, high = key_range(sorting.keys, count, sample.rows if is_placed else size)
         cells = (high - low + 2) * width
         if order == ANY_ORDER and sample.classes and cells <= min(count, MOST_CELLS, PLACE_MASK - count):
-            return tabulate(sorting, room, count, width, low, high, size)
-    sort(sorting, count, low, high)
+            return tabulate(sorting, room, count, width, low, high, size, np.int64(0))
+    sort(sorting, listed, count, low, high)
     if is_placed:
-        look_up(sorting, entries, count, ranks, by_line)
+        look_up(sorting, entries, count, ranks)
     elif order == LAST_SORT:
         order_ties(sorting, count)
         for index in range(count):

@@ -10,6 +10,7 @@ import numpy as np
 from galaxy_gui.algorithms.classify.quicksort import equal_orders
 from galaxy_gui.algorithms.classify.trees.builder import check_room
 from galaxy_gui.algorithms.classify.trees.impurity import layout
+from galaxy_gui.algorithms.classify.trees.impurity.binning import binned
 from galaxy_gui.algorithms.classify.trees.impurity.choosing import MOST_CELLS, SPARE_LABELS
 from galaxy_gui.algorithms.classify.trees.impurity.growing import grow
 from galaxy_gui.algorithms.classify.trees.impurity.layout import (
@@ -40,6 +41,8 @@ _FIRST_TALLY_CELLS = 1 << 24
 # WEKA's sums of raw squares serve for a numeric class whose deviation is within these bounds, and not lost in its mean.
 _LEAST_DEVIATION, _GREATEST_DEVIATION, _GREATEST_OFFSET = 1e-2, 1e100, 1e5
 _EXACT_SUMS = 2.0**53
+# Many trees on a table that outgrows the processor's cache are worth a copy by rows, unless rows are long.
+_CACHE_BYTES, _MOST_TURNED = 1 << 18, 128
 _ALL = slice(None)
 
 
@@ -80,8 +83,12 @@ class Grower:
             recounts=rules.recounts and not classes,
         )
         items = lines.astype(np.int64) << RANK_SHIFT | np.arange(len(data))
+        is_turned = most_weight is not None and len(columns) <= _MOST_TURNED and ranked.ranks.nbytes > _CACHE_BYTES
+        by_row = ranked.ranks.T[lines if is_turned else lines[:0]]
         self._sample = Sample(
             ranks=ranked.ranks.view(np.int32).reshape(-1),
+            ranks_by_row=by_row.view(np.int32).reshape(-1),
+            bins=binned(ranked, lines) if rules.uses_bins else np.empty(0, np.uint8),
             sizes=columns["distinct"].copy(),
             numeric=columns["numeric"].astype(np.uint8),
             offsets=columns["offset"].copy(),
@@ -91,6 +98,7 @@ class Grower:
             columns=len(columns),
             lines=ranked.ranks.shape[1],
             rows=len(data),
+            few_rows=_CACHE_BYTES // (4 * len(columns)) if is_turned else 0,
             classes=classes,
         )
         self._labels = int(self._sample.sizes[~columns["numeric"]].max(initial=0))
@@ -129,7 +137,7 @@ class Grower:
     def _grow(self, bags: Floats, randoms: Sequence[JavaRandom], held: int) -> tuple[Growth, Rows, HeldOut | None]:
         """Also gives the nodes that are kept."""
         sample, width = self._sample, self._sample.classes or 3
-        ways, cells = min(self._labels, sample.rows + SPARE_LABELS) + 3, sample.rows + min(sample.rows, MOST_CELLS)
+        ways, cells = min(self._labels, sample.rows + SPARE_LABELS) + 3, sample.rows + min(3 * sample.rows, MOST_CELLS)
         scoring = Scoring.room(np.empty(cells), np.empty(cells), sample.classes, ways, self._xlnx)
         sorting, bags = self._sorting_room(), frozen(bags, np.float64)
         while True:
@@ -154,13 +162,14 @@ class Grower:
     def _sorting_room(self) -> Sorting:
         sample = self._sample
         # Each line has room for a node's rows, and for what `sort` reads past them.
-        wide, narrow = np.empty((4, sample.rows + KEYS), np.int64), np.empty((4, sample.rows + KEYS), np.int32)
+        wide, narrow = np.empty((5, sample.rows + KEYS), np.int64), np.empty((4, sample.rows + KEYS), np.int32)
         places = sample.columns * sample.rows if self._rules.order == layout.ROOT_SORT else 0
         return Sorting(
             items=wide[0],
             listed=wide[1],
             entries=wide[2],
-            bits=wide[3],
+            spare=wide[3],
+            bits=wide[4],
             keys=narrow[0],
             starts=narrow[1],
             ups=narrow[2],
@@ -177,6 +186,7 @@ class Grower:
             tested=np.empty(nodes, np.int32),
             missing=np.empty(nodes, np.int32),
             labels=np.empty(nodes, np.int32),
+            highs=np.empty(nodes, np.int32),
             thresholds=np.empty(nodes),
             shares=np.empty(nodes),
             tallies=np.empty(nodes * width),
@@ -185,6 +195,8 @@ class Grower:
             items=np.empty(items, np.int64),
             weights=np.empty(items),
             columns=np.empty(self._sample.columns, np.int64),
+            path=np.empty(nodes, np.int64),
+            spent=np.full(self._sample.columns, NONE, np.int64),
             best=np.zeros(ways, layout.BRANCH),
             numbers=np.empty(max(self._labels + 1, width), np.int64),
             most_nodes=nodes,

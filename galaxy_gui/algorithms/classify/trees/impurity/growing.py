@@ -17,19 +17,19 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     Sorting,
     midpoint,
 )
+from galaxy_gui.algorithms.classify.trees.impurity.sorting import look_up, ranks_of
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import squared_error, tally_rows, weight_of
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     CLASS_MASK,
     CLASS_SHIFT,
     NONE,
     PLACE_MASK,
-    RANK_SHIFT,
     TOLERANCE,
     Record,
 )
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, pointer, pointers, record_at
+from galaxy_gui.core.pointers import after, plain_loops, pointer, pointers, record_at
 
 
 @kernel
@@ -38,6 +38,7 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, rules: R
 
     `seeds` has the state of each tree's random numbers.
     """
+    plain_loops()
     sample, sorting, room, growth = pointers(table), pointers(lists), pointers(scores), pointers(trees)
     in_parts, grown, least_variance = rules.missing == IN_PARTS, np.int64(0), 0.0
     for tree in range(len(seeds)):
@@ -49,7 +50,6 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, rules: R
                 return NO_ROOM
             growth.parents[node], growth.branches[node], growth.shares[node] = task.parent, task.branch, task.share
             growth.tested[node] = growth.missing[node] = growth.labels[node] = NONE
-            growth.thresholds[node] = np.nan
             width, is_whole, is_pure = _load(sample, sorting, room, growth, task, tally)
             weight = task.weight if in_parts and task.depth else weight_of(room, room.sums, width)
             if room.is_numeric:
@@ -60,8 +60,9 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, rules: R
                 is_pure |= rules.min_variance > 0 and tally[SQUARES] / weight < least_variance
             if is_pure or weight < 2 * rules.min_leaf or task.depth >= rules.max_depth:
                 continue
+            growth.path[task.depth] = node << CLASS_SHIFT | task.depth
             random, count = after(pointer(seeds), tree), task.end - task.begin
-            test = choose(sample, sorting, room, growth, rules, random, count, width, is_whole, not task.depth)
+            test = choose(sample, sorting, room, growth, rules, random, count, width, is_whole, task.depth)
             column, gain, low, high, side, ways = test
             if sorting.stop[0]:
                 return STOPPED
@@ -73,21 +74,35 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, rules: R
             growth.tested[node], growth.missing[node] = column, side
             growth.gains[2 * column] += gain if room.is_numeric else gain * weight
             growth.gains[2 * column + 1] += gain
-            if sample.numeric[column]:
-                values = after(sample.values, sample.offsets[column])
-                above = values[high] if high < sample.sizes[column] else np.inf
-                growth.thresholds[node] = midpoint(values[low], above, in_parts)
-            elif not in_parts:
-                growth.labels[node] = PLACE_MASK if low == sample.sizes[column] else low
+            growth.labels[node], growth.highs[node] = low, high
+            if in_parts and not sample.numeric[column]:
+                growth.spent[column] = growth.path[task.depth]
             waiting = _branch_out(sample, sorting, room, growth, in_parts, node, low, ways, waiting)
             if waiting == NO_ROOM:
                 return NO_ROOM
+    _name_tests(sample, growth, grown, in_parts)
     return grown  # type: ignore[return-value]
+
+
+@kernel
+def _name_tests(sample: Sample, growth: Growth, count: int, is_strict: bool) -> None:
+    """Turn ranks into thresholds and labels. Done together, the waits for the values overlap."""
+    plain_loops()
+    for node in range(count):
+        column, low, high = growth.tested[node], growth.labels[node], growth.highs[node]
+        growth.thresholds[node] = np.nan
+        if column != NONE and sample.numeric[column]:
+            values = after(sample.values, sample.offsets[column])
+            above = values[high] if high < sample.sizes[column] else np.inf
+            growth.thresholds[node], growth.labels[node] = midpoint(values[low], above, is_strict), NONE
+        elif column != NONE and low == sample.sizes[column]:
+            growth.labels[node] = PLACE_MASK
 
 
 @kernel
 def _plant(sample: Sample, growth: Growth, weights: Floats) -> int:
     """Put a root on the stack, with the rows that have weight. Gives the number of nodes that wait."""
+    plain_loops()
     count, root = 0, record_at(growth.pending, 0)
     for row in range(sample.rows):
         growth.items[count], growth.weights[count] = sample.items[row], weights[row]
@@ -106,6 +121,7 @@ def _load(
 
     Its classes are numbered anew, so that absent ones cost nothing.
     """
+    plain_loops()
     items, weights, count = after(growth.items, task.begin), after(growth.weights, task.begin), task.end - task.begin
     listed, kinds, is_whole, is_pure = sorting.listed, growth.numbers, True, True
     if room.is_numeric:
@@ -139,9 +155,15 @@ def _branch_out(
     waiting: int,
 ) -> int:  # fmt: skip
     """Put each branch's rows on the stack, in their present order. Gives the number of nodes that then wait."""
-    task, column, best, taken = record_at(growth.pending, waiting), growth.tested[node], growth.best, sorting.keys
+    plain_loops()
+    task, column, best, taken = (
+        record_at(growth.pending, waiting),
+        np.int64(growth.tested[node]),
+        growth.best,
+        sorting.keys,
+    )
     count, top, depth = task.end - task.begin, task.begin, task.depth + 1
-    ranks, size, is_cut = after(sample.ranks, column * sample.lines), sample.sizes[column], sample.numeric[column]
+    size, is_cut = sample.sizes[column], sample.numeric[column]
     for way in range(ways + 1):
         branch = record_at(best, way)
         branch.end = 0
@@ -152,8 +174,9 @@ def _branch_out(
             growth.numbers[branch.label] = way
     # The way of a missing value. The one after the last stands for all.
     side = ways if in_parts else record_at(best, max(growth.missing[node], 0)).label
+    look_up(sorting, sorting.listed, count, ranks_of(sample, column, count))
     for index in range(count):
-        rank = ranks[sorting.items[sorting.listed[index] & PLACE_MASK] >> RANK_SHIFT]
+        rank = taken[index]
         own = np.int64(rank > low) if is_cut else growth.numbers[rank] if in_parts else np.int64(rank != low)
         own = taken[index] = side if rank == size else own
         record_at(best, own).end += 1

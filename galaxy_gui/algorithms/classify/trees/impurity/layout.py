@@ -5,7 +5,7 @@ Its length is the node's `width`. An *item* is a row on its way down: like an en
 table for a rank and its number for a place.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -35,11 +35,15 @@ PENDING = record_type(begin="i8", end="i8", parent="i8", branch="i8", depth="i8"
 # A branch of the best test so far, and where its next row goes on the stack.
 BRANCH = record_type(label="i8", end="i8", weight="f8", total="f8", share="f8")
 
+# A column's ranks, the bit of an item from which it indexes them, and the step between two of them.
+Source: TypeAlias = tuple[Codes, int, int]
+
 
 class Rules(NamedTuple):
     """How to grow. `tried` columns are drawn at each node; with 0, all are taken in order.
 
     If it `recounts`, a test of labels takes every row from the first without a label on as missing too.
+    Only with BETTER_SIDE may it use bins.
     """
 
     missing: int
@@ -50,12 +54,18 @@ class Rules(NamedTuple):
     min_variance: float = 0.0
     random_ties: bool = False
     recounts: bool = False
+    uses_bins: bool = False
 
 
 class Sample(NamedTuple):
-    """The `rows` rows to learn from, and a ranked table of `columns` by `lines`. `classes` is 0 for a numeric class."""
+    """The `rows` rows to learn from, and a ranked table of `columns` by `lines`. `classes` is 0 for a numeric class.
+
+    A node of up to `few_rows` rows reads `ranks_by_row`, where each row's ranks lie together and so stay in the cache.
+    """
 
     ranks: Codes
+    ranks_by_row: Codes
+    bins: Array
     sizes: Rows
     numeric: Array
     offsets: Rows
@@ -65,6 +75,7 @@ class Sample(NamedTuple):
     columns: int
     lines: int
     rows: int
+    few_rows: int
     classes: int
 
 
@@ -111,6 +122,7 @@ class Sorting(NamedTuple):
     items: Rows
     listed: Rows
     entries: Rows
+    spare: Rows
     keys: Codes
     starts: Codes
     bits: Rows
@@ -126,6 +138,9 @@ class Growth(NamedTuple):
 
     For a numeric class, `tallies` have the mean for SUM and the squared error for SQUARES. `gains` has two sums for
     each column: of its tests' gains with the weights of their nodes, and without.
+
+    `path` has a mark for each node from the root down, with its depth in the low bits. A column is `spent` below the
+    node whose mark it has, as it cannot part the rows there.
     """
 
     parents: Codes
@@ -133,6 +148,7 @@ class Growth(NamedTuple):
     tested: Codes
     missing: Codes
     labels: Codes
+    highs: Codes
     thresholds: Floats
     shares: Floats
     tallies: Floats
@@ -141,6 +157,8 @@ class Growth(NamedTuple):
     items: Rows
     weights: Floats
     columns: Rows
+    path: Rows
+    spent: Rows
     best: Array
     numbers: Rows
     most_nodes: int

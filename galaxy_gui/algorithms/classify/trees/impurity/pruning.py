@@ -8,7 +8,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import NO_ROOM, STOPPE
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, RANK_SHIFT, TOLERANCE
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats
-from galaxy_gui.core.pointers import after, pointer, pointers
+from galaxy_gui.core.pointers import after, plain_loops, pointer, pointers
 
 _SCATTER = 0x9E3779B1
 
@@ -46,6 +46,7 @@ def prune(table: Sample, trees: Growth, counts: HeldOut, weights: Floats, held: 
     Lists in `kept` the nodes that remain, in the order of the text, and gives their number. Their `parents` are then
     places in that list.
     """
+    plain_loops()
     sample, growth, room = pointers(table), pointers(trees), pointers(counts)
     for node in range(count):
         tally, answer = after(growth.tallies, node * sample.classes), 0
@@ -80,6 +81,7 @@ def prune(table: Sample, trees: Growth, counts: HeldOut, weights: Floats, held: 
 @kernel
 def _send_down(sample: Sample, growth: Growth, room: HeldOut, weights: Floats, held: int, count: int) -> int:
     """Tally the rows at every node. A branch that only they take gets a leaf. Gives the new number of nodes."""
+    plain_loops()
     width = sample.classes or 3
     for row in range(held):
         if room.stop[0]:

@@ -25,7 +25,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.vectors import xlnx_pairs
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, pointer
+from galaxy_gui.core.pointers import after, plain_loops, pointer
 
 NO_TEST = -math.inf
 # As a share of a node's weight or summed squares, this is more than the errors in the gains that `scan` gives.
@@ -37,6 +37,7 @@ _BARS = np.array([NO_TEST, 0.0])
 @kernel
 def count_known(room: Scoring, entries: Rows, count: int, width: int, size: int) -> int:
     """How many of the sorted entries have a value. Tallies the rest, and roughly these, and empties LEFT."""
+    plain_loops()
     sums, known = room.sums, count
     while known and entries[known - 1] >> RANK_SHIFT == size:
         known -= 1
@@ -54,6 +55,7 @@ def scan(room: Scoring, entries: Rows, count: int, width: int, least: float, is_
     The cut parts the rows of the tally KNOWN, of which those in LEFT come before the entries, and leaves at least the
     weight `least` on each side. A node `is_whole` if all its weights are whole numbers.
     """
+    plain_loops()
     known, left, terms = (
         after(room.sums, KNOWN * width),
         after(room.sums, LEFT * width),
@@ -109,18 +111,26 @@ def sided_cut(
 
     Gives its gain, the ranks beside it, and the side for missing values.
     """
+    plain_loops()
     sums, best, low, high, chosen = room.sums, NO_TEST, NONE, NONE, NONE
     for below in range(1 + (known < count)):
         for place in range(width):
             sums[KNOWN * width + place] = sums[WHOLE * width + place]
             sums[LEFT * width + place] = below * sums[UNKNOWN * width + place]
-        gain, place = scan(room, entries, min(known + 1 - below, count), width, least, is_whole), 1
+        gain = scan(room, entries, min(known + 1 - below, count), width, least, is_whole)
         if gain > max(best, to_beat):
-            while room.gains[place] < gain:
-                place += 1
-            best, low, high = gain, entries[place - 1] >> RANK_SHIFT, entries[place] >> RANK_SHIFT
+            best, (low, high) = gain, ranks_beside(room, entries, gain)
             chosen = 1 - below if known < count else NONE
     return best, low, high, chosen
+
+
+@kernel
+def ranks_beside(room: Scoring, entries: Rows, gain: float) -> tuple[int, int]:
+    """The ranks on both sides of the first cut that has this gain."""
+    place = 1
+    while room.gains[place] < gain:
+        place += 1
+    return entries[place - 1] >> RANK_SHIFT, entries[place] >> RANK_SHIFT
 
 
 @kernel
@@ -129,6 +139,7 @@ def settle(room: Scoring, entries: Rows, count: int, width: int, missing: int, n
 
     Gives the impurity that the first best leaves, and the ranks beside it. Its branches are left in `table`.
     """
+    plain_loops()
     known, left, right = (
         after(room.sums, KNOWN * width),
         after(room.sums, LEFT * width),
@@ -165,6 +176,7 @@ def one_label(room: Scoring, rules: Rules, ways: int, width: int, size: int) -> 
 
     Without a branch of its own, missing is a label.
     """
+    plain_loops()
     sums, table, is_apart, lowest, chosen = room.sums, room.table, rules.missing == OWN_BRANCH, math.inf, NONE
     left, right, third = after(sums, LEFT * width), after(sums, RIGHT * width), after(sums, THIRD * width)
     has_third = is_apart and room.labels[ways - 1] == size
@@ -185,6 +197,7 @@ def one_label(room: Scoring, rules: Rules, ways: int, width: int, size: int) -> 
 @kernel
 def gain_in_parts(room: Scoring, missing: Rows, count: int, ways: int, width: int, is_cut: bool) -> float:
     """Deal the `missing` entries among the branches, by the `shares` that these have of the rest, and give the gain."""
+    plain_loops()
     table, shares, known, total = room.table, room.shares, after(room.sums, KNOWN * width), 0.0
     for way in range(ways):
         shares[way] = weight_of(room, after(table, way * width), width)

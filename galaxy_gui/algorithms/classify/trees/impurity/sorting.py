@@ -3,12 +3,12 @@
 import numpy as np
 
 from galaxy_gui.algorithms.classify.quicksort import MOST_EQUAL, SORTED, partition
-from galaxy_gui.algorithms.classify.trees.impurity.layout import Scoring, Sorting
+from galaxy_gui.algorithms.classify.trees.impurity.layout import Sample, Scoring, Sorting, Source
 from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS, count_bits, keys_below
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Codes, Rows
-from galaxy_gui.core.pointers import after
+from galaxy_gui.core.pointers import after, plain_loops
 
 _BELOW_RANK = (1 << RANK_SHIFT) - 1
 _LEAST_KEY = -(1 << 31)
@@ -16,13 +16,21 @@ _HALF = 32
 _LOW_HALF = (1 << _HALF) - 1
 
 
+@kernel(forceinline=True)
+def ranks_of(sample: Sample, column: int, count: int) -> Source:
+    """Where a node of `count` rows should `look_up` a column."""
+    if count <= sample.few_rows:
+        return after(sample.ranks_by_row, column), 0, sample.columns
+    return after(sample.ranks, column * sample.lines), RANK_SHIFT, 1
+
+
 @kernel
-def look_up(room: Sorting, entries: Rows, count: int, column: Codes, shift: int) -> None:
-    """Give the entries their ranks in a column, and copy those to `keys`. An item's bits from `shift` index it."""
-    items, keys = room.items, room.keys
+def look_up(room: Sorting, entries: Rows, count: int, source: Source) -> None:
+    """Give the entries their ranks, and copy those to `keys`."""
+    items, keys, (ranks, shift, step) = room.items, room.keys, source
     for index in range(count):
         entry = entries[index]
-        key = keys[index] = column[items[entry & PLACE_MASK] >> shift & PLACE_MASK]
+        key = keys[index] = ranks[(items[entry & PLACE_MASK] >> shift & PLACE_MASK) * step]
         entries[index] = np.int64(key) << RANK_SHIFT | entry & _BELOW_RANK
 
 
@@ -37,12 +45,13 @@ def key_range(keys: Codes, count: int, size: int) -> tuple[int, int]:
 
 
 @kernel
-def sort(room: Sorting, count: int, low: int, high: int) -> None:
+def sort(room: Sorting, listed: Rows, count: int, low: int, high: int) -> None:
     """From `listed` into `entries`, by `keys`. Equal ones keep their order, and so do those above `high`.
 
     No pass has a turning for the processor to guess. A few keys are placed by counting those below each.
     """
-    listed, entries, keys, starts, bits = room.listed, room.entries, room.keys, room.starts, room.bits
+    plain_loops()
+    entries, keys, starts, bits = room.entries, room.keys, room.starts, room.bits
     if count <= KEYS:
         for index in range(count):
             keys[index] = (listed[index] >> RANK_SHIFT) * KEYS + index + _LEAST_KEY
@@ -99,6 +108,7 @@ def order_ties(room: Sorting, count: int) -> None:
 
     Quicksort is followed only into the parts that have ties. `ties[n]` counts the equal neighbours before place n.
     """
+    plain_loops()
     listed, entries, ties, waiting = room.listed, room.entries, room.starts, room.bits
     ties[0] = ties[1] = found = 0
     for index in range(1, count):
@@ -126,19 +136,33 @@ def order_ties(room: Sorting, count: int) -> None:
 
 
 @kernel
-def tabulate(room: Sorting, scoring: Scoring, count: int, width: int, low: int, high: int, size: int) -> int:
-    """Sum the weights by rank and class, after the rows' own. Gives the number of entries: cells that have any."""
-    listed, entries, keys, weights = room.listed, room.entries, room.keys, scoring.weights
-    last, cells = high - low + 1, after(weights, count)
-    for cell in range((last + 1) * width):
-        cells[cell] = 0.0
-    for index in range(count):
-        entry = listed[index]
-        cells[min(keys[index] - low, last) * width + (entry >> CLASS_SHIFT & CLASS_MASK)] += weights[entry & PLACE_MASK]
+def tabulate(
+    room: Sorting, scoring: Scoring, count: int, width: int, low: int, high: int, size: int, shift: int
+) -> int:
+    """Make an entry of the rows of each class whose `keys` differ only below bit `shift`, and give their number.
+
+    Their weights, and their means for a numeric class, come after the rows' own. Rows are in their first order.
+    """
+    plain_loops()
+    listed, entries, keys, weights, targets = room.listed, room.entries, room.keys, scoring.weights, scoring.targets
+    last, kinds = ((high - low) >> shift) + 1, 1 if scoring.is_numeric else width
+    cells, sums, top = after(weights, count), after(targets, count), low + (last << shift)
+    for cell in range((last + 1) * kinds):
+        cells[cell] = sums[cell] = 0.0
+    if scoring.is_numeric:
+        for index in range(count):
+            cell = ((top if keys[index] == size else keys[index]) - low) >> shift
+            cells[cell], sums[cell] = cells[cell] + weights[index], sums[cell] + weights[index] * targets[index]
+        for cell in range(last + 1):
+            sums[cell] /= cells[cell] if cells[cell] else 1.0
+    else:
+        for index in range(count):
+            key = ((top if keys[index] == size else keys[index]) - low) >> shift
+            cells[key * width + (listed[index] >> CLASS_SHIFT & CLASS_MASK)] += weights[index]
     filled, place = 0, count
     for key in range(last + 1):
-        rank = (low + key if key < last else size) << RANK_SHIFT
-        for kind in range(width):
+        rank = (low + (key << shift) if key < last else size) << RANK_SHIFT
+        for kind in range(kinds):
             entries[filled] = rank | kind << CLASS_SHIFT | place
             filled, place = filled + (weights[place] > 0), place + 1
     return filled

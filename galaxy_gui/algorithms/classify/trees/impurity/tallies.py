@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.impurity.layout import SQUARES, SUM, WEIGHT, Scoring
+from galaxy_gui.algorithms.classify.trees.impurity.layout import SQUARES, SUM, WEIGHT, Scoring, Sorting, Source
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after
+from galaxy_gui.core.pointers import after, plain_loops
 
 LN2 = math.log(2)
 # Long runs of one label are crossed in steps of this many entries.
@@ -44,6 +44,7 @@ def add_row(room: Scoring, tally: Floats, entry: int, part: float) -> None:
 
 @kernel
 def tally_rows(room: Scoring, tally: Floats, width: int, entries: Rows, count: int) -> None:
+    plain_loops()
     # Sums in variables are several times as fast as those in an array.
     total = squares = weight = 0.0
     if room.is_numeric:
@@ -63,6 +64,7 @@ def tally_rows(room: Scoring, tally: Floats, width: int, entries: Rows, count: i
 @kernel
 def tally_runs(room: Scoring, width: int, entries: Rows, count: int) -> int:
     """Tally a branch for each rank that the sorted entries have, and give their number."""
+    plain_loops()
     ways = start = 0
     while start < count:
         end, rank = start + 1, entries[start] >> RANK_SHIFT
@@ -76,13 +78,20 @@ def tally_runs(room: Scoring, width: int, entries: Rows, count: int) -> int:
 
 
 @kernel
-def tally_labels(room: Scoring, width: int, entries: Rows, count: int, size: int) -> int:
-    """The same for entries in any order, with ranks up to `size`."""
-    table, ways = room.table, 0
+def tally_labels(room: Scoring, sorting: Sorting, source: Source, count: int, width: int, size: int) -> int:
+    """The same for the `listed` entries in their present order, whose ranks go up to `size`."""
+    plain_loops()
+    table, ways, listed, items, (ranks, shift, step) = room.table, 0, sorting.listed, sorting.items, source
     for place in range((size + 1) * width):
         table[place] = 0.0
-    for index in range(count):
-        add_row(room, after(table, (entries[index] >> RANK_SHIFT) * width), entries[index], 1.0)
+    if room.is_numeric:
+        for index in range(count):
+            rank = ranks[(items[listed[index] & PLACE_MASK] >> shift & PLACE_MASK) * step]
+            add_row(room, after(table, rank * width), listed[index], 1.0)
+    else:
+        for index in range(count):
+            place, kind = listed[index] & PLACE_MASK, listed[index] >> CLASS_SHIFT & CLASS_MASK
+            table[ranks[(items[place] >> shift & PLACE_MASK) * step] * width + kind] += room.weights[place]
     for label in range(size + 1):
         is_used = False
         for place in range(width):
@@ -110,6 +119,7 @@ def squared_error(tally: Floats) -> float:
 @kernel
 def impurity(room: Scoring, tallies: Floats, count: int, width: int) -> float:
     """What is left within `count` branches: their mean entropy in bits, or their summed squared error."""
+    plain_loops()
     summed = weight = 0.0
     for branch in range(count):
         tally, own = after(tallies, branch * width), 0.0
