@@ -7,7 +7,9 @@ In plain Python, a pointer is the array itself.
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
+from numba.extending import models, register_model
 
 from galaxy_gui.core.compiled import intrinsic_or
 
@@ -18,16 +20,50 @@ def pointer(typing: Any, array: Any) -> Any:
     return _kind(array)(array), lambda context, builder, _, arguments: _data(context, builder, array, arguments[0])
 
 
+class _Fields(types.NamedTuple):
+    """A named tuple that is passed by its address. numba would copy every field at every call."""
+
+    def __init__(self, kinds: Any, tuple_class: type) -> None:
+        super().__init__(kinds, tuple_class)
+        self.name = "&" + self.name
+
+
+@register_model(_Fields)
+class _FieldsModel(models.StructModel):
+    """The fields, and then the address of a copy of them."""
+
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [*zip(kind.fields, kind.types, strict=True), ("_address", types.voidptr)])
+
+    def get_argument_type(self) -> Any:
+        return self.get_value_type().as_pointer()
+
+    def as_argument(self, builder: Any, value: Any) -> Any:
+        return builder.bitcast(self.get(builder, value, "_address"), self.get_argument_type())
+
+    def from_argument(self, builder: Any, address: Any) -> Any:
+        value, index = self.get_value_type()(None), ir.IntType(32)
+        for place in range(self.field_count):
+            value = self.set(builder, value, builder.load(builder.gep(address, [index(0), index(place)])), place)
+        return value
+
+
 @intrinsic_or(lambda fields: fields)
 def pointers(typing: Any, fields: Any) -> Any:
-    """A named tuple with a pointer in place of each array, which must have one dimension."""
-    result = types.BaseTuple.from_types([_kind(each) for each in fields], fields.instance_class)
+    """A named tuple with a pointer for each array, which must have one dimension. It lasts as long as the caller."""
+    result = _Fields([_kind(each) for each in fields], fields.instance_class)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        with builder.goto_entry_block():
+            address = builder.alloca(context.get_value_type(result))
         values = [
-            _data(context, builder, each, builder.extract_value(arguments[0], at)) for at, each in enumerate(fields)
+            _data(context, builder, kind, builder.extract_value(arguments[0], at)) for at, kind in enumerate(fields)
         ]
-        return context.make_tuple(builder, result, values)
+        made = context.make_tuple(
+            builder, result, [*values, builder.bitcast(address, context.get_value_type(types.voidptr))]
+        )
+        builder.store(made, address)
+        return made
 
     return result(fields), generate
 

@@ -11,6 +11,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, THIRD_BRAN
 from galaxy_gui.algorithms.classify.trees.traversal import Router, preorder
 from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.runtime.parallel import each_column
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.stored import stored
 
@@ -69,9 +70,18 @@ class Tree:
     def joined(cls, parts: Sequence["Tree"]) -> "Tree":
         """The trees of all the parts, which must have the same arrays and share their table of subsets."""
         names = parts[0]._per_node()
-        arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
-        sizes, parents = np.array([len(part) for part in parts]), arrays["parents"]
-        parents += np.repeat(np.cumsum(sizes) - sizes, sizes) * (parents != NONE)
+        starts = np.cumsum([0, *map(len, parts)]).tolist()
+        arrays: dict[str, Any] = {
+            name: np.empty((starts[-1], *line.shape[1:]), line.dtype) for name, line in names.items()
+        }
+
+        def copy(number: int) -> None:
+            nodes = slice(starts[number], starts[number + 1])
+            for name, array in arrays.items():
+                array[nodes] = getattr(parts[number], name)
+            np.add(arrays["parents"][nodes], nodes.start, arrays["parents"][nodes], where=parts[number].parents != NONE)
+
+        each_column(copy, range(len(parts)), starts[-1] // len(parts))
         return replace(parts[0], **arrays)
 
     def check(self, schema: Schema) -> None:

@@ -15,7 +15,7 @@ from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.pointers import after, plain_loops
 from galaxy_gui.core.runtime.parallel import each_column
 
-FEWEST_ROWS = 100
+FEWEST_ROWS = 256
 MISSING_BIN = 255
 
 
@@ -26,9 +26,12 @@ def binned(ranked: Ranked, lines: Array) -> Array:
     def fill(column: int) -> None:
         ranks = ranked.ranks[column].take(lines).astype(np.intp)
         counts = np.bincount(ranks, minlength=ranked.columns["distinct"][column] + 1)[:-1]
-        # By its middle, a common value keeps apart from rare ones on both sides.
-        middles = (np.cumsum(counts) - counts / 2) * (MISSING_BIN / (counts.sum() + 1))
-        bins[column] = np.append(middles, MISSING_BIN).astype(np.uint8).take(ranks)
+        if np.count_nonzero(counts) < MISSING_BIN:
+            own = np.cumsum(counts > 0)
+        else:
+            # By its middle, a common value keeps apart from rare ones on both sides.
+            own = (np.cumsum(counts) - counts / 2) * (MISSING_BIN / (counts.sum() + 1))
+        bins[column] = np.append(own, MISSING_BIN).astype(np.uint8).take(ranks)
 
     each_column(fill, np.flatnonzero(ranked.columns["numeric"]).tolist(), len(lines))
     return bins.reshape(-1)

@@ -50,8 +50,8 @@ from galaxy_gui.core.data.arrays import Rows
 from galaxy_gui.core.pointers import after, plain_loops, record_at
 from galaxy_gui.core.sampling.java_random import next_int
 
-MOST_CELLS = 1 << 17
-_FEWEST_BINS, _MOST_BINS = 16, 64
+MOST_CELLS = 1 << 18
+_FEWEST_BINS, _MOST_BINS = 16, 128
 # Labels are counted without sorting unless they outnumber the rows by more than this.
 SPARE_LABELS = 8
 
@@ -69,7 +69,7 @@ def choose(
     plain_loops()
     columns, in_parts, total = growth.columns, rules.missing == IN_PARTS, weight_of(room, room.sums, width)
     unit, error = (1.0, ROUNDING * room.sums[SQUARES]) if room.is_numeric else (total * LN2, ROUNDING * total)
-    enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, NONE, (NONE, NONE, NONE, 0)
+    enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, np.int64(NONE), (NONE, NONE, NONE, 0)
     # The most bins that pay. A test between bins is noted with their width.
     bins, step, chosen_step = min(_MOST_BINS, count // max(4, width // 2)), 0, 0
     bins *= rules.uses_bins and FEWEST_ROWS <= count <= PLACE_MASK - MOST_CELLS and bins >= _FEWEST_BINS
@@ -116,7 +116,7 @@ def choose(
         else:
             listed, ranks = sorting.listed, ranks_of(sample, column, count)
             if size <= count + SPARE_LABELS:
-                labels = tally_labels(room, sorting, ranks, count, width, size)
+                labels = tally_labels(room, sorting, ranks, count, width, size, is_whole)
             else:
                 look_up(sorting, listed, count, ranks)
                 sort(sorting, listed, count, np.int64(0), size - 1)

@@ -73,7 +73,8 @@ class Grower:
         is_order_free = (
             ranked.is_complete
             and (most_weight is not None or _are_whole(self._weights))
-            and (classes or (_are_whole(targets) and total * (targets**2).max() < _EXACT_SUMS))
+            and _are_whole(targets)
+            and total * (targets**2).max(initial=1) < _EXACT_SUMS
         )
         self._rules = rules._replace(
             order=layout.ANY_ORDER if is_order_free else rules.order,
@@ -110,6 +111,11 @@ class Grower:
         """One tree on the rows' own weights, with its `record`. The first `held` rows prune it, and are then added."""
         weights = self._weights.copy()
         weights[:held] = 0
+        if self._rules.order == layout.ANY_ORDER:
+            # One of a row's copies in a bag stands for them all.
+            lines, chosen = self._sample.items >> RANK_SHIFT, np.empty(self._sample.lines, np.int64)
+            chosen[lines] = np.arange(len(lines))
+            weights = np.bincount(chosen.take(lines), weights, len(lines)).astype(np.float64)
         growth, nodes, held_out = self._grow(weights[np.newaxis], [random or JavaRandom(0)], held)
         parts, tallies = self._parts(growth, nodes)
         counts, is_numeric = parts["counts"], not self._sample.classes
@@ -207,17 +213,14 @@ class Grower:
         """The fields of these nodes' `Tree`, and their tallies."""
         is_strict, inputs = self._rules.missing == layout.IN_PARTS, self._schema.derived(_attributes)
         names = ("parents", "branches", "thresholds", "shares" if is_strict else "missing")
-        tallies = growth.tallies.reshape(growth.most_nodes, -1).take(nodes, axis=0)
+        tallies = growth.tallies.reshape(-1, self._sample.classes or 3).take(nodes, axis=0)
         parts = {name: getattr(growth, name).take(nodes) for name in names}
         parts |= {"attributes": inputs.take(growth.tested.take(nodes)), "counts": tallies, "strict": is_strict}
         if not self._sample.classes:
             parts["counts"] = tallies[:, WEIGHT:].copy()
             parts["values"] = self._centre + self._scale * tallies[:, SUM, np.newaxis]
-        if not is_strict:
-            weights = parts["counts"] @ np.ones(self._sample.classes or 1)
-            _side_with_larger(parts["missing"], parts["parents"], parts["branches"], weights)
-            if self._labels:
-                parts |= single_labels(np.minimum(growth.labels.take(nodes), self._labels), self._labels)
+        if self._labels and not is_strict:
+            parts |= single_labels(np.minimum(growth.labels[nodes], self._labels), self._labels)
         return parts, tallies
 
     def _grown(self, growth: Growth, tree: Tree) -> Grown:
@@ -240,12 +243,6 @@ def class_scaling(targets: Floats, weights: Floats) -> tuple[float, float]:
         return 0.0, 1.0
     mean, _, deviation = number_scaling(targets, weights, "standard")
     return mean, deviation or 1.0
-
-
-def _side_with_larger(missing: Codes, parents: Codes, branches: Codes, weights: Floats) -> None:
-    """Where no training row missed a test's value, let missing values take its larger branch."""
-    firsts = np.flatnonzero((branches == 0) & (missing[parents] == NONE))
-    missing[parents[firsts]] = 2 * weights[firsts] <= weights[parents[firsts]]
 
 
 def _are_whole(values: Floats) -> bool:

@@ -31,15 +31,19 @@ from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.pointers import after, plain_loops, pointer, pointers, record_at
 
+# Heavier rows are not summed as whole numbers, which might overflow.
+_HEAVIEST = 2.0**26
+
 
 @kernel
-def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, rules: Rules, bags: Floats, seeds: Rows) -> int:
+def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, style: Rules, bags: Floats, seeds: Rows) -> int:
     """Grow a tree for each line of weights in `bags`. Gives the number of nodes, which are in the order of the text.
 
     `seeds` has the state of each tree's random numbers.
     """
     plain_loops()
     sample, sorting, room, growth = pointers(table), pointers(lists), pointers(scores), pointers(trees)
+    rules = pointers(style)
     in_parts, grown, least_variance = rules.missing == IN_PARTS, np.int64(0), 0.0
     for tree in range(len(seeds)):
         waiting = _plant(sample, growth, after(pointer(bags), tree * sample.rows))
@@ -52,6 +56,9 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, rules: R
             growth.tested[node] = growth.missing[node] = growth.labels[node] = NONE
             width, is_whole, is_pure = _load(sample, sorting, room, growth, task, tally)
             weight = task.weight if in_parts and task.depth else weight_of(room, room.sums, width)
+            if not in_parts and not task.branch and growth.missing[task.parent] == NONE:
+                # No training row missed the parent's value, so missing values take its larger branch.
+                growth.missing[task.parent] = 2 * weight <= task.weight
             if room.is_numeric:
                 own = room.sums
                 total, size = (task.total, weight) if rules.recounts and task.depth else (own[SUM], own[WEIGHT])
@@ -77,7 +84,7 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, rules: R
             growth.labels[node], growth.highs[node] = low, high
             if in_parts and not sample.numeric[column]:
                 growth.spent[column] = growth.path[task.depth]
-            waiting = _branch_out(sample, sorting, room, growth, in_parts, node, low, ways, waiting)
+            waiting = _branch_out(sample, sorting, room, growth, in_parts, node, weight, ways, waiting)
             if waiting == NO_ROOM:
                 return NO_ROOM
     _name_tests(sample, growth, grown, in_parts)
@@ -132,27 +139,30 @@ def _load(
             is_pure &= target == first
         tally_rows(room, room.sums, np.int64(3), listed, count)
         return 3, False, is_pure
+    counts = room.counts
     for label in range(sample.classes):
-        tally[label] = 0.0
+        tally[label] = counts[label] = 0
     for index in range(count):
-        tally[items[index] >> CLASS_SHIFT & CLASS_MASK] += weights[index]
+        item, weight = items[index], weights[index]
+        label, whole = item >> CLASS_SHIFT & CLASS_MASK, int(weight if weight < _HEAVIEST else _HEAVIEST)
+        sorting.items[index], room.weights[index], listed[index] = item, weight, label << CLASS_SHIFT | index
+        counts[label] += whole
+        is_whole &= whole == weight
+    if not is_whole:
+        tally_rows(room, tally, sample.classes, listed, count)
     width, total, most = 0, 0.0, 0.0
     for label in range(sample.classes):
-        kinds[label], room.sums[width] = width << CLASS_SHIFT, tally[label]
-        width, total, most = width + (tally[label] > 0), total + tally[label], max(most, tally[label])
-    is_pure = total - most < TOLERANCE * min(total, 1.0)
-    for index in range(0 if is_pure else count):
-        item, weight = items[index], weights[index]
-        sorting.items[index], room.weights[index] = item, weight
-        listed[index] = kinds[item >> CLASS_SHIFT & CLASS_MASK] | index
-        is_whole &= weight == np.floor(weight)
-    return width, is_whole and total < room.known_logs, is_pure
+        weight = tally[label] = room.sums[width] = tally[label] + is_whole * counts[label]
+        kinds[label], width, total, most = width << CLASS_SHIFT, width + (weight > 0), total + weight, max(most, weight)
+    for index in range(count if 1 < width < sample.classes else 0):
+        listed[index] = kinds[listed[index] >> CLASS_SHIFT] | index
+    return width, is_whole and total < room.known_logs, width < 2 or total - most < TOLERANCE * min(total, 1.0)
 
 
 @kernel
 def _branch_out(
-    sample: Sample, sorting: Sorting, room: Scoring, growth: Growth, in_parts: bool, node: int, low: int, ways: int,
-    waiting: int,
+    sample: Sample, sorting: Sorting, room: Scoring, growth: Growth, in_parts: bool, node: int, weight: float,
+    ways: int, waiting: int,
 ) -> int:  # fmt: skip
     """Put each branch's rows on the stack, in their present order. Gives the number of nodes that then wait."""
     plain_loops()
@@ -163,24 +173,29 @@ def _branch_out(
         sorting.keys,
     )
     count, top, depth = task.end - task.begin, task.begin, task.depth + 1
-    size, is_cut = sample.sizes[column], sample.numeric[column]
+    size, is_cut, low = sample.sizes[column], sample.numeric[column], growth.labels[node]
     for way in range(ways + 1):
         branch = record_at(best, way)
         branch.end = 0
         if not in_parts:
             # The one label comes before the rest.
-            branch.label = way if is_cut else 1 - way
+            branch.label, branch.weight = way if is_cut else 1 - way, weight
         elif way < ways and not is_cut:
             growth.numbers[branch.label] = way
     # The way of a missing value. The one after the last stands for all.
     side = ways if in_parts else record_at(best, max(growth.missing[node], 0)).label
     look_up(sorting, sorting.listed, count, ranks_of(sample, column, count))
+    seconds = missing = 0
     for index in range(count):
         rank = taken[index]
         own = np.int64(rank > low) if is_cut else growth.numbers[rank] if in_parts else np.int64(rank != low)
         own = taken[index] = side if rank == size else own
-        record_at(best, own).end += 1
-    missing = record_at(best, ways).end
+        seconds, missing = seconds + (own == 1), missing + (own == ways)
+    # Two ends fit in registers, which is twice as fast.
+    if ways == 2:
+        record_at(best, 0).end, record_at(best, 1).end = count - seconds - missing, seconds
+    for index in range(count * (ways > 2)):
+        record_at(best, taken[index]).end += 1
     if top + count + (ways - 1) * missing > growth.most_items or waiting + ways > growth.most_nodes:
         return NO_ROOM
     for way in range(ways - 1, -1, -1):
@@ -189,6 +204,13 @@ def _branch_out(
         child.begin, child.end, child.parent, child.depth, child.branch = top, top + length, node, depth, branch.label
         child.weight, child.total, child.share = branch.weight, branch.total, branch.share
         branch.end, top, waiting = top, top + length, waiting + (length > 0)
+    if ways == 2 and not missing:
+        first, second = record_at(best, 0).end, record_at(best, 1).end
+        for index in range(count):
+            place, own = sorting.listed[index] & PLACE_MASK, np.int64(taken[index])
+            end, first, second = first + own * (second - first), first + 1 - own, second + own
+            growth.items[end], growth.weights[end] = sorting.items[place], room.weights[place]
+        return waiting
     for index in range(count):
         place, own = sorting.listed[index] & PLACE_MASK, taken[index]
         if own < ways:

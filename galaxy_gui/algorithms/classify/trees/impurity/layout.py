@@ -26,11 +26,13 @@ IN_PARTS, OWN_BRANCH, BETTER_SIDE = range(3)
 ANY_ORDER, LAST_SORT, ROOT_SORT = range(3)
 
 ANY_DEPTH = 1 << 62
+SPARE_CELLS = 4
 
 # What the kernel returns in place of the number of nodes.
 STOPPED, NO_ROOM = -1, -2
 
-# A node that waits to be grown, with its rows at begin:end of the stack. `weight` and `total` are its parent's figures.
+# A node that waits to be grown, with its rows at begin:end of the stack. `weight` and `total` are what its
+# parent summed for it; or, unless rows go down in parts, `weight` is the parent's own.
 PENDING = record_type(begin="i8", end="i8", parent="i8", branch="i8", depth="i8", weight="f8", total="f8", share="f8")
 # A branch of the best test so far, and where its next row goes on the stack.
 BRANCH = record_type(label="i8", end="i8", weight="f8", total="f8", share="f8")
@@ -83,7 +85,7 @@ class Scoring(NamedTuple):
     """What a node's entries point to, and room to compare its tests.
 
     Each branch of the test in hand has a tally in `table`, and a place in `labels` and `shares`. `xlnx` has n ln n for
-    the first `known_logs` whole numbers.
+    the first `known_logs` whole numbers. Whole weights are summed in `counts`, which is several times as fast.
     """
 
     weights: Floats
@@ -105,9 +107,9 @@ class Scoring(NamedTuple):
             weights=weights,
             targets=targets,
             sums=np.empty((TERMS + 1) * width),
-            counts=np.empty(2 * width, np.int64),
+            counts=np.empty(max(len(weights), (ways + 2) * width + SPARE_CELLS), np.int64),
             gains=np.empty(len(weights)),
-            table=np.empty(ways * width),
+            table=np.empty(ways * width + SPARE_CELLS),
             labels=np.empty(ways, np.int64),
             shares=np.empty(ways),
             xlnx=xlnx,

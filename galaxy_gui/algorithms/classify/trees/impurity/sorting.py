@@ -141,28 +141,31 @@ def tabulate(
 ) -> int:
     """Make an entry of the rows of each class whose `keys` differ only below bit `shift`, and give their number.
 
-    Their weights, and their means for a numeric class, come after the rows' own. Rows are in their first order.
+    Their weights, and their means for a numeric class, come after the rows' own. Rows must have whole weights, and be
+    in their first order.
     """
     plain_loops()
     listed, entries, keys, weights, targets = room.listed, room.entries, room.keys, scoring.weights, scoring.targets
     last, kinds = ((high - low) >> shift) + 1, 1 if scoring.is_numeric else width
-    cells, sums, top = after(weights, count), after(targets, count), low + (last << shift)
-    for cell in range((last + 1) * kinds):
-        cells[cell] = sums[cell] = 0.0
+    cells, sums, counts, top = after(weights, count), after(targets, count), scoring.counts, low + (last << shift)
     if scoring.is_numeric:
+        for cell in range(last + 1):
+            cells[cell] = sums[cell] = 0.0
         for index in range(count):
             cell = ((top if keys[index] == size else keys[index]) - low) >> shift
             cells[cell], sums[cell] = cells[cell] + weights[index], sums[cell] + weights[index] * targets[index]
         for cell in range(last + 1):
-            sums[cell] /= cells[cell] if cells[cell] else 1.0
+            sums[cell], counts[cell] = sums[cell] / max(cells[cell], 1.0), cells[cell]
     else:
+        for cell in range((last + 1) * width):
+            counts[cell] = 0
         for index in range(count):
             key = ((top if keys[index] == size else keys[index]) - low) >> shift
-            cells[key * width + (listed[index] >> CLASS_SHIFT & CLASS_MASK)] += weights[index]
-    filled, place = 0, count
+            counts[key * width + (listed[index] >> CLASS_SHIFT & CLASS_MASK)] += int(weights[index])
+    filled = cell = 0
     for key in range(last + 1):
         rank = (low + (key << shift) if key < last else size) << RANK_SHIFT
         for kind in range(kinds):
-            entries[filled] = rank | kind << CLASS_SHIFT | place
-            filled, place = filled + (weights[place] > 0), place + 1
+            entries[filled], cells[cell] = rank | kind << CLASS_SHIFT | count + cell, counts[cell]
+            filled, cell = filled + (counts[cell] > 0), cell + 1
     return filled

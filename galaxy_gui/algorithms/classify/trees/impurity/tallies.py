@@ -4,7 +4,15 @@ import math
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.impurity.layout import SQUARES, SUM, WEIGHT, Scoring, Sorting, Source
+from galaxy_gui.algorithms.classify.trees.impurity.layout import (
+    SPARE_CELLS,
+    SQUARES,
+    SUM,
+    WEIGHT,
+    Scoring,
+    Sorting,
+    Source,
+)
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
@@ -57,8 +65,7 @@ def tally_rows(room: Scoring, tally: Floats, width: int, entries: Rows, count: i
     for place in range(width):
         tally[place] = 0.0
     for index in range(count):
-        entry = entries[index]
-        tally[entry >> CLASS_SHIFT & CLASS_MASK] += room.weights[entry & PLACE_MASK]
+        tally[entries[index] >> CLASS_SHIFT & CLASS_MASK] += room.weights[entries[index] & PLACE_MASK]
 
 
 @kernel
@@ -78,24 +85,38 @@ def tally_runs(room: Scoring, width: int, entries: Rows, count: int) -> int:
 
 
 @kernel
-def tally_labels(room: Scoring, sorting: Sorting, source: Source, count: int, width: int, size: int) -> int:
+def tally_labels(
+    room: Scoring, sorting: Sorting, source: Source, count: int, width: int, size: int, is_whole: bool
+) -> int:
     """The same for the `listed` entries in their present order, whose ranks go up to `size`."""
     plain_loops()
-    table, ways, listed, items, (ranks, shift, step) = room.table, 0, sorting.listed, sorting.items, source
-    for place in range((size + 1) * width):
-        table[place] = 0.0
-    if room.is_numeric:
+    table, counts, listed, items, (ranks, shift, step) = room.table, room.counts, sorting.listed, sorting.items, source
+    for place in range((size + 1) * width + SPARE_CELLS):
+        table[place] = counts[place] = 0
+    if is_whole:
+        for index in range(count):
+            place, kind = listed[index] & PLACE_MASK, listed[index] >> CLASS_SHIFT & CLASS_MASK
+            counts[ranks[(items[place] >> shift & PLACE_MASK) * step] * width + kind] += int(room.weights[place])
+    elif room.is_numeric:
         for index in range(count):
             rank = ranks[(items[listed[index] & PLACE_MASK] >> shift & PLACE_MASK) * step]
             add_row(room, after(table, rank * width), listed[index], 1.0)
     else:
+        # Each addition to one place in memory waits long for the last, and most rows are often like the first. So its
+        # cell is summed in a variable, while spare cells take turns in its stead.
+        first, summed, spare = 0, 0.0, (size + 1) * width
         for index in range(count):
             place, kind = listed[index] & PLACE_MASK, listed[index] >> CLASS_SHIFT & CLASS_MASK
-            table[ranks[(items[place] >> shift & PLACE_MASK) * step] * width + kind] += room.weights[place]
+            cell = ranks[(items[place] >> shift & PLACE_MASK) * step] * width + kind
+            first = first if index else cell
+            table[spare + (index & SPARE_CELLS - 1) if cell == first else cell] += room.weights[place]
+            summed += room.weights[place] * (cell == first)
+        table[first] = summed
+    ways = 0
     for label in range(size + 1):
         is_used = False
         for place in range(width):
-            amount = table[ways * width + place] = table[label * width + place]
+            amount = table[ways * width + place] = table[label * width + place] + counts[label * width + place]
             is_used |= amount != 0
         room.labels[ways], ways = label, ways + is_used
     return ways
