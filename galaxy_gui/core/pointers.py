@@ -5,13 +5,21 @@ several times as fast as an array. Python must hold the array meanwhile, and its
 In plain Python, a pointer is the array itself.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import models, register_model
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr, lower_getattr_generic, models, register_model
 
 from galaxy_gui.core.compiled import intrinsic_or
+
+# numba compiles a kernel anew for each constant that it is given, unless that goes through one of these.
+int64 = cast(Callable[[Any], int], np.int64)
+flag = cast(Callable[[Any], bool], np.bool_)
 
 
 @intrinsic_or(lambda array: array.reshape(-1))
@@ -20,50 +28,50 @@ def pointer(typing: Any, array: Any) -> Any:
     return _kind(array)(array), lambda context, builder, _, arguments: _data(context, builder, array, arguments[0])
 
 
-class _Fields(types.NamedTuple):
-    """A named tuple that is passed by its address. numba would copy every field at every call."""
+class _Fields(types.Type):
+    """The address of a named tuple's fields. numba would copy them all at every call."""
 
-    def __init__(self, kinds: Any, tuple_class: type) -> None:
-        super().__init__(kinds, tuple_class)
-        self.name = "&" + self.name
+    def __init__(self, name: str, kinds: dict[str, Any]) -> None:
+        self.kinds = kinds
+        super().__init__(f"&{name}({', '.join(map(str, kinds.values()))})")
 
 
 @register_model(_Fields)
-class _FieldsModel(models.StructModel):
-    """The fields, and then the address of a copy of them."""
-
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [*zip(kind.fields, kind.types, strict=True), ("_address", types.voidptr)])
-
-    def get_argument_type(self) -> Any:
-        return self.get_value_type().as_pointer()
-
-    def as_argument(self, builder: Any, value: Any) -> Any:
-        return builder.bitcast(self.get(builder, value, "_address"), self.get_argument_type())
+class _FieldsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _Fields) -> None:
+        fields = ir.LiteralStructType([manager.lookup(each).get_value_type() for each in kind.kinds.values()])
+        super().__init__(manager, kind, fields.as_pointer())
 
     def from_argument(self, builder: Any, address: Any) -> Any:
-        value, index = self.get_value_type()(None), ir.IntType(32)
-        for place in range(self.field_count):
-            value = self.set(builder, value, builder.load(builder.gep(address, [index(0), index(place)])), place)
-        return value
+        # Nothing changes the fields, so a loop need read them only once.
+        address.add_attribute("noalias")
+        return address
+
+
+@infer_getattr
+class _FieldTypes(AttributeTemplate):
+    key = _Fields
+
+    def generic_resolve(self, kind: _Fields, name: str) -> Any:
+        return kind.kinds.get(name)
+
+
+@lower_getattr_generic(_Fields)
+def _field(context: Any, builder: Any, kind: _Fields, address: Any, name: str) -> Any:
+    return builder.load(cgutils.gep_inbounds(builder, address, 0, list(kind.kinds).index(name)))
 
 
 @intrinsic_or(lambda fields: fields)
 def pointers(typing: Any, fields: Any) -> Any:
-    """A named tuple with a pointer for each array, which must have one dimension. It lasts as long as the caller."""
-    result = _Fields([_kind(each) for each in fields], fields.instance_class)
+    """A named tuple's fields, with a pointer for each array, which must have one dimension. It ends with the caller."""
+    result = _Fields(fields.instance_class.__name__, dict(zip(fields.fields, map(_kind, fields), strict=True)))
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        with builder.goto_entry_block():
-            address = builder.alloca(context.get_value_type(result))
-        values = [
-            _data(context, builder, kind, builder.extract_value(arguments[0], at)) for at, kind in enumerate(fields)
-        ]
-        made = context.make_tuple(
-            builder, result, [*values, builder.bitcast(address, context.get_value_type(types.voidptr))]
-        )
-        builder.store(made, address)
-        return made
+        address = cgutils.alloca_once(builder, context.get_value_type(result).pointee)
+        for place, kind in enumerate(fields):
+            value = _data(context, builder, kind, builder.extract_value(arguments[0], place))
+            builder.store(value, cgutils.gep_inbounds(builder, address, 0, place))
+        return address
 
     return result(fields), generate
 

@@ -1,14 +1,13 @@
 """The textbook's quicksort, with the median of three as pivot. It leaves equal values in the order that WEKA's does."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Rows
 from galaxy_gui.core.jobs import checkpoint, stop_flag
-from galaxy_gui.core.pointers import pointer
+from galaxy_gui.core.pointers import int64, pointer
 
 # What `partition` returns for so few entries that it has sorted them.
 SORTED = -1
@@ -31,7 +30,7 @@ def quicksort_order(values: Array) -> Rows:
 def quicksort(entries: Rows, shift: int, waiting: Rows, places: Array, stop: Array) -> None:
     """Sort one or more entries in place, by their bits from `shift` up. `waiting` and `places` are room."""
     items, ups, downs = pointer(entries), pointer(places[0]), pointer(places[1])
-    low, high, depth, unread = np.int64(0), len(entries) - 1, 0, (1 << shift) - 1
+    low, high, depth, unread = int64(0), len(entries) - 1, 0, (1 << shift) - 1
     while not stop[0]:
         pivot = partition(items, low, high, unread, ups, downs)
         if pivot != SORTED:
@@ -45,7 +44,7 @@ def quicksort(entries: Rows, shift: int, waiting: Rows, places: Array, stop: Arr
 
 
 @kernel(forceinline=True)
-def partition(entries: Rows, low: Any, high: int, unread: int, ups: Array, downs: Array) -> int:
+def partition(entries: Rows, low: int, high: int, unread: int, ups: Array, downs: Array) -> int:
     """Part the entries from `low` to `high` about a pivot, whatever their `unread` bits. Gives the pivot's place.
 
     The textbook's two scans would have the processor guess at each entry. So the places at which they would stop are
@@ -69,12 +68,12 @@ def partition(entries: Rows, low: Any, high: int, unread: int, ups: Array, downs
         not_above += entry <= most
     ups[not_below], swaps, down = high - 1, 0, high
     while ups[swaps] < downs[not_above - 1 - swaps]:
-        up, down = int(ups[swaps]), np.int64(downs[not_above - 1 - swaps])
+        up, down = int(ups[swaps]), int64(downs[not_above - 1 - swaps])
         entries[up], entries[down], swaps = entries[down], entries[up], swaps + 1
-    end = min(np.int64(ups[swaps]), down)
+    end = min(int64(ups[swaps]), down)
     entries[high - 1] = entries[end]
     entries[end] = pivot
-    return end  # type: ignore[return-value]
+    return end
 
 
 @kernel(forceinline=True)

@@ -33,7 +33,7 @@ def row_randoms(data: Dataset, bags: Sequence[Rows], seeds: Sequence[int]) -> li
     lines = fold.rows[[rows[JavaRandom(seed).next_int(len(rows))] for rows, seed in zip(bags, seeds, strict=True)]]
     written, texts = fold.get(_written), []
     values = [column[lines].tolist() for _, column in written]
-    if 2 * np.count_nonzero(data.is_sparse) > len(written):
+    if fold.get(_sparse_share) > 1 / 2:
         for row in zip(*values, strict=True):
             cells = (f"{place} {written[place][0](value)}" for place, value in enumerate(row) if value)
             texts.append("{" + ",".join(cells) + "}")
@@ -50,10 +50,22 @@ def row_randoms(data: Dataset, bags: Sequence[Rows], seeds: Sequence[int]) -> li
 
 def seed_notes(data: Dataset) -> tuple[Note, ...]:
     """What to tell of data whose rows WEKA may write otherwise."""
-    if not any(data.schema[index].kind is Kind.DATE for index in data.schema.inputs):
-        return ()
-    text = tr("WEKA takes a seed from a row's text, and may write dates otherwise, so its model may differ.")
-    return (Note(text),)
+    texts = []
+    if any(data.schema[index].kind is Kind.DATE for index in data.schema.inputs):
+        texts.append(tr("WEKA takes a seed from a row's text, and may write dates otherwise, so its model may differ."))
+    if 0 < FoldCache.of(data).get(_sparse_share) <= 1 / 2:
+        texts.append(tr("WEKA takes a seed from a row's text, and may write these rows as sparse, so its model may differ."))
+    return tuple(map(Note, texts))
+
+
+def _sparse_share(data: Dataset) -> float:
+    """Of the columns, those held sparse. One-hot ones do not count, as WEKA's rows stay as they were."""
+    counted = [sparse for each, sparse in zip(data.schema, data.is_sparse.tolist(), strict=True) if not _is_one_hot(each)]
+    return sum(counted) / max(len(counted), 1)
+
+
+def _is_one_hot(attribute: Attribute) -> bool:
+    return any(attribute.name.startswith(f"{source}=") for source in attribute.sources)
 
 
 def _written(data: Dataset) -> list[tuple[Callable[[Any], str], Array]]:

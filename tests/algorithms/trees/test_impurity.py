@@ -52,7 +52,8 @@ def test_a_seed_comes_from_the_row_as_weka_writes_it(number, label, text):
 @pytest.mark.parametrize("classes", [0, 3])
 @pytest.mark.parametrize("missing", [0, 0.2])
 def test_a_binary_tree_that_tries_every_attribute_is_scikit_learns(classes, missing):
-    data = mixed(600, nominal=0, classes=classes, missing=missing)
+    # Too few rows for bins.
+    data = mixed(360, nominal=0, classes=classes, missing=missing)
     (member,) = fit("random-forest trees=1 tried=99 max_depth=3", data).members()
     bag = member.rows(data)
     x = np.column_stack([bag.column(index) for index in bag.schema.inputs])

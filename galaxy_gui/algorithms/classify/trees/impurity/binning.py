@@ -1,7 +1,5 @@
 """A forest's large nodes compare columns by cuts between bins, and make only the winner's exact."""
 
-from typing import Any
-
 import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.impurity.layout import KNOWN, LEFT, WHOLE, Sample, Scoring, Sorting
@@ -12,7 +10,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import PLACE_MASK
 from galaxy_gui.algorithms.classify.trees.training import Ranked
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array
-from galaxy_gui.core.pointers import after, plain_loops
+from galaxy_gui.core.pointers import after, int64, plain_loops
 from galaxy_gui.core.runtime.parallel import each_column
 
 FEWEST_ROWS = 256
@@ -43,7 +41,7 @@ def bins_of(sample: Sample, room: Sorting, column: int, count: int, most: int) -
     bins, items, keys, shift = after(sample.bins, column * sample.rows), room.items, room.keys, 0
     for index in range(count):
         keys[index] = bins[items[index] & PLACE_MASK]
-    low, high = key_range(keys, count, np.int64(MISSING_BIN))
+    low, high = key_range(keys, count, int64(MISSING_BIN))
     while (high - low) >> shift >= most:
         shift += 1
     return low, high, shift
@@ -52,7 +50,7 @@ def bins_of(sample: Sample, room: Sorting, column: int, count: int, most: int) -
 @kernel
 def exact_cut(
     sample: Sample, sorting: Sorting, room: Scoring, column: int, count: int, width: int, least: float, is_whole: bool,
-    window: tuple[Any, int, Any],
+    window: tuple[int, int, int],
 ) -> tuple[float, int, int]:  # fmt: skip
     """The best cut within some bins: its gain, and the ranks beside it.
 
@@ -61,9 +59,9 @@ def exact_cut(
     plain_loops()
     bins, items, listed = after(sample.bins, column * sample.rows), sorting.items, sorting.listed
     first, last, side = window
-    within, before, inside, below = sorting.spare, sorting.entries, np.int64(0), np.int64(0)
+    within, before, inside, below = sorting.spare, sorting.entries, int64(0), int64(0)
     for index in range(count):
-        own = np.int64(bins[items[index] & PLACE_MASK])
+        own = int64(bins[items[index] & PLACE_MASK])
         within[inside] = before[below] = listed[index]
         inside += (first <= own) & (own <= last)
         below += (own < first) | ((own == MISSING_BIN) & (side == 0))

@@ -1,7 +1,5 @@
 """The best test at a node, among the columns that it tries."""
 
-import numpy as np
-
 from galaxy_gui.algorithms.classify.trees.impurity.binning import FEWEST_ROWS, MISSING_BIN, bins_of, exact_cut
 from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     ANY_ORDER,
@@ -47,7 +45,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, PLACE_MASK, RANK_SHIFT, TOLERANCE
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Rows
-from galaxy_gui.core.pointers import after, plain_loops, record_at
+from galaxy_gui.core.pointers import after, flag, int64, plain_loops, record_at
 from galaxy_gui.core.sampling.java_random import next_int
 
 MOST_CELLS = 1 << 18
@@ -69,7 +67,7 @@ def choose(
     plain_loops()
     columns, in_parts, total = growth.columns, rules.missing == IN_PARTS, weight_of(room, room.sums, width)
     unit, error = (1.0, ROUNDING * room.sums[SQUARES]) if room.is_numeric else (total * LN2, ROUNDING * total)
-    enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, np.int64(NONE), (NONE, NONE, NONE, 0)
+    enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, int64(NONE), (NONE, NONE, NONE, 0)
     # The most bins that pay. A test between bins is noted with their width.
     bins, step, chosen_step = min(_MOST_BINS, count // max(4, width // 2)), 0, 0
     bins *= rules.uses_bins and FEWEST_ROWS <= count <= PLACE_MASK - MOST_CELLS and bins >= _FEWEST_BINS
@@ -90,7 +88,7 @@ def choose(
             step = (high > low) << shift
             if step:
                 size = MISSING_BIN
-                filled = tabulate(sorting, room, count, width, low, high, np.int64(MISSING_BIN), shift)
+                filled = tabulate(sorting, room, count, width, low, high, int64(MISSING_BIN), shift)
             else:
                 filled = _arrange(sample, sorting, room, rules.order, column, count, width, not depth)
             known = count_known(room, entries, filled, width, size)
@@ -106,7 +104,7 @@ def choose(
                 if not is_whole and rules.order != ANY_ORDER:
                     tally_rows(room, after(room.sums, KNOWN * width), width, entries, known)
                 _, low, high = settle(room, entries, known, width, rules.missing, gain - error)
-                gain = gain_in_parts(room, after(entries, known), filled - known, np.int64(2), width, np.bool_(True))
+                gain = gain_in_parts(room, after(entries, known), filled - known, int64(2), width, flag(True))
                 room.labels[0], room.labels[1] = 0, 1
             else:
                 gain, low, high, side = sided_cut(
@@ -119,9 +117,9 @@ def choose(
                 labels = tally_labels(room, sorting, ranks, count, width, size, is_whole)
             else:
                 look_up(sorting, listed, count, ranks)
-                sort(sorting, listed, count, np.int64(0), size - 1)
+                sort(sorting, listed, count, int64(0), size - 1)
                 labels = tally_runs(room, width, entries, count)
-            has_missing, missing = room.labels[labels - 1] == size, np.int64(0)
+            has_missing, missing = room.labels[labels - 1] == size, int64(0)
             if labels - (in_parts and has_missing) < 2:
                 growth.spent[column] = growth.path[depth]
                 continue
@@ -131,10 +129,10 @@ def choose(
                     entries[missing] = listed[index]
                     missing += (listed[index] >> RANK_SHIFT == size) | (rules.recounts & (missing > 0))
                 ways = labels - has_missing
-                gain = gain_in_parts(room, entries, missing, labels - has_missing, width, np.bool_(False))
+                gain = gain_in_parts(room, entries, missing, labels - has_missing, width, flag(False))
             else:
                 rest, low = one_label(room, rules, labels, width, size)
-                gain = impurity(room, room.sums, np.int64(1), width) - rest
+                gain = impurity(room, room.sums, int64(1), width) - rest
                 side = int(low == size) if has_missing else NONE
         if gain > best or (gain == best and column < chosen and not rules.random_ties):
             best, chosen, test, chosen_step = gain, column, (low, high, side, ways), step * sample.numeric[column]
@@ -144,7 +142,7 @@ def choose(
                 branch.weight, branch.total = weight_of(room, tally, width), tally[SUM]
     low, high, side, ways = test
     if chosen_step and best > enough:
-        window = np.int64(low), max(high, min(high + chosen_step, MISSING_BIN) - 1), np.int64(side)
+        window = int64(low), max(high, min(high + chosen_step, MISSING_BIN) - 1), int64(side)
         best, low, high = exact_cut(sample, sorting, room, chosen, count, width, rules.min_leaf, is_whole, window)
         best /= unit
     return chosen if best > enough else NONE, best, low, high, side, ways
@@ -160,13 +158,13 @@ def _arrange(
     ranks = ranks_of(sample, column, count)
     places = after(sorting.root_places, column * sample.rows * (order == ROOT_SORT))
     is_placed = order == ROOT_SORT and not is_root
-    look_up(sorting, listed, count, (places, np.int64(0), np.int64(1)) if is_placed else ranks)
-    low = high = np.int64(0)
+    look_up(sorting, listed, count, (places, int64(0), int64(1)) if is_placed else ranks)
+    low = high = int64(0)
     if count > KEYS:
         low, high = key_range(sorting.keys, count, sample.rows if is_placed else size)
         cells = (high - low + 2) * width
         if order == ANY_ORDER and sample.classes and cells <= min(count, MOST_CELLS, PLACE_MASK - count):
-            return tabulate(sorting, room, count, width, low, high, size, np.int64(0))
+            return tabulate(sorting, room, count, width, low, high, size, int64(0))
     sort(sorting, listed, count, low, high)
     if is_placed:
         look_up(sorting, entries, count, ranks)

@@ -29,7 +29,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 )
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, plain_loops, pointer, pointers, record_at
+from galaxy_gui.core.pointers import after, int64, plain_loops, pointer, pointers, record_at
 
 # Heavier rows are not summed as whole numbers, which might overflow.
 _HEAVIEST = 2.0**26
@@ -44,7 +44,7 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, style: R
     plain_loops()
     sample, sorting, room, growth = pointers(table), pointers(lists), pointers(scores), pointers(trees)
     rules = pointers(style)
-    in_parts, grown, least_variance = rules.missing == IN_PARTS, np.int64(0), 0.0
+    in_parts, grown, least_variance = rules.missing == IN_PARTS, int64(0), 0.0
     for tree in range(len(seeds)):
         waiting = _plant(sample, growth, after(pointer(bags), tree * sample.rows))
         while waiting:
@@ -88,7 +88,7 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, style: R
             if waiting == NO_ROOM:
                 return NO_ROOM
     _name_tests(sample, growth, grown, in_parts)
-    return grown  # type: ignore[return-value]
+    return grown
 
 
 @kernel
@@ -137,7 +137,7 @@ def _load(
             target = room.targets[index] = sample.targets[items[index] & PLACE_MASK]
             sorting.items[index], room.weights[index], listed[index] = items[index], weights[index], index
             is_pure &= target == first
-        tally_rows(room, room.sums, np.int64(3), listed, count)
+        tally_rows(room, room.sums, int64(3), listed, count)
         return 3, False, is_pure
     counts = room.counts
     for label in range(sample.classes):
@@ -168,7 +168,7 @@ def _branch_out(
     plain_loops()
     task, column, best, taken = (
         record_at(growth.pending, waiting),
-        np.int64(growth.tested[node]),
+        int64(growth.tested[node]),
         growth.best,
         sorting.keys,
     )
@@ -188,7 +188,7 @@ def _branch_out(
     seconds = missing = 0
     for index in range(count):
         rank = taken[index]
-        own = np.int64(rank > low) if is_cut else growth.numbers[rank] if in_parts else np.int64(rank != low)
+        own = int64(rank > low) if is_cut else growth.numbers[rank] if in_parts else int64(rank != low)
         own = taken[index] = side if rank == size else own
         seconds, missing = seconds + (own == 1), missing + (own == ways)
     # Two ends fit in registers, which is twice as fast.
@@ -207,7 +207,7 @@ def _branch_out(
     if ways == 2 and not missing:
         first, second = record_at(best, 0).end, record_at(best, 1).end
         for index in range(count):
-            place, own = sorting.listed[index] & PLACE_MASK, np.int64(taken[index])
+            place, own = sorting.listed[index] & PLACE_MASK, int64(taken[index])
             end, first, second = first + own * (second - first), first + 1 - own, second + own
             growth.items[end], growth.weights[end] = sorting.items[place], room.weights[place]
         return waiting

@@ -1,6 +1,6 @@
 """Reduced-error pruning of a tree that has just been grown, on the rows that were held back."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import NO_ROOM, STOPPE
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, RANK_SHIFT, TOLERANCE
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats
-from galaxy_gui.core.pointers import after, plain_loops, pointer, pointers
+from galaxy_gui.core.pointers import after, int64, plain_loops, pointer, pointers
 
 _SCATTER = 0x9E3779B1
 
@@ -53,7 +53,7 @@ def prune(table: Sample, trees: Growth, counts: HeldOut, weights: Floats, held: 
         for label in range(sample.classes):
             answer = label if tally[label] > tally[answer] + TOLERANCE * min(tally[label], 1.0) else answer
         room.answers[node] = answer
-        room.children[_slot(growth, room, np.int64(growth.parents[node]), np.int64(growth.branches[node]))] = node
+        room.children[_slot(growth, room, int64(growth.parents[node]), int64(growth.branches[node]))] = node
     total = _send_down(sample, growth, room, pointer(weights), held, count)
     if total < 0:
         return total
@@ -68,7 +68,7 @@ def prune(table: Sample, trees: Growth, counts: HeldOut, weights: Floats, held: 
         least[node] = summed
     room.waiting[0], depth, kept, places = 0, 1, 0, room.answers
     while depth:
-        node, depth = np.int64(room.waiting[depth - 1]), depth - 1
+        node, depth = int64(room.waiting[depth - 1]), depth - 1
         room.kept[kept], places[node], kept = node, kept, kept + 1
         for branch in range(_arity(sample, growth, node) - 1, -1, -1):
             child = room.waiting[depth] = room.children[_slot(growth, room, node, branch)]
@@ -90,7 +90,7 @@ def _send_down(sample: Sample, growth: Growth, room: HeldOut, weights: Floats, h
         room.waiting[0], room.parts[0], depth = 0, weights[row], 1
         while depth:
             depth -= 1
-            node, weight = np.int64(room.waiting[depth]), room.parts[depth]
+            node, weight = int64(room.waiting[depth]), room.parts[depth]
             tally, column = after(room.tallies, node * width), growth.tested[node]
             if sample.classes:
                 tally[label] += weight
@@ -101,7 +101,7 @@ def _send_down(sample: Sample, growth: Growth, room: HeldOut, weights: Floats, h
                 room.errors[node] += miss * miss * weight
             if column == NONE:
                 continue
-            taken = np.int64(sample.ranks[column * sample.lines + line])
+            taken = int64(sample.ranks[column * sample.lines + line])
             if taken == sample.sizes[column]:
                 for branch in range(_arity(sample, growth, node)):
                     child = room.children[_slot(growth, room, node, branch)]
@@ -109,7 +109,7 @@ def _send_down(sample: Sample, growth: Growth, room: HeldOut, weights: Floats, h
                     depth += child > 0 and growth.shares[child] > 0
                 continue
             if sample.numeric[column]:
-                taken = np.int64(sample.values[sample.offsets[column] + taken] >= growth.thresholds[node])
+                taken = int64(sample.values[sample.offsets[column] + taken] >= growth.thresholds[node])
             slot = _slot(growth, room, node, taken)
             if not room.children[slot]:
                 if count + 1 >= growth.most_nodes:
@@ -125,7 +125,7 @@ def _send_down(sample: Sample, growth: Growth, room: HeldOut, weights: Floats, h
 
 
 @kernel
-def _slot(growth: Growth, room: HeldOut, parent: Any, branch: Any) -> int:
+def _slot(growth: Growth, room: HeldOut, parent: int, branch: int) -> int:
     """Where `children` has this node, or would."""
     slot = (int(parent) * _SCATTER + int(branch) * 7919) & room.mask
     while True:
@@ -136,6 +136,6 @@ def _slot(growth: Growth, room: HeldOut, parent: Any, branch: Any) -> int:
 
 
 @kernel
-def _arity(sample: Sample, growth: Growth, node: Any) -> int:
+def _arity(sample: Sample, growth: Growth, node: int) -> int:
     column = growth.tested[node]
     return 0 if column == NONE else 2 if sample.numeric[column] else int(sample.sizes[column])

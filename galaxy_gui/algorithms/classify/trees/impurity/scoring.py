@@ -25,7 +25,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.vectors import xlnx_pairs
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, plain_loops, pointer
+from galaxy_gui.core.pointers import after, int64, plain_loops, pointer
 
 NO_TEST = -math.inf
 # As a share of a node's weight or summed squares, this is more than the errors in the gains that `scan` gives.
@@ -67,7 +67,7 @@ def scan(room: Scoring, entries: Rows, count: int, width: int, least: float, is_
         excess, tiny = left[SUM] - mean * moved, 1e-15 * total
         for index in range(count):
             rank, place, rest = entries[index] >> RANK_SHIFT, entries[index] & PLACE_MASK, total - moved
-            bar = bars[np.int64((rank != previous) & (moved >= least) & (rest >= least))]
+            bar = bars[int64((rank != previous) & (moved >= least) & (rest >= least))]
             gain = gains[index] = excess * excess / (abs(moved * rest) / total + tiny) + bar
             previous, moved, best = rank, moved + weights[place], gain if gain > best else best
             excess += weights[place] * (room.targets[place] - mean)
@@ -83,7 +83,7 @@ def scan(room: Scoring, entries: Rows, count: int, width: int, least: float, is_
             weight = weights[entries[index] & PLACE_MASK]
             crossed = left[kind] = left[kind] + weight
             sides, term = xlnx_pairs(moved, rest, crossed, known[kind] - crossed)
-            gain = gains[index] = within - sides + bars[np.int64(rank != previous)]
+            gain = gains[index] = within - sides + bars[int64(rank != previous)]
             previous, moved, best = rank, moved + weight, gain if gain > best else best
             within, terms[kind] = within + (term - terms[kind]), term
         return best
@@ -94,7 +94,7 @@ def scan(room: Scoring, entries: Rows, count: int, width: int, least: float, is_
     for index in range(count):
         entry = entries[index]
         rank, kind, step = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, int(weights[entry & PLACE_MASK])
-        bar = bars[np.int64((rank != previous) & (min(low, whole - low) >= fewest))]
+        bar = bars[int64((rank != previous) & (min(low, whole - low) >= fewest))]
         gain = gains[index] = within + (bar - xlnx[low] - xlnx[whole - low])
         passed = counts[2 * kind] = counts[2 * kind] + step
         term = xlnx[passed] + xlnx[counts[2 * kind + 1] - passed]
@@ -145,7 +145,7 @@ def settle(room: Scoring, entries: Rows, count: int, width: int, missing: int, n
         after(room.sums, LEFT * width),
         after(room.sums, RIGHT * width),
     )
-    before = impurity(room, known, np.int64(1), width) if missing == IN_PARTS else 0.0
+    before = impurity(room, known, int64(1), width) if missing == IN_PARTS else 0.0
     best, least, chosen = NO_TEST, 0.0, 1
     for place in range(width):
         left[place], right[place], left[2 * width + place] = 0.0, known[place], known[width + place]
@@ -212,7 +212,7 @@ def gain_in_parts(room: Scoring, missing: Rows, count: int, ways: int, width: in
             add_row(room, after(table, way * width), missing[index], shares[way])
     if not room.is_numeric:
         _pool(table, ways, width, known)
-    return impurity(room, known, np.int64(1), width) - impurity(room, table, ways, width)
+    return impurity(room, known, int64(1), width) - impurity(room, table, ways, width)
 
 
 @kernel(forceinline=True)

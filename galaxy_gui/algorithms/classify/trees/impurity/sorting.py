@@ -8,7 +8,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS, count_bi
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Codes, Rows
-from galaxy_gui.core.pointers import after, plain_loops
+from galaxy_gui.core.pointers import after, int64, plain_loops
 
 _BELOW_RANK = (1 << RANK_SHIFT) - 1
 _LEAST_KEY = -(1 << 31)
@@ -31,7 +31,7 @@ def look_up(room: Sorting, entries: Rows, count: int, source: Source) -> None:
     for index in range(count):
         entry = entries[index]
         key = keys[index] = ranks[(items[entry & PLACE_MASK] >> shift & PLACE_MASK) * step]
-        entries[index] = np.int64(key) << RANK_SHIFT | entry & _BELOW_RANK
+        entries[index] = int64(key) << RANK_SHIFT | entry & _BELOW_RANK
 
 
 @kernel
@@ -41,7 +41,7 @@ def key_range(keys: Codes, count: int, size: int) -> tuple[int, int]:
     for index in range(count):
         key = keys[index]
         low, high = min(low, key), max(high, key if key < missing else none)
-    return np.int64(low), np.int64(max(low, high))  # type: ignore[return-value]
+    return int64(low), int64(max(low, high))
 
 
 @kernel
@@ -77,7 +77,7 @@ def sort(room: Sorting, listed: Rows, count: int, low: int, high: int) -> None:
         for word in range(words):
             starts[word], distinct = distinct, distinct + count_bits(bits[word])
         for index in range(count):
-            key = np.int64(keys[index])
+            key = int64(keys[index])
             keys[index] = starts[key >> 6] + count_bits(bits[key >> 6] & ~(-1 << (key & 63)))
     if distinct == count and high - low + 2 > count:
         for index in range(count):
@@ -114,7 +114,7 @@ def order_ties(room: Sorting, count: int) -> None:
     for index in range(1, count):
         found += entries[index] ^ entries[index - 1] <= _BELOW_RANK
         ties[index + 1] = found
-    ties[count + 1], waiting[0], depth, unread = found, count - 1, np.int64(found > 0), np.int64(_BELOW_RANK)
+    ties[count + 1], waiting[0], depth, unread = found, count - 1, int64(found > 0), int64(_BELOW_RANK)
     while depth and not room.stop[0]:
         depth -= 1
         low, high = waiting[depth] >> _HALF, waiting[depth] & _LOW_HALF

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     SPARE_CELLS,
     SQUARES,
@@ -16,7 +14,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, plain_loops
+from galaxy_gui.core.pointers import after, int64, plain_loops
 
 LN2 = math.log(2)
 # Long runs of one label are crossed in steps of this many entries.
@@ -32,7 +30,7 @@ def fill_xlnx(table: Floats) -> None:
 
 @kernel(forceinline=True)
 def _xlnx(room: Scoring, weight: float) -> float:
-    whole = np.int64(weight)
+    whole = int64(weight)
     if whole == weight and 0 <= whole < room.known_logs:
         return float(room.xlnx[whole])
     return weight * math.log(weight) if weight > 0 else 0.0
@@ -79,7 +77,7 @@ def tally_runs(room: Scoring, width: int, entries: Rows, count: int) -> int:
             end += _STRIDE
         while end < count and entries[end] >> RANK_SHIFT == rank:
             end += 1
-        tally_rows(room, after(room.table, ways * width), width, after(entries, start), np.int64(end - start))
+        tally_rows(room, after(room.table, ways * width), width, after(entries, start), int64(end - start))
         room.labels[ways], ways, start = rank, ways + 1, end
     return ways
 
