@@ -54,13 +54,17 @@ def seed_notes(data: Dataset) -> tuple[Note, ...]:
     if any(data.schema[index].kind is Kind.DATE for index in data.schema.inputs):
         texts.append(tr("WEKA takes a seed from a row's text, and may write dates otherwise, so its model may differ."))
     if 0 < FoldCache.of(data).get(_sparse_share) <= 1 / 2:
-        texts.append(tr("WEKA takes a seed from a row's text, and may write these rows as sparse, so its model may differ."))
+        texts.append(
+            tr("WEKA takes a seed from a row's text, and may write these rows as sparse, so its model may differ.")
+        )
     return tuple(map(Note, texts))
 
 
 def _sparse_share(data: Dataset) -> float:
     """Of the columns, those held sparse. One-hot ones do not count, as WEKA's rows stay as they were."""
-    counted = [sparse for each, sparse in zip(data.schema, data.is_sparse.tolist(), strict=True) if not _is_one_hot(each)]
+    counted = [
+        sparse for each, sparse in zip(data.schema, data.is_sparse.tolist(), strict=True) if not _is_one_hot(each)
+    ]
     return sum(counted) / max(len(counted), 1)
 
 

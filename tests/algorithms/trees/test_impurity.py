@@ -6,8 +6,9 @@ from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import galaxy_gui as gx
-from galaxy_gui.algorithms.classify.quicksort import quicksort_order
+from galaxy_gui.algorithms.classify.quicksort import MOST_EQUAL, equal_orders, quicksort_order
 from galaxy_gui.algorithms.classify.row_seed import row_random
+from galaxy_gui.core.data.sparse import sparse_form
 from galaxy_gui.core.sampling.java_random import JavaRandom
 from tests.algorithms.classify.reading import board, fit
 from tests.helpers import mixed, table
@@ -133,3 +134,74 @@ def test_a_run_says_when_its_bags_are_not_wekas(spec):
     data = table(x=[1.0, 2.0, 3.0, 4.0], y=["a", "b", "a", None])
     assert ["without a class" in str(note) for note in fit(spec, data).notes] == [True]
     assert not fit(spec, data.take([0, 1, 2])).notes
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_a_large_node_finds_the_exact_cut_within_its_bins(classes, missing):
+    random = np.random.default_rng(2)
+    x = random.random(5000)
+    y = np.where(x > 0.3137, 2.0, random.integers(2, size=len(x)))
+    x[random.random(len(x)) < missing * (y < 2)] = np.nan
+    data = table(noise=random.random(len(x)), x=x, y=[f"k{each}" for each in y] if classes else y)
+    (member,) = fit("random-forest trees=1 tried=2 max_depth=1", data).members()
+    seen, tree = member.rows(data).column("x"), member.model.trees
+    assert tree.thresholds[0] == pytest.approx((seen[seen <= 0.3137].max() + seen[seen > 0.3137].min()) / 2)
+    assert tree.missing[0] == (0 if missing else 1)
+
+
+def test_a_forests_bins_know_nothing_of_the_rows_outside_its_fold():
+    data = mixed(3000, missing=0.1)
+    fold = data.take(np.flatnonzero(~(data.column(data.schema.numeric_inputs[0]) > 0.5)))
+    one, other = (fit("random-forest trees=3", rows).trees for rows in (fold, fold.replace()))
+    np.testing.assert_array_equal(one.thresholds, other.thresholds)
+
+
+def test_a_tree_cuts_rows_whose_ranks_lie_far_apart_as_scikit_learn_does():
+    random = np.random.default_rng(3)
+    x = random.random((9000, 2)).astype(np.float32).astype(np.float64)
+    y = x.sum(axis=1) + random.normal(size=len(x))
+    model = fit("random-tree tried=2 min_variance=0 max_depth=9", table(a=x[:, 0], b=x[:, 1], y=y))
+    peer = DecisionTreeRegressor(max_depth=9).fit(x, y)
+    assert mean_squared_error(y, model.scores(table(a=x[:, 0], b=x[:, 1], y=y))) == pytest.approx(
+        mean_squared_error(y, peer.predict(x))
+    )
+
+
+@pytest.mark.parametrize("count", [4, 5, 11, 64, 255])
+def test_the_table_of_equal_values_orders_is_quicksorts(count):
+    assert equal_orders()[count * MOST_EQUAL :][:count].tolist() == quicksort_order(np.zeros(count)).tolist()
+
+
+def test_only_wekas_random_tree_counts_rows_again_after_a_gap():
+    data = table(x=[None, "a", "a", "b", "b"], y=[0.0, 0, 2, 10, 12])
+    assert fit("RandomTree -depth 1", data).scores(data)[[1, 3]] == pytest.approx([3.11, 7.56], abs=0.005)
+    assert "(4.5/0.53)" in fit("RandomTree -depth 1", data).text()
+    assert fit("random-tree max_depth=1", data).scores(data)[[1, 3]] == pytest.approx([0.8, 8.8])
+
+
+def test_a_rep_tree_on_weighted_rows_with_gaps_is_pruned_as_wekas():
+    data, sizes = gx.sample("vote"), []
+    for seed in range(1, 16, 2):
+        random = np.random.default_rng(seed)
+        weights = random.choice(random.random(3) * 2, len(data))
+        sizes.append(fit(f"REPTree -S {seed}", data.replace(weights=weights)).facts()["size"])
+    assert sizes == [9, 7, 17, 11, 11, 7, 9, 7]
+
+
+def test_a_held_out_row_gets_a_leaf_in_a_branch_that_no_other_took():
+    data = table(x=["a", "b"] * 15 + ["c"], y=["no", "yes"] * 15 + ["yes"])
+    assert "x = c: yes (1/0) [0/0]" in fit("REPTree -S 4", data).text()
+    assert "x = c: yes (0/0) [1/0]" in fit("REPTree -S 5", data).text()
+
+
+def test_one_hot_columns_leave_a_row_plain_and_a_few_sparse_ones_get_a_note():
+    data = table(x=list("abcdefgh") * 2, y=["p", "q"] * 8)
+    coded = gx.apply_filters(data, ["one-hot"])
+    plain = gx.Dataset(coded.schema, coded.columns)
+    assert coded.is_sparse.any() and not plain.is_sparse.any()
+    assert len({row_random(each, np.arange(16), 1).next_signed() for each in (coded, plain)}) == 1
+    assert not fit("RandomTree", coded).notes
+    data = table(a=np.arange(16.0), b=np.eye(16)[0], y=["p", "q"] * 8)
+    partly = data.with_values([(1, sparse_form(data.column("b")))])
+    assert ["as sparse" in str(note) for note in fit("RandomTree", partly).notes] == [True]

@@ -118,21 +118,24 @@ class Grower:
             weights = np.bincount(chosen.take(lines), weights, len(lines)).astype(np.float64)
         growth, nodes, held_out = self._grow(weights[np.newaxis], [random or JavaRandom(0)], held)
         parts, tallies = self._parts(growth, nodes)
-        counts, is_numeric = parts["counts"], not self._sample.classes
-        grown = counts.sum(axis=1)
-        record = np.zeros((len(nodes), 4 if held else 2))
-        record[:, 0] = grown
+        # The tallies of the rows that grew each node, and then of those held back.
+        both = [tallies]
         if held_out is not None:
-            added, errors = held_out.tallies.reshape(growth.most_nodes, -1).take(nodes, axis=0), held_out.errors[nodes]
-            parts["counts"] = counts + (added[:, WEIGHT:] if is_numeric else added)
-            record[:, 2], record[:, 3] = added[:, WEIGHT] if is_numeric else added.sum(axis=1), errors
-            if is_numeric:
-                parts["values"] += self._scale * added[:, SUM, np.newaxis] / parts["counts"]
-        if is_numeric:
-            record[:, 1] = np.maximum(tallies[:, SQUARES], 0)
-            record[:, 1::2] *= self._scale**2 / np.where(record[:, ::2] > 0, record[:, ::2], 1)
+            both.append(held_out.tallies.reshape(growth.most_nodes, -1).take(nodes, axis=0))
+        record = np.empty((len(nodes), 2 * len(both)))
+        if self._sample.classes:
+            parts["counts"] = sum(both)
+            answers = np.arange(len(nodes)), majority(parts["counts"])
+            for place, each in enumerate(both):
+                record[:, 2 * place] = weights = each.sum(axis=1)
+                record[:, 2 * place + 1] = weights - each[answers]
         else:
-            record[:, 1] = np.maximum(grown - counts[np.arange(len(nodes)), majority(parts["counts"])], 0)
+            parts["counts"] = sum(each[:, WEIGHT:] for each in both)
+            for place, each in enumerate(both):
+                record[:, 2 * place] = weights = each[:, WEIGHT]
+                record[:, 2 * place + 1] = each[:, SQUARES].clip(0) * self._scale**2 / np.where(weights, weights, 1)
+            if held_out is not None:
+                parts["values"] += self._scale * both[1][:, SUM, np.newaxis] / parts["counts"]
         return self._grown(growth, Tree(**parts, record=record))
 
     def trees(self, bags: Floats, randoms: Sequence[JavaRandom]) -> Grown:

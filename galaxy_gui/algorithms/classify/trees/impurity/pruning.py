@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.impurity.layout import NO_ROOM, STOPPED, SUM, WEIGHT, Growth, Sample
+from galaxy_gui.algorithms.classify.trees.impurity.layout import NO_ROOM, SQUARES, STOPPED, SUM, WEIGHT, Growth, Sample
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, RANK_SHIFT, TOLERANCE
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats
@@ -16,8 +16,8 @@ _SCATTER = 0x9E3779B1
 class HeldOut(NamedTuple):
     """What the held-out rows show of each node: their `tallies`, and the `errors` of its answer.
 
-    For a numeric class, SUM has their differences from the answer. `children` is a hash table of the nodes, by parent
-    and branch, in which 0 is no node. The rest is room, but for `kept`, which `prune` fills.
+    For a numeric class, tallies sum their differences from the answer. `children` is a hash table of the nodes, by
+    parent and branch, in which 0 is no node. The rest is room, but for `kept`, which `prune` fills.
     """
 
     tallies: Floats
@@ -98,7 +98,7 @@ def _send_down(sample: Sample, growth: Growth, room: HeldOut, weights: Floats, h
             else:
                 miss = sample.targets[row] - growth.tallies[node * width + SUM]
                 tally[SUM], tally[WEIGHT] = tally[SUM] + miss * weight, tally[WEIGHT] + weight
-                room.errors[node] += miss * miss * weight
+                tally[SQUARES] = room.errors[node] = room.errors[node] + miss * miss * weight
             if column == NONE:
                 continue
             taken = int64(sample.ranks[column * sample.lines + line])
