@@ -31,12 +31,12 @@ def is_first_run() -> bool:
 
 
 def compile_later_stages() -> None:
-    """Score a run, and prune and follow a tree, without growing one."""
+    """Prune and follow a tree without growing one, and score a run: the order in which a run needs them."""
     data = gx.sample("labor")
-    gx.evaluate(data, "zeror")
     stub = Induction(TreeSettings(min_leaf=2, collapse=True, pruning="error-based"), data)
     stub.cut_back()
     stub.builder.snapshot().tree.scores(data)
+    gx.evaluate(data, "zeror")
 
 
 def _ask_worker() -> None:
