@@ -295,5 +295,6 @@ def test_long_counts_are_grouped_as_each_language_does():
     i18n.set_language("pl")
     try:
         assert counts() == ["9999 wierszy", "1\u00a0000\u00a0000 wierszy"]
+        assert "50\u00a0680" in i18n.tr("{items} and {count:,} more", items="a", count=50_680)
     finally:
         i18n.set_language("en")

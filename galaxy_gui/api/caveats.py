@@ -113,8 +113,12 @@ def _on_time(data: Dataset, plan: TestPlan, predictions: Predictions) -> Iterato
     assert data.times is not None
     folds, later = len(predictions.priors), int((data.times >= data.times[predictions.rows].min()).sum())
     if len(predictions) < later:
-        text = tr("{count:,} of the {total:,} later rows were tested. The others' groups were used for training.")
-        yield Note(text.format(count=len(predictions), total=later))
+        text = tr(
+            "{count:,} of the {total:,} later rows were tested. The others' groups were used for training.",
+            count=len(predictions),
+            total=later,
+        )
+        yield Note(text)
     if untimed := len(data) - timed_rows(data):
         text = tr_n(
             "{n} row has no “{name}”, and took no part in the test.",

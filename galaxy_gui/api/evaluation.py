@@ -1,6 +1,7 @@
 """The result of testing a learner."""
 
 from collections.abc import Hashable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -133,14 +134,26 @@ class Evaluation(Result):
         """The measure, class and costs that were chosen for the run."""
         return self.preparation.shown.goal
 
+    @cached_property
+    def _judging_goal(self) -> Goal:
+        return self.goal
+
+    def judged_by(self, goal: Goal) -> Self:
+        if goal == self._judging_goal:
+            return self
+        judged = copy(self)
+        # The two share the intervals and reasons that either works out.
+        vars(judged).update(_judging_goal=goal, _certainty=self._certainty, explained=self.explained)
+        return judged
+
     @property
     def scorer(self) -> Scorer:
         """The measure that the run goes by."""
-        return self._scored.scorer(replace(self.goal, losses=self._scored.losses))
+        return self._scored.scorer(replace(self._judging_goal, losses=self._scored.losses))
 
     @property
     def _losses(self) -> Floats | None:
-        return np.array(self.goal.losses) if self.goal.losses else self.model.model.losses()
+        return np.array(given) if (given := self._judging_goal.losses) else self.model.model.losses()
 
     @property
     def _row_ids(self) -> Rows:
@@ -162,7 +175,7 @@ class Evaluation(Result):
     @property
     def _scored(self) -> ScoredRun:
         losses = () if self._losses is None else tuple(map(tuple, self._losses.tolist()))
-        return ScoredRun(self.scores, self.preparation.shown.name, self.predictions.target, losses, self.goal)
+        return ScoredRun(self.scores, self.preparation.shown.name, self.predictions.target, losses, self._judging_goal)
 
     def headline(self) -> tuple[Metric, ...]:
         return tuple(self._headline_figure(scorer) for scorer in measures.headline_scorers(self.scorer))

@@ -219,9 +219,9 @@ def _content(page: Page) -> list[Block]:
 
 
 def _best_of(alternatives: Sequence[View]) -> list[View]:
-    """The first. The others say the same another way, so they come only if they are short."""
+    """The first, and the costs. The others say the same another way, so they come only if they are short."""
     others = [view for view in alternatives[1:_MOST_ALTERNATIVES] if not isinstance(view, TextView)]
-    others += [view for view in alternatives[1:] if isinstance(view, TextView)]
+    others += [view for view in alternatives[1:] if isinstance(view, TextView) or view.key == "cost"]
     return [*alternatives[:1], *(view for view in others if _length(view) <= _LONGEST_ALTERNATIVE)]
 
 

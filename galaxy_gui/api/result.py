@@ -11,6 +11,7 @@ from galaxy_gui.api.trained import Predictor
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note, SpecError, suggestion
+from galaxy_gui.core.goal import Goal
 from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.notebook import Displayable
 from galaxy_gui.core.runtime.public import public
@@ -155,6 +156,10 @@ class Result(Displayable, ABC):
             **self._figures(),
             "notes": [str(note) for note in self.notes],
         }
+
+    def judged_by(self, goal: Goal) -> Self:
+        """The same model and answers, scored and ranked by another goal. Nothing is fitted again."""
+        return self
 
     def compared_figures(self) -> tuple[Metric, ...]:
         return self.headline()

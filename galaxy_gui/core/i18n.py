@@ -4,6 +4,7 @@ import gettext
 import io
 import locale
 import re
+import string
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -34,6 +35,16 @@ class _Translated(str):
 
 class _InContext(str):
     context: str
+
+
+class _Formatter(string.Formatter):
+    """Writes {count:,} as the language does."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return _grouped(value) if format_spec == "," else format(value, format_spec)
+
+
+_FORMATTER = _Formatter()
 
 
 def language() -> str:
@@ -124,9 +135,8 @@ def cached_wording(method: Callable[[Any], T]) -> Callable[[Any], T]:
 
 
 def _filled(text: str, fields: dict[str, object], source: Callable[[], str]) -> str:
-    filled = _Translated(
-        text.format(**{name: retranslated(value) for name, value in fields.items()}) if fields else text
-    )
+    values = {name: retranslated(value) for name, value in fields.items()}
+    filled = _Translated(_FORMATTER.vformat(text, (), values) if fields else text)
     filled.source = source
     return filled
 

@@ -58,7 +58,7 @@ def make_report(window: Frame) -> None:
     ticked = _selected(window) or list(names)
     dialog = ReportDialog(window, names, ticked, ticked[0].result.preparation.shown.name)
     is_accepted = dialog.exec()
-    results, title = {names[run]: run.result for run in dialog.runs}, dialog.title.text().strip()
+    results, title = {names[run]: session.judged(run) for run in dialog.runs}, dialog.title.text().strip()
     working = dialog.working.isChecked()
     dialog.deleteLater()
     if is_accepted and (

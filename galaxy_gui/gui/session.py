@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,6 +14,7 @@ from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Fix, GalaxyError
 from galaxy_gui.core.filter import Filter
+from galaxy_gui.core.goal import Goal
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.formats.samples import load_sample
 from galaxy_gui.gui.engine import load_engine
@@ -24,7 +26,10 @@ from galaxy_gui.workspace.history import History
 from galaxy_gui.workspace.project_file import ProjectFile, Save
 from galaxy_gui.workspace.runs import Runs
 from galaxy_gui.workspace.state import DataState, Origin
-from galaxy_gui.workspace.work import ComparisonRun, Key, Work
+from galaxy_gui.workspace.work import ComparisonRun, Key, Run, Work
+
+if TYPE_CHECKING:
+    from galaxy_gui.api.result import Result
 
 T = TypeVar("T")
 
@@ -51,12 +56,16 @@ class Session(QObject):
     failed = Signal(object)
     # A line for the status bar.
     said = Signal(str)
+    # The spec of a learner that a fix would put in the form.
+    learner_suggested = Signal(str)
 
     def __init__(self, parent: QObject, preferences: Preferences) -> None:
         super().__init__(parent)
         self.preferences = preferences
         self.history, self.jobs = History(), JobRunner(self)
         self.runs = Runs(self.history)
+        # What the user has chosen, since they were run, to score results by.
+        self.goals: WeakKeyDictionary[Result, Goal] = WeakKeyDictionary()
         self.last_save: Save | None = None
         self.project_file: ProjectFile | None = None
         self.times_opened = 0
@@ -225,11 +234,17 @@ class Session(QObject):
         """`overrides` take the place of the present ones."""
         self.change(tr("Reading the file again"), lambda state: state.reread(overrides))
 
+    def judged(self, run: Run) -> "Result":
+        """Its result, scored by the measure that is chosen now."""
+        return run.result.judged_by(goal) if (goal := self.goals.get(run.result)) else run.result
+
     def apply_fix(self, fix: Fix) -> None:
         if fix.target is not None:
             self.choose_class(fix.target)
         elif fix.step is not None:
             self.add_step(fix.step)
+        elif "spec" in fix.options:
+            self.learner_suggested.emit(fix.options["spec"])
         elif self.state.origin is not None:
             self.reread({**self.state.origin.overrides, **fix.reading})
 

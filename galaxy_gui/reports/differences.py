@@ -33,7 +33,7 @@ def differences_table(
         Column(tr("Against the best"), [tr("best"), *verdicts]),
         Column(tr("Difference"), gaps, describe=gap),
         Column("p", np.r_[np.nan, p], describe=chance, help=tr("The chance of so large a difference between equals.")),
-        Column(tr("95% interval"), [interval_text(figure) for figure in figures]),
+        Column(tr("Score's interval"), list(map(interval_text, figures)), help=tr("95% interval")),
     )
     caption = sentences(
         tr("{measure}, by a paired test on the same rows.", measure=figures[0].label),

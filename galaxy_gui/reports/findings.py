@@ -212,4 +212,6 @@ def _on_skew(data: Dataset, names: list[str]) -> Note:
             name=names[0],
         )
     formula = "log(x)" if all(np.nanmin(data.column(name)) > 0 for name in names) else "log(x + 1)"
-    return Note(text, Fix(tr("Take the logarithm"), _step("formula-each", names, f"expression={quoted(formula)}")))
+    logged = Fix(tr("Take the logarithm"), _step("formula-each", names, f"expression={quoted(formula)}"))
+    learners = () if data.schema[names[0]].is_input else (Fix(tr("Use log-class"), options={"spec": "log-class"}),)
+    return Note(text, logged, other_fixes=learners)

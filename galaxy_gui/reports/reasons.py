@@ -106,7 +106,7 @@ def row_views(reasons: Reasons, title: str, remark: str) -> tuple[View, ...]:
         caption=caption,
         x=Axis(reasons.measure),
         y=Axis("", labels=(first, *labels, last), inverted=True),
-        layers=(Waterfall(start=reasons.base, changes=changes, texts=texts),),
+        layers=(Waterfall(start=reasons.base, changes=changes, texts=texts, names=_directions(reasons)),),
     )
     columns = (
         Column(tr("Reason"), [first, *names, last], is_text=True),
@@ -116,6 +116,13 @@ def row_views(reasons: Reasons, title: str, remark: str) -> tuple[View, ...]:
         key="waterfall-table", title=tr("As a table"), caption=caption, columns=columns, emphasised=(len(names) + 1,)
     )
     return plot, table
+
+
+def _directions(reasons: Reasons) -> tuple[str, str]:
+    """What a rise and a fall speak for. Of two classes, the axis may be of the one that was not answered."""
+    if len(labels := reasons.target.labels) != 2:
+        return "", ""
+    return tr("for {label}", label=labels[reasons.code]), tr("for {label}", label=labels[1 - reasons.code])
 
 
 def summary_views(reasons: Reasons, remark: str) -> tuple[View, ...]:

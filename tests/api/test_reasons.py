@@ -117,7 +117,7 @@ def test_a_text_is_explained_by_its_words():
     result = gx.evaluate(
         data.with_role("text", gx.Role.INPUT), "filtered steps=(word-counts) learner=multinomial-bayes", test="train"
     )
-    assert result.view("reasons:1").y.labels[1] == "text:win = 1"
+    assert set(result.view("reasons:1").y.labels[1:3]) == {"text:win = 1", "text:meet = 0"}
     assert list(gx.reasons(result)) == ["base", "text"]
 
 
@@ -133,8 +133,8 @@ def test_partial_dependence_is_the_mean_answer_with_the_value_put_in():
 
 def test_pictures_of_many_rows_say_that_they_are_of_a_sample():
     result = gx.evaluate(frame(3000), "linear", test="train")
-    assert "1,000 of the 3,000 rows" in result.view("reasons").caption
-    assert "500 of the 3,000 rows" in result.view("dependence:a").caption
+    assert "1000 of the 3000 rows" in result.view("reasons").caption
+    assert "500 of the 3000 rows" in result.view("dependence:a").caption
 
 
 @pytest.mark.parametrize(

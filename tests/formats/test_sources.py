@@ -180,7 +180,7 @@ def test_what_is_no_data_file(tmp_path):
 
 def test_limits(tmp_path, monkeypatch):
     far = workbook(tmp_path, {"s": [["a"], *[[]] * 99_999, [None] * 999 + [1]]})
-    with pytest.raises(LimitError, match="100,001 rows by 1,000 columns"):
+    with pytest.raises(LimitError, match="100,001 rows by 1000 columns"):
         formats.read(far)
     monkeypatch.setattr(limits, "MAX_BYTES", 1000)
     with pytest.raises(LimitError, match="Unpacked"):

@@ -21,7 +21,7 @@ def test_the_measure_and_the_costs_are_chosen_once(user, tab, tmp_path):
     user.run("zeror")
     user.choose(row.measure, "Recall")
     by_recall = user.run("naive-bayes")
-    assert {"Recall of “bad”", by_recall.headline()[0].interval_text} <= set(user.sees().split("\n"))
+    assert {"Recall of “bad”", f"95% interval: {by_recall.headline()[0].interval_text}"} <= set(user.sees().split("\n"))
     assert tab.run_list.items[tab.run_list.runs[1]].text(1) == "0.000"
     (tmp_path / "loan.cost").write_text("2 2\n0 1\n5 0\n")
     user.will_pick_file(tmp_path / "loan.cost")
@@ -39,6 +39,29 @@ def test_the_measure_and_the_costs_are_chosen_once(user, tab, tmp_path):
     assert "costs='0,1;5,0'" in python_script(tab.run_list.runs[:1])
     tab.recall(tab.run_list.runs[1])
     assert tab.plan_panel.goal == by_recall.goal
+
+
+def test_earlier_runs_follow_a_new_measure_at_once(user, tab):
+    user.run("zeror")
+    recall = user.run("naive-bayes").to_dict()["per_class"][1]["recall"]
+    user.choose(tab.plan_panel.goal_row.measure, "Recall")
+    assert [item.text(1) for item in tab.run_list.items.values()] == [f"{recall:.3f}", "0.000"]
+    assert (tab.result_pane.figures[0].label, tab.result_pane.figures[0].value) == ("Recall of “bad”", recall)
+    user.trigger("overlay")
+    assert "Ranked by: Recall of “bad”." in user.sees()
+    assert tab.run_list.runs[0].result.to_dict()["measure"] == "accuracy"
+
+
+def test_a_project_goes_on_with_the_settings_of_its_newest_run(user, tab, tmp_path):
+    user.choose(tab.plan_panel.method, "Percentage split")
+    user.choose(tab.plan_panel.goal_row.measure, "Recall")
+    result = user.run("oner")
+    user.will_pick_file(tmp_path / "loans.gxproject")
+    user.trigger("save")
+    user.trigger("new")
+    user.drop(tmp_path / "loans.gxproject")
+    tab = user.go_to("Classify")
+    assert (tab.editor.algorithm.name, tab.plan_panel.plan, tab.plan_panel.goal) == ("oner", result.plan, result.goal)
 
 
 def test_a_test_by_time_starts_from_the_date(user):
@@ -64,7 +87,7 @@ def test_one_click_makes_a_model_of_the_dragged_threshold(user, tab):
     (hits, misses), (alarms, rejections) = dragged(user)
     user.press("Use this threshold")
     (result,) = tab.result_pane.results
-    assert result.algorithm.name == "threshold"
+    assert tab.result_pane.subject.text() == "Threshold (Naive Bayes) on credit-g"
     assert result.to_dict()["confusion"] == [[rejections, alarms], [misses, hits]]
 
 

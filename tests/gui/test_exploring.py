@@ -58,6 +58,31 @@ def test_findings_come_with_buttons_and_stay_dismissed(user):
     assert not bar.isVisible()
 
 
+def test_a_skewed_class_offers_the_learner_that_keeps_its_units(user):
+    x = np.random.default_rng(0).normal(size=(2, 400))
+    user.open_data(gx.load(pd.DataFrame({"x": x[0], "price": np.exp(x[0] + x[1])}), target="price"))
+    user.press("Use log-class")
+    assert (user.tab.editor.algorithm.name, specs(user)) == ("log-class", [])
+
+
+def test_the_baskets_form_starts_from_the_columns_that_the_reader_found(user, tmp_path):
+    (tmp_path / "till.csv").write_text(
+        "Day,Transaction,Item\n" + "".join(f"1,{n // 2},{'abc'[n % 3]}\n" for n in range(30))
+    )
+    user.drop(tmp_path / "till.csv")
+    assert choose_step(user, "make baskets").step().spec == "baskets receipt=Transaction item=Item"
+
+
+def test_a_long_note_is_cut_until_it_is_asked_for(user, tmp_path):
+    (tmp_path / "homes.csv").write_text(
+        "area,y\n" + "".join(f"{n if n % 30 else f'{n} to 9'},{n % 7}.5\n" for n in range(600))
+    )
+    user.drop(tmp_path / "homes.csv")
+    assert "“30 to 9”" in user.sees() and "“570 to 9”" not in user.sees()
+    user.press("Show all")
+    assert "“570 to 9”" in user.sees()
+
+
 def test_a_step_can_be_moved_up(user):
     user.open_sample("weather.numeric")
     for step in ("impute", "aggregate by=outlook"):

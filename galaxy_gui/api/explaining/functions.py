@@ -31,8 +31,8 @@ def reasons(
 
     Returns:
         A DataFrame with `base`, the average answer, and a column for each input. A line adds up to the row's number;
-        or to the class's probability, but to its log-odds for logistic regression and boosting. `attrs["measure"]`
-        says which, and `attrs["method"]` whether the values are exact.
+        or to the class's probability, but to its log-odds for logistic regression, boosting and multinomial Bayes.
+        `attrs["measure"]` says which, and `attrs["method"]` whether the values are exact.
 
     Example:
         >>> cpu = gx.sample("cpu")

@@ -135,7 +135,7 @@ class ReportWindow(SideWindow):
             menu.addAction(literal(name), partial(self._insert_figures, place))
 
     def _insert_figures(self, place: int) -> None:
-        self.insert(figures_exhibit(self.session.runs.all[place].result))
+        self.insert(figures_exhibit(self.session.judged(self.session.runs.all[place])))
 
     def _follow_work(self) -> None:
         report, old = self.session.work.report, self._shown.parts

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QTabWidget
 
+from galaxy_gui import registry
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.style import icon
@@ -35,6 +36,7 @@ class MainTabs(QTabWidget):
             self.addTab(panel(layout), icon(cls.icon_name), tr(cls.title))
         self.currentChanged.connect(self._tab_at)
         session.opened.connect(self._show_notes)
+        session.learner_suggested.connect(self._offer_learner)
         self._tab_at(0)
 
     @property
@@ -54,6 +56,11 @@ class MainTabs(QTabWidget):
     def turn_to(self, key: str) -> Tab:
         self.setCurrentIndex([cls.key for cls in TABS].index(key))
         return self.current
+
+    def _offer_learner(self, spec: str) -> None:
+        tab = self.turn_to("classify")
+        assert isinstance(tab, LearningTab)
+        tab.editor.set_algorithm(registry.parse(spec))
 
     def _show_notes(self) -> None:
         if self.has_notes_to_show:

@@ -18,6 +18,8 @@ Level = Literal["info", "warning", "error"]
 Offer = tuple[str, Callable[[], object]]
 _ICONS = {"info": ("info", "accent"), "warning": ("warning", "warning"), "error": ("warning-circle", "bad")}
 _LONGEST = 600
+# A note that is longer than the first of these is cut to the second, until the user asks for all of it.
+_LONG_NOTE, _NOTE_START = 320, 200
 _LONGEST_TITLE = 36
 _TALLEST_LIST = 170
 
@@ -68,7 +70,11 @@ class NoticeBar(QWidget):
         offers = self._offers(first.fixes)
         if others:
             offers.append((self._more_text(len(others)), partial(self._show_all, ordered)))
-        self.say(str(first), _level(first), offers)
+        shown = text = str(first)
+        if len(text) > _LONG_NOTE:
+            shown = text[:_NOTE_START].rsplit(", ", 1)[0] + "…"
+            offers += [] if others else [(tr("Show all"), partial(self._show_all, ordered))]
+        self._show(text, self._line(shown, _level(first), offers, self._closable))
 
     def _more_text(self, count: int) -> str:
         return tr_n("{n} more note", "{n} more notes", count)
@@ -85,8 +91,8 @@ class NoticeBar(QWidget):
         lines = (
             self._line(str(note), _level(note), self._offers(note.fixes), note is notes[0]) for note in notes[:100]
         )
-        area = scrolling(panel(column(*lines, STRETCH, spacing=4)))
-        area.setFixedHeight(min(_TALLEST_LIST, 44 * len(notes)))
+        area = scrolling(content := panel(column(*lines, STRETCH, spacing=4)))
+        area.setFixedHeight(min(_TALLEST_LIST, content.heightForWidth(self.width())))
         self._show("\n".join(map(str, notes)), area)
 
     def _show(self, text: str, content: QWidget) -> None:

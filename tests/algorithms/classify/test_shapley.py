@@ -36,6 +36,19 @@ def shares_of(model, data, code=0):
     return formula_of(model, Players({name: place for place, name in enumerate(names)}, len(names))).shares(data, code)
 
 
+def test_multinomial_bayes_shares_its_log_odds_by_the_definition():
+    counts = pd.DataFrame(np.random.default_rng(0).poisson([1, 2, 3], (60, 3)) + 0.0, columns=list("abc"))
+    data = gx.load(counts.assign(y=np.where(counts.a * 2 > counts.b, "p", "q")), target="y")
+    model = gx.train(data, "multinomial-bayes")
+
+    def worth(given):
+        answers = model.predict(counts.assign(**{name: counts[name][0] for name in counts.columns[list(given)]}))
+        return np.log(answers["p(q)"] / answers["p(p)"]).mean()
+
+    found = gx.reasons(model, counts[:1], label="q")
+    np.testing.assert_allclose(found.iloc[0], [worth(set()), *by_definition(worth, 3)])
+
+
 def expected_answer(tree, values, row, given, node):
     """A test on an attribute that is not given sends the row down every branch, as the training rows went."""
     attribute, children = tree.attributes[node], np.flatnonzero(tree.parents == node)

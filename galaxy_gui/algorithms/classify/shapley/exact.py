@@ -17,6 +17,7 @@ from galaxy_gui.algorithms.classify.linear.model import LinearModel
 from galaxy_gui.algorithms.classify.linear.simple import SimpleLinearModel
 from galaxy_gui.algorithms.classify.log_class import LogClassModel
 from galaxy_gui.algorithms.classify.min_cost import MinCostModel
+from galaxy_gui.algorithms.classify.naive_bayes.multinomial import MultinomialModel
 from galaxy_gui.algorithms.classify.shapley.trees import tree_shap
 from galaxy_gui.algorithms.classify.trees.by_hand.model import HandTreeModel
 from galaxy_gui.algorithms.classify.trees.ensemble import BoostedTrees, Forest
@@ -88,6 +89,8 @@ def formula_of(model: Model, players: Players) -> Formula | None:
             return Formula(partial(_boosted, model, players), scale, model.trees.__len__)
         case LogisticModel():
             return Formula(partial(_logistic, model, players), Scale.LOG_ODDS)
+        case MultinomialModel() if len(model.schema.target.labels) > 1:
+            return Formula(partial(_multinomial, model, players), Scale.LOG_ODDS)
         case LinearModel():
             scale = Scale.OUTPUT if model.schema.target.is_categorical else Scale.ANSWER
             return Formula(partial(_least_squares, model, players), scale)
@@ -192,6 +195,18 @@ def _logistic(model: LogisticModel, players: Players, rows: Dataset, code: int) 
     weights, encoding = _contrast(model.classes, code), model.encoding
     means = (model.column_means - encoding.centres) / encoding.scales
     return _linear(encoding, model.weights @ weights, float(model.intercepts @ weights), means, rows, players)
+
+
+def _multinomial(model: MultinomialModel, players: Players, rows: Dataset, code: int) -> Shares:
+    """Its log-odds are linear in the counts of words."""
+    count, inputs = len(model.schema.target.labels), model.schema.numeric_inputs
+    weights = np.where(np.arange(count) == code, 1, -1 / (count - 1))
+    slopes = np.log(model.words.probabilities) @ weights
+    means = model.words.counts.sum(axis=1) / model.classes.counts.sum()
+    shares = np.zeros((players.count, len(rows)))
+    by_word = (np.nan_to_num(rows.block(inputs)) - means[:, np.newaxis]) * slopes[:, np.newaxis]
+    np.add.at(shares, players.places(rows.schema)[inputs], by_word)
+    return float(np.log(model.classes.probabilities[:, 0]) @ weights + means @ slopes), shares.T
 
 
 def _least_squares(model: LinearModel, players: Players, rows: Dataset, code: int) -> Shares:

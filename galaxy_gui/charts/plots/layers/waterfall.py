@@ -66,9 +66,11 @@ class WaterfallMarks(Marks):
                 painter.drawEllipse(QPointF(left, y), 4, 4)
             if abs(lanes[1] - lanes[0]) < 0.8 * TINY.size:
                 continue
-            if TINY.width(text) + 8 <= right - left and 2 * half > TINY.size:
+            room = _GAP + TINY.width(text)
+            fits_right, fits_left = right + room <= axes.area.right(), left - room >= axes.area.left()
+            if room < right - left and (2 * half > TINY.size or not (fits_right or fits_left)):
                 TINY.draw(painter, (left + right) / 2, y, text, text_on(colour), CENTRE)
-            elif right + _GAP + TINY.width(text) <= axes.area.right():
+            elif fits_right:
                 TINY.draw(painter, right + _GAP, y, text, theme.text)
             else:
                 TINY.draw(painter, left - _GAP, y, text, theme.text, RIGHT)

@@ -50,6 +50,9 @@ class GoalRow(QWidget):
         chosen = self.label.currentData() if MEASURES[name].class_title else ""
         return Goal("" if is_usual else name, chosen or "", self._losses)
 
+    def is_for(self, target: Attribute) -> bool:
+        return _identity(target) == _identity(self._target)
+
     def set_goal(self, goal: Goal) -> None:
         """Whatever of it fits the class."""
         if (target := self._target) is None:

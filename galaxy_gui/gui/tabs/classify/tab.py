@@ -17,6 +17,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.core.views import Page
 from galaxy_gui.gui.compare.window import CompareWindow
+from galaxy_gui.gui.jobs import LatestOnlyTask
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.boundary_page import MOST_SIDE_BY_SIDE, BoundaryPage
 from galaxy_gui.gui.tabs.classify.dragged_threshold import DraggedThreshold
@@ -65,6 +66,10 @@ class ClassifyTab(LearningTab):
         self.page_layout.insertWidget(0, self.class_question)
         self.leaderboard = LeaderboardBar(self)
         self.result_pane.set_banner(self.leaderboard)
+        self._judging, self._is_newly_opened = LatestOnlyTask(session.jobs, self), True
+        plan_panel.goal_row.changed.connect(self._judge_runs)
+        session.runs_changed.connect(self._judge_runs)
+        session.opened.connect(self._note_opening)
 
     def job(self, state: DataState, algorithm: Algorithm) -> Callable[[], Result]:
         assert isinstance(algorithm, Learner)
@@ -123,8 +128,6 @@ class ClassifyTab(LearningTab):
         if "groups" in fix.options:
             self.plan_panel.set_groups(False)
             self.start()
-        elif "spec" in fix.options:
-            self.editor.set_algorithm(registry.parse(str(fix.options["spec"])))
         else:
             super().apply_run_fix(fix)
 
@@ -154,6 +157,10 @@ class ClassifyTab(LearningTab):
             self._switch_inputs()
         self.plan_panel.show_data(self.session.data)
         self.class_question.show_notes([note for note in self.session.data.notes if note.asks_for_class])
+        if self._is_newly_opened:
+            self._is_newly_opened = False
+            self._resume()
+            self._judge_runs()
         super().show_data()
 
     def run_all(self) -> None:
@@ -174,6 +181,31 @@ class ClassifyTab(LearningTab):
         self.compare_window.show()
         self.compare_window.raise_()
         self.compare_window.activateWindow()
+
+    def _note_opening(self) -> None:
+        self._is_newly_opened = True
+
+    def _resume(self) -> None:
+        """Data that comes with runs, as a project's does, goes on with the settings of its newest."""
+        runs = [run for run in self.session.runs.all if run.state and run.state.source is self.session.state.source]
+        for run in [run for run in runs if isinstance(run.result, Evaluation)][-1:]:
+            if run.test_file is not None:
+                self.plan_panel.file_button.set_path(run.test_file)
+            self.recall(run)
+
+    def _judge_runs(self) -> None:
+        """The runs of this class follow the chosen measure, once a worker has found their intervals."""
+        chooser, results = self.plan_panel.goal_row, (run.result for run in self.session.runs.all)
+        goal = chooser.goal
+        tests = [each for each in results if isinstance(each, Evaluation) and chooser.is_for(each.predictions.target)]
+
+        def follow(_: object) -> None:
+            self.session.goals.update(dict.fromkeys(tests, goal))
+            self.show_scores()
+
+        self._judging.stop()
+        if not self._is_newly_opened and any(self.session.goals.get(test, test.goal) != goal for test in tests):
+            self._judging.start(lambda: [test.judged_by(goal).headline() for test in tests], follow)
 
     def _plan_refusal(self) -> GalaxyError | None:
         try:

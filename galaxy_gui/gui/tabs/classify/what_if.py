@@ -24,6 +24,7 @@ from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.widgets.parts import column, label, row, tooltip
 
 _MOST_LISTED_LABELS = 200
+_MOST_WRAPPED_ROWS = 100
 
 
 class _RowModel(QAbstractTableModel):
@@ -104,7 +105,7 @@ class WhatIfForm(QWidget):
         self.model = _RowModel(data, needed, memory, self)
         self.number = QSpinBox(minimum=1, maximum=len(data), value=memory.row + 1)
         self.number.setAccessibleName(tr("Row"))
-        self.table = QTableView(showGrid=False, wordWrap=False)
+        self.table = QTableView(showGrid=False)
         self.table.setTabKeyNavigation(False)
         self.table.setAlternatingRowColors(True)
         self.table.setAccessibleName(tr("The row's values"))
@@ -112,13 +113,18 @@ class WhatIfForm(QWidget):
         self.table.setItemDelegate(_LabelDelegate(self))
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        heights, line = self.table.verticalHeader(), self.fontMetrics().height()
+        heights.setDefaultSectionSize(line + 10)
+        heights.setMinimumSectionSize(line + 10)
+        heights.setMaximumSectionSize(4 * line + 10)
+        if self.model.rowCount() <= _MOST_WRAPPED_ROWS:
+            heights.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
             header.hide()
         picker = row(label(tr("Row")), self.number)
         picker.setStretchFactor(self.number, 1)
         self.setLayout(column(picker, self.table, label(tr("Click a value to try another."), "muted", wrap=True)))
-        self.setFixedWidth(200)
+        self.setFixedWidth(236)
         self.number.valueChanged.connect(lambda number: self.model.pick(number - 1))
         self.model.dataChanged.connect(self.changed)
         self.model.refused.connect(self.refused)

@@ -78,15 +78,13 @@ class ResultPane(QWidget):
             # As tall as one run's headline, so that the pages stay in place.
             count = tr_n("{n} run compared", "{n} runs compared", len(results))
             lines = [ElidedLabel(" · ".join(names), "muted"), label(count, "figure")]
-            lines += [label(" ", "muted")] * any(figure.interval for figure in first.headline())
             self._figures.addWidget(panel(column(*lines, spacing=0)))
             self.pages.show_pages([*type(first).comparison(names, results), *custom])
             return
         self.figures = first.headline()
-        has_intervals = any(figure.interval for figure in self.figures)
-        # With their intervals, no more than three figures fit a small window.
-        for figure in self.figures[: 3 if has_intervals else None]:
-            self._figures.addWidget(_figure_widget(figure, has_intervals))
+        # Beside an interval, no more than three figures fit a small window.
+        for place, figure in enumerate(self.figures[: 3 if any(each.interval for each in self.figures) else None]):
+            self._figures.addWidget(_figure_widget(figure, leads=not place))
         # Notes on how the file was read are the Preprocess tab's to show.
         self.notes.show_notes([note for note in first.notes if note not in first.preparation.shown.notes])
         *pages, text = first.pages()
@@ -120,14 +118,15 @@ class ResultPane(QWidget):
             each.setVisible(len(results) == 1 and results[0].predictor is not None)
 
 
-def _figure_widget(figure: Metric, has_intervals: bool) -> QWidget:
-    value = row(
-        label(figure.text, "figure"), *([ElidedLabel(figure.remark, "muted")] if figure.remark else []), STRETCH
-    )
-    interval = ElidedLabel(figure.interval_text, "muted")
-    interval.setToolTip(tr("The true score lies in this interval, with 95% confidence."))
-    widget = panel(column(ElidedLabel(figure.label, "muted"), value, *[interval] * has_intervals, spacing=0))
+def _figure_widget(figure: Metric, leads: bool) -> QWidget:
+    """The leading figure shows its interval. The others tell theirs on hover."""
+    interval = tr("95% interval: {range}", range=figure.interval_text) if figure.interval else ""
+    name, aside = figure.label, figure.remark
+    if leads and interval:
+        name, aside = " · ".join(filter(None, (name, aside))), interval
+    value = row(label(figure.text, "figure"), *([ElidedLabel(aside, "muted")] if aside else []), STRETCH)
+    widget = panel(column(ElidedLabel(name, "muted"), value, spacing=0))
     widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
-    widget.setToolTip(tooltip(figure.help))
-    widget.setAccessibleName(" ".join(filter(None, (figure.label, figure.text, figure.remark, figure.interval_text))))
+    widget.setToolTip(tooltip("\n".join(filter(None, (figure.help, interval)))))
+    widget.setAccessibleName(" ".join(filter(None, (figure.label, figure.text, figure.remark, interval))))
     return widget

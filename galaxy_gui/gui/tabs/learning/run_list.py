@@ -29,7 +29,6 @@ from PySide6.QtWidgets import (
 from galaxy_gui.api.result import list_scores
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Metric
 from galaxy_gui.gui.models.table import Index
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.commands import command
@@ -120,6 +119,13 @@ class RunList(QTreeWidget):
                 item.setSelected(run in runs)
         self._selection_changed()
 
+    def show_scores(self) -> None:
+        scores = list_scores([self._session.judged(run) for run in self.runs])
+        with QSignalBlocker(self):
+            for item, score in zip(self.items.values(), scores, strict=True):
+                item.setText(1, score.text)
+                item.setToolTip(1, tooltip(score.label))
+
     def recall(self) -> None:
         if runs := self.selected_runs:
             self.recalled.emit(runs[-1])
@@ -160,8 +166,8 @@ class RunList(QTreeWidget):
         self.names, self.runs = names, list(reversed(names))
         groups = self._session.runs.groups(self._family)
         self._texts = {run: text for group in groups for run, text in group.items()}
-        scores = list_scores([run.result for run in self.runs])
-        self.items = dict(zip(self.runs, map(self._item, self.runs, scores), strict=True))
+        self.items = {run: self._item(run) for run in self.runs}
+        self.show_scores()
         with QSignalBlocker(self):
             self.clear()
             for group in groups:
@@ -183,15 +189,14 @@ class RunList(QTreeWidget):
             item.setTextAlignment(number, _RIGHT)
         return item
 
-    def _item(self, run: Run, score: Metric) -> QTreeWidgetItem:
+    def _item(self, run: Run) -> QTreeWidgetItem:
         item = QTreeWidgetItem(
-            [self._texts[run], score.text, tr("{seconds} s", seconds=f"{run.seconds:.{2 if run.seconds < 10 else 0}f}")]
+            [self._texts[run], "", tr("{seconds} s", seconds=f"{run.seconds:.{2 if run.seconds < 10 else 0}f}")]
         )
         item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable)
         setting = (f"{name}: {value}" for name, value in run.result.setting().items())
         details = filter(None, [run.title, run.result.algorithm.spec, *setting])
         item.setToolTip(0, tooltip("\n".join(details)))
-        item.setToolTip(1, tooltip(score.label))
         for number in (1, 2):
             item.setTextAlignment(number, _RIGHT)
         return item

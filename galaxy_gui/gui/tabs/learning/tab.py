@@ -82,6 +82,12 @@ class LearningTab(Tab):
     def custom_pages(self, names: Sequence[str], results: Sequence[Result]) -> Sequence[Page | CustomPage]:
         return ()
 
+    def show_scores(self) -> None:
+        """Call this when `session.goals` have changed."""
+        self.run_list.show_scores()
+        if self.result_pane.results:
+            self._show_selection()
+
     def refusal(self) -> GalaxyError | None:
         """Why Start is disabled."""
         return self.editor.error or self.editor.algorithm.refusal(self.session.data)
@@ -201,7 +207,8 @@ class LearningTab(Tab):
 
     def _show_selection(self) -> None:
         if (runs := self.run_list.selected_runs) and self.isVisible():
-            self.result_pane.show_results([self.run_list.names[run] for run in runs], [run.result for run in runs])
+            names = [self.run_list.names[run] for run in runs]
+            self.result_pane.show_results(names, [self.session.judged(run) for run in runs])
         else:
             self.result_pane.show_message(tr("Select a run to see it.") if self.run_list.runs else tr(self.invitation))
         self._mark_other_data()

@@ -8,9 +8,11 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QListWidget, QListWidgetItem, QWidget
 
+from galaxy_gui import registry
 from galaxy_gui.algorithms.filters.common.choosing import AttributeFilter
 from galaxy_gui.algorithms.filters.tables.aggregate import Aggregate
 from galaxy_gui.core.algorithm import Algorithm, Family
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.filter import Effect, Filter
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Schema
@@ -87,7 +89,8 @@ class StepsPane(QWidget):
         choose_algorithm(self.add_button, Family.FILTER, self._start)
 
     def _start(self, cls: type[Algorithm]) -> None:
-        self.draft(_aimed(cls(), self._selected_attributes(), self._session.data.schema))
+        data = self._session.data
+        self.draft(_suggested(cls, data) or _aimed(cls(), self._selected_attributes(), data.schema))
         if self._draft is not None and issubclass(cls, FileStep):
             self._draft.choose_file()
 
@@ -149,6 +152,12 @@ class StepsPane(QWidget):
         discard(self.editor)
         self.editor = self._draft = None
         self.editing.emit(False)
+
+
+def _suggested(cls: type[Algorithm], data: Dataset) -> Filter | None:
+    """The step as a note on the data offers it, if it is one that makes another table."""
+    specs = (fix.step for note in data.notes for fix in note.fixes if fix.step and fix.step.split()[0] == cls.name)
+    return next((registry.resolve(spec, Filter) for spec in specs), None) if issubclass(cls, TableStep) else None
 
 
 def _aimed(step: Any, names: tuple[str, ...], schema: Schema) -> Filter:

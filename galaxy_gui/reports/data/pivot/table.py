@@ -59,8 +59,12 @@ class Pivot:
         self.columns = groups_of(data, keys[len(rows) :], self._is_counted, bins)
         self.shape = len(self.rows), len(self.columns)
         if self.shape[1] > MAX_COLUMNS or np.prod(self.shape) > MAX_CELLS:
-            message = tr("The table would have {rows:,} rows and {columns:,} columns, which is too many.")
-            raise LimitError(message.format(rows=self.shape[0], columns=self.shape[1]))
+            message = tr(
+                "The table would have {rows:,} rows and {columns:,} columns, which is too many.",
+                rows=self.shape[0],
+                columns=self.shape[1],
+            )
+            raise LimitError(message)
         self.cells: Rows = np.where(self._is_counted, self.rows.numbers * self.shape[1] + self.columns.numbers, -1)
         self.value_title, self._values = self._numbers()
         self.in_cells = self.within(self.cells, int(np.prod(self.shape)))
