@@ -205,3 +205,9 @@ def test_one_hot_columns_leave_a_row_plain_and_a_few_sparse_ones_get_a_note():
     data = table(a=np.arange(16.0), b=np.eye(16)[0], y=["p", "q"] * 8)
     partly = data.with_values([(1, sparse_form(data.column("b")))])
     assert ["as sparse" in str(note) for note in fit("RandomTree", partly).notes] == [True]
+
+
+@pytest.mark.parametrize(("weights", "notes"), [([0.3, 0.1, 0.2], 1), ([0.4, 0.2, 0.2], 0), ([0.3, 0.2, 0.2], 0)])
+def test_a_rep_tree_says_when_only_rounding_parts_two_classes(weights, notes):
+    data = table(x=[1.0, 1.0, 1.0], y=["a", "b", "b"]).replace(weights=np.array(weights))
+    assert len(fit("REPTree -P", data).notes) == notes

@@ -111,7 +111,6 @@ class RandomForest(Learner):
             max_depth=self.max_depth or ANY_DEPTH,
             min_leaf=self.min_leaf,
             random_ties=True,
-            uses_bins=True,
         )
 
     def fit(self, data: Dataset) -> Model:

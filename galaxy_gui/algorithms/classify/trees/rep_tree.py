@@ -8,12 +8,15 @@ import numpy as np
 from galaxy_gui.algorithms.classify.trees.ensemble import OneTreeModel
 from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower
 from galaxy_gui.algorithms.classify.trees.impurity.layout import ANY_DEPTH, IN_PARTS, ROOT_SORT, Rules
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE
 from galaxy_gui.algorithms.classify.trees.options import MIN_VARIANCE, MaxDepth, Seed
+from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Rows
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.i18n import mark
+from galaxy_gui.core.errors import Note
+from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.sampling.folds import stratified
@@ -76,7 +79,8 @@ class RepTree(Learner):
         order, held = self._dealt(data)
         rules = Rules(IN_PARTS, ROOT_SORT, 0, self.max_depth or ANY_DEPTH, self.min_leaf, self.min_variance)
         tree, gains, _ = Grower(data, rules, order=order).tree(held=held)
-        return OneTreeModel(schema=data.schema, title=self.title, trees=tree, gains=gains)
+        notes = _tie_notes(tree) if data.is_weighted else ()
+        return OneTreeModel(schema=data.schema, notes=notes, title=self.title, trees=tree, gains=gains)
 
     def _dealt(self, data: Dataset) -> tuple[Rows, int]:
         """The positions of the rows that are held back and then of those that grow the tree; and how many are held."""
@@ -89,3 +93,13 @@ class RepTree(Learner):
         held = -(-len(data) // folds)
         order[held:] = random.shuffled(order[held:])
         return order, held
+
+
+def _tie_notes(tree: Tree) -> tuple[Note, ...]:
+    """What to tell if only rounding parts a leaf's two heaviest classes."""
+    counts = tree.counts[tree.attributes == NONE]
+    most = counts.max(axis=1, keepdims=True)
+    if not ((counts < most) & (counts > most * (1 - 1e-12))).any():
+        return ()
+    text = tr("Two classes weigh the same in a leaf. WEKA lets rounding choose, so its figures may differ.")
+    return (Note(text),)

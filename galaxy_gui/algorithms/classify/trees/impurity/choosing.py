@@ -14,6 +14,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     Sample,
     Scoring,
     Sorting,
+    Variant,
 )
 from galaxy_gui.algorithms.classify.trees.impurity.scoring import (
     NO_TEST,
@@ -57,7 +58,7 @@ SPARE_LABELS = 8
 @kernel
 def choose(
     sample: Sample, sorting: Sorting, room: Scoring, growth: Growth, rules: Rules, random: Rows, count: int, width: int,
-    is_whole: bool, depth: int,
+    is_whole: bool, depth: int, weka: Variant, binary: Variant,
 ) -> tuple[int, float, int, int, int, int]:  # fmt: skip
     """Gives the test's column or NONE, its gain, its ranks, the side for missing values, and its number of branches.
 
@@ -70,7 +71,7 @@ def choose(
     enough, best, chosen, test = TOLERANCE if in_parts else NO_TEST, NO_TEST, int64(NONE), (NONE, NONE, NONE, 0)
     # The most bins that pay. A test between bins is noted with their width.
     bins, step, chosen_step = min(_MOST_BINS, count // max(4, width // 2)), 0, 0
-    bins *= rules.uses_bins and FEWEST_ROWS <= count <= PLACE_MASK - MOST_CELLS and bins >= _FEWEST_BINS
+    bins *= FEWEST_ROWS <= count <= PLACE_MASK - MOST_CELLS and bins >= _FEWEST_BINS
     for turn in range(sample.columns):
         column, last = turn, sample.columns - 1 - turn
         if sorting.stop[0] or (0 < rules.tried <= turn and best > enough):
@@ -84,19 +85,21 @@ def choose(
             continue
         size, entries, low, high, side, ways = sample.sizes[column], sorting.entries, NONE, NONE, NONE, 2
         if sample.numeric[column]:
-            low, high, shift = bins_of(sample, sorting, column, count, bins) if bins else (0, 0, 0)
-            step = (high > low) << shift
-            if step:
+            step = shift = int64(0)
+            if binary is not None and bins:
+                low, high, shift = bins_of(sample, sorting, column, count, bins)
+                step = (high > low) << shift
+            if binary is not None and step:
                 size = MISSING_BIN
                 filled = tabulate(sorting, room, count, width, low, high, int64(MISSING_BIN), shift)
             else:
-                filled = _arrange(sample, sorting, room, rules.order, column, count, width, not depth)
+                filled = _arrange(sample, sorting, room, rules.order, column, count, width, not depth, weka)
             known = count_known(room, entries, filled, width, size)
             if entries[0] >> RANK_SHIFT == entries[max(known - (in_parts or known == filled), 0)] >> RANK_SHIFT:
                 # Sorting even equal values changes their order.
                 growth.spent[column] = spent if rules.order == LAST_SORT else growth.path[depth]
                 continue
-            if in_parts:
+            if weka is not None:
                 # Missing values can only lessen the gain.
                 gain = scan(room, entries, known, width, NO_TEST, is_whole)
                 if not (gain + error) / unit >= best:
@@ -106,7 +109,7 @@ def choose(
                 _, low, high = settle(room, entries, known, width, rules.missing, gain - error)
                 gain = gain_in_parts(room, after(entries, known), filled - known, int64(2), width, flag(True))
                 room.labels[0], room.labels[1] = 0, 1
-            else:
+            if binary is not None:
                 gain, low, high, side = sided_cut(
                     room, entries, filled, known, width, rules.min_leaf, is_whole, best * unit
                 )
@@ -123,14 +126,14 @@ def choose(
             if labels - (in_parts and has_missing) < 2:
                 growth.spent[column] = growth.path[depth]
                 continue
-            if in_parts:
+            if weka is not None:
                 look_up(sorting, listed, count * has_missing, ranks)
                 for index in range(count * has_missing):
                     entries[missing] = listed[index]
                     missing += (listed[index] >> RANK_SHIFT == size) | (rules.recounts & (missing > 0))
                 ways = labels - has_missing
                 gain = gain_in_parts(room, entries, missing, labels - has_missing, width, flag(False))
-            else:
+            if binary is not None:
                 rest, low = one_label(room, rules, labels, width, size)
                 gain = impurity(room, room.sums, int64(1), width) - rest
                 side = int(low == size) if has_missing else NONE
@@ -141,7 +144,7 @@ def choose(
                 branch.label, branch.share = room.labels[way], room.shares[way]
                 branch.weight, branch.total = weight_of(room, tally, width), tally[SUM]
     low, high, side, ways = test
-    if chosen_step and best > enough:
+    if binary is not None and chosen_step and best > enough:
         window = int64(low), max(high, min(high + chosen_step, MISSING_BIN) - 1), int64(side)
         best, low, high = exact_cut(sample, sorting, room, chosen, count, width, rules.min_leaf, is_whole, window)
         best /= unit
@@ -150,8 +153,9 @@ def choose(
 
 @kernel
 def _arrange(
-    sample: Sample, sorting: Sorting, room: Scoring, order: int, column: int, count: int, width: int, is_root: bool
-) -> int:
+    sample: Sample, sorting: Sorting, room: Scoring, order: int, column: int, count: int, width: int, is_root: bool,
+    weka: Variant,
+) -> int:  # fmt: skip
     """Fill `entries` for a numeric column, and count them. Rows of the same value and class may be one entry."""
     plain_loops()
     listed, entries, size = sorting.listed, sorting.entries, sample.sizes[column]
@@ -166,6 +170,8 @@ def _arrange(
         if order == ANY_ORDER and sample.classes and cells <= min(count, MOST_CELLS, PLACE_MASK - count):
             return tabulate(sorting, room, count, width, low, high, size, int64(0))
     sort(sorting, listed, count, low, high)
+    if weka is None:
+        return count
     if is_placed:
         look_up(sorting, entries, count, ranks)
     elif order == LAST_SORT:

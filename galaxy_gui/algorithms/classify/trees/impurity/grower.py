@@ -89,7 +89,7 @@ class Grower:
         self._sample = Sample(
             ranks=ranked.ranks.view(np.int32).reshape(-1),
             ranks_by_row=by_row.view(np.int32).reshape(-1),
-            bins=binned(ranked, lines) if rules.uses_bins else np.empty(0, np.uint8),
+            bins=binned(ranked, lines) if rules.missing == layout.BETTER_SIDE else np.empty(0, np.uint8),
             sizes=columns["distinct"].copy(),
             numeric=columns["numeric"].astype(np.uint8),
             offsets=columns["offset"].copy(),
@@ -149,11 +149,12 @@ class Grower:
         ways, cells = min(self._labels, sample.rows + SPARE_LABELS) + 3, sample.rows + min(3 * sample.rows, MOST_CELLS)
         scoring = Scoring.room(np.empty(cells), np.empty(cells), sample.classes, ways, self._xlnx)
         sorting, bags = self._sorting_room(), frozen(bags, np.float64)
+        variant = (True, None) if self._rules.missing == layout.IN_PARTS else (None, True)
         while True:
             stretch, seeds = self._stretch, np.concatenate([random.state for random in randoms])
             nodes = stretch * (min(2 * bags.size, _FIRST_TALLY_CELLS // width) + ways)
             growth = self._growth_room(nodes, stretch * (sample.rows + 1), width, ways)
-            count = grow(sample, sorting, scoring, growth, self._rules, bags, seeds)
+            count = grow(sample, sorting, scoring, growth, self._rules, bags, seeds, *variant)
             held_out = HeldOut.room(nodes, width, sorting.stop) if held else None
             if held_out is not None and count > 0:
                 count = prune(sample, growth, held_out, frozen(self._weights, np.float64), int(held), count)
@@ -207,7 +208,7 @@ class Grower:
             path=np.empty(nodes, np.int64),
             spent=np.full(self._sample.columns, NONE, np.int64),
             best=np.zeros(ways, layout.BRANCH),
-            numbers=np.empty(max(self._labels + 1, width), np.int64),
+            numbers=np.zeros(max(self._labels + 1, width), np.int64),
             most_nodes=nodes,
             most_items=items,
         )

@@ -4,7 +4,6 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.impurity.choosing import choose
 from galaxy_gui.algorithms.classify.trees.impurity.layout import (
-    IN_PARTS,
     NO_ROOM,
     SQUARES,
     STOPPED,
@@ -15,6 +14,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     Sample,
     Scoring,
     Sorting,
+    Variant,
     midpoint,
 )
 from galaxy_gui.algorithms.classify.trees.impurity.sorting import look_up, ranks_of
@@ -29,14 +29,17 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 )
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, int64, plain_loops, pointer, pointers, record_at
+from galaxy_gui.core.pointers import after, flag, int64, plain_loops, pointer, pointers, record_at
 
 # Heavier rows are not summed as whole numbers, which might overflow.
 _HEAVIEST = 2.0**26
 
 
 @kernel
-def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, style: Rules, bags: Floats, seeds: Rows) -> int:
+def grow(
+    table: Sample, lists: Sorting, scores: Scoring, trees: Growth, style: Rules, bags: Floats, seeds: Rows,
+    weka: Variant, binary: Variant,
+) -> int:  # fmt: skip
     """Grow a tree for each line of weights in `bags`. Gives the number of nodes, which are in the order of the text.
 
     `seeds` has the state of each tree's random numbers.
@@ -44,7 +47,7 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, style: R
     plain_loops()
     sample, sorting, room, growth = pointers(table), pointers(lists), pointers(scores), pointers(trees)
     rules = pointers(style)
-    in_parts, grown, least_variance = rules.missing == IN_PARTS, int64(0), 0.0
+    in_parts, grown, least_variance = weka is not None, int64(0), 0.0
     for tree in range(len(seeds)):
         waiting = _plant(sample, growth, after(pointer(bags), tree * sample.rows))
         while waiting:
@@ -69,7 +72,9 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, style: R
                 continue
             growth.path[task.depth] = node << CLASS_SHIFT | task.depth
             random, count = after(pointer(seeds), tree), task.end - task.begin
-            test = choose(sample, sorting, room, growth, rules, random, count, width, is_whole, task.depth)
+            test = choose(
+                sample, sorting, room, growth, rules, random, count, width, is_whole, task.depth, weka, binary
+            )
             column, gain, low, high, side, ways = test
             if sorting.stop[0]:
                 return STOPPED
@@ -84,10 +89,10 @@ def grow(table: Sample, lists: Sorting, scores: Scoring, trees: Growth, style: R
             growth.labels[node], growth.highs[node] = low, high
             if in_parts and not sample.numeric[column]:
                 growth.spent[column] = growth.path[task.depth]
-            waiting = _branch_out(sample, sorting, room, growth, in_parts, node, weight, ways, waiting)
+            waiting = _branch_out(sample, sorting, room, growth, flag(in_parts), node, weight, ways, waiting)
             if waiting == NO_ROOM:
                 return NO_ROOM
-    _name_tests(sample, growth, grown, in_parts)
+    _name_tests(sample, growth, grown, flag(in_parts))
     return grown
 
 
@@ -188,7 +193,8 @@ def _branch_out(
     seconds = missing = 0
     for index in range(count):
         rank = taken[index]
-        own = int64(rank > low) if is_cut else growth.numbers[rank] if in_parts else int64(rank != low)
+        # A label has no branch if its rows' weights have shrunk to nothing.
+        own = int64(rank > low) if is_cut else min(growth.numbers[rank], ways - 1) if in_parts else int64(rank != low)
         own = taken[index] = side if rank == size else own
         seconds, missing = seconds + (own == 1), missing + (own == ways)
     # Two ends fit in registers, which is twice as fast.

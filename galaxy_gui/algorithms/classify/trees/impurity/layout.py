@@ -40,12 +40,15 @@ BRANCH = record_type(label="i8", end="i8", weight="f8", total="f8", share="f8")
 # A column's ranks, the bit of an item from which it indexes them, and the step between two of them.
 Source: TypeAlias = tuple[Codes, int, int]
 
+# One of `weka` and `binary` is True and the other None. numba then leaves out the other's code, so a first run waits
+# only for its own kind of tree.
+Variant: TypeAlias = bool | None
+
 
 class Rules(NamedTuple):
     """How to grow. `tried` columns are drawn at each node; with 0, all are taken in order.
 
     If it `recounts`, a test of labels takes every row from the first without a label on as missing too.
-    Only with BETTER_SIDE may it use bins.
     """
 
     missing: int
@@ -56,7 +59,6 @@ class Rules(NamedTuple):
     min_variance: float = 0.0
     random_ties: bool = False
     recounts: bool = False
-    uses_bins: bool = False
 
 
 class Sample(NamedTuple):
