@@ -30,7 +30,6 @@ _RUNS = (
     ("functions.MultilayerPerceptron", 300, 8, 2, 3, 0),
     ("lazy.IBk -K 5", 5000, 12, 6, 4, 0.05),
     ("lazy.KStar", 500, 8, 6, 3, 0.05),
-    ("bayes.BayesNet", 20_000, 12, 6, 4, 0.05),
     ("meta.LogitBoost", 2500, 12, 6, 4, 0.05),
     ("meta.LogitBoost -I 100", 500, 8, 4, 3, 0),
     ("meta.AdaBoostM1 -I 100", 1500, 12, 6, 2, 0.05),
