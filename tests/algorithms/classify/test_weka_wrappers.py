@@ -34,6 +34,36 @@ def test_stumps_boosted_in_one_go_are_those_fitted_one_by_one(spec, monkeypatch)
     assert np.array_equal(quick.scores(data), plain.scores(data))
 
 
+@pytest.mark.parametrize(
+    ("scheme", "name", "rmse"),
+    [
+        # Many columns cut off the same rows here, so the order of every sum counts.
+        ("AdditiveRegression -I 200 -S 0.5", "cpu", 56.947805),
+        ("LogitBoost -use-estimated-priors", "labor", 0.314224),
+        ("LogitBoost -I 3 -W LinearRegression", "iris", 0.249199),
+    ],
+)
+def test_boosting_gives_wekas_error(scheme, name, rmse):
+    assert gx.evaluate(gx.sample(name), scheme).to_dict()["rmse"] == pytest.approx(rmse, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "noted", "plain", "words"),
+    [
+        ("AdaBoostM1 -I 2 -W J48", "vote", "labor", "no known input"),
+        ("IBk -A KDTree", "vote", "iris", "KDTree"),
+        ("GaussianProcesses -N 2", "cpu", None, "rounding moves"),
+        ("LogitBoost -I 2 -W REPTree", "iris", None, "tie in a tree"),
+    ],
+)
+def test_a_run_that_may_differ_from_wekas_says_so(scheme, noted, plain, words):
+    def has_note(spec, name):
+        return any(words in note.text for note in fit(spec, gx.sample(name)).notes)
+
+    assert has_note(scheme, noted)
+    assert not (has_note(scheme, plain) if plain else has_note(scheme.split()[0], noted))
+
+
 def test_boosting_three_stumps_by_hand():
     model = fit("adaboost rounds=3", LINE)
     np.testing.assert_allclose(model.errors, [3 / 10, 3 / 14, 4 / 22])

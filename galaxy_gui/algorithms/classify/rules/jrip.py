@@ -15,7 +15,6 @@ from galaxy_gui.algorithms.classify.rules.ripper import RipperSettings, ripper_r
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model, labelled
 from galaxy_gui.core.options import Option
@@ -80,12 +79,7 @@ class Ripper(Learner):
     def _fit(self, data: Dataset) -> Model:
         table, settings = RankedRows(data.drop_zero_weight()), RipperSettings(**self.values())
         rules = ((rule.label, rule.needed, rule.covers) for rule in ripper_rules(table, settings))
-        return RipperRules.of(table, rules, settings=settings, notes=_seed_notes(data))
-
-
-def _seed_notes(data: Dataset) -> tuple[Note, ...]:
-    text = tr("WEKA seeds RIPPER from a row's text, and may write dates otherwise, so its rules may differ.")
-    return (Note(text),) if seed_notes(data) else ()
+        return RipperRules.of(table, rules, settings=settings, notes=seed_notes(data))
 
 
 @stored("ripper-rules")

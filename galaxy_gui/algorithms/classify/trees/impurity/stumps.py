@@ -49,7 +49,7 @@ from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
-from galaxy_gui.core.pointers import after, pointer, pointers
+from galaxy_gui.core.pointers import after, flag, int64, pointer, pointers
 from galaxy_gui.core.runtime import memory
 
 # A class within these bounds is summed as it is.
@@ -215,7 +215,7 @@ def _best_test(
 
     It goes by the impurity that is left, as a difference from the root's would round some unequal ones to the same.
     """
-    room, nodes, count, width, one = pointers(scoring), pointer(tallies), len(rows), tallies.shape[1], np.int64(1)
+    room, nodes, count, width, one = pointers(scoring), pointer(tallies), len(rows), tallies.shape[1], int64(1)
     tally_rows(room, room.sums, width, pointer(rows), count)
     total, most, is_pure = weight_of(room, room.sums, width), 0.0, True
     for place in range(width):
@@ -236,11 +236,11 @@ def _best_test(
             known = count_known(room, own, count, width, size)
             if known < count:
                 tally_rows(room, known_tally, width, own, known)
-            gain = scan(room, own, known, width, NO_TEST, np.bool_(False))
+            gain = scan(room, own, known, width, NO_TEST, flag(False))
             if not gain > NO_TEST or impurity(room, known_tally, 2 * one, width) - (gain + error) / unit > least:
                 continue
             _tally_in_order(room, width, before, count, after(own, known), count - known, pointer(is_missing))
-            left, low, high = settle(room, own, known, width, np.int64(OWN_BRANCH), gain - error)
+            left, low, high = settle(room, own, known, width, int64(OWN_BRANCH), gain - error)
         else:
             left, low = _best_label(room, tally_runs(room, width, own, count), width, size)
         if left < least:
@@ -266,9 +266,7 @@ def _best_test(
         if tallies[node, WEIGHT] > ROUNDING * total:
             tallies[node, SUM], tallies[node, WEIGHT] = branches[found + SUM], branches[found + WEIGHT]
     gain = (impurity(room, nodes, one, width) - least) * (1.0 if room.is_numeric else total)
-    threshold = (
-        midpoint(values[test.offset + low], values[test.offset + high], np.bool_(False)) if test.numeric else 0.0
-    )
+    threshold = midpoint(values[test.offset + low], values[test.offset + high], flag(False)) if test.numeric else 0.0
     return chosen, gain, low, threshold
 
 
@@ -307,7 +305,7 @@ def _best_label(room: Scoring, ways: int, width: int, size: int) -> tuple[float,
     for way in range(ways):
         for place in range(width):
             left[place], left[width + place] = table[way * width + place], known[place] - table[way * width + place]
-        rest = impurity(room, left, np.int64(3), width)
+        rest = impurity(room, left, int64(3), width)
         if rest < least:
             least, best = rest, way
     for place in range(width):
