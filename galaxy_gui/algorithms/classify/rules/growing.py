@@ -172,7 +172,7 @@ def _best_by_gain(
             at = np.uint32(ranks[line, row])
             bins[at, 0] += amounts[row, 0]
             bins[at, 1] += amounts[row, 1]
-            used[np.uint32(at >> 6)] |= 1 << (at & 63)
+            used[np.uint32(at >> 6)] |= 1 << np.int64(at & 63)
         bins[0, 0] = bins[0, 1] = all_right = all_covered = 0.0
         # A condition can be best only if it ends at a value that some row of the class has.
         count = 0
