@@ -24,7 +24,7 @@ def galaxy(capsys, tmp_path, monkeypatch):
 
 def test_info(galaxy):
     assert "57 rows, 17 attributes" in galaxy("info", "sample:labor")[1]
-    assert json.loads(galaxy("info", "sample:labor", "--json")[1]) == gx.sample("labor").to_dict()
+    assert json.loads(galaxy("info", "sample:labor", "--json")[1]) == gx.sample("labor").to_dict() | {"findings": []}
 
 
 def test_reading_flags_override_what_is_detected(galaxy, tmp_path):

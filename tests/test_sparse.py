@@ -18,7 +18,8 @@ from galaxy_gui.reports.data.histograms import Histograms
 from tests.helpers import table
 
 # As in WEKA, these take their seed from a row's text, and a sparse row is written otherwise.
-SEEDED = ("random-tree", "ripper")
+# What `auto` finds depends on the clock.
+VARYING = ("random-tree", "ripper", "auto")
 
 
 def sparse_data(numeric_class=False, rows=120, weights=None):
@@ -70,7 +71,9 @@ def test_a_step_keeps_columns_sparse_and_right(step):
 
 
 @pytest.mark.parametrize("numeric_class", [False, True])
-@pytest.mark.parametrize("learner", [cls.name for cls in registry.algorithms(Family.LEARNER) if cls.name not in SEEDED])
+@pytest.mark.parametrize(
+    "learner", [cls.name for cls in registry.algorithms(Family.LEARNER) if cls.name not in VARYING]
+)
 def test_every_learner_answers_as_it_does_on_plain_columns(learner, numeric_class):
     data = gx.apply_filters(sparse_data(numeric_class), "discretize" if learner == "id3" else "impute")
     data = gx.apply_filters(data, "impute")

@@ -22,14 +22,12 @@ from galaxy_gui.core.views import Column, Page, RowsView, TableView, TextView, V
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.reports.comparison import distinguishing_names
 from galaxy_gui.reports.description import size_text, values_text
-from galaxy_gui.reports.document.blocks import Block, Document, TableBlock
+from galaxy_gui.reports.document.blocks import Block, Document, TableBlock, cut, heading
 from galaxy_gui.reports.document.composed import Exhibit, Report, part_blocks
 from galaxy_gui.reports.document.fitting import (
     MOST_ROWS,
-    cut,
     facts,
     first_rows,
-    heading,
     headline,
     paragraph,
     table_block,

@@ -19,9 +19,9 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Column, RowsView, TableView, View
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.reports.document.blocks import Drawn, Heading, Listing, Picture, TableBlock
+from galaxy_gui.reports.document.blocks import Drawn, Heading, Listing, Picture, TableBlock, cut
 from galaxy_gui.reports.document.composed import Exhibit, Part, Report
-from galaxy_gui.reports.document.fitting import cut, view_blocks
+from galaxy_gui.reports.document.fitting import view_blocks
 
 
 def compose(parts: Iterable[Any], *, title: str = "") -> Report:

@@ -20,7 +20,7 @@ SPECS = [
     *("drop-missing", "drop-duplicates attributes=c0,c1", "sample"),
     *(f"balance method={method}" for method in ("oversample", "undersample", "weights")),
     "keep-rows attribute=x0 test=above value=0",
-    "add-cluster",
+    *("add-cluster", "outlier-score"),
     "remove attributes=x0",
     "rename attribute=x0 to=first",
     "set-role attributes=c0 role=class",
@@ -52,13 +52,22 @@ STEPS = [registry.parse(spec) for spec in SPECS]
 REFUSES = {
     "pca": ["no rows", "one row"],
     "add-cluster": ["no rows", "infinite"],
+    "outlier-score": ["no rows", "infinite"],
     "select top=2 measure=wrapper": ["infinite"],
     "edit-cell": ["no rows", "one row", "duplicates"],
     "add-predictions": ["no rows", "infinite"],
     "delete-rows": ["no rows", "one row"],
 }
 # Their columns are made from many others, or from none.
-MIXING = ("pca", "add-cluster", "add-attribute", "add-predictions", "random-projection", "normalize each=row")
+MIXING = (
+    "pca",
+    "add-cluster",
+    "outlier-score",
+    "add-attribute",
+    "add-predictions",
+    "random-projection",
+    "normalize each=row",
+)
 CHECKS = [check for step in STEPS for check in checks(step, refuses=REFUSES.get(step.spec, REFUSES.get(step.name, ())))]
 
 

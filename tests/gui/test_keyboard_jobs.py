@@ -102,7 +102,7 @@ def test_compare_is_in_reading_order(typist):
     window.repeats.setValue(1)
     typist.hit("Ctrl+Return")
     window.learners.list.setFocus()
-    form = ["Add", "From the Classify form", "Repeats", "Folds", "Measure", "Scheduler", "Start"]
+    form = ["Add", "From the Classify form", "Test", "Repeats", "Folds", "Measure", "Scheduler", "Start"]
     results = ["Finished comparisons", "Delete the comparison", "Save the results…", "Baseline", "Views"]
     assert tab_stops(typist, len(form + results)) == form + results
     typist.hit("Ctrl+PgDown")

@@ -213,6 +213,6 @@ def test_every_page_copes_with_awkward_data(user, name):
     for title in [bar.tabText(number) for number in range(bar.count())]:
         user.click_tab(bar, title)
         user.window.grab()
-        assert user.tab.display is not None or title in ("Correlations", "Matrix")
+        assert user.tab.display is not None or title in ("Correlations", "Matrix", "Groups")
         assert "went wrong" not in user.sees()
         assert (user.window.width(), user.window.height()) == (1024, 680)

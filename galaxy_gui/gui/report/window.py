@@ -24,9 +24,8 @@ from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.widgets.commands import command, command_button
 from galaxy_gui.gui.widgets.parts import STRETCH, button, column, label, literal, panel, row
-from galaxy_gui.reports.document.blocks import Drawn, Heading
+from galaxy_gui.reports.document.blocks import LONGEST_CELL, Drawn, Heading
 from galaxy_gui.reports.document.composed import Exhibit, Part, Report
-from galaxy_gui.reports.document.fitting import LONGEST_CELL
 from galaxy_gui.workspace.runs import run_names
 from galaxy_gui.workspace.work import Work
 

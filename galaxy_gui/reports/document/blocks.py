@@ -1,5 +1,6 @@
 """What a report is made of. All text is plain text, and already cut to a length that suits paper."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -7,6 +8,9 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View
+
+LONGEST_CELL = 300
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 @stored("report-heading")
@@ -102,3 +106,11 @@ class Document:
     title: str
     byline: str
     blocks: tuple[Block, ...]
+
+
+def cut(text: str, longest: int = LONGEST_CELL) -> str:
+    return _CONTROLS.sub(" ", text[:longest]) + "…" * (len(text) > longest)
+
+
+def heading(level: int, text: str) -> Heading:
+    return Heading(cut(text), level)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from galaxy_gui.core.stored import stored
-from galaxy_gui.reports.document.blocks import Block, Heading, Paragraph, Picture
-from galaxy_gui.reports.document.fitting import cut, heading
+from galaxy_gui.reports.document.blocks import Block, Heading, Paragraph, Picture, cut, heading
 
 _BULLETS = ("- ", "* ", "• ")
 

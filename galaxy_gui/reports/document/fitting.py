@@ -1,6 +1,5 @@
 """Views as blocks of a size that suits a page. Whatever is left out is said."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.views import HeatmapView, Metric, RowsView, TableView, TextView, TreeView, View, Working
 from galaxy_gui.core.views.tables import figure_text
 from galaxy_gui.core.wording import sentences
-from galaxy_gui.reports.document.blocks import Block, Heading, Headline, Listing, Paragraph, Picture, TableBlock
+from galaxy_gui.reports.document.blocks import Block, Headline, Listing, Paragraph, Picture, TableBlock, cut, heading
 from galaxy_gui.reports.row_tables import rows_table
 
 MOST_ROWS = 40
@@ -19,18 +18,9 @@ _MOST_LINES = 60
 _MOST_STEPS = 30
 _MOST_NODES_NEVER_FOLDED = 15
 _MOST_CLASSES_AS_TABLE = 8
-LONGEST_CELL, _LONGEST_TEXT = 300, 990
+_LONGEST_TEXT = 990
 # In characters: a page's width, the gap between columns, and the width at which a cell of words may be folded.
 _PAGE, _GAP, _FOLD = 106, 2, 18
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-
-
-def cut(text: str, longest: int = LONGEST_CELL) -> str:
-    return _CONTROLS.sub(" ", text[:longest]) + "…" * (len(text) > longest)
-
-
-def heading(level: int, text: str) -> Heading:
-    return Heading(cut(text), level)
 
 
 def paragraph(text: str, is_note: bool = False) -> Paragraph:

@@ -68,7 +68,7 @@ def test_any_learner_is_bagged_shown_and_saved(cls, tmp_path):
     sets = [mixed(classes=classes, numeric=numeric, missing=0) for classes in (2, 0) for numeric in (3, 0)]
     sets += suitable_data(cls()).values()
     data = next(data for data in sets if cls().refusal(data) is None)
-    result = gx.evaluate(data, f"bagging learner={cls.name} bags=2", test="train")
+    result = gx.evaluate(data, f"bagging learner=({cls.briefly().spec}) bags=2", test="train")
     assert json.dumps(result.to_dict(), allow_nan=False)
     member = next(result.model.model.members())
     member.model.views(member.rows(data))
