@@ -73,7 +73,7 @@ def main(words: list[str]) -> int:
     task = words[0] if words and words[0] in ("test", "lint", "bench", "survey") else ""
     if sys.platform == "linux":
         provide_system_libraries(on_screen=not task and "DISPLAY" in os.environ)
-    install("bench" if task == "survey" else task)
+    install({"survey": "bench", "test": "test,lint", "lint": "test,lint"}.get(task, task))
     if task == "lint":
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
         return max(subprocess.call([SCRIPTS / tool, *options], cwd=ROOT) for tool, *options in checks)
