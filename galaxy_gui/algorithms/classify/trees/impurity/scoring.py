@@ -73,10 +73,10 @@ def scan(room: Scoring, entries: Rows, count: int, width: int, least: float, is_
             excess += weights[place] * (room.targets[place] - mean)
         return best
     within = moved = total = 0.0
-    for kind in range(width):
-        terms[kind], both = xlnx_pairs(left[kind], known[kind] - left[kind], known[kind], 0.0)
-        within, moved, total = within + terms[kind] - both, moved + left[kind], total + known[kind]
     if not is_whole:
+        for kind in range(width):
+            terms[kind], both = xlnx_pairs(left[kind], known[kind] - left[kind], known[kind], 0.0)
+            within, moved, total = within + terms[kind] - both, moved + left[kind], total + known[kind]
         within += xlnx_pairs(total, 0.0, 0.0, 0.0)[0]
         for index in range(count):
             rank, kind, rest = entries[index] >> RANK_SHIFT, entries[index] >> CLASS_SHIFT & CLASS_MASK, total - moved
@@ -87,10 +87,12 @@ def scan(room: Scoring, entries: Rows, count: int, width: int, least: float, is_
             previous, moved, best = rank, moved + weight, gain if gain > best else best
             within, terms[kind] = within + (term - terms[kind]), term
         return best
-    xlnx, counts, low, whole, fewest = room.xlnx, room.counts, int(moved), int(total), math.ceil(least)
-    within += xlnx[whole]
+    xlnx, counts, low, whole = room.xlnx, room.counts, 0, 0
     for kind in range(width):
-        counts[2 * kind], counts[2 * kind + 1] = left[kind], known[kind]
+        passed, own = counts[2 * kind], counts[2 * kind + 1] = int(left[kind]), int(known[kind])
+        terms[kind] = xlnx[passed] + xlnx[own - passed]
+        within, low, whole = within + terms[kind] - xlnx[own], low + passed, whole + own
+    within, fewest = within + xlnx[whole], math.ceil(least if least > 0 else 0.0)
     for index in range(count):
         entry = entries[index]
         rank, kind, step = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, int(weights[entry & PLACE_MASK])

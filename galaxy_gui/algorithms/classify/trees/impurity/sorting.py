@@ -73,7 +73,7 @@ def sort(room: Sorting, listed: Rows, count: int, low: int, high: int) -> None:
             bits[word] = 0
         for index in range(count):
             key = keys[index] = ((top if keys[index] > high else keys[index]) - low) >> shift
-            bits[key >> 6] |= 1 << (key & 63)
+            bits[key >> 6] |= int64(1) << (key & 63)
         for word in range(words):
             starts[word], distinct = distinct, distinct + count_bits(bits[word])
         for index in range(count):
