@@ -52,7 +52,7 @@ class _FieldsModel(models.PrimitiveModel):
 class _FieldTypes(AttributeTemplate):
     key = _Fields
 
-    def generic_resolve(self, kind: _Fields, name: str) -> Any:
+    def generic_resolve(self, kind: _Fields, name: str) -> Any:  # type: ignore[override]
         return kind.kinds.get(name)
 
 
