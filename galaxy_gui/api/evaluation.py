@@ -212,12 +212,14 @@ class Evaluation(Result):
 
     def setting(self) -> dict[str, str]:
         test = self.tested.name if self.plan.method == "file" else self.plan.description
+        priced = self._judging_goal.losses
         chosen = {
             tr("Class"): self.predictions.target.name,
             tr("Test"): test,
             tr("Measure"): self.scorer.title if self.goal.measure else "",
             tr("Class that matters"): self.goal.label,
             tr("Costs"): losses_text(self.goal.losses),
+            tr("Costs given since"): losses_text(priced if priced != self.goal.losses else ()),
         }
         return super().setting() | {name: text for name, text in chosen.items() if text or name == tr("Test")}
 

@@ -37,7 +37,7 @@ def cells(display, column):
 
 def test_the_main_job_takes_three_clicks_and_the_curve_one_more(user, tab, tmp_path):
     user.press("Start")
-    assert {"70.5%", "0.2467", "baseline 70.0%"} <= set(user.sees().split("\n"))
+    assert {"70.5%", "0.2467", "Accuracy · baseline 70.0%"} <= set(user.sees().split("\n"))
     assert tab.display.view.values.tolist() == [[588, 112], [183, 117]]
     assert (len(user.turn_to_page("Model").view.parents), user.clicks) == (140, 3)
     user.press("Export", within=tab)

@@ -47,6 +47,16 @@ def test_what_if_gives_the_reasons_for_a_typed_value(user, result):
     assert answer_of(user.tab.display.view) == pytest.approx(wanted)
 
 
+def test_what_if_wraps_a_long_label(user):
+    user.open_data(gx.load(frame(60).assign(colour=["dark red with thin white stripes", "blue"] * 30)))
+    user.go_to("Classify")
+    user.run("zeror")
+    user.turn_to_page("Working")
+    user.press("One row")
+    table = user.tab.result_pane.pages.custom.form.table
+    assert table.rowHeight(3) > table.rowHeight(0)
+
+
 def test_the_reasons_page_has_the_summary_and_each_attributes_dependence(user, result):
     assert user.turn_to_page("Reasons").view.key == "reasons"
     (box,) = (

@@ -100,7 +100,9 @@ class Axes:
         self._y_style = TINY if is_tight else style
         room = TINY.size if is_tight else style.height if self.y.axis.labels else 26 if axes_style.small else 32
         ticks = self.y.ticks(window.top(), window.bottom(), max(self.area.height(), 12), room)
-        longest = axes_style.label_share * box.width() if self.y.axis.labels else 150
+        # A narrow plot gives its labels up to half as much again, so that a name of usual length stays whole.
+        share = axes_style.label_share * box.width()
+        longest = max(share, min(1.5 * share, 190)) if self.y.axis.labels else 150
         if axes_style.left is not None:
             longest = axes_style.left - 7 - _TITLE_ROOM * bool(self._y_title)
         self._y_ticks = [(value, text) for value, (text,) in self._elided(ticks, longest)]

@@ -1,11 +1,11 @@
 """One row's values, picked from the data and open to typing over."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
-    QHeaderView,
     QSpinBox,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -24,7 +24,7 @@ from galaxy_gui.gui.tabs.classify.memory import PageChoices
 from galaxy_gui.gui.widgets.parts import column, label, row, tooltip
 
 _MOST_LISTED_LABELS = 200
-_MOST_WRAPPED_ROWS = 100
+_MOST_WRAPPED_ROWS, _WIDEST_NAME, _PADDING = 100, 130, 12
 
 
 class _RowModel(QAbstractTableModel):
@@ -84,6 +84,12 @@ class _RowModel(QAbstractTableModel):
 
 
 class _LabelDelegate(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        """Qt leaves the style sheet's padding out when it counts the lines that a text needs."""
+        padded = QStyleOptionViewItem(option)
+        padded.rect = option.rect.adjusted(0, 0, -_PADDING, 0)
+        return super().sizeHint(padded, index)
+
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         model: QAbstractItemModel = index.model()
         assert isinstance(model, _RowModel)
@@ -112,14 +118,14 @@ class WhatIfForm(QWidget):
         self.table.setModel(self.model)
         self.table.setItemDelegate(_LabelDelegate(self))
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        widths = self.table.horizontalHeader()
+        widths.setStretchLastSection(True)
+        widths.resizeSection(0, min(self.table.sizeHintForColumn(0), _WIDEST_NAME))
         heights, line = self.table.verticalHeader(), self.fontMetrics().height()
         heights.setDefaultSectionSize(line + 10)
         heights.setMinimumSectionSize(line + 10)
         heights.setMaximumSectionSize(4 * line + 10)
-        if self.model.rowCount() <= _MOST_WRAPPED_ROWS:
-            heights.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
+        for header in (widths, heights):
             header.hide()
         picker = row(label(tr("Row")), self.number)
         picker.setStretchFactor(self.number, 1)
@@ -127,4 +133,14 @@ class WhatIfForm(QWidget):
         self.setFixedWidth(236)
         self.number.valueChanged.connect(lambda number: self.model.pick(number - 1))
         self.model.dataChanged.connect(self.changed)
+        self.model.dataChanged.connect(self._wrap_labels)
         self.model.refused.connect(self.refused)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._wrap_labels()
+
+    def _wrap_labels(self) -> None:
+        if self.model.rowCount() <= _MOST_WRAPPED_ROWS:
+            # Later, when the last column has been stretched.
+            QTimer.singleShot(0, self, lambda: self.table.resizeRowsToContents())

@@ -83,8 +83,9 @@ class ResultPane(QWidget):
             return
         self.figures = first.headline()
         # Beside an interval, no more than three figures fit a small window.
-        for place, figure in enumerate(self.figures[: 3 if any(each.interval for each in self.figures) else None]):
-            self._figures.addWidget(_figure_widget(figure, leads=not place))
+        is_tight = any(figure.interval for figure in self.figures)
+        for place, figure in enumerate(self.figures[: 3 if is_tight else None]):
+            self._figures.addWidget(_figure_widget(figure, is_brief=is_tight and place > 0))
         # Notes on how the file was read are the Preprocess tab's to show.
         self.notes.show_notes([note for note in first.notes if note not in first.preparation.shown.notes])
         *pages, text = first.pages()
@@ -118,15 +119,15 @@ class ResultPane(QWidget):
             each.setVisible(len(results) == 1 and results[0].predictor is not None)
 
 
-def _figure_widget(figure: Metric, leads: bool) -> QWidget:
-    """The leading figure shows its interval. The others tell theirs on hover."""
+def _figure_widget(figure: Metric, is_brief: bool) -> QWidget:
+    """A brief one tells its baseline and interval only on hover."""
     interval = tr("95% interval: {range}", range=figure.interval_text) if figure.interval else ""
-    name, aside = figure.label, figure.remark
-    if leads and interval:
+    name, aside = figure.label, "" if is_brief else figure.remark
+    if interval and not is_brief:
         name, aside = " · ".join(filter(None, (name, aside))), interval
     value = row(label(figure.text, "figure"), *([ElidedLabel(aside, "muted")] if aside else []), STRETCH)
     widget = panel(column(ElidedLabel(name, "muted"), value, spacing=0))
     widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
-    widget.setToolTip(tooltip("\n".join(filter(None, (figure.help, interval)))))
+    widget.setToolTip(tooltip("\n".join(filter(None, (figure.help, figure.remark, interval)))))
     widget.setAccessibleName(" ".join(filter(None, (figure.label, figure.text, figure.remark, interval))))
     return widget
