@@ -145,6 +145,7 @@ COMMANDS = {
     "paint": Command(mark("Make or paint data…"), lambda w: w.when_ready(partial(paint, w)), "paint-brush"),
     "help": Command(mark("Help on this tab"), _help_on_tab, "question", "F1"),
     "tour": Command(mark("A tour of Galaxy"), lambda w: show_manual(w, w.session, "tour")),
+    "teachers": Command(mark("For teachers"), lambda w: show_manual(w, w.session, "teachers")),
     "weka": Command(mark("Coming from WEKA"), lambda w: show_manual(w, w.session, "weka")),
     "about": Command(mark("About Galaxy"), lambda w: w.show_about()),
 }
@@ -191,7 +192,7 @@ MENUS = {
         "save-model",
     ),
     mark("&Lessons"): ("lessons", "-", "paint"),
-    mark("&Help"): ("help", "tour", "weka", "-", "about"),
+    mark("&Help"): ("help", "tour", "teachers", "weka", "-", "about"),
 }
 EXPORTS = (
     "add-to-report",

@@ -1,5 +1,7 @@
 """The manual, read offline in a window of its own."""
 
+import re
+
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
@@ -10,24 +12,37 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
-from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.i18n import language, tr
 from galaxy_gui.core.runtime.locations import DOCS
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.widgets.parts import column, panel, row
 
 _PICTURE_WIDTH = 680
-# The rest follow by name.
-_FIRST_PAGES = ("tour", "data-files", "preprocess", "formulas", "classify", "cluster", "associate", "lessons", "weka")
 
 
 def show_manual(parent: QWidget, session: Session, page: str) -> None:
     manual = parent.findChild(Manual) or Manual(parent, session)
-    manual.turn_to(page)
+    translated = f"{language()}/{page}"
+    manual.turn_to(translated if (DOCS / f"{translated}.md").exists() else page)
     manual.show()
     manual.activateWindow()
+
+
+def contents() -> list[tuple[str, dict[str, str]]]:
+    """The sections of index.md, each with its pages and their titles. One in the window's language comes first."""
+    sections = []
+    for text in (DOCS / "index.md").read_text(encoding="utf-8").split("\n## ")[1:]:
+        pages = {page: title for title, page in re.findall(r"^- \[(.+?)\]\((.+?)\.md\)", text, re.MULTILINE)}
+        sections.append((text.partition("\n")[0], pages))
+    return sorted(sections, key=lambda section: not any(page.startswith(f"{language()}/") for page in section[1]))
+
+
+def anchor(heading: str) -> str:
+    """What follows # in a link to this heading, as on GitHub and in the site."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 class _Browser(QTextBrowser):
@@ -46,34 +61,59 @@ class _Browser(QTextBrowser):
 class Manual(SideWindow):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, tr("Galaxy's manual"), QSize(990, 660))
-        self._pages = list(dict.fromkeys([*_FIRST_PAGES, *sorted(path.stem for path in DOCS.glob("*.md"))]))
+        self._items: dict[str, QListWidgetItem] = {}
         self.contents, self.browser = QListWidget(), _Browser()
         self.contents.setAccessibleName(tr("Pages"))
-        self.contents.setFixedWidth(200)
-        self.contents.setSpacing(3)
-        for page in self._pages:
-            self.contents.addItem((DOCS / f"{page}.md").read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
+        self.contents.setFixedWidth(215)
+        self.contents.setSpacing(1)
+        self.contents.setWordWrap(True)
+        for heading, pages in contents():
+            self._add_section(heading, pages)
         self.browser.setOpenLinks(False)
         self.browser.document().setDocumentMargin(14)
         layout = row(panel(column(self.contents, margin=6), "card"))
         layout.addWidget(panel(column(self.browser, margin=6), "card"), 1)
         self.set_content(layout)
-        self.contents.currentRowChanged.connect(self._show)
+        self.contents.currentItemChanged.connect(self._show)
         session.theme_changed.connect(self._recolour)
         self.browser.anchorClicked.connect(self._follow)
 
     def turn_to(self, page: str) -> None:
-        self.contents.setCurrentRow(self._pages.index(page))
+        self.contents.setCurrentItem(self._items[page])
+
+    def _add_section(self, heading: str, pages: dict[str, str]) -> None:
+        item = QListWidgetItem(heading, self.contents)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        font = item.font()
+        font.setBold(True)
+        item.setFont(font)
+        for page, title in pages.items():
+            self._items[page] = QListWidgetItem(title, self.contents)
+            self._items[page].setData(Qt.ItemDataRole.UserRole, page)
 
     def _follow(self, link: QUrl) -> None:
-        page = link.path().removesuffix(".md")
-        if page in self._pages:
-            self.turn_to(page)
-        elif link.scheme() == "https":
+        if link.scheme() == "https":
             QDesktopServices.openUrl(link)
+            return
+        current = QUrl(f"/{self.contents.currentItem().data(Qt.ItemDataRole.UserRole)}.md")
+        page = current.resolved(link).path().removeprefix("/").removesuffix(".md")
+        if page in self._items:
+            self.turn_to(page)
+            self._scroll_to(link.fragment())
 
-    def _show(self, position: int) -> None:
-        self.browser.setSource(QUrl.fromLocalFile(DOCS / f"{self._pages[position]}.md"))
+    def _scroll_to(self, fragment: str) -> None:
+        """Qt gives Markdown's headings no anchors."""
+        document = self.browser.document()
+        block = document.begin()
+        while block.isValid() and not (block.blockFormat().headingLevel() and anchor(block.text()) == fragment):
+            block = block.next()
+        if block.isValid():
+            # Asking for the size lays out the whole page, which sets the scroll bar's range.
+            document.documentLayout().documentSize()
+            self.browser.verticalScrollBar().setValue(round(document.documentLayout().blockBoundingRect(block).top()))
+
+    def _show(self, item: QListWidgetItem) -> None:
+        self.browser.setSource(QUrl.fromLocalFile(DOCS / f"{item.data(Qt.ItemDataRole.UserRole)}.md"))
         self._style()
 
     def _recolour(self) -> None:
