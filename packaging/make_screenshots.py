@@ -14,6 +14,7 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
+from galaxy_gui.api.data import sample
 from galaxy_gui.core.runtime.locations import DOCS
 from galaxy_gui.gui.app import start
 from galaxy_gui.gui.compare.window import CompareWindow
@@ -22,6 +23,7 @@ from galaxy_gui.gui.report.window import ReportWindow
 from galaxy_gui.gui.teaching.lessons import open_lesson
 from galaxy_gui.gui.window import MainWindow
 from galaxy_gui.workspace.lessons import LESSONS, Lesson
+from galaxy_gui.workspace.work import ComparedData
 
 _SIZE = (1024, 640)
 
@@ -40,6 +42,8 @@ def _compare(window: MainWindow) -> QWidget | None:
     window.classify_tab().compare()
     compare = window.findChild(CompareWindow)
     assert compare is not None
+    compare.data.set_entries(ComparedData(name, sample(name)) for name in ("iris", "glass", "vote", "diabetes"))
+    compare.learners.set_specs(["c45", "oner", "naive-bayes"])
     settle(window)
     compare.start()
     return compare
@@ -60,6 +64,7 @@ _DATA = replace(_CREDIT, tab="preprocess", specs=(), page="")
 _TREE = replace(_CREDIT, page="model")
 SCENES = {
     "preprocess": Scene(_DATA),
+    "steps": Scene(replace(_DATA, sample="diabetes", steps=("discretize",), page="histograms")),
     "groups": Scene(replace(_DATA, page="groups")),
     "summary": Scene(_CREDIT),
     "tree": Scene(_TREE),
@@ -87,7 +92,8 @@ def settle(window: MainWindow) -> None:
 
 def draw(app: QApplication, scene: Scene, path: Path, scratch: Path) -> None:
     preferences = Preferences(QSettings(str(scratch / "settings.ini"), QSettings.Format.IniFormat))
-    preferences.theme, preferences.language = scene.theme, scene.language
+    preferences.theme = scene.theme
+    preferences.set_text("language", scene.language)
     window = start(app, preferences)
     window.resize(*_SIZE)
     # The first round loads the kernels, so that the times shown are everyday ones.

@@ -12,9 +12,10 @@ import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.cli.app import COMMANDS
 from galaxy_gui.core.runtime.locations import DOCS
+from galaxy_gui.gui.manual import anchor, contents
 from galaxy_gui.reports.reference import reference_markdown
 
-PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.rglob("*.md"))]
 ADDING = DOCS / "adding-algorithms.md"
 # The examples of the first release's manual. They are a promise to its readers, so they are never edited.
 RELEASED = DOCS.parent / "tests" / "released_manual"
@@ -45,7 +46,7 @@ def outdated_pages():
 
 
 def page_id(page):
-    return f"{page.parent.name}/{page.stem}" if page.parent == RELEASED else page.stem
+    return f"{page.parent.name}/{page.stem}" if page.parent.parent in (DOCS, RELEASED.parent) else page.stem
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES + outdated_pages() if has_examples(page)], ids=page_id)
@@ -67,15 +68,38 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r'(?:\]\(|src=")(?!https:)([^)#"]*)#?([^)"]*)', page.read_text(encoding="utf-8"))
+    for path, fragment in links:
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if fragment:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert fragment in map(anchor, headings), f"{path}#{fragment}"
+
+
+def test_the_contents_list_every_page():
+    listed = [DOCS / f"{page}.md" for _, pages in contents() for page in pages]
+    assert sorted([DOCS / "index.md", *listed]) == PAGES[1:]
+
+
+def test_the_labs_answer_key_is_what_galaxy_gives():
+    """The key's WEKA column was printed by WEKA 3.9.7."""
+    step = {"filters": ["discretize method=fayyad-irani"]}
+    settings = {"3": {"test": "train"}, "7": {**step, "fit_once": True}, "8": step}
+    line = re.compile(r"^\| (\d) \| `(.+)`.*? \| (.+) \| (.+) \|$", re.MULTILINE)
+    key, polish = (line.findall((folder / "teachers.md").read_text("utf-8")) for folder in (DOCS, DOCS / "pl"))
+    assert len(key) == 8
+    assert polish == key
+    for task, scheme, weka, galaxy in key:
+        scores = gx.evaluate(gx.sample("diabetes"), scheme, **settings.get(task, {})).to_dict()
+        assert f"{scores['accuracy']:.4%} ({scores['kappa']:.4f})" == weka == galaxy
 
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page.name for page in PAGES[1:] if page.relative_to(DOCS.parent).as_posix() not in readme] == []
 
 
 def test_the_reference_is_current():

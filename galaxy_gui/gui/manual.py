@@ -21,6 +21,8 @@ from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.widgets.parts import column, panel, row
 
 _PICTURE_WIDTH = 680
+# The contents, the margins and the scroll bar.
+_BESIDE_PICTURE = 310
 
 
 def show_manual(parent: QWidget, session: Session, page: str) -> None:
@@ -53,7 +55,8 @@ class _Browser(QTextBrowser):
         picture = QImage.fromData(content)
         # Declared sharper rather than shrunk, so that it keeps its detail on a fine screen.
         ratio = self.devicePixelRatio()
-        picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+        width = min(_PICTURE_WIDTH, self.window().width() - _BESIDE_PICTURE)
+        picture = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(ratio)
         return picture
 

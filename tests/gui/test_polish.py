@@ -4,7 +4,7 @@ import re
 
 import polib
 import pytest
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QUrl
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -27,6 +27,7 @@ from galaxy_gui.charts.text import Style
 from galaxy_gui.core import jobs
 from galaxy_gui.core.i18n import CATALOGUES, language, tr
 from galaxy_gui.gui.language import apply_language
+from galaxy_gui.gui.manual import Manual
 from galaxy_gui.gui.teaching.lessons import open_lesson
 from galaxy_gui.workspace.lessons import LESSONS
 
@@ -241,3 +242,19 @@ def test_the_system_decides_until_the_user_does(qapp, preferences, monkeypatch):
         box = QDialogButtonBox(cancel)
         said.append((tr("Rows"), box.button(cancel).text().replace("&", "")))
     assert said == [("Wiersze", "Anuluj"), ("Rows", "Cancel")]
+
+
+def test_f1_opens_the_polish_pages_of_the_manual(user):
+    switch(user)
+    user.trigger("help")
+    manual = user.window.findChild(Manual)
+    assert manual.browser.toPlainText().startswith("Przewodnik po Galaxy")
+    first = [manual.contents.item(row).text() for row in range(3)]
+    assert first == ["Po polsku", "Przewodnik po Galaxy", "Dla prowadzących zajęcia"]
+    user.trigger("teachers")
+    assert manual.browser.toPlainText().startswith("Dla prowadzących zajęcia")
+    manual.browser.anchorClicked.emit(QUrl("../teachers.md"))
+    assert manual.browser.toPlainText().startswith("For teachers")
+    manual.browser.anchorClicked.emit(QUrl("pl/teachers.md"))
+    assert manual.browser.toPlainText().startswith("Dla prowadzących zajęcia")
+    manual.close()
