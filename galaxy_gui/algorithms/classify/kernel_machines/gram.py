@@ -66,9 +66,10 @@ def gram_of(rows: Any, formula: Formula, cached: bool = True, recycles: bool = F
     parts = rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data.astype(np.float64)
     with np.errstate(over="ignore"):
         squares = np.bincount(np.repeat(np.arange(count), np.diff(parts[0])), rows.data**2, count).astype(np.float64)
-    slots = np.zeros(width), np.zeros(plain * count), *np.full((3, count), -1), np.zeros(2, np.int64)
-    cache = *np.full((2, lines), -1), np.empty(lines * count)
-    return Gram(formula, recycles, count, lines, plain, *parts, squares, *slots, *cache)
+    (slots, holders, spares), (owners, lengths) = np.full((3, count), -1), np.full((2, lines), -1)
+    room = np.zeros(width), np.zeros(plain * count), slots, holders, spares, np.zeros(2, np.int64)
+    cache = owners, lengths, np.empty(lines * count)
+    return Gram(formula, recycles, count, lines, plain, *parts, squares, *room, *cache)
 
 
 @kernel(forceinline=True)

@@ -41,8 +41,9 @@ class Design:
             rows = rows.tocsc()
             listed = rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data, self.offsets
         weights, classes = np.array(data.weights), data.target.astype(np.float64)
-        given = classes, weights, data.is_weighted, float(ridge), jobs.stop_flag()
-        self._problem = Problem(np.ascontiguousarray(dense), *listed, *given)
+        self._problem = Problem(
+            np.ascontiguousarray(dense), *listed, classes, weights, data.is_weighted, float(ridge), jobs.stop_flag()
+        )
         counts = np.log(np.bincount(data.target, minlength=len(data.schema.target.labels)) + 1)
         self._intercepts = counts[:-1] - counts[-1]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Codes, Floats, Mask, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Mask, Rows
 
 _LN2 = math.log(2)
 _TOLERANCE = 1e-6
@@ -76,7 +76,7 @@ def added_bits(
 
 
 @kernel
-def _firsts(covers: Mask) -> Codes:
+def _firsts(covers: Mask) -> Array:
     """The first rule that covers each row, or else the number of rules."""
     firsts = np.empty(covers.shape[1], np.uint32)
     for row in range(len(firsts)):
@@ -89,7 +89,7 @@ def _firsts(covers: Mask) -> Codes:
 
 
 @kernel
-def _tally(slots: Codes, rows: Rows, amounts: Floats, tallies: Floats) -> None:
+def _tally(slots: Array, rows: Rows, amounts: Floats, tallies: Floats) -> None:
     for row in rows:
         tallies[slots[np.uint64(row)], 0] += amounts[np.uint64(row), 0]
         tallies[slots[np.uint64(row)], 1] += amounts[np.uint64(row), 1]
