@@ -201,8 +201,6 @@ class ClassifyTab(LearningTab):
 
         def follow(_: object) -> None:
             self.session.goals.update(dict.fromkeys(tests, goal))
-            # The task outlives this call, and must not keep a deleted run in memory.
-            tests.clear()
             self.show_scores()
 
         self._judging.stop()
