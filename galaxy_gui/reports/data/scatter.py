@@ -11,24 +11,25 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.views import Axis, PlotGrid, PlotView, Points
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.reports.data.histograms import Histograms
 
-_MATRIX_ROWS = 2000
+# Drawing more points would hold the window.
+_SCATTER_ROWS, _MATRIX_ROWS = 1_000_000, 2000
 _REACH, _SAMPLED_FOR_STEP = 0.3, 10_000
 
 
 def scatter(data: Dataset, x: str, y: str, colour: str | None, jitter: bool = False) -> PlotView:
     """Rows with one label are always spread about it. `jitter` does the same for repeated numbers."""
-    random = np.random.default_rng(0)
+    random, (data, caption) = np.random.default_rng(0), _at_most(data, _SCATTER_ROWS)
     across, up = (_places(data, name, jitter, random) for name in (x, y))
     points = Points(x=across, y=up, row_ids=data.row_ids, describe=lambda row: _row_text(data, row, (x, y, colour)))
     if colour is not None and data.schema[colour].is_coded:
         points = replace(points, groups=data.column(colour), group_names=data.schema[colour].labels)
     elif colour is not None:
         points = replace(points, shades=data.column(colour), shade_title=colour)
-    caption = ""
     if hidden := len(data) - int(np.count_nonzero(np.isfinite(across) & np.isfinite(up))):
-        caption = tr_n("{n} row has no value to draw.", "{n} rows have no value to draw.", hidden)
+        caption = sentences(caption, tr_n("{n} row has no value to draw.", "{n} rows have no value to draw.", hidden))
     title = tr("{y} against {x}", x=x, y=y)
     legend = colour if colour is not None and points.group_names else ""
     return PlotView(
@@ -44,14 +45,19 @@ def scatter(data: Dataset, x: str, y: str, colour: str | None, jitter: bool = Fa
 
 def scatter_matrix(data: Dataset, names: Sequence[str], colour: str | None, jitter: bool = False) -> PlotGrid:
     """An attribute against itself would say nothing, so the diagonal has histograms."""
-    shown, caption = data, ""
-    if len(data) > _MATRIX_ROWS:
-        shown = data.take(some_rows(len(data), _MATRIX_ROWS))
-        caption = tr("A random {shown} of the {count} rows.", shown=_MATRIX_ROWS, count=len(data))
+    shown, caption = _at_most(data, _MATRIX_ROWS)
     bars = Histograms(shown, whole=True)
     plots = tuple(bars.of(x) if x == y else scatter(shown, x, y, colour, jitter) for y in names for x in names)
     title = tr("Scatter matrix of {name}", name=data.name)
     return PlotGrid(key="matrix", title=title, caption=caption, plots=plots, columns=len(names))
+
+
+def _at_most(data: Dataset, rows: int) -> tuple[Dataset, str]:
+    if len(data) <= rows:
+        return data, ""
+    return data.take(some_rows(len(data), rows)), tr(
+        "A random {shown} of the {count} rows.", shown=rows, count=len(data)
+    )
 
 
 def _places(data: Dataset, name: str, jitter: bool, random: np.random.Generator) -> Floats:
