@@ -33,6 +33,12 @@ def plain(rows: int, width: int = 20) -> Dataset:
     return _table(f"plain-{width}", *_blobs(rows, width))
 
 
+def noisy(rows: int) -> Dataset:
+    """24 columns and 4 classes. A fifth of the rows have a class drawn at random."""
+    random, (columns, classes) = np.random.default_rng(1), _blobs(rows, 24, 4)
+    return _table("noisy", columns, np.where(random.random(rows) < 0.2, random.integers(4, size=rows), classes))
+
+
 @cache
 def many_labels(rows: int) -> Dataset:
     """One input has 10,000 labels, and settles the class of half the rows."""

@@ -20,6 +20,18 @@ def cases() -> Iterator[Case]:
     yield Case("C4.5, leave-one-out, 500 rows", _leave_one_out)
     yield Case("PART, 10-fold, 3,000 by 20", lambda: _part(shaped.plain(3000)))
     yield Case("PART, 10-fold, 2,000 rows with 10,000 labels", lambda: _part(shaped.many_labels(2000)))
+    yield Case("PART, one fit, 1,000,000 by 20", lambda: (_one_fit(shaped.plain(1_000_000), "part"), []))
+    yield Case("C4.5, one fit, 500,000 noisy rows", _growth)
+
+
+def _one_fit(data: Dataset, spec: str) -> Job:
+    return lambda: gx.train(data.replace(), spec)
+
+
+def _growth() -> tuple[Job, Sequence[Peer]]:
+    """The aim is at most 13 times the time for ten times the rows."""
+    small, large = (_one_fit(shaped.noisy(rows), "c45") for rows in (50_000, 500_000))
+    return large, [Peer("13 fits of 50,000", lambda: [small() for _ in range(13)], 1)]
 
 
 def _cross_validate(data: Dataset, spec: str) -> Job:
@@ -53,7 +65,7 @@ def _synth() -> tuple[Job, Sequence[Peer]]:
 
 def _flights() -> tuple[Job, Sequence[Peer]]:
     data = inputs.flights()
-    return lambda: gx.train(data.replace(), "c45"), [Peer("scikit-learn", _entropy_tree(data, None), 2)]
+    return _one_fit(data, "c45"), [Peer("scikit-learn", _entropy_tree(data, None), 2)]
 
 
 def _leave_one_out() -> tuple[Job, Sequence[Peer]]:
