@@ -1,4 +1,5 @@
 # PyInstaller's recipe. Run it through packaging/build_bundle.py, which passes it the icon.
+import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,6 +10,25 @@ from galaxy_gui import __version__
 
 ROOT = Path(SPECPATH).parents[1]
 ICON = sys.argv[1] if sys.platform != "linux" else None
+# What PyInstaller's hooks would bring, and Galaxy never loads.
+UNUSED_MODULES = [
+    *("tkinter", "dask", "distributed", "pytest", "hypothesis", "mypy", "matplotlib", "IPython", "PIL", "fsspec", "yaml"),
+    *("setuptools", "numba.cuda.tests", "numba.tests", "pyqtgraph.opengl"),
+    *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "Test", "UiTools", "Designer", "Sql", "PrintSupport")),
+    *(f"pyarrow.{name}" for name in ("flight", "_flight", "substrait", "_substrait", "tests")),
+]
+UNUSED_FILES = re.compile(
+    r"""
+    opengl32sw | Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglF)
+    | PySide6/.*plugins/(tls|networkinformation|generic|egldeviceintegrations)/
+    | PySide6/.*(qdirect2d|qminimal|qvnc|qlinuxfb|qeglfs|qvkkhr|qtiff|qwebp|qpdf)
+    | PySide6/.*translations/(?!qtbase_pl)
+    | pyarrow/(include|includes|src|tests)/ | (?<![a-z])(lib)?arrow_(python_)?flight
+    | sklearn/datasets/(data|descr|images|tests)/
+    | \.(lib|pxd|pxi|pyx|tp|h|hpp|cpp)$
+    """,
+    re.VERBOSE,
+)
 
 
 def modules_in(package):
@@ -34,10 +54,12 @@ analysis = Analysis(
         *collect_data_files("chardet"),
         *(item for package in ("numba", "scikit-learn", "lightgbm") for item in copy_metadata(package)),
     ],
-    excludes=["tkinter", "dask", "distributed", "pytest", "hypothesis", "mypy", "matplotlib", "IPython", "PIL"],
+    excludes=UNUSED_MODULES,
     # As source files, kernels keep one cache whatever the working folder, and the registry can walk the package.
     module_collection_mode={"galaxy_gui": "py"},
 )
+for files in (analysis.binaries, analysis.datas):
+    files[:] = [entry for entry in files if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
 modules = PYZ(analysis.pure)
 programs = [
     EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON)
