@@ -63,8 +63,8 @@ def wine(*command: str, overrides: str = f"{DISABLED};ucrtbase,mscms=n,b") -> in
     environment = {"WINEDEBUG": "-all"} | os.environ | settings
     # Windows' Python cannot take over a Linux file as its output, but it can a pipe.
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as relay:
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": relay.stdin, "stderr": relay.stdin}
-        return subprocess.call([WINE, *command], env=environment, **pipes)  # type: ignore[arg-type]
+        out = relay.stdin
+        return subprocess.call([WINE, *command], env=environment, stdin=subprocess.DEVNULL, stdout=out, stderr=out)
 
 
 def set_up() -> None:
