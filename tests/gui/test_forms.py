@@ -1,7 +1,9 @@
 """Every algorithm's form, and the editors for members and searches."""
 
+import pytest
 from PySide6.QtWidgets import QComboBox
 
+from galaxy_gui import registry
 from tests.contract.holder import register
 
 
@@ -17,7 +19,7 @@ def test_members_are_added_edited_moved_and_removed(user, monkeypatch):
     editor = editor_of(user, "holder learners=zeror,oner")
     members = editor.form.editors["learners"]
     user.click(members.add)
-    user.pick("IBk")
+    user.pick("knn")
     user.type_into(members.form.editors["k"].box, "7")
     user.click(members.up)
     assert editor.spec.text() == "holder learners=zeror,(knn k=7),oner"
@@ -66,3 +68,11 @@ def test_the_picker_has_families_and_knows_wekas_names(user):
     user.popup.search.clear()
     user.pick("REPTree")
     assert editor.spec.text() == "rep-tree"
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("SMO", "SMO"), ("ibk", "IBk"), ("svm", "svm"), ("logistic", "logistic")])
+def test_searching_by_wekas_name_brings_wekas_defaults(user, typed, meant):
+    user.open_sample("iris")
+    user.go_to("Classify")
+    user.pick_algorithm(typed)
+    assert user.tab.editor.algorithm == registry.parse(meant)

@@ -135,4 +135,4 @@ class LearnerList(_Listing):
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
 
     def _choose(self) -> None:
-        choose_algorithm(self, Family.LEARNER, lambda cls: self.add(cls()))
+        choose_algorithm(self, Family.LEARNER, self.add)

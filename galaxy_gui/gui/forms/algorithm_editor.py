@@ -78,8 +78,8 @@ class AlgorithmEditor(QWidget):
         self.reset.setEnabled(True)
         self.changed.emit()
 
-    def _choose(self, cls: type[Algorithm]) -> None:
-        self.set_algorithm(self._last_used.get(cls) or cls())
+    def _choose(self, picked: Algorithm) -> None:
+        self.set_algorithm(picked if picked.settings() else self._last_used.get(type(picked), picked))
 
     def _reset(self) -> None:
         self.set_algorithm(type(self.algorithm)())

@@ -73,8 +73,8 @@ class MemberEditor(Editor):
             self.picker.show_algorithm(type(member))
             self.form.set_algorithm(member)
 
-    def _choose(self, cls: type[Algorithm]) -> None:
-        self._show_member(cls())
+    def _choose(self, member: Algorithm) -> None:
+        self._show_member(member)
         self._member_edited()
 
     def _member_edited(self) -> None:
@@ -171,8 +171,8 @@ class ListEditor(MemberEditor):
     def _offer(self) -> None:
         choose_algorithm(self.list, self._family, self._add)
 
-    def _add(self, cls: type[Algorithm]) -> None:
-        self._members.append(cls())
+    def _add(self, member: Algorithm) -> None:
+        self._members.append(member)
         self._rearranged(len(self._members) - 1)
 
     def _remove(self) -> None:

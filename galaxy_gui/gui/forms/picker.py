@@ -1,6 +1,7 @@
 """Choosing an algorithm by Galaxy's name, WEKA's, or what it does."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidgetItem, QPushButton, QWidget
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QListWidgetItem, QPushButton, QWidget
 from galaxy_gui import registry
 from galaxy_gui.core.algorithm import Algorithm, Family
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import GalaxyError
+from galaxy_gui.core.errors import GalaxyError, SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.gui.style import icon
@@ -21,7 +22,7 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 def choose_algorithm(
-    anchor: QWidget, family: Family, chosen: Callable[[type[Algorithm]], object], unsuited_to: Dataset | None = None
+    anchor: QWidget, family: Family, chosen: Callable[[Algorithm], object], unsuited_to: Dataset | None = None
 ) -> SearchPopup:
     """Drop the list down from `anchor`. Algorithms that refuse `unsuited_to` say why, and can still be picked."""
     popup = SearchPopup(anchor, tr("Search by name, WEKA's name or purpose"))
@@ -34,13 +35,23 @@ def choose_algorithm(
             _add(popup, cls, None if unsuited_to is None else cls().refusal(unsuited_to))
 
     def pick(item: QListWidgetItem) -> None:
-        name = item.data(_NAME)
+        algorithm = _as_searched(registry.find(item.data(_NAME))[0], popup.search.text().strip())
         popup.close()
-        chosen(registry.find(name)[0])
+        chosen(algorithm)
 
     popup.picked.connect(pick)
     popup.open()
     return popup
+
+
+def _as_searched(cls: type[Algorithm], typed: str) -> Algorithm:
+    """Whoever searches by WEKA's name is following a lab sheet, and gets WEKA's defaults."""
+    for weka in cls.weka:
+        if typed in (weka.short, weka.path) or typed.lower() == weka.short.lower() != cls.name:
+            # Some of WEKA's schemes have no meaning until they are given a member.
+            with suppress(SpecError):
+                return registry.parse(weka.path)
+    return cls()
 
 
 def _add(popup: SearchPopup, cls: type[Algorithm], refusal: GalaxyError | None) -> None:

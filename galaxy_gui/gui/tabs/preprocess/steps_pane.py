@@ -88,10 +88,11 @@ class StepsPane(QWidget):
         self._close_editor()
         choose_algorithm(self.add_button, Family.FILTER, self._start)
 
-    def _start(self, cls: type[Algorithm]) -> None:
+    def _start(self, step: Algorithm) -> None:
         data = self._session.data
-        self.draft(_suggested(cls, data) or _aimed(cls(), self._selected_attributes(), data.schema))
-        if self._draft is not None and issubclass(cls, FileStep):
+        suggested = None if step.settings() else _suggested(type(step), data)
+        self.draft(suggested or _aimed(step, self._selected_attributes(), data.schema))
+        if self._draft is not None and isinstance(step, FileStep):
             self._draft.choose_file()
 
     @property
