@@ -30,8 +30,8 @@ NEEDED = {
     "wine64": WINE,
     "binutils-mingw-w64-x86-64": BINUTILS + "ld",
     "nsis": "/usr/bin/makensis",
-    "fonts-dejavu-core": FONTS / "dejavu",
-    "fonts-liberation": FONTS / "liberation",
+    "fonts-dejavu-core": f"{FONTS}/dejavu",
+    "fonts-liberation": f"{FONTS}/liberation",
 }
 # No offers to download .NET or a browser, and no debugger's dialog at a crash.
 DISABLED = "mscoree,mshtml,winedbg.exe="
