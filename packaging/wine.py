@@ -25,7 +25,7 @@ WINE, BINUTILS = "/usr/lib/wine/wine64", "/usr/bin/x86_64-w64-mingw32-"
 PYTHON_VERSION, ICU_VERSION = "3.12", "78"
 FONTS = Path("/usr/share/fonts/truetype")
 # A file of each Debian package that is needed.
-NEEDED = {
+NEEDED: dict[str, str | Path] = {
     "wine": "/usr/bin/wine",
     "wine64": WINE,
     "binutils-mingw-w64-x86-64": BINUTILS + "ld",

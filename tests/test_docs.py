@@ -49,7 +49,12 @@ def page_id(page):
     return f"{page.parent.name}/{page.stem}" if page.parent.parent in (DOCS, RELEASED.parent) else page.stem
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES + outdated_pages() if has_examples(page)], ids=page_id)
+def as_case(page):
+    is_first_read = page.stem in ("README", "tour", "teachers", "classify") or page.parent == RELEASED
+    return pytest.param(page, id=page_id(page), marks=() if is_first_read else pytest.mark.thorough)
+
+
+@pytest.mark.parametrize("page", [as_case(page) for page in PAGES + outdated_pages() if has_examples(page)])
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))

@@ -158,6 +158,7 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from Linux's /proc")
+@pytest.mark.thorough
 def test_fifty_thousand_texts_by_ten_thousand_words_take_under_a_gigabyte():
     assert int(subprocess.check_output([sys.executable, "-c", MANY_TEXTS])) < 2**20
 

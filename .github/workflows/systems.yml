@@ -28,7 +28,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'macOS'
         run: brew install libomp
-      - run: python packaging/launch.py test -q
+      - run: python packaging/launch.py test -q --thorough
 
   bundle:
     strategy:

@@ -50,6 +50,7 @@ def run(script, folder):
 
 
 @pytest.mark.parametrize("case", SCRIPTS)
+@pytest.mark.thorough
 def test_threads_write_the_same_files_and_the_script_ends_cleanly(case, tmp_path):
     script, names = SCRIPTS[case]
     run(script, tmp_path)
@@ -74,8 +75,7 @@ start(lambda kind: (folder / kind).write_bytes(image_bytes(samples.roc(), kind))
     assert "From a thread" in pypdfium2.PdfDocument(tmp_path / "report.pdf")[0].get_textpage().get_text_range()
     assert "image/svg+xml" in (tmp_path / "report.html").read_text("utf-8")
     for kind in ("svg", "png"):
-        export_view(samples.roc(), tmp_path / f"roc.{kind}")
-        assert (tmp_path / kind).read_bytes() == (tmp_path / f"roc.{kind}").read_bytes()
+        assert (tmp_path / kind).read_bytes() == image_bytes(samples.roc(), kind)
 
 
 def test_an_unknown_image_format_is_refused():

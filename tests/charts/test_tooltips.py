@@ -13,6 +13,7 @@ from tests.charts import samples
 
 
 @pytest.mark.skipif(not (shutil.which("xvfb-run") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
+@pytest.mark.thorough
 def test_a_tooltip_stays_while_a_real_pointer_rests_on_the_mark():
     command = ["xvfb-run", "-a", "-s", "-screen 0 1024x768x24", sys.executable, "-m", "tests.charts.pointer"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, check=True, timeout=200)

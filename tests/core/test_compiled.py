@@ -62,6 +62,7 @@ def test_only_edits_to_files_with_kernels_compile_again_and_old_folders_go(insta
     assert installed.run() == ("12", False)
 
 
+@pytest.mark.thorough
 def test_a_damaged_file_heals(installed):
     def zeroed_inside(content):
         return content[:300] + bytes(500) + content[800:]
@@ -74,6 +75,7 @@ def test_a_damaged_file_heals(installed):
     assert installed.run() == ("1", True)
 
 
+@pytest.mark.thorough
 def test_a_kernel_falls_back_on_the_users_folder_and_then_on_none(installed):
     # A file in a folder's place stops even an administrator.
     installed.write("galaxy_gui/__pycache__", "")

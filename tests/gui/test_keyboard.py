@@ -77,6 +77,7 @@ def test_the_focus_stays_by_the_page_when_what_held_it_goes(user):
     assert focused(user) is user.tab.result_pane.pages.tabs
 
 
+@pytest.mark.thorough
 def test_tab_reaches_the_toolbar_from_every_page_as_pages_come_and_go(user):
     with_tree(user)
     for title in ("Classify", "Preprocess"):

@@ -60,6 +60,7 @@ def screen(user):
     return "\n".join(lines)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.key)
 def test_a_lesson_opens_on_its_page_with_its_figures(user, lesson):
     text = open_lesson(user, lesson.key)

@@ -349,6 +349,7 @@ def killed_galaxy(scene, folder):
             other.kill()
 
 
+@pytest.mark.thorough
 def test_all_work_comes_back_after_a_kill_but_not_while_its_galaxy_runs(user, answers, root, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     with killed_galaxy("everything", tmp_path) as made:

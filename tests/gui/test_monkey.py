@@ -48,6 +48,7 @@ def monkey(user, tmp_path, monkeypatch):
     assert not monkey.faults
 
 
+@pytest.mark.thorough
 def test_each_main_move_in_the_middle_of_a_run(monkey):
     for name in MAIN_MOVES.split():
         monkey.user.open_sample("iris")

@@ -159,6 +159,7 @@ def test_no_page_has_english(user, reader, english, sample, tab, specs):
     assert reader.english_in(english) == []
 
 
+@pytest.mark.thorough
 def test_no_lesson_or_other_window_has_english(user, reader, english):
     for lesson in LESSONS:
         open_lesson(user.window, lesson)

@@ -37,7 +37,7 @@ class SearchPopup(QFrame):
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._pick_current)
         self.search.installEventFilter(self)
-        self.list.itemClicked.connect(self.picked)
+        self.list.itemClicked.connect(self._pick)
 
     def add_heading(self, text: str) -> None:
         """Over the items that are added next. It shows only while one of them does."""
@@ -88,4 +88,9 @@ class SearchPopup(QFrame):
 
     def _pick_current(self) -> None:
         if self.list.currentRow() >= 0:
-            self.picked.emit(self.list.currentItem())
+            self._pick(self.list.currentItem())
+
+    def _pick(self, item: QListWidgetItem) -> None:
+        is_heading = item.data(_SEARCHED_TEXT) is None
+        if not is_heading:
+            self.picked.emit(item)
