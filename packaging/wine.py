@@ -100,6 +100,9 @@ def install_python() -> None:
 
 def fill_gaps() -> None:
     """What Windows has and Wine 8 lacks."""
+    # A bundled program looks for this among the system's files.
+    (WINDOWS / "system32/ucrtbase.dll").unlink(missing_ok=True)
+    shutil.copy(PYTHON / "ucrtbase.dll", WINDOWS / "system32")
     # Python's query of the system's details aborts, and is optional.
     (PYTHON / "DLLs/_wmi.pyd").unlink(missing_ok=True)
     # Libraries written in Rust take their random numbers here.
