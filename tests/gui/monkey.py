@@ -326,7 +326,8 @@ def shows_the_right_data(window):
     pane, runs = tab.result_pane, tab.run_list.selected_runs
     if pane.is_previewing:
         return True
-    if list(pane.results) != [run.result for run in runs] or not set(tab.run_list.runs) <= set(session.runs.all):
+    expected = [session.judged(run) for run in runs]
+    if list(pane.results) != expected or not set(tab.run_list.runs) <= set(session.runs.all):
         return False
     return len(runs) != 1 or bool(pane.remark.text()) or was_made_on(runs[0].result, session.state)
 
