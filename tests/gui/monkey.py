@@ -326,8 +326,10 @@ def shows_the_right_data(window):
     pane, runs = tab.result_pane, tab.run_list.selected_runs
     if pane.is_previewing:
         return True
-    expected = [session.judged(run) for run in runs]
-    if list(pane.results) != expected or not set(tab.run_list.runs) <= set(session.runs.all):
+    # A run that is scored by another measure is shown as a copy of its result.
+    shown = [(each.algorithm, id(each.preparation)) for each in pane.results]
+    expected = [(run.result.algorithm, id(run.result.preparation)) for run in runs]
+    if shown != expected or not set(tab.run_list.runs) <= set(session.runs.all):
         return False
     return len(runs) != 1 or bool(pane.remark.text()) or was_made_on(runs[0].result, session.state)
 
