@@ -21,7 +21,8 @@ _REACH, _SAMPLED_FOR_STEP = 0.3, 10_000
 
 def scatter(data: Dataset, x: str, y: str, colour: str | None, jitter: bool = False) -> PlotView:
     """Rows with one label are always spread about it. `jitter` does the same for repeated numbers."""
-    random, (data, caption) = np.random.default_rng(0), _at_most(data, _SCATTER_ROWS)
+    data, caption = _at_most(data, _SCATTER_ROWS)
+    random = np.random.default_rng(0)
     across, up = (_places(data, name, jitter, random) for name in (x, y))
     points = Points(x=across, y=up, row_ids=data.row_ids, describe=lambda row: _row_text(data, row, (x, y, colour)))
     if colour is not None and data.schema[colour].is_coded:
@@ -55,9 +56,8 @@ def scatter_matrix(data: Dataset, names: Sequence[str], colour: str | None, jitt
 def _at_most(data: Dataset, rows: int) -> tuple[Dataset, str]:
     if len(data) <= rows:
         return data, ""
-    return data.take(some_rows(len(data), rows)), tr(
-        "A random {shown} of the {count} rows.", shown=rows, count=len(data)
-    )
+    caption = tr("A random {shown} of the {count} rows.", shown=rows, count=len(data))
+    return data.take(some_rows(len(data), rows)), caption
 
 
 def _places(data: Dataset, name: str, jitter: bool, random: np.random.Generator) -> Floats:

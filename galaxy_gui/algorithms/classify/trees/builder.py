@@ -124,7 +124,7 @@ class Builder:
     def prune_against(self, held_out: Dataset) -> Array:
         grown = self.snapshot()
         as_leaf, as_tree = np.empty((2, len(self.nodes)))
-        as_leaf[grown.numbers], as_tree[grown.numbers] = grown.tree.router.mistakes(held_out, grown.tree.answers)[:2]
+        as_leaf[grown.numbers], as_tree[grown.numbers] = grown.tree.router.mistakes(held_out, grown.tree.answers)
         sum_errors(self.nodes["parent"].copy(), as_leaf, as_tree, True)
         return self._cut_back(as_leaf < as_tree + TOLERANCE, layout.PRUNED, as_leaf, as_tree)
 
