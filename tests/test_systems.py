@@ -9,11 +9,13 @@ from types import SimpleNamespace
 
 import pypdfium2
 import pytest
+from PySide6.QtGui import QFontDatabase
 
 import galaxy_gui as gx
 from galaxy_gui.charts import application
 from galaxy_gui.cli.app import run_command
 from galaxy_gui.core.runtime import files, shell
+from galaxy_gui.gui import style
 from tests.system import held_open, split_by_the_shell
 
 GALAXY = [sys.executable, "-m", "galaxy_gui"]
@@ -56,6 +58,15 @@ def test_without_fonts_a_chart_is_refused(qapp, monkeypatch, capsys):
     monkeypatch.setattr(application, "QFontDatabase", SimpleNamespace(families=list))
     assert run_command(["info", "sample:iris", "--attribute", "class", "--chart", "histogram=h.png"]) == 1
     assert ("No font is installed" in capsys.readouterr().err, Path("h.png").exists()) == (True, False)
+
+
+def test_icons_bring_one_font_and_install_none(qapp, tmp_path, monkeypatch):
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    style._phosphor.cache_clear()
+    assert not style.icon.__wrapped__("folder-open").pixmap(16).isNull()
+    assert list(tmp_path.iterdir()) == []
+    loaded = {family for number in range(12) for family in QFontDatabase.applicationFontFamilies(number)}
+    assert loaded == {"Phosphor"}
 
 
 def test_a_closed_pipe_is_no_error_and_costs_no_file():

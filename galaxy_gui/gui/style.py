@@ -1,6 +1,7 @@
 """Fusion with a light or a dark palette, and icons that follow it."""
 
 from functools import cache
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -58,7 +59,15 @@ class _SqueezableIcon(QIconEngine):
 @cache
 def icon(name: str, ink: str = "text") -> QIcon:
     """A Phosphor icon in one of the theme's colours."""
-    return QIcon(_SqueezableIcon(qtawesome.icon(f"ph.{name}", color=_INKS[ink], color_disabled=_INKS["faint"])))
+    return QIcon(_SqueezableIcon(_phosphor().icon(f"ph.{name}", color=_INKS[ink], color_disabled=_INKS["faint"])))
+
+
+@cache
+def _phosphor() -> qtawesome.IconicFont:
+    """Unless it is given their folder, QtAwesome installs its twelve fonts in a Windows account, for good."""
+    folder = Path(qtawesome.__file__).parent / "fonts"
+    font, names = (next(folder.glob(f"phosphor*.{extension}")).name for extension in ("ttf", "json"))
+    return qtawesome.IconicFont(("ph", font, names, str(folder)))
 
 
 def app_icon() -> QIcon:

@@ -24,7 +24,7 @@ UNUSED_FILES = re.compile(
     | PySide6/.*(qdirect2d|qminimal|qvnc|qlinuxfb|qeglfs|qvkkhr|qtiff|qwebp|qpdf)
     | PySide6/.*translations/(?!qtbase_pl)
     | pyarrow/(include|includes|src|tests)/ | (?<![a-z])(lib)?arrow_(python_)?flight
-    | sklearn/datasets/(data|descr|images|tests)/
+    | sklearn/datasets/(data|descr|images|tests)/ | qtawesome/fonts/(?!phosphor)
     | \.(lib|pxd|pxi|pyx|tp|h|hpp|cpp)$
     """,
     re.VERBOSE,
