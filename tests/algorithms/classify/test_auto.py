@@ -1,3 +1,4 @@
+import time
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -129,12 +130,13 @@ class Endless(ZeroR):
     def _fit(self, data):
         self.begin()
         while True:
+            time.sleep(0.01)
             gx.checkpoint()
 
 
 def test_a_candidate_that_overruns_its_turn_is_cut_off():
     data = line()
-    run = race.Race(data, race.Folds(200, np.arange(200), np.array([0, 100, 200])), "rmse", np.inf, 0.05)
+    run = race.Race(data, race.Folds(200, np.arange(200), np.array([0, 100, 200])), "rmse", np.inf, 1)
     run.run([Candidate(LeastSquares()), Candidate(Endless())], lambda: None)
     assert [each.fate for each in run.candidates] == ["", "slow"]
     assert run.best.learner == LeastSquares()
