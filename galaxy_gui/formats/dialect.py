@@ -1,4 +1,7 @@
-"""How a text file parts and quotes its cells."""
+"""How a text file parts and quotes its cells.
+
+`csv.Sniffer` will not do. It splits `5,1;3,5` at the commas, and gives up on a short table under a few lines of notes.
+"""
 
 import re
 from collections import Counter
@@ -102,12 +105,21 @@ def _separator(sniffed: str, lines: list[str], sample: str, extension: str) -> s
     first, *rest = lines = [line.strip() for line in lines]
     if sniffed in ("\t", "") and _is_aligned(lines):
         return " "
-    is_one_column = (sniffed == " " and extension != ".dat" and " " not in first) or (
+    is_one_column = (sniffed == " " and _spaces_part_only_words(lines, extension)) or (
         sniffed == "," and "," not in first and all(is_number(line, ",") or line in NO_NUMBER for line in rest)
     )
     if sniffed and not is_one_column:
         return sniffed
     return max(_USUAL, key=lambda mark: (first.count(mark), mark not in sample))
+
+
+def _spaces_part_only_words(lines: list[str], extension: str) -> bool:
+    """As in one column of reviews, or of numbers under “Annual income”."""
+    first, *rest = widths = _widths(lines, " ")
+    is_ragged = all(width == 1 or 2 * count <= len(widths) for width, count in Counter(widths).items())
+    # Pasted text has no extension, and comes from a spreadsheet as a CSV file does.
+    is_prose = extension in (".csv", "") and is_ragged and any(map(str.isalpha, "".join(lines[1:])))
+    return extension != ".dat" and (first == 1 or set(rest) == {1} or is_prose)
 
 
 def _prefers_single_quotes(sample: str, separator: str) -> bool:

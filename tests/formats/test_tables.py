@@ -113,6 +113,15 @@ def test_one_column(text, values):
     assert cells(parsed(text)) == {"x": values}
 
 
+@pytest.mark.parametrize(
+    "values",
+    [[10.5, 24, 39], ["Paris", "New York", "Rome", "Oslo"], ["A very good film", "Bad", "Not so bad, no!", "I slept"]],
+)
+def test_one_column_is_not_split_at_its_spaces(values):
+    lines = (f'"{value}"' if "," in str(value) else str(value) for value in values)
+    assert cells(parsed("\n".join(["Two words", *lines]))) == {"Two words": values}
+
+
 def test_a_short_row_is_padded_and_named():
     data = parsed('a,b,c\n1,"two\nlines",x\n3,y\n5,y,x\n')
     assert cells(data)["c"] == ["x", None, "x"]
