@@ -26,18 +26,18 @@ ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 
-# The systems for which every library has wheels: the oldest release of macOS or glibc, and the newest Python.
-SYSTEMS = {
-    ("win32", "win-amd64"): ((), (3, 15)),
-    ("darwin", "arm64"): ((12,), (3, 15)),
-    ("darwin", "x86_64"): ((12,), (3, 13)),
-    ("linux", "x86_64"): ((2, 28), (3, 15)),
-    ("linux", "aarch64"): ((2, 39), (3, 15)),
+# The systems for which every library has wheels. Each Python 3.x up to the key needs that release of macOS or glibc.
+SYSTEMS: dict[tuple[str, str], dict[int, tuple[int, ...]]] = {
+    ("win32", "win-amd64"): {15: ()},
+    ("darwin", "arm64"): {13: (12,), 14: (13,), 15: (14,)},
+    ("darwin", "x86_64"): {13: (12,)},
+    ("linux", "x86_64"): {13: (2, 28), 15: (2, 34)},
+    ("linux", "aarch64"): {15: (2, 39)},
 }
 SUPPORTED = """Galaxy runs with the ordinary 64-bit Python 3.11 to 3.15 on:
   Windows 10 or 11. On an ARM computer, install the x64 Python.
-  macOS 12 or later. An Intel Mac needs Python 3.13 or earlier.
-  Linux with glibc 2.28 or later, or 2.39 on ARM."""
+  macOS 14 or later. With Python 3.13 or earlier, also macOS 12 and 13, and Intel Macs.
+  Linux with glibc 2.34 or later, or 2.39 on ARM. With Python 3.13 or earlier, also glibc 2.28 on x86-64."""
 
 # The libraries that Qt loads on Linux, and the Debian package of each.
 OFFSCREEN_LIBRARIES = {
@@ -95,12 +95,13 @@ def unsupported() -> str | None:
         return f"a {sys.maxsize.bit_length() + 1}-bit Python on {platform.system()} ({machine})"
     if sys.implementation.name != "cpython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
         return "this kind of Python"
-    oldest, newest = SYSTEMS[sys.platform, machine]
-    release = platform.mac_ver()[0] if sys.platform == "darwin" else platform.libc_ver()[1]
-    if tuple(int(part) for part in release.split(".") if part.isdigit()) < oldest or platform.libc_ver()[0] == "musl":
+    text = platform.mac_ver()[0] if sys.platform == "darwin" else platform.libc_ver()[1]
+    release = tuple(int(part) for part in text.split(".") if part.isdigit())
+    pythons = [newest for newest, oldest in SYSTEMS[sys.platform, machine].items() if release >= oldest]
+    if not pythons or platform.libc_ver()[0] == "musl":
         return f"this release of {platform.system()}"
-    if sys.version_info[:2] > newest:
-        return f"Python {platform.python_version()} on {platform.system()} ({machine})"
+    if sys.version_info[:2] > (3, max(pythons)):
+        return f"Python {platform.python_version()} on this release of {platform.system()} ({machine})"
     return None
 
 
