@@ -39,14 +39,15 @@ SUPPORTED = """Galaxy runs with the ordinary 64-bit Python 3.11 to 3.15 on:
   macOS 14 or later. With Python 3.13 or earlier, also macOS 12 and 13, and Intel Macs.
   Linux with glibc 2.34 or later, or 2.39 on ARM. With Python 3.13 or earlier, also glibc 2.28 on x86-64."""
 
-# The libraries that Qt loads on Linux, and the Debian package of each.
-OFFSCREEN_LIBRARIES = {
+# The libraries that Qt and LightGBM load on Linux, and the Debian package of each.
+LIBRARIES = {
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",
     "libX11.so.6": "libx11-6",
     "libdbus-1.so.3": "libdbus-1-3",
     "libfontconfig.so.1": "libfontconfig1",
     "libglib-2.0.so.0": "libglib2.0-0",
+    "libgomp.so.1": "libgomp1",
     "libxkbcommon.so.0": "libxkbcommon0",
 }
 X11_LIBRARIES = {
@@ -62,6 +63,10 @@ X11_LIBRARIES = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
 }
 FONT_PACKAGES = ["fonts-dejavu-core", "fonts-liberation"]
+# numba and LightGBM load these on Windows, and neither they nor Python bring them.
+VISUAL_CPP_LIBRARIES = ("msvcp140.dll", "vcomp140.dll")
+NO_VISUAL_CPP = """Galaxy needs Microsoft's Visual C++ Redistributable. To install it, run:
+  winget install Microsoft.VCRedist.2015+.x64"""
 
 
 def main(words: list[str]) -> int:
@@ -73,6 +78,8 @@ def main(words: list[str]) -> int:
     task = words[0] if words and words[0] in ("test", "lint", "bench", "survey") else ""
     if sys.platform == "linux":
         provide_system_libraries(on_screen=not task and "DISPLAY" in os.environ)
+    if sys.platform == "win32" and not all(map(can_load, VISUAL_CPP_LIBRARIES)):
+        print(NO_VISUAL_CPP, file=sys.stderr)
     install({"survey": "bench", "test": "test,lint", "lint": "test,lint"}.get(task, task))
     if task == "lint":
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
@@ -143,11 +150,11 @@ def run_or_exit(command: list[str | Path]) -> None:
 
 
 def provide_system_libraries(on_screen: bool) -> None:
-    needed = OFFSCREEN_LIBRARIES | (X11_LIBRARIES if on_screen else {})
+    needed = LIBRARIES | (X11_LIBRARIES if on_screen else {})
     absent = {library: package for library, package in needed.items() if not can_load(library)}
     has_font = any(next(Path("/usr/share/fonts").rglob(pattern), None) for pattern in ("*.ttf", "*.otf", "*.ttc"))
     if absent:
-        print("Qt needs these system libraries:", *absent, file=sys.stderr)
+        print("Galaxy needs these system libraries:", *absent, file=sys.stderr)
     # Commands that draw nothing work without them, so a refusal is not the end.
     provide_packages([*absent.values(), *([] if has_font else FONT_PACKAGES)])
 

@@ -73,3 +73,16 @@ def test_apt_get_needs_a_yes_where_there_is_a_terminal(launch, typed, user, star
         typed is not None,
         not start,
     )
+
+
+@pytest.mark.parametrize(
+    ("system", "lacking", "advice"),
+    [("win32", "vcomp140.dll", "VCRedist"), ("linux", "libgomp.so.1", "libgomp1"), ("win32", None, "")],
+)
+def test_a_missing_runtime_is_named(launch, system, lacking, advice):
+    launch.sys.platform, launch.sys.stderr = system, io.StringIO()
+    launch.unsupported, launch.install, launch.shutil = lambda: None, id, SimpleNamespace(which=lambda name: None)
+    launch.can_load = lambda library: library != lacking
+    assert launch.main(["--version"]) == 0
+    said = launch.sys.stderr.getvalue()
+    assert (advice in said, bool(said)) == (True, bool(advice))
