@@ -10,6 +10,7 @@ The first run sets everything up in GALAXY_WINE, which is ~/.cache/galaxy-wine u
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -80,6 +81,7 @@ def set_up() -> None:
     if not WINDOWS.exists():
         wine("winecfg", "-v", "win10", overrides=DISABLED)
     fill_gaps()
+    install_fonts()
     stamp.write_bytes(wanted)
 
 
@@ -105,6 +107,10 @@ def fill_gaps() -> None:
     shutil.copy(PYTHON / "ucrtbase.dll", WINDOWS / "system32")
     # Python's query of the system's details aborts, and is optional.
     (PYTHON / "DLLs/_wmi.pyd").unlink(missing_ok=True)
+    # dask waits for five equal readings of the clock, which ticks 64 times a second on Windows and far faster in Wine.
+    (PACKAGES / "coarse_clock.pth").write_text(
+        "import functools, time; time.time = functools.partial(lambda now: int(now() * 64) / 64, time.time)\n"
+    )
     # Libraries written in Rust take their random numbers here.
     make_dll("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
     # Qt finds no screen unless it may ask for a colour profile.
@@ -117,8 +123,20 @@ def fill_gaps() -> None:
     imports = subprocess.check_output([BINUTILS + "objdump", "-p", PACKAGES / "PySide6/Qt6Core.dll"], text=True)
     names = re.findall(r"\bucnv_\w+", imports, re.IGNORECASE)
     make_dll("icuuc", {name: f"icuuc{ICU_VERSION}.{name}_{ICU_VERSION}" for name in names})
-    for font in (*FONTS.glob("dejavu/*.ttf"), *FONTS.glob("liberation/*.ttf")):
+
+
+def install_fonts() -> None:
+    """Qt's window sees only registered fonts. Liberation Sans at 12 pixels stands in for Windows' Segoe UI."""
+    fonts = [*FONTS.glob("dejavu/*.ttf"), *FONTS.glob("liberation/*.ttf")]
+    lines = ["REGEDIT4", r"[HKEY_LOCAL_MACHINE\Software\Microsoft\Windows NT\CurrentVersion\Fonts]"]
+    for font in fonts:
         shutil.copy(font, WINDOWS / "Fonts")
+        lines.append(f'"{font.stem} (TrueType)"="{font.name}"')
+    logfont = struct.pack("<5i8x64s", -12, 0, 0, 0, 400, "Liberation Sans".encode("utf-16-le"))
+    lines.append(r"[HKEY_CURRENT_USER\Control Panel\Desktop\WindowMetrics]")
+    lines += [f'"{use}Font"=hex:{logfont.hex(",")}' for use in ("Message", "Menu", "Status", "Icon")]
+    (HOME / "fonts.reg").write_text("\n".join(lines) + "\n")
+    wine("reg", "import", f"Z:{HOME}/fonts.reg")
 
 
 def make_dll(name: str, exports: dict[str, str]) -> None:

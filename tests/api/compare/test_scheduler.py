@@ -13,9 +13,7 @@ import galaxy_gui as gx
 from galaxy_gui.api.compare import scheduler as remote
 from tests.api.compare.learners import Saboteur
 from tests.helpers import mixed
-from tests.system import IS_WINE
 
-pytestmark = pytest.mark.skipif(IS_WINE, reason="a dask cluster hangs under Wine")
 DATA = [mixed(80, seed=seed, missing=0.1) for seed in range(3)]
 SETTINGS = {"repeats": 3, "folds": 4, "filters": "discretize", "cache": False}
 WORKER = "-m dask worker --no-nanny --nthreads 1 --host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
