@@ -1,6 +1,8 @@
 from PySide6.QtCore import QPoint, Qt
 
+import galaxy_gui as gx
 from galaxy_gui.charts.tree.outline import Item
+from galaxy_gui.gui.tabs.classify.hand_tree.split_panel import SplitPanel
 
 
 def open_builder(user, sample):
@@ -16,6 +18,14 @@ def on_plot(builder, x, y):
     builder.grab()
     axes = builder.panel.drawing.axes
     return QPoint(round(float(axes.x_pixels(x))), round(float(axes.y_pixels(y))))
+
+
+def test_a_plot_that_is_still_blank_proposes_no_split(user):
+    panel, proposed = SplitPanel(user.session, gx.sample("iris").schema), []
+    panel.drawing.proposed.connect(proposed.append)
+    panel.grab()
+    panel.drawing.click(centre := panel.drawing.area.center(), False)
+    assert (proposed, panel.drawing.grab(centre)) == ([], None)
 
 
 def test_splitting_moving_the_threshold_pruning_and_undoing(user):

@@ -42,7 +42,7 @@ def split_plot(rows: Dataset, x: str, y: str) -> PlotView:
 
 
 class SplitDrawing(PlotDrawing):
-    """Shades the "yes" side of `split`. A click, an arrow key or a drag proposes another."""
+    """Shades the "yes" side of `split`. A click, an arrow key or a drag proposes another, once rows are plotted."""
 
     proposed = Signal(object)
 
@@ -84,7 +84,7 @@ class SplitDrawing(PlotDrawing):
         return x, y
 
     def click(self, at: QPointF, double: bool) -> None:
-        if double or not self.area.contains(at):
+        if double or not self.area.contains(at) or not self.view.layers:
             super().click(at, double)
         elif self.view.x.labels:
             self._propose_label(min(max(round(self._values(at)[0]), 0), len(self.view.x.labels) - 1))
@@ -108,7 +108,7 @@ class SplitDrawing(PlotDrawing):
         return True
 
     def grab(self, at: QPointF) -> Drag | None:
-        if self.view.x.labels or self.view.y.labels:
+        if self.view.x.labels or self.view.y.labels or not self.view.layers:
             return None
         self._stroke = (at,)
         return self._draw
