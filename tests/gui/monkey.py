@@ -3,6 +3,7 @@
 import faulthandler
 import gc
 import random
+import re
 import sys
 import threading
 import time
@@ -10,18 +11,23 @@ from collections import Counter, deque
 
 import psutil
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QDialog,
     QLineEdit,
-    QSpinBox,
+    QMenu,
+    QPlainTextEdit,
+    QScrollBar,
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 import galaxy_gui as gx
 from galaxy_gui import registry
@@ -32,23 +38,39 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
 from galaxy_gui.gui.tabs.preprocess.rows_page import RowsPage
+from galaxy_gui.gui.teaching.canvas import Canvas as PaintCanvas
 from galaxy_gui.gui.teaching.lessons import open_lesson
-from galaxy_gui.gui.widgets.saving_dialog import SavingDialog
+from galaxy_gui.gui.widgets.popup import SearchPopup
 from galaxy_gui.testing.data import awkward_data
 from galaxy_gui.workspace.lessons import LESSONS
 from galaxy_gui.workspace.state import DataState
 
 SAMPLES = ("iris", "labor", "weather.nominal", "cpu", "play-tennis", "baskets", "vote", "glass", "kmeans-points")
-TYPED = ("", "0", "1", "3", "-1", "0,5", "1e9", "abc", "<b>x", "?", "1,2;3,4", "c45", "none", "'")
+TYPED = ("", "0", "1", "3", "-1", "0,5", "1e9", "abc", "<b>x", "?", "1,2;3,4", "c45", "none", "'", "mean(", "2*dose")
+EXTENSIONS = ("", ".csv", ".xlsx", ".png", ".svg", ".pdf", ".docx", ".html", ".arff", ".gxproject", ".gxmodel")
 KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Delete)
 # These wait for an answer in a loop of their own, or end the test's window.
-LEFT_ALONE = {"quit", "about", "new"}
+LEFT_ALONE = {"quit", "about"}
 MOST_RUNS = 12
 SECONDS_TO_STOP = 120
 SECONDS_TO_HANG = 300
 # Each goes on until it is stopped, or for some seconds.
 SLOW = {"classify": "mlp epochs=100000", "cluster": "kmeans restarts=1000", "associate": "apriori max_rules=20000"}
 CHORDS = ("Tab", "Shift+Tab", "Space", "Down", "Esc", "Ctrl+B", "Ctrl+PgDown", "Ctrl+Return", "Ctrl+W", "Alt+S")
+# A sample, a spec and a page of its run. Chance alone would seldom get to these.
+PLACES = (
+    *(("vote", "naive-bayes", page) for page in ("curves", "predictions", "reasons", "working", "studies")),
+    *(("iris", spec, "model") for spec in ("c45", "hand-tree", "mlp", "bayes-net", "bagging", "stacking", "filtered")),
+    *(("cpu", "linear", page) for page in ("curves", "reasons", "working", "studies")),
+    ("iris", "knn", "boundary"),
+    ("iris", 'tune search="min_leaf=2,8" folds=3', "model"),
+    *(("kmeans-points", "kmeans k=2", page) for page in ("working", "clusters")),
+    ("iris", "hierarchical", "dendrogram"),
+    *(("baskets", "fp-growth", page) for page in ("network", "working")),
+)
+TABS = {Family.LEARNER: "classify", Family.CLUSTERER: "cluster", Family.RULE_MINER: "associate"}
+MOVES_IN_A_DIALOG, MOVES_IN_A_PLACE = 9, 6
+LEFT, NO_BUTTON, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 
 
 class Monkey:
@@ -59,8 +81,10 @@ class Monkey:
         self.datasets = [*awkward_data().values(), *awkward_data(numeric_class=True).values()]
         # The same names and sizes as samples, and other values.
         self.datasets += [backwards(gx.sample(name)) for name in SAMPLES]
-        self.in_runs = Counter()
+        self.in_runs, self.used, self.seen, self.reached, self.dialogs = Counter(), Counter(), set(), set(), []
         gx.save(gx.sample("labor"), folder / "labor.csv")
+        (folder / "visits.csv").write_text(visits())
+        (folder / "two.cost").write_text("2 2\n0 1\n5 0\n")
         (folder / "broken.arff").write_text("@relation r\n@attribute x numeric\n@data\nx\n")
         self.session.failed.connect(self.errors.append)
         self.moves = {
@@ -69,7 +93,7 @@ class Monkey:
             self.choose_class: 2,
             self.switch_tab: 6,
             self.start: 10,
-            self.start_slowly: 5,
+            self.start_slowly: 2,
             self.stop: 2,
             self.undo: 3,
             self.delete_runs: 2,
@@ -77,17 +101,25 @@ class Monkey:
             self.close: 0.5,
             self.command: 10,
             self.hit_key: 6,
-            self.press: 12,
+            self.use_control: 120,
+            self.visit: 2.5,
             self.turn_page: 14,
-            self.pick_from_box: 8,
-            self.click_in_view: 14,
-            self.type_text: 5,
-            self.slide: 2,
+            self.draft_step: 3,
+            self.use_menu: 6,
             self.lesson: 0.7,
             self.switch_theme: 0.2,
             self.resize: 0.5,
             self.close_extra_window: 4,
             self.pause: 10,
+            self.await_result: 8,
+        }
+        self.ways = {
+            QAbstractButton: self.press,
+            QComboBox: self.pick_from_box,
+            QTabBar: self.turn,
+            QLineEdit | QPlainTextEdit: self.type_text,
+            QAbstractSlider | QAbstractSpinBox: self.slide,
+            Canvas | PaintCanvas | QAbstractItemView: self.point_at,
         }
 
     def play(self, count):
@@ -103,7 +135,7 @@ class Monkey:
             self.pick_files()
             self.trail.append(move.__name__)
             self.in_runs[move.__name__] += any(tab.is_running for tab in self.window.findChildren(LearningTab))
-            detail = move() if self.session.has_data else self.open()
+            detail = (move if self.session.has_data else self.random.choice((self.open, self.use_control)))()
             self.trail[-1] += f" {detail}"
             self.user.qtbot.wait(1)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -111,13 +143,16 @@ class Monkey:
         finally:
             faulthandler.cancel_dump_traceback_later()
 
-    def rest(self):
+    def stop_all(self):
         """Stop everything, and see that it does stop."""
         deadline = time.monotonic() + SECONDS_TO_STOP
         while not self.session.jobs.is_idle:
             self.session.jobs.stop_titled()
             self.user.qtbot.wait(5)
             assert time.monotonic() < deadline, f"work goes on after Stop: {list(self.trail)}"
+
+    def rest(self):
+        self.stop_all()
         self.session.runs.remove(self.session.runs.all[:-MOST_RUNS])
         self.session.runs_changed.emit()
         gc.collect()
@@ -134,19 +169,27 @@ class Monkey:
             assert shows_the_right_data(self.window), list(self.trail)
 
     def pick_files(self):
-        extension = self.random.choice(("", ".csv", ".png", ".svg", ".arff", ".gxproject", ".gxmodel"))
-        saved = self.random.choice([self.folder / f"out{extension}", self.folder / "absent" / "out"])
+        extension = self.random.choice(EXTENSIONS)
+        saved = self.folder / ("absent/out" if self.random.random() < 0.2 else f"out{extension}")
         self.user.will_pick_file(self.random.choice(sorted(self.folder.iterdir())), saved=saved)
 
-    def widget(self, kind):
-        """One that the user could reach: a popup takes all input while it is open."""
+    def controls(self, kind=QWidget):
+        """Those that the user could reach: a popup or a dialog takes all input while it is open."""
         # It is kept, since PySide's wrappers of the children of Qt's own popups die with the popup's wrapper.
         self.within = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
-        found = [each for each in visible_in(self.within) if isinstance(each, kind) and each.isEnabled()]
-        return self.random.choice(found) if found else None
+        return [each for each in visible_in(self.within) if isinstance(each, kind) and each.isEnabled()]
+
+    def seldom_used(self, choices, name):
+        """Most likely the least used, so that a control deep in a side window gets its turn."""
+        names = list(map(name, choices))
+        self.seen.update(names)
+        (at,) = self.random.choices(range(len(names)), [(0.3 + self.used[each]) ** -2 for each in names])
+        self.used[names[at]] += 1
+        self.trail[-1] += f" {names[at]}"
+        return choices[at]
 
     def open(self):
-        match self.random.randrange(4):
+        match self.random.randrange(5):
             case 0:
                 data = self.random.choice(self.datasets)
                 self.session.open("Opening", lambda: DataState(source=data))
@@ -155,6 +198,8 @@ class Monkey:
                 path = self.random.choice(sorted(self.folder.iterdir()))
                 self.window.open_path(path)
                 return path.name
+            case 2:
+                return self.window.open_path(self.folder / "visits.csv")
         name = self.random.choice(SAMPLES)
         self.session.open_sample(name)
         return name
@@ -170,6 +215,12 @@ class Monkey:
         self.session.add_step(step)
         return step
 
+    def draft_step(self):
+        cls = self.seldom_used(registry.algorithms(Family.FILTER), lambda cls: ("step", cls.name))
+        self.trigger("add-step")
+        for popup in self.controls(QLineEdit)[: isinstance(self.within, SearchPopup)]:
+            self.write(popup, cls.name)
+
     def choose_class(self):
         box = self.window.bars.class_box
         box.activated.emit(position := self.random.randrange(box.count()))
@@ -183,9 +234,27 @@ class Monkey:
         if (tab := self.window.learning_tab) is None:
             return None
         if self.random.random() < 0.7:
-            tab.editor.set_algorithm(self.random.choice(registry.algorithms(tab.family.family))())
+            cls = self.seldom_used(registry.algorithms(tab.family.family), lambda cls: ("algorithm", cls.name))
+            tab.editor.set_algorithm(cls(seconds=1) if cls.name == "auto" else cls())
         tab.start()
         return tab.editor.algorithm
+
+    def visit(self):
+        sample, spec, page = self.seldom_used(PLACES, lambda place: ("place", " ".join(place)))
+        self.close_extra_window()
+        self.stop_all()
+        self.user.open_sample(sample)
+        tab = self.window.tabs.turn_to(TABS[(algorithm := registry.parse(spec)).family])
+        tab.editor.set_algorithm(algorithm)
+        tab.start()
+        self.await_result(300)
+        tab.turn_to(page)
+        self.await_result()
+        if self.random.randrange(2):
+            self.trigger("export-view")
+        for _ in range(MOVES_IN_A_PLACE):
+            self.use_control()
+            self.await_result(5)
 
     def start_slowly(self):
         tab = self.window.learning_tab or self.window.classify_tab()
@@ -229,61 +298,101 @@ class Monkey:
         self.answer_dialogs()
 
     def answer_dialogs(self):
-        for dialog in [each for each in self.window.findChildren(SavingDialog) if each.isVisible()]:
-            if self.random.randrange(2):
-                dialog.save.click()
-            dialog.close()
+        if isinstance(dialog := QApplication.activeModalWidget(), QDialog) and dialog not in self.dialogs:
+            self.work_in(dialog)
 
-    def press(self):
-        button = self.widget(QAbstractButton)
-        if button is not None and not getattr(button, "menu", lambda: None)():
-            self.trail[-1] += f" {button.text()}"
-            button.click()
+    def work_in(self, dialog):
+        """Stands for QDialog.exec: a few moves in the dialog, and then Enter or Escape."""
+        self.dialogs.append(dialog)
+        dialog.open()
+        for _ in range(self.random.randrange(MOVES_IN_A_DIALOG)):
+            if isValid(dialog) and dialog.isVisible():
+                self.use_control()
+                self.user.qtbot.wait(1)
+        for key in (Qt.Key.Key_Return, Qt.Key.Key_Escape)[self.random.random() < 0.3 :]:
+            if isValid(dialog) and dialog.isVisible():
+                self.user.qtbot.keyClick(dialog, key)
+        self.dialogs.pop()
+        return dialog.result() if isValid(dialog) else 0
+
+    def use_control(self):
+        found = [each for each in self.controls(tuple(self.ways)) if not is_part_of_a_control(each)]
+        if not found:
+            return
+        popup, control = self.within, self.seldom_used(found, name_of)
+        self.reached.update(kind for each in (control, *holders(control)) for kind in type(each).__mro__)
+        next(way for kind, way in self.ways.items() if isinstance(control, kind))(control)
+        if popup is QApplication.activePopupWidget() and self.random.randrange(2):
+            popup.close()
+        self.answer_dialogs()
+
+    def use_menu(self):
+        """A list's own commands, or the menus that the window fills."""
+        if owners := [each for each in self.controls(QAbstractItemView) if each.actions()]:
+            menus = [self.window.bars.menus[name] for name in ("set-aside", "recent")]
+            self.choose_action(self.random.choice(owners + menus * (self.within is self.window)))
             self.answer_dialogs()
 
-    def turn_page(self):
-        if (bar := self.widget(QTabBar)) is not None and bar.count():
-            bar.setCurrentIndex(position := self.random.randrange(bar.count()))
-            return bar.tabText(position)
-        return None
+    def choose_action(self, owner):
+        if isinstance(owner, QMenu):
+            owner.aboutToShow.emit()
+        if actions := [each for each in owner.actions() if each.isEnabled() and each.isVisible() and each.text()]:
+            action = self.seldom_used(actions, lambda action: ("menu", re.sub(r"/.*|\d", "", action.text())))
+            self.choose_action(action.menu()) if action.menu() else action.trigger()
 
-    def pick_from_box(self):
-        if (box := self.widget(QComboBox)) is not None and box.count():
-            position = self.random.randrange(box.count())
-            self.trail[-1] += f" {box.accessibleName()}: {box.itemText(position)[:40]}"
+    def press(self, button):
+        action = getattr(button, "defaultAction", lambda: None)()
+        menu = getattr(button, "menu", lambda: None)() or (action and action.menu())
+        self.choose_action(menu) if menu else button.click()
+
+    def turn_page(self):
+        if bars := self.controls(QTabBar):
+            self.turn(self.random.choice(bars))
+
+    def turn(self, bar):
+        if bar.count():
+            bar.setCurrentIndex(self.seldom_used(range(bar.count()), lambda at: ("page", bar.tabText(at))))
+
+    def pick_from_box(self, box):
+        if box.count():
+            position = self.seldom_used(range(box.count()), lambda at: ("item", box.itemText(at)[:40]))
             box.setCurrentIndex(position)
             box.activated.emit(position)
 
-    def click_in_view(self):
-        if (view := self.widget(self.random.choice((Canvas, QAbstractItemView)))) is not None:
-            target = view.viewport() if hasattr(view, "viewport") else view
-            place = QPoint(
-                self.random.randrange(max(target.width(), 1)), self.random.randrange(max(target.height(), 1))
-            )
-            self.trail[-1] += f" {type(view).__name__} {view.accessibleName()[:40]}"
-            if self.random.random() < 0.7:
-                self.user.qtbot.mouseClick(target, Qt.MouseButton.LeftButton, pos=place)
-            else:
-                self.user.qtbot.keyClick(view, self.random.choice(KEYS))
+    def point_at(self, view):
+        qtbot, target = self.user.qtbot, view.viewport() if hasattr(view, "viewport") else view
+        start, end = (
+            QPoint(*(self.random.randrange(max(size, 1)) for size in target.size().toTuple())) for _ in range(2)
+        )
+        way = self.random.choice(("click", "click", "click", "double click", "drag", "drag", "key"))
+        self.trail[-1] += f" {way}"
+        if way == "key":
+            qtbot.keyClick(view, self.random.choice(KEYS))
+        elif way == "drag":
+            qtbot.mousePress(target, LEFT, pos=start)
+            for place in ((start + end) / 2, end):
+                move = QMouseEvent(QEvent.Type.MouseMove, place, target.mapToGlobal(place), NO_BUTTON, LEFT, PLAIN)
+                QApplication.sendEvent(target, move)
+            qtbot.mouseRelease(target, LEFT, pos=end)
+        else:
+            qtbot.mouseClick(target, LEFT, pos=start)
+            if way == "double click":
+                qtbot.mouseDClick(target, LEFT, pos=start)
 
-    def type_text(self):
-        if (line := self.widget(QLineEdit)) is not None and not isinstance(line.parent(), QSpinBox):
-            text = self.random.choice(TYPED)
-            self.trail[-1] += f" {line.accessibleName()}: {text}"
-            line.selectAll()
-            self.user.qtbot.keyClick(line, Qt.Key.Key_Backspace)
-            self.user.qtbot.keyClicks(line, text)
-            self.user.qtbot.keyClick(line, Qt.Key.Key_Return)
+    def type_text(self, line):
+        self.write(line, self.random.choice(TYPED))
 
-    def slide(self):
-        if (control := self.widget(self.random.choice((QAbstractSlider, QSpinBox)))) is not None:
-            control.setValue(
-                value := self.random.randint(
-                    max(control.minimum(), 0), max(0, min(control.maximum(), control.minimum() + 30), control.minimum())
-                )
-            )
-            return control.accessibleName(), value
-        return None
+    def write(self, line, text):
+        self.trail[-1] += f": {text}"
+        line.selectAll()
+        self.user.qtbot.keyClick(line, Qt.Key.Key_Backspace)
+        self.user.qtbot.keyClicks(line, text)
+        self.user.qtbot.keyClick(line, Qt.Key.Key_Return)
+
+    def slide(self, control):
+        least = int(max(control.minimum(), 0))
+        control.setValue(value := self.random.randint(least, max(least, int(min(control.maximum(), least + 30)))))
+        self.trail[-1] += f": {value}"
 
     def lesson(self):
         open_lesson(self.window, lesson := self.random.choice(LESSONS))
@@ -302,6 +411,49 @@ class Monkey:
 
     def pause(self):
         self.user.qtbot.wait(self.random.choice((5, 20, 60)))
+
+    def await_result(self, looks=20):
+        """Without it, few pages would be seen finished."""
+        for _ in range(looks):
+            if not self.session.jobs.is_idle:
+                self.user.qtbot.wait(10)
+
+
+def name_of(control):
+    """The nearest of Galaxy's own widgets that holds it, its type, and what it is called."""
+    owner = next((each for each in holders(control) if type(each).__module__.startswith("galaxy_gui")), None)
+    called = control.accessibleName() or (control.text() if isinstance(control, QAbstractButton) else "")
+    # A chart is called after its data, and so is each cell of a loss matrix.
+    called = type(control._drawing).__name__ if isinstance(control, Canvas) else " ".join(called.split()[:3])
+    return type(owner).__name__, type(control).__name__, re.sub(r"\d", "", called)
+
+
+def holders(widget):
+    while (widget := widget.parentWidget()) is not None:
+        yield widget
+
+
+def is_part_of_a_control(widget):
+    return isinstance(widget, QScrollBar) or isinstance(widget.parent(), QAbstractSpinBox)
+
+
+def own_widgets(kind=QWidget):
+    """Galaxy's own widgets, as far as they are imported."""
+    found = {each for each in kind.__subclasses__() if each.__module__.startswith("galaxy_gui")}
+    return found.union(*map(own_widgets, kind.__subclasses__()))
+
+
+def visits():
+    """Groups, dates, times, text and a missing-value code, as the samples have none."""
+    pick, lines = random.Random(0), ["patient_id,day,time,ward,dose,weight,note,better"]
+    for row in range(80):
+        note = " ".join(pick.sample(("pain", "sleeps", "well", "no", "fever", "eats", "walks", "tired"), 5))
+        weight = -999 if row % 9 == 0 else pick.randrange(50, 99)
+        cells = f"P{row // 4}", f"2024-{1 + row // 8:02}-{1 + row % 8:02}", f"{8 + row % 9}:{row % 60:02}"
+        lines.append(
+            ",".join(map(str, (*cells, pick.choice("ABC"), row % 7, weight, note, pick.choice(("yes", "no")))))
+        )
+    return "\n".join(lines)
 
 
 def visible_in(widget):

@@ -6,13 +6,15 @@ import pytest
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from galaxy_gui.gui.projects.autosave import Autosave
-from tests.gui.monkey import Monkey, footprint
+from tests.gui.monkey import Monkey, footprint, own_widgets
 
 ACTIONS = int(os.environ.get("GALAXY_ACTIONS", 300))
 SEED = int(os.environ.get("GALAXY_SEED", 1))
 ROUNDS = max(2, ACTIONS // 2000)
 # In a shorter run, libraries and kernels are still being loaded halfway through.
 SETTLED = 10_000
+# A long run must use a control in each of Galaxy's other widgets.
+WITHOUT_CONTROLS = {"ElidedLabel", "Preview", "_Browser", "_Ring"}
 MAIN_MOVES = "open step undo start stop choose_class delete_runs switch_tab switch_theme export close"
 
 
@@ -38,7 +40,7 @@ def monkey(user, tmp_path, monkeypatch):
     (tmp_path / "files").mkdir()
     monkey = Monkey(user, SEED, tmp_path / "files")
     Autosave(user.window, tmp_path / "recovery")
-    monkeypatch.setattr(QDialog, "exec", lambda dialog: monkey.random.randrange(2))
+    monkeypatch.setattr(QDialog, "exec", lambda dialog: monkey.work_in(dialog))
     answers = (QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel)
     monkeypatch.setattr(QMessageBox, "exec", lambda box: monkey.random.choice(answers))
     yield monkey
@@ -68,6 +70,7 @@ def test_random_use_breaks_nothing_and_leaks_nothing(monkey):
         footprints.append(at_rest(monkey))
         print(footprints[-1])
     print("In the middle of runs:", dict(monkey.in_runs))
+    print("Controls never used:", sorted(monkey.seen - set(monkey.used)), "of", len(monkey.seen))
     halfway, last = footprints[ROUNDS // 2 - 1], footprints[-1]
     # The forms differ with the algorithms last chosen.
     assert last["widgets"] <= halfway["widgets"] + 300
@@ -75,5 +78,6 @@ def test_random_use_breaks_nothing_and_leaks_nothing(monkey):
     assert last["results"] <= results_elsewhere
     if ACTIONS >= SETTLED:
         assert last["megabytes"] <= 1.15 * halfway["megabytes"]
+        assert {kind.__name__ for kind in own_widgets() - monkey.reached} <= WITHOUT_CONTROLS
     # The window closes in the middle of whatever this starts.
     monkey.window.classify_tab().run_all()
