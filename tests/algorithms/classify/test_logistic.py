@@ -149,3 +149,15 @@ def test_logit_boost_adds_up_wekas_stumps():
     np.testing.assert_allclose(model.scores(data)[[0, 2], 0], 1 / (1 + np.exp(-sums)))
     second = list(model.members())[1]
     assert fit("decision-stump", second.rows(data)).text() == second.model.text()
+
+
+@pytest.mark.parametrize(("first_rows", "reference"), [(4, "c"), (20, "a")])
+def test_a_rare_first_label_gives_way_to_the_commonest_as_the_reference(first_rows, reference):
+    counts = {"a": (first_rows // 2, first_rows // 2), "b": (10, 30), "c": (80, 20)}
+    shops, answers = zip(*((s, y) for s, (no, yes) in counts.items() for y in ["no"] * no + ["yes"] * yes), strict=True)
+    ratios = gx.train(table(shop=list(shops), y=list(answers)), "logistic").model.facts()["odds_ratios"]
+    (of_b,) = (each for each in ratios if each["label"] == "b")
+    (no, yes) = counts[reference]
+    assert of_b["reference_label"] == reference
+    assert of_b["unpenalised_coefficient"] == pytest.approx(np.log(3 * no / yes))
+    assert of_b["standard_error"] == pytest.approx(np.sqrt(1 / 10 + 1 / 30 + 1 / no + 1 / yes))

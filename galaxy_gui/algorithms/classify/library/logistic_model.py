@@ -18,6 +18,7 @@ from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import cached_wording, tr
 from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, View, Working
 from galaxy_gui.core.wording import label_test, sentences
@@ -27,6 +28,8 @@ _MOST_CHARTS = 30
 _MOST_BARS = 12
 _TEXT_WIDTH = 80
 _LONG_RATIO = 1e12
+# As a share of the commonest label's rows.
+_RARE = 0.1
 
 
 @stored("logistic-model")
@@ -153,7 +156,8 @@ class LogisticModel(MatrixModel):
         """The log of each class's odds against a reference class, in the attributes' own units.
 
         The fit gives every label a weight, of which only the differences mean anything. So each attribute's first
-        label that training had becomes its reference, and its weight goes into the intercepts.
+        label that training had becomes its reference, and its weight goes into the intercepts. A rare one would blur
+        every ratio, so it gives way to the commonest.
         """
         slopes, (terms, intercepts, classes, reference) = self._in_own_units(-1 if self.form == "last-class" else 0)
         encoding = self.encoding
@@ -174,6 +178,8 @@ class LogisticModel(MatrixModel):
                 shares.insert(place, round(1 - sum(shares), 12))
                 columns.insert(place, None)
             first = int(np.argmax(np.greater(shares, 0)))
+            if attribute.kind is Kind.NOMINAL and len(labels) > 2 and shares[first] < _RARE * max(shares[: len(codes)]):
+                first = int(np.argmax(shares[: len(codes)]))
             intercepts = intercepts + weights[first]
             terms += [
                 Term(
