@@ -16,7 +16,7 @@ from galaxy_gui.algorithms.distances.space import Distance, Normalize, weka_dist
 from galaxy_gui.core import jobs
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.capabilities import Capabilities
-from galaxy_gui.core.clusterer import Clusterer, Partition
+from galaxy_gui.core.clusterer import NOISE, Clusterer, Partition
 from galaxy_gui.core.data.arrays import Codes, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
@@ -29,6 +29,8 @@ from galaxy_gui.core.views import Axis, Guide, Line, Page, PlotView, View
 # In a few dimensions the search skips nearly all pairs of rows. In more, it may have to measure them all.
 FEW_INPUTS, MAX_FLAT_ROWS, MAX_GAPS = 5, 5_000_000, 10**12
 _CURVE_POINTS = 2000
+# Among many rows, chance makes hundreds of crumbs at the edges of the true clusters.
+_ROWS_FOR_A_CORE = 1000
 
 
 @stored("cluster-density")
@@ -92,6 +94,16 @@ class Dbscan(Clusterer):
             maximum=1000,
         ),
     ] = 5
+    min_cores: Annotated[
+        int | None,
+        Option(
+            mark("Cores in a cluster"),
+            mark("A cluster with fewer core rows counts as noise. With an automatic radius, it is one row in 1,000."),
+            automatic=True,
+            minimum=1,
+            advanced=True,
+        ),
+    ] = None
     distance: Distance = "euclidean"
     normalize: Normalize = True
 
@@ -112,7 +124,11 @@ class Dbscan(Clusterer):
             with jobs.stage(0.5, 0.5):
                 radius, note = self._automatic_radius(training, reaches, curve)
             notes.append(note)
-        model, labels = self._clustered(training, reaches, radius, curve)
+        least = self.min_cores or (len(training) // _ROWS_FOR_A_CORE if self.eps is None else 1)
+        model, labels, crumbs = self._clustered(training, reaches, radius, curve, least)
+        if crumbs:
+            text = tr("Tiny clusters that count as noise: {count}. To see them, set min_cores=1.", count=crumbs)
+            notes.append(Note(text))
         return training.partition(model, labels, notes=notes + self._remarks(model), facts={"eps": radius})
 
     def _automatic_radius(self, training: TrainingPoints, reaches: Floats, curve: Floats) -> tuple[float, Note]:
@@ -130,20 +146,26 @@ class Dbscan(Clusterer):
         return radius, Note(tr(text, value=short_number(radius)))
 
     def _clustered(
-        self, training: TrainingPoints, reaches: Floats, radius: float, curve: Floats
-    ) -> tuple[DensityModel, Codes]:
+        self, training: TrainingPoints, reaches: Floats, radius: float, curve: Floats, min_cores: int = 1
+    ) -> tuple[DensityModel, Codes, int]:
+        """With the number of clusters that were too small."""
         is_core = (reaches <= radius * TIED) & (len(training) >= self.min_points)
         cores = training.take(np.flatnonzero(is_core))
         firsts, which = cores.points.distinct()
         cores = cores.take(firsts)
         with jobs.stage(0.5, 0.9):
             core_labels = chained(cores, radius)
+        is_large = np.bincount(core_labels[which]) >= min_cores
+        # Where all are small, as among many equal clusters, none is a crumb beside the others.
+        is_large |= self.min_cores is None and not is_large.any()
+        core_labels = np.where(is_large, np.cumsum(is_large) - 1, NOISE).astype(np.int32)[core_labels]
+        kept = np.flatnonzero(core_labels != NOISE)
         model = DensityModel(
             schema=training.ground.schema,
             count=int(core_labels.max(initial=-1)) + 1,
             ground=training.ground,
-            members=cores.points.matrix(),
-            labels=core_labels,
+            members=cores.points.take(kept).matrix(),
+            labels=core_labels[kept],
             reach=radius,
             min_points=self.min_points,
             curve=curve,
@@ -152,7 +174,7 @@ class Dbscan(Clusterer):
         labels[is_core] = core_labels[which]
         with jobs.stage(0.9, 1):
             labels[~is_core] = model.nearest_labels(training.points.take(np.flatnonzero(~is_core)))
-        return model, labels
+        return model, labels, int((~is_large).sum())
 
     def _remarks(self, model: DensityModel) -> list[Note]:
         texts = []

@@ -6,6 +6,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 from scipy.stats import norm
 from sklearn.cluster import DBSCAN
+from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
@@ -168,6 +169,18 @@ def test_a_row_between_two_clusters_joins_the_nearer_core_and_does_not_chain_the
     values = [0.0, 1, 2, 3, 7, 10, 11.5, 12, 13, 30]
     result = gx.cluster(table(None, x=values), "dbscan eps=4 min_points=4 normalize=false")
     assert result.labels.tolist() == [0, 0, 0, 0, 1, 1, 1, 1, 1, -1]
+
+
+def test_dbscan_leaves_the_crumbs_of_many_rows_as_noise():
+    points, truth = make_blobs(20_000, centers=5, random_state=3)
+    data = table(None, x=points[:, 0], y=points[:, 1])
+    tidy, whole = gx.cluster(data, "dbscan"), gx.cluster(data, "dbscan min_cores=1")
+    found = tidy.labels >= 0
+    assert (tidy.partition.model.count, whole.partition.model.count > 10) == (5, True)
+    assert adjusted_rand_score(truth[found], tidy.labels[found]) > 0.95
+    assert any("min_cores=1" in str(note) for note in tidy.notes)
+    np.testing.assert_array_equal(tidy.partition.model.assign(data), tidy.labels)
+    np.testing.assert_array_equal(gx.cluster(data, f"dbscan eps={tidy.partition.model.reach}").labels, whole.labels)
 
 
 def test_dbscan_finds_a_radius_that_parts_rings():
