@@ -26,6 +26,7 @@ from galaxy_gui.core.steps.pipeline import Pipeline, PipelineModel, with_steps
 from galaxy_gui.core.steps.preparation import REPLAYED, replayed
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Choice, Metric, Page, RowsView, TextView, View, Working
+from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.costs import losses_text
 from galaxy_gui.evaluation.intervals import Difference
 from galaxy_gui.evaluation.measures import Scorer
@@ -42,6 +43,9 @@ from galaxy_gui.reports.ranking import ScoredRun, ranked_figures, ranking_scorer
 from galaxy_gui.reports.rows import prediction_rows, with_texts
 from galaxy_gui.reports.score_text import score_sections
 from galaxy_gui.reports.score_working import confusion_working, error_working
+
+# More curves than this hide each other, and their colours are hard to tell apart.
+_MOST_OVERLAID = 7
 
 
 @stored("evaluation")
@@ -306,10 +310,16 @@ class Evaluation(Result):
         return {"test": self.plan.spec, "seed": self.plan.seed, **chosen, **scores, "model": self.model.to_dict()}
 
     @classmethod
+    def best_first(cls, results: Sequence[Self]) -> list[int]:
+        """The results' positions, by the measure that ranks them."""
+        ranked = cls.ranked_figures(results)
+        scores = np.array([figures[0].value for figures in ranked.figures], float)
+        return list(np.argsort(scores if ranked.lower_wins else -scores, kind="stable").tolist())
+
+    @classmethod
     def _differences(cls, names: Sequence[str], results: Sequence[Self]) -> View:
         scorers = ranking_scorers([result._scored for result in results])
-        values = np.array([figures[0].value for figures in cls.ranked_figures(results).figures], float)
-        best, *others = order = np.argsort(scorers[-1].as_loss(values), kind="stable").tolist()
+        best, *others = order = cls.best_first(results)
         return differences_table(
             [names[run] for run in order],
             [results[run]._headline_figure(scorers[run]) for run in order],
@@ -324,7 +334,18 @@ class Evaluation(Result):
         runs = [(name, result.predictions) for name, result in zip(names, results, strict=True)]
         if len({(predictions.target.name, predictions.target.labels) for _, predictions in runs}) > 1:
             return pages
+        if len(runs) > _MOST_OVERLAID:
+            runs = [runs[place] for place in cls.best_first(results)[:_MOST_OVERLAID]]
         if runs[0][1].target.is_categorical:
             scorer = ranking_scorers([result._scored for result in results])[-1]
-            return (*pages, curves_page(runs, scorer.chosen_label, scorer.losses))
-        return (*pages, Page(key="curves", title=tr("Errors"), build=lambda: fit_plots(runs)))
+            overlay = curves_page(runs, scorer.chosen_label, scorer.losses)
+        else:
+            overlay = Page(key="curves", title=tr("Errors"), build=lambda: fit_plots(runs))
+        if len(runs) == len(results):
+            return (*pages, overlay)
+        cut = tr("The best {shown} of the {total} runs are shown.", shown=len(runs), total=len(results))
+
+        def build(**chosen: int) -> list[View]:
+            return [replace(view, caption=sentences(cut, view.caption)) for view in overlay.views(**chosen)]
+
+        return (*pages, replace(overlay, build=build))

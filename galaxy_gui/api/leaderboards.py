@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from galaxy_gui.api.data import Source, Steps, as_steps, load
 from galaxy_gui.api.evaluation import Evaluation
 from galaxy_gui.api.result import Result
 from galaxy_gui.api.run_queue import Outcome, RunQueue
 from galaxy_gui.api.supervised import evaluate
 from galaxy_gui.core.algorithm import Algorithm
+from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, GalaxyError, SpecError, Stopped
 from galaxy_gui.core.i18n import in_english, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup
@@ -46,6 +45,12 @@ def all_learners(rows: int) -> list[Learner]:
     return sorted(learners, key=turn)
 
 
+def quick_learners(data: Dataset) -> list[Learner]:
+    """The course's learners that suit the data, but for those that a hundred fits would make a long wait."""
+    learners = (each for each in all_learners(len(data)) if each.in_course and each.refusal(data) is None)
+    return [each for each in learners if each.name != "mlp" and (len(data) <= _MANY_ROWS or each.name not in _BY_PAIRS)]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Leaderboard:
     """What `leaderboard` gives back. It prints as a table, best first.
@@ -65,11 +70,7 @@ class Leaderboard:
     @property
     def _ranked(self) -> list[tuple[Evaluation, float]]:
         done = [(result, seconds) for _, result, seconds in self.outcomes if isinstance(result, Evaluation)]
-        if not done:
-            return []
-        ranked = Evaluation.ranked_figures([result for result, _ in done])
-        scores = np.array([figures[0].value for figures in ranked.figures], float)
-        return [done[place] for place in np.argsort(scores if ranked.lower_wins else -scores, kind="stable")]
+        return [done[place] for place in Evaluation.best_first([result for result, _ in done])] if done else []
 
     @property
     def results(self) -> list[Evaluation]:

@@ -31,7 +31,7 @@ from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.scores import score
 from galaxy_gui.evaluation.splits import GroupChoice, TestPlan, method_of
 from galaxy_gui.evaluation.testing import ask, run_folds
-from galaxy_gui.registry import algorithms, resolve
+from galaxy_gui.registry import resolve
 
 
 @counted_from_now()
@@ -159,12 +159,6 @@ def _replaced_texts(trained: TrainedModel, source: Dataset, tested: Dataset) -> 
     # A row that a step made up has no text.
     places = source.positions_of(tested.row_ids)
     return Dataset.of((each, np.where(places < 0, MISSING_CODE, source.column(each.name)[places])) for each in gone)
-
-
-def course_learners(data: Dataset) -> list[Learner]:
-    """Each learner of the course that suits the data, at its defaults."""
-    learners = (cls() for cls in algorithms() if issubclass(cls, Learner) and cls.in_course)
-    return [learner for learner in learners if learner.refusal(data) is None]
 
 
 def _plan(test: Source, seed: int, groups: GroupChoice, order: str | None) -> TestPlan:

@@ -1,3 +1,5 @@
+import math
+
 from galaxy_gui import registry
 from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.gui.tabs.classify import tab as classify_tab
@@ -40,3 +42,29 @@ def test_stop_keeps_the_learners_that_had_finished(user, monkeypatch):
     tab = run_all(user, monkeypatch, ZeroR(), Endless(), registry.parse("c45"))
     user.click(tab.stop_button)
     assert [type(run.result.algorithm) for run in user.session.runs.all] == [ZeroR]
+
+
+def test_after_many_runs_curves_and_compare_keep_to_the_best(user, monkeypatch):
+    specs = ["zeror", "decision-stump", "oner", *(f"knn k={k}" for k in (3, 5, 7, 9)), "c45", "naive-bayes"]
+    monkeypatch.setattr(classify_tab, "all_learners", lambda rows: list(map(registry.parse, specs)))
+    monkeypatch.setattr(classify_tab, "_QUICK_SECONDS", math.inf)
+    user.open_sample("iris")
+    tab = user.go_to("Classify")
+    user.click(tab.run_all_button)
+    ranked = cells(tab.display, 0)
+    view = user.turn_to_page("Curves").view
+    assert [line.name.split(" (")[0] for line in view.layers if "area" in line.name] == ranked[:7]
+    assert view.caption.startswith("The best 7 of the 9 runs")
+    user.press("Compare…")
+    assert len(tab.compare_window.learners.specs) == 6
+    assert not {"zeror", "decision-stump", "oner"} & set(tab.compare_window.learners.specs)
+    tab.compare_window.close()
+
+
+def test_compare_starts_without_the_slow_network(user):
+    user.open_sample("iris")
+    tab = user.go_to("Classify")
+    user.press("Compare…")
+    assert {"zeror", "c45", "knn"} <= set(tab.compare_window.learners.specs)
+    assert "mlp" not in tab.compare_window.learners.specs
+    tab.compare_window.close()

@@ -8,9 +8,9 @@ from typing import Self
 
 from galaxy_gui import registry
 from galaxy_gui.api.evaluation import Evaluation
-from galaxy_gui.api.leaderboards import all_learners
+from galaxy_gui.api.leaderboards import all_learners, quick_learners
 from galaxy_gui.api.result import Result
-from galaxy_gui.api.supervised import course_learners, evaluate
+from galaxy_gui.api.supervised import evaluate
 from galaxy_gui.core.algorithm import Algorithm
 from galaxy_gui.core.errors import Fix, GalaxyError
 from galaxy_gui.core.i18n import mark, tr
@@ -34,6 +34,8 @@ from galaxy_gui.gui.widgets.parts import button
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
 
+# Compare repeats each run ten times.
+_MOST_COMPARED, _QUICK_SECONDS = 6, 2
 _FIRST_FOR_NUMBERS = "linear"
 _FIRST_FOR_TEXT = "filtered steps=(word-counts words=5000 presence=true) learner=multinomial-bayes"
 
@@ -170,17 +172,25 @@ class ClassifyTab(LearningTab):
         self.leaderboard.start(all_learners(len(self.session.data)))
 
     def compare(self) -> None:
-        """The window first opens with the learners that have been run and suit the data, or else with the course's."""
         if self.compare_window is None:
-            used = dict.fromkeys(run.result.algorithm for run in reversed(self.run_list.runs))
-            tried = [learner for learner in used if learner.refusal(self.session.data) is None]
-            learners = tried if len(tried) > 1 else dict.fromkeys([*course_learners(self.session.data), *tried])
             self.compare_window = CompareWindow(
-                self, self.session, list(learners), lambda: self.editor.algorithm, lambda: self.plan_panel.goal
+                self, self.session, self._worth_comparing(), lambda: self.editor.algorithm, lambda: self.plan_panel.goal
             )
         self.compare_window.show()
         self.compare_window.raise_()
         self.compare_window.activateWindow()
+
+    def _worth_comparing(self) -> list[Algorithm]:
+        """The learners that have been run and suit the data, or else the course's. Of many, the best quick ones."""
+        data = self.session.data
+        runs = {run.result.algorithm: run for run in reversed(self.run_list.runs)}
+        tried = [learner for learner in runs if learner.refusal(data) is None]
+        if len(tried) > _MOST_COMPARED:
+            patience = max(_QUICK_SECONDS, sorted(runs[each].seconds for each in tried)[_MOST_COMPARED - 1])
+            quick = [self.session.judged(runs[each]) for each in tried if runs[each].seconds <= patience]
+            tests = [result for result in quick if isinstance(result, Evaluation)]
+            return [tests[place].algorithm for place in Evaluation.best_first(tests)[:_MOST_COMPARED]]
+        return tried if len(tried) > 1 else list(dict.fromkeys([*quick_learners(data), *tried]))
 
     def _note_opening(self) -> None:
         self._is_newly_opened = True
