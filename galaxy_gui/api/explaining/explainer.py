@@ -29,7 +29,7 @@ from galaxy_gui.reports.reasons import Reasons, answer_text, row_views
 # A model file keeps background rows for no more attributes than this.
 _WIDEST_BACKGROUND = 1000
 # A summary takes at most this many rows, and fewer if they would pass too many nodes of trees.
-_MOST_ROWS, _FEWEST_ROWS, _MOST_VISITS = 1000, 20, 10**8
+_MOST_ROWS, _FEWEST_ROWS, _MOST_VISITS = 1000, 20, 3 * 10**7
 # In a summary of sampled reasons, each batch of rows is mixed with its own few background rows.
 _SAMPLED_ROWS, _SAMPLED_CELLS, _BATCH, _BATCH_BACKGROUND = 200, 10**5, 10, 10
 
