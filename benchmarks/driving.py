@@ -21,6 +21,7 @@ from galaxy_gui.workspace.state import DataState
 _SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = Path(_SCRATCH.name)
 SETTINGS = str(FOLDER / "settings.ini")
+clock = time.perf_counter
 
 
 @cache
@@ -33,10 +34,10 @@ def main_window() -> Any:
 
 def until(condition: Callable[[], bool]) -> float:
     """Run the event loop, and give the longest time for which it was held."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=1), [time.perf_counter()]
+    loop, timer, ticks = QEventLoop(), QTimer(interval=1), [clock()]
 
     def tick() -> None:
-        ticks.append(time.perf_counter())
+        ticks.append(clock())
         if condition():
             loop.quit()
 

@@ -4,6 +4,7 @@ import gzip
 import subprocess
 import sys
 import weakref
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 import xlsxwriter
 
 import galaxy_gui as gx
+from galaxy_gui import registry
 from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.runtime import memory
@@ -52,6 +54,26 @@ def test_under_a_cap_of_2_gb_oversized_files_are_refused_and_the_data_can_be_sav
     assert (done.returncode, done.stderr) == (0, "")
     assert all(name in line and "memory" in line for name, line in zip(files, done.stdout.splitlines(), strict=True))
     assert len(gx.load(tmp_path / "kept.csv")) == 150
+
+
+@on_linux
+@pytest.mark.thorough
+@pytest.mark.parametrize("shape", ["1,000,000 by 20", "200 by 5,000", "10,000 labels"])
+def test_under_a_cap_of_2_gb_every_method_ends_in_a_result_or_a_clear_error(tmp_path, shape):
+    outcomes, crashes = {}, {}
+    while not (tmp_path / "kept.csv").exists():
+        command = [sys.executable, "-m", "tests.capped", shape, tmp_path, str(len(outcomes))]
+        done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True)
+        print(done.stdout)
+        assert done.stdout, done.stderr
+        outcomes |= dict(line.split("\t") for line in done.stdout.splitlines())
+        if done.returncode:
+            crashes[list(outcomes)[-1]] = done.returncode, done.stderr[-1500:]
+    assert crashes == {}
+    assert {cls.name for cls in registry.algorithms()} <= set(outcomes)
+    # A new step that needs options gets them in benchmarks/survey/tables.py.
+    assert [job for job, outcome in outcomes.items() if outcome.startswith("SpecError")] == []
+    assert list(outcomes.values()).count("done") > len(outcomes) / 4
 
 
 @on_linux

@@ -3,13 +3,16 @@
 import argparse
 import math
 import re
+import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
+from benchmarks import driving
 from benchmarks.survey import peers, timing
+from benchmarks.survey.analyses import all_jobs
 from benchmarks.survey.growth import print_growth
-from benchmarks.survey.jobs import Routes, all_jobs, clear_window
+from benchmarks.survey.jobs import Routes, clear_window
 from benchmarks.survey.tables import SHAPES, table_for
 from galaxy_gui.api.warming import warm_kernels
 from galaxy_gui.core.errors import GalaxyError
@@ -54,10 +57,10 @@ def _measured(job: str, shape: str, routes: Routes, rivals: timing.PeerProcess, 
     cell = Cell(job, shape, timing.best(lambda: timing.by_api(routes.api, given.patience)))
     if peers.peer_name(job) and "peer" in given.routes:
         cell.peer = rivals.seconds(job, shape, given.patience)
-    if cell.api < math.inf and "command" in given.routes:
-        cell.command = timing.by_command(routes.command())
-    if cell.api < math.inf and "window" in given.routes:
-        cell.window, cell.pause = timing.by_window(routes.window())
+    if cell.api < math.inf and "command" in given.routes and (words := routes.command()):
+        cell.command = timing.by_command(words)
+    if cell.api < math.inf and "window" in given.routes and (acts := routes.window()):
+        cell.window, cell.pause = timing.by_window(acts)
         clear_window()
     return cell
 
@@ -78,7 +81,10 @@ def main() -> None:
     parser.add_argument("--routes", default="peer,command,window", help="what to time besides the API")
     parser.add_argument("--patience", type=float, default=5, help="the seconds after which a job is stopped")
     parser.add_argument("--growth", action="store_true", help="time 100,000 rows against a million instead")
+    parser.add_argument("--busy", action="store_true", help="count this process's processor time, on a busy machine")
     given, cells = parser.parse_args(), []
+    if given.busy:
+        timing.clock, driving.clock = time.process_time, time.thread_time
     warm_kernels()
     if given.growth:
         print_growth(given.jobs, given.patience)

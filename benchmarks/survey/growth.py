@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.harness import Job
 from benchmarks.survey import timing
-from benchmarks.survey.jobs import all_jobs
+from benchmarks.survey.analyses import all_jobs
 from benchmarks.survey.tables import GROWING, table_for
 from galaxy_gui.core.errors import GalaxyError
 

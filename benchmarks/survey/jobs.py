@@ -10,38 +10,18 @@ import galaxy_gui as gx
 from benchmarks import inputs
 from benchmarks.driving import main_window, ready_tab, settle
 from benchmarks.harness import Job
-from benchmarks.survey.tables import is_folded, scratch_path, table_for
+from benchmarks.survey.tables import is_folded, scratch_path, spec_for, table_for
 from galaxy_gui import registry
 from galaxy_gui.api import ENTRIES
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.evaluation.splits import TestPlan
-from galaxy_gui.formats import Format
 from galaxy_gui.reports.data import data_view
 from galaxy_gui.workspace.state import DataState
 from galaxy_gui.workspace.work import Work
 
 FORMATS = ("csv", "arff", "parquet", "xlsx")
 _PICTURES = ("png", "svg", "pdf")
-_OPTIONS = {
-    "auto": "seconds=3",
-    "knn": "k=5",
-    "mlp": "epochs=20",
-    "perceptron": "epochs=20",
-    "tune": 'search="min_leaf=2,8" folds=3',
-    "kmeans": "k=10",
-    "kmedoids": "k=10",
-    "apriori": "min_support=0.08",
-    "keep-rows": "attribute=x0 test=above value=0",
-    "remove": "attributes=x1",
-    "rename": "attribute=x1 to=renamed",
-    "set-role": "attributes=x1 role=ignored",
-    "set-type": "attributes=x1",
-    "order-labels": "attribute=class labels=class1,class0",
-    "merge-labels": "attribute=class labels=class1,class0",
-    "edit-cell": "row=7 attribute=x1 value=1",
-    "delete-rows": "rows=3,10-90",
-}
 _TABS = {Family.LEARNER: "classify", Family.CLUSTERER: "cluster", Family.RULE_MINER: "associate"}
 _DATA_CHARTS = ("histogram", "histograms", "scatter", "matrix", "correlations", "ranking")
 # The algorithm, the chart, and the page that shows it.
@@ -60,7 +40,10 @@ _RESULT_CHARTS = (
 
 @dataclass(frozen=True)
 class Routes:
-    """`window` gets the window ready, and gives what the user then does. `earlier` is work that is not timed."""
+    """`window` gets the window ready, and gives what the user then does. `earlier` is work that is not timed.
+
+    A job that has no command, or no place in the window, gives nothing for it.
+    """
 
     api: Job
     command: Callable[[], list[object]]
@@ -74,11 +57,7 @@ def clear_window() -> None:
     settle()
 
 
-def _spec(name: str) -> str:
-    return f"{name} {_OPTIONS.get(name, '')}"
-
-
-def _opened(data: Dataset, page: str = "histogram") -> Any:
+def opened(data: Dataset, page: str = "histogram") -> Any:
     ready_tab(data, "zeror")
     tab = main_window().tabs.turn_to("preprocess")
     tab.turn_to(page)
@@ -90,7 +69,7 @@ def _opening(extension: str, shape: str) -> Routes:
     path = inputs.as_file(table_for("", shape), extension)
 
     def in_window() -> list[Job]:
-        return [partial(_opened(gx.sample("iris")).session.open_file, path)]
+        return [partial(opened(gx.sample("iris")).session.open_file, path)]
 
     return Routes(partial(gx.load, path), lambda: ["info", path], in_window)
 
@@ -101,21 +80,21 @@ def _saving(extension: str, shape: str) -> Routes:
     return Routes(
         save,
         lambda: ["filter", inputs.as_file(data), "--out", path],
-        lambda: [partial(_opened(data).session.save, path, save)],
+        lambda: [partial(opened(data).session.save, path, save)],
     )
 
 
 def _step(name: str, shape: str) -> Routes:
-    data, spec = table_for(name, shape), _spec(name)
+    data, spec = table_for(name, shape), spec_for(name, shape)
     return Routes(
         partial(gx.apply_filters, data, spec),
         lambda: ["info", inputs.as_file(data), "--filter", spec],
-        lambda: [partial(_opened(data).session.add_step, spec)],
+        lambda: [partial(opened(data).session.add_step, spec)],
     )
 
 
 def _run(name: str, shape: str) -> Routes:
-    data, spec, family = table_for(name, shape), _spec(name), registry.find(name)[0].family
+    data, spec, family = table_for(name, shape), spec_for(name, shape), registry.find(name)[0].family
     test = {"test": "cv:10" if is_folded(data) else "train"} if family is Family.LEARNER else {}
 
     def in_window() -> list[Job]:
@@ -132,13 +111,17 @@ def _run(name: str, shape: str) -> Routes:
 
 
 @lru_cache(1)
-def _result(name: str, shape: str) -> Any:
+def result_of(name: str, shape: str) -> Any:
     return _run(name, shape).api()
 
 
 def _exporting(tab: Any, page: str, extension: str) -> list[Job]:
-    path, form = scratch_path(f"chart.{extension}"), Format("", (f".{extension}",))
-    return [partial(tab.turn_to, page), lambda: tab.display.save(path, form)]
+    path = scratch_path(f"chart.{extension}")
+
+    def export() -> None:
+        tab.session.save(path, partial(gx.export_view, tab.display.view, path))
+
+    return [partial(tab.turn_to, page), export]
 
 
 def _data_chart(kind: str, extension: str, shape: str) -> Routes:
@@ -146,11 +129,11 @@ def _data_chart(kind: str, extension: str, shape: str) -> Routes:
     return Routes(
         lambda: gx.export_view(data_view(data.replace(), kind), path),
         lambda: ["info", inputs.as_file(data), f"--chart={kind}={path}"],
-        lambda: _exporting(_opened(data, "rows"), kind, extension),
+        lambda: _exporting(opened(data, "rows"), kind, extension),
     )
 
 
-def _after_run(name: str, shape: str) -> Any:
+def after_run(name: str, shape: str) -> Any:
     _run(name, shape).window()[0]()
     settle()
     tab = main_window().tabs.current
@@ -162,10 +145,10 @@ def _after_run(name: str, shape: str) -> Any:
 def _result_chart(name: str, kind: str, page: str, extension: str, shape: str) -> Routes:
     path = scratch_path(f"chart.{extension}")
     return Routes(
-        lambda: gx.export_view(_result(name, shape).view(kind), path),
+        lambda: gx.export_view(result_of(name, shape).view(kind), path),
         lambda: [*_run(name, shape).command(), f"--chart={kind}={path}"],
-        lambda: _exporting(_after_run(name, shape), page, extension),
-        partial(_result, name, shape),
+        lambda: _exporting(after_run(name, shape), page, extension),
+        partial(result_of, name, shape),
     )
 
 
@@ -173,26 +156,28 @@ def _report(extension: str, shape: str) -> Routes:
     path = scratch_path(f"report.{extension}")
 
     def write() -> None:
-        gx.report(_result("c45", shape), path)
+        gx.report(result_of("c45", shape), path)
 
     return Routes(
         write,
         lambda: [*_run("c45", shape).command(), "--report", path],
         lambda: [partial(main_window().session.save, path, write)],
-        partial(_result, "c45", shape),
+        partial(result_of, "c45", shape),
     )
 
 
-def all_jobs() -> Iterator[tuple[str, Callable[[str], Routes]]]:
+def basic_jobs() -> Iterator[tuple[str, Callable[[str], Routes]]]:
     """Each job's name, and its routes on a shape."""
     for extension in FORMATS:
         yield f"open {extension}", partial(_opening, extension)
         yield f"save {extension}", partial(_saving, extension)
     for cls in sorted(registry.algorithms(), key=lambda cls: cls.family):
         yield cls.name, partial(_step if cls.family is Family.FILTER else _run, cls.name)
+    for measure in ("relief", "oner", "cfs", "wrapper"):
+        yield f"select {measure}", partial(_step, f"select measure={measure}")
     for kind, extension in product(_DATA_CHARTS, _PICTURES):
         yield f"{kind} as {extension}", partial(_data_chart, kind, extension)
     for (name, kind, page), extension in product(_RESULT_CHARTS, _PICTURES):
         yield f"{name}'s {kind} as {extension}", partial(_result_chart, name, kind, page, extension)
-    for extension in ("html", "pdf"):
+    for extension in ("html", "pdf", "docx"):
         yield f"report as {extension}", partial(_report, extension)

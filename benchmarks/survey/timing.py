@@ -20,6 +20,8 @@ from galaxy_gui.core.errors import Stopped
 
 _WORTH_REPEATING = 0.7
 _MOST_REPEATS = 3
+# On a busy machine, time.process_time says more.
+clock = time.perf_counter
 
 
 def best(timed: Callable[[], float], least: int = 1) -> float:
@@ -31,14 +33,19 @@ def best(timed: Callable[[], float], least: int = 1) -> float:
 
 def by_api(work: Job, patience: float) -> float:
     """Infinite if it had to be stopped."""
-    job = gx.Job()
-    alarm = threading.Timer(patience, job.stop)
-    alarm.start()
+    job, ended, deadline = gx.Job(), threading.Event(), clock() + patience
+
+    def watch() -> None:
+        while not ended.wait(0.02):
+            if clock() > deadline:
+                job.stop()
+
+    threading.Thread(target=watch).start()
     try:
         with suppress(Stopped), job.running():
             return _clocked(work)
     finally:
-        alarm.cancel()
+        ended.set()
     return math.inf
 
 
@@ -55,10 +62,10 @@ def by_command(words: list[object]) -> float:
 
 def by_window(acts: Sequence[Job]) -> tuple[float, float]:
     """Until the last outcome is drawn, and the longest time for which the event loop was held."""
-    start, pauses = time.perf_counter(), []
+    start, pauses = clock(), []
     for act in acts:
         pauses += [_clocked(act), settle()]
-    return time.perf_counter() - start, max(pauses)
+    return clock() - start, max(pauses)
 
 
 def one_pass(data: Dataset) -> float:
@@ -68,9 +75,9 @@ def one_pass(data: Dataset) -> float:
 
 
 def _clocked(work: Job) -> float:
-    start = time.perf_counter()
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 class PeerProcess:
