@@ -120,6 +120,11 @@ class Attribute:
         return self.kind in _CATEGORICAL
 
     @property
+    def is_time(self) -> bool:
+        """Whether its numbers are the seconds of times of day or of durations, such as 9:58:11."""
+        return self.kind is Kind.NUMERIC and self.notation is not None and ":" in self.notation.unit
+
+    @property
     def is_input(self) -> bool:
         """Whether learners see it. Free text takes no part until a step turns it into counts."""
         return self.role is _INPUT and self.kind is not _TEXT

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from galaxy_gui.core.data.cells import date_text, readable_number
+from galaxy_gui.core.data.cells import cell_text, readable_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.schema import Kind
@@ -32,8 +32,8 @@ def values_text(data: Dataset, index: int) -> str:
     known = data.column(index)[~data.missing(index)]
     if not len(known):
         return ""
-    if attribute.kind is Kind.DATE:
-        return tr("{low} to {high}", low=date_text(known.min()), high=date_text(known.max()))
+    if attribute.kind is Kind.DATE or attribute.is_time:
+        return tr("{low} to {high}", low=cell_text(attribute, known.min()), high=cell_text(attribute, known.max()))
     with np.errstate(all="ignore"):
         low, high, mean = (readable_number(each, np.ptp(known)) for each in (known.min(), known.max(), known.mean()))
     return tr("{low} to {high}, mean {mean}", low=low, high=high, mean=mean)

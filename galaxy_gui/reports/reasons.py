@@ -65,7 +65,7 @@ def answer_title(target: Attribute, code: int) -> str:
 
 
 def answer_text(attribute: Attribute, value: float) -> str:
-    is_number = attribute.kind is Kind.NUMERIC and not np.isnan(value)
+    is_number = attribute.kind is Kind.NUMERIC and not attribute.is_time and not np.isnan(value)
     return readable_number(value) if is_number else short_cell_text(attribute, value)
 
 

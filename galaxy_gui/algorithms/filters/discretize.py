@@ -17,7 +17,7 @@ from galaxy_gui.algorithms.statistics.entropy_cuts import entropy_cuts
 from galaxy_gui.algorithms.statistics.even_cuts import equal_frequency_cuts
 from galaxy_gui.algorithms.statistics.moments import usable_moments
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
-from galaxy_gui.core.data.cells import date_text, exact_number, short_number
+from galaxy_gui.core.data.cells import cell_text, date_text, exact_number, short_cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Transform
@@ -134,7 +134,7 @@ class Discretize(NumericFilter):
         names, typed = self.chosen(data.schema), self.method == "cuts"
         positions = data.schema.positions(names)
         cuts, closed_left = self._cuts(data, positions), typed and self.closed == "left"
-        texts = [_cut_texts(own, _date_unit(data, at), typed) for own, at in zip(cuts, positions.tolist(), strict=True)]
+        texts = [_cut_texts(own, data, at, typed) for own, at in zip(cuts, positions.tolist(), strict=True)]
         if self.binary:
             check_growth(sum(map(len, cuts)), len(data), tr("Make fewer intervals."))
             groups = [_sides(data.schema[name], own, closed_left) for name, own in zip(names, texts, strict=True)]
@@ -167,18 +167,14 @@ def _spaced(low: float, high: float, bins: int) -> tuple[float, ...]:
     return tuple(dict.fromkeys([cut for step in range(1, bins) if (cut := low + width * step) < high]))
 
 
-def _date_unit(data: Dataset, position: int) -> int:
-    """The seconds to which a cut is written: a day if the dates have no time. It is 0 for numbers."""
-    if data.schema.attributes[position].kind is not _DATE:
-        return 0
-    return 1 if (data.column(position) % _DAY > 0).any() else _DAY
-
-
-def _cut_texts(cuts: Sequence[float], date_unit: int, exact: bool) -> list[str]:
-    """As short as keeps them apart."""
-    if date_unit:
-        unit = 1 if exact else date_unit
+def _cut_texts(cuts: Sequence[float], data: Dataset, position: int, exact: bool) -> list[str]:
+    """As short as keeps them apart. Dates that have no time are cut at a day."""
+    attribute = data.schema.attributes[position]
+    if attribute.kind is _DATE:
+        unit = 1 if exact or (data.column(position) % _DAY > 0).any() else _DAY
         texts = [date_text(cut // unit * unit) if abs(cut) < 1e12 else exact_number(cut) for cut in cuts]
+    elif attribute.is_time:
+        texts = [(cell_text if exact else short_cell_text)(attribute, cut) for cut in cuts]
     else:
         texts = [] if exact else [short_number(cut, 6 if abs(cut) < 0.1 else 4) for cut in cuts]
     return texts if len(set(texts)) == len(cuts) else [exact_number(cut) for cut in cuts]

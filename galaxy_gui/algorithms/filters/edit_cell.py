@@ -58,7 +58,7 @@ class CellEdit(Transform):
         pairs, index = data.held_items(), data.schema.index(self.name)
         attribute, column = data.schema[index], data.column(index)
         if not attribute.is_coded:
-            value = as_numbers([self.text], attribute.kind)[0]
+            value = as_numbers([self.text], attribute)[0]
         elif self.text in _MISSING:
             value = MISSING_CODE
         else:

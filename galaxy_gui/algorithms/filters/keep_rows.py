@@ -108,9 +108,9 @@ class KeepRows(FormulaStep, RowFilter):
         if attribute.is_coded:
             meets = np.append(self._labels_that_meet(attribute), False)[column]
         elif self.test in _COMPARISONS:
-            meets = _COMPARISONS[self.test](column, as_numbers(self.value, attribute.kind)[0])
+            meets = _COMPARISONS[self.test](column, as_numbers(self.value, attribute)[0])
         else:
-            meets = np.isin(column, as_numbers(self.value, attribute.kind))
+            meets = np.isin(column, as_numbers(self.value, attribute))
         return ~meets if self.test == "is-not" else meets
 
     def _labels_that_meet(self, attribute: Attribute) -> Mask:

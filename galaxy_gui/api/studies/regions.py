@@ -15,7 +15,7 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import tr, tr_n
 from galaxy_gui.core.learner import Learner, Model, labelled
 from galaxy_gui.core.sampling.subsets import some_rows
-from galaxy_gui.core.schema import Attribute, Kind
+from galaxy_gui.core.schema import Attribute
 from galaxy_gui.core.views import Axis, Line, PlotView, Points, Regions
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.evaluation.testing import checked_scores
@@ -119,7 +119,7 @@ def _axis(data: Dataset, name: str) -> Axis:
     finite = column[np.isfinite(column)]
     low, high = without_long_tails(finite, float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
     margin = _MARGIN * (high - low) or abs(low) / 2 or 1.0
-    return Axis(name, (low - margin, high + margin), dates=attribute.kind is Kind.DATE)
+    return replace(Axis.of(attribute), limits=(low - margin, high + margin))
 
 
 def _centres(attribute: Attribute, axis: Axis, cells: int) -> Array:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QFontMetrics
 from galaxy_gui.charts.primitives import finite_range
 from galaxy_gui.charts.text import SMALL, family
 from galaxy_gui.core.data.arrays import Array, Floats
-from galaxy_gui.core.data.cells import date_text, short_number
+from galaxy_gui.core.data.cells import date_text, round_seconds, short_number, time_text
 from galaxy_gui.core.views import Axis
 
 Tick = tuple[float, str]
@@ -63,6 +63,8 @@ class Scale:
             return str(value)
         if self.axis.labels:
             return self.axis.labels[min(max(round(value), 0), len(self.axis.labels) - 1)]
+        if self.axis.times:
+            return time_text(round(value, 2))
         return date_text(value) if self.axis.dates else short_number(value)
 
     def ticks(self, first: float, last: float, pixels: float, room: float) -> list[Tick]:
@@ -77,6 +79,10 @@ class Scale:
             return _log_ticks(max(low, -300), min(high, 300), most) if low < 300 and high > -300 else []
         if self.axis.dates and low > _FIRST_DATE and high < _LAST_DATE:
             return _date_ticks(low, high, pixels, most)
+        if self.axis.times and 2 < high - low < 1e8:
+            step = round_seconds((high - low) / most)
+            values = range(math.ceil(low / step) * step, math.floor(high) + 1, step)
+            return [(value, time_text(value).removesuffix(":00" if step >= 60 else "")) for value in values]
         ticks = _number_ticks(low, high, most, self.whole_numbers)
         # One tick alone gives no scale.
         return ticks if len(ticks) > 1 else _number_ticks(low, high, 2.2 * most, self.whole_numbers)

@@ -47,6 +47,21 @@ def date_texts(seconds: Floats) -> list[str]:
     return [text.replace("T", " ").rstrip("0").removesuffix(".").removesuffix(" 00:00:00") for text in written]
 
 
+def time_text(seconds: float) -> str:
+    """Hours, minutes and seconds, as in 9:58:11 or 26:00:00.5."""
+    if not abs(seconds) < 1e9:
+        return exact_number(seconds)
+    minutes, micros = divmod(round(abs(seconds) * 1e6), 60_000_000)
+    rest = f"{micros / 1e6:09.6f}".rstrip("0").removesuffix(".")
+    return f"{'-' * int(seconds < 0)}{minutes // 60}:{minutes % 60:02}:{rest}"
+
+
+def round_seconds(least: float) -> int:
+    """The first step of a clock, such as 15 minutes or 2 hours, that is at least so long."""
+    steps = (count * unit for unit in (1, 60) for count in (1, 2, 5, 10, 15, 30))
+    return next((step for step in steps if step >= least), 3600 * math.ceil(least / 3600))
+
+
 def exact_numbers(values: Floats) -> list[str]:
     return list(map(exact_number, values.tolist()))
 
@@ -56,6 +71,8 @@ def cell_text(attribute: Attribute, value: float) -> str:
         return attribute.labels[int(value)] if value >= 0 else MISSING_TEXT
     if math.isnan(value):
         return MISSING_TEXT
+    if attribute.is_time:
+        return time_text(value)
     return date_text(value) if attribute.kind is Kind.DATE else exact_number(value)
 
 
@@ -63,6 +80,8 @@ def short_cell_text(attribute: Attribute, value: float) -> str:
     """For a value that was worked out, such as a mean: numbers are cut short, and dates go to the second."""
     if math.isnan(value):
         return MISSING_TEXT
+    if attribute.is_time:
+        return time_text(round(value, 0 if abs(value) >= 600 else 2))
     return short_number(value) if attribute.kind is Kind.NUMERIC else cell_text(attribute, round(value))
 
 

@@ -1,7 +1,9 @@
 """Reading new rows with the columns and labels that a model was trained on."""
 
 import math
+import re
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -98,7 +100,8 @@ def _converted(source: Attribute, column: Array, wanted: Attribute, grows: bool)
         table = np.array([*label_positions(texts, wanted.labels), MISSING_CODE])
         lost = np.flatnonzero(in_use & (table[:-1] < 0))
     else:
-        table = np.array([*map(_date if wanted.kind is Kind.DATE else plain_number, texts), np.nan])
+        read = _date if wanted.kind is Kind.DATE else partial(_seconds, wanted) if wanted.is_time else plain_number
+        table = np.array([*map(read, texts), np.nan])
         lost = np.flatnonzero(in_use & np.isnan(table[:-1]))
     lost_texts = [texts[code] for code in lost]
     if grows and wanted.is_coded:
@@ -112,6 +115,15 @@ def _as_labels(attribute: Attribute, column: Array) -> tuple[tuple[str, ...], Ar
         return attribute.labels, column
     distinct, codes = numbered(column)
     return tuple((date_texts if attribute.kind is Kind.DATE else exact_numbers)(distinct)), codes
+
+
+def _seconds(wanted: Attribute, text: str) -> float:
+    """Of a time such as 9:58:11, or of a plain number. 8:30 means what it meant in the column's file."""
+    if not (clock := re.fullmatch(r"\s*(-?)(\d+):([0-5]\d(?::[0-5]\d)?(?:\.\d+)?)\s*", text)):
+        return plain_number(text)
+    parts = [float(clock[2]), *map(float, clock[3].split(":"))]
+    is_short = len(parts) == 2 and wanted.notation is not None and wanted.notation.unit == "m:ss"
+    return (-1 if clock[1] else 1) * float(np.dot(parts, (3600, 60, 1)[is_short:][: len(parts)]))
 
 
 def _date(text: str) -> float:

@@ -19,10 +19,11 @@ class Axis:
     dates: bool = False
     logarithmic: bool = False
     inverted: bool = False
+    times: bool = False
 
     @classmethod
     def of(cls, attribute: Attribute) -> "Axis":
-        return cls(attribute.name, labels=attribute.labels, dates=attribute.kind is Kind.DATE)
+        return cls(attribute.name, labels=attribute.labels, dates=attribute.kind is Kind.DATE, times=attribute.is_time)
 
 
 class Layer:

@@ -178,6 +178,8 @@ def _text(contrast: Contrast, value: float) -> str:
         return MISSING_TEXT
     if contrast.code is not None:
         return f"{value:.0%}"
+    if contrast.attribute.is_time:
+        return short_cell_text(contrast.attribute, value)
     if contrast.attribute.kind is Kind.DATE:
         return date_text(round(value))[: 10 if np.nanmax(abs(contrast.values - contrast.overall)) > 86_400 else None]
     reach = np.nanmax(abs(np.append(contrast.values, contrast.overall) - contrast.overall))

@@ -9,7 +9,7 @@ import numpy as np
 from galaxy_gui.algorithms.statistics.cuts import interval_codes
 from galaxy_gui.algorithms.statistics.moments import moments
 from galaxy_gui.core.data.arrays import Array, Floats
-from galaxy_gui.core.data.cells import cell_text, short_cell_text
+from galaxy_gui.core.data.cells import cell_text, round_seconds, short_cell_text
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.runtime.parallel import each_column
@@ -122,6 +122,9 @@ class Histograms:
         is_whole = unit == 1 and low % 1 == high % 1 == 0 and not (np.floor(column) < column).any()
         wanted = min(max(round(math.sqrt(len(column)) * 1.3), 6), _MOST_BINS)
         edges = _edges(low / unit, high / unit, wanted, is_whole) * unit
+        if attribute.is_time and wanted < high - low < 1e8:
+            step = round_seconds((high - low) / wanted)
+            edges = np.arange(low // step, high // step + 2) * step
         gathers_low, gathers_high = found.low < min(low, edges[0]), found.high > high and found.high >= edges[-1]
 
         def of_rows() -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.statistics.moments import moments
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
-from galaxy_gui.core.data.cells import date_text, readable_number
+from galaxy_gui.core.data.cells import date_text, readable_number, short_cell_text
 from galaxy_gui.core.dataset import Dataset, is_missing
 from galaxy_gui.core.i18n import language, mark, tr
 from galaxy_gui.core.runtime.parallel import parallel_map
@@ -152,4 +152,6 @@ def _number_lines(attribute: Attribute, column: Floats, ordered: Floats, weights
         unit = date_unit(found.low, found.high)
         return infinite | {title: date_text(value // unit * unit) for title, value in values.items()}
     values |= {tr("Std. deviation"): found.deviation} if found.weight > 1 else {}
+    if attribute.is_time:
+        return infinite | {title: short_cell_text(attribute, value) for title, value in values.items()}
     return infinite | {title: readable_number(value, found.high - found.low) for title, value in values.items()}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, THIRD_BRANCH, TOLERANCE
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.algorithms.encoding import Encoding
-from galaxy_gui.core.data.cells import date_text, short_number
+from galaxy_gui.core.data.cells import cell_text, short_number
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.jobs import checkpoint
 from galaxy_gui.core.schema import Kind, Schema
@@ -36,8 +36,8 @@ class Wording:
         if self.encoding is not None and span is not None:
             reach = max(abs(value / 2 - self.encoding.centres[span.start] / 2), self.encoding.scales[span.start] / 2)
             value = round(value, -math.ceil(math.log10(reach) + math.log10(_FLOAT32_NOISE))) + 0.0
-        if self.schema[attribute].kind is Kind.DATE:
-            return date_text(value)
+        if self.schema[attribute].kind is Kind.DATE or self.schema[attribute].is_time:
+            return cell_text(self.schema[attribute], value)
         return f"{value:.12g}" if span or attribute in self.tiny else short_number(value, 6)
 
     def branch(self, attribute: int, threshold: float, branch: int) -> str:

@@ -21,13 +21,14 @@ def converted(attribute: Attribute, column: Array, wanted: Attribute, grows: boo
     return matched(Dataset([attribute], [column]), Schema((wanted,)), frozenset(), growing).items()[0]
 
 
-def as_numbers(texts: Sequence[str], kind: Kind) -> Array:
-    """Numbers or dates, with NaN for the texts that are none."""
-    return converted(Attribute("", Kind.TEXT, tuple(texts)), np.arange(len(texts)), Attribute("", kind))[1]
+def as_numbers(texts: Sequence[str], like: Kind | Attribute) -> Array:
+    """Numbers, times or dates, with NaN for the texts that are none."""
+    wanted = Attribute("", like) if isinstance(like, Kind) else Attribute("", like.kind, notation=like.notation)
+    return converted(Attribute("", Kind.TEXT, tuple(texts)), np.arange(len(texts)), wanted)[1]
 
 
 def check_number(attribute: Attribute, text: str) -> None:
-    if np.isnan(as_numbers([text], attribute.kind)[0]):
+    if np.isnan(as_numbers([text], attribute)[0]):
         fields = {"name": attribute.name, "value": text}
         if attribute.kind is Kind.DATE:
             raise DataError(tr("“{name}” holds dates such as 2024-12-31 18:30, and “{value}” is not one.", **fields))

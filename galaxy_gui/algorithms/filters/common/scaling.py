@@ -69,4 +69,4 @@ class Scaling(BlockRewriting):
 
 def _are_plain_numbers(schema: Schema) -> Mask:
     numeric = Kind.NUMERIC
-    return np.array([attribute.kind is numeric and attribute.scale is None for attribute in schema], bool)
+    return np.array([each.kind is numeric and each.scale is None and not each.is_time for each in schema], bool)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galaxy_gui.core.data.arrays import Array, Floats, Rows, numbered
-from galaxy_gui.core.data.cells import as_datetimes, date_texts, exact_number, exact_numbers
+from galaxy_gui.core.data.cells import as_datetimes, cell_text, exact_number, time_text
 from galaxy_gui.core.data.keys import first_rows, key_numbers
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
@@ -62,15 +62,15 @@ def _coded(data: Dataset, name: str, bins: int | None) -> tuple[Sequence[str], A
         return attribute.labels, column
     distinct = np.unique(column[~np.isnan(column)])
     if len(distinct) <= (bins or _MOST_VALUES):
-        return (date_texts if attribute.kind is Kind.DATE else exact_numbers)(distinct), numbered(column)[1]
+        return [cell_text(attribute, value) for value in distinct.tolist()], numbered(column)[1]
     if attribute.kind is Kind.DATE:
         labels, starts = _periods(distinct, bins or _MOST_PERIODS)
     else:
-        labels, starts = _intervals(column, distinct, bins or _BINS)
+        labels, starts = _intervals(column, distinct, bins or _BINS, attribute.is_time)
     return labels, np.where(np.isnan(column), -1, np.searchsorted(starts, column, "right") - 1)
 
 
-def _intervals(column: Floats, distinct: Floats, bins: int) -> tuple[list[str], Floats]:
+def _intervals(column: Floats, distinct: Floats, bins: int, are_times: bool) -> tuple[list[str], Floats]:
     """With about equally many rows. Each is named by its lowest and highest value."""
     cuts = np.quantile(column[~np.isnan(column)], np.arange(1, bins + 1) / bins, method="inverted_cdf")
     lasts = np.unique(np.searchsorted(distinct, cuts))
@@ -79,7 +79,8 @@ def _intervals(column: Floats, distinct: Floats, bins: int) -> tuple[list[str], 
     # As few figures as tell the ends apart.
     rounded = ({end: float(f"{end:.{digits}g}") if end % 1 else end for end in ends} for digits in range(4, 18))
     shown = next(each for each in rounded if len(set(each.values())) == len(ends))
-    spans = (dict.fromkeys(exact_number(shown[end]) for end in span) for span in zip(lows, highs, strict=True))
+    texts = {end: time_text(end) if are_times else exact_number(shown[end]) for end in ends}
+    spans = (dict.fromkeys(texts[end] for end in span) for span in zip(lows, highs, strict=True))
     return [" – ".join(span) for span in spans], lows
 
 
