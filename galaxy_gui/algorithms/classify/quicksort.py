@@ -7,7 +7,7 @@ import numpy as np
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Rows
 from galaxy_gui.core.jobs import checkpoint, stop_flag
-from galaxy_gui.core.pointers import int64, pointer
+from galaxy_gui.core.spans import int64, span
 
 # What `partition` returns for so few entries that it has sorted them.
 SORTED = -1
@@ -29,7 +29,7 @@ def quicksort_order(values: Array) -> Rows:
 @kernel
 def quicksort(entries: Rows, shift: int, waiting: Rows, places: Array, stop: Array) -> None:
     """Sort one or more entries in place, by their bits from `shift` up. `waiting` and `places` are room."""
-    items, ups, downs = pointer(entries), pointer(places[0]), pointer(places[1])
+    items, ups, downs = span(entries), span(places[0]), span(places[1])
     low, high, depth, unread = int64(0), len(entries) - 1, 0, (1 << shift) - 1
     while not stop[0]:
         pivot = partition(items, low, high, unread, ups, downs)

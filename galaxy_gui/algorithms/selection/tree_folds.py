@@ -9,7 +9,6 @@ from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
 from galaxy_gui.algorithms.classify.trees.induction import TreeSettings
 from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
-    COLLAPSE_SLACK,
     COLUMN,
     DONE,
     NONE,
@@ -18,8 +17,9 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RankedTable,
     SplitScratch,
     TreeBuffers,
+    branch_of,
 )
-from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune
+from galaxy_gui.algorithms.classify.trees.kernels.pruning import collapse, prune
 from galaxy_gui.algorithms.classify.trees.training import training
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
@@ -85,7 +85,7 @@ def _cross_validate(
         _put_at_root(folds.trains[fold], weights, buffers)
         status = grow(table, buffers, scratch, criteria, most_branches)
         if collapses and not status:
-            _collapse(buffers.nodes[: state.nodes], COLLAPSE_SLACK)
+            collapse(buffers.nodes[: state.nodes], decisions)
         if prunes and not status:
             _put_at_root(folds.trains[fold], weights, buffers)
             status = prune(table, buffers, decisions, pruning, most_branches)
@@ -123,20 +123,6 @@ def _put_at_root(trains: Array, weights: Floats, buffers: TreeBuffers) -> None:
 
 
 @kernel
-def _collapse(nodes: Array, slack: float) -> None:
-    """As `Builder.collapse`, without the record of its decisions."""
-    as_tree = np.zeros(len(nodes))
-    for index in range(len(nodes) - 1, -1, -1):
-        node = nodes[index]
-        if node.column == NONE:
-            as_tree[index] = node.errors
-        elif as_tree[index] >= node.errors - slack:
-            node.column = NONE
-        if index:
-            as_tree[node.parent] += as_tree[index]
-
-
-@kernel
 def _answer(nodes: Array, counts: Floats, table: RankedTable, rows: Rows, prior: float, answers: Rows) -> None:
     """A row with a missing value takes every branch, and one whose branch has no node ends at the test."""
     ranks, columns, scores = table.ranks, table.columns, np.empty(counts.shape[1])
@@ -151,8 +137,7 @@ def _answer(nodes: Array, counts: Floats, table: RankedTable, rows: Rows, prior:
             node = nodes[index]
             if node.column != NONE:
                 column, rank, child = columns[node.column], np.int64(ranks[node.column, rows[at]]), node.child
-                is_above = rank > node.cut if column.numeric else rank != node.cut
-                branch, is_missing = np.int64(is_above) if column.two_way else rank, rank == column.distinct
+                branch, is_missing = branch_of(column, node.cut, rank), rank == column.distinct
                 while child != NONE:
                     if is_missing or nodes[child].branch == branch:
                         waiting[depth] = child

@@ -6,7 +6,6 @@ import numpy as np
 
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Codes, Floats, Rows
-from galaxy_gui.core.pointers import after
 from galaxy_gui.core.runtime import memory
 
 LINEAR, POLYNOMIAL, NORMALIZED, RBF = range(4)
@@ -25,7 +24,7 @@ class Formula(NamedTuple):
 
 
 class Gram(NamedTuple):
-    """Rows in compressed sparse form, and a cache of lines of their kernel values. Kernels take it as `pointers`.
+    """Rows in compressed sparse form, and a cache of lines of their kernel values. Kernels take it as `spans`.
 
     A line has a value for each row that has a slot. Few rows ever need one, so lines stay short. If it `recycles`,
     only rows with a slot have a line, and they give both back when they are done.
@@ -111,7 +110,7 @@ def line_number(gram: Gram, row: int) -> int:
 def line_of(gram: Gram, row: int) -> Floats:
     """A row's kernel values, by slot. They last until those of a row with the same `line_number` are asked for."""
     number, used = line_number(gram, row), gram.counts[0]
-    line: Floats = after(gram.lines, number * gram.size)
+    line: Floats = gram.lines[number * gram.size :]
     known = gram.lengths[number] if gram.owners[number] == row else 0
     if known < used:
         _work_out(gram, row, line, known, used)
@@ -122,11 +121,11 @@ def line_of(gram: Gram, row: int) -> Floats:
 @kernel
 def _work_out(gram: Gram, row: int, line: Floats, first: int, last: int) -> None:
     for start in range(first, last if gram.width else 0, _SLOTS_AT_ONCE):
-        sums, count = after(line, start), min(_SLOTS_AT_ONCE, last - start)
+        sums, count = line[start:], min(_SLOTS_AT_ONCE, last - start)
         for slot in range(count):
             sums[slot] = 0.0
         for cell in range(gram.starts[row], gram.starts[row + 1]):
-            value, others = gram.cells[cell], after(gram.by_slot, gram.columns[cell] * gram.size + start)
+            value, others = gram.cells[cell], gram.by_slot[gram.columns[cell] * gram.size + start :]
             for slot in range(count):
                 sums[slot] += value * others[slot]
     if not gram.width:

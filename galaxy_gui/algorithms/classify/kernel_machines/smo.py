@@ -25,7 +25,7 @@ from galaxy_gui.algorithms.classify.kernel_machines.gram import (
 from galaxy_gui.core import jobs
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
-from galaxy_gui.core.pointers import pointers
+from galaxy_gui.core.spans import spans
 
 _ROUND_OFF = 1e-12
 # In regression, a coefficient that is within this share of the cost from a bound is put on it.
@@ -100,7 +100,7 @@ def solve(
 @kernel
 def _optimise(rows: Gram, arrays: _Search, progress: Array, stop: Array) -> None:
     """A sweep over all rows takes turns with sweeps over the free ones, until one over all changes nothing."""
-    gram, search, now, count, sweeps_all = pointers(rows), pointers(arrays), progress[0], rows.size, True
+    gram, search, now, count, sweeps_all = spans(rows), spans(arrays), progress[0], rows.size, True
     while True:
         changes, row = 0, -1
         visits = count if sweeps_all or not search.is_regression else now.free

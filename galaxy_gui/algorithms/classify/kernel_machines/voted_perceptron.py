@@ -32,8 +32,8 @@ from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.pointers import pointer, pointers
 from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.spans import span, spans
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Line, PlotView, View, Working, WorkingStep
 
@@ -120,17 +120,17 @@ def _train(
     stop: Array,
 ) -> int:
     """Fill `mistakes` with the rows that were got wrong, and `votes` with each perceptron's. Gives their count."""
-    gram, count, intercept = pointers(arrays), np.int64(0), 0.0
+    gram, count, intercept = spans(arrays), np.int64(0), 0.0
     for visit in range(passes * len(order)):
         row, output = order[visit % len(order)], 0.0
         if gram.formula.degree == 1:
-            output = product_with(gram, row, pointer(weights)) + intercept
+            output = product_with(gram, row, span(weights)) + intercept
         else:
             line = line_of(gram, row)
             for place in range(count):
                 output += sides[mistakes[place]] * line[gram.slots[mistakes[place]]]
         if (output >= 0) != (sides[row] > 0):
-            add_row(gram, row, sides[row], pointer(weights))
+            add_row(gram, row, sides[row], span(weights))
             intercept += sides[row]
             if gram.formula.degree > 1 and gram.slots[row] < 0:
                 give_slot(gram, row)

@@ -11,18 +11,17 @@ from galaxy_gui.algorithms.classify.trees.kernels.covering import cover
 from galaxy_gui.algorithms.classify.trees.kernels.growing import grow
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     NONE,
-    TOLERANCE,
     Criteria,
     Pruning,
     SplitScratch,
     TreeBuffers,
 )
-from galaxy_gui.algorithms.classify.trees.kernels.pruning import prune, sum_errors
+from galaxy_gui.algorithms.classify.trees.kernels.pruning import collapse, prune, prune_against
+from galaxy_gui.algorithms.classify.trees.kernels.routing import list_nodes
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import SUMS
-from galaxy_gui.algorithms.classify.trees.training import Training, input_positions
-from galaxy_gui.algorithms.classify.trees.traversal import preorder
+from galaxy_gui.algorithms.classify.trees.training import Training, input_positions, tested_attributes
 from galaxy_gui.algorithms.classify.trees.tree import Tree, single_labels
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
 from galaxy_gui.core.i18n import tr
@@ -86,7 +85,7 @@ class Builder:
             kinds=np.empty(count, np.uint16),
             present=np.empty(classes + 1, np.uint16),
             sums=np.empty((SUMS, classes + 1)),
-            tallies=np.empty((2, classes), np.uint64),
+            tallies=np.empty((2, classes), np.int64),
             xlogx=training.xlogx,
         )
         self.state = self.buffers.state[0]
@@ -110,11 +109,7 @@ class Builder:
 
     def collapse(self) -> Array:
         """Make a leaf of each subtree that is no better on the training rows. Like the pruners, gives its decisions."""
-        as_leaf = self.nodes["errors"].copy()
-        as_tree = np.where(self.nodes["column"] == NONE, as_leaf, 0.0)
-        sum_errors(self.nodes["parent"].copy(), as_leaf, as_tree, False)
-        decisions = self._cut_back(as_tree >= as_leaf - layout.COLLAPSE_SLACK, layout.COLLAPSED, as_leaf, as_tree)
-        return decisions[decisions["verdict"] != layout.KEPT]
+        return self._decisions[: collapse(self.nodes, self._decisions)].copy()
 
     def prune_by_estimate(self, pruning: Pruning) -> Array:
         self.scratch = self.scratch._replace(lists=np.empty((0, 0), np.int64))
@@ -125,49 +120,34 @@ class Builder:
         grown = self.snapshot()
         as_leaf, as_tree = np.empty((2, len(self.nodes)))
         as_leaf[grown.numbers], as_tree[grown.numbers] = grown.tree.router.mistakes(held_out, grown.tree.answers)
-        sum_errors(self.nodes["parent"].copy(), as_leaf, as_tree, True)
-        return self._cut_back(as_leaf < as_tree + TOLERANCE, layout.PRUNED, as_leaf, as_tree)
-
-    def _cut_back(self, needless: Array, verdict: int, as_leaf: Floats, as_tree: Floats) -> Array:
-        nodes = self.nodes
-        tests = np.flatnonzero(nodes["column"] != NONE)[::-1]
-        decisions = np.empty(len(tests), layout.DECISION)
-        decisions["node"] = decisions["source"] = tests
-        decisions["verdict"] = np.where(needless[tests], verdict, layout.KEPT)
-        decisions["weight"], decisions["errors"] = nodes["weight"][tests], nodes["errors"][tests]
-        decisions["leaf"], decisions["tree"], decisions["branch"] = as_leaf[tests], as_tree[tests], np.inf
-        nodes["column"][needless] = NONE
-        return decisions
+        return self._decisions[: prune_against(self.nodes, as_leaf, as_tree, self._decisions)]
 
     def snapshot(self) -> Snapshot:
-        nodes = self.nodes
-        order, parents = preorder(nodes["parent"], nodes["branch"], nodes["column"] != NONE)
-        attributes, thresholds = self.tests(nodes["column"][order], nodes["cut"][order])
-        tree = Tree(parents, nodes["branch"][order], attributes, thresholds, self.buffers.counts[order])
-        columns = self.table.columns
-        is_label = np.append(columns["two_way"] & ~columns["numeric"], False)[nodes["column"][order]]
-        if is_label.any():
-            labels = np.where(is_label, nodes["cut"][order], NONE)
+        nodes, order = np.empty_like(self.nodes), np.empty(len(self.nodes), np.int64)
+        count = list_nodes(self.nodes, nodes, order)
+        nodes, order, columns = nodes[:count], order[:count], self.table.columns
+        tree = self._tree(nodes, nodes["parent"].copy(), self.buffers.counts.take(order, axis=0))
+        by_label = columns["two_way"] > columns["numeric"]
+        if by_label.any() and (is_label := np.append(by_label, False)[nodes["column"]]).any():
+            labels = np.where(is_label, nodes["cut"], NONE)
             # In a `Tree`, it is branch 1 that takes a subset.
-            branches = np.where(np.append(is_label, False)[parents], 1 - tree.branches, tree.branches)
+            branches = np.where(np.append(is_label, False)[tree.parents], 1 - tree.branches, tree.branches)
             tree = replace(tree, branches=branches, **single_labels(labels, int(labels.max()) + 1))
-        return Snapshot(tree, order, nodes["source"][order])
+        return Snapshot(tree, order, nodes["source"])
 
     def rules(self) -> Tree:
         """Those that `cover` found, each as a tree of one path."""
         nodes = self.nodes
         starts_rule = np.append(True, nodes["column"][:-1] == NONE)
         parents = np.where(starts_rule, NONE, np.arange(len(nodes)) - 1).astype(np.int32)
-        tests = self.tests(nodes["column"], nodes["cut"])
-        return Tree(parents, nodes["branch"].copy(), *tests, self.buffers.counts[: len(nodes)].copy())
+        return self._tree(nodes, parents, self.buffers.counts[: len(nodes)].copy())
 
-    def tests(self, columns: Array, cuts: Array) -> tuple[Array, Floats]:
-        """Columns and ranks as the schema's attributes and their values. A test by label has no threshold."""
-        attributes = np.append(self.schema.derived(input_positions), NONE)[columns].astype(np.int32)
-        numeric = np.append(self.table.columns["numeric"], False)[columns]
-        thresholds = np.full(len(columns), np.nan)
-        thresholds[numeric] = self.table.values[self.table.columns["offset"][columns[numeric]] + cuts[numeric]]
-        return attributes, thresholds
+    def _tree(self, nodes: Array, parents: Codes, counts: Floats) -> Tree:
+        """With the schema's attributes and values in place of columns and ranks. A test by label has no threshold."""
+        attributes, thresholds = self.schema.derived(tested_attributes)[nodes["column"]], np.full(len(nodes), np.nan)
+        cuts = ((attributes != NONE) > self.schema.coded[attributes]).nonzero()[0]
+        thresholds[cuts] = self.table.values[self.table.columns["offset"][nodes["column"][cuts]] + nodes["cut"][cuts]]
+        return Tree(parents, nodes["branch"].copy(), attributes, thresholds, counts)
 
     def tiny_attributes(self) -> tuple[int, ...]:
         """Those with values so close that six decimals would not tell their thresholds apart."""

@@ -14,7 +14,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 )
 from galaxy_gui.algorithms.encoding import label_counts
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, frozen
 from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError
@@ -94,6 +94,11 @@ def training(data: Dataset, binary: bool = False) -> Training:
 def input_positions(schema: Schema) -> Rows:
     """The attribute of each of the table's columns. For `Schema.derived`."""
     return frozen(schema.inputs, np.int64)
+
+
+def tested_attributes(schema: Schema) -> Codes:
+    """The same, and then NONE for a leaf."""
+    return np.array([*schema.inputs, NONE], np.int32)
 
 
 def _ranked(data: Dataset) -> Ranked:

@@ -10,8 +10,8 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import PLACE_MASK
 from galaxy_gui.algorithms.classify.trees.training import Ranked
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array
-from galaxy_gui.core.pointers import after, int64, plain_loops
 from galaxy_gui.core.runtime.parallel import each_column
+from galaxy_gui.core.spans import int64, plain_loops
 
 FEWEST_ROWS = 256
 MISSING_BIN = 255
@@ -38,7 +38,7 @@ def binned(ranked: Ranked, lines: Array) -> Array:
 @kernel
 def bins_of(sample: Sample, room: Sorting, column: int, count: int, most: int) -> tuple[int, int, int]:
     """Put the rows' bins in `keys`. Gives the first and last, and how many bits to drop to leave at `most` so many."""
-    bins, items, keys, shift = after(sample.bins, column * sample.rows), room.items, room.keys, 0
+    bins, items, keys, shift = sample.bins[column * sample.rows :], room.items, room.keys, 0
     for index in range(count):
         keys[index] = bins[items[index] & PLACE_MASK]
     low, high = key_range(keys, count, int64(MISSING_BIN))
@@ -57,7 +57,7 @@ def exact_cut(
     The `window` has the first and last of them, and the side for missing values.
     """
     plain_loops()
-    bins, items, listed = after(sample.bins, column * sample.rows), sorting.items, sorting.listed
+    bins, items, listed = sample.bins[column * sample.rows :], sorting.items, sorting.listed
     first, last, side = window
     within, before, inside, below = sorting.spare, sorting.entries, int64(0), int64(0)
     for index in range(count):
@@ -65,7 +65,7 @@ def exact_cut(
         within[inside] = before[below] = listed[index]
         inside += (first <= own) & (own <= last)
         below += (own < first) | ((own == MISSING_BIN) & (side == 0))
-    tally_rows(room, after(room.sums, LEFT * width), width, before, below)
+    tally_rows(room, room.sums[LEFT * width :], width, before, below)
     for place in range(width):
         room.sums[KNOWN * width + place] = room.sums[WHOLE * width + place]
     look_up(sorting, within, inside, ranks_of(sample, column, inside))

@@ -46,8 +46,8 @@ from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, PLACE_MASK, RANK_SHIFT, TOLERANCE
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Rows
-from galaxy_gui.core.pointers import after, flag, int64, plain_loops, record_at
 from galaxy_gui.core.sampling.java_random import next_int
+from galaxy_gui.core.spans import flag, int64, plain_loops
 
 MOST_CELLS = 1 << 18
 _FEWEST_BINS, _MOST_BINS = 16, 128
@@ -105,9 +105,9 @@ def choose(
                 if not (gain + error) / unit >= best:
                     continue
                 if not is_whole and rules.order != ANY_ORDER:
-                    tally_rows(room, after(room.sums, KNOWN * width), width, entries, known)
+                    tally_rows(room, room.sums[KNOWN * width :], width, entries, known)
                 _, low, high = settle(room, entries, known, width, rules.missing, gain - error)
-                gain = gain_in_parts(room, after(entries, known), filled - known, int64(2), width, flag(True))
+                gain = gain_in_parts(room, entries[known:], filled - known, int64(2), width, flag(True))
                 room.labels[0], room.labels[1] = 0, 1
             if binary is not None:
                 gain, low, high, side = sided_cut(
@@ -140,7 +140,7 @@ def choose(
         if gain > best or (gain == best and column < chosen and not rules.random_ties):
             best, chosen, test, chosen_step = gain, column, (low, high, side, ways), step * sample.numeric[column]
             for way in range(ways * in_parts):
-                branch, tally = record_at(growth.best, way), after(room.table, way * width)
+                branch, tally = growth.best[way], room.table[way * width :]
                 branch.label, branch.share = room.labels[way], room.shares[way]
                 branch.weight, branch.total = weight_of(room, tally, width), tally[SUM]
     low, high, side, ways = test
@@ -160,7 +160,7 @@ def _arrange(
     plain_loops()
     listed, entries, size = sorting.listed, sorting.entries, sample.sizes[column]
     ranks = ranks_of(sample, column, count)
-    places = after(sorting.root_places, column * sample.rows * (order == ROOT_SORT))
+    places = sorting.root_places[column * sample.rows * (order == ROOT_SORT) :]
     is_placed = order == ROOT_SORT and not is_root
     look_up(sorting, listed, count, (places, int64(0), int64(1)) if is_placed else ranks)
     low = high = int64(0)

@@ -27,15 +27,14 @@ from galaxy_gui.algorithms.classify.trees.impurity.pruning import HeldOut, prune
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import fill_xlnx
 from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_SHIFT, NONE, RANK_SHIFT
-from galaxy_gui.algorithms.classify.trees.training import input_positions, ranked_rows
+from galaxy_gui.algorithms.classify.trees.training import input_positions, ranked_rows, tested_attributes
 from galaxy_gui.algorithms.classify.trees.tree import Tree, majority, single_labels
 from galaxy_gui.algorithms.encoding import number_scaling
-from galaxy_gui.core.data.arrays import Codes, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Floats, Rows, frozen
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.sampling.java_random import JavaRandom
-from galaxy_gui.core.schema import Schema
 
 _FIRST_TALLY_CELLS = 1 << 24
 # WEKA's sums of raw squares serve for a numeric class whose deviation is within these bounds, and not lost in its mean.
@@ -215,7 +214,7 @@ class Grower:
 
     def _parts(self, growth: Growth, nodes: Rows) -> tuple[dict[str, Any], Floats]:
         """The fields of these nodes' `Tree`, and their tallies."""
-        is_strict, inputs = self._rules.missing == layout.IN_PARTS, self._schema.derived(_attributes)
+        is_strict, inputs = self._rules.missing == layout.IN_PARTS, self._schema.derived(tested_attributes)
         names = ("parents", "branches", "thresholds", "shares" if is_strict else "missing")
         tallies = growth.tallies.reshape(-1, self._sample.classes or 3).take(nodes, axis=0)
         parts = {name: getattr(growth, name).take(nodes) for name in names}
@@ -231,11 +230,6 @@ class Grower:
         gains = np.zeros((2, len(self._schema)))
         gains[:, self._schema.derived(input_positions)] = np.maximum(growth.gains.reshape(-1, 2).T, 0)
         return Grown(tree.grown_on(self._schema), gains[0], gains[1] * self._scale**2)
-
-
-def _attributes(schema: Schema) -> Codes:
-    """The attribute of each column, and then of a leaf."""
-    return np.array([*schema.inputs, NONE], np.int32)
 
 
 def class_scaling(targets: Floats, weights: Floats) -> tuple[float, float]:

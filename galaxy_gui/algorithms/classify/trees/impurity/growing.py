@@ -29,7 +29,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 )
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, flag, int64, plain_loops, pointer, pointers, record_at
+from galaxy_gui.core.spans import flag, int64, plain_loops, span, spans
 
 # Heavier rows are not summed as whole numbers, which might overflow.
 _HEAVIEST = 2.0**26
@@ -45,14 +45,14 @@ def grow(
     `seeds` has the state of each tree's random numbers.
     """
     plain_loops()
-    sample, sorting, room, growth = pointers(table), pointers(lists), pointers(scores), pointers(trees)
-    rules = pointers(style)
+    sample, sorting, room, growth = spans(table), spans(lists), spans(scores), spans(trees)
+    rules = spans(style)
     in_parts, grown, least_variance = weka is not None, int64(0), 0.0
     for tree in range(len(seeds)):
-        waiting = _plant(sample, growth, after(pointer(bags), tree * sample.rows))
+        waiting = _plant(sample, growth, span(bags)[tree])
         while waiting:
             node, waiting, grown = grown, waiting - 1, grown + 1
-            task, tally = record_at(growth.pending, waiting), after(growth.tallies, node * (sample.classes or 3))
+            task, tally = growth.pending[waiting], growth.tallies[node * (sample.classes or 3) :]
             if node >= growth.most_nodes:
                 return NO_ROOM
             growth.parents[node], growth.branches[node], growth.shares[node] = task.parent, task.branch, task.share
@@ -71,7 +71,7 @@ def grow(
             if is_pure or weight < 2 * rules.min_leaf or task.depth >= rules.max_depth:
                 continue
             growth.path[task.depth] = node << CLASS_SHIFT | task.depth
-            random, count = after(pointer(seeds), tree), task.end - task.begin
+            random, count = span(seeds)[tree:], task.end - task.begin
             test = choose(
                 sample, sorting, room, growth, rules, random, count, width, is_whole, task.depth, weka, binary
             )
@@ -80,7 +80,7 @@ def grow(
                 return STOPPED
             large = 0 if in_parts and not rules.tried else 2
             for way in range(ways * (large < 2)):
-                large += record_at(growth.best, way).weight >= rules.min_leaf
+                large += growth.best[way].weight >= rules.min_leaf
             if column == NONE or large < 2:
                 continue
             growth.tested[node], growth.missing[node] = column, side
@@ -104,7 +104,7 @@ def _name_tests(sample: Sample, growth: Growth, count: int, is_strict: bool) -> 
         column, low, high = growth.tested[node], growth.labels[node], growth.highs[node]
         growth.thresholds[node] = np.nan
         if column != NONE and sample.numeric[column]:
-            values = after(sample.values, sample.offsets[column])
+            values = sample.values[sample.offsets[column] :]
             above = values[high] if high < sample.sizes[column] else np.inf
             growth.thresholds[node], growth.labels[node] = midpoint(values[low], above, is_strict), NONE
         elif column != NONE and low == sample.sizes[column]:
@@ -115,7 +115,7 @@ def _name_tests(sample: Sample, growth: Growth, count: int, is_strict: bool) -> 
 def _plant(sample: Sample, growth: Growth, weights: Floats) -> int:
     """Put a root on the stack, with the rows that have weight. Gives the number of nodes that wait."""
     plain_loops()
-    count, root = 0, record_at(growth.pending, 0)
+    count, root = 0, growth.pending[0]
     for row in range(sample.rows):
         growth.items[count], growth.weights[count] = sample.items[row], weights[row]
         count += weights[row] > 0
@@ -134,7 +134,7 @@ def _load(
     Its classes are numbered anew, so that absent ones cost nothing.
     """
     plain_loops()
-    items, weights, count = after(growth.items, task.begin), after(growth.weights, task.begin), task.end - task.begin
+    items, weights, count = growth.items[task.begin :], growth.weights[task.begin :], task.end - task.begin
     listed, kinds, is_whole, is_pure = sorting.listed, growth.numbers, True, True
     if room.is_numeric:
         first = sample.targets[items[0] & PLACE_MASK]
@@ -172,7 +172,7 @@ def _branch_out(
     """Put each branch's rows on the stack, in their present order. Gives the number of nodes that then wait."""
     plain_loops()
     task, column, best, taken = (
-        record_at(growth.pending, waiting),
+        growth.pending[waiting],
         int64(growth.tested[node]),
         growth.best,
         sorting.keys,
@@ -180,7 +180,7 @@ def _branch_out(
     count, top, depth = task.end - task.begin, task.begin, task.depth + 1
     size, is_cut, low = sample.sizes[column], sample.numeric[column], growth.labels[node]
     for way in range(ways + 1):
-        branch = record_at(best, way)
+        branch = best[way]
         branch.end = 0
         if not in_parts:
             # The one label comes before the rest.
@@ -188,7 +188,7 @@ def _branch_out(
         elif way < ways and not is_cut:
             growth.numbers[branch.label] = way
     # The way of a missing value. The one after the last stands for all.
-    side = ways if in_parts else record_at(best, max(growth.missing[node], 0)).label
+    side = ways if in_parts else best[max(growth.missing[node], 0)].label
     look_up(sorting, sorting.listed, count, ranks_of(sample, column, count))
     seconds = missing = 0
     for index in range(count):
@@ -199,19 +199,19 @@ def _branch_out(
         seconds, missing = seconds + (own == 1), missing + (own == ways)
     # Two ends fit in registers, which is twice as fast.
     if ways == 2:
-        record_at(best, 0).end, record_at(best, 1).end = count - seconds - missing, seconds
+        best[0].end, best[1].end = count - seconds - missing, seconds
     for index in range(count * (ways > 2)):
-        record_at(best, taken[index]).end += 1
+        best[taken[index]].end += 1
     if top + count + (ways - 1) * missing > growth.most_items or waiting + ways > growth.most_nodes:
         return NO_ROOM
     for way in range(ways - 1, -1, -1):
-        branch, child = record_at(best, way), record_at(growth.pending, waiting)
+        branch, child = best[way], growth.pending[waiting]
         length = branch.end + (missing if branch.share > 0 else 0)
         child.begin, child.end, child.parent, child.depth, child.branch = top, top + length, node, depth, branch.label
         child.weight, child.total, child.share = branch.weight, branch.total, branch.share
         branch.end, top, waiting = top, top + length, waiting + (length > 0)
     if ways == 2 and not missing:
-        first, second = record_at(best, 0).end, record_at(best, 1).end
+        first, second = best[0].end, best[1].end
         for index in range(count):
             place, own = sorting.listed[index] & PLACE_MASK, int64(taken[index])
             end, first, second = first + own * (second - first), first + 1 - own, second + own
@@ -220,10 +220,10 @@ def _branch_out(
     for index in range(count):
         place, own = sorting.listed[index] & PLACE_MASK, taken[index]
         if own < ways:
-            _push(growth, record_at(best, own), sorting.items[place], room.weights[place])
+            _push(growth, best[own], sorting.items[place], room.weights[place])
             continue
         for way in range(ways):
-            branch = record_at(best, way)
+            branch = best[way]
             if branch.share > 0:
                 _push(growth, branch, sorting.items[place], room.weights[place] * branch.share)
     return waiting

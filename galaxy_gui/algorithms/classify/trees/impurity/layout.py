@@ -1,4 +1,4 @@
-"""The arrays that the kernels share. They have one dimension, and the kernels see them as pointers.
+"""The arrays that the kernels share. The kernels see them as spans.
 
 A *tally* sums up some rows: the weight of each class, or else the entries SUM, SQUARES and WEIGHT of a numeric class.
 Its length is the node's `width`. An *item* is a row on its way down: like an entry, but with its line in the ranked

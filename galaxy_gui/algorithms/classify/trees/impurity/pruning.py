@@ -8,7 +8,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import NO_ROOM, SQUARE
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, RANK_SHIFT, TOLERANCE
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Floats
-from galaxy_gui.core.pointers import after, int64, plain_loops, pointer, pointers
+from galaxy_gui.core.spans import int64, plain_loops, span, spans
 
 _SCATTER = 0x9E3779B1
 
@@ -47,14 +47,14 @@ def prune(table: Sample, trees: Growth, counts: HeldOut, weights: Floats, held: 
     places in that list.
     """
     plain_loops()
-    sample, growth, room = pointers(table), pointers(trees), pointers(counts)
+    sample, growth, room = spans(table), spans(trees), spans(counts)
     for node in range(count):
-        tally, answer = after(growth.tallies, node * sample.classes), 0
+        tally, answer = growth.tallies[node * sample.classes :], 0
         for label in range(sample.classes):
             answer = label if tally[label] > tally[answer] + TOLERANCE * min(tally[label], 1.0) else answer
         room.answers[node] = answer
         room.children[_slot(growth, room, int64(growth.parents[node]), int64(growth.branches[node]))] = node
-    total = _send_down(sample, growth, room, pointer(weights), held, count)
+    total = _send_down(sample, growth, room, span(weights), held, count)
     if total < 0:
         return total
     least = room.parts
@@ -91,7 +91,7 @@ def _send_down(sample: Sample, growth: Growth, room: HeldOut, weights: Floats, h
         while depth:
             depth -= 1
             node, weight = int64(room.waiting[depth]), room.parts[depth]
-            tally, column = after(room.tallies, node * width), growth.tested[node]
+            tally, column = room.tallies[node * width :], growth.tested[node]
             if sample.classes:
                 tally[label] += weight
                 room.errors[node] += weight * (label != room.answers[node])

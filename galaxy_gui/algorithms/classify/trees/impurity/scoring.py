@@ -25,7 +25,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.vectors import xlnx_pairs
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, int64, plain_loops, pointer
+from galaxy_gui.core.spans import int64, plain_loops, span
 
 NO_TEST = -math.inf
 # As a share of a node's weight or summed squares, this is more than the errors in the gains that `scan` gives.
@@ -41,7 +41,7 @@ def count_known(room: Scoring, entries: Rows, count: int, width: int, size: int)
     sums, known = room.sums, count
     while known and entries[known - 1] >> RANK_SHIFT == size:
         known -= 1
-    tally_rows(room, after(sums, UNKNOWN * width), width, after(entries, known), count - known)
+    tally_rows(room, sums[UNKNOWN * width :], width, entries[known:], count - known)
     for place in range(width):
         sums[KNOWN * width + place] = sums[WHOLE * width + place] - sums[UNKNOWN * width + place]
         sums[LEFT * width + place] = 0.0
@@ -57,11 +57,11 @@ def scan(room: Scoring, entries: Rows, count: int, width: int, least: float, is_
     """
     plain_loops()
     known, left, terms = (
-        after(room.sums, KNOWN * width),
-        after(room.sums, LEFT * width),
-        after(room.sums, TERMS * width),
+        room.sums[KNOWN * width :],
+        room.sums[LEFT * width :],
+        room.sums[TERMS * width :],
     )
-    weights, gains, bars, previous, best = room.weights, room.gains, pointer(_BARS), entries[0] >> RANK_SHIFT, NO_TEST
+    weights, gains, bars, previous, best = room.weights, room.gains, span(_BARS), entries[0] >> RANK_SHIFT, NO_TEST
     if room.is_numeric:
         total, moved, mean = known[WEIGHT], left[WEIGHT], known[SUM] / known[WEIGHT]
         excess, tiny = left[SUM] - mean * moved, 1e-15 * total
@@ -143,9 +143,9 @@ def settle(room: Scoring, entries: Rows, count: int, width: int, missing: int, n
     """
     plain_loops()
     known, left, right = (
-        after(room.sums, KNOWN * width),
-        after(room.sums, LEFT * width),
-        after(room.sums, RIGHT * width),
+        room.sums[KNOWN * width :],
+        room.sums[LEFT * width :],
+        room.sums[RIGHT * width :],
     )
     before = impurity(room, known, int64(1), width) if missing == IN_PARTS else 0.0
     best, least, chosen = NO_TEST, 0.0, 1
@@ -180,7 +180,7 @@ def one_label(room: Scoring, rules: Rules, ways: int, width: int, size: int) -> 
     """
     plain_loops()
     sums, table, is_apart, lowest, chosen = room.sums, room.table, rules.missing == OWN_BRANCH, math.inf, NONE
-    left, right, third = after(sums, LEFT * width), after(sums, RIGHT * width), after(sums, THIRD * width)
+    left, right, third = sums[LEFT * width :], sums[RIGHT * width :], sums[THIRD * width :]
     has_third = is_apart and room.labels[ways - 1] == size
     ways -= has_third
     # Of two labels, the second would only mirror the first.
@@ -200,9 +200,9 @@ def one_label(room: Scoring, rules: Rules, ways: int, width: int, size: int) -> 
 def gain_in_parts(room: Scoring, missing: Rows, count: int, ways: int, width: int, is_cut: bool) -> float:
     """Deal the `missing` entries among the branches, by the `shares` that these have of the rest, and give the gain."""
     plain_loops()
-    table, shares, known, total = room.table, room.shares, after(room.sums, KNOWN * width), 0.0
+    table, shares, known, total = room.table, room.shares, room.sums[KNOWN * width :], 0.0
     for way in range(ways):
-        shares[way] = weight_of(room, after(table, way * width), width)
+        shares[way] = weight_of(room, table[way * width :], width)
         total += shares[way]
     for way in range(ways):
         shares[way] /= total
@@ -211,7 +211,7 @@ def gain_in_parts(room: Scoring, missing: Rows, count: int, ways: int, width: in
     for index in range(count):
         add_row(room, known, missing[index], 1.0)
         for way in range(ways):
-            add_row(room, after(table, way * width), missing[index], shares[way])
+            add_row(room, table[way * width :], missing[index], shares[way])
     if not room.is_numeric:
         _pool(table, ways, width, known)
     return impurity(room, known, int64(1), width) - impurity(room, table, ways, width)

@@ -8,7 +8,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS, count_bi
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Codes, Rows
-from galaxy_gui.core.pointers import after, int64, plain_loops
+from galaxy_gui.core.spans import int64, plain_loops
 
 _BELOW_RANK = (1 << RANK_SHIFT) - 1
 _LEAST_KEY = -(1 << 31)
@@ -20,8 +20,8 @@ _LOW_HALF = (1 << _HALF) - 1
 def ranks_of(sample: Sample, column: int, count: int) -> Source:
     """Where a node of `count` rows should `look_up` a column."""
     if count <= sample.few_rows:
-        return after(sample.ranks_by_row, column), 0, sample.columns
-    return after(sample.ranks, column * sample.lines), RANK_SHIFT, 1
+        return sample.ranks_by_row[column:], 0, sample.columns
+    return sample.ranks[column * sample.lines :], RANK_SHIFT, 1
 
 
 @kernel
@@ -120,7 +120,7 @@ def order_ties(room: Sorting, count: int) -> None:
         low, high = waiting[depth] >> _HALF, waiting[depth] & _LOW_HALF
         length = high - low + 1
         if (ties[high + 1] - ties[low + 1] == high - low) & (3 < length < MOST_EQUAL):
-            order = after(room.equal_orders, length * MOST_EQUAL)
+            order = room.equal_orders[length * MOST_EQUAL :]
             for index in range(length):
                 entries[low + index] = listed[low + order[index]]
             continue
@@ -147,7 +147,7 @@ def tabulate(
     plain_loops()
     listed, entries, keys, weights, targets = room.listed, room.entries, room.keys, scoring.weights, scoring.targets
     last, kinds = ((high - low) >> shift) + 1, 1 if scoring.is_numeric else width
-    cells, sums, counts, top = after(weights, count), after(targets, count), scoring.counts, low + (last << shift)
+    cells, sums, counts, top = weights[count:], targets[count:], scoring.counts, low + (last << shift)
     if scoring.is_numeric:
         for cell in range(last + 1):
             cells[cell] = sums[cell] = 0.0

@@ -49,8 +49,8 @@ from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
-from galaxy_gui.core.pointers import after, flag, int64, pointer, pointers
 from galaxy_gui.core.runtime import memory
+from galaxy_gui.core.spans import flag, int64, span, spans
 
 # A class within these bounds is summed as it is.
 _LEAST_DEVIATION, _GREATEST_DEVIATION, _GREATEST_OFFSET = 1e-2, 1e100, 1e5
@@ -215,8 +215,8 @@ def _best_test(
 
     It goes by the impurity that is left, as a difference from the root's would round some unequal ones to the same.
     """
-    room, nodes, count, width, one = pointers(scoring), pointer(tallies), len(rows), tallies.shape[1], int64(1)
-    tally_rows(room, room.sums, width, pointer(rows), count)
+    room, nodes, count, width, one = spans(scoring), span(tallies.reshape(-1)), len(rows), tallies.shape[1], int64(1)
+    tally_rows(room, room.sums, width, span(rows), count)
     total, most, is_pure = weight_of(room, room.sums, width), 0.0, True
     for place in range(width):
         nodes[place], most = room.sums[place], max(most, room.sums[place])
@@ -225,10 +225,10 @@ def _best_test(
     if is_pure if room.is_numeric else total - most < TOLERANCE * min(total, 1.0):
         return NONE, 0.0, NONE, 0.0
     unit, error = (1.0, ROUNDING * room.sums[SQUARES]) if room.is_numeric else (total * LN2, ROUNDING * total)
-    chosen, least, cut, known_tally = NONE, math.inf, (NONE, NONE), after(room.sums, KNOWN * width)
-    order, is_missing, branches = pointer(rows), np.zeros(len(scoring.weights), np.uint8), np.empty(2 * width)
+    chosen, least, cut, known_tally = NONE, math.inf, (NONE, NONE), room.sums[KNOWN * width :]
+    order, is_missing, branches = span(rows), np.zeros(len(scoring.weights), np.uint8), np.empty(2 * width)
     for column in range(len(entries)):
-        own, size, high, before = after(pointer(entries), column * count), columns[column].distinct, NONE, order
+        own, size, high, before = span(entries)[column], columns[column].distinct, NONE, order
         order = own if columns[column].numeric else order
         if stop[0] or own[0] >> RANK_SHIFT == own[count - 1] >> RANK_SHIFT:
             continue
@@ -239,7 +239,7 @@ def _best_test(
             gain = scan(room, own, known, width, NO_TEST, flag(False))
             if not gain > NO_TEST or impurity(room, known_tally, 2 * one, width) - (gain + error) / unit > least:
                 continue
-            _tally_in_order(room, width, before, count, after(own, known), count - known, pointer(is_missing))
+            _tally_in_order(room, width, before, count, own[known:], count - known, span(is_missing))
             left, low, high = settle(room, own, known, width, int64(OWN_BRANCH), gain - error)
         else:
             left, low = _best_label(room, tally_runs(room, width, own, count), width, size)
@@ -252,14 +252,14 @@ def _best_test(
     if chosen == NONE:
         return NONE, 0.0, NONE, 0.0
     # The branches are tallied in the order of the rows.
-    (low, high), test, own, taken = cut, columns[chosen], after(pointer(entries), chosen * count), room.gains
+    (low, high), test, own, taken = cut, columns[chosen], span(entries)[chosen], room.gains
     for index in range(count):
         rank = own[index] >> RANK_SHIFT
         is_second = rank > low if test.numeric else rank != low
         taken[own[index] & PLACE_MASK] = 1 + (THIRD_BRANCH if rank == test.distinct else is_second)
     for row in rows:
         if taken[row & PLACE_MASK] <= 2:
-            add_row(room, after(nodes, int(taken[row & PLACE_MASK]) * width), row, 1.0)
+            add_row(room, nodes[int(taken[row & PLACE_MASK]) * width :], row, 1.0)
     for side in range(2 * room.is_numeric):
         # WEKA's means come from the search's running sums, which hold only rounding errors for a very light branch.
         node, found = 1 + side, side * width
@@ -275,7 +275,7 @@ def _tally_in_order(
     room: Scoring, width: int, entries: Rows, count: int, missing: Rows, gaps: int, is_missing: Array
 ) -> None:
     """Fill the tallies KNOWN and UNKNOWN, which has the rows of the `missing` entries. `is_missing` is all 0."""
-    known = after(room.sums, KNOWN * width)
+    known = room.sums[KNOWN * width :]
     if not gaps:
         tally_rows(room, known, width, entries, count)
         return
@@ -284,7 +284,7 @@ def _tally_in_order(
     for index in range(gaps):
         is_missing[missing[index] & PLACE_MASK] = 1
     for index in range(count):
-        add_row(room, after(known, is_missing[entries[index] & PLACE_MASK] * width), entries[index], 1.0)
+        add_row(room, known[is_missing[entries[index] & PLACE_MASK] * width :], entries[index], 1.0)
         is_missing[entries[index] & PLACE_MASK] = 0
 
 
@@ -294,7 +294,7 @@ def _best_label(room: Scoring, ways: int, width: int, size: int) -> tuple[float,
 
     Its two branches are left in `table`, and the rows without a label in the tally UNKNOWN.
     """
-    table, known, left = room.table, after(room.sums, KNOWN * width), after(room.sums, LEFT * width)
+    table, known, left = room.table, room.sums[KNOWN * width :], room.sums[LEFT * width :]
     has_gaps, least, best = room.labels[ways - 1] == size, math.inf, 0
     ways -= has_gaps
     for place in range(width):

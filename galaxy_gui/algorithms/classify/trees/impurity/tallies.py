@@ -14,7 +14,7 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.pointers import after, int64, plain_loops
+from galaxy_gui.core.spans import int64, plain_loops
 
 LN2 = math.log(2)
 # Long runs of one label are crossed in steps of this many entries.
@@ -77,7 +77,7 @@ def tally_runs(room: Scoring, width: int, entries: Rows, count: int) -> int:
             end += _STRIDE
         while end < count and entries[end] >> RANK_SHIFT == rank:
             end += 1
-        tally_rows(room, after(room.table, ways * width), width, after(entries, start), int64(end - start))
+        tally_rows(room, room.table[ways * width :], width, entries[start:], int64(end - start))
         room.labels[ways], ways, start = rank, ways + 1, end
     return ways
 
@@ -98,7 +98,7 @@ def tally_labels(
     elif room.is_numeric:
         for index in range(count):
             rank = ranks[(items[listed[index] & PLACE_MASK] >> shift & PLACE_MASK) * step]
-            add_row(room, after(table, rank * width), listed[index], 1.0)
+            add_row(room, table[rank * width :], listed[index], 1.0)
     else:
         # Each addition to one place in memory waits long for the last, and most rows are often like the first. So its
         # cell is summed in a variable, while spare cells take turns in its stead.
@@ -141,7 +141,7 @@ def impurity(room: Scoring, tallies: Floats, count: int, width: int) -> float:
     plain_loops()
     summed = weight = 0.0
     for branch in range(count):
-        tally, own = after(tallies, branch * width), 0.0
+        tally, own = tallies[branch * width :], 0.0
         if room.is_numeric:
             summed += squared_error(tally)
             continue

@@ -27,7 +27,7 @@ def keys_below(typing: Any, keys: Any, key: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.VectorType(ir.IntType(32), KEYS)
         first = builder.insert_element(kind(None), arguments[1], ir.IntType(32)(0))
-        others = builder.load(builder.bitcast(arguments[0], kind.as_pointer()), align=4)
+        others = builder.load(builder.bitcast(builder.extract_value(arguments[0], 0), kind.as_pointer()), align=4)
         are_below = builder.icmp_signed("<", others, builder.shuffle_vector(first, first, kind(None)))
         return builder.zext(builder.bitcast(are_below, ir.IntType(KEYS)), ir.IntType(64))
 

@@ -2,6 +2,4 @@
 
 They allocate nothing and keep all their state in the arrays of `layout`, so they can return at any step: to report
 progress, to stop, or to ask for longer arrays. `builder.Builder` calls them again until they are done.
-
-numba compiles code for every array of a tuple at each way out of a function, so these loops have only one.
 """

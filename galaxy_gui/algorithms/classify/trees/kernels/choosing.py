@@ -23,6 +23,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import score
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.spans import plain_loops
 
 AVERAGE_SLACK = 1e-3
 # A branch this many times smaller than its parent sorts its rows faster than it picks them from the parent's lists.
@@ -52,25 +53,22 @@ def inherit_lists(lists: Rows, member: Array, state: Record, rows: Array, task: 
     picks &= inherited < _SORTING_COST * len(rows)
     marked = False
     for slot in range(len(lists)):
-        source, target = (
-            lists[slot, task.first - state.list_start :][:inherited],
-            lists[slot, start - state.list_start :],
-        )
+        own = lists[slot]
+        source, target = own[task.first - state.list_start :], own[start - state.list_start :]
         if not picks or source[0] == NONE:
             target[0] = NONE
             continue
         if not marked:
             marked = True
-            for row in rows:
-                member[row] = 1
-        place = np.uint64(0)
-        for index in range(len(source)):
+            for index in range(len(rows)):
+                member[rows[index]] = 1
+        place = 0
+        for index in range(inherited):
             entry = source[index]
             target[place] = entry
             place += member[entry & PLACE_MASK]
-    if marked:
-        for row in rows:
-            member[row] = 0
+    for index in range(len(rows) * marked):
+        member[rows[index]] = 0
 
 
 @kernel
@@ -84,45 +82,45 @@ def choose_test(
     end: int,
 ) -> None:
     """Give the node the best test on its rows, if any will do. `scratch.candidates` keeps each column's."""
-    # The tuples are taken apart at once: numba compiles code for each of their arrays wherever they are in use.
-    all_ranks, classes, columns, values, seen = table
-    candidates, lists, _, row_weights, cells, kinds, present, sums, tallies, lookup = scratch
+    plain_loops()
+    classes, columns, values, candidates = table.classes, table.columns, table.values, scratch.candidates
+    lists, cells, kinds, sums = scratch.lists, scratch.cells, scratch.kinds, scratch.sums
     rows, weights, counts = buffers.rows[begin:end], buffers.weights[begin:end], buffers.counts[index]
-    node, state, stop = buffers.nodes[index], buffers.state[0], buffers.stop
-    listed, spare, digits = buffers.entries, buffers.spare, buffers.digits
-    present = present[: _number_classes(classes, rows, counts, present, kinds, sums[0])]
-    unit, whole = _note_weights(rows, weights, row_weights)
-    row_weights = row_weights[: 0 if unit else len(row_weights)]
-    lookup = lookup[: len(lookup) if whole and node.weight < len(lookup) else 0]
+    node, state, listed = buffers.nodes[index], buffers.state[0], buffers.entries
+    present = scratch.present[: _number_classes(classes, rows, counts, scratch.present, kinds, sums[0])]
+    unit, whole = _note_weights(rows, weights, scratch.row_weights)
+    row_weights = scratch.row_weights[: 0 if unit else len(classes)]
+    lookup = scratch.xlogx[: len(scratch.xlogx) if whole and node.weight < len(scratch.xlogx) else 0]
     has_lists, base = _has_lists(lists.shape[1], state, begin, end), state.list_start
     for place in range(len(columns)):
-        column, ranks, candidate = columns[place], all_ranks[place], candidates[place]
+        column, ranks, candidate = columns[place], table.ranks[place], candidates[place]
         candidate.valid = False
-        if stop[0]:
+        if buffers.stop[0]:
             continue
         has_list = has_lists and column.slot != NONE
-        entries = lists[column.slot, begin - base : end - base] if has_list else listed[: len(rows)]
+        entries = lists[column.slot][begin - base : end - base] if has_list else listed[: len(rows)]
         size, entry_weights = (column.distinct + 1) * len(present), row_weights
         if size <= min(len(rows) * (1 if has_list else 8) + 64, len(cells)):
             entries[0], entry_weights = NONE, cells[:size]
             entries = listed[: tabulate(ranks, rows, weights, kinds, present, entry_weights, listed)]
         elif not has_list or entries[0] == NONE:
             _list_entries(ranks, classes, rows, entries)
-            sort_entries(entries, spare, digits, column.distinct)
+            sort_entries(entries, buffers.spare, buffers.digits, column.distinct)
         score(
-            entries, entry_weights, counts, node.weight, present, sums, tallies, lookup, column, values, criteria,
-            candidate,
+            entries, entry_weights, counts, node.weight, present, sums, scratch.tallies, lookup, column, values,
+            criteria, candidate,
         )  # fmt: skip
         if candidate.valid and column.numeric and not unit:
             candidate.valid = _has_known_rows(ranks, rows, column.distinct, 2 * candidate.least - TOLERANCE)
     state.budget -= (end - begin + 16) * len(columns)
     _pick_column(candidates, columns, criteria, state, node)
     if node.column != NONE and columns[node.column].two_way:
-        node.cut = cut_rank(values, seen, columns[node.column], candidates[node.column])
+        node.cut = cut_rank(values, table.seen, columns[node.column], candidates[node.column])
 
 
 @kernel
 def _pick_column(candidates: Array, columns: Array, criteria: Criteria, state: Record, node: Record) -> None:
+    plain_loops()
     summed, counted = 0.0, 0
     for column in range(len(columns)):
         if candidates[column].valid and columns[column].averaged:
@@ -158,6 +156,7 @@ def cut_rank(values: Floats, seen: Array, column: Record, candidate: Record) -> 
 @kernel
 def _note_weights(rows: Array, weights: Floats, by_row: Floats) -> tuple[bool, bool]:
     """Whether all weights are 1, and whether all are whole. Unless they are 1, they are put in `by_row`."""
+    plain_loops()
     unit = whole = True
     for index in range(len(rows)):
         unit &= weights[index] == 1.0
@@ -170,6 +169,7 @@ def _note_weights(rows: Array, weights: Floats, by_row: Floats) -> tuple[bool, b
 @kernel
 def _number_classes(classes: Array, rows: Array, counts: Floats, present: Array, kinds: Array, numbers: Floats) -> int:
     """List the classes that are `present`, and put each row's place in that list in `kinds`."""
+    plain_loops()
     count = 0
     for label in range(len(counts)):
         present[count], numbers[label] = label, count
@@ -184,22 +184,24 @@ def tabulate(
     ranks: Array, rows: Array, weights: Floats, kinds: Array, present: Array, cells: Floats, entries: Rows
 ) -> int:
     """Sum the weights by rank and class, and make an entry of each cell that has any."""
-    width = np.uint64(len(present))
+    plain_loops()
+    width = len(present)
     for cell in range(len(cells)):
         cells[cell] = 0.0
     for index in range(len(rows)):
         cells[ranks[rows[index]] * width + kinds[index]] += weights[index]
-    count, place = np.uint64(0), 0
+    count = place = 0
     for rank in range(len(cells) // len(present)):
         for kind in range(len(present)):
             entries[count] = rank << RANK_SHIFT | np.int64(present[kind]) << CLASS_SHIFT | place
-            count += np.uint64(cells[place & PLACE_MASK] > 0)
+            count += cells[place] > 0
             place += 1
-    return np.int64(count)  # type: ignore[return-value]
+    return count
 
 
 @kernel
 def _list_entries(ranks: Array, classes: Array, rows: Array, entries: Rows) -> None:
+    plain_loops()
     for index in range(len(rows)):
         row = rows[index]
         entries[index] = np.int64(ranks[row]) << RANK_SHIFT | np.int64(classes[row]) << CLASS_SHIFT | np.int64(row)
@@ -208,8 +210,8 @@ def _list_entries(ranks: Array, classes: Array, rows: Array, entries: Rows) -> N
 @kernel
 def _has_known_rows(ranks: Array, rows: Array, missing: int, wanted: float) -> bool:
     """WEKA cuts a column only if it has enough rows for both sides, however heavy they are."""
-    for row in rows:
-        wanted -= ranks[row] != missing
+    for index in range(len(rows)):
+        wanted -= ranks[rows[index]] != missing
         if wanted <= 0:
             return True
     return False

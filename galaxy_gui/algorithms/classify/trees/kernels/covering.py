@@ -34,6 +34,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import xlogx
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.spans import plain_loops, spans
 
 _JUDGE = 1
 # In bits, for up to 1024 classes.
@@ -42,22 +43,19 @@ _HIGHEST_ENTROPY = 10
 
 @kernel
 def cover(
-    table: RankedTable,
-    buffers: TreeBuffers,
-    scratch: SplitScratch,
-    criteria: Criteria,
-    pruning: Pruning,
-    prunes: bool,
+    data: RankedTable, tree: TreeBuffers, room: SplitScratch, criteria: Criteria, pruning: Pruning, prunes: bool,
     most_branches: int,
-) -> int:
+) -> int:  # fmt: skip
+    plain_loops()
+    table, buffers, scratch = spans(data), spans(tree), spans(room)
     state, nodes = buffers.state[0], buffers.nodes
     while True:
         task = buffers.tasks[max(state.tasks - 1, 0)]
         index, is_root = task.node, state.tasks == 1
         node, begin = nodes[index], 0 if is_root else task.top
-        room, pauses = len(buffers.rows) - begin - rows_of(task), (state.budget <= 0) | (buffers.stop[0] > 0)
-        status = hindrance(state, pauses, room, len(nodes) - 2 * most_branches)
-        if (status != DONE) | (state.tasks == 0):
+        free, pauses = len(buffers.rows) - begin - rows_of(task), (state.budget <= 0) | (buffers.stop[0] > 0)
+        status = hindrance(state, pauses, free, len(nodes) - 2 * most_branches)
+        if status != DONE or not state.tasks:
             return status
         if task.stage == _JUDGE:
             if not (prunes and _is_needless(nodes, index, pruning)):
@@ -85,6 +83,7 @@ def cover(
 @kernel
 def _purest_first(table: RankedTable, buffers: TreeBuffers, first: int, min_leaf: float) -> None:
     """Count each new branch, and stack by entropy those heavy enough to grow. None has a `source` until it is grown."""
+    plain_loops()
     state, count = buffers.state[0], 0
     for place in range(first, state.tasks):
         task = buffers.tasks[place]
@@ -141,6 +140,7 @@ def _largest_leaf(nodes: Array, deepest_test: int) -> int:
 @kernel
 def _keep_rule(table: RankedTable, buffers: TreeBuffers, leaf: int) -> None:
     """Keep the nodes that lead to the leaf, and start a new tree on the rows that they leave uncovered."""
+    plain_loops()
     state, nodes, task = buffers.state[0], buffers.nodes, buffers.tasks[0]
     state.finished += nodes[leaf].weight
     index, nodes[leaf].child = leaf, NONE

@@ -16,22 +16,23 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 from galaxy_gui.algorithms.classify.trees.kernels.routing import adopt, branch_out, gather, hindrance, recount
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array
+from galaxy_gui.core.spans import plain_loops, spans
 
 # The largest branch is grown last, in its parent's room, so that even a chain takes little memory.
 _LAST = 1
 
 
 @kernel
-def grow(
-    table: RankedTable, buffers: TreeBuffers, scratch: SplitScratch, criteria: Criteria, most_branches: int
-) -> int:
+def grow(data: RankedTable, tree: TreeBuffers, room: SplitScratch, criteria: Criteria, most_branches: int) -> int:
+    plain_loops()
+    table, buffers, scratch = spans(data), spans(tree), spans(room)
     state = buffers.state[0]
     while True:
         task = buffers.tasks[max(state.tasks - 1, 0)]
         begin = task.first if task.stage == _LAST or task.branch == NONE else task.top
-        room, pauses = len(buffers.rows) - begin - rows_of(task), (state.budget <= 0) | (buffers.stop[0] > 0)
-        status = hindrance(state, pauses, room, len(buffers.nodes) - most_branches)
-        if (status != DONE) | (state.tasks == 0):
+        free, pauses = len(buffers.rows) - begin - rows_of(task), (state.budget <= 0) | (buffers.stop[0] > 0)
+        status = hindrance(state, pauses, free, len(buffers.nodes) - most_branches)
+        if status != DONE or not state.tasks:
             return status
         state.tasks -= 1
         index, end = task.node, gather(buffers.rows, buffers.weights, task, begin)
@@ -54,6 +55,7 @@ def grow(
 @kernel
 def _put_off_largest(tasks: Array) -> None:
     """The last element is free, for the swap."""
+    plain_loops()
     largest, free = 0, len(tasks) - 1
     for index in range(free):
         if rows_of(tasks[index]) > rows_of(tasks[largest]):

@@ -5,9 +5,9 @@ Each test is compared with a leaf and, if subtrees may be raised, with its large
 
 import math
 
-import numpy as np
-
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
+    COLLAPSE_SLACK,
+    COLLAPSED,
     DONE,
     KEPT,
     NONE,
@@ -31,6 +31,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
 )
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.spans import int64, plain_loops, span, spans
 
 # The simpler tree wins unless it is expected to make this many more errors.
 PRUNING_SLACK = 0.1
@@ -40,11 +41,41 @@ _VISIT, _REFILL, _JUDGE = range(3)
 
 
 @kernel
-def sum_errors(parents: Array, as_leaf: Floats, as_tree: Floats, prunes: bool) -> None:
-    """From the leaves up, add `as_tree` to the parent's; or `as_leaf`, if it `prunes` and that is no worse."""
-    for node in range(len(parents) - 1, 0, -1):
-        replaced = prunes and as_leaf[node] < as_tree[node] + TOLERANCE
-        as_tree[parents[node]] += as_leaf[node] if replaced else as_tree[node]
+def collapse(nodes: Array, decisions: Array) -> int:
+    """Make a leaf of each subtree that is no better on the training rows. Gives the number of decisions."""
+    plain_loops()
+    count = 0
+    for index in range(len(nodes)):
+        nodes[index].estimate = nodes[index].errors if nodes[index].column == NONE else 0.0
+    for index in range(len(nodes) - 1, -1, -1):
+        node = nodes[index]
+        if index:
+            nodes[node.parent].estimate += node.estimate
+        if node.column != NONE and node.estimate >= node.errors - COLLAPSE_SLACK:
+            _cut(node, index, node.errors, node.estimate, int64(COLLAPSED), decisions[count])
+            count += 1
+    return count
+
+
+@kernel
+def prune_against(nodes: Array, as_leaf: Floats, as_tree: Floats, decisions: Array) -> int:
+    """Reduced-error pruning, by the errors of the held-out rows that reach each node, and of those that end there."""
+    count = 0
+    for index in range(len(nodes) - 1, -1, -1):
+        node, is_needless = nodes[index], as_leaf[index] < as_tree[index] + TOLERANCE
+        if index:
+            as_tree[node.parent] += as_leaf[index] if is_needless else as_tree[index]
+        if node.column != NONE:
+            _cut(node, index, as_leaf[index], as_tree[index], PRUNED if is_needless else KEPT, decisions[count])
+            count += 1
+    return count
+
+
+@kernel
+def _cut(node: Record, index: int, as_leaf: float, as_tree: float, verdict: int, decision: Record) -> None:
+    decision.node, decision.source, decision.weight, decision.errors = index, index, node.weight, node.errors
+    decision.verdict, decision.leaf, decision.tree, decision.branch = verdict, as_leaf, as_tree, math.inf
+    node.column = node.column if verdict == KEPT else NONE
 
 
 @kernel
@@ -66,17 +97,19 @@ def estimated_errors(weight: float, errors: float, pruning: Pruning) -> float:
 
 
 @kernel
-def prune(table: RankedTable, buffers: TreeBuffers, decisions: Array, pruning: Pruning, most_branches: int) -> int:
+def prune(data: RankedTable, tree: TreeBuffers, decisions: Array, pruning: Pruning, most_branches: int) -> int:
     """Error-based pruning, from the leaves up. Every decision is noted."""
+    plain_loops()
+    table, buffers = spans(data), spans(tree)
     nodes, state, status = buffers.nodes, buffers.state[0], DONE
     while True:
         task = buffers.tasks[max(state.tasks - 1, 0)]
         room, pauses = len(buffers.rows) - task.top - rows_of(task), (state.budget <= 0) | (buffers.stop[0] > 0)
         status = status or hindrance(state, pauses, room, len(nodes) - most_branches)
-        if (status != DONE) | (state.tasks == 0):
+        if status != DONE or not state.tasks:
             return status
         if task.stage == _JUDGE:
-            decision = decisions[state.decisions]
+            decision = span(decisions)[state.decisions]
             largest = _weigh(nodes, table.columns, task.node, decision, pruning)
             if pruning.raising and nodes[largest].column != NONE:
                 status = _try_branch(table, buffers, task, largest, decision, pruning, most_branches)
@@ -117,7 +150,7 @@ def _weigh(nodes: Array, columns: Array, index: int, decision: Record, pruning: 
     decision.node, decision.source, decision.weight, decision.errors = index, node.source, node.weight, node.errors
     decision.leaf, decision.tree = estimated_errors(node.weight, node.errors, pruning), as_tree
     decision.branch = decision.leaf if pruning.raising else math.inf
-    return np.int64(largest)  # type: ignore[return-value]
+    return int64(largest)
 
 
 @kernel
@@ -129,9 +162,7 @@ def _decide(nodes: Array, state: Record, task: Record, largest: int, decision: R
         decision.verdict, node.estimate, node.column, node.incomplete = PRUNED, as_leaf, NONE, False
     elif decision.branch < as_tree + PRUNING_SLACK + TOLERANCE:
         decision.verdict, task.stage = RAISED, _REFILL
-        child, raised = node.child, nodes[largest]
-        while child != NONE:
-            nodes[child].parent, child = NONE, nodes[child].sibling
+        raised = nodes[largest]
         node.column, node.cut, node.child, node.source = raised.column, raised.cut, raised.child, raised.source
         return
     else:
@@ -153,6 +184,7 @@ def _try_branch(
 
     With no missing values in play the branch's own rows stay where they are, so only the others are sent.
     """
+    plain_loops()
     nodes, state = buffers.nodes, buffers.state[0]
     node, waiting = nodes[parent.node], state.tasks
     adds = not node.incomplete
@@ -170,7 +202,7 @@ def _try_branch(
         task = buffers.tasks[state.tasks - 1]
         room = len(buffers.rows) - task.top - rows_of(task)
         status = hindrance(state, buffers.stop[0] > 0, room, len(nodes) - most_branches)
-        if (status != DONE) | (state.tasks == waiting):
+        if status != DONE or state.tasks == waiting:
             state.tasks = waiting
             return status
         state.tasks -= 1

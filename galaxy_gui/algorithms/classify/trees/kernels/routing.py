@@ -15,16 +15,17 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RankedTable,
     Record,
     TreeBuffers,
-    rows_of,
 )
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.spans import int64, plain_loops
 
 _FEW_ENTRIES = 28
 
 
 @kernel
 def sort_entries(entries: Rows, spare: Rows, digits: Array, highest_rank: int) -> None:
+    plain_loops()
     count = len(entries)
     if count <= _FEW_ENTRIES:
         for index in range(1, count):
@@ -41,7 +42,7 @@ def sort_entries(entries: Rows, spare: Rows, digits: Array, highest_rank: int) -
         widest += 1
     passes = (bits + widest - 1) // widest
     width = (bits + passes - 1) // passes
-    mask = (1 << width) - 1 & (1 << RADIX_BITS) - 1
+    mask = (1 << width) - 1
     source, target = entries, spare
     for shift in range(RANK_SHIFT, RANK_SHIFT + passes * width, width):
         for digit in range(mask + 1):
@@ -75,15 +76,13 @@ def hindrance(state: Record, is_stopped: bool, room: int, spare_nodes: int) -> i
 @kernel
 def gather(rows: Array, weights: Floats, task: Record, start: int) -> int:
     """Copy a task's rows to `start`, which may be its parent's own, and give their end."""
-    place = np.uint64(start)
-    for index in range(np.uint64(task.begin), np.uint64(task.end)):
-        rows[place], weights[place] = rows[index], weights[index]
-        place += np.uint64(1)
-    share = task.share
-    for index in range(np.uint64(task.unknown), np.uint64(task.last)):
-        rows[place], weights[place] = rows[index], weights[index] * share
-        place += np.uint64(1)
-    return start + rows_of(task)
+    plain_loops()
+    place, share = start, task.share
+    for index in range(task.begin, task.end):
+        rows[place], weights[place], place = rows[index], weights[index], place + 1
+    for index in range(task.unknown, task.last):
+        rows[place], weights[place], place = rows[index], weights[index] * share, place + 1
+    return place
 
 
 @kernel
@@ -98,6 +97,7 @@ def locate(rows: Array, weights: Floats, task: Record) -> tuple[int, int, int]:
 @kernel
 def tally(classes: Array, rows: Array, weights: Floats, counts: Floats, node: Record) -> None:
     """Add the rows to `counts`, and set the node's weight and its errors as a leaf from them."""
+    plain_loops()
     for index in range(len(rows)):
         counts[classes[rows[index]]] += weights[index]
     total, most = 0.0, 0.0
@@ -117,12 +117,13 @@ def recount(classes: Array, rows: Array, weights: Floats, counts: Floats, node: 
 @kernel
 def branch_out(table: RankedTable, buffers: TreeBuffers, parent: int, begin: int, end: int, top: int) -> None:
     """Group the rows by branch, and push a task for each branch that gets any. A new branch's task has no node."""
+    plain_loops()
     nodes, tasks, entries, state = buffers.nodes, buffers.tasks, buffers.entries, buffers.state[0]
     rows, weights, spare = buffers.rows[begin:end], buffers.weights[begin:end], buffers.spare
     spare_weights, digits, node = buffers.spare_weights, buffers.digits, nodes[parent]
     column, ranks = table.columns[node.column], table.ranks[node.column]
     if column.two_way:
-        first = 0 if column.numeric else node.cut
+        first = int64(0 if column.numeric else node.cut)
         low, known = _group_by_cut(ranks, first, node.cut, column.distinct, rows, weights, spare, spare_weights)
     else:
         low, known = 0, _group_by_label(ranks, column.distinct, rows, weights, spare, spare_weights, entries, digits)
@@ -173,12 +174,13 @@ def adopt(nodes: Array, tasks: Array, state: Record, parent: int) -> None:
     nodes[parent].child = following
 
 
-@kernel(inline="always")
+@kernel
 def _group_by_cut(
     ranks: Array, first: int, cut: int, missing: int, rows: Array, weights: Floats, spare: Rows, spare_weights: Floats
 ) -> tuple[int, int]:
     """Rows of ranks `first` to `cut`, the others, then missing ones. Gives the ends of the first two groups."""
-    low, high, back = np.uint64(0), np.uint64(0), len(rows)
+    plain_loops()
+    low, high, back = 0, 0, len(rows)
     for index in range(len(rows)):
         row, weight = rows[index], weights[index]
         rank = ranks[row]
@@ -189,17 +191,17 @@ def _group_by_cut(
         # Writing to both sides is faster than a jump that cannot be predicted.
         rows[low], weights[low] = row, weight
         spare[high], spare_weights[high] = row, weight
-        low += np.uint64((rank >= first) & (rank <= cut))
-        high += np.uint64((rank < first) | (rank > cut))
+        is_first = (rank >= first) & (rank <= cut)
+        low, high = low + is_first, high + 1 - is_first
     for index in range(high):
         rows[low + index], weights[low + index] = spare[index], spare_weights[index]
     for index in range(back, len(rows)):
         mirrored = len(rows) - 1 - index + back
         rows[index], weights[index] = spare[mirrored], spare_weights[mirrored]
-    return np.int64(low), back  # type: ignore[return-value]
+    return low, back
 
 
-@kernel(inline="always")
+@kernel
 def _group_by_label(
     ranks: Array,
     missing: int,
@@ -211,6 +213,7 @@ def _group_by_label(
     digits: Array,
 ) -> int:
     """Rows by label, with the labels left in `entries`. Gives the start of the missing ones."""
+    plain_loops()
     known = 0
     for index in range(len(rows)):
         entries[index] = np.int64(ranks[rows[index]]) << RANK_SHIFT | index
@@ -222,3 +225,19 @@ def _group_by_label(
         place = entries[index] & PLACE_MASK
         rows[index], weights[index] = spare[place], spare_weights[place]
     return known
+
+
+@kernel
+def list_nodes(nodes: Array, listed: Array, numbers: Rows) -> int:
+    """Copy the tree's nodes in the order of its text, with their parents' places there. Gives their count."""
+    count, index, parent = 0, 0, NONE
+    while index != NONE:
+        listed[count], numbers[count] = nodes[index], index
+        listed[count].parent, count = parent, count + 1
+        if nodes[index].column != NONE:
+            index, parent = nodes[index].child, count - 1
+            continue
+        index = nodes[index].sibling
+        while index == NONE and parent != NONE:
+            index, parent = listed[parent].sibling, listed[parent].parent
+    return count

@@ -4,9 +4,6 @@ Entropies here are sums over rows, in bits: n log n, less the same for each clas
 """
 
 import math
-from typing import Any
-
-import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     CLASS_MASK,
@@ -19,6 +16,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
 )
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.spans import plain_loops
 
 _MOST_LEAST = 25.0
 _LN2 = math.log(2)
@@ -44,7 +42,7 @@ def xlogx(weight: float) -> float:
 @kernel
 def _looked_up(weight: float, lookup: Floats) -> float:
     """`xlogx`, from the table if there is one: it is empty at a node whose weights are not whole."""
-    return lookup[np.uint32(weight)] if len(lookup) else xlogx(weight)
+    return lookup[int(weight)] if len(lookup) else xlogx(weight)
 
 
 @kernel
@@ -69,9 +67,10 @@ def score(
     candidate: Record,
 ) -> None:
     """Fill in `candidate`. `counts` and `total` are the node's, and `present` lists the classes that it holds."""
+    plain_loops()
     count, known_weight = len(entries), total
-    for label in present:
-        sums[_KNOWN, label] = counts[label]
+    for kind in range(len(present)):
+        sums[_KNOWN, present[kind]] = counts[present[kind]]
     while count and entries[count - 1] >> RANK_SHIFT == column.distinct:
         count -= 1
         weight = _weight_of(entries[count], weights)
@@ -87,7 +86,8 @@ def score(
         if least > criteria.min_leaf + TOLERANCE:
             candidate.least = min(least, _MOST_LEAST)
         within, margin = 0.0, TOLERANCE * total
-        for label in present:
+        for kind in range(len(present)):
+            label = present[kind]
             sums[_LEFT, label], sums[_TERMS, label] = 0.0, _looked_up(sums[_KNOWN, label], lookup)
             tallies[0, label], tallies[1, label] = 0, sums[_KNOWN, label]
             within += sums[_TERMS, label]
@@ -116,7 +116,7 @@ def score(
 def _are_apart(values: Floats, start: int, gap: float, previous: int, rank: int) -> bool:
     if gap == 0.0:
         return rank != previous
-    return bool(values[np.uint64(start + previous)] + gap < values[np.uint64(start + rank)])
+    return bool(values[start + previous] + gap < values[start + rank])
 
 
 @kernel
@@ -138,7 +138,7 @@ def _scan_whole(
     `tallies` has the weight of each class on the left and on the right.
     """
     start, gap = column.offset, column.gap if column.crowded else 0.0
-    moved, rest, least = np.uint64(0), np.uint64(candidate.known), np.uint64(math.ceil(candidate.least - TOLERANCE))
+    moved, rest, least = 0, int(candidate.known), math.ceil(candidate.least - TOLERANCE)
     best_moved, best_index, cuts, previous = moved, 0, 0, entries[0] >> RANK_SHIFT
     for index in range(len(entries)):
         entry = entries[index]
@@ -150,7 +150,7 @@ def _scan_whole(
         if (after < to_beat) & allowed:
             to_beat, best_moved, best_index = after - margin, moved, index
         previous, label = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK
-        weight, left, right = np.uint64(np.uint32(_weight_of(entry, weights))), tallies[0, label], tallies[1, label]
+        weight, left, right = int(_weight_of(entry, weights)), tallies[0, label], tallies[1, label]
         moved, rest = moved + weight, rest - weight
         tallies[0, label], tallies[1, label] = left + weight, right - weight
         within += (lookup[left + weight] - lookup[left]) + (lookup[right - weight] - lookup[right])
@@ -176,13 +176,15 @@ def _scan_parts(
     The `floor` under a cut's entropy is a second-order expansion about the last cut that was worked out, in the weight
     of each class that has crossed since.
     """
+    plain_loops()
     crossed, slopes, curves, stale = sums[_CROSSED], sums[_SLOPES], sums[_CURVES], sums[_STALE]
-    for label in present:
+    for kind in range(len(present)):
+        label = present[kind]
         crossed[label], slopes[label], curves[label] = 0.0, 0.0, _STEEP
     start, gap = column.offset, column.gap if column.crowded else 0.0
     known_weight, least = candidate.known, candidate.least - TOLERANCE
     best_moved, best_index, cuts, previous = 0.0, 0, 0, entries[0] >> RANK_SHIFT
-    moved, floor, slope, stale_count = 0.0, 0.0, 0.0, np.uint64(0)
+    moved, floor, slope, stale_count = 0.0, 0.0, 0.0, 0
     for index in range(len(entries)):
         entry = entries[index]
         if known_weight - moved < least:
@@ -191,15 +193,15 @@ def _scan_parts(
         cuts += allowed
         if (floor < to_beat) & allowed:
             for place in range(stale_count):
-                within += _catch_up(sums, np.uint32(stale[place]))
+                within += _catch_up(sums, int(stale[place]))
             left_log, right_log = _log(moved), _log(known_weight - moved)
             after = moved * left_log + (known_weight - moved) * right_log - within
-            floor, slope, stale_count = after - _ROUNDING, left_log - right_log, np.uint64(0)
+            floor, slope, stale_count = after - _ROUNDING, left_log - right_log, 0
             if after < to_beat:
                 to_beat, best_moved, best_index = after - margin, moved, index
         previous, label, weight = entry >> RANK_SHIFT, entry >> CLASS_SHIFT & CLASS_MASK, _weight_of(entry, weights)
         stale[stale_count] = label
-        stale_count += np.uint64(crossed[label] == 0.0) & np.uint64(weight > 0.0)
+        stale_count += (crossed[label] == 0.0) & (weight > 0.0)
         floor += weight * (slope + slopes[label] - curves[label] * (2 * crossed[label] + weight))
         crossed[label] += weight
         moved += weight
@@ -208,7 +210,7 @@ def _scan_parts(
 
 
 @kernel
-def _catch_up(sums: Floats, label: Any) -> float:
+def _catch_up(sums: Floats, label: int) -> float:
     """Move what has crossed of a class to the left, and give the change in its two n log n."""
     left = sums[_LEFT, label] = sums[_LEFT, label] + sums[_CROSSED, label]
     right, before = sums[_KNOWN, label] - left, sums[_TERMS, label]
@@ -224,9 +226,11 @@ def _by_label(
     entries: Rows, weights: Floats, present: Array, sums: Floats, lookup: Floats, candidate: Record
 ) -> tuple[float, float]:
     """The entropy that a branch for each label saves, and the sum of the branches' n log n."""
+    plain_loops()
     known, branch = sums[_KNOWN], sums[_LEFT]
     saved, branches, large, start = _looked_up(candidate.known, lookup), 0.0, 0, 0
-    for label in present:
+    for kind in range(len(present)):
+        label = present[kind]
         branch[label] = 0.0
         saved -= _looked_up(known[label], lookup)
     while start < len(entries):
@@ -252,12 +256,13 @@ def _best_label(
     entries: Rows, weights: Floats, present: Array, sums: Floats, total: float, candidate: Record
 ) -> tuple[float, float]:
     """As `_by_label`, for the one label against the rest that has the first best gain ratio."""
+    plain_loops()
     known, own, start = sums[_KNOWN], sums[_LEFT], 0
     best_ratio, best_saved, best_branches = -1.0, 0.0, 0.0
     while start < len(entries):
         rank, weight = entries[start] >> RANK_SHIFT, 0.0
-        for label in present:
-            own[label] = 0.0
+        for kind in range(len(present)):
+            own[present[kind]] = 0.0
         while start < len(entries) and entries[start] >> RANK_SHIFT == rank:
             own[entries[start] >> CLASS_SHIFT & CLASS_MASK] += _weight_of(entries[start], weights)
             weight, start = weight + _weight_of(entries[start], weights), start + 1
@@ -265,7 +270,8 @@ def _best_label(
             continue
         branches = xlogx(weight) + xlogx(candidate.known - weight)
         saved = xlogx(candidate.known) - branches
-        for label in present:
+        for kind in range(len(present)):
+            label = present[kind]
             saved += xlogx(own[label]) + xlogx(known[label] - own[label]) - xlogx(known[label])
         ratio = saved / (xlogx(total) - branches - xlogx(total - candidate.known))
         if ratio > best_ratio + TOLERANCE:
