@@ -136,7 +136,7 @@ def _answer(nodes: Array, counts: Floats, table: RankedTable, rows: Rows, prior:
             index, part, before = waiting[depth], parts[depth], depth
             node = nodes[index]
             if node.column != NONE:
-                column, rank, child = columns[node.column], np.int64(ranks[node.column, rows[at]]), node.child
+                column, rank, child = columns[node.column], int(ranks[node.column, rows[at]]), node.child
                 branch, is_missing = branch_of(column, node.cut, rank), rank == column.distinct
                 while child != NONE:
                     if is_missing or nodes[child].branch == branch:
