@@ -1,20 +1,19 @@
 """One cross-validation on which a learner is tried with many subsets of the inputs."""
 
 import threading
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.knn.learner import NearestNeighbours
 from galaxy_gui.algorithms.classify.library.logistic import Logistic
-from galaxy_gui.algorithms.classify.logit.likelihood import LogisticFold
 from galaxy_gui.algorithms.classify.naive_bayes.learner import NaiveBayes, NaiveBayesModel
 from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.classify.trees.induction import TreeSettings
 from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.algorithms.encoding import width_of
+from galaxy_gui.algorithms.selection.logistic_folds import LogisticFolds
 from galaxy_gui.algorithms.selection.neighbour_folds import NeighbourFold
 from galaxy_gui.algorithms.selection.tree_folds import FoldBuilder, TreeFolds
 from galaxy_gui.core import jobs
@@ -24,7 +23,6 @@ from galaxy_gui.core.learner import Learner
 
 # Each fold's training rows and test rows.
 Folds: TypeAlias = Sequence[tuple[Rows, Rows]]
-_PreparedFold: TypeAlias = LogisticFold | NeighbourFold
 _MOST_KEPT_FACTORS = 10_000_000
 # Past this many rows an index finds neighbours sooner than a scan.
 _MOST_SCANNED = 10_000
@@ -52,6 +50,9 @@ class Trial:
     @staticmethod
     def _training(learner: Learner, data: Dataset, rows: Rows) -> Dataset:
         return data.take(rows if learner.uses_row_order else np.sort(rows))
+
+    def _parts(self) -> list[tuple[Dataset, Dataset]]:
+        return [(self._training(self._learner, self._data, rows), self._data.take(test)) for rows, test in self._folds]
 
     def _refitted(self, learner: Learner, places: Rows) -> Array:
         schema = self._data.schema
@@ -109,17 +110,26 @@ class TreeTrial(Trial):
         return builder.answers(self._tables, places)
 
 
-class PreparedTrial(Trial):
-    """Each fold prepares all the inputs once, as that is the same in any subset."""
+class NeighbourTrial(Trial):
+    """Each fold scales all the inputs once, as that is the same in any subset."""
 
-    def __init__(
-        self, learner: Learner, data: Dataset, folds: Folds, prepare: Callable[[Dataset, Dataset], _PreparedFold]
-    ) -> None:
+    def __init__(self, learner: NearestNeighbours, data: Dataset, folds: Folds) -> None:
         super().__init__(learner, data, folds)
-        self._prepared = [prepare(self._training(learner, data, train), data.take(test)) for train, test in folds]
+        self._prepared = [NeighbourFold(learner, *parts) for parts in self._parts()]
 
     def _answers(self, places: Rows) -> Array:
         return np.concatenate([fold.answers(places) for fold in self._prepared])
+
+
+class LogisticTrial(Trial):
+    """Each fold encodes all the inputs once."""
+
+    def __init__(self, learner: Logistic, data: Dataset, folds: Folds) -> None:
+        super().__init__(learner, data, folds)
+        self._prepared = LogisticFolds.of(learner, self._parts())
+
+    def _answers(self, places: Rows) -> Array:
+        return self._prepared.answers(places)
 
 
 def trial_for(learner: Learner, data: Dataset, folds: Folds) -> Trial:
@@ -137,9 +147,8 @@ def trial_for(learner: Learner, data: Dataset, folds: Folds) -> Trial:
     if isinstance(learner, NearestNeighbours) and len(data) <= _MOST_SCANNED:
         is_plain = learner.weighting == "equal" and learner.average == "mean" and not learner.choose_k
         if is_plain and learner.normalize:
-            return PreparedTrial(learner, data, folds, partial(NeighbourFold, learner))
+            return NeighbourTrial(learner, data, folds)
     is_dense = len(data.schema.target.labels) > 1 and not data.is_sparse.any()
-    if isinstance(learner, Logistic) and learner.form == "last-class" and is_dense:
-        prepare = partial(LogisticFold, learner.ridge, learner.max_iterations, learner.standardise)
-        return PreparedTrial(learner, data, folds, prepare)
+    if isinstance(learner, Logistic) and learner.form == "last-class" and not learner.max_iterations and is_dense:
+        return LogisticTrial(learner, data, folds)
     return Trial(learner, data, folds)

@@ -11,7 +11,7 @@ from galaxy_gui.algorithms.classify.logit.loss import Problem
 from galaxy_gui.algorithms.classify.logit.quasi_newton import Minimum, minimise
 from galaxy_gui.algorithms.encoding import NUMBER, Encoding, is_mostly_zero
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Array, Floats, Mask, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Mask
 from galaxy_gui.core.dataset import Dataset
 
 # An attribute with more labels in use than this share of the rows only names them.
@@ -41,37 +41,17 @@ class Design:
             rows = rows.tocsc()
             listed = rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data, self.offsets
         weights, classes = np.array(data.weights), data.target.astype(np.float64)
-        self._problem = Problem(
+        self.problem = Problem(
             np.ascontiguousarray(dense), *listed, classes, weights, data.is_weighted, float(ridge), jobs.stop_flag()
         )
         counts = np.log(np.bincount(data.target, minlength=len(data.schema.target.labels)) + 1)
-        self._intercepts = counts[:-1] - counts[-1]
+        self.intercepts = counts[:-1] - counts[-1]
 
-    def search(self, limit: int | None, lines: Rows | None = None) -> Minimum:
-        """For each class but the last, the intercept and the weights. `lines` picks among those of dense rows."""
-        problem = self._problem if lines is None else self._problem._replace(dense=self._problem.dense[lines])
-        start = np.zeros((len(self._intercepts), len(problem.dense) + len(problem.offsets)))
-        start[:, 0] = self._intercepts
-        return minimise(problem, start, limit)
-
-
-class LogisticFold:
-    """The answers for a fold's test rows with any subset of the inputs. No input may be held sparse."""
-
-    def __init__(self, ridge: float, limit: int | None, standardise: bool, train: Dataset, test: Dataset) -> None:
-        self._design, self._limit = Design(train.drop_zero_weight(), ridge, standardise), limit
-        encoding = self._design.encoding
-        self._asked = np.vstack([np.ones(len(test)), input_matrix(encoding, test).T])
-        # Each line's place among the inputs. The intercept's comes after them all.
-        self._count = len(train.schema.inputs)
-        self._owners = np.append(self._count, np.searchsorted(train.schema.inputs, encoding.sources))
-
-    def answers(self, places: Rows) -> Array:
-        is_kept = np.zeros(self._count + 1, bool)
-        is_kept[places] = is_kept[-1] = True
-        lines = is_kept[self._owners].nonzero()[0]
-        scores = self._design.search(self._limit, lines).position @ self._asked[lines]
-        return np.where(scores.max(axis=0) < 0, len(scores), scores.argmax(axis=0))
+    def search(self, limit: int | None) -> Minimum:
+        """For each class but the last, the intercept and the weights."""
+        start = np.zeros((len(self.intercepts), len(self.problem.dense) + len(self.problem.offsets)))
+        start[:, 0] = self.intercepts
+        return minimise(self.problem, start, limit)
 
 
 def fit_against_last(

@@ -37,14 +37,14 @@ def minimise(problem: Problem, start: Floats, limit: int | None) -> Minimum:
         memory.require(16 * size * start.size + 24 * len(start) * len(problem.weights))
         past, history = history[:first], np.empty((size, 2, start.size + 1))
         history[:first] = past
-        count, is_settled, longest = _iterate(problem, position, len(start), history, first, longest)
+        count, is_settled, longest = iterate(problem, position, len(start), history, first, longest)
         jobs.checkpoint()
         if (done := done + count - first) == limit or is_settled:
             return Minimum(position.reshape(start.shape), done, is_settled)
 
 
 @kernel
-def _iterate(
+def iterate(
     problem: Problem, position: Floats, classes: int, history: Floats, first: int, longest: float
 ) -> tuple[int, bool, float]:
     """Go on until `history` is full. Gives the length that it reached, whether it settled, and the longest step.
