@@ -3,9 +3,9 @@
 import math
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,8 +65,7 @@ class Job:
             yield self
 
 
-@dataclass(frozen=True)
-class _Scope:
+class _Scope(NamedTuple):
     job: Job | None
     report: Callable[[float], None]
     previews: bool = True
@@ -179,11 +178,9 @@ def stage(start: float, end: float, activity: str | None = None) -> Iterator[Non
     checkpoint(end)
 
 
-@contextmanager
-def reporting_to(report: Callable[[float], None]) -> Iterator[None]:
+def reporting_to(report: Callable[[float], None]) -> AbstractContextManager[None]:
     outer = _scope.get()
-    with _entered(_Scope(outer.job, report, outer.previews)):
-        yield
+    return _entered(_Scope(outer.job, report, outer.previews))
 
 
 def reporter() -> Callable[[float], None]:

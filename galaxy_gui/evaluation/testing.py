@@ -72,7 +72,7 @@ def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: Folds, fit
                 return learner.fit(data)
         test, train = folds[number]
         with jobs.without_previews(), jobs.stage(0, 0.8), time_share.of_fold():
-            model = _fit_part(learner, data.take(train))
+            model = fit_part(learner, data.take(train))
         with jobs.stage(0.8, 1):
             enter(test, checked_scores(model, data.take(test)), model)
         return None
@@ -117,7 +117,7 @@ def checked_scores(model: Model, data: Dataset) -> Floats:
     return scores
 
 
-def _fit_part(learner: Learner, part: Dataset) -> Model:
+def fit_part(learner: Learner, part: Dataset) -> Model:
     try:
         return learner.fit(part)
     except DataError as error:

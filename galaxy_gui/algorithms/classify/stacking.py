@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial, reduce
-from itertools import product
+from functools import cache, partial, reduce
 from operator import and_
 from typing import Annotated
 
@@ -108,20 +107,17 @@ class Stacking(Wrapper):
             order, trains = folds.tested, [fold.train for fold in folds]
             parts = list(map(slice, folds.bounds, folds.bounds[1:]))
 
-        def held_out_votes(job: tuple[Learner, int]) -> Floats:
-            learner, fold = job
-            train = trains[fold] if learner.uses_row_order else np.sort(trains[fold])
-            return learner.fit(data.take(train)).votes(data.take(order[parts[fold]]))
+        def held_out_votes(fold: int) -> list[Floats]:
+            test, trained_on = data.take(order[parts[fold]]), cache(partial(_training_rows, data, trains[fold]))
+            return [learner.fit(trained_on(learner.uses_row_order)).votes(test) for learner in self.learners]
 
-        votes = np.concatenate(parallel_map(held_out_votes, product(self.learners, range(len(parts)))))
+        votes = np.concatenate(parallel_map(held_out_votes, range(len(parts))), axis=1)
         rows, schema = data.take(order), data.schema.derived(_combiner_schema, self.learners)
-        columns = _columns(votes.reshape(len(self.learners), len(order), *votes.shape[1:]))
-        if self._cuts_probabilities(data):
-            columns = list(map(_uncrowded, columns))
+        columns = _columns(_uncrowded(votes) if self._cuts_probabilities(data) else votes)
         return rows.with_columns(zip(schema, [*columns, rows.target], strict=True))
 
     def _notes(self, answers: Dataset) -> Iterator[Note]:
-        if self._cuts_probabilities(answers):
+        if self._cuts_probabilities(answers) and not jobs.is_unseen():
             distinct = (np.unique(answers.column(index)) for index in answers.schema.inputs)
             if any(len(each) > 3 and np.ptp(np.quantile(each, [0.25, 0.75])) < _CROWDED for each in distinct):
                 yield Note(
@@ -146,18 +142,23 @@ class Stacking(Wrapper):
         )
 
 
+def _training_rows(data: Dataset, rows: Rows, keeps_order: bool) -> Dataset:
+    return data.take(rows if keeps_order else np.sort(rows))
+
+
 def _columns(votes: Floats) -> list[Floats]:
     """The combiner's inputs: a column for each member, or for each member and class."""
     return [column for own in votes for column in np.atleast_2d(own.T)]
 
 
 def _uncrowded(shares: Floats) -> Floats:
-    """The probabilities next to 0 made one value, and those next to 1 another.
+    """In each member's column for each class, the probabilities next to 0 made one value, and those next to 1 another.
 
     C4.5 would take a crowd of values such as 1e-70 for a column in tiny units, and cut between them.
     """
     low, high = shares < _NEGLIGIBLE, shares > 1 - _NEGLIGIBLE
-    return np.select([low, high], [shares.max(where=low, initial=0), shares.min(where=high, initial=1)], shares)
+    lowest, highest = (shares * low).max(axis=1, keepdims=True), np.where(high, shares, 1).min(axis=1, keepdims=True)
+    return np.where(low, lowest, np.where(high, highest, shares))
 
 
 def _combiner_schema(schema: Schema, learners: tuple[Learner, ...]) -> Schema:

@@ -14,6 +14,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
+from galaxy_gui.core.spans import int64
 
 _INTERCEPT, _UNUSED = -1, -2
 
@@ -83,7 +84,7 @@ def _cross_validate(folds: LogisticFolds, is_kept: Array, answers: Rows) -> None
         )  # fmt: skip
         history, is_settled = np.empty((RESTART, 2, len(position) + 1)), False
         while not is_settled:
-            is_settled = iterate(problem, position, scored, history, np.int64(0), 0.0)[1]
+            is_settled = iterate(problem, position, scored, history, int64(0), 0.0)[1]
         for row in range(folds.sizes[fold, 1]):
             # The last class scores 0, and loses ties.
             answers[done], best = scored, 0.0

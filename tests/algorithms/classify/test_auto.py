@@ -9,8 +9,9 @@ from scipy.optimize import minimize_scalar
 import galaxy_gui as gx
 from galaxy_gui import registry
 from galaxy_gui.algorithms.classify.auto import portfolio, race
-from galaxy_gui.algorithms.classify.auto.blend import Blend, Candidate, Standing
+from galaxy_gui.algorithms.classify.auto.blend import Blend, Standing
 from galaxy_gui.algorithms.classify.linear.least_squares import LeastSquares
+from galaxy_gui.algorithms.classify.tuning.search import Candidate, Search
 from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core.runtime import time_share
 from galaxy_gui.core.runtime.parallel import WORKERS
@@ -104,14 +105,14 @@ def test_a_vote_weighs_and_sharpens_its_members():
 
 @pytest.mark.parametrize("setting", ["groups", "order"])
 def test_the_inner_folds_follow_the_runs_groups_and_order(setting, monkeypatch):
-    seen, trial = [], race.trial
-    monkeypatch.setattr(race, "trial", lambda *given: seen.append(given[1:]) or trial(*given))
+    seen, trial = [], Search._trial
+    monkeypatch.setattr(Search, "_trial", lambda *given: seen.append(given[2]) or trial(*given))
     only(monkeypatch, LeastSquares())
     when = np.random.default_rng(0).permutation(60) // 3
     gx.train(table(when=when, x=np.arange(60), y=np.arange(60) / 7), "auto", **{setting: "when"})
     assert len(seen) > 1
-    for data, ((test, train),) in seen:
-        tested, trained = (when[data.row_ids[rows]] for rows in (test, train))
+    for fold in seen:
+        tested, trained = when[fold.test.row_ids], when[fold.train.row_ids]
         assert trained.max() < tested.min() if setting == "order" else not set(trained) & set(tested)
 
 

@@ -1,11 +1,12 @@
 """Greedy blending of candidates by their answers for rows that they had not seen (Caruana and others, 2004)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from galaxy_gui.algorithms.classify.library.boosting import Boosting
+from galaxy_gui.algorithms.classify.tuning.search import Candidate
 from galaxy_gui.algorithms.classify.vote import Vote, floored_logs, sharpened
 from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats
@@ -16,23 +17,11 @@ _PICKS = 16
 _LEAST_POWER, _MOST_POWER, _NEWTON_STEPS = 0.1, 6.0, 8
 
 
-@dataclass(eq=False)
-class Candidate:
-    """A learner with its answers and seconds on each inner fold so far. `fate` says why it left the race."""
-
-    learner: Learner
-    tests: list[Predictions] = field(default_factory=list)
-    seconds: list[float] = field(default_factory=list)
-    # For a booster: the rounds that all rows call for, by each fold.
-    rounds: list[float] = field(default_factory=list)
-    fate: str = ""
-
-    @property
-    def settled(self) -> Learner:
-        """The learner as it is to be fitted on all rows."""
-        if not (self.rounds and isinstance(self.learner, Boosting)):
-            return self.learner
-        return replace(self.learner, rounds=round(np.mean(self.rounds)), patience=None)
+def settled(candidate: Candidate) -> Learner:
+    """Its learner as it is to be fitted on all rows."""
+    if not (candidate.rounds and isinstance(candidate.learner, Boosting)):
+        return candidate.learner
+    return replace(candidate.learner, rounds=round(np.mean(candidate.rounds)), patience=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +88,7 @@ class Blend:
     @property
     def learner(self) -> Learner:
         members = self.members
-        learners = tuple(each.candidate.settled for each in members)
+        learners = tuple(settled(each.candidate) for each in members)
         powers = tuple(each.power for each in members) if self.field[0].answers.scores.ndim > 1 else ()
         if len(members) == 1:
             return Vote(learners=learners, sharpness=powers) if powers else learners[0]

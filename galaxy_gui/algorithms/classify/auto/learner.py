@@ -13,11 +13,12 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.classify.auto import portfolio
-from galaxy_gui.algorithms.classify.auto.blend import Blend, Candidate, Standing
+from galaxy_gui.algorithms.classify.auto.blend import Blend, Standing, settled
 from galaxy_gui.algorithms.classify.auto.model import AutoModel, Entry, tried_table
 from galaxy_gui.algorithms.classify.auto.race import Race
 from galaxy_gui.algorithms.classify.min_cost import MinCost, MinCostModel
 from galaxy_gui.algorithms.classify.threshold import MOVED_BY_THRESHOLD, Thresholded, ThresholdModel
+from galaxy_gui.algorithms.classify.tuning.search import Candidate
 from galaxy_gui.core import jobs
 from galaxy_gui.core.capabilities import Capabilities
 from galaxy_gui.core.data.arrays import Floats
@@ -186,7 +187,7 @@ def _entries(race: Race, blend: Blend | None, scorer: Scorer) -> tuple[Entry, ..
 
     entries = [
         Entry(
-            spec=each.settled.spec,
+            spec=settled(each).spec,
             result=result(each, len(each.tests)),
             best=best(len(each.tests)),
             folds=len(each.tests),

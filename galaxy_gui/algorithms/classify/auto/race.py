@@ -1,4 +1,4 @@
-"""Candidates go through the inner folds one fold at a time, and the poor and the slow drop out."""
+"""`tune`'s search against the clock: it takes one fold at a time, and the poor and the slow drop out."""
 
 import math
 import time
@@ -6,14 +6,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.auto.blend import Blend, Candidate, Standing
+from galaxy_gui.algorithms.classify.auto.blend import Blend, Standing
 from galaxy_gui.algorithms.classify.library.boosting import Boosting
-from galaxy_gui.algorithms.classify.tuning.trials import trial
+from galaxy_gui.algorithms.classify.tuning.search import Candidate, InnerFold, Search
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.priors import class_prior
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import GalaxyError, Stopped
-from galaxy_gui.core.runtime.parallel import own_share, parallel_map
+from galaxy_gui.core.runtime.parallel import own_share
 from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import Folds
@@ -30,18 +29,17 @@ _POOR_ERRORS, _POOR_SHARE = 4.0, 0.05
 _SECONDS_AFTER_STOP = 2.0
 
 
-class Race:
+class Race(Search):
     """It leaves time to fit `best` on all rows before `ends`, by the monotonic clock. A trial may take `turn` seconds.
 
     While time is not short, nothing depends on it, and the race is the same every time.
     """
 
     def __init__(self, data: Dataset, folds: Folds, measure: str, ends: float, turn: float) -> None:
-        # Trials share what they work out from the rows, as the folds of one test do.
-        self._data = data.take(np.arange(len(data)))
+        super().__init__(data)
         # In time, the last fold has the most to learn from.
         self._folds, self._numbers = folds, range(len(folds))[::-1]
-        self._measure, self._ends, self._turn = measure, ends, turn
+        self._measure, self._ends, self._fold_ends, self._turn = measure, ends, ends, turn
         self._growth = (len(data) / len(folds[self._numbers[0]].train)) ** 2
         self.candidates: list[Candidate] = []
         self.best: Blend | None = None
@@ -60,7 +58,7 @@ class Race:
         self.candidates += [each for each in newcomers if each not in self.candidates]
         field = [each for each in self.candidates if each in newcomers or len(each.tests) == len(self._folds)]
         for done in range(len(self._folds)):
-            self._test([each for each in field if len(each.tests) == done], done)
+            self._next_fold([each for each in field if len(each.tests) == done], done)
             field = [each for each in field if len(each.tests) > done]
             # A blend that has lost a member to the clock is no step forward.
             if not field or (self.best is not None and any(each.candidate not in field for each in self.best.members)):
@@ -108,44 +106,42 @@ class Race:
                 paying.append(candidate)
         return [each.candidate for each in blend.field if each.candidate in kept or each.candidate in paying]
 
-    def _test(self, field: list[Candidate], done: int) -> None:
+    def _next_fold(self, field: list[Candidate], done: int) -> None:
         test, train = self._folds[self._numbers[done]]
         test = np.sort(test)[some_rows(len(test), _MOST_TESTED)]
         fold = Folds(len(self._data), test, np.array([0, len(test)]), lambda _: train, self._folds.by_time)
-        ends = time.monotonic() + self.spare_seconds * (1 if done else _FIRST_FOLD_SHARE)
-
-        def run(candidate: Candidate) -> None:
-            started = time.monotonic()
-            # Without the first, there might be nothing at all to show for the time.
-            is_first = candidate is self.candidates[0] and not done
-            left, needed = ends - started, candidate.seconds[0] if done else self._turn / 4
-            if jobs.is_finishing() or (left < needed and not is_first):
-                candidate.fate = "no-time" if done else ""
-                return
-            candidate.fate = "slow"
-            with jobs.part(jobs.Job(), math.inf if is_first else min(1.5 * self._turn, left)):
-                if isinstance(answers := self._answers(candidate, fold, min(self._turn, left)), Predictions):
-                    candidate.tests.append(answers)
-                    candidate.seconds.append(time.monotonic() - started)
-                candidate.fate = "" if isinstance(answers, Predictions) else "failed"
-
+        self._fold_ends = time.monotonic() + self.spare_seconds * (1 if done else _FIRST_FOLD_SHARE)
         # With the longest first, the cores end together.
-        parallel_map(run, sorted(field, key=lambda each: -each.seconds[0]) if done else field)
+        self.test(sorted(field, key=lambda each: -each.seconds[0]) if done else field, fold)
 
-    def _answers(self, candidate: Candidate, fold: Folds, seconds: float) -> Predictions | GalaxyError:
-        data, learner, (test, train) = self._data, candidate.learner, fold[0]
+    def _trial(self, candidate: Candidate, fold: InnerFold) -> Predictions | None:
+        started, answers = time.monotonic(), None
+        # Without the first, there might be nothing at all to show for the time.
+        is_first = candidate is self.candidates[0] and not candidate.tests
+        left, needed = self._fold_ends - started, candidate.seconds[0] if candidate.tests else self._turn / 4
+        if jobs.is_finishing() or (left < needed and not is_first):
+            candidate.fate = "no-time" if candidate.tests else ""
+            return None
+        candidate.fate = "slow"
+        with jobs.part(jobs.Job(), math.inf if is_first else min(1.5 * self._turn, left)):
+            answers = self._answers(candidate, fold, min(self._turn, left))
+            candidate.fate = "failed" if answers is None else ""
+            candidate.seconds += [] if answers is None else [time.monotonic() - started]
+        return answers
+
+    def _answers(self, candidate: Candidate, fold: InnerFold, seconds: float) -> Predictions | None:
+        learner, (test, train) = candidate.learner, fold.rows
         try:
             if not isinstance(learner, Boosting):
-                return trial(learner, data, fold)
+                return super()._trial(candidate, fold)
             # One fit tries every number of rounds.
-            settled, model = learner.stopped_early(data, np.sort(train), test, _ROUNDS_SHARE * seconds)
-            rows = data.take(test)
-            answers = ask(model, rows, rows, class_prior(data))
+            stopped, model = learner.stopped_early(self._data, np.sort(train), test, _ROUNDS_SHARE * seconds)
+            answers = ask(model, fold.test, fold.test, fold.prior)
         except Stopped:
             raise
-        except GalaxyError as error:
-            return error
-        candidate.rounds.append(settled.rounds * (len(data) / len(train)) ** 0.6)
+        except GalaxyError:
+            return None
+        candidate.rounds.append(stopped.rounds * (len(self._data) / len(train)) ** 0.6)
         return answers
 
 

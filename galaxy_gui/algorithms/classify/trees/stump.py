@@ -58,7 +58,8 @@ class StumpModel(OneTreeModel):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        tree = self.trees
+        if (tree := self.trees).is_grown_on(self.schema):
+            return
         label = tree.subset(0)
         is_two_way = not math.isnan(tree.thresholds[0]) if label is None else len(label) == 1
         if len(tree) > 1 and (tree.parents[1:].any() or not is_two_way):

@@ -75,6 +75,10 @@ def _fold_cache(data: Dataset, may_repeat: bool) -> FoldCache:
 
 def training(data: Dataset, binary: bool = False) -> Training:
     """Every row of `data` has a class and some weight. If `binary`, tests on labels are two-way too."""
+    return data.memo.get(_training, data, binary)
+
+
+def _training(data: Dataset, binary: bool) -> Training:
     fold = _fold_cache(data, may_repeat=False)
     whole, rows, ranked = fold.whole, fold.rows, fold.get(_ranked)
     columns, seen = ranked.columns.copy(), np.zeros(len(ranked.values), np.uint8)

@@ -86,7 +86,7 @@ class Tree:
 
     def check(self, schema: Schema) -> None:
         """Raise ValueError unless it fits the schema. The kernels trust a tree, and this one may come from a file."""
-        if vars(self).get("_grown_on") is schema:
+        if self.is_grown_on(schema):
             return
         if not (self._has_shapes(schema) and self._has_subsets() and self._has_links(schema)):
             raise ValueError("the arrays do not make a tree")
@@ -95,6 +95,9 @@ class Tree:
         """Itself, marked as just grown, which spares it the `check`. The mark is not a field, so no file has it."""
         vars(self)["_grown_on"] = schema
         return self
+
+    def is_grown_on(self, schema: Schema) -> bool:
+        return vars(self).get("_grown_on") is schema
 
     def _has_shapes(self, schema: Schema) -> bool:
         count, lines = len(self), self._per_node()

@@ -1,5 +1,6 @@
 """A learner that chooses another's options by cross-validation on its own training rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -8,8 +9,8 @@ import numpy as np
 from galaxy_gui.algorithms.classify.knn.learner import NearestNeighbours
 from galaxy_gui.algorithms.classify.trees.c45 import C45
 from galaxy_gui.algorithms.classify.tuning.model import TunedModel
-from galaxy_gui.algorithms.classify.tuning.search import settings_of
-from galaxy_gui.algorithms.classify.tuning.trials import trial
+from galaxy_gui.algorithms.classify.tuning.search import Candidate, Search
+from galaxy_gui.algorithms.classify.tuning.settings import settings_of
 from galaxy_gui.algorithms.classify.tuning.weka_ranges import read_range, with_option_names
 from galaxy_gui.algorithms.classify.zeror import ZeroR
 from galaxy_gui.core import jobs
@@ -19,15 +20,18 @@ from galaxy_gui.core.errors import DataError, Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option, Picks
-from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import blocks
 from galaxy_gui.core.sampling.java_random import JavaRandom
 from galaxy_gui.core.specs.option_paths import reachable_options, with_values
 from galaxy_gui.core.specs.spec_text import field_text
 from galaxy_gui.core.wrapping import Wrapper
 from galaxy_gui.evaluation.measures import MeasureChoice, Scorer, ranking_measure
+from galaxy_gui.evaluation.predictions import Predictions
 from galaxy_gui.evaluation.splits import Folds, inner_folds
 
 _DEFAULT = C45()
+# Settings are tested in batches that have about this many answers and probabilities.
+_BATCH_CELLS = 5_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,7 +109,7 @@ class Tune(Wrapper):
         learners = [with_values(self.learner, setting) for setting in settings]
         scorer, folds = self._scorer(data), inner_folds(data, self.folds, self.seed)
         with jobs.stage(0, 0.9):
-            trials = parallel_map(lambda learner: self._trial(data, learner, folds, scorer), learners)
+            trials = list(self._trials(data, learners, folds, scorer)) if folds else [np.nan] * len(learners)
         failures = [each for each in trials if isinstance(each, DataError)]
         results = np.array([np.nan if isinstance(each, DataError) else each for each in trials])
         # With nothing to go by, the learner keeps its own options.
@@ -138,11 +142,15 @@ class Tune(Wrapper):
             return Scorer.for_data(data, ranking_measure(data.schema.has_classes, has_costs=False))
         return Scorer.for_data(data, self.measure, [self.learner])
 
-    def _trial(self, data: Dataset, learner: Learner, folds: Folds, scorer: Scorer) -> float | DataError:
-        """The score on the inner folds, or why the learner refused one of them."""
-        if not folds:
-            return np.nan
-        if self.as_weka and learner.uses_row_order:
+    def _trials(
+        self, data: Dataset, learners: list[Learner], folds: Folds, scorer: Scorer
+    ) -> Iterator[float | DataError]:
+        """Each one's score on the inner folds, or why it refused one of them."""
+        if self.as_weka:
             folds = folds.reordered(lambda rows: JavaRandom(1).shuffled(rows))
-        answers = trial(learner, data, folds)
-        return answers if isinstance(answers, DataError) else scorer.of(answers)
+        search, cells = Search(data), len(data) * (len(data.schema.target.labels) + 5)
+        for batch in blocks(len(learners), _BATCH_CELLS // cells + 1):
+            candidates = list(map(Candidate, learners[batch]))
+            with jobs.stage(batch.start / len(learners), batch.stop / len(learners)):
+                search.test(candidates, folds)
+            yield from (each.refusal or scorer.of(Predictions.pooled(each.tests)) for each in candidates)

@@ -2,7 +2,7 @@
 
 import math
 
-from galaxy_gui.algorithms.classify.tuning.search import MAX_SETTINGS
+from galaxy_gui.algorithms.classify.tuning.settings import MAX_SETTINGS
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner
