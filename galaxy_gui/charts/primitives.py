@@ -101,7 +101,7 @@ def sorted_unique(values: Array) -> Array:
 @cache
 def _viridis() -> tuple[str, ...]:
     # The palest yellows are lost on white, and the darkest purples on a dark ground.
-    return tuple(pg.colormap.get("viridis").map(at, "qcolor").name() for at in np.linspace(0.1, 0.94, 9))
+    return tuple(pg.colormap.get("viridis").map(at, "qcolor").name() for at in np.linspace(0.2, 0.94, 9))
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from galaxy_gui.reports.description import size_text
 from galaxy_gui.workspace.state import DataState
 
 _THEMES = {"system": mark("As the system"), "light": mark("Light"), "dark": mark("Dark")}
+_NAME_WIDTH = 130
 
 
 class Bars(QObject):
@@ -41,7 +42,7 @@ class Bars(QObject):
             self._fill(window.menuBar().addMenu(tr(title)), names)
         self.class_box = combo_box(tr("Class"), 16)
         self.class_box.activated.connect(self._choose_class)
-        self.data_name, self.data_size = ElidedLabel(look="heading"), label(look="muted")
+        self.data_name, self.data_size = ElidedLabel(look="heading"), ElidedLabel(look="muted")
         self._class_part = panel(row(label(tr("Class")), self.class_box))
         self._export = _menu_button(tr("Export"), "export", self._fill(QMenu(window), EXPORTS))
         window.addToolBar(self._toolbar())
@@ -151,6 +152,8 @@ class Bars(QObject):
     def _show_data(self) -> None:
         data = self._session.data
         self.data_name.setText(data.name)
+        # Where room is short, the size gives way before the name does.
+        self.data_name.setMinimumWidth(min(self.data_name.fontMetrics().horizontalAdvance(data.name) + 1, _NAME_WIDTH))
         # A step acts in every tab, wherever it was added.
         self.data_size.setText(_size_and_steps(self._session.state))
         place = len(data.schema) if data.schema.class_index is None else data.schema.class_index

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QImage,
+    QPainter,
     QTextCursor,
     QTextDocument,
     QTextFormat,
@@ -50,13 +51,17 @@ def anchor(heading: str) -> str:
 class _Browser(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         content = super().loadResource(kind, name)
-        if kind != QTextDocument.ResourceType.ImageResource.value:
+        if kind != QTextDocument.ResourceType.ImageResource.value or content is None:
             return content
         picture = QImage.fromData(content)
         # Declared sharper rather than shrunk, so that it keeps its detail on a fine screen.
         ratio = self.devicePixelRatio()
         width = min(_PICTURE_WIDTH, self.window().width() - _BESIDE_PICTURE)
         picture = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
+        # A screenshot's ground is the page's own, so without a frame its words would run on from the text.
+        with QPainter(picture := picture.convertToFormat(QImage.Format.Format_RGB32)) as painter:
+            painter.setPen(self.palette().mid().color())
+            painter.drawRect(picture.rect().adjusted(0, 0, -1, -1))
         picture.setDevicePixelRatio(ratio)
         return picture
 

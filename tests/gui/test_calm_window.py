@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QMessageBox
 
 import galaxy_gui as gx
 from galaxy_gui.core.views import Column, Metric
+from tests.helpers import table
 
 
 @pytest.mark.parametrize(
@@ -72,3 +73,28 @@ def test_new_asks_first_and_then_lets_all_the_work_go(user, answers):
     user.open_sample("glass")
     assert user.go_to("Classify").run_list.runs == []
     assert len(user.window.bars.menus["tabs"].actions()) == 4
+
+
+def test_a_long_label_wraps_in_the_statistics(user):
+    user.open_data(table(area=["Built-up area with a garden", "Plot"] * 5, y=["a", "b"] * 5))
+    statistics = user.tab.pages.custom.table
+    assert statistics.rowHeight(0) > 1.4 * statistics.rowHeight(1)
+
+
+def test_a_new_run_shows_under_the_name_of_its_data(user):
+    user.open_sample("iris")
+    tab = user.go_to("Classify")
+    for _ in range(9):
+        user.run("zeror")
+    tab.run_list.select(tab.run_list.runs[-1:])
+    user.open_sample("vote")
+    user.go_to("Classify")
+    user.run("zeror")
+    assert tab.run_list.itemAt(5, 5).text(0) == "vote"
+
+
+def test_a_short_name_of_the_data_stays_whole_in_a_narrow_toolbar(user):
+    user.open_sample("diabetes")
+    user.window.bars.data_size.setText("9531 rows, 96 attributes, 1 step" * 3)
+    user.wait()
+    assert user.window.bars.data_name.width() >= user.window.bars.data_name.fontMetrics().horizontalAdvance("diabetes")

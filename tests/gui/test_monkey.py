@@ -14,7 +14,7 @@ ROUNDS = max(2, ACTIONS // 2000)
 # In a shorter run, libraries and kernels are still being loaded halfway through.
 SETTLED = 10_000
 # A long run must use a control in each of Galaxy's other widgets.
-WITHOUT_CONTROLS = {"ElidedLabel", "Preview", "_Browser", "_Ring"}
+WITHOUT_CONTROLS = {"ElidedLabel", "Preview", "TablePreview", "_Browser", "_Ring"}
 MAIN_MOVES = "open step undo start stop choose_class delete_runs switch_tab switch_theme export close"
 
 

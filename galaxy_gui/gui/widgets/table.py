@@ -224,11 +224,16 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize((2 if is_wrapped else 1) * metrics.height() + 8)
         self._size_rows()
 
+    def wrap_texts(self) -> None:
+        """In a short table, a text that is too wide for its column goes on in the next line."""
+        self.setWordWrap(len(self.view) <= _FITTED_ROWS)
+        self._size_rows()
+
     def _size_rows(self) -> None:
         """A short table shows each wrapped text whole. In a long one, measuring would hold the window."""
         header, count = self.verticalHeader(), self.table_model.rowCount()
         line = self.fontMetrics().height() + 8
-        for row in range(count if count <= _FITTED_ROWS and self._wrapping() else 0):
+        for row in range(count if count <= _FITTED_ROWS and (self._wrapping() or self.wordWrap()) else 0):
             header.resizeSection(row, min(max(self.sizeHintForRow(row) + 4, line), _MOST_LINES * line))
 
     def _wrapping(self) -> list[int]:

@@ -151,7 +151,7 @@ def test_logit_boost_adds_up_wekas_stumps():
     assert fit("decision-stump", second.rows(data)).text() == second.model.text()
 
 
-@pytest.mark.parametrize(("first_rows", "reference"), [(4, "c"), (20, "a")])
+@pytest.mark.parametrize(("first_rows", "reference"), [(20, "c"), (30, "a")])
 def test_a_rare_first_label_gives_way_to_the_commonest_as_the_reference(first_rows, reference):
     counts = {"a": (first_rows // 2, first_rows // 2), "b": (10, 30), "c": (80, 20)}
     shops, answers = zip(*((s, y) for s, (no, yes) in counts.items() for y in ["no"] * no + ["yes"] * yes), strict=True)

@@ -29,7 +29,7 @@ _MOST_BARS = 12
 _TEXT_WIDTH = 80
 _LONG_RATIO = 1e12
 # As a share of the commonest label's rows.
-_RARE = 0.1
+_RARE = 0.25
 
 
 @stored("logistic-model")

@@ -73,6 +73,7 @@ class AttributePage(DataPage):
         figures = sum(map(self.table.columnWidth, range(1, len(view.columns))))
         room = _STATISTICS_WIDTH - self.table.verticalScrollBar().sizeHint().width()
         self.table.setColumnWidth(0, max(room - figures, _NARROWEST_LABELS))
+        self.table.wrap_texts()
 
 
 class RankingPage(DataPage):

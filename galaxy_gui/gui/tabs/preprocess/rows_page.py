@@ -93,7 +93,8 @@ class _EditableRows(TableDisplay):
             action.setEnabled(not self.table.selectionModel().selection().isEmpty())
 
     def _edit(self) -> None:
-        self.table.edit(self.table.currentIndex())
+        if (index := self.table.currentIndex()).isValid():
+            self.table.edit(index)
 
     def _delete(self) -> None:
         row_ids = self._data.row_ids[self.table.selected_rows()]
