@@ -36,6 +36,13 @@ NEEDED: dict[str, str | Path] = {
 }
 # No offers to download .NET or a browser, and no debugger's dialog at a crash.
 DISABLED = "mscoree,mshtml,winedbg.exe="
+# Python runs these lines as it starts.
+AT_START = """
+# Wine lacks this function, and shutil can do without it.
+import _winapi; vars(_winapi).pop("CopyFile2", None)
+# dask waits for five equal readings of the clock, which ticks 64 times a second on Windows and far faster in Wine.
+import functools, time; time.time = functools.partial(lambda now: int(now() * 64) / 64, time.time)
+"""
 
 
 def main(words: list[str]) -> int:
@@ -107,10 +114,7 @@ def fill_gaps() -> None:
     shutil.copy(PYTHON / "ucrtbase.dll", WINDOWS / "system32")
     # Python's query of the system's details aborts, and is optional.
     (PYTHON / "DLLs/_wmi.pyd").unlink(missing_ok=True)
-    # dask waits for five equal readings of the clock, which ticks 64 times a second on Windows and far faster in Wine.
-    (PACKAGES / "coarse_clock.pth").write_text(
-        "import functools, time; time.time = functools.partial(lambda now: int(now() * 64) / 64, time.time)\n"
-    )
+    (PACKAGES / "wine_gaps.pth").write_text(AT_START)
     # Libraries written in Rust take their random numbers here.
     make_dll("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
     # Qt finds no screen unless it may ask for a colour profile.
