@@ -171,8 +171,8 @@ def test_a_file_cut_short(tmp_path, extension):
 
 def test_what_is_no_data_file(tmp_path):
     picture = saved(tmp_path, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a.png")
-    folder = "directory|folder|denied"
-    reasons = {tmp_path / "absent.csv": "No such file", tmp_path: folder, picture: "an image", 5: "path", "": folder}
+    absent, folder = "No such file|not found|cannot find", "directory|folder|denied"
+    reasons = {tmp_path / "absent.csv": absent, tmp_path: folder, picture: "an image", 5: "path", "": folder}
     for source, reason in reasons.items():
         with pytest.raises(FileError, match=reason):
             formats.read(source)

@@ -3,6 +3,7 @@ import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 
 import galaxy_gui as gx
+from galaxy_gui.core.runtime.shell import shell_word
 from galaxy_gui.gui.tabs.cluster.names_dialog import NamesDialog
 from galaxy_gui.workspace.scripts import command_script
 
@@ -110,7 +111,7 @@ def test_leaving_out_what_decides_the_clusters_and_naming_them(user, tmp_path):
     user.type_into(dialog.lines[1], "Rest")
     user.press("Apply", dialog)
     assert tab.display.view.layers[0].group_names == ("Big & old", "Rest", "cluster3", "cluster4")
-    assert """--names '"Big & old",Rest,"",""'""" in command_script(tab.run_list.selected_runs)
+    assert "--names " + shell_word('"Big & old",Rest,"",""') in command_script(tab.run_list.selected_runs)
     user.session.undo()
     user.wait()
     assert user.session.runs.all[-1].result.names[0] == "cluster1"
