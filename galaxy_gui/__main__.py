@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import multiprocessing
 import os
 import sys
 import warnings
@@ -41,7 +40,6 @@ def _is_a_file_name(word: str) -> bool:
 
 
 def _set_up_process() -> None:
-    multiprocessing.freeze_support()
     # Folds already fill the cores, and BLAS threads on top of them would fight. This must precede numpy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     memory.economize()

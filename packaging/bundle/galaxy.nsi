@@ -7,6 +7,8 @@ Unicode true
 RequestExecutionLevel user
 ManifestDPIAware true
 SetCompressor /SOLID lzma
+; The two programs hold the same 26 MB of modules, which a dictionary of this size packs once.
+SetCompressorDictSize 32
 Name "Galaxy"
 OutFile "${INSTALLER}"
 InstallDir "$LOCALAPPDATA\Programs\Galaxy"

@@ -13,9 +13,10 @@ ICON = sys.argv[1] if sys.platform != "linux" else None
 # What PyInstaller's hooks would bring, and Galaxy never loads.
 UNUSED_MODULES = [
     *("tkinter", "dask", "distributed", "pytest", "hypothesis", "mypy", "matplotlib", "IPython", "PIL", "fsspec", "yaml"),
-    *("setuptools", "numba.cuda.tests", "numba.tests", "pyqtgraph.opengl"),
+    *("setuptools", "sqlite3", "coverage", "tornado", "numba.cuda.tests", "numba.tests", "pyqtgraph.opengl"),
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "Test", "UiTools", "Designer", "Sql", "PrintSupport")),
     *(f"pyarrow.{name}" for name in ("flight", "_flight", "substrait", "_substrait", "tests")),
+    *(f"pyarrow._{name}" for name in ("s3fs", "gcsfs", "azurefs", "hdfs")),
 ]
 UNUSED_FILES = re.compile(
     r"""
@@ -24,6 +25,7 @@ UNUSED_FILES = re.compile(
     | PySide6/.*(qdirect2d|qminimal|qvnc|qlinuxfb|qeglfs|qvkkhr|qtiff|qwebp|qpdf)
     | PySide6/.*translations/(?!qtbase_pl)
     | pyarrow/(include|includes|src|tests)/ | (?<![a-z])(lib)?arrow_(python_)?flight
+    | arrow_(s3|gcs|azure|substrait)\.dll
     | sklearn/datasets/(data|descr|images|tests)/ | qtawesome/fonts/(?!phosphor)
     | \.(lib|pxd|pxi|pyx|tp|h|hpp|cpp)$
     """,
