@@ -50,6 +50,11 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(scheduler,
     assert gx.compare(DATA, learners, scheduler=scheduler, **SETTINGS).to_dict() == local
     assert [sum(each is data for each in sent) for data in DATA] == [1, 1, 1]
     assert [worker.poll() for worker in workers] == [None, None]
+    modern = ["boosting rounds=3", "auto candidates=2 folds=2"]
+    spread, here = (
+        gx.compare(DATA[0], modern, repeats=1, folds=2, cache=False, scheduler=at) for at in (scheduler, None)
+    )
+    assert spread.to_dict() == here.to_dict()
     fuse.touch()
     assert gx.compare(DATA, learners, scheduler=scheduler, **SETTINGS).to_dict() == local
     assert sorted(worker.poll() is None for worker in workers) == [False, True]
