@@ -118,17 +118,17 @@ def evaluate(
     """
     plan = _plan(test, seed, checked_groups(groups), order)
     algorithm, source, preparation = _checked(data, learner, filters, fit_once, plan, (measure, label, costs))
-    tested, test_rows, training = preparation.shown, None, source
+    tested, test_rows, training, of_folds = preparation.shown, None, source, tuple[Note, ...]()
     with jobs.stage(0.05, 0.95, tr("Training and testing")):
         if plan.method == "file":
             trained, source, test_rows, tested, predictions = _test_on_file(algorithm, preparation, test)
         else:
-            model, predictions = _test_on_own_rows(algorithm, preparation, plan)
+            model, predictions, of_folds = _test_on_own_rows(algorithm, preparation, plan)
             trained = TrainedModel.of(algorithm, preparation, model)
     with jobs.stage(0.95, 1, tr("Scoring")):
         scores = score(predictions)
         remarks = tuple(caveats(preparation, plan, predictions, trained.model.needs(), test_rows))
-    notes = (*preparation.shown.notes, *tested.notes, *on_learner(algorithm), *trained.model.notes, *remarks)
+    notes = (*preparation.shown.notes, *tested.notes, *on_learner(algorithm), *trained.model.notes, *of_folds, *remarks)
     if jobs.is_finishing():
         text = tr("Stop cut the search short. Any fold that had not yet searched used plain boosting.")
         notes = (Note(text, doubt=True), *notes)
@@ -192,17 +192,19 @@ def _fit_on_all(algorithm: Learner, preparation: Preparation) -> Model:
     return with_steps(algorithm, preparation).fit(preparation.data.replace())
 
 
-def _test_on_own_rows(algorithm: Learner, preparation: Preparation, plan: TestPlan) -> tuple[Model, Predictions]:
+def _test_on_own_rows(
+    algorithm: Learner, preparation: Preparation, plan: TestPlan
+) -> tuple[Model, Predictions, tuple[Note, ...]]:
     data, truth = preparation.data, preparation.shown
     if plan.method == "train":
         with jobs.stage(0, 0.7):
             model = _fit_on_all(algorithm, preparation)
         with jobs.stage(0.7, 1):
-            return model, ask(model, data, truth, class_prior(truth))
+            return model, ask(model, data, truth, class_prior(truth)), ()
     folds = plan.folds(truth, algorithm.uses_row_order)
     trial = run_folds(with_steps(algorithm, preparation), data, truth, folds, fit_all=True)
     assert trial.model is not None
-    return trial.model, trial.predictions
+    return trial.model, trial.predictions, trial.notes
 
 
 def _test_on_file(

@@ -64,6 +64,10 @@ class Note:
     def asks_for_class(self) -> bool:
         return self.fix is not None and self.fix.target is not None
 
+    @property
+    def compares_with_weka(self) -> bool:
+        return "WEKA" in self.text
+
     def __str__(self) -> str:
         return retranslated(self.text)
 

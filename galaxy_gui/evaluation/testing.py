@@ -8,7 +8,7 @@ from galaxy_gui.core import jobs
 from galaxy_gui.core.data.arrays import Floats, Rows
 from galaxy_gui.core.data.priors import class_prior, priors_without
 from galaxy_gui.core.dataset import Dataset
-from galaxy_gui.core.errors import DataError, LimitError
+from galaxy_gui.core.errors import DataError, LimitError, Note
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.runtime import memory
@@ -24,8 +24,11 @@ _BYTES_A_PROBABILITY = 24
 
 @dataclass(frozen=True, eq=False)
 class Trial:
+    """`notes` say where a fold's model may differ from WEKA's, which the model of all rows need not show."""
+
     predictions: Predictions
     model: Model | None
+    notes: tuple[Note, ...] = ()
 
 
 def check_size(truth: Dataset) -> None:
@@ -60,7 +63,7 @@ def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: Folds, fit
         else priors_without(truth, fold_of_row, len(folds)),
     )
 
-    time_share = TimeShare(len(folds))
+    time_share, notes = TimeShare(len(folds)), dict[str, Note]()
 
     def enter(test: Rows, scores: Floats, model: Model) -> None:
         slots = slot_of_row[test]
@@ -73,6 +76,7 @@ def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: Folds, fit
         test, train = folds[number]
         with jobs.without_previews(), jobs.stage(0, 0.8), time_share.of_fold():
             model = fit_part(learner, data.take(train))
+        notes.update({note.text: note for note in model.notes if note.compares_with_weka})
         with jobs.stage(0.8, 1):
             enter(test, checked_scores(model, data.take(test)), model)
         return None
@@ -81,7 +85,8 @@ def run_folds(learner: Learner, data: Dataset, truth: Dataset, folds: Folds, fit
         known = learner.left_out_scores(data) if len(folds) == len(data) else None
     if known is None:
         # The model that will be shown goes first, so that its previews appear at once.
-        return Trial(predictions, parallel_map(run, [*[None] * fit_all, *range(len(folds))])[0])
+        model = parallel_map(run, [*[None] * fit_all, *range(len(folds))])[0]
+        return Trial(predictions, model, tuple(map(notes.__getitem__, sorted(notes))))
     with jobs.stage(0, 0):
         whole = learner.fit(data)
     enter(*known, whole)

@@ -124,7 +124,7 @@ import galaxy_gui as gx
 
 def answers():
     labor, weather = gx.sample("labor").take(range(30)), gx.sample("weather.nominal")
-    for spec in ("c45", "part", "naive-bayes", "oner", "knn", "mlp epochs=2"):
+    for spec in ("c45", "part", "naive-bayes", "oner", "knn", "mlp epochs=2", "SMO", "SimpleLogistic -I 2", "REPTree"):
         yield gx.train(labor, spec).predict(labor).round(8).to_csv()
     yield str(gx.cluster(labor, "kmeans").labels)
     yield str(gx.associate(weather, "apriori").to_dict()["rules"])

@@ -270,6 +270,8 @@ class Select(Filter):
             return tr("Correlations are ranked by their size. WEKA keeps their signs, so it may differ.")
         if not data.schema.has_classes and self.measure == "cfs" and len(data.schema.categorical_inputs) > 1:
             return tr("With a numeric class, WEKA correlates categories a little otherwise, so it may differ.")
+        if self.measure == "cfs" and _are_some_never_known_together(data):
+            return tr("Two inputs are never known in the same row. WEKA correlates them otherwise, so it may differ.")
         if self.measure == "gain-ratio" and has_ties:
             return tr("Some gain ratios are equal. WEKA orders those by its rounding errors, so it may differ.")
         return ""
@@ -337,3 +339,15 @@ class NotedColumns(KeptColumns):
 
 def _judged(data: Dataset) -> Dataset:
     return labelled(data).drop_zero_weight()
+
+
+def _are_some_never_known_together(data: Dataset) -> bool:
+    """Of two such inputs, one is missing in at least half the rows."""
+    gaps = [gaps for gaps in map(data.missing, data.schema.inputs) if gaps.any() and not gaps.all()]
+    bits = np.packbits(gaps, axis=-1) if gaps else np.empty((0, 0), np.uint8)
+    everywhere = np.packbits(np.ones(len(data), bool))
+    return any(
+        ((bits | own) == everywhere).all(axis=1).any()
+        for own, each in zip(bits, gaps, strict=True)
+        if each.mean() >= 0.5
+    )

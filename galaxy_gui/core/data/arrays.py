@@ -10,6 +10,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Codes: TypeAlias = NDArray[np.int32]
 Rows: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
+Record: TypeAlias = Any
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -21,6 +22,11 @@ def frozen(values: Any, dtype: type[Scalar]) -> NDArray[Scalar]:
         array = array.view()
         array.setflags(write=False)
     return array
+
+
+def record_type(**fields: str) -> np.dtype[Any]:
+    """With np.record, plain Python too reads the fields as attributes."""
+    return np.dtype((np.record, list(fields.items())), align=True)
 
 
 def ratio(part: Array | float, whole: Array | float) -> Floats:

@@ -1,10 +1,11 @@
 """IBk, KStar and MultilayerPerceptron against figures that WEKA 3.9.7 gave for the same rows."""
 
+import numpy as np
 import pytest
 
 import galaxy_gui as gx
 from galaxy_gui import registry
-from tests.helpers import mixed
+from tests.helpers import mixed, table
 
 CHEBYSHEV = '-A "weka.core.neighboursearch.LinearNNSearch -A weka.core.ChebyshevDistance"'
 # The scheme, the number of classes, and the root mean squared error in 5 folds and in a split in half, with seed 2.
@@ -68,3 +69,11 @@ def test_wekas_network_has_an_output_for_each_of_two_classes_and_is_saved_so(tmp
     assert inner.facts()["layers"] == [9, 5, 2]
     learning = inner.explain_row(data.take([0])).steps[-2]
     assert [line.partition(" = (")[0] for line in learning.formulas[:2]] == ["δ(y = class0)", "δ(y = class1)"]
+
+
+def test_a_run_tells_where_only_a_folds_model_may_differ_from_wekas():
+    # The two inputs are alike in the folds that test the last row.
+    data = table(a=np.arange(12.0), b=[*range(11), 0], y=np.arange(12.0) ** 1.5)
+    result = gx.evaluate(data, "LinearRegression -S 1", test="cv:3")
+    assert not any("WEKA" in note.text for note in result.model.model.notes)
+    assert sum("identical terms" in note.text for note in result.notes) == 1

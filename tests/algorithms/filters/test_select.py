@@ -192,3 +192,10 @@ def test_a_selection_that_may_differ_from_wekas_says_so(tmp_path):
     assert "WEKA" not in str(gx.apply_filters(data, "AttributeSelection").notes)
     gx.train(data, "knn", filters=line).save(tmp_path / "noted.gxm")
     assert "keeps their signs" in gx.load_model(tmp_path / "noted.gxm").transforms[0].note.text
+
+
+@pytest.mark.parametrize(("last", "is_noted"), [(np.nan, True), (1.0, False)])
+def test_wekas_cfs_tells_of_inputs_that_are_never_known_together(last, is_noted):
+    data = table(a=[1, 2, 3, 4, 5, np.nan, np.nan, np.nan, last], b=[np.nan] * 5 + [1, 2, 3, 4], y=list("ppqqpqpqp"))
+    notes = gx.apply_filters(data, "AttributeSelection").notes
+    assert any("never known" in note.text for note in notes) == is_noted

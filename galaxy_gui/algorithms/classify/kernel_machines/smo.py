@@ -24,16 +24,13 @@ from galaxy_gui.algorithms.classify.kernel_machines.gram import (
 )
 from galaxy_gui.core import jobs
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Rows, record_type
 from galaxy_gui.core.spans import spans
 
 _ROUND_OFF = 1e-12
 # In regression, a coefficient that is within this share of the cost from a bound is put on it.
 _SNAP = 1e-10
-_PROGRESS = np.dtype(
-    [(name, np.float64) for name in ("floor", "ceiling")]
-    + [(name, np.int64) for name in ("floor_row", "ceiling_row", "free", "support")]
-)
+_PROGRESS = record_type(floor="f8", ceiling="f8", floor_row="i8", ceiling_row="i8", free="i8", support="i8")
 
 
 class _Search(NamedTuple):

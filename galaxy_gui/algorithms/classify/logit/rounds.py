@@ -193,7 +193,7 @@ def _error(scores: Floats, classes: Codes, weights: Floats, measure: int) -> flo
         else:
             error += weights[row] * (distance if measure == ABSOLUTE_ERROR else answer != classes[row])
         total += weights[row]
-    return error if measure == LOG_LOSS else error / total
+    return error if measure == LOG_LOSS else error / max(total, _TINY)
 
 
 @kernel

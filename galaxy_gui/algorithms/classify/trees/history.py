@@ -7,20 +7,12 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.trees.builder import Snapshot
 from galaxy_gui.algorithms.classify.trees.induction import Induction, TreeSettings
-from galaxy_gui.algorithms.classify.trees.kernels.layout import (
-    COLLAPSE_SLACK,
-    COLLAPSED,
-    KEPT,
-    NONE,
-    PRUNED,
-    RAISED,
-    Record,
-)
+from galaxy_gui.algorithms.classify.trees.kernels.layout import COLLAPSE_SLACK, COLLAPSED, KEPT, NONE, PRUNED, RAISED
 from galaxy_gui.algorithms.classify.trees.kernels.pruning import PRUNING_SLACK
 from galaxy_gui.algorithms.classify.trees.outline import Outline
 from galaxy_gui.algorithms.classify.trees.split_working import SplitWorking
 from galaxy_gui.algorithms.classify.trees.tree import Tree
-from galaxy_gui.core.data.arrays import Array, Rows
+from galaxy_gui.core.data.arrays import Array, Record, Rows
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError

@@ -4,17 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.kernels.layout import (
-    COLUMN,
-    NONE,
-    PLACE_MASK,
-    TOLERANCE,
-    RankedTable,
-    Record,
-)
+from galaxy_gui.algorithms.classify.trees.kernels.layout import COLUMN, NONE, PLACE_MASK, TOLERANCE, RankedTable
 from galaxy_gui.algorithms.encoding import label_counts
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, frozen
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Record, Rows, frozen
 from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import LimitError

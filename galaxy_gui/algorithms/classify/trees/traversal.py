@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE, Record, record_type
+from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Rows, frozen, ratio
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Mask, Record, Rows, frozen, ratio, record_type
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
 from galaxy_gui.core.runtime.parallel import WORKERS, blocks, parallel_map

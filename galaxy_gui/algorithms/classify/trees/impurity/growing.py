@@ -19,16 +19,9 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
 )
 from galaxy_gui.algorithms.classify.trees.impurity.sorting import look_up, ranks_of
 from galaxy_gui.algorithms.classify.trees.impurity.tallies import squared_error, tally_rows, weight_of
-from galaxy_gui.algorithms.classify.trees.kernels.layout import (
-    CLASS_MASK,
-    CLASS_SHIFT,
-    NONE,
-    PLACE_MASK,
-    TOLERANCE,
-    Record,
-)
+from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, NONE, PLACE_MASK, TOLERANCE
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Floats, Rows
+from galaxy_gui.core.data.arrays import Floats, Record, Rows
 from galaxy_gui.core.spans import flag, int64, plain_loops, span, spans
 
 # Heavier rows are not summed as whole numbers, which might overflow.

@@ -9,9 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.kernels.layout import record_type
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Codes, Floats, Rows, record_type
 
 SUM, SQUARES, WEIGHT = range(3)
 

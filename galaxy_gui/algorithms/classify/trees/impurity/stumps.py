@@ -40,13 +40,11 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RANK_SHIFT,
     THIRD_BRANCH,
     TOLERANCE,
-    Record,
-    record_type,
 )
 from galaxy_gui.algorithms.classify.trees.training import ranked_rows
 from galaxy_gui.algorithms.classify.trees.tree import Tree, single_labels
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Record, Rows, record_type
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.jobs import checkpoint, stop_flag
 from galaxy_gui.core.runtime import memory

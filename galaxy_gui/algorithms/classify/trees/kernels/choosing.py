@@ -15,14 +15,13 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     TOLERANCE,
     Criteria,
     RankedTable,
-    Record,
     SplitScratch,
     TreeBuffers,
 )
 from galaxy_gui.algorithms.classify.trees.kernels.routing import sort_entries
 from galaxy_gui.algorithms.classify.trees.kernels.scoring import score
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Record, Rows
 from galaxy_gui.core.spans import plain_loops
 
 AVERAGE_SLACK = 1e-3

@@ -1,13 +1,9 @@
 """The arrays that the kernels share."""
 
-from typing import Any, NamedTuple, TypeAlias
-
-import numpy as np
+from typing import NamedTuple
 
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
-
-Record: TypeAlias = Any
+from galaxy_gui.core.data.arrays import Array, Floats, Record, Rows, record_type
 
 # Weights and gains closer than this are equal, as in WEKA.
 TOLERANCE = 1e-6
@@ -29,11 +25,6 @@ RADIX_BITS = 11
 LIST_ROOM = 4
 
 KEPT, COLLAPSED, PRUNED, RAISED = range(4)
-
-
-def record_type(**fields: str) -> np.dtype[Any]:
-    """With np.record, plain Python too reads the fields as attributes."""
-    return np.dtype((np.record, list(fields.items())), align=True)
 
 
 # `distinct` counts a column's values or labels, and is the rank of a missing value. Its values start at `offset`.

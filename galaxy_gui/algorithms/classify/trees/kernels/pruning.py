@@ -16,7 +16,6 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     TOLERANCE,
     Pruning,
     RankedTable,
-    Record,
     TreeBuffers,
     branch_of,
     rows_of,
@@ -30,7 +29,7 @@ from galaxy_gui.algorithms.classify.trees.kernels.routing import (
     tally,
 )
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats
+from galaxy_gui.core.data.arrays import Array, Floats, Record
 from galaxy_gui.core.spans import int64, plain_loops, span, spans
 
 # The simpler tree wins unless it is expected to make this many more errors.

@@ -13,11 +13,10 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RANK_SHIFT,
     TOLERANCE,
     RankedTable,
-    Record,
     TreeBuffers,
 )
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Record, Rows
 from galaxy_gui.core.spans import int64, plain_loops
 
 _FEW_ENTRIES = 28

@@ -12,10 +12,9 @@ from galaxy_gui.algorithms.classify.trees.kernels.layout import (
     RANK_SHIFT,
     TOLERANCE,
     Criteria,
-    Record,
 )
 from galaxy_gui.core.compiled import kernel
-from galaxy_gui.core.data.arrays import Array, Floats, Rows
+from galaxy_gui.core.data.arrays import Array, Floats, Record, Rows
 from galaxy_gui.core.spans import plain_loops
 
 _MOST_LEAST = 25.0
