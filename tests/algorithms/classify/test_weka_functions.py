@@ -74,6 +74,6 @@ def test_wekas_network_has_an_output_for_each_of_two_classes_and_is_saved_so(tmp
 def test_a_run_tells_where_only_a_folds_model_may_differ_from_wekas():
     # The two inputs are alike in the folds that test the last row.
     data = table(a=np.arange(12.0), b=[*range(11), 0], y=np.arange(12.0) ** 1.5)
-    result = gx.evaluate(data, "LinearRegression -S 1", test="cv:3")
+    result = gx.evaluate(data, "LinearRegression", test="cv:3")
     assert not any("WEKA" in note.text for note in result.model.model.notes)
     assert sum("identical terms" in note.text for note in result.notes) == 1
