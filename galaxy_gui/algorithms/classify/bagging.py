@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
-from galaxy_gui.algorithms.classify.bags import Bags, BagSize, OutOfBag, noting_unlabelled, out_of_bag_text, weighted
+from galaxy_gui.algorithms.classify.bags import Bags, BagSize, OutOfBag, noting_unlabelled, out_of_bag_text
 from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, held_out_error
 from galaxy_gui.algorithms.classify.trees.rep_tree import RepTree
 from galaxy_gui.core import jobs
@@ -65,7 +65,7 @@ class Bagging(Wrapper):
         bags = Bags(self.seed, self.percent)
         if not self.as_weights:
             return source.take(bags.rows(number, data))
-        return weighted(source, bags.copies(number, data))
+        return bags.weighted(number, data.replace(groups=source.groups))
 
     def fit(self, data: Dataset) -> Model:
         return noting_unlabelled(super().fit(data), data)

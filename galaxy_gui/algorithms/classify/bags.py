@@ -13,7 +13,7 @@ from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Model, labelled
 from galaxy_gui.core.options import Option
-from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.sampling.java_random import JavaRandom, drawn_by_each, states_of
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Column, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
@@ -55,14 +55,22 @@ class Bags:
         """The positions in one bag, in the order drawn."""
         return JavaRandom(self.seed + number).drawn(data.weights, self.size(len(data)))
 
-    def copies(self, number: int, data: Dataset) -> Floats:
-        """How often each row is in one bag."""
-        return np.bincount(self.rows(number, data), minlength=len(data)).astype(np.float64)
+    def copies(self, numbers: range, data: Dataset) -> Floats:
+        """How often each row is in each of these bags."""
+        states, cells = states_of(self.seed + number for number in numbers), len(numbers) * len(data)
+        drawn = drawn_by_each(states, data.weights, self.size(len(data)))
+        drawn += np.arange(0, cells, len(data))[:, np.newaxis]
+        return np.bincount(drawn.ravel(), minlength=cells).reshape(len(numbers), -1).astype(np.float64)
+
+    def weighted(self, number: int, data: Dataset) -> Dataset:
+        """One bag, in which a row drawn three times is one row of weight 3."""
+        copies = self.copies(range(number, number + 1), data)[0]
+        return data.take(np.flatnonzero(copies)).replace(weights=copies[copies > 0])
 
     def working(self, data: Dataset, count: int) -> Working:
         """The first few of `count` bags."""
         data = labelled(data)
-        copies = [self.copies(number, data).astype(np.int64) for number in range(min(count, _MOST_SHOWN))]
+        copies = self.copies(range(min(count, _MOST_SHOWN)), data).astype(np.int64)
         size, rows, inside = self.size(len(data)), len(data), np.count_nonzero(copies, axis=1)
         numbers = np.arange(1, len(copies) + 1)
         cut = showing.shown_part(len(copies), count, tr("The first {shown} of {total} bags are shown."))
@@ -96,11 +104,6 @@ class Bags:
             (TableView(key="bag-sizes", title=tr("Rows in and out of each bag"), caption=cut, columns=columns),),
         )
         return Working(key="bags", title=tr("The bags"), steps=(drawn, left_out))
-
-
-def weighted(data: Dataset, copies: Floats) -> Dataset:
-    """A bag in which a row drawn three times is one row of weight 3."""
-    return data.take(np.flatnonzero(copies)).replace(weights=copies[copies > 0])
 
 
 def noting_unlabelled(model: Model, data: Dataset) -> Model:

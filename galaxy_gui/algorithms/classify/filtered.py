@@ -119,7 +119,7 @@ class Filtered(Wrapper):
     def prepared(self, data: Dataset) -> tuple[tuple[Transform, ...], Learner, Dataset]:
         """The steps to replay, the learner with its seed, and the rows that it gets."""
         seed = 1 if self.seed is None else self.seed
-        random = row_random(data, np.arange(len(data)), seed) if self.uses_row_order else JavaRandom(seed)
+        random = row_random(data, seed) if self.uses_row_order else JavaRandom(seed)
         stages = run_steps([self._seeded(step, random) for step in self.steps], data)
         for stage in stages:
             if stage.step.effect in REPLAYED and not _has_same_class(stage.data, data):

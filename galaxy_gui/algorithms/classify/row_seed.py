@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
+from operator import add
 from typing import Any
 
 import numpy as np
 
-from galaxy_gui.core.data.arrays import Array, Rows
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import date_text
 from galaxy_gui.core.data.fold_cache import FoldCache
 from galaxy_gui.core.dataset import Dataset
@@ -22,30 +23,31 @@ _NEED_QUOTES = frozenset(" ,{}")
 _DECIMALS, _ROUNDING = Decimal("1e-6"), Context(400, ROUND_HALF_UP)
 
 
-def row_random(data: Dataset, rows: Rows, seed: int) -> JavaRandom:
-    """The generator of a learner that learns from these rows of the data."""
-    return row_randoms(data, [rows], [seed])[0]
+def row_random(data: Dataset, seed: int, weights: Floats | None = None) -> JavaRandom:
+    """The generator of a learner that learns from the rows that have weight."""
+    return JavaRandom(row_seeds(data, np.atleast_2d(np.ones(len(data)) if weights is None else weights), [seed])[0])
 
 
-def row_randoms(data: Dataset, bags: Sequence[Rows], seeds: Sequence[int]) -> list[JavaRandom]:
-    """The same for many learners at once."""
-    fold = FoldCache.of(data)
-    lines = fold.rows[[rows[JavaRandom(seed).next_int(len(rows))] for rows, seed in zip(bags, seeds, strict=True)]]
+def row_seeds(data: Dataset, bags: Floats, seeds: Sequence[int]) -> list[int]:
+    """The seeds of many such generators, each for its own line of weights."""
+    fold, cells, counts = FoldCache.of(data), np.flatnonzero(bags > 0), np.count_nonzero(bags, axis=1)
+    places = [JavaRandom(seed).next_int(count) for seed, count in zip(seeds, counts.tolist(), strict=True)]
+    lines = fold.rows[cells[np.cumsum(counts) - counts + places] % len(data)]
     written, texts = fold.get(_written), []
     values = [column[lines].tolist() for _, column in written]
     if fold.get(_sparse_share) > 1 / 2:
         for row in zip(*values, strict=True):
-            cells = (f"{place} {written[place][0](value)}" for place, value in enumerate(row) if value)
-            texts.append("{" + ",".join(cells) + "}")
+            parts = (f"{place} {written[place][0](value)}" for place, value in enumerate(row) if value)
+            texts.append("{" + ",".join(parts) + "}")
     else:
         columns = (map(writer, each) for (writer, _), each in zip(written, values, strict=True))
         texts += map(",".join, zip(*columns, strict=True))
     # Java's hash of a text: its units are the digits of a number in base 31, of which 32 bits are kept.
-    units = [np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")[::-1] for text in texts]
-    powers = np.full(max(map(len, units)) + 1, 31, np.int32)
-    powers[0] = 1
-    powers = powers.cumprod(dtype=np.int32)
-    return [JavaRandom(int(powers[: len(each)] @ each) + seed) for each, seed in zip(units, seeds, strict=True)]
+    encoded = [text.encode("utf-16-le", "surrogatepass") for text in texts]
+    longest = max(map(len, encoded))
+    units = np.frombuffer(b"".join(each.rjust(longest, b"\0") for each in encoded), "<u2").reshape(len(texts), -1)
+    hashes = units[:, ::-1] @ np.power(31, np.arange(units.shape[1], dtype=np.int32), dtype=np.int32)
+    return list(map(add, hashes.tolist(), seeds))
 
 
 def seed_notes(data: Dataset) -> tuple[Note, ...]:

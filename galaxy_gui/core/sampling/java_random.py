@@ -1,5 +1,7 @@
 """The generator of java.util.Random, so that a seed deals rows as it does in WEKA."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from galaxy_gui.core.compiled import kernel
@@ -10,11 +12,16 @@ _INCREMENT = 0xB
 _MASK = (1 << 48) - 1
 
 
+def states_of(seeds: Iterable[int]) -> Rows:
+    """Those of a generator for each seed. A forest draws from all at once."""
+    return np.array([(seed ^ _MULTIPLIER) & _MASK for seed in seeds], np.int64)
+
+
 class JavaRandom:
     """Kernels draw from its `state` with this module's `next_int`, `next_double` and `shuffle`."""
 
     def __init__(self, seed: int) -> None:
-        self.state = np.array([(seed ^ _MULTIPLIER) & _MASK], np.int64)
+        self.state = states_of([seed])
 
     def copy(self) -> "JavaRandom":
         twin = JavaRandom(0)
@@ -40,24 +47,12 @@ class JavaRandom:
 
     def doubles(self, count: int) -> Floats:
         """Numbers from 0 up to 1, as from so many calls of Java's nextDouble()."""
-        values = np.empty(count)
+        values = np.empty((1, count))
         _fill_doubles(self.state, values)
-        return values
+        return values.ravel()
 
     def drawn(self, weights: Floats, count: int) -> Rows:
-        """Positions drawn with replacement, each as likely as its weight. They are WEKA's.
-
-        This is Walker's alias method, as in Ripley's Stochastic Simulation (1987): a draw picks one of as many equal
-        cells as there are rows, and each cell is shared by its own row and one other.
-        """
-        points = self.doubles(count) * len(weights)
-        cells = points.astype(np.int64)
-        if (weights == weights[0]).all():
-            return cells
-        shares, aliases = len(weights) * (weights / np.cumsum(weights)[-1]), np.arange(len(weights))
-        light = np.flatnonzero(shares < 1)
-        _fill_cells(shares, np.r_[light, np.flatnonzero(shares >= 1)[::-1]], len(light), aliases)
-        return np.where(points < shares[cells] + cells, cells, aliases[cells])
+        return drawn_by_each(self.state, weights, count).ravel()
 
     def shuffled(self, rows: Array) -> Rows:
         order = np.array(rows, np.int64)
@@ -65,7 +60,25 @@ class JavaRandom:
         return order
 
 
-@kernel
+def drawn_by_each(states: Rows, weights: Floats, count: int) -> Rows:
+    """For each generator, a line of positions drawn with replacement, each as likely as its weight. They are WEKA's.
+
+    This is Walker's alias method, as in Ripley's Stochastic Simulation (1987): a draw picks one of as many equal
+    cells as there are rows, and each cell is shared by its own row and one other.
+    """
+    _fill_doubles(states, points := np.empty((len(states), count)))
+    points *= len(weights)
+    cells = points.astype(np.int64)
+    if (weights == weights[0]).all():
+        return cells
+    shares, aliases = len(weights) * (weights / np.cumsum(weights)[-1]), np.arange(len(weights))
+    light = np.flatnonzero(shares < 1)
+    _fill_cells(shares, np.r_[light, np.flatnonzero(shares >= 1)[::-1]], len(light), aliases)
+    return np.where(points < shares[cells] + cells, cells, aliases[cells])
+
+
+# A single draw is too quick to be worth handing the interpreter to another thread.
+@kernel(nogil=False)
 def next_bits(state: Rows, count: int) -> int:
     state[0] = (state[0] * _MULTIPLIER + _INCREMENT) & _MASK
     return int(state[0] >> (48 - count))
@@ -77,7 +90,7 @@ def next_double(state: Rows) -> float:
     return ((high << 27) + next_bits(state, 27)) / (1 << 53)
 
 
-@kernel
+@kernel(nogil=False)
 def next_int(state: Rows, bound: int) -> int:
     while True:
         bits = next_bits(state, 31)
@@ -90,9 +103,11 @@ def next_int(state: Rows, bound: int) -> int:
 
 
 @kernel
-def _fill_doubles(state: Rows, values: Floats) -> None:
-    for position in range(len(values)):
-        values[position] = next_double(state)
+def _fill_doubles(states: Rows, values: Floats) -> None:
+    for line in range(len(values)):
+        state = states[line:]
+        for position in range(values.shape[1]):
+            values[line, position] = next_double(state)
 
 
 @kernel

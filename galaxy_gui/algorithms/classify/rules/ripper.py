@@ -44,7 +44,7 @@ class RipperSettings:
 def ripper_rules(table: RankedRows, settings: RipperSettings) -> Iterator[Rule]:
     """Those of each class, the rarest first, and a last one with no conditions for the commonest."""
     data = table.data
-    random = row_random(data, np.arange(len(data)), settings.seed)
+    random = row_random(data, settings.seed)
     weights = data.label_weights(data.schema.target.name)
     shuffled = JavaRandom(random.next_signed()).shuffled(np.arange(len(weights)))
     labels = shuffled[quicksort_order(weights[shuffled])]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.bags import Bags, out_of_bag_text, weighted
+from galaxy_gui.algorithms.classify.bags import Bags, out_of_bag_text
 from galaxy_gui.algorithms.classify.class_scores import all_scores, check_classes, probabilities, scored_classes
 from galaxy_gui.algorithms.classify.trees.outline import Outline
 from galaxy_gui.algorithms.classify.trees.row_working import row_working
@@ -148,7 +148,7 @@ class Forest(Ensemble):
 
     def _bag(self, number: int, data: Dataset) -> Dataset:
         data = labelled(data)
-        return data if self.bags is None else weighted(data, self.bags.copies(number, data))
+        return data if self.bags is None else self.bags.weighted(number, data)
 
     def facts(self) -> dict[str, Any]:
         return super().facts() | ({} if self.out_of_bag_error is None else {"out_of_bag_error": self.out_of_bag_error})

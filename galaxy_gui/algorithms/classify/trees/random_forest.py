@@ -8,7 +8,7 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.bags import Bags, BagSize, OutOfBag, noting_unlabelled
 from galaxy_gui.algorithms.classify.ensemble import held_out_error
-from galaxy_gui.algorithms.classify.row_seed import row_randoms, seed_notes
+from galaxy_gui.algorithms.classify.row_seed import row_seeds, seed_notes
 from galaxy_gui.algorithms.classify.trees.ensemble import Forest
 from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower, Grown
 from galaxy_gui.algorithms.classify.trees.impurity.layout import ANY_DEPTH, BETTER_SIDE, Rules
@@ -23,12 +23,12 @@ from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.parallel import blocks, parallel_map
-from galaxy_gui.core.sampling.java_random import JavaRandom
+from galaxy_gui.core.sampling.java_random import JavaRandom, states_of
 from galaxy_gui.core.specs.weka_flags import idle
 from galaxy_gui.core.wrapping import sample_source
 
 # Trees are grown in batches of about this many rows in all, after each of which memory is checked.
-_BATCH_ROWS = 50_000
+_BATCH_ROWS = 20_000
 _NODE_BYTES = 64
 
 
@@ -123,12 +123,8 @@ class RandomForest(Learner):
         seeds, is_binary = [random.next_signed() for _ in range(self.trees)], self.kind == "binary"
 
         def grow(part: slice) -> Grown:
-            copies = np.array([bags.copies(number, data) for number in range(part.start, part.stop)])
-            if is_binary:
-                randoms = list(map(JavaRandom, seeds[part]))
-            else:
-                randoms = row_randoms(data, [(bag > 0).nonzero()[0] for bag in copies], seeds[part])
-            grown = grower.trees(copies, randoms)
+            copies = bags.copies(range(self.trees)[part], data)
+            grown = grower.trees(copies, states_of(seeds[part] if is_binary else row_seeds(data, copies, seeds[part])))
             # The rest are still to grow, and joining them all makes a copy.
             size = len(grown.trees) / len(copies) * (_NODE_BYTES + 8 * grown.trees.counts.shape[1])
             memory.require(size * (2 * self.trees - part.stop))

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-import numpy as np
-
 from galaxy_gui.algorithms.classify.row_seed import row_random, seed_notes
 from galaxy_gui.algorithms.classify.trees.ensemble import OneTreeModel
 from galaxy_gui.algorithms.classify.trees.impurity.grower import Grower
@@ -79,5 +77,5 @@ class RandomTree(Learner):
         )
 
     def _fit(self, data: Dataset) -> Model:
-        tree, gains, _ = Grower(data, self.rules(data)).tree(row_random(data, np.flatnonzero(data.weights), self.seed))
+        tree, gains, _ = Grower(data, self.rules(data)).tree(row_random(data, self.seed, data.weights))
         return OneTreeModel(schema=data.schema, notes=seed_notes(data), title=self.title, trees=tree, gains=gains)

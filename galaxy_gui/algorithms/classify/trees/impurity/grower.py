@@ -1,7 +1,6 @@
 """Runs the kernels: gives them the rows and room, and makes a `Tree` of what they grew."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -115,7 +114,7 @@ class Grower:
             lines, chosen = self._sample.items >> RANK_SHIFT, np.empty(self._sample.lines, np.int64)
             chosen[lines] = np.arange(len(lines))
             weights = np.bincount(chosen.take(lines), weights, len(lines)).astype(np.float64)
-        growth, nodes, held_out = self._grow(weights[np.newaxis], [random or JavaRandom(0)], held)
+        growth, nodes, held_out = self._grow(weights[np.newaxis], (random or JavaRandom(0)).state, held)
         parts, tallies = self._parts(growth, nodes)
         # The tallies of the rows that grew each node, and then of those held back.
         both = [tallies]
@@ -137,12 +136,12 @@ class Grower:
                 parts["values"] += self._scale * both[1][:, SUM, np.newaxis] / parts["counts"]
         return self._grown(growth, Tree(**parts, record=record))
 
-    def trees(self, bags: Floats, randoms: Sequence[JavaRandom]) -> Grown:
-        """A tree for each line of weights. A cut is halfway between two values."""
-        growth, nodes, _ = self._grow(bags, randoms, 0)
+    def trees(self, bags: Floats, states: Rows) -> Grown:
+        """A tree for each line of weights, and each generator's state. A cut is halfway between two values."""
+        growth, nodes, _ = self._grow(bags, states, 0)
         return self._grown(growth, Tree(**self._parts(growth, nodes)[0]))
 
-    def _grow(self, bags: Floats, randoms: Sequence[JavaRandom], held: int) -> tuple[Growth, Rows, HeldOut | None]:
+    def _grow(self, bags: Floats, states: Rows, held: int) -> tuple[Growth, Rows, HeldOut | None]:
         """Also gives the nodes that are kept."""
         sample, width = self._sample, self._sample.classes or 3
         ways, cells = min(self._labels, sample.rows + SPARE_LABELS) + 3, sample.rows + min(3 * sample.rows, MOST_CELLS)
@@ -150,7 +149,7 @@ class Grower:
         sorting, bags = self._sorting_room(), frozen(bags, np.float64)
         variant = (True, None) if self._rules.missing == layout.IN_PARTS else (None, True)
         while True:
-            stretch, seeds = self._stretch, np.concatenate([random.state for random in randoms])
+            stretch, seeds = self._stretch, states.copy()
             nodes = stretch * (min(2 * bags.size, _FIRST_TALLY_CELLS // width) + ways)
             growth = self._growth_room(nodes, stretch * (sample.rows + 1), width, ways)
             count = grow(sample, sorting, scoring, growth, self._rules, bags, seeds, *variant)
