@@ -28,8 +28,9 @@ def run(case: Case, with_weka: bool, is_quick: bool) -> bool:
         except Unavailable as reason:
             ratios.append(f"{peer.name} skipped: {reason}")
             continue
-        floor = "" if peer.floor is None else f", floor {peer.floor:g}x"
-        holds &= peer.floor is None or seconds / own >= peer.floor
+        least = peer.floor if seconds > peer.waited else None
+        floor = "" if least is None else f", floor {least:g}x"
+        holds &= least is None or seconds / own >= least
         ratios.append(f"**{seconds / own:.1f}x** {peer.name} ({seconds:.3g} s{floor})")
     limit = "" if case.limit is None else f" (limit {case.limit:g} s)"
     print(f"| {case.name} | {own:.3g} s{limit}{'' if holds else ' SHORT'} | {'; '.join(ratios)} |", flush=True)

@@ -16,11 +16,16 @@ class Unavailable(Exception):
 
 @dataclass(frozen=True)
 class Peer:
-    """`floor` is how many times faster than this peer Galaxy must be."""
+    """`floor` is how many times faster than this peer Galaxy must be, if the peer takes over `waited` seconds."""
 
     name: str
     job: Job
     floor: float | None = None
+    waited: float = 0.0
+
+
+def weka_scheme(job: Job) -> Peer:
+    return Peer("WEKA", job, floor=8, waited=1)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
-from benchmarks.harness import Case, Job, Peer
+from benchmarks.harness import Case, Job, Peer, weka_scheme
 from galaxy_gui.core.data.sparse import columns_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.schema import Attribute, Kind, Role
@@ -46,4 +46,4 @@ def _texts() -> Dataset:
 def _against_weka(scheme: str, make: Callable[[], Dataset]) -> tuple[Job, Sequence[Peer]]:
     data = make()
     weka = weka_peer.cross_validate(f"weka.classifiers.bayes.{scheme}", inputs.as_file(data))
-    return partial(gx.evaluate, data, scheme), (Peer("WEKA", weka, 8),)
+    return partial(gx.evaluate, data, scheme), (weka_scheme(weka),)

@@ -5,7 +5,7 @@ from functools import partial
 
 import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
-from benchmarks.harness import Case, Job, Peer
+from benchmarks.harness import Case, Job, Peer, weka_scheme
 from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.dataset import Dataset
 
@@ -62,7 +62,7 @@ def _weka(data: Dataset, scheme: str) -> Job:
 
 def _as_in_weka(rows: int, scheme: str) -> tuple[Job, Sequence[Peer]]:
     data = inputs.synth(rows)
-    return _job(data, scheme), (Peer("WEKA", _weka(data, scheme), 8),)
+    return _job(data, scheme), (weka_scheme(_weka(data, scheme)),)
 
 
 def _restarts() -> tuple[Job, Sequence[Peer]]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 import galaxy_gui as gx
 from benchmarks import inputs, shaped, weka_peer
-from benchmarks.harness import Case, Job, Peer, Unavailable
+from benchmarks.harness import Case, Job, Peer, Unavailable, weka_scheme
 from galaxy_gui.algorithms.classify.ensemble import error_of
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.registry import parse
@@ -45,7 +45,7 @@ def cases() -> Iterator[Case]:
 
 def beside_weka(scheme: str, load: Callable[[], Dataset]) -> tuple[Job, Sequence[Peer]]:
     data, command = load(), f"weka.classifiers.{scheme}"
-    weka = Peer("WEKA", weka_peer.cross_validate(command, inputs.as_file(data)), 8)
+    weka = weka_scheme(weka_peer.cross_validate(command, inputs.as_file(data)))
     # A fresh copy, or later runs would find the columns already ranked.
     return lambda: gx.evaluate(data.replace(), command), [weka]
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
-from benchmarks.harness import Case, Job, Peer
+from benchmarks.harness import Case, Job, Peer, weka_scheme
 
 _KERNEL = '-K "weka.classifiers.functions.supportVector.{}"'
 _RUNS = (
@@ -26,4 +26,4 @@ def cases() -> Iterator[Case]:
 
 def _folds(scheme: str, file: str) -> tuple[Job, Sequence[Peer]]:
     weka = weka_peer.cross_validate(scheme, inputs.classic_file(file))
-    return partial(gx.evaluate, inputs.classic(file), scheme), (Peer("WEKA", weka, 8),)
+    return partial(gx.evaluate, inputs.classic(file), scheme), (weka_scheme(weka),)

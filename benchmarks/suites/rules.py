@@ -5,7 +5,7 @@ from functools import partial
 
 import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
-from benchmarks.harness import Case, Job, Peer
+from benchmarks.harness import Case, Job, Peer, weka_scheme
 
 _RUNS = (
     ("rules.JRip", "segment-challenge"),
@@ -25,4 +25,4 @@ def cases() -> Iterator[Case]:
 def _case(command: str, name: str) -> tuple[Job, Sequence[Peer]]:
     data, weka = inputs.classic(name), weka_peer.cross_validate(command, inputs.classic_file(name))
     # A fresh copy, or later runs would find the columns already ranked.
-    return lambda: gx.evaluate(data.replace(), command), [Peer("WEKA", weka, 8)]
+    return lambda: gx.evaluate(data.replace(), command), [weka_scheme(weka)]

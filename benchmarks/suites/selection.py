@@ -6,7 +6,7 @@ from typing import Any
 
 import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
-from benchmarks.harness import Case, Job, Peer
+from benchmarks.harness import Case, Job, Peer, weka_scheme
 from galaxy_gui.core.dataset import Dataset
 
 _RUNS = (
@@ -34,4 +34,4 @@ def selecting_beside_weka(learner: str, load: Callable[[], Dataset]) -> tuple[Jo
         weka_peer.java("weka.filters.Filter").useFilter(data, step)
 
     weka = weka_peer.on_data(inputs.as_file(load()), in_weka)
-    return partial(gx.apply_filters, load(), line), (Peer("WEKA", weka, 8),)
+    return partial(gx.apply_filters, load(), line), (weka_scheme(weka),)

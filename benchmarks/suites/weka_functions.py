@@ -5,7 +5,7 @@ from functools import partial
 
 import galaxy_gui as gx
 from benchmarks import inputs, weka_peer
-from benchmarks.harness import Case, Job, Peer
+from benchmarks.harness import Case, Job, Peer, weka_scheme
 
 _RUNS = (
     ("lazy.IBk", "mushroom"),
@@ -23,4 +23,4 @@ def cases() -> Iterator[Case]:
 
 def _both(scheme: str, name: str) -> tuple[Job, Sequence[Peer]]:
     weka = weka_peer.cross_validate(scheme, inputs.classic_file(name))
-    return partial(gx.evaluate, inputs.classic(name), scheme), (Peer("WEKA", weka, 8),)
+    return partial(gx.evaluate, inputs.classic(name), scheme), (weka_scheme(weka),)

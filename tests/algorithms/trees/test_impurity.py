@@ -46,7 +46,7 @@ def test_equal_values_are_left_in_wekas_order():
 )
 def test_a_seed_comes_from_the_row_as_weka_writes_it(number, label, text):
     code = sum(ord(letter) * 31**place for place, letter in enumerate(reversed(text)))
-    drawn = row_random(table(x=[number], y=[label]), np.arange(1), 5)
+    drawn = row_random(table(x=[number], y=[label]), 5)
     assert drawn.next_signed() == JavaRandom((code + 2**31) % 2**32 - 2**31 + 5).next_signed()
 
 
@@ -200,7 +200,7 @@ def test_one_hot_columns_leave_a_row_plain_and_a_few_sparse_ones_get_a_note():
     coded = gx.apply_filters(data, ["one-hot"])
     plain = gx.Dataset(coded.schema, coded.columns)
     assert coded.is_sparse.any() and not plain.is_sparse.any()
-    assert len({row_random(each, np.arange(16), 1).next_signed() for each in (coded, plain)}) == 1
+    assert len({row_random(each, 1).next_signed() for each in (coded, plain)}) == 1
     assert not fit("RandomTree", coded).notes
     data = table(a=np.arange(16.0), b=np.eye(16)[0], y=["p", "q"] * 8)
     partly = data.with_values([(1, sparse_form(data.column("b")))])
