@@ -165,7 +165,9 @@ class Monkey:
             if (last_lines := tuple(fault.splitlines()[-4:])) not in self.faults:
                 self.faults.add(last_lines)
                 print(*list(self.trail)[-6:], fault, sep="\n")
-        if self.session.has_data:
+        if self.session.has_data and not shows_the_right_data(self.window):
+            # A renamed run reaches its list one turn of the event loop later.
+            QCoreApplication.processEvents()
             assert shows_the_right_data(self.window), list(self.trail)
 
     def pick_files(self):
