@@ -117,7 +117,7 @@ class RunList(QTreeWidget):
                 if run in runs:
                     self.setCurrentItem(item, 0, QItemSelectionModel.SelectionFlag.NoUpdate)
                 item.setSelected(run in runs)
-        if self.runs and self.runs[0] in runs and self.indexOfTopLevelItem(self.items[self.runs[0]].parent()) == 0:
+        if self.runs and self.runs[0] in runs and self.items[self.runs[0]].parent() is self.topLevelItem(0):
             # Or the heading with its data's name would stay just out of sight.
             self.scrollToTop()
         self._selection_changed()
