@@ -5,8 +5,11 @@ import gzip
 import mmap
 import re
 import zlib
+from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
+
+import numpy as np
 
 from galaxy_gui.core.errors import FileError, Fix
 from galaxy_gui.core.i18n import tr
@@ -54,6 +57,9 @@ def _streamed(file: BufferedIOBase) -> Buffer:
 def _in_pages(path: Path, size: int) -> Buffer:
     """In pages of its own, which can be given back as the text is parsed."""
     content = pages(size)
+    # Where the system has large pages, filling them takes a third of the time.
+    with suppress(AttributeError, OSError):
+        content.madvise(mmap.MADV_HUGEPAGE)  # type: ignore[attr-defined, unused-ignore]
 
     def read(block: slice) -> int:
         with path.open("rb") as file:
@@ -120,8 +126,8 @@ def as_utf8(content: Buffer, request: Request) -> Buffer:
 def _plain_length(content: Buffer) -> int:
     """How many bytes at the start are plain ASCII."""
     for block in blocks(len(content), SAMPLE * 4):
-        piece = content[block]
-        if (not piece.isascii() or 0 in piece) and (found := _NOT_PLAIN.search(piece)):
+        # As signed bytes, all that is not ASCII is below 0.
+        if np.frombuffer(content, np.int8)[block].min() <= 0 and (found := _NOT_PLAIN.search(content[block])):
             return block.start + found.start()
     return len(content)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from galaxy_gui.core.capabilities import MAX_CLASSES
+from galaxy_gui.core.data.arrays import code_totals
 from galaxy_gui.core.dataset import is_missing
 from galaxy_gui.core.schema import Kind, Role
 from galaxy_gui.formats.grid.columns import Column
@@ -84,7 +85,8 @@ def _could_be_class(column: Column) -> bool:
 
 def _value_count(column: Column) -> int:
     """0 if there are many."""
-    return len(few_values(column.values[~is_missing(column.values)], _FEW_LABELS))
+    values = code_totals(column.values, 0).nonzero()[0].astype(float) if column.attribute.is_coded else column.values
+    return len(few_values(values, _FEW_LABELS))
 
 
 def _leading_class(columns: Sequence[Column], inputs: Sequence[Column], has_header: bool) -> list[Column]:
