@@ -11,6 +11,9 @@ from galaxy_gui.charts.application import point_to_fonts
 point_to_fonts()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["GALAXY_LANGUAGE"] = "en"
+# Tests run side by side, so a library's idle threads must not spin on the other cores. This must precede numpy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -50,5 +53,6 @@ def empty_the_clipboard():
 def collect_garbage_on_the_main_thread():
     """A collection in a worker thread could destroy a Qt object there, which crashes."""
     gc.disable()
-    yield
     gc.collect()
+    # What is left is libraries, tests and compiled kernels. Searching them again in every collection takes minutes.
+    gc.freeze()
