@@ -45,11 +45,6 @@ def channels(colours: list[str]) -> Array:
     return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.uint8).reshape(-1, 3)
 
 
-def mix(ground: str, colour: str, share: float) -> str:
-    pairs = zip(bytes.fromhex(ground[1:]), bytes.fromhex(colour[1:]), strict=True)
-    return "#" + bytes(round((1 - share) * under + share * over) for under, over in pairs).hex()
-
-
 def text_on(ground: QColor) -> str:
     brightness = 0.299 * ground.redF() + 0.587 * ground.greenF() + 0.114 * ground.blueF()
     return LIGHT.text if brightness > 0.55 else LIGHT.surface

@@ -26,6 +26,12 @@ def class_colour(code: int) -> str:
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
+def mix(ground: str, colour: str, share: float) -> str:
+    """`ground` with this share of `colour` in it."""
+    pairs = zip(bytes.fromhex(ground[1:]), bytes.fromhex(colour[1:]), strict=True)
+    return "#" + bytes(round((1 - share) * under + share * over) for under, over in pairs).hex()
+
+
 def grey_code(colour: str) -> int | None:
     """The class that a grey stands for, in a greyscale export."""
     return _GREY_CODES.get(colour) if applied_style().greyscale else None

@@ -85,12 +85,8 @@ class _Writer:
     def __init__(self, document: Document) -> None:
         self.file: Any = docx.Document()
         about, section = self.file.core_properties, self.file.sections[0]
-        about.title, about.author, about.last_modified_by, about.comments = (
-            document.title[:_LONGEST_PROPERTY],
-            "",
-            "",
-            "",
-        )
+        about.title = document.title[:_LONGEST_PROPERTY]
+        about.author = about.last_modified_by = about.comments = ""
         about.created = about.modified = datetime.now(UTC)
         section.page_width, section.page_height = Mm(210), Mm(297)
         section.left_margin = section.right_margin = Emu(round((Mm(210) - WIDTH * _PIXEL) / 2))
@@ -170,13 +166,12 @@ class _Writer:
 
     def _headline(self, headline: Headline) -> None:
         (cells,), xml = self._grid(1, [WIDTH / len(headline.figures)] * len(headline.figures))
+        muted = self.file.styles["Caption"].font.color.rgb
         for cell, (name, value, remarks) in zip(cells, headline.figures, strict=True):
-            self._write(cell.paragraphs[0], name, "Cell").font.color.rgb = self.file.styles["Caption"].font.color.rgb
+            self._write(cell.paragraphs[0], name, "Cell").font.color.rgb = muted
             self._write(cell.add_paragraph(), value, "Figure")
             for remark in remarks:
-                self._write(cell.add_paragraph(), remark, "Cell").font.color.rgb = self.file.styles[
-                    "Caption"
-                ].font.color.rgb
+                self._write(cell.add_paragraph(), remark, "Cell").font.color.rgb = muted
         for properties in xml.iter(qn("w:tcPr")):
             properties.append(_shading(TINT))
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
-from galaxy_gui.charts.theme import DARK, LIGHT, Theme
+from galaxy_gui.charts.theme import DARK, LIGHT, Theme, mix
 from galaxy_gui.core.runtime.locations import RESOURCES
 
 # Icons keep these objects and read them when painted, so changing them recolours every icon.
@@ -74,16 +74,10 @@ def app_icon() -> QIcon:
     return QIcon(str(RESOURCES / "icons" / "galaxy.svg"))
 
 
-def blend(colour: str, ground: str, share: float) -> str:
-    top, under = QColor(colour), QColor(ground)
-    channels = ((top.red(), under.red()), (top.green(), under.green()), (top.blue(), under.blue()))
-    return "#" + "".join(f"{round(share * a + (1 - share) * b):02x}" for a, b in channels)
-
-
 def _colours(theme: Theme) -> dict[str, str]:
     """The theme's own, and those mixed from them."""
-    tints = {f"{name}_tint": blend(getattr(theme, name), theme.surface, 0.14) for name in ("accent", "warning", "bad")}
-    extras = {"accent_hover": blend(theme.accent, theme.text, 0.85), "faint": blend(theme.muted, theme.window, 0.6)}
+    tints = {f"{name}_tint": mix(theme.surface, getattr(theme, name), 0.14) for name in ("accent", "warning", "bad")}
+    extras = {"accent_hover": mix(theme.text, theme.accent, 0.85), "faint": mix(theme.window, theme.muted, 0.6)}
     return vars(theme) | tints | extras
 
 
@@ -102,7 +96,7 @@ def _palette(theme: Theme) -> QPalette:
         theme.muted: (role.PlaceholderText,),
         theme.accent: (role.Accent, role.Link),
         theme.border: (role.Mid,),
-        blend(theme.accent, theme.surface, 0.25): (role.Highlight,),
+        mix(theme.surface, theme.accent, 0.25): (role.Highlight,),
     }
     for colour, roles in colours.items():
         for each in roles:

@@ -10,11 +10,12 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from galaxy_gui.charts.csv_table import Block, block_of
 from galaxy_gui.charts.diagrams.grid_layout import grid_places
+from galaxy_gui.charts.diagrams.nodes import NodeDrawing
 from galaxy_gui.charts.drawing import DRAWINGS
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
-from galaxy_gui.charts.primitives import NO_PEN, faded, mix, pen, rounded
+from galaxy_gui.charts.primitives import NO_PEN, faded, pen, rounded
 from galaxy_gui.charts.text import BODY, LEGIBLE, STRONG
-from galaxy_gui.charts.zoomable import ZoomableDrawing
+from galaxy_gui.charts.theme import mix
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import BayesNetView
 
@@ -27,15 +28,13 @@ _ROW_HEIGHT, _TALLEST_PITCH = 300, 84
 
 
 @DRAWINGS.register(BayesNetView)
-class BayesNetDrawing(ZoomableDrawing):
+class BayesNetDrawing(NodeDrawing[int]):
     """On a grid, arrows from the class would hide all others, so a tint stands for them."""
 
     view: BayesNetView
-    picked: int | None = None
-    _hovered: int | None = None
 
     def prepare(self) -> None:
-        self.picked = self._hovered = None
+        self.picked = self.hovered = None
         self._placed_for: QSizeF | None = None
         self._target = count = len(self.view.names) - 1
         self._arrows = [(parent, node) for node, parents in enumerate(self.view.parents) for parent in parents]
@@ -145,7 +144,7 @@ class BayesNetDrawing(ZoomableDrawing):
             painter.fillRect(to_pixels.mapRect(box), QColor(self.theme.muted))
 
     def paint(self, painter: QPainter) -> None:
-        theme, lit = self.theme, self.picked if self._hovered is None else self._hovered
+        theme, lit = self.theme, self.picked if self.hovered is None else self.hovered
         painter.save()
         painter.setTransform(self.to_pixels(), combine=True)
         for arrow, path in self._paths.items():
@@ -168,35 +167,15 @@ class BayesNetDrawing(ZoomableDrawing):
         painter.restore()
         self.paint_map(painter)
 
-    def _node_at(self, at: QPointF) -> int | None:
+    def node_at(self, at: QPointF) -> int | None:
         point = self.to_plane(at)
         return next((node for node, box in enumerate(self.boxes) if box.contains(point)), None)
 
-    def leave(self) -> None:
-        self._hovered = None
-        self.redrawn.emit()
-
-    def hover(self, at: QPointF) -> str:
-        node, names = self._node_at(at), self.view.names
-        if node != self._hovered:
-            self._hovered = node
-            self.redrawn.emit()
-        if node is None:
-            return ""
+    def tooltip(self, node: int) -> str:
+        names = self.view.names
         parents = ", ".join(names[parent] for parent in self.view.parents[node])
         lines = names[node], parents and tr("Parents: {names}", names=parents), tr("Click to see its table.")
         return "\n".join(filter(None, lines))
-
-    def cursor(self, at: QPointF) -> Qt.CursorShape:
-        return Qt.CursorShape.ArrowCursor if self._node_at(at) is None else Qt.CursorShape.PointingHandCursor
-
-    def click(self, at: QPointF, double: bool) -> None:
-        if jump := self.grab(at):
-            jump(at, True)
-            return
-        super().click(at, double)
-        self.picked = self._node_at(at)
-        self.press(Qt.Key.Key_Return)
 
     def press(self, key: int) -> bool:
         if key in (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Down):

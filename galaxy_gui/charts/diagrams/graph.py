@@ -12,11 +12,12 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from galaxy_gui.charts.controls import CONTROLS, Controls, show_number
 from galaxy_gui.charts.csv_table import Block, block_of
+from galaxy_gui.charts.diagrams.nodes import NodeDrawing
 from galaxy_gui.charts.drawing import DRAWINGS
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.primitives import NO_PEN, ColourScale, faded, finite_range, pen, rounded
 from galaxy_gui.charts.text import BODY, CENTRE, LEFT, RIGHT, SMALL
-from galaxy_gui.charts.zoomable import SKETCHY, ZoomableDrawing
+from galaxy_gui.charts.zoomable import SKETCHY
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr, tr_n
@@ -53,17 +54,15 @@ def _untangled(sides: list[Sequence[tuple[int, ...]]]) -> list[list[int]]:
 
 
 @DRAWINGS.register(GraphView)
-class GraphDrawing(ZoomableDrawing):
+class GraphDrawing(NodeDrawing[Node]):
     """Shows the first `wanted` rules, or as many as fit."""
 
     view: GraphView
     wanted: int | None = None
     shown = 0
-    picked: Node | None = None
-    _hovered: Node | None = None
 
     def prepare(self) -> None:
-        self.picked = self._hovered = None
+        self.picked = self.hovered = None
         self._placed_for: object = None
         self._sides = {IF: self.view.conditions, THEN: self.view.conclusions}
         self._shading = ColourScale.over(self.view.shades[:_MOST_RULES], self.view.shade_title)
@@ -192,7 +191,7 @@ class GraphDrawing(ZoomableDrawing):
         if not self.shown:
             self.paint_notice(painter, tr("No rules to show"))
             return
-        lit = self._rules_of(self._hovered or self.picked)
+        lit = self._rules_of(self.hovered or self.picked)
         lit_nodes = {(column, item) for rule in lit for column, side in self._sides.items() for item in side[rule]}
         lit_nodes |= {(RULE, rule) for rule in lit}
         painter.save()
@@ -216,35 +215,15 @@ class GraphDrawing(ZoomableDrawing):
         painter.restore()
         self.paint_map(painter)
 
-    def _node_at(self, at: QPointF) -> Node | None:
+    def node_at(self, at: QPointF) -> Node | None:
         point = self.to_plane(at)
         return next((node for node, box in self.boxes.items() if box.adjusted(-6, -1, 6, 1).contains(point)), None)
 
-    def leave(self) -> None:
-        self._hovered = None
-        self.redrawn.emit()
-
-    def hover(self, at: QPointF) -> str:
-        node, view = self._node_at(at), self.view
-        if node != self._hovered:
-            self._hovered = node
-            self.redrawn.emit()
-        if node is None:
-            return ""
+    def tooltip(self, node: Node) -> str:
+        view = self.view
         if node[0] == RULE:
             return view.describe(node[1])
         return view.items[node[1]] + "\n" + tr_n("In {n} rule shown", "In {n} rules shown", len(self._rules_of(node)))
-
-    def cursor(self, at: QPointF) -> Qt.CursorShape:
-        return Qt.CursorShape.PointingHandCursor if self._node_at(at) else Qt.CursorShape.ArrowCursor
-
-    def click(self, at: QPointF, double: bool) -> None:
-        if jump := self.grab(at):
-            jump(at, True)
-            return
-        super().click(at, double)
-        self.picked = self._node_at(at)
-        self.press(Qt.Key.Key_Return)
 
     def press(self, key: int) -> bool:
         rules = [node for node in self.boxes if node[0] == RULE]

@@ -12,9 +12,10 @@ from galaxy_gui.charts.controls import CONTROLS, Controls, show_number
 from galaxy_gui.charts.csv_table import Block, CodedTexts, block_of
 from galaxy_gui.charts.drawing import DRAWINGS, Drawing
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
-from galaxy_gui.charts.primitives import clipped, faded, mix, pen, rounded, sign_colours, text_on
+from galaxy_gui.charts.primitives import clipped, faded, pen, rounded, sign_colours, text_on
 from galaxy_gui.charts.style import applied_style
 from galaxy_gui.charts.text import BODY, CENTRE, LEFT, RIGHT, SMALL, TINY
+from galaxy_gui.charts.theme import mix
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr

@@ -106,6 +106,32 @@ class Marks:
         return None
 
 
+class LaneMarks(Marks):
+    """Marks that each have a lane, as bars and boxes do. Their layer has `centres`, and may have `select`."""
+
+    level = 1
+    picked: int | None = None
+
+    def lane_at(self, at: QPointF, axes: Axes) -> int | None:
+        """Anywhere along a lane counts, so that short marks can be reached."""
+        raise NotImplementedError
+
+    def can_pick(self) -> bool:
+        return self.layer.select is not None
+
+    def pick(self, at: QPointF, axes: Axes) -> Selection | None:
+        return self._pick(self.lane_at(at, axes))
+
+    def pick_next(self, step: int, axes: Axes) -> Selection | None:
+        if not (count := len(self.layer.centres)):
+            return None
+        return self._pick(0 if self.picked is None else min(max(self.picked + step, 0), count - 1))
+
+    def _pick(self, lane: int | None) -> Selection | None:
+        self.picked = lane if self.can_pick() else None
+        return None if self.picked is None else self.layer.select(lane)
+
+
 # By the type of layer that each draws.
 MARKS = Registry[Marks]("galaxy_gui.charts.plots.layers")
 

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from galaxy_gui.charts.primitives import NO_PEN, ColourScale, faded, mix, pen, rounded
+from galaxy_gui.charts.primitives import NO_PEN, ColourScale, faded, pen, rounded
 from galaxy_gui.charts.text import CENTRE, RIGHT, SMALL, STRONG, Style
-from galaxy_gui.charts.theme import Theme, class_colour
+from galaxy_gui.charts.theme import Theme, class_colour, mix
 from galaxy_gui.charts.tree.layout import FOOT, PADDING, Layout
 from galaxy_gui.charts.tree.outline import Item, Opened, Outline
 from galaxy_gui.core import jobs

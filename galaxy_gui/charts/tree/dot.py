@@ -1,8 +1,7 @@
 """A whole tree in Graphviz's DOT language."""
 
-from galaxy_gui.charts.primitives import mix
 from galaxy_gui.charts.text import one_line
-from galaxy_gui.charts.theme import LIGHT, class_colour
+from galaxy_gui.charts.theme import LIGHT, class_colour, mix
 from galaxy_gui.charts.tree.outline import Outline, rows_text
 from galaxy_gui.core.views import TreeView
 

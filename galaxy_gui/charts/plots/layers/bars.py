@@ -12,23 +12,21 @@ from galaxy_gui.charts.csv_table import Block
 from galaxy_gui.charts.greys import hatch
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.plots.axes import Axes
-from galaxy_gui.charts.plots.marks import MARKS, Marks, named_value
+from galaxy_gui.charts.plots.marks import MARKS, LaneMarks, named_value
 from galaxy_gui.charts.primitives import NO_PEN, layer_colour, pen, rounded, text_on
 from galaxy_gui.charts.text import CENTRE, RIGHT, TINY
 from galaxy_gui.charts.theme import Theme
 from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.data.cells import short_number
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.views import Bars, Selection
+from galaxy_gui.core.views import Bars
 
 _MOST_IN_TIP = 12
 
 
 @MARKS.register(Bars)
-class BarMarks(Marks):
+class BarMarks(LaneMarks):
     layer: Bars
-    level = 1
-    picked: int | None = None
 
     @cached_property
     def _heights(self) -> Floats:
@@ -160,14 +158,13 @@ class BarMarks(Marks):
             for a, b, c, d in [(middle, low, middle, high), *caps]:
                 painter.drawLine(QLineF(b, a, d, c) if self.layer.horizontal else QLineF(a, b, c, d))
 
-    def _bar_at(self, at: QPointF, axes: Axes) -> int | None:
-        """Anywhere along a bar's lane counts, so that short bars can be reached."""
+    def lane_at(self, at: QPointF, axes: Axes) -> int | None:
         sides, position = self._side_pixels(axes), at.y() if self.layer.horizontal else at.x()
         bars = np.flatnonzero((sides[0] - 0.5 <= position) & (position <= sides[1] + 0.5))
         return int(bars[np.abs(self._heights[:, bars]).sum(axis=0).argmax()]) if len(bars) else None
 
     def nearest(self, at: QPointF, axes: Axes) -> tuple[float, str] | None:
-        bar = self._bar_at(at, axes)
+        bar = self.lane_at(at, axes)
         if bar is None:
             return None
         across, along = (axes.y, axes.x) if self.layer.horizontal else (axes.x, axes.y)
@@ -182,16 +179,3 @@ class BarMarks(Marks):
             largest = np.sort(np.argsort(-np.abs(heights), kind="stable")[:_MOST_IN_TIP])
             lines += [named_value(self.layer.names[at], short_number(heights[at])) for at in largest if heights[at]]
         return 8, "\n".join(lines)
-
-    def can_pick(self) -> bool:
-        return self.layer.select is not None
-
-    def pick(self, at: QPointF, axes: Axes) -> Selection | None:
-        self.picked = self._bar_at(at, axes) if self.layer.select else None
-        return self.layer.select(self.picked) if self.layer.select and self.picked is not None else None
-
-    def pick_next(self, step: int, axes: Axes) -> Selection | None:
-        if self.layer.select is None or not len(self.layer.centres):
-            return None
-        self.picked = 0 if self.picked is None else min(max(self.picked + step, 0), len(self.layer.centres) - 1)
-        return self.layer.select(self.picked)

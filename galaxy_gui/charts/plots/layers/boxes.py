@@ -9,23 +9,21 @@ from PySide6.QtGui import QColor, QPainter
 from galaxy_gui.charts.csv_table import Block
 from galaxy_gui.charts.legend import LegendEntry, LegendItem
 from galaxy_gui.charts.plots.axes import Axes
-from galaxy_gui.charts.plots.marks import MARKS, Marks, named_value
-from galaxy_gui.charts.primitives import mix, pen, rounded
-from galaxy_gui.charts.theme import Theme
+from galaxy_gui.charts.plots.marks import MARKS, LaneMarks, named_value
+from galaxy_gui.charts.primitives import pen, rounded
+from galaxy_gui.charts.theme import Theme, mix
 from galaxy_gui.core.data.arrays import Array
 from galaxy_gui.core.data.cells import readable_number
 from galaxy_gui.core.i18n import mark, tr
-from galaxy_gui.core.views import Boxes, Selection
+from galaxy_gui.core.views import Boxes
 
 _PARTS = (mark("Lower whisker"), mark("Lower quartile"), mark("Median"), mark("Upper quartile"), mark("Upper whisker"))
 _HALF_LANE, _THICKEST = 0.32, 16
 
 
 @MARKS.register(Boxes)
-class BoxMarks(Marks):
+class BoxMarks(LaneMarks):
     layer: Boxes
-    level = 1
-    picked: int | None = None
 
     def extent(self) -> tuple[list[Array], list[Array]]:
         layer = self.layer
@@ -64,27 +62,13 @@ class BoxMarks(Marks):
                 painter.setBrush(QColor(theme.text))
                 painter.drawEllipse(QPointF(mean, y), 3.2, 3.2)
 
-    def _box_at(self, at: QPointF, axes: Axes) -> int | None:
-        """Anywhere along a box's lane counts."""
+    def lane_at(self, at: QPointF, axes: Axes) -> int | None:
         sides = np.sort([axes.y_pixels(self.layer.centres + side) for side in (-0.5, 0.5)], axis=0)
         return next(iter(np.flatnonzero((sides[0] <= at.y()) & (at.y() <= sides[1])).tolist()), None)
 
     def nearest(self, at: QPointF, axes: Axes) -> tuple[float, str] | None:
-        if (box := self._box_at(at, axes)) is None:
+        if (box := self.lane_at(at, axes)) is None:
             return None
         place = self.layer.describe(box) if self.layer.describe else axes.y.text(self.layer.centres[box])
         lines = (named_value(name, readable_number(values[box])) for name, values in self._figures())
         return 8, "\n".join([place, *lines])
-
-    def can_pick(self) -> bool:
-        return self.layer.select is not None
-
-    def pick(self, at: QPointF, axes: Axes) -> Selection | None:
-        return self._pick(self._box_at(at, axes))
-
-    def pick_next(self, step: int, axes: Axes) -> Selection | None:
-        return self._pick(0 if self.picked is None else min(max(self.picked + step, 0), len(self.layer.centres) - 1))
-
-    def _pick(self, box: int | None) -> Selection | None:
-        self.picked = box if self.layer.select else None
-        return self.layer.select(box) if self.layer.select and box is not None else None
