@@ -40,8 +40,7 @@ class Frame(QMainWindow):
         self.tabs: MainTabs | None = None
         self.notice, self.lesson_bar = NoticeBar(self._apply_fix), NoticeBar()
         self._stack = QStackedWidget()
-        self._layout = column(spacing=0)
-        self._layout.addWidget(self._stack, 1)
+        self._layout = column(self._stack, spacing=0, grow=self._stack)
         self.add_notice(self.lesson_bar)
         self.add_notice(self.notice)
         self.setCentralWidget(panel(self._layout))

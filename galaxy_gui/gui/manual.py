@@ -19,7 +19,7 @@ from galaxy_gui.core.i18n import language, tr
 from galaxy_gui.core.runtime.locations import DOCS
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
-from galaxy_gui.gui.widgets.parts import column, panel, row
+from galaxy_gui.gui.widgets.parts import card, row
 
 _PICTURE_WIDTH = 680
 # The contents, the margins and the scroll bar.
@@ -30,8 +30,7 @@ def show_manual(parent: QWidget, session: Session, page: str) -> None:
     manual = parent.findChild(Manual) or Manual(parent, session)
     translated = f"{language()}/{page}"
     manual.turn_to(translated if (DOCS / f"{translated}.md").exists() else page)
-    manual.show()
-    manual.activateWindow()
+    manual.bring_to_front()
 
 
 def contents() -> list[tuple[str, dict[str, str]]]:
@@ -79,9 +78,8 @@ class Manual(SideWindow):
             self._add_section(heading, pages)
         self.browser.setOpenLinks(False)
         self.browser.document().setDocumentMargin(14)
-        layout = row(panel(column(self.contents, margin=6), "card"))
-        layout.addWidget(panel(column(self.browser, margin=6), "card"), 1)
-        self.set_content(layout)
+        page = card(self.browser, margin=6)
+        self.set_content(row(card(self.contents, margin=6), page, grow=page))
         self.contents.currentItemChanged.connect(self._show)
         session.theme_changed.connect(self._recolour)
         self.browser.anchorClicked.connect(self._follow)

@@ -20,7 +20,7 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.pages_widget import PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
-from galaxy_gui.gui.widgets.parts import ElidedLabel, button, column, panel, row
+from galaxy_gui.gui.widgets.parts import ElidedLabel, button, card, column, row
 
 # The rows with their answers, how many columns those take, and their reasons.
 _Answers: TypeAlias = tuple[Dataset, int, ExplainedRows | None]
@@ -44,11 +44,8 @@ class ModelWindow(SideWindow):
         self._path, self._options = Path(), dict[str, object]()
         self.choose = button(tr("Predict a file…"), self._choose_file, "magic-wand", primary=True)
         name = ElidedLabel(" → ".join(part.spec for part in (*model.steps, model.algorithm)), "heading")
-        heading = row(name, self.choose)
-        heading.setStretchFactor(name, 1)
-        layout = column(heading, self.notes)
-        layout.addWidget(panel(column(self.pages, margin=8), "card"), 1)
-        self.set_content(layout)
+        pages = card(self.pages)
+        self.set_content(column(row(name, self.choose, grow=name), self.notes, pages, grow=pages))
         self.add_page_keys(self.pages)
         self.add_key("Ctrl+O", self._choose_file)
         self._model_page = Page(

@@ -34,9 +34,12 @@ class SideWindow(QWidget):
         session.said.connect(self._say)
 
     def set_content(self, content: QLayout) -> None:
-        layout = column(self.notice, margin=8)
-        layout.addLayout(content, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.notice, content, margin=8, grow=content))
+
+    def bring_to_front(self) -> None:
+        self.show()
+        self.raise_()
+        self.activateWindow()
 
     def add_key(self, keys: str, act: Callable[[], object]) -> None:
         """Semicolons part several shortcuts that do the same."""

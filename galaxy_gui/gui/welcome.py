@@ -12,7 +12,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.formats.samples import samples
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.style import app_icon
-from galaxy_gui.gui.widgets.parts import STRETCH, button, column, label, panel, row, tooltip
+from galaxy_gui.gui.widgets.parts import STRETCH, button, card, column, label, panel, row, tooltip
 from galaxy_gui.gui.widgets.two_lines import SECOND_LINE, TwoLineDelegate
 
 
@@ -28,8 +28,7 @@ class Welcome(QWidget):
         )
         words = column(STRETCH, label(tr("Drop a data file here"), "title"), kinds, STRETCH, spacing=2)
         self.open_button = button(tr("Open a file…"), ask_for_file, "folder-open", primary=True)
-        zone = row(logo, words, self.open_button, margin=24, spacing=18)
-        zone.setStretchFactor(words, 1)
+        zone = row(logo, words, self.open_button, margin=24, spacing=18, grow=words)
         self.lists: list[QListWidget] = []
         cards = row(spacing=12)
         if recent := [
@@ -39,9 +38,7 @@ class Welcome(QWidget):
         for group, members in groupby(samples(), key=lambda sample: sample.group):
             entries = [(tr(each.title), tr(each.summary), partial(session.open_sample, each.name)) for each in members]
             cards.addWidget(self._card(tr(group), entries), 3)
-        layout = column(panel(zone, "drop"), margin=20, spacing=14)
-        layout.addLayout(cards, 1)
-        self.setLayout(layout)
+        self.setLayout(column(panel(zone, "drop"), cards, margin=20, spacing=14, grow=cards))
 
     def _card(self, title: str, entries: Sequence[tuple[str, str, Callable[[], object]]]) -> QWidget:
         listing = QListWidget()
@@ -59,4 +56,4 @@ class Welcome(QWidget):
         self.lists.append(listing)
         heading = label(title, "muted")
         heading.setContentsMargins(8, 2, 0, 0)
-        return panel(column(heading, listing, margin=8), "card")
+        return card(heading, listing)

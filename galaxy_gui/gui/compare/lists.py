@@ -13,7 +13,7 @@ from galaxy_gui.gui.file_dialogs import ask_data_files
 from galaxy_gui.gui.forms.picker import choose_algorithm
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.commands import command, command_button
-from galaxy_gui.gui.widgets.parts import STRETCH, column, label, panel, row, tool_button, tooltip
+from galaxy_gui.gui.widgets.parts import STRETCH, card, column, label, row, tool_button, tooltip
 from galaxy_gui.gui.widgets.popup import SearchPopup
 from galaxy_gui.workspace.work import ComparedData
 
@@ -34,9 +34,7 @@ class _Listing(QWidget):
         self.remove.setEnabled(False)
         buttons = [tool_button(text, icon_name, act, show_text=True) for text, icon_name, act in adders]
         heading = row(label(title, "heading"), STRETCH, command_button(self.remove))
-        self.setLayout(
-            column(heading, panel(column(self.list, margin=2), "card"), row(*buttons, STRETCH, spacing=0), spacing=2)
-        )
+        self.setLayout(column(heading, card(self.list, margin=2), row(*buttons, STRETCH, spacing=0), spacing=2))
         self.list.itemSelectionChanged.connect(lambda: self.remove.setEnabled(bool(self.list.selectedItems())))
         self.list.itemChanged.connect(self.changed)
 

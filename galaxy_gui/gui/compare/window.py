@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QProgressBar,
     QSizePolicy,
-    QSplitter,
     QStackedWidget,
     QWidget,
 )
@@ -35,6 +34,7 @@ from galaxy_gui.gui.widgets.parts import (
     STRETCH,
     ask,
     button,
+    card,
     column,
     combo_box,
     label,
@@ -42,7 +42,9 @@ from galaxy_gui.gui.widgets.parts import (
     panel,
     row,
     spin_box,
+    splitter,
     tool_button,
+    training_share_box,
 )
 from galaxy_gui.registry import resolve
 from galaxy_gui.workspace.work import ComparedData, ComparisonRun
@@ -72,12 +74,9 @@ class CompareWindow(SideWindow):
         self.data.add_open_data()
         for learner in learners:
             self.learners.add(learner)
-        splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
-        splitter.addWidget(self._make_side())
-        splitter.addWidget(self._make_results())
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([_SIDE_WIDTH, 700])
-        self.set_content(column(splitter))
+        panes = splitter(self._make_side(), self._make_results(), [_SIDE_WIDTH, 700])
+        panes.setStretchFactor(1, 1)
+        self.set_content(column(panes))
         self.data.changed.connect(self._check)
         self.learners.changed.connect(self._check)
         self.measure.activated.connect(self._choose_measure)
@@ -144,9 +143,8 @@ class CompareWindow(SideWindow):
 
     def _make_side(self) -> QWidget:
         self.repeats, self.folds = spin_box(tr("Repeats"), 1, MAX_REPEATS, 10), spin_box(tr("Folds"), 2, 1_000_000, 10)
-        self.method, self.share = combo_box(tr("Test")), spin_box(tr("Share that trains"), 1, 99, 66)
+        self.method, self.share = combo_box(tr("Test")), training_share_box()
         self.method.addItems([tr("Cross-validation"), tr("Percentage split")])
-        self.share.setSuffix("%")
         amounts = QStackedWidget()
         amounts.addWidget(panel(row(label(tr("Folds")), self.folds)))
         amounts.addWidget(panel(row(label(tr("Train on")), self.share)))
@@ -171,7 +169,7 @@ class CompareWindow(SideWindow):
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
         actions = row(self.start_button, self.progress, self.stop_button)
-        side = panel(column(self.data, self.learners, form, self.obstacle, actions, margin=8), "card")
+        side = card(self.data, self.learners, form, self.obstacle, actions)
         side.setMinimumWidth(_SIDE_WIDTH)
         return side
 
@@ -185,9 +183,7 @@ class CompareWindow(SideWindow):
         self._heading = panel(column(row(self.finished, delete, STRETCH, save), figures))
         self._heading.hide()
         self.notes, self.pages = NoticeBar(), PagesWidget(self.session)
-        layout = column(self._heading, self.notes, margin=8, spacing=4)
-        layout.addWidget(self.pages, 1)
-        return panel(layout, "card")
+        return card(self._heading, self.notes, self.pages, spacing=4, grow=self.pages)
 
     def _refusal(self) -> str:
         if not self.data.entries or not self.learners.specs:

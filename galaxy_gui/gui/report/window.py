@@ -23,7 +23,7 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.widgets.commands import command, command_button
-from galaxy_gui.gui.widgets.parts import STRETCH, button, column, label, literal, panel, row
+from galaxy_gui.gui.widgets.parts import STRETCH, button, card, column, label, literal, panel, row
 from galaxy_gui.reports.document.blocks import LONGEST_CELL, Drawn, Heading
 from galaxy_gui.reports.document.composed import Exhibit, Part, Report
 from galaxy_gui.workspace.runs import run_names
@@ -35,10 +35,7 @@ _SIDE_WIDTH, _LISTED_CHARACTERS = 440, 120
 
 def show_report(parent: QWidget, session: Session) -> None:
     window = next((each for each in parent.findChildren(ReportWindow) if each.isVisible()), None)
-    window = window or ReportWindow(parent, session)
-    window.show()
-    window.raise_()
-    window.activateWindow()
+    (window or ReportWindow(parent, session)).bring_to_front()
 
 
 class ReportWindow(SideWindow):
@@ -108,7 +105,7 @@ class ReportWindow(SideWindow):
             tr("To add a chart or a table, press “Add to the report” beside it, in any tab."), "muted", wrap=True
         )
         bar = row(*buttons, STRETCH, *map(command_button, self._arranging), spacing=1)
-        return panel(column(bar, self._hint, listing, margin=8), "card")
+        return card(bar, self._hint, listing)
 
     def _make_editor(self) -> QWidget:
         self.line, self.text = QLineEdit(maxLength=LONGEST_CELL), QPlainTextEdit(tabChangesFocus=True)
@@ -118,12 +115,8 @@ class ReportWindow(SideWindow):
         self.line.textEdited.connect(self._read_editor)
         self.text.textChanged.connect(self._read_editor)
         self.is_lesser.clicked.connect(self._read_editor)
-        layout = column(
-            self._labels[self.line], self.line, self.is_lesser, self._labels[self.text], margin=8, spacing=4
-        )
-        layout.addWidget(self.text, 1)
-        layout.addStretch()
-        editor = panel(layout, "card")
+        fields = self._labels[self.line], self.line, self.is_lesser, self._labels[self.text], self.text
+        editor = card(*fields, STRETCH, spacing=4, grow=self.text)
         editor.setFixedHeight(190)
         return editor
 

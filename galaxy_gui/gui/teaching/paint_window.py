@@ -15,7 +15,7 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.style import icon
 from galaxy_gui.gui.teaching.canvas import ERASER, Canvas
-from galaxy_gui.gui.widgets.parts import STRETCH, button, column, combo_box, label, panel, row
+from galaxy_gui.gui.widgets.parts import STRETCH, button, card, combo_box, label, refill, row
 from galaxy_gui.workspace.state import DataState
 
 _NAME = "painted"
@@ -41,8 +41,7 @@ class PaintWindow(SideWindow):
         self._undone: list[_Picture] = []
         self._painted: DataState | None = None
         self.canvas, self.shape, self.brush = Canvas(), combo_box(tr("Shape")), combo_box(tr("Brush"))
-        for key, shape in SHAPES.items():
-            self.shape.addItem(tr(shape.title), key)
+        refill(self.shape, {key: tr(shape.title) for key, shape in SHAPES.items()})
         for code in range(len(CLASS_NAMES)):
             swatch = QPixmap(12, 12)
             swatch.fill(QColor(class_colour(code)))
@@ -90,10 +89,7 @@ class PaintWindow(SideWindow):
         )
         hint = label(tr("Click for one point, drag to spray. The right button erases."), "muted", wrap=True)
         painting = (label(tr("Paint"), "heading"), self.brush, hint, row(self._undo_button, clear))
-        side = panel(
-            column(*generating, label(), *painting, STRETCH, self.is_regression, self._count, self.use, margin=10),
-            "card",
-        )
+        side = card(*generating, label(), *painting, STRETCH, self.is_regression, self._count, self.use, margin=10)
         side.setFixedWidth(240)
         return side
 

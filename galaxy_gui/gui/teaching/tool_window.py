@@ -12,7 +12,7 @@ from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.views.page_widget import PageWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
-from galaxy_gui.gui.widgets.parts import button, column, label, panel, row
+from galaxy_gui.gui.widgets.parts import button, card, column, label, panel, row
 from galaxy_gui.workspace.lessons import Lesson
 
 _SIMULATIONS = {"neighbourhoods": neighbourhoods, "bias-variance": bias_and_variance}
@@ -32,9 +32,8 @@ class ToolWindow(SideWindow):
             else (label(tr("Matrix, row by row")), self.matrix)
         )
         self.page, words = PageWidget(session, panel(row(*controls))), NoticeBar(closable=False)
-        layout = column(words)
-        layout.addWidget(panel(column(self.page, margin=8), "card"), 1)
-        self.set_content(layout)
+        page = card(self.page)
+        self.set_content(column(words, page, grow=page))
         self.add_view_keys(self.page)
         words.say(tr(lesson.text))
         self.show()

@@ -9,7 +9,7 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.views import Page, RowsView, View
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.page_widget import PageWidget
-from galaxy_gui.gui.widgets.parts import ElidedLabel, column, panel, tool_button
+from galaxy_gui.gui.widgets.parts import ElidedLabel, card, column, tool_button
 from galaxy_gui.gui.widgets.tab_bar import set_tabs, tab_bar
 
 
@@ -28,7 +28,7 @@ class Drawer(QWidget):
         self._enlarge.setCheckable(True)
         self._enlarge.toggled.connect(self.enlarged)
         self.page.add_trailing(self._enlarge, tool_button(tr("Close"), "x", self.close_drawer))
-        self.setLayout(column(panel(column(self.page, margin=4), "card")))
+        self.setLayout(column(card(self.page, margin=4)))
         self.tabs.currentChanged.connect(self._choose)
 
     def show_rows(self, title: str, build: Callable[[], RowsView]) -> None:
@@ -38,18 +38,14 @@ class Drawer(QWidget):
 
     def add_working(self, build: Callable[[], View]) -> None:
         """For the mark whose rows are shown, or by itself for a mark that has no rows."""
-        rows = [page for page in self._pages if page.key == "rows"]
-        if not rows:
-            self.title.setText("")
+        rows = self._kept_rows()
         title = tr("Working") if rows else tr("Details")
         self._pages = [*rows, Page(key="working", title=title, build=lambda: (build(),))]
         self._refresh()
 
     def add_page(self, page: Page) -> None:
         """For a picked row. The rows that it was picked from stay, if they are here."""
-        rows = [each for each in self._pages if each.key == "rows"]
-        if not rows:
-            self.title.setText("")
+        rows = self._kept_rows()
         self._pages = [*rows, page]
         self._refresh(len(rows))
 
@@ -58,6 +54,13 @@ class Drawer(QWidget):
         self.page.show_page(None)
         self._enlarge.setChecked(False)
         self.hide()
+
+    def _kept_rows(self) -> list[Page]:
+        """The page of rows, if there is one. The title is about it, and goes if there is none."""
+        rows = [page for page in self._pages if page.key == "rows"]
+        if not rows:
+            self.title.setText("")
+        return rows
 
     def _refresh(self, wanted: int | None = None) -> None:
         current = min(self._wanted if wanted is None else wanted, len(self._pages) - 1)

@@ -63,10 +63,8 @@ class PageWidget(QWidget):
         self._bar = panel(row(*leading, self._chooser, self._choices, self._controls, STRETCH, self._trailing))
         # A crowded bar must squeeze its controls rather than widen the window.
         self._bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout = column(self._bar, spacing=4)
         self._beside = row(self._body, spacing=10)
-        layout.addLayout(self._beside, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._bar, self._beside, spacing=4, grow=self._beside))
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._patience.timeout.connect(partial(self.show_message, tr("Working on it…")))
         self.show_page(None)

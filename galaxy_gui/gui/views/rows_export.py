@@ -18,7 +18,7 @@ from galaxy_gui.formats import Format, write
 from galaxy_gui.gui.models.table import ROOT, Index, TableModel
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.commands import command, command_button
-from galaxy_gui.gui.widgets.parts import STRETCH, button, column, label, panel, row, size_within_screen
+from galaxy_gui.gui.widgets.parts import STRETCH, button, card, label, row, size_within_screen
 from galaxy_gui.gui.widgets.saving_dialog import SavingDialog
 from galaxy_gui.gui.widgets.table import Table
 from galaxy_gui.reports.chosen_columns import renamings, with_chosen
@@ -123,9 +123,9 @@ class RowsExportDialog(SavingDialog):
         )
         self.preview = Table(session, TableModel(TableView(key="preview", title=tr("Preview"), columns=())))
         self._size = label(look="muted")
-        left = panel(column(row(*presets, STRETCH, *map(command_button, moves)), self.listing, margin=8), "card")
+        left = card(row(*presets, STRETCH, *map(command_button, moves)), self.listing)
         left.setFixedWidth(390)
-        self.set_content(row(left, panel(column(self._size, self.preview, margin=8), "card"), spacing=10))
+        self.set_content(row(left, card(self._size, self.preview), spacing=10))
         self.resize(size_within_screen(self, QSize(900, 520)))
         self.columns.changed.connect(self._show_choice)
         self._fingerprint = crc32(json.dumps(names).encode())

@@ -1,7 +1,7 @@
 """Small builders, so that every label is plain text and every control has a name."""
 
 import html
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, QStringListModel, Qt
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSpinBox,
+    QSplitter,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -26,6 +27,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from galaxy_gui.core.i18n import tr
 from galaxy_gui.gui.style import icon
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -144,6 +146,15 @@ def offer(box: QComboBox, texts: Iterable[str], chosen: int) -> None:
     box.updateGeometry()
 
 
+def refill(box: QComboBox, titles: Mapping[str, str]) -> None:
+    """Entries by their keys, in place of the present ones. The chosen key stays chosen if it is among them."""
+    chosen = box.currentData()
+    box.clear()
+    for key, title in titles.items():
+        box.addItem(title, key)
+    box.setCurrentIndex(max(box.findData(chosen), 0))
+
+
 def spin_box(name: str, lowest: int, highest: int, value: int) -> QSpinBox:
     made = QSpinBox(minimum=lowest, maximum=highest, value=value)
     made.setAccessibleName(name)
@@ -152,24 +163,33 @@ def spin_box(name: str, lowest: int, highest: int, value: int) -> QSpinBox:
     return made
 
 
-def row(*items: Item, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, margin, spacing)
+def training_share_box() -> QSpinBox:
+    """For a percentage split."""
+    made = spin_box(tr("Share that trains"), 1, 99, 66)
+    made.setSuffix("%")
+    return made
 
 
-def column(*items: Item, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, margin, spacing)
+def row(*items: Item, margin: int = 0, spacing: int = 6, grow: Item = None) -> QHBoxLayout:
+    """The items side by side. `grow` is the one among them that takes the spare room."""
+    return _filled(QHBoxLayout(), items, margin, spacing, grow)
 
 
-def _filled(box: Box, items: tuple[Item, ...], margin: int, spacing: int) -> Box:
+def column(*items: Item, margin: int = 0, spacing: int = 6, grow: Item = None) -> QVBoxLayout:
+    """As `row`, one under another."""
+    return _filled(QVBoxLayout(), items, margin, spacing, grow)
+
+
+def _filled(box: Box, items: tuple[Item, ...], margin: int, spacing: int, grow: Item) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
     for item in items:
         if item is None:
             box.addStretch()
         elif isinstance(item, QLayout):
-            box.addLayout(item)
+            box.addLayout(item, int(item is grow))
         else:
-            box.addWidget(item)
+            box.addWidget(item, int(item is grow))
     return box
 
 
@@ -177,6 +197,21 @@ def panel(layout: QLayout, look: str = "clear") -> QFrame:
     made = QFrame()
     made.setProperty("look", look)
     made.setLayout(layout)
+    return made
+
+
+def card(*items: Item, margin: int = 8, spacing: int = 6, grow: Item = None) -> QFrame:
+    """A `column` on a raised ground."""
+    return panel(column(*items, margin=margin, spacing=spacing, grow=grow), "card")
+
+
+def splitter(first: QWidget, second: QWidget, sizes: Sequence[int], vertical: bool = False) -> QSplitter:
+    """Two panes with a handle between them. Neither can be dragged shut."""
+    direction = Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal
+    made = QSplitter(direction, childrenCollapsible=False, handleWidth=8)
+    made.addWidget(first)
+    made.addWidget(second)
+    made.setSizes(sizes)
     return made
 
 

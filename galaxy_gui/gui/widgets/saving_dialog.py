@@ -57,11 +57,9 @@ class SavingDialog(QDialog):
         raise NotImplementedError
 
     def set_content(self, content: QLayout) -> None:
-        place = row(label(tr("File")), self.file, self.format, button(tr("Browse…"), self._browse), self._buttons)
-        place.setStretchFactor(self.file, 1)
-        layout = column(content, self.notice, place, margin=12, spacing=10)
-        layout.setStretchFactor(content, 1)
-        self.setLayout(layout)
+        browse = button(tr("Browse…"), self._browse)
+        place = row(label(tr("File")), self.file, self.format, browse, self._buttons, grow=self.file)
+        self.setLayout(column(content, self.notice, place, margin=12, spacing=10, grow=content))
 
     def _named_form(self) -> Format | None:
         suffix = Path(self.file.text().strip()).suffix.lower()

@@ -50,9 +50,7 @@ class BoundaryPage(QWidget):
         self._fields = numeric_options(results[0].algorithm) if len(results) == 1 else []
         self.option.addItems([option.label for option in self._fields])
         self._tuning = panel(row(self.option, self.slider, self.value))
-        layout = column(self.page, self._tuning, spacing=2)
-        layout.setStretchFactor(self.page, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.page, self._tuning, spacing=2, grow=self.page))
         for part in (self._axes, self._tuning):
             part.hide()
         # Replaying the steps and ranking the attributes take a moment on large data.

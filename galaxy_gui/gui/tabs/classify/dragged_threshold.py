@@ -23,11 +23,11 @@ class DraggedThreshold:
         self._tab = tab
         # By a run's number, for as long as its own model does not go by it.
         self._moved: dict[int, ThresholdPick] = {}
-        tab.result_pane.pages.changed.connect(self._note)
+        tab.result_pane.pages.changed.connect(self._follow_pick)
         tab.result_pane.with_model = self._with_model
         tab.session.opened.connect(self._moved.clear)
 
-    def _note(self, pick: object) -> None:
+    def _follow_pick(self, pick: object) -> None:
         if not isinstance(pick, ThresholdPick) or len(runs := self._tab.run_list.selected_runs) != 1:
             return
         self._moved.pop(runs[0].number, None)

@@ -23,7 +23,7 @@ from galaxy_gui.workspace.state import DataState
 
 
 @dataclass
-class _Race:
+class _Batch:
     """One press of Run all. `numbers` are those of the runs that it has made."""
 
     queue: RunQueue
@@ -41,12 +41,11 @@ class LeaderboardBar(QWidget):
     def __init__(self, tab: LearningTab) -> None:
         super().__init__()
         self._tab, self._session = tab, tab.session
-        self._race: _Race | None = None
+        self._batch: _Batch | None = None
         self.activity, self.notes = ElidedLabel(), NoticeBar()
         self.skip_button = button(tr("Skip"), self.skip, "skip-forward")
         self.skip_button.setToolTip(tr("Give up on the learner that is running, and go on to the next."))
-        line = row(self.activity, self.skip_button)
-        line.setStretchFactor(self.activity, 1)
+        line = row(self.activity, self.skip_button, grow=self.activity)
         line.setContentsMargins(8, 4, 4, 4)
         self._running = panel(line, "info")
         self._running.hide()
@@ -57,34 +56,34 @@ class LeaderboardBar(QWidget):
     def start(self, learners: Sequence[Learner]) -> None:
         tab, state = self._tab, self._session.state
         queue = RunQueue({learner: tab.job(state, learner) for learner in learners})
-        race = _Race(queue, replace(state, stages=()), tab.test_file)
+        batch = _Batch(queue, replace(state, stages=()), tab.test_file)
         self.notes.dismiss()
         tab.turn_to("summary")
-        work = partial(_run, queue, self._session.data, race.arrivals)
-        race.job, self._race = tab.begin(tr("Running all learners"), work, self._ended).job, race
+        work = partial(_run, queue, self._session.data, batch.arrivals)
+        batch.job, self._batch = tab.begin(tr("Running all learners"), work, self._ended).job, batch
         self.activity.setText(tr("Running all learners") + "…")
         self._running.show()
 
     def skip(self) -> None:
-        if self._race is not None:
-            self._race.queue.skip()
+        if self._batch is not None:
+            self._batch.queue.skip()
 
     def _take_arrivals(self) -> None:
-        if (race := self._race) is None:
+        if (batch := self._batch) is None:
             if self._tab.is_running:
                 self.notes.dismiss()
             return
-        if race.job.activity:
-            self.activity.setText(tr("Running {name}", name=race.job.activity) + "…")
-        runs, run_list, earlier = self._session.runs, self._tab.run_list, set(race.numbers)
-        while not race.arrivals.empty():
-            algorithm, result, seconds = race.arrivals.get()
+        if batch.job.activity:
+            self.activity.setText(tr("Running {name}", name=batch.job.activity) + "…")
+        runs, run_list, earlier = self._session.runs, self._tab.run_list, set(batch.numbers)
+        while not batch.arrivals.empty():
+            algorithm, result, seconds = batch.arrivals.get()
             if isinstance(result, Result):
-                runs.add(result, seconds, race.state, race.test_file)
-                race.numbers.add(runs.all[-1].number)
+                runs.add(result, seconds, batch.state, batch.test_file)
+                batch.numbers.add(runs.all[-1].number)
             else:
-                race.left_out.append(Note(f"{algorithm.name}: {result}"))
-        if race.numbers == earlier:
+                batch.left_out.append(Note(f"{algorithm.name}: {result}"))
+        if batch.numbers == earlier:
             return
         chosen = run_list.selected_runs
         # The list would select the newcomers. A run that the user has turned to stays in view.
@@ -92,13 +91,13 @@ class LeaderboardBar(QWidget):
             self._session.runs_changed.emit()
             run_list.select(chosen)
         if not earlier or set(chosen) == {run for run in runs.all if run.number in earlier}:
-            run_list.select([run for run in runs.all if run.number in race.numbers])
+            run_list.select([run for run in runs.all if run.number in batch.numbers])
 
     def _ended(self) -> None:
         self._take_arrivals()
-        if self._race is not None:
-            self.notes.show_notes(self._race.left_out)
-        self._race = None
+        if self._batch is not None:
+            self.notes.show_notes(self._batch.left_out)
+        self._batch = None
         self._running.hide()
 
 

@@ -18,7 +18,7 @@ from galaxy_gui.evaluation.splits import MOST_TIME_FOLDS, ROW_ORDER, GroupChoice
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.tabs.classify.goal_row import GoalRow
 from galaxy_gui.gui.widgets.file_button import TestFileButton
-from galaxy_gui.gui.widgets.parts import column, combo_box, label, panel, row, spin_box
+from galaxy_gui.gui.widgets.parts import column, combo_box, label, panel, refill, row, spin_box, training_share_box
 
 _METHODS = {
     "cv": mark("Cross-validation"),
@@ -41,40 +41,34 @@ class PlanPanel(QWidget):
         super().__init__()
         self._session = session
         self.method = combo_box(tr("Test"))
-        for key, title in _METHODS.items():
-            self.method.addItem(tr(title), key)
-        self.folds = self._spin_box(tr("Folds"), 2, 1_000_000, 10)
-        self.share = self._spin_box(tr("Share that trains"), 1, 99, 66)
-        self.share.setSuffix("%")
-        self.seed = self._spin_box(tr("Seed"), 0, 2**31 - 1, 1)
-        self.time_folds = self._spin_box(tr("Folds"), 1, MOST_TIME_FOLDS, 5)
+        refill(self.method, {key: tr(title) for key, title in _METHODS.items()})
+        self.folds = spin_box(tr("Folds"), 2, 1_000_000, 10)
+        self.share = training_share_box()
+        self.seed = spin_box(tr("Seed"), 0, 2**31 - 1, 1)
+        self.time_folds = spin_box(tr("Folds"), 1, MOST_TIME_FOLDS, 5)
         self.file_button, self.goal_row = TestFileButton(session), GoalRow(session)
         self.order = combo_box(tr("Order in time"), 6)
         self.order.setToolTip(tr("Rows that come earlier by this attribute train, and later ones are tested."))
-        ordering = row(label(tr("by")), self.order)
-        ordering.setStretchFactor(self.order, 1)
         self._parts = {
             panel(row(label(tr("Folds")), self.folds)): ("cv",),
             panel(row(label(tr("Folds")), self.time_folds)): ("time",),
             panel(row(label(tr("Train on")), self.share)): ("split", "time-split"),
             panel(row(label(tr("Seed")), self.seed)): ("cv", "split"),
-            panel(ordering): _BY_TIME,
+            panel(row(label(tr("by")), self.order, grow=self.order)): _BY_TIME,
             panel(row(self.file_button)): ("file",),
         }
         self.groups = combo_box(tr("Keep together"))
         self.groups.setToolTip(tr("Rows with the same value of this attribute stay on one side of the test."))
-        grouping = row(label(tr("Keep together")), self.groups)
-        grouping.setStretchFactor(self.groups, 1)
-        self._groups_row = panel(grouping)
+        self._groups_row = panel(row(label(tr("Keep together")), self.groups, grow=self.groups))
         for changed in (
+            *(box.valueChanged for box in (self.folds, self.share, self.seed, self.time_folds)),
             self.groups.currentIndexChanged,
             self.order.currentIndexChanged,
             self.file_button.changed,
             self.goal_row.changed,
         ):
             changed.connect(self.changed)
-        heading = row(label(tr("Test"), "heading"), self.method)
-        heading.setStretchFactor(self.method, 1)
+        heading = row(label(tr("Test"), "heading"), self.method, grow=self.method)
         self.setLayout(column(heading, row(*self._parts, spacing=12), self._groups_row, self.goal_row, spacing=5))
         self.method.currentIndexChanged.connect(self._show_method)
         self.method.activated.connect(self._ask_for_missing_file)
@@ -182,11 +176,6 @@ class PlanPanel(QWidget):
             for name in names:
                 self.order.addItem(name if name in found else tr("row order"), name)
             self.order.setCurrentIndex(max(self.order.findData(chosen), 0))
-
-    def _spin_box(self, name: str, lowest: int, highest: int, value: int) -> QSpinBox:
-        box = spin_box(name, lowest, highest, value)
-        box.valueChanged.connect(self.changed)
-        return box
 
     def _show_method(self) -> None:
         self._offer_orders()

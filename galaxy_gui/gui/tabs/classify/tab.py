@@ -176,9 +176,7 @@ class ClassifyTab(LearningTab):
             self.compare_window = CompareWindow(
                 self, self.session, self._worth_comparing(), lambda: self.editor.algorithm, lambda: self.plan_panel.goal
             )
-        self.compare_window.show()
-        self.compare_window.raise_()
-        self.compare_window.activateWindow()
+        self.compare_window.bring_to_front()
 
     def _worth_comparing(self) -> list[Algorithm]:
         """The learners that have been run and suit the data, or else the course's. Of many, the best quick ones."""

@@ -127,8 +127,7 @@ class WhatIfForm(QWidget):
         heights.setMaximumSectionSize(4 * line + 10)
         for header in (widths, heights):
             header.hide()
-        picker = row(label(tr("Row")), self.number)
-        picker.setStretchFactor(self.number, 1)
+        picker = row(label(tr("Row")), self.number, grow=self.number)
         self.setLayout(column(picker, self.table, label(tr("Click a value to try another."), "muted", wrap=True)))
         self.setFixedWidth(236)
         self.number.valueChanged.connect(lambda number: self.model.pick(number - 1))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.widgets.file_button import TestFileButton
-from galaxy_gui.gui.widgets.parts import column, combo_box, label, panel, row, spin_box
+from galaxy_gui.gui.widgets.parts import column, combo_box, label, panel, row, training_share_box
 
 _MODES = {
     "classes": (mark("Classes to clusters evaluation"), mark("The class is left out, and compared with the clusters.")),
@@ -27,13 +27,11 @@ class ModePanel(QWidget):
         for place, (key, (title, meaning)) in enumerate(_MODES.items()):
             self.modes.addItem(tr(title), key)
             self.modes.setItemData(place, tr(meaning), Qt.ItemDataRole.ToolTipRole)
-        self.share = spin_box(tr("Share that trains"), 1, 99, 66)
-        self.share.setSuffix("%")
+        self.share = training_share_box()
         self.file_button = TestFileButton(session)
         self.file_button.changed.connect(self.changed)
         self._parts = {"split": panel(row(label(tr("Train on")), self.share)), "file": self.file_button}
-        heading = row(label(tr("Mode"), "heading"), self.modes)
-        heading.setStretchFactor(self.modes, 1)
+        heading = row(label(tr("Mode"), "heading"), self.modes, grow=self.modes)
         self.setLayout(column(heading, *self._parts.values(), spacing=5))
         self.modes.currentIndexChanged.connect(self._show_mode)
         self._show_mode()

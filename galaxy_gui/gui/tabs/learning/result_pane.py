@@ -39,8 +39,7 @@ class ResultPane(QWidget):
         self.predict = tool_button(tr("Predict a file"), "magic-wand", self.predict_file, show_text=True)
         self.save = tool_button(tr("Save the model"), "floppy-disk", self.save_model)
         self.subject, self.setting = ElidedLabel(look="heading"), ElidedLabel(look="muted")
-        naming = row(self.subject, self.setting, spacing=10)
-        naming.setStretchFactor(self.setting, 1)
+        naming = row(self.subject, self.setting, spacing=10, grow=self.setting)
         self.setting.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._headline = panel(
             column(naming, row(self._figures, STRETCH, self.predict, self.save, spacing=2), spacing=3)
@@ -50,9 +49,8 @@ class ResultPane(QWidget):
         self.notes, self.pages = NoticeBar(apply_fix), PagesWidget(session)
         self.remark = ElidedLabel(look="warning")
         self.remark.setContentsMargins(8, 0, 0, 4)
-        self._layout = layout = column(self.remark, self._headline, self.notes, margin=8, spacing=2)
-        layout.addWidget(self.pages, 1)
-        self.setLayout(column(panel(layout, "card")))
+        self._layout = column(self.remark, self._headline, self.notes, self.pages, margin=8, spacing=2, grow=self.pages)
+        self.setLayout(column(panel(self._layout, "card")))
 
     def set_banner(self, banner: QWidget) -> None:
         """A widget above everything, which stays whatever is shown."""
@@ -101,12 +99,14 @@ class ResultPane(QWidget):
         self.pages.main.show_views(views, in_place=True)
 
     def predict_file(self) -> None:
-        if len(self.results) == 1 and (model := self.results[0].predictor) is not None:
-            self.with_model(model, partial(predict_file, self, self._session))
+        self._use_model(predict_file)
 
     def save_model(self) -> None:
+        self._use_model(save_model)
+
+    def _use_model(self, act: Callable[[QWidget, Session, Predictor], object]) -> None:
         if len(self.results) == 1 and (model := self.results[0].predictor) is not None:
-            self.with_model(model, partial(save_model, self, self._session))
+            self.with_model(model, partial(act, self, self._session))
 
     def _reset(self, results: Sequence[Result]) -> None:
         self.results, self.figures, self.is_previewing = results, (), False

@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar, Self
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from galaxy_gui import registry
 from galaxy_gui.api.result import Result
@@ -27,7 +26,7 @@ from galaxy_gui.gui.tabs.tab import Tab
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.views.pages_widget import CustomPage
 from galaxy_gui.gui.widgets.notice import ActionableError, NoticeBar
-from galaxy_gui.gui.widgets.parts import button, column, panel, row
+from galaxy_gui.gui.widgets.parts import button, card, column, row, splitter
 from galaxy_gui.workspace.runs import Run
 from galaxy_gui.workspace.state import DataState
 
@@ -49,24 +48,17 @@ class LearningTab(Tab):
         self.obstacle = NoticeBar(self.apply_fix, narrow=True, closable=False)
         self.start_button = button(tr("Start"), self.start, "play-fill", primary=True)
         self.stop_button = button(tr("Stop"), self._running.interrupt, "stop-fill")
-        self.buttons = row(self.start_button, self.stop_button)
-        self.buttons.setStretchFactor(self.start_button, 1)
+        self.buttons = row(self.start_button, self.stop_button, grow=self.start_button)
         self.run_list, self.result_pane = (
             RunList(session, self.family.family),
             ResultPane(session, self.custom_pages, self.apply_run_fix),
         )
-        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        side.addWidget(panel(column(self.editor, *extras, self.obstacle, self.buttons, margin=8), "card"))
-        side.addWidget(panel(column(self.run_list, margin=4), "card"))
-        side.setSizes([400, 150])
+        form = card(self.editor, *extras, self.obstacle, self.buttons)
+        side = splitter(form, card(self.run_list, margin=4), [400, 150], vertical=True)
         side.setMinimumWidth(_SIDE_WIDTH)
-        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
-        self.splitter.addWidget(side)
-        self.splitter.addWidget(self.result_pane)
+        self.splitter = splitter(side, self.result_pane, [_SIDE_WIDTH, 700])
         self.splitter.setStretchFactor(1, 1)
-        self.splitter.setSizes([_SIDE_WIDTH, 700])
-        self.page_layout = column(self.splitter, margin=8)
-        self.page_layout.setStretchFactor(self.splitter, 1)
+        self.page_layout = column(self.splitter, margin=8, grow=self.splitter)
         self.setLayout(self.page_layout)
         self.stop_button.hide()
         self.editor.changed.connect(self.check)

@@ -10,9 +10,9 @@ from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Kind
 from galaxy_gui.core.views import Page, View
 from galaxy_gui.gui.session import Session
-from galaxy_gui.gui.tabs.preprocess.pages import DataPage, refill
+from galaxy_gui.gui.tabs.preprocess.pages import DataPage
 from galaxy_gui.gui.views.page_widget import PageWidget
-from galaxy_gui.gui.widgets.parts import column, combo_box, label, offer
+from galaxy_gui.gui.widgets.parts import column, combo_box, label, offer, refill
 from galaxy_gui.reports.data.pivot.table import OF_ROWS, OF_VALUES, Pivot
 from galaxy_gui.reports.data.pivot.views import pivot_chart, pivot_table
 

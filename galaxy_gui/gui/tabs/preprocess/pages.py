@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from galaxy_gui.algorithms.filters.select import MEASURES, SUBSET_MEASURES, Select
 from galaxy_gui.core.i18n import mark, tr
@@ -14,7 +14,7 @@ from galaxy_gui.gui.models.table import TableModel
 from galaxy_gui.gui.session import Session
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.views.page_widget import PageWidget
-from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, combo_box, label, row, spin_box
+from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, combo_box, label, refill, row, spin_box
 from galaxy_gui.gui.widgets.table import Table
 from galaxy_gui.reports.data.histograms import histogram
 from galaxy_gui.reports.data.pages import measures_for
@@ -84,18 +84,15 @@ class RankingPage(DataPage):
         self._session = session
         self.measure, self.top = combo_box(tr("Judge by"), 20), spin_box(tr("How many to keep"), 1, 1, 1)
         self.search, self.learner = combo_box(tr("Search"), 12), combo_box(tr("Learner"), 10)
-        for title, search, direction in _SEARCHES:
-            self.search.addItem(tr(title), f"{search} {direction}")
+        refill(self.search, {f"{search} {direction}": tr(title) for title, search, direction in _SEARCHES})
         self.in_folds = QCheckBox(tr("In {folds} folds", folds=FOLDS))
         self.in_folds.setToolTip(tr("Repeats it without each fold's rows, to show how much it depends on chance."))
         self.top.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.keep = button(tr("Keep the best"), self._keep, "funnel")
         self.keep.setToolTip(tr("Adds a step. When a learner is tested, each fold chooses the inputs again."))
         self.page = PageWidget(session, label(tr("Judge by"), "muted"), self.measure)
-        layout = column(spacing=4)
-        layout.addWidget(self.page, 1)
-        layout.addLayout(row(self.search, self.learner, self.in_folds, STRETCH, self.keep, self.top))
-        self.setLayout(layout)
+        controls = row(self.search, self.learner, self.in_folds, STRETCH, self.keep, self.top)
+        self.setLayout(column(self.page, controls, spacing=4, grow=self.page))
         for box in (self.measure, self.learner):
             box.activated.connect(self._start_afresh)
         self.search.activated.connect(self._show)
@@ -136,11 +133,3 @@ class RankingPage(DataPage):
 
     def _keep(self) -> None:
         self._session.add_step(self._step)
-
-
-def refill(box: QComboBox, titles: dict[str, str]) -> None:
-    chosen = box.currentData()
-    box.clear()
-    for key, title in titles.items():
-        box.addItem(title, key)
-    box.setCurrentIndex(max(box.findData(chosen), 0))

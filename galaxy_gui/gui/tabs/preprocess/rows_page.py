@@ -114,9 +114,7 @@ class RowsPage(DataPage):
         self.settings.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.settings.changed.connect(session.reread)
         bar = row(*filter(None, [self.rows.controls()]), STRETCH, *self.rows.buttons(show_text=True), spacing=0)
-        layout = column(self.settings, bar, spacing=4)
-        layout.addWidget(self.rows, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.settings, bar, self.rows, spacing=4, grow=self.rows))
         self.show_reading()
 
     @property

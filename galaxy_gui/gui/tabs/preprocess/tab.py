@@ -3,9 +3,6 @@
 from functools import partial
 from typing import Self
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
-
 from galaxy_gui.api.data import is_acted_on
 from galaxy_gui.api.result import rows_of
 from galaxy_gui.core.errors import Note
@@ -22,7 +19,7 @@ from galaxy_gui.gui.tabs.tab import Tab
 from galaxy_gui.gui.views.display import Display
 from galaxy_gui.gui.views.pages_widget import CustomPage, PagesWidget
 from galaxy_gui.gui.widgets.notice import NoticeBar
-from galaxy_gui.gui.widgets.parts import column, panel
+from galaxy_gui.gui.widgets.parts import card, column, splitter
 from galaxy_gui.reports.data import data_pages
 from galaxy_gui.workspace.history import History
 from galaxy_gui.workspace.state import DataState
@@ -45,19 +42,11 @@ class PreprocessTab(Tab):
         self._shown: DataState | None = None
         self._shown_notes: list[Note] = []
         self._is_new, self._heights = True, _HEIGHTS
-        self._side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        self._side.addWidget(panel(column(self.attributes, margin=8), "card"))
-        self._side.addWidget(panel(column(self.steps, margin=8), "card"))
-        self._side.setSizes(_HEIGHTS)
+        self._side = splitter(card(self.attributes), card(self.steps), _HEIGHTS, vertical=True)
         self._side.setMinimumWidth(_NARROWEST_SIDE)
-        splitter = self._splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
-        splitter.addWidget(self._side)
-        splitter.addWidget(panel(column(self.pages, margin=8), "card"))
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([_SIDE_WIDTH, 600])
-        layout = column(self.notes, self.findings, margin=8)
-        layout.addWidget(splitter, 1)
-        self.setLayout(layout)
+        self._splitter = splitter(self._side, card(self.pages), [_SIDE_WIDTH, 600])
+        self._splitter.setStretchFactor(1, 1)
+        self.setLayout(column(self.notes, self.findings, self._splitter, margin=8, grow=self._splitter))
         self.attributes.picked.connect(self._show_attribute)
         self.attributes.cramped.connect(self._widen_side)
         self.attributes.drafted.connect(self.steps.draft)

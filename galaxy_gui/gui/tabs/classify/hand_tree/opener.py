@@ -30,8 +30,7 @@ class HandTreeOpener(QWidget):
             tab.session.failed.emit(refusal)
             return
         if self.builder is not None and isValid(self.builder) and self.builder.learner == learner:
-            self.builder.raise_()
-            self.builder.activateWindow()
+            self.builder.bring_to_front()
             return
         self._drop()
         first = learner if isinstance(learner, HandTree) and learner.refusal(tab.session.data) is None else HandTree()

@@ -46,11 +46,10 @@ class SplitPanel(QWidget):
         self.test.setAccessibleName(tr("Test"))
         self.figures, self.details = ElidedLabel(look="heading"), [ElidedLabel(look="muted") for _ in range(2)]
         axes = row(label(tr("X"), "muted"), self.x_box, label(tr("Y"), "muted"), self.y_box)
-        layout = column(axes, self.chart, row(label(tr("Test"), "muted"), self.test), self.figures, *self.details)
         for box in (self.x_box, self.y_box):
             axes.setStretchFactor(box, 1)
-        layout.setStretchFactor(self.chart, 1)
-        self.setLayout(layout)
+        test = row(label(tr("Test"), "muted"), self.test)
+        self.setLayout(column(axes, self.chart, test, self.figures, *self.details, grow=self.chart))
         self.x_box.activated.connect(self._choose_x)
         self.y_box.activated.connect(self._plot)
         self.test.textEdited.connect(self._read)

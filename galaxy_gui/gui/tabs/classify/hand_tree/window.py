@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from galaxy_gui.algorithms.classify.trees.by_hand.editing import with_split
 from galaxy_gui.algorithms.classify.trees.by_hand.learner import HandTree
@@ -25,7 +25,17 @@ from galaxy_gui.gui.side_window import SideWindow
 from galaxy_gui.gui.tabs.classify.hand_tree.split_panel import SplitPanel
 from galaxy_gui.gui.views.chart_display import ChartDisplay
 from galaxy_gui.gui.views.page_widget import PageWidget
-from galaxy_gui.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, panel, row, tool_button
+from galaxy_gui.gui.widgets.parts import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    card,
+    column,
+    label,
+    row,
+    splitter,
+    tool_button,
+)
 from galaxy_gui.gui.widgets.table import Table
 
 
@@ -77,19 +87,10 @@ class HandTreeWindow(SideWindow):
     def _lay_out(self) -> None:
         remark = ElidedLabel(tr("right on the training rows. You see them, so this flatters the tree."), "muted")
         top = row(self.score, remark, STRETCH, self.undo_button, self.redo_button, self.accept_button)
-        candidates = column(self.place, self.table, margin=8)
-        left = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        left.addWidget(panel(column(self.tree, margin=4), "card"))
-        left.addWidget(panel(candidates, "card"))
-        left.setSizes([400, 190])
+        left = splitter(card(self.tree, margin=4), card(self.place, self.table), [400, 190], vertical=True)
         actions = row(self.split_button, self.finish_button, self.prune_button)
-        both = QSplitter(childrenCollapsible=False, handleWidth=8)
-        both.addWidget(left)
-        both.addWidget(panel(column(self.panel, actions, margin=8), "card"))
-        both.setSizes([550, 450])
-        content = column(top)
-        content.addWidget(both, 1)
-        self.set_content(content)
+        panes = splitter(left, card(self.panel, actions), [550, 450])
+        self.set_content(column(top, panes, grow=panes))
 
     @property
     def learner(self) -> HandTree:
