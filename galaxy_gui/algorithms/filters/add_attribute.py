@@ -43,6 +43,7 @@ class AddAttribute(Filter):
         WekaName("weka.filters.unsupervised.attribute.AddID", {"as_input": True}, _PLACED),
     )
     rank = 63
+    effect = Effect.FIXED
 
     called: Annotated[str, Option(mark("Name"), mark("The new attribute's name."))] = "ID"
     holds: Annotated[
@@ -67,10 +68,6 @@ class AddAttribute(Filter):
     def __post_init__(self) -> None:
         super().__post_init__()
         one_position(self.position)
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def check(self, data: Dataset) -> None:
         check_positions(self.position, len(data.schema) + 1)

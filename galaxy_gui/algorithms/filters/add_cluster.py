@@ -25,6 +25,7 @@ class AddCluster(Filter):
     summary = mark("Clusters the rows, and adds each row's cluster as an attribute.")
     keywords = ("AddCluster", "segment", "kmeans", "assignment")
     rank = 44
+    effect = Effect.LEARNED
 
     clusterer: Annotated[
         Clusterer,
@@ -36,10 +37,6 @@ class AddCluster(Filter):
     names: Annotated[
         tuple[str, ...], Option(mark("Names"), mark("What to call the clusters, in order."), advanced=True)
     ] = ()
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.LEARNED
 
     @property
     def _clusterer(self) -> Clusterer:

@@ -36,6 +36,8 @@ class AddNoise(OneAttributeFilter):
         ),
     )
     rank = 58
+    # Like a choice of rows, it makes another data set, and is never replayed.
+    effect = Effect.ROWS
 
     percent: Annotated[
         float, Option(mark("Percent"), mark("The share of each label's rows to change."), minimum=0, maximum=100)
@@ -44,11 +46,6 @@ class AddNoise(OneAttributeFilter):
         bool, Option(mark("Missing too"), mark("A missing value counts as one more label."), advanced=True)
     ] = False
     seed: Seed = 1
-
-    @property
-    def effect(self) -> Effect:
-        # Like a choice of rows, it makes another data set, and is never replayed.
-        return Effect.ROWS
 
     def check(self, data: Dataset) -> None:
         attribute = self.checked_attribute(data)

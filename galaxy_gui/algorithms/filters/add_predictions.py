@@ -42,6 +42,7 @@ class AddPredictions(Filter):
         ),
     )
     rank = 45
+    effect = Effect.LEARNED
 
     learner: Annotated[Learner, Option(mark("Learner"), mark("In a test, it sees the training rows only."))] = (
         _FIRST_LEARNER
@@ -58,10 +59,6 @@ class AddPredictions(Filter):
         bool,
         Option(mark("Replace the class"), mark("The class goes, and the prediction takes its role."), advanced=True),
     ] = False
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.LEARNED
 
     def sees_class(self, schema: Schema) -> bool:
         return True

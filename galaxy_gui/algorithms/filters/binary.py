@@ -27,6 +27,7 @@ class Binary(AttributeFilter):
     keywords = ("binary", "encode", "bipolar", "indicator")
     unsuitable = NOT_LABELS
     rank = 41
+    effect = Effect.FIXED
 
     attributes: CategoricalAttributes = ()
     coding: Coding = "0/1"
@@ -34,10 +35,6 @@ class Binary(AttributeFilter):
         str,
         Option(mark("Label that is 1"), mark("If empty, a label such as yes or true, or else the second of the two.")),
     ] = ""
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def suits(self, attribute: Attribute) -> bool:
         return attribute.is_categorical

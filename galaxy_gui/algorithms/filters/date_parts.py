@@ -33,15 +33,12 @@ class DateParts(AttributeFilter):
     keywords = ("time", "year", "month", "weekday", "hour")
     unsuitable = mark("{title} works on dates other than the class, and “{name}” is not one.")
     rank = 44
+    effect = Effect.FIXED
 
     parts: Annotated[
         tuple[Literal["year", "quarter", "month", "day", "weekday", "hour", "minute"], ...],
         Option(mark("Parts"), mark("Any of year, quarter, month, day, weekday, hour and minute.")),
     ] = ("year", "month", "day", "weekday")
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def suits(self, attribute: Attribute) -> bool:
         return attribute.kind is Kind.DATE and attribute.role is not Role.CLASS

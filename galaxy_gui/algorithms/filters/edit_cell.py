@@ -26,14 +26,11 @@ class EditCell(Filter):
     summary = mark("Corrects one value of one row. New rows and test files are left alone.")
     keywords = ("value", "correct", "change")
     rank = 90
+    effect = Effect.FIXED
 
     row: Annotated[int, Option(mark("Row"), mark("Its number in the data as opened, counted from 1."), minimum=1)] = 1
     attribute: OneAttribute = ""
     value: Annotated[str, Option(mark("Value"), mark("Empty or ? for a missing value."))] = ""
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def check(self, data: Dataset) -> None:
         attribute = named_attribute(self, self.attribute, data)

@@ -41,6 +41,7 @@ class KeepPart(Filter):
         ),
     )
     rank = 56
+    effect = Effect.ROWS
 
     part: Annotated[
         Literal["end", "fold"], Option(mark("Part"), mark("The rows at the end, or one of several equal folds."))
@@ -66,10 +67,6 @@ class KeepPart(Filter):
     shuffle_seed: Annotated[
         int | None, Option(mark("Shuffle with seed"), mark("With none, the rows are not shuffled first."))
     ] = None
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.ROWS
 
     def sees_class(self, schema: Schema) -> bool:
         return self.part == "fold" and self.by_class and schema.has_classes

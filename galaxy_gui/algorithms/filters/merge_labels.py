@@ -23,14 +23,11 @@ class MergeLabels(Filter):
     summary = mark("Joins several labels into one, or renames a label.")
     keywords = ("recode", "join", "rename", "values")
     rank = 65
+    effect = Effect.FIXED
 
     attribute: OneCategorical = ""
     labels: Annotated[tuple[str, ...], Option(mark("Labels"), mark("The labels to replace."))] = ()
     into: Annotated[str, Option(mark("New label"), mark("If empty, their names joined by a plus."))] = ""
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def check(self, data: Dataset) -> None:
         check_labels(named_attribute(self, self.attribute, data), self.labels)

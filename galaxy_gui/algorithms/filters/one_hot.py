@@ -33,6 +33,8 @@ class OneHot(AttributeFilter):
     )
     unsuitable = NOT_LABELS
     rank = 40
+    # The labels come from the attribute's declaration, not from the rows.
+    effect = Effect.FIXED
 
     attributes: CategoricalAttributes = ()
     coding: Coding = "0/1"
@@ -42,11 +44,6 @@ class OneHot(AttributeFilter):
             mark("Two columns for two labels"), mark("If off, such an attribute gets a column for its second only.")
         ),
     ] = True
-
-    @property
-    def effect(self) -> Effect:
-        # The labels come from the attribute's declaration, not from the rows.
-        return Effect.FIXED
 
     def suits(self, attribute: Attribute) -> bool:
         return attribute.is_categorical and attribute.role is not Role.CLASS

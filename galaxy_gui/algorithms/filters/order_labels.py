@@ -24,16 +24,13 @@ class OrderLabels(Filter):
     summary = mark("Puts an attribute's labels in the order that you give.")
     keywords = ("sort", "ordinal", "reorder")
     rank = 64
+    effect = Effect.FIXED
 
     attribute: OneCategorical = ""
     labels: Annotated[tuple[str, ...], Option(mark("Labels"), mark("Lowest first. Those left out come last."))] = ()
     ordinal: Annotated[
         bool, Option(mark("The order has a meaning"), mark("Makes the attribute ordinal, as low, medium, high are."))
     ] = True
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def check(self, data: Dataset) -> None:
         attribute = named_attribute(self, self.attribute, data)

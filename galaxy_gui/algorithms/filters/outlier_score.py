@@ -37,6 +37,7 @@ class OutlierScore(Filter):
     keywords = ("anomaly", "isolation forest", "unusual", "outliers")
     paper = "Fei Tony Liu, Kai Ming Ting and Zhi-Hua Zhou (2008). Isolation Forest. ICDM."
     rank = 45
+    effect = Effect.LEARNED
 
     trees: Annotated[
         int, Option(mark("Trees"), mark("More trees give steadier scores."), minimum=1, maximum=1000, advanced=True)
@@ -44,10 +45,6 @@ class OutlierScore(Filter):
     seed: Annotated[
         int, Option(mark("Seed"), mark("Settles the random choices."), minimum=0, below=2**32, advanced=True)
     ] = 1
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.LEARNED
 
     def check(self, data: Dataset) -> None:
         Capabilities(needs_inputs=True).check_inputs(tr(self.title), data)

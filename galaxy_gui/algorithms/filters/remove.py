@@ -35,6 +35,7 @@ class Remove(AttributeFilter):
     needs_choice = True
     positions_reach_class = True
     rank = 60
+    effect = Effect.FIXED
 
     attributes: NamedAttributes = ()
     as_listed: Annotated[
@@ -46,10 +47,6 @@ class Remove(AttributeFilter):
             enabled_when={"invert": (True,)},
         ),
     ] = False
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def _is_default(self, attribute: Attribute) -> bool:
         # Keeping only named attributes spares the class. Keeping by position does not, as in WEKA.
@@ -81,6 +78,7 @@ class Reorder(AttributeFilter):
     weka = (weka_filter("unsupervised.attribute.Reorder", {"positions": "first-last", "keep_others": False}),)
     needs_choice = True
     rank = 62
+    effect = Effect.FIXED
 
     attributes: NamedAttributes = ()
     invert: Annotated[bool, Option(mark("To the end"), mark("Put the other attributes first instead."))] = False
@@ -88,10 +86,6 @@ class Reorder(AttributeFilter):
         bool,
         Option(mark("Keep the others"), mark("If off, attributes that were not chosen are removed."), advanced=True),
     ] = True
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def check(self, data: Dataset) -> None:
         super().check(data)
@@ -113,6 +107,7 @@ class RemoveUseless(Filter):
     keywords = ("constant", "variance", "unique", "drop")
     weka = (WekaName("weka.filters.unsupervised.attribute.RemoveUseless", values={"-M": "percent"}),)
     rank = 61
+    effect = Effect.LEARNED
 
     percent: Annotated[
         float,
@@ -123,10 +118,6 @@ class RemoveUseless(Filter):
             maximum=100,
         ),
     ] = 99.0
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.LEARNED
 
     def fit(self, data: Dataset) -> Transform:
         schema, numbers = data.schema, data.schema.numeric_inputs

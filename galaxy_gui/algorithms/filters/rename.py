@@ -21,13 +21,10 @@ class Rename(Filter):
     title = mark("Rename")
     summary = mark("Gives an attribute another name.")
     rank = 61
+    effect = Effect.FIXED
 
     attribute: OneAttribute = ""
     to: Annotated[str, Option(mark("New name"), mark("No other attribute may have it."))] = ""
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def check(self, data: Dataset) -> None:
         named_attribute(self, self.attribute, data)

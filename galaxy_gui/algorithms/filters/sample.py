@@ -143,12 +143,9 @@ class Shuffle(Filter):
     keywords = ("random", "order", "permute")
     weka = (WekaName("weka.filters.unsupervised.instance.Randomize", {"seed": 42}, {"-S": "seed"}),)
     rank = 55
+    effect = Effect.ROWS
 
     seed: Seed = 1
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.ROWS
 
     def fit(self, data: Dataset) -> Transform:
         return ChosenRows(rows=JavaRandom(self.seed).shuffled(np.arange(len(data))))

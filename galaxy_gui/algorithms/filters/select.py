@@ -88,6 +88,7 @@ class Select(Filter):
         ),
     )
     rank = 42
+    effect = Effect.LEARNED
 
     top: Annotated[int, Option(mark("Keep"), mark("How many inputs to keep."), minimum=1, enabled_when=_RANKING)] = 10
     measure: Annotated[
@@ -226,10 +227,6 @@ class Select(Filter):
             enabled_when={"measure": ("wrapper", "oner", "relief")},
         ),
     ] = 1
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.LEARNED
 
     def sees_class(self, schema: Schema) -> bool:
         return True

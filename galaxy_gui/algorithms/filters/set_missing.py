@@ -22,15 +22,12 @@ class SetMissing(AttributeFilter):
     summary = mark("Turns codes such as -999 or “unknown” into missing values.")
     keywords = ("sentinel", "placeholder", "NA", "null")
     rank = 22
+    effect = Effect.FIXED
 
     codes: Annotated[
         tuple[str, ...],
         Option(mark("Missing codes"), mark("Values that stand for a missing one, such as -999, with commas between.")),
     ] = ("-999",)
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def fit(self, data: Dataset) -> Transform:
         return MissingCodes(names=self.chosen(data.schema), codes=self.codes)

@@ -22,6 +22,7 @@ class SetRole(AttributeFilter):
     needs_choice = True
     positions_reach_class = True
     rank = 62
+    effect = Effect.FIXED
 
     attributes: NamedAttributes = ()
     role: Annotated[
@@ -31,10 +32,6 @@ class SetRole(AttributeFilter):
             mark("Learners see only inputs. Tests keep groups whole. A new class turns the old one into an input."),
         ),
     ] = "input"
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.FIXED
 
     def check(self, data: Dataset) -> None:
         super().check(data)

@@ -30,6 +30,7 @@ class WordCounts(AttributeFilter):
     weka = (STRING_TO_WORD_VECTOR,)
     unsuitable = mark("{title} works on text other than the class, and “{name}” is not that.")
     rank = 45
+    effect = Effect.LEARNED
 
     words: Annotated[
         int, Option(mark("Words"), mark("How many of the commonest to keep."), minimum=1, maximum=10_000_000)
@@ -142,10 +143,6 @@ class WordCounts(AttributeFilter):
             enabled_when={"pooled": (True,)},
         ),
     ] = ""
-
-    @property
-    def effect(self) -> Effect:
-        return Effect.LEARNED
 
     def sees_class(self, schema: Schema) -> bool:
         return self.keep == "commonest-by-class" and schema.has_classes

@@ -24,9 +24,7 @@ def check_classes(title: str, data: Dataset) -> None:
 class Balancing(Filter, ABC):
     """The base of the steps that change the sizes of the classes in the training rows."""
 
-    @property
-    def effect(self) -> Effect:
-        return Effect.TRAINING
+    effect = Effect.TRAINING
 
     def sees_class(self, schema: Schema) -> bool:
         return True
