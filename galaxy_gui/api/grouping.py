@@ -11,9 +11,8 @@ from galaxy_gui.core.data.keys import key_numbers
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import SpecError
 from galaxy_gui.core.i18n import tr
-from galaxy_gui.core.schema import Role
 from galaxy_gui.core.steps.lineage import sources_of
-from galaxy_gui.core.steps.preparation import Preparation
+from galaxy_gui.core.steps.preparation import Preparation, removed_groups
 from galaxy_gui.evaluation.splits import GroupChoice
 
 
@@ -67,9 +66,7 @@ def _keys_of_class(preparation: Preparation, source: Dataset) -> list[tuple[str,
 
 def groups_in(shown: Dataset, source: Dataset) -> list[str]:
     """The columns that keep rows together by default. Removing a patient's number does not part the patient's rows."""
-    kept = {name for attribute in shown.schema for name in sources_of(attribute)}
-    removed = [each.name for each in source.schema if each.role is Role.GROUP and each.name not in kept]
-    return group_columns(shown) + removed
+    return group_columns(shown) + removed_groups(shown, source)
 
 
 def _numbers(name: str, shown: Dataset, source: Dataset) -> Rows:

@@ -19,10 +19,14 @@ def sets_costs(losses: Losses) -> bool:
     return bool(losses) and not np.array_equal(losses, 1 - np.eye(len(losses)))
 
 
-def check_losses(losses: Losses, target: Attribute) -> None:
-    """A learner's own matrix, if it has one, must have a row and a column for each class."""
+def check_square(losses: Losses) -> None:
     if any(len(row) != len(losses) for row in losses):
         raise SpecError(tr("losses must have as many cells in each row as it has rows, as in 0,1;5,0."))
+
+
+def check_losses(losses: Losses, target: Attribute) -> None:
+    """A learner's own matrix, if it has one, must have a row and a column for each class."""
+    check_square(losses)
     if losses and len(losses) != len(target.labels):
         message = tr(
             "The loss matrix is {size} by {size}, and the class has {count} labels: {labels}.",

@@ -173,11 +173,7 @@ class CalibratedModel(WrappingModel):
         )
         formulas = showing.bounded(lines, len(target.labels))
         step = showing.answer_step(target, self.decide(scores)[0], self._summary(), formulas)
-        if inner is None:
-            return Working(key="row", title=tr("Calibrated probabilities"), steps=(step,), answer=tuple(scores[0]))
-        *early, last = inner.steps
-        steps = (*early, replace(last, heading=tr("Before calibration")), step)
-        return replace(inner, steps=steps, answer=tuple(scores[0]))
+        return showing.continued(inner, tr("Before calibration"), step, tr("Calibrated probabilities"), scores[0])
 
 
 def _corrected(shares: Floats, curve: Floats) -> Floats:

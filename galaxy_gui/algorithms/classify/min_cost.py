@@ -25,7 +25,7 @@ from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, HeatmapView, View, Working
 from galaxy_gui.core.wording import aligned
 from galaxy_gui.core.wrapping import Resample, Wrapper, WrappingModel, needs_sample, unweighted
-from galaxy_gui.evaluation.costs import check_losses
+from galaxy_gui.evaluation.costs import check_losses, check_square
 
 # Expected losses that differ by less than this share of the largest loss are tied.
 _ROUNDING = 1e-14
@@ -90,8 +90,7 @@ class MinCost(Wrapper):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if any(len(row) != len(self.losses) for row in self.losses):
-            raise SpecError(tr("losses must have as many cells in each row as it has rows, as in 0,1;5,0."))
+        check_square(self.losses)
         if self._reweights and (_stakes(np.array(self.losses)) <= 0).any():
             raise SpecError(
                 tr("To reweight rows, mistakes must cost more than the right answer in each row of losses.")
@@ -216,9 +215,5 @@ class MinCostModel(WrappingModel):
         step = showing.answer_step(
             self.schema.target, self._cheapest(scores)[0], text, showing.bounded(lines, len(self.matrix))
         )
-        title, answer = tr("The least expected loss"), tuple(self.scores(row)[0])
-        if inner is None:
-            return Working(key="row", title=title, steps=(step,), answer=answer)
-        *early, last = inner.steps
-        steps = (*early, replace(last, heading=tr("Before the losses")), step)
-        return replace(inner, title=title, steps=steps, answer=answer)
+        title = tr("The least expected loss")
+        return replace(showing.continued(inner, tr("Before the losses"), step, title, self.scores(row)[0]), title=title)

@@ -1,6 +1,7 @@
 """Small parts that the learners' texts, pictures and workings share."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from galaxy_gui.core.data.cells import cell_text, short_number
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
 from galaxy_gui.core.schema import Attribute, Kind
-from galaxy_gui.core.views import Axis, Bars, PlotView, TableView, WorkingStep
+from galaxy_gui.core.views import Axis, Bars, PlotView, TableView, Working, WorkingStep
 from galaxy_gui.core.wording import aligned, sentences
 
 MOST_STEPS = 30
@@ -65,6 +66,17 @@ def share_formulas(labels: Sequence[str], amounts: Floats, shares: Floats) -> tu
         for label, amount, share in zip(labels, amounts, shares, strict=True)
     )
     return bounded(lines, len(labels))
+
+
+def continued(inner: Working | None, heading: str, step: WorkingStep, title: str, answer: Floats) -> Working:
+    """A member's working for a row, and then its wrapper's own `step`.
+
+    The member's answer is no longer the last word, so it gets `heading`. If it has no working, `title` is used.
+    """
+    if inner is None:
+        return Working(key="row", title=title, steps=(step,), answer=tuple(answer))
+    *early, last = inner.steps
+    return replace(inner, steps=(*early, replace(last, heading=heading), step), answer=tuple(answer))
 
 
 def ranked_bars(key: str, title: str, measure: str, names: Sequence[str], sizes: Array, caption: str = "") -> PlotView:

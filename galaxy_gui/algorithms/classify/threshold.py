@@ -211,7 +211,4 @@ class ThresholdModel(WrappingModel):
         own = scores[0, self.code]
         line = f"p({self.label}) = {short_number(own)} {'≥' if own >= self.at else '<'} {short_number(self.at)}"
         step = showing.answer_step(self.schema.target, self.decide(scores)[0], self._rule, (line,))
-        if inner is None:
-            return Working(key="row", title=tr("Threshold"), steps=(step,), answer=tuple(scores[0]))
-        *early, last = inner.steps
-        return replace(inner, steps=(*early, replace(last, heading=tr("Before the threshold")), step))
+        return showing.continued(inner, tr("Before the threshold"), step, tr("Threshold"), scores[0])

@@ -182,11 +182,15 @@ def _reshaped(source: Dataset, steps: tuple[Filter, ...]) -> tuple[Dataset, Resh
     )
 
 
+def removed_groups(data: Dataset, source: Dataset) -> list[str]:
+    """The columns of `source` that name groups, and that steps have left no trace of in `data`."""
+    kept = {name for attribute in data.schema for name in sources_of(attribute)}
+    return [each.name for each in source.schema if each.role is Role.GROUP and each.name not in kept]
+
+
 def _with_removed_groups(data: Dataset, source: Dataset) -> Dataset:
     """A patient's rows stay together though the patient's number was removed."""
-    kept = {name for attribute in data.schema for name in sources_of(attribute)}
-    removed = [each.name for each in source.schema if each.role is Role.GROUP and each.name not in kept]
-    if not removed:
+    if not (removed := removed_groups(data, source)):
         return data
     groupings = [group_numbers(source.column(name))[source.positions_of(data.row_ids)] for name in removed]
     return data.replace(groups=merged_groups(groupings if data.groups is None else [*groupings, data.groups]))
