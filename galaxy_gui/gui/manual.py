@@ -131,8 +131,12 @@ class Manual(SideWindow):
         bar.setValue(place)
 
     def _style(self) -> None:
+        # Outside an edit block, Qt lays the page out again after each change.
+        cursor = QTextCursor(self.browser.document())
+        cursor.beginEditBlock()
         self._style_blocks()
         self._style_tables()
+        cursor.endEditBlock()
 
     def _style_blocks(self) -> None:
         block = self.browser.document().begin()
