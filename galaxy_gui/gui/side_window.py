@@ -1,11 +1,11 @@
 """What the windows beside the main one have in common."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QLayout, QWidget
 
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.gui.session import Session
@@ -32,6 +32,8 @@ class SideWindow(QWidget):
         self.add_key("Esc", self.escape)
         session.failed.connect(self._show_error)
         session.said.connect(self._say)
+        self._had_focus_last = False
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
 
     def set_content(self, content: QLayout) -> None:
         self.setLayout(column(self.notice, content, margin=8, grow=content))
@@ -69,10 +71,19 @@ class SideWindow(QWidget):
     def focusNextPrevChild(self, forward: bool) -> bool:
         return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
+    @property
+    def _is_in_front(self) -> bool:
+        """A quick job that a dialog starts may end before the system has handed the focus back."""
+        return self.isActiveWindow() or (self._had_focus_last and self.isVisible())
+
+    def _follow_focus(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if new is not None and not isinstance(new.window(), QDialog):
+            self._had_focus_last = new.window() is self
+
     def _show_error(self, error: GalaxyError) -> None:
-        if self.isActiveWindow():
+        if self._is_in_front:
             self.notice.show_error(error)
 
     def _say(self, text: str) -> None:
-        if self.isActiveWindow():
+        if self._is_in_front:
             self.notice.say(text)

@@ -88,6 +88,8 @@ def test_predict_a_file_with_no_class_and_keep_the_answers(typist, tmp_path):
     typist.hit("Ctrl+E")
     typist.saving_dialog.file.setFocus()
     typist.hit("Ctrl+A")
+    typist.session.said.emit("Said before the focus is back.")
+    assert window.notice.text == "Said before the focus is back."
     typist.write("answers")
     typist.hit("Return")
     assert window.notice.text == "Saved answers.csv."
