@@ -93,9 +93,7 @@ class Leaderboard:
         if not self.results:
             return reasons
         table = self.table
-        lines = ([column.text(row) for column in table.columns] for row in range(len(table)))
-        listing = aligned([[column.heading for column in table.columns], *lines])
-        return "\n\n".join(filter(None, [listing, table.caption, reasons]))
+        return "\n\n".join(filter(None, [aligned(table.texts()), table.caption, reasons]))
 
     __repr__ = __str__
 

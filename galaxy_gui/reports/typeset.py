@@ -54,9 +54,7 @@ def latex_table(view: TableView) -> str:
 
 
 def _cells(view: TableView, escaped: Callable[[str], str]) -> list[list[str]]:
-    rows = ([column.text(row) for column in view.columns] for row in range(len(view)))
-    texts = [[column.heading for column in view.columns], *rows]
-    return [[escaped(_one_line(text)) for text in row] for row in texts]
+    return [[escaped(_one_line(text)) for text in row] for row in view.texts()]
 
 
 def _caption(view: TableView) -> str:

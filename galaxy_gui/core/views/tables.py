@@ -112,6 +112,11 @@ class TableView(View):
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
 
+    def texts(self) -> list[list[str]]:
+        """The headings, and then each row's cells as they are shown."""
+        rows = ([column.text(row) for column in self.columns] for row in range(len(self)))
+        return [[column.heading for column in self.columns], *rows]
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TextView(View):
