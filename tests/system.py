@@ -1,6 +1,5 @@
 """The system's own shell and file locks."""
 
-import ctypes
 import json
 import os
 import subprocess
@@ -9,8 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-
-IS_WINE = os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def split_by_the_shell(line):
