@@ -52,6 +52,12 @@ def intrinsic_or(in_python: Callable[..., Any]) -> Callable[[Callable[..., Any]]
     return lambda definition: in_python if _config.DISABLE_JIT else numba.extending.intrinsic(definition)
 
 
+@intrinsic_or(lambda word: (int(word) % 2**64).bit_count())
+def count_bits(typing: Any, word: Any) -> Any:
+    """How many of a 64-bit word's bits are set. The processor has one step for that, which numba does not offer."""
+    return numba.int64(numba.int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
 class _Kernel:
     """Stands before numba's dispatcher, to check a kernel's files before numba reads them."""
 

@@ -78,11 +78,11 @@ class Folds:
         return numbers
 
 
-def inner_folds(data: Dataset, count: int, seed: int) -> Folds:
+def inner_folds(data: Dataset, count: int, seed: int, shuffled: bool = True) -> Folds:
     """The folds of a search inside a learner, which follow the run's groups and order in time. There may be none."""
     if data.times is not None:
         return Folds.in_time(len(data), TimeFolds.rolling(data, count, seed))
-    order, parts = deal_folds(data, count, JavaRandom(seed))
+    order, parts = deal_folds(data, count, JavaRandom(seed) if shuffled else None)
     bounds = np.array([0, *(part.stop for part in parts if len(parts) > 1)])
     return Folds(len(data), order[: bounds[-1]], bounds, lambda number: np.delete(order, parts[number]))
 

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numba import types
 
 from galaxy_gui.algorithms.associate.budget import Budget, Overflow
 from galaxy_gui.core import jobs
-from galaxy_gui.core.compiled import intrinsic_or, kernel
+from galaxy_gui.core.compiled import count_bits, kernel
 from galaxy_gui.core.data.arrays import Array, Codes, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.i18n import tr
@@ -192,11 +190,6 @@ def _bitsets(data: Dataset, items: Items, chosen: Rows) -> Array:
     return bits.view(np.int64)
 
 
-@intrinsic_or(lambda word: (int(word) % 2**64).bit_count())
-def _popcount(_: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
 @kernel
 def _join(
     parents: Codes,
@@ -244,11 +237,11 @@ def _join(
                 line, length = bits_of[item], lengths[size - 1]
                 if length < width:
                     for word in range(length):
-                        count += _popcount(prefixes[size - 1, word] & bits[line, places[size - 1, word]])
+                        count += count_bits(prefixes[size - 1, word] & bits[line, places[size - 1, word]])
                     words += length * _SPARSE_COST
                 else:
                     for word in range(width):
-                        count += _popcount(prefixes[size - 1, word] & bits[line, word])
+                        count += count_bits(prefixes[size - 1, word] & bits[line, word])
                     words += width
             if keep_all or count >= min_count:
                 new_lasts[found], new_counts[found] = item, count

@@ -9,13 +9,13 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.sampling.java_random import JavaRandom
 
 
-def deal_folds(data: Dataset, folds: int, random: JavaRandom) -> tuple[Rows, list[slice]]:
+def deal_folds(data: Dataset, folds: int, random: JavaRandom | None) -> tuple[Rows, list[slice]]:
     """The rows in the order that they are dealt, and the part of that order which each fold tests.
 
     A group is dealt as one row would be, by the class of its first. With few groups there are fewer folds.
     """
     leaders = group_leaders(data)
-    order, folds = random.shuffled(leaders), min(folds, len(leaders))
+    order, folds = leaders if random is None else random.shuffled(leaders), min(folds, len(leaders))
     if data.schema.target.is_categorical:
         order = stratified(order, data.target, folds)
     order, starts = with_followers(data, order)

@@ -35,10 +35,6 @@ class JavaRandom:
         """Any 32-bit number, as from Java's nextInt() with no bound."""
         return (int(next_bits(self.state, 32)) + 2**31) % 2**32 - 2**31
 
-    def next_long(self) -> int:
-        """Any 64-bit number, as from Java's nextLong()."""
-        return ((self.next_signed() << 32) + self.next_signed() + 2**63) % 2**64 - 2**63
-
     def gaussians(self, count: int) -> Floats:
         """As from so many calls of Java's nextGaussian(), which makes two at a time. An odd one out is not kept."""
         values = np.empty(count + count % 2)

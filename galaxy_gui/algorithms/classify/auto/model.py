@@ -101,9 +101,8 @@ class AutoModel(WrappingModel):
         return tried_table(self.tried, title, style, self._why())
 
     def text(self) -> str:
-        columns = self._table().columns
-        lines = ([column.text(row) for column in columns] for row in range(len(self.tried)))
-        table = aligned([[column.heading for column in columns], *lines], (0, len(columns) - 1)) if self.tried else ""
+        texts = self._table().texts()
+        table = aligned(texts, (0, len(texts[0]) - 1)) if self.tried else ""
         return "\n\n".join(filter(None, [f"{tr('Winner')}: {self.winner}", self._why(), table, self.inner.text()]))
 
     def views(self, data: Dataset) -> tuple[View, ...]:

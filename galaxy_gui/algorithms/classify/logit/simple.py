@@ -19,10 +19,10 @@ from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import memory
-from galaxy_gui.core.sampling.folds import fold_bounds, group_leaders, stratified, with_followers
 from galaxy_gui.core.specs.weka_flags import only
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Guide, Line, PlotView, View
+from galaxy_gui.evaluation.splits import inner_folds
 
 Examples: TypeAlias = tuple[Floats, Codes, Floats]
 
@@ -172,25 +172,16 @@ class SimpleLogistic(Learner):
         totals = np.zeros(self.max_rounds + 1)
         if self.choose_by == "aic":
             return 2 * _boosted(examples, examples, count, totals, LOG_LOSS, 1.0, patience)[1]
-        order, parts = _inner_folds(data)
-        if self.choose_by == "training" or len(parts) < 2:
+        folds = inner_folds(data, _FOLDS, 1, shuffled=False)
+        if self.choose_by == "training" or not folds:
             return _boosted(examples, examples, count, totals, ERROR_RATE, 0.0, patience)[1]
         measure = ABSOLUTE_ERROR if self.on_probabilities else ERROR_RATE
-        for number, part in enumerate(parts):
-            jobs.checkpoint(number / len(parts))
-            training, test = _part(examples, np.delete(order, part)), _part(examples, order[part])
+        for number, fold in enumerate(folds):
+            jobs.checkpoint(number / len(folds))
+            training, test = _part(examples, fold.train), _part(examples, fold.test)
             # A later fold goes no further than the earlier ones went.
             totals = _boosted(training, test, count, totals, measure, 0.0, patience)[1]
         return totals
-
-
-def _inner_folds(data: Dataset) -> tuple[Rows, list[slice]]:
-    """As `deal_folds`, without the shuffle."""
-    leaders = group_leaders(data)
-    folds = min(_FOLDS, len(leaders))
-    order, starts = with_followers(data, stratified(leaders, data.target, folds))
-    bounds = starts[fold_bounds(len(leaders), folds)]
-    return order, list(map(slice, bounds, bounds[1:]))
 
 
 def _part(examples: Examples, rows: Rows) -> Examples:

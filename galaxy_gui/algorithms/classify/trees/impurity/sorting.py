@@ -4,9 +4,9 @@ import numpy as np
 
 from galaxy_gui.algorithms.classify.quicksort import MOST_EQUAL, SORTED, partition
 from galaxy_gui.algorithms.classify.trees.impurity.layout import Sample, Scoring, Sorting, Source
-from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS, count_bits, keys_below
+from galaxy_gui.algorithms.classify.trees.impurity.vectors import KEYS, keys_below
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
-from galaxy_gui.core.compiled import kernel
+from galaxy_gui.core.compiled import count_bits, kernel
 from galaxy_gui.core.data.arrays import Codes, Rows
 from galaxy_gui.core.spans import int64, plain_loops
 

@@ -15,11 +15,6 @@ _ROOT_HALF, _TWO_TO_52 = np.array([math.sqrt(0.5), 2.0**_FRACTION]).view(np.int6
 _BIAS = 1023
 
 
-@intrinsic_or(lambda bits: (int(bits) % (1 << 64)).bit_count())
-def count_bits(typing: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
 @intrinsic_or(lambda keys, key: sum(1 << int(place) for place in np.flatnonzero(keys[:KEYS] < key)))
 def keys_below(typing: Any, keys: Any, key: Any) -> Any:
     """A bit for each of the first `KEYS` keys, set if it is less than this one."""
