@@ -12,6 +12,11 @@ _SEED = 7
 _KERNEL = "-K weka.classifiers.functions.supportVector."
 # A scheme, and its table's rows, numbers, labels, classes (0 for a numeric class) and share of gaps.
 _RUNS = (
+    ("trees.RandomForest", 2000, 20, 0, 3, 0),
+    ("trees.RandomForest", 1500, 8, 6, 3, 0.05),
+    ("trees.RandomForest", 1500, 8, 4, 0, 0),
+    ("trees.REPTree", 20_000, 12, 6, 0, 0.05),
+    ("meta.Bagging", 3000, 12, 6, 3, 0.05),
     ("rules.JRip", 2000, 12, 6, 4, 0.05),
     ("rules.PART", 2500, 10, 8, 3, 0.05),
     ("rules.DecisionTable", 3000, 6, 10, 3, 0.05),
