@@ -3,6 +3,7 @@
 python -m tests.capped SHAPE FOLDER FIRST_JOB
 """
 
+import faulthandler
 import math
 import re
 import resource
@@ -12,16 +13,19 @@ from pathlib import Path
 
 # A job that is still going after this much processor time is stopped. Most take their memory at the start.
 SECONDS, SECONDS_FOR_A_RUN = 1.5, 10
+SECONDS_TO_HANG = 300
 LEFT_OUT = r"(open|save) \w+|.* as (png|svg)|(?!.*report).* as pdf"
 
 
 def main(shape, folder, first):
     resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+    from galaxy_gui.core.runtime.memory import economize, shortage_as_error
+
+    economize()
     import galaxy_gui as gx
     from benchmarks import inputs
     from benchmarks.survey import timing
     from benchmarks.survey.analyses import all_jobs
-    from galaxy_gui.core.runtime.memory import shortage_as_error
 
     inputs.GENERATED, timing.clock, too_slow = Path(folder), time.process_time, set()
 
@@ -36,6 +40,7 @@ def main(shape, folder, first):
 
     for job, routes_on in [each for each in all_jobs() if not re.fullmatch(LEFT_OUT, each[0])][int(first) :]:
         print(job, end="\t", flush=True)
+        faulthandler.dump_traceback_later(SECONDS_TO_HANG, exit=True)
         try:
             print(outcome(routes_on), flush=True)
         except gx.GalaxyError as error:

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -72,7 +72,7 @@ def table_for(name: str, shape: str) -> Dataset:
     return _formed(_form_for(name), shape)
 
 
-@cache
+@lru_cache(1)
 def _formed(form: Form, shape: str) -> Dataset:
     data = (SHAPES | GROWING)[shape]()
     return data if form is _as_it_is else form(data).replace(name=data.name + form.__name__)

@@ -110,8 +110,9 @@ class TreeDrawing(ZoomableDrawing):
             self._room = room
 
     def picked_box(self) -> QRectF | None:
-        is_shown = self.planner and self.picked in self.cards.index
-        return self.cards.box(self.cards.index[self.picked]) if self.picked and is_shown else None
+        if self.picked is None or self.planner is None or self.picked not in self.cards.index:
+            return None
+        return self.cards.box(self.cards.index[self.picked])
 
     def take_state(self, shown: Self) -> None:
         self.sideways = shown.sideways
