@@ -23,6 +23,7 @@ from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.learner import Learner, LearnerGroup, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime import blas
+from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Axis, Guide, Line, PlotView, View, Working
 from galaxy_gui.core.wording import sentences, some_of
@@ -32,6 +33,8 @@ from galaxy_gui.evaluation.splits import inner_folds
 # The penalties that are tried, as shares of the one that drops every term.
 _SHARES = np.geomspace(1, 1e-4, 21)
 _FOLDS, _ENOUGH_ROWS = 5, 3000
+# With so many rows the penalty hardly matters, so a sample chooses it.
+_MOST_SEARCHED, _ROWS_FOR_A_TERM = 20_000, 100
 # The search ends after this many penalties that gain less than this share of the loss.
 _PATIENCE, _LEAST_GAIN = 3, 1e-4
 _ROUGH, _FINE = 3e-4, 1e-7
@@ -133,7 +136,8 @@ class Lasso(Learner):
         """At each penalty, until smaller ones no longer help. The last fold goes first, as it is the latest."""
         folds, weights = inner_folds(data, _FOLDS, self.seed), data.weights
         paths, tests = list[PenaltyPath](), list[Rows]()
-        for test, train in map(folds.__getitem__, reversed(range(len(folds)))):
+        for test, others in map(folds.__getitem__, reversed(range(len(folds)))):
+            train = others[some_rows(len(others), max(_MOST_SEARCHED, _ROWS_FOR_A_TERM * rows.shape[1] * outputs))]
             paths.append(PenaltyPath(rows[train], wanted[train], weights[train], outputs, self._lasso_share))
             tests.append(test)
             if sum(map(len, tests)) >= _ENOUGH_ROWS:

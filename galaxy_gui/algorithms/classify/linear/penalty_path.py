@@ -18,13 +18,14 @@ def mean_loss(outputs: Floats, wanted: Array, weights: Floats) -> tuple[float, F
         misses = outputs - wanted[:, np.newaxis]
         return float(weights @ misses[:, 0] ** 2) / 2, misses * weights[:, np.newaxis]
     # With the classes first, numpy works along whole columns.
-    scores = np.ascontiguousarray(all_scores(outputs).T)
+    scores = np.array(all_scores(outputs).T, order="C")
     scores -= scores.max(axis=0)
-    shares, rows = np.exp(scores), np.arange(len(wanted))
+    cells = wanted * len(wanted) + np.arange(len(wanted))
+    own, shares = scores.take(cells), np.exp(scores, out=scores)
     totals = shares.sum(axis=0)
-    shares /= totals
-    shares[wanted, rows] -= 1
-    return float(weights @ (np.log(totals) - scores[wanted, rows])), (shares[-outputs.shape[1] :] * weights).T
+    shares *= weights / totals
+    shares.ravel()[cells] -= weights
+    return float(weights @ (np.log(totals) - own)), shares[-outputs.shape[1] :].T
 
 
 class PenaltyPath:
@@ -69,8 +70,11 @@ class PenaltyPath:
     def _loss(self, rows: Any, means: Floats, slopes: Floats, centre: Floats) -> tuple[float, Floats, Floats]:
         """With its gradient in the slopes and in the centre."""
         jobs.checkpoint()
-        loss, pulls = mean_loss(rows @ slopes + (centre - means @ slopes), self._wanted, self._weights)
-        return loss, rows.T @ pulls - np.outer(means, pulls.sum(axis=0)), pulls.sum(axis=0)
+        loss, pulls = mean_loss(
+            (slopes.T @ rows.T + (centre - means @ slopes)[:, np.newaxis]).T, self._wanted, self._weights
+        )
+        total = pulls.sum(axis=0)
+        return loss, (pulls.T @ rows).T - np.outer(means, total), total
 
     def _search(self, columns: Rows, penalty: float, tolerance: float) -> None:
         from scipy.optimize import Bounds, minimize
