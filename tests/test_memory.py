@@ -58,7 +58,7 @@ def test_under_a_cap_of_2_gb_oversized_files_are_refused_and_the_data_can_be_sav
 
 @on_linux
 @pytest.mark.thorough
-@pytest.mark.parametrize("shape", ["1,000,000 by 20", "200 by 5,000", "10,000 labels"])
+@pytest.mark.parametrize("shape", ["1,000,000 by 20", "200,000 mixed", "200 by 5,000", "10,000 labels"])
 def test_under_a_cap_of_2_gb_every_method_ends_in_a_result_or_a_clear_error(tmp_path, shape):
     outcomes, crashes = {}, {}
     while not (tmp_path / "kept.csv").exists():
@@ -162,6 +162,17 @@ def test_a_growing_job_is_ended_and_one_that_takes_no_more_still_runs(leave, tmp
     leave(50 * MB)
     with gx.Job().running(), pytest.raises(LimitError, match="not enough memory"):
         jobs.checkpoint()
+
+
+def test_nothing_is_fitted_in_the_reserve_but_columns_can_be_removed(leave):
+    iris = gx.sample("iris")
+    leave(30 * MB)
+    for job, spec in [(gx.train, "zeror"), (gx.train, "lasso"), (gx.cluster, "em"), (gx.apply_filters, "pca")]:
+        with pytest.raises(LimitError, match="not enough memory"):
+            job(iris, spec)
+    assert len(gx.apply_filters(iris, "remove attributes=petalwidth").schema) == 4
+    leave(2 * memory.RESERVE)
+    gx.train(iris, "zeror")
 
 
 def test_a_failed_job_gives_its_memory_back_while_its_error_is_kept():

@@ -15,6 +15,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, Note, SpecError
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.options import Option, OptionField, Picks
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.schema import Attribute, Kind, Role, Schema
 from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import Page, TableView, Working
@@ -196,6 +197,7 @@ class Clusterer(Algorithm, ABC):
         inputs = self.inputs(data)
         self._check_inputs(inputs)
         rows = inputs.drop_zero_weight()
+        memory.keep_reserve()
         partition = self._fit(rows)
         return partition if rows is inputs else replace(partition, labels=partition.model.assign(inputs))
 

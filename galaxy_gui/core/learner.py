@@ -14,6 +14,7 @@ from galaxy_gui.core.data.arrays import Array, Floats, Rows
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import Note
 from galaxy_gui.core.i18n import mark, tr
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views import View, Working
 
@@ -151,6 +152,7 @@ class Learner(Algorithm, ABC):
 
     def fit(self, data: Dataset) -> Model:
         self.check(data)
+        memory.keep_reserve()
         return self._fit(labelled(data))
 
     def left_out_scores(self, data: Dataset) -> tuple[Rows, Floats] | None:

@@ -8,7 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 
 import galaxy_gui as gx
 from galaxy_gui.charts.text import LEGIBLE
+from galaxy_gui.charts.theme import LIGHT
 from galaxy_gui.charts.tree.cards import Cards
+from galaxy_gui.charts.tree.drawing import TreeDrawing
 from galaxy_gui.charts.tree.layout import TreeLayouter, fitted
 from galaxy_gui.charts.tree.outline import ALL, Item, Outline
 from tests.charts import samples
@@ -261,3 +263,10 @@ def test_the_card_of_further_branches_has_their_rows_and_those_with_no_value(use
     user.click(user.drawing.to_pixels().map(cards.box(cards.index[rest]).center()))
     names = {None, *(view.branches[node].removeprefix("= ") for node in rest.members)}
     assert user.selected[0].row_ids.tolist() == [row for row, shop in enumerate(shops) if shop in names]
+
+
+def test_the_depth_can_be_set_before_the_tree_is_first_drawn(qapp):
+    drawing = TreeDrawing(samples.tree(40, 1, 3), LIGHT)
+    drawing.set_depth(1)
+    drawing.place(QRectF(0, 0, 600, 400))
+    assert set(drawing.planner.opened) == {0}

@@ -59,6 +59,12 @@ def watch() -> None:
         raise exhausted()
 
 
+def keep_reserve() -> None:
+    """Refuse to start a fit once `watch` has found the reserve in use, as OpenBLAS waits for ever for its buffer."""
+    if _floor < RESERVE and _room_for(RESERVE) < RESERVE:
+        raise exhausted()
+
+
 @contextmanager
 def shortage_as_error() -> Iterator[None]:
     try:

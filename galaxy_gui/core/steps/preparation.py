@@ -13,6 +13,7 @@ from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError
 from galaxy_gui.core.filter import Effect, Filter, Transform
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.schema import Role, Schema
 from galaxy_gui.core.steps.lineage import sources_of, with_sources
 from galaxy_gui.core.steps.relabelling import columns_with_named_labels
@@ -33,6 +34,8 @@ class Stage:
 
 def run_step(step: Filter, data: Dataset) -> Stage:
     step.check(data)
+    if step.effect is Effect.LEARNED:
+        memory.keep_reserve()
     with jobs.stage(0, 0.5):
         transform = step.fit(data)
     with jobs.stage(0.5, 1):
