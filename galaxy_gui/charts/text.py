@@ -13,6 +13,7 @@ from galaxy_gui.charts.style import applied_style
 
 # These share their letter widths, so an SVG file keeps its layout on another machine.
 FAMILIES = ("Arial", "Liberation Sans", "Helvetica", "Arimo")
+FIXED_FAMILIES = ("Consolas", "Liberation Mono", "DejaVu Sans Mono", "Menlo")
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 # Body text shrunk by this much is about ten pixels high.
 LEGIBLE = 0.86

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from galaxy_gui.charts.pictures import picture_of
-from galaxy_gui.charts.text import LEFT, RIGHT, SMALL, STRONG, Style
+from galaxy_gui.charts.text import FIXED_FAMILIES, LEFT, RIGHT, SMALL, STRONG, Style
 from galaxy_gui.charts.theme import LIGHT
 from galaxy_gui.reports.document.blocks import (
     Block,
@@ -33,7 +33,6 @@ _HEADINGS = {
     3: (STRONG, LIGHT.text, 14),
 }
 TINT, MARK = "#f1f4f9", "#e7eefc"
-_FIXED_FAMILIES = ("Consolas", "Liberation Mono", "DejaVu Sans Mono", "Menlo")
 _PADDING, _LEADING = 6.0, 1.35
 _PROSE, _PROSE_LEADING, _INDENT = Style(13), 1.45, 18.0
 _NARROWEST_TABLE, _WIDEST_UNFOLDED, _NAME_COLUMN = 300.0, 110.0, 130.0
@@ -242,7 +241,7 @@ def _row(table: TableBlock, widths: list[float], row: int | None) -> Flowable:
 
 
 def _listing(listing: Listing) -> list[Flowable]:
-    font = QFont(list(_FIXED_FAMILIES))
+    font = QFont(list(FIXED_FAMILIES))
     font.setStyleHint(QFont.StyleHint.Monospace)
     font.setPixelSize(10)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

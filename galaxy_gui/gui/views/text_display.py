@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication, QTextCursor
+from PySide6.QtGui import QFont, QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
+from galaxy_gui.charts.text import FIXED_FAMILIES
 from galaxy_gui.core.i18n import mark, tr
 from galaxy_gui.core.runtime.files import write_text
 from galaxy_gui.core.views import TextView
@@ -21,7 +22,7 @@ _TALLEST = 480
 
 
 def fixed_font(size: float) -> QFont:
-    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font = QFont(list(FIXED_FAMILIES))
     font.setStyleHint(QFont.StyleHint.Monospace)
     font.setPointSizeF(size)
     return font
