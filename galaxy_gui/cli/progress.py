@@ -45,7 +45,9 @@ def _show_progress(job: Job, future: Future[T]) -> None:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+    # Some releases of rich end even a disabled bar with a blank line.
+    console = Console(stderr=True, quiet=not sys.stderr.isatty())
+    with Progress(*columns, console=console, transient=True, disable=console.quiet) as bar:
         task = bar.add_task(job.activity, total=1)
         while not wait([future], _REFRESH_SECONDS).done:
             bar.update(task, completed=job.fraction, description=job.activity)
