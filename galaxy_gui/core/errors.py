@@ -30,8 +30,8 @@ class Fix:
 
     label: str
     step: str | None = None
-    reading: Mapping[str, object] = field(default_factory=dict)
-    options: Mapping[str, object] = field(default_factory=dict)
+    reading: Mapping[str, object] = field(default_factory=dict, hash=False)
+    options: Mapping[str, object] = field(default_factory=dict, hash=False)
     target: str | None = None
 
 

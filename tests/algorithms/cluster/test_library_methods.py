@@ -221,3 +221,13 @@ def test_dbscan_chains_the_cores_as_scikit_learn_does(eps):
     peer = DBSCAN(eps).fit(values)
     np.testing.assert_array_equal(labels[peer.core_sample_indices_], peer.labels_[peer.core_sample_indices_])
     np.testing.assert_array_equal(labels < 0, peer.labels_ < 0)
+
+
+def test_a_note_with_a_fix_survives_a_test_on_held_out_rows():
+    random = np.random.default_rng(0)
+    data = table(None, sex=["f", "m"] * 50, age=random.normal(size=100), pay=random.normal(size=100))
+    fixes = [note.fix for note in gx.cluster(data, "kmeans k=2", test="split:66").notes if note.fix]
+    assert [fix.options for fix in fixes] == [
+        note.fix.options for note in gx.cluster(data, "kmeans k=2").notes if note.fix
+    ]
+    assert fixes
