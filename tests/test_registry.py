@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -74,3 +77,20 @@ def test_each_absent_method_is_absent_and_its_nearest_is_there():
     present = {weka.short for cls in registry.algorithms() for weka in cls.weka}
     assert not present & set(NEAREST)
     assert set(NEAREST.values()) <= {cls.name for cls in registry.algorithms()}
+
+
+IMPORTING_WHEN_STOPPED = """
+import importlib, pkgutil, galaxy_gui as gx
+job = gx.Job()
+with job.running():
+    job.stop()
+    for module in pkgutil.walk_packages(gx.__path__, "galaxy_gui."):
+        importlib.import_module(module.name)
+    print("imported")
+"""
+
+
+@pytest.mark.thorough
+def test_no_import_heeds_stop_since_another_job_may_be_waiting_for_it():
+    done = subprocess.run([sys.executable, "-c", IMPORTING_WHEN_STOPPED], capture_output=True, text=True)
+    assert done.stdout == "imported\n", done.stderr

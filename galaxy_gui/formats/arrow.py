@@ -53,7 +53,9 @@ def as_list(texts: pa.Array) -> list[str]:
 def steps(count: int) -> Iterator[slice]:
     """For going through many texts in Python. Between steps, Stop is heeded and other threads get their turn."""
     for some in blocks(count, _TEXTS_A_STEP):
-        checkpoint()
+        # Modules make short lists as they are imported, and a Stop there would fail another job's import too.
+        if some.start:
+            checkpoint()
         yield some
 
 
