@@ -138,6 +138,8 @@ class Monkey:
             detail = (move if self.session.has_data else self.random.choice((self.open, self.use_control)))()
             self.trail[-1] += f" {detail}"
             self.user.qtbot.wait(1)
+            # It closes once a file is written, which may be many moves after it was asked to.
+            self.window.show()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.check()
         finally:
@@ -278,8 +280,6 @@ class Monkey:
     def close(self):
         """Whatever the answer to its question, the window comes back, so that play can go on."""
         self.window.close()
-        self.user.qtbot.wait(1)
-        self.window.show()
 
     def hit_key(self):
         chord = self.random.choice(CHORDS)
