@@ -1,6 +1,6 @@
 """The model of learners that combine the votes of many members: its answers, text, picture and working."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from galaxy_gui.core.i18n import mark, tr, tr_n
 from galaxy_gui.core.learner import Member, Model, labelled
 from galaxy_gui.core.sampling.subsets import some_rows
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Axis, Bars, Column, Line, PlotView, TableView, View, Working, WorkingStep
+from galaxy_gui.core.views import Axis, Bars, Column, HeatmapView, Line, PlotView, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import CompositeModel, sample_source
 
@@ -92,6 +92,22 @@ def measured_rows(data: Dataset) -> tuple[Dataset, str]:
     known = labelled(data).drop_zero_weight()
     rows = known.take(some_rows(len(known), _MOST_ROWS_DRAWN))
     return rows, showing.shown_part(len(rows), len(known), tr("Measured on {shown} of {total} rows."))
+
+
+def mean_answers(data: Dataset, answer: Callable[[Dataset], Floats], title: str, heading: str) -> HeatmapView:
+    """For each actual class of the training rows, the mean of their answers, which are indexed [row, label]."""
+    (rows, sampled), labels = measured_rows(data), data.schema.target.labels
+    shares = one_hot(rows.target, len(labels)).T * rows.weights
+    totals = shares.sum(axis=1, keepdims=True)
+    return HeatmapView(
+        key="mean-answers",
+        title=title,
+        caption=sentences(tr("At best it is 1 for the rows of its own class, and 0 for the others."), sampled),
+        rows=Axis(tr("Actual class"), labels=labels),
+        columns=Axis(heading, labels=labels),
+        values=shares @ answer(rows) / np.where(totals > 0, totals, np.nan),
+        shading="sequential",
+    )
 
 
 def rounds_plot(measure: str, errors: Mapping[str, Floats], first: int = 1, remark: str = "") -> PlotView:

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from galaxy_gui.algorithms.classify import showing
-from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, measured_rows, one_hot
+from galaxy_gui.algorithms.classify.ensemble import EnsembleModel, mean_answers, one_hot
 from galaxy_gui.algorithms.classify.linear.least_squares import LeastSquares
 from galaxy_gui.algorithms.classify.model_trees.learners import M5Tree
 from galaxy_gui.core import jobs
@@ -19,8 +19,7 @@ from galaxy_gui.core.learner import Learner, Model
 from galaxy_gui.core.options import Option
 from galaxy_gui.core.runtime.parallel import parallel_map
 from galaxy_gui.core.stored import stored
-from galaxy_gui.core.views import Axis, Column, HeatmapView, TableView, View, Working, WorkingStep
-from galaxy_gui.core.wording import sentences
+from galaxy_gui.core.views import Column, TableView, View, Working, WorkingStep
 from galaxy_gui.core.wrapping import Wrapper, merged_notes, numeric_class_schema, with_numeric_class
 
 _DEFAULT = LeastSquares()
@@ -94,19 +93,8 @@ class ViaRegressionModel(EnsembleModel):
         return tr("Each class has a regression. Their answers are kept between 0 and 1, and scaled to add up to 1.")
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        (rows, sampled), labels = measured_rows(data), self.schema.target.labels
-        shares = one_hot(rows.target, len(labels)).T * rows.weights
-        totals = shares.sum(axis=1, keepdims=True)
-        means = HeatmapView(
-            key="mean-answers",
-            title=tr("The mean answer of each regression"),
-            caption=sentences(tr("At best it is 1 for the rows of its own class, and 0 for the others."), sampled),
-            rows=Axis(tr("Actual class"), labels=labels),
-            columns=Axis(tr("Regression"), labels=labels),
-            values=shares @ self._member_votes(rows).T / np.where(totals > 0, totals, np.nan),
-            shading="sequential",
-        )
-        return (means,)
+        title = tr("The mean answer of each regression")
+        return (mean_answers(data, lambda rows: self._member_votes(rows).T, title, tr("Regression")),)
 
     def explain_row(self, row: Dataset) -> Working:
         votes = self._member_votes(row)

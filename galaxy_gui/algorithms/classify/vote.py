@@ -1,5 +1,6 @@
 """Different learners, fitted to the same rows, whose answers are combined (Kittler and others, 1998)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -28,7 +29,7 @@ from galaxy_gui.core.wording import sentences
 from galaxy_gui.core.wrapping import Wrapper, merged_notes
 
 _DEFAULT = (C45(), NaiveBayes(), NearestNeighbours())
-_AVERAGED = {"rule": ("average",)}
+_WEIGHTED_RULES = ("average", "product")
 _LEAST_PROBABILITY = 1e-4
 _WEKA_RULE = named("rule", AVG="average", MAJ="majority", PROD="product", MIN="minimum", MAX="maximum", MED="median")
 
@@ -64,25 +65,14 @@ class Vote(Wrapper):
         tuple[float, ...],
         Option(
             mark("Weights"),
-            mark("How much each member counts in the average. With none, they count alike."),
+            mark(
+                "How much each member counts. With none, they count alike. In a product it is a power: above 1 makes "
+                "a timid member bolder, and below 1 makes an overconfident one milder."
+            ),
             above=0,
             maximum=1e9,
             advanced=True,
-            enabled_when=_AVERAGED,
-        ),
-    ] = ()
-    sharpness: Annotated[
-        tuple[float, ...],
-        Option(
-            mark("Sharpness"),
-            mark(
-                "For each member, a power that its probabilities are first raised to. Above 1 makes a timid member "
-                "bolder, and below 1 makes an overconfident one milder."
-            ),
-            above=0,
-            maximum=20,
-            advanced=True,
-            enabled_when=_AVERAGED,
+            enabled_when={"rule": _WEIGHTED_RULES},
         ),
     ] = ()
 
@@ -93,8 +83,8 @@ class Vote(Wrapper):
             raise DataError(
                 tr("The rule “{rule}” needs classes, and “{name}” is numeric.", rule=tr(self.rule), name=target.name)
             )
-        if any(len(each) not in (0, len(self.learners)) for each in (self.weights, self.sharpness)):
-            raise SpecError(tr("weights and sharpness take one number for each of the learners."))
+        if len(self.weights) not in (0, len(self.learners)):
+            raise SpecError(tr("weights takes one number for each of the learners."))
 
     def _fit(self, data: Dataset) -> Model:
         with jobs.without_previews():
@@ -105,12 +95,12 @@ class Vote(Wrapper):
             "notes": merged_notes(models),
             "models": models,
             "names": names,
+            "rule": self.rule,
         }
-        powers = self.sharpness if data.schema.target.is_categorical else ()
-        if self.rule != "average" or not (self.weights or powers):
-            return EnsembleModel(**shared, rule=self.rule)
-        weights = np.array(self.weights or [1.0] * len(models))
-        return WeightedModel(**shared, shares=weights / weights.sum(), powers=powers)
+        if not (self.weights and self.rule in _WEIGHTED_RULES):
+            return EnsembleModel(**shared)
+        weights = np.array(self.weights, np.float64)
+        return WeightedModel(**shared, weights=weights / weights.sum() if self.rule == "average" else weights)
 
 
 def floored_logs(probabilities: Floats) -> Floats:
@@ -118,42 +108,45 @@ def floored_logs(probabilities: Floats) -> Floats:
     return np.log(probabilities + _LEAST_PROBABILITY)
 
 
-def sharpened(probabilities: Floats, power: float) -> Floats:
-    """Raised to a power, and scaled to add up to 1."""
-    terms = np.exp(power * floored_logs(probabilities))
+def weighted_product(votes: Iterable[Floats], powers: Iterable[float]) -> Floats:
+    """Of the members' probabilities, each raised to its power, and scaled to add up to 1."""
+    logs = np.asarray(sum(map(np.multiply, powers, map(floored_logs, votes))))
+    terms = np.exp(logs - logs.max(axis=1, keepdims=True))
     return np.asarray(terms / terms.sum(axis=1, keepdims=True))
 
 
 @stored("weighted-vote")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class WeightedModel(EnsembleModel):
-    """An average in which each member has its share, once its probabilities are sharpened by its power, if any."""
+    """The `weights` are the members' shares of an average, or their powers in a product."""
 
-    shares: Floats
-    powers: tuple[float, ...]
+    weights: Floats
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        counts = (0, len(self.models) * self.schema.target.is_categorical)
-        if self.shares.shape != (len(self.models),) or len(self.powers) not in counts or self.rule != "average":
-            raise ValueError("shares or powers that do not fit the members")
-
-    def _member_votes(self, data: Dataset) -> Floats:
-        votes = super()._member_votes(data)
-        return np.stack(list(map(sharpened, votes, self.powers))) if self.powers else votes
+        if self.weights.shape != (len(self.models),) or self.rule not in _WEIGHTED_RULES:
+            raise ValueError("weights that do not fit the members")
 
     def _combined(self, votes: Floats) -> Floats:
-        return np.asarray(sum(map(np.multiply, self.shares, votes)))
+        if self.rule == "product":
+            return weighted_product(votes, self.weights)
+        return np.asarray(sum(map(np.multiply, self.weights, votes)))
 
     def summary(self) -> str:
-        shares, powers = (", ".join(map(short_number, each)) for each in (self.shares, self.powers))
-        return sentences(
-            super().summary(),
-            tr("Their shares are: {shares}.", shares=shares),
-            tr("Their probabilities are first raised to the powers: {powers}.", powers=powers) if powers else "",
+        weights = ", ".join(map(short_number, self.weights))
+        if self.rule == "average":
+            return sentences(super().summary(), tr("Their shares are: {shares}.", shares=weights))
+        powers = tr(
+            "Each probability has {least} added, and is then raised to its member's power: {powers}.",
+            least=short_number(_LEAST_PROBABILITY),
+            powers=weights,
         )
+        return sentences(super().summary(), powers)
 
     def _formula(self, name: str, votes: Floats, result: float) -> str:
-        pairs = zip(self.shares, votes, strict=True)
-        terms = [f"{short_number(share)} × {showing.operand(vote)}" for share, vote in pairs]
+        pairs = zip(map(short_number, self.weights), votes, strict=True)
+        if self.rule == "product":
+            terms = [f"{short_number(vote + _LEAST_PROBABILITY)}^{power}" for power, vote in pairs]
+            return f"{name}: {showing.chain(terms, '×')} → {short_number(result)}"
+        terms = [f"{share} × {showing.operand(vote)}" for share, vote in pairs]
         return f"{name} = {showing.chain(terms)} = {short_number(result)}"

@@ -5,6 +5,8 @@ from itertools import count
 import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
+from scipy.special import softmax
+from sklearn.metrics import log_loss
 
 import galaxy_gui as gx
 from galaxy_gui import registry
@@ -93,12 +95,31 @@ def test_the_power_is_the_one_of_least_log_loss(distortion):
     assert standing(actual, given).power == pytest.approx(minimize_scalar(loss, bounds=(0.1, 6)).x, abs=0.02)
 
 
-def test_a_vote_weighs_and_sharpens_its_members():
+def test_the_blend_of_classes_picks_as_a_plain_search_does_and_answers_as_its_vote():
+    random = np.random.default_rng(0)
+    actual = random.integers(3, size=300)
+    given = softmax(
+        2 * np.eye(3)[actual] + random.normal(size=(4, 300, 3)) * np.c_[[1, 1.2, 1.5, 4]][..., None], axis=2
+    )
+    field, picked = [standing(actual, scores) for scores in given], []
+
+    def product(picks):
+        return softmax(np.mean([field[at].power * np.log(given[at] + 1e-4) for at in picks], axis=0), axis=1)
+
+    for _ in range(16):
+        picked.append(min(range(4), key=lambda at: log_loss(actual, product([*picked, at]))))
+    blend = Blend.of(field, "log_loss")
+    assert blend.picks.tolist() == np.bincount(picked, minlength=4).tolist() and len(blend.members) > 1
+    np.testing.assert_allclose(blend.answers.scores, product(picked), atol=2e-3)
+
+
+def test_a_vote_weighs_its_members_in_an_average_and_in_a_product():
     data = mixed(classes=2)
     bayes, prior = (registry.parse(spec).fit(data).scores(data) for spec in ("naive-bayes", "zeror"))
-    expected = 0.75 * bayes**2 / (bayes**2).sum(axis=1, keepdims=True) + 0.25 * prior
-    vote = registry.parse("vote learners=naive-bayes,zeror weights=3,1 sharpness=2,1")
-    np.testing.assert_allclose(vote.fit(data).scores(data), expected, atol=1e-3)
+    vote, terms = registry.parse("vote learners=naive-bayes,zeror weights=3,1"), bayes**3 * prior
+    np.testing.assert_allclose(vote.fit(data).scores(data), 0.75 * bayes + 0.25 * prior)
+    product = replace(vote, rule="product").fit(data).scores(data)
+    np.testing.assert_allclose(product, terms / terms.sum(axis=1, keepdims=True), atol=1e-3)
     with pytest.raises(gx.SpecError, match="one number for each"):
         replace(vote, weights=(1,)).fit(data)
 

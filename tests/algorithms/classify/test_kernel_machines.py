@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import softmax
 from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import RBF, DotProduct
+from sklearn.gaussian_process.kernels import RBF, DotProduct, Matern
 from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC, SVR
 
@@ -108,6 +109,32 @@ def test_a_gaussian_process_answers_as_scikit_learns(kernel, peer):
     data = table(Y)
     wanted = GaussianProcessRegressor(peer, alpha=0.25, optimizer=None).fit(X, Y - Y.mean()).predict(X) + Y.mean()
     assert gx.train(data, f'GaussianProcesses -L 0.5 -K "{kernel}"').model.scores(data) == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize(("kernel", "peer"), [("linear", DotProduct(0)), ("exponential gamma=4", Matern(0.5, nu=0.5))])
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.filterwarnings("ignore:divide by zero")
+def test_a_gaussian_process_fits_a_curve_to_each_class(kernel, peer, classes):
+    data = table(labels(classes))
+    marks = np.eye(classes)[data.target]
+    curves = GaussianProcessRegressor(peer, alpha=0.09, optimizer=None).fit(X, marks - marks.mean(axis=0))
+    model = gx.train(data, f"gaussian-process kernel={kernel} scaling=none").model
+    assert model.scores(data) == pytest.approx(softmax(5 * (curves.predict(X) + marks.mean(axis=0)), axis=1))
+    assert model.explain_row(data.take([0])).answer == pytest.approx(model.scores(data)[0])
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "exponential"])
+def test_an_inputs_relevance_is_the_curves_mean_slope_along_it(kernel):
+    data, spec = table(Y), f"gaussian-process kernel={kernel} scaling=none"
+    plain, weighed = (gx.train(data, f"{spec} relevance={rounds}").model for rounds in (0, 1))
+    slopes = [plain.scores(table(Y, X + step)) - plain.scores(table(Y, X - step)) for step in 1e-3 * np.eye(3)]
+    sizes = np.sqrt(np.square(slopes).mean(axis=1))
+    sizes *= np.sqrt(X.var(axis=0).sum() / (X * sizes).var(axis=0).sum())
+    assert weighed.stretches == pytest.approx(sizes, rel=1e-3)
+    stretched = table(Y, X * weighed.stretches)
+    assert weighed.scores(data) == pytest.approx(
+        gx.train(stretched, f"{spec} gamma={plain.gamma}").model.scores(stretched)
+    )
 
 
 @pytest.mark.parametrize("degree", [1, 2])

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify.auto.portfolio import rounded
 from galaxy_gui.algorithms.classify.library.boosting import Boosting
 from galaxy_gui.algorithms.classify.tuning.search import Candidate
-from galaxy_gui.algorithms.classify.vote import Vote, floored_logs, sharpened
+from galaxy_gui.algorithms.classify.vote import Vote, floored_logs, weighted_product
 from galaxy_gui.core import jobs
-from galaxy_gui.core.data.arrays import Floats
+from galaxy_gui.core.data.arrays import Array, Floats
 from galaxy_gui.core.learner import Learner
 from galaxy_gui.evaluation.predictions import Predictions
 
@@ -26,25 +27,29 @@ def settled(candidate: Candidate) -> Learner:
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """A candidate's answers on the first folds, sharpened by the `power` that suits them, and each row's miss.
+    """A candidate's `scores` on the first folds, and its `answers` once raised to the `power` that suits them.
 
-    A miss is the probability of the actual class, or the error of a number. Either can be averaged over a blend.
+    `misses` can be averaged over a blend. They are the errors of numbers, or each wrong class's log-odds against the
+    actual one, indexed [class, row].
     """
 
     candidate: Candidate
+    scores: Floats
     answers: Predictions
     power: float
-    misses: Floats
+    misses: Array
 
     @classmethod
     def of(cls, candidate: Candidate, folds: int) -> "Standing":
         jobs.checkpoint()
         answers = Predictions.pooled(candidate.tests[:folds])
-        if answers.scores.ndim == 1:
-            return cls(candidate, answers, 1.0, answers.scores - answers.actual)
-        power = _best_power(answers)
-        scores = sharpened(answers.scores, power)
-        return cls(candidate, _with_scores(answers, scores), power, scores[np.arange(len(scores)), answers.actual])
+        if (scores := answers.scores).ndim == 1:
+            return cls(candidate, scores, answers, 1.0, scores - answers.actual)
+        power, actual = _best_power(answers), (answers.actual, np.arange(len(scores)))
+        misses = (power * floored_logs(scores)).T.astype(np.float32, order="C")
+        misses -= misses[actual]
+        misses[actual] = -np.inf
+        return cls(candidate, scores, _with_scores(answers, weighted_product([scores], [power])), power, misses)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,18 +63,19 @@ class Blend:
     @classmethod
     def of(cls, field: Sequence[Standing], measure: str) -> "Blend":
         """Add, again and again, whichever lowers the loss most. The loss is smooth, or the picks would follow noise."""
-        misses, weights = np.array([each.misses for each in field]), field[0].answers.weights
+        weights = field[0].answers.weights
 
-        def losses(misses: Floats) -> Floats:
-            if field[0].answers.scores.ndim > 1:
-                return -np.log(misses)
+        def losses(misses: Array) -> Array:
+            if misses.ndim > 1:
+                return np.asarray(np.log1p(np.exp(misses).sum(axis=0)))
             return np.abs(misses) if measure == "mae" else np.square(misses)
 
-        picks, total = np.zeros(len(field)), np.zeros(len(weights))
+        picks, total = np.zeros(len(field)), np.zeros_like(field[0].misses)
         for count in range(1, _PICKS + 1):
-            best = (losses((total + misses) / count) * weights).sum(axis=1).argmin()
-            picks[best], total = picks[best] + 1, total + misses[best]
-        return cls(field, picks, losses(misses))
+            jobs.checkpoint()
+            best = int(np.argmin([(losses((total + each.misses) / count) * weights).sum() for each in field]))
+            picks[best], total = picks[best] + 1, total + field[best].misses
+        return cls(field, picks, np.array([losses(each.misses) for each in field], np.float64))
 
     @property
     def folds(self) -> int:
@@ -81,18 +87,25 @@ class Blend:
         return {self.field[at]: self.picks[at] for at in np.argsort(-self.picks, kind="stable") if self.picks[at]}
 
     @property
+    def _powers(self) -> tuple[float, ...]:
+        """Probabilities are multiplied: an average of them is too timid where the members agree."""
+        return tuple(rounded(each.power * picks / _PICKS) for each, picks in self.members.items())
+
+    @property
     def answers(self) -> Predictions:
-        scores = sum(each.answers.scores * (picks / self.picks.sum()) for each, picks in self.members.items())
-        return _with_scores(self.field[0].answers, np.asarray(scores))
+        if self.field[0].scores.ndim > 1:
+            scores = weighted_product([each.scores for each in self.members], self._powers)
+        else:
+            scores = np.asarray(sum(each.scores * (picks / _PICKS) for each, picks in self.members.items()))
+        return _with_scores(self.field[0].answers, scores)
 
     @property
     def learner(self) -> Learner:
         members = self.members
         learners = tuple(settled(each.candidate) for each in members)
-        powers = tuple(each.power for each in members) if self.field[0].answers.scores.ndim > 1 else ()
-        if len(members) == 1:
-            return Vote(learners=learners, sharpness=powers) if powers else learners[0]
-        return Vote(learners=learners, weights=tuple(map(float, members.values())), sharpness=powers)
+        if self.field[0].scores.ndim > 1:
+            return Vote(learners=learners, rule="product", weights=self._powers)
+        return Vote(learners=learners, weights=tuple(map(float, members.values()))) if learners[1:] else learners[0]
 
 
 def _with_scores(answers: Predictions, scores: Floats) -> Predictions:

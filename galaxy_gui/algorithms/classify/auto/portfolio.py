@@ -123,6 +123,13 @@ def _networks(data: Dataset, seconds: float) -> tuple[Learner, Learner]:
     return network, Filtered(steps=(Standardize(),), learner=standard, seed=None)
 
 
+def _processes(data: Dataset) -> tuple[GaussianProcess, GaussianProcess]:
+    """One that weighs the inputs, and one that does not."""
+    gamma = rounded(0.125 / (data.schema.derived(width_of, MOST_LABELS) or 1))
+    plain = GaussianProcess(kernel="exponential", noise=0.05, gamma=gamma)
+    return replace(plain, relevance=2), plain
+
+
 def _for_classes(data: Dataset, seconds: float) -> list[Learner]:
     boosters, networks = _boosters(data, seconds), _networks(data, seconds)
     # A label's columns vary about half as much as a standardised number.
@@ -132,6 +139,7 @@ def _for_classes(data: Dataset, seconds: float) -> list[Learner]:
         *(boosters[0], Logistic(), boosters[1], RandomForest(), smo, boosters[2], networks[0]),
         SupportVectorMachine(cost=10, gamma=rounded(0.4 * gamma)),
         NearestNeighbours(k=10, weighting="inverse", distance="manhattan"),
+        *_processes(data),
         *(boosters[3], Logistic(ridge=8), Filtered(steps=(Discretize(),), learner=Logistic(ridge=3))),
         *(Logistic(ridge=0.02), boosters[4], networks[1], SupportVectorMachine(gamma=rounded(gamma)), boosters[5]),
         *(replace(smo, cost=3, scaling="standardize"), boosters[6], RandomForest(min_leaf=5)),
@@ -146,7 +154,7 @@ def _for_numbers(data: Dataset, seconds: float) -> list[Learner]:
         logged = [LogClass(learner=replace(boosters[3], rounds=300, patience=None), aim="median"), LogClass()]
     return [
         *(boosters[0], linear, boosters[1], networks[0], boosters[2], RandomForest(), boosters[3]),
-        *(GaussianProcess(gamma=rounded(0.3 * gamma)), M5Tree(min_split=20), *logged, boosters[4]),
+        *(GaussianProcess(gamma=rounded(0.3 * gamma)), M5Tree(min_split=20), *logged, *_processes(data), boosters[4]),
         NearestNeighbours(k=10, weighting="inverse", distance="manhattan"),
         *(GaussianProcess(scaling="normalize", noise=0.05, gamma=rounded(4 * gamma)), networks[1], boosters[5]),
         *(Bagging(learner=M5Tree(min_split=10)), boosters[6], RandomForest(min_leaf=5), LeastSquares(ridge=100)),

@@ -11,12 +11,15 @@ from galaxy_gui.core.data.arrays import Floats
 from galaxy_gui.core.data.cells import short_number
 
 MAX_DEGREE = 10
+# The kernels that go by the distance between two rows.
+RADIAL = ("rbf", "exponential")
 _KINDS = {"linear": gram.LINEAR, "polynomial": gram.POLYNOMIAL, "rbf": gram.RBF}
 
 
 class KernelFunction(NamedTuple):
     """Linear: x·y. RBF: exp(−gamma |x − y|²). Polynomial: (gamma x·y + offset)^degree.
 
+    Exponential: exp(−√(gamma |x − y|²)), which has no `formula`.
     A `normalized` polynomial is divided by √(K(x, x) K(y, y)).
     """
 
@@ -28,7 +31,7 @@ class KernelFunction(NamedTuple):
 
     @property
     def is_sound(self) -> bool:
-        return self.kernel in _KINDS and 1 <= self.degree <= MAX_DEGREE
+        return self.kernel in (*_KINDS, *RADIAL) and 1 <= self.degree <= MAX_DEGREE
 
     @property
     def formula(self) -> gram.Formula:
@@ -41,6 +44,8 @@ class KernelFunction(NamedTuple):
         gamma = "" if self.gamma == 1 else f"{short_number(self.gamma)} "
         if self.kernel == "rbf":
             return f"K(x, y) = exp(−{gamma}|x − y|²)"
+        if self.kernel == "exponential":
+            return f"K(x, y) = exp(−√({gamma}|x − y|²))"
         power = f"({gamma}x·y{' + 1' if self.offset else ''})^{self.degree}"
         return f"K(x, y) = P(x, y) / √(P(x, x) P(y, y)), P(x, y) = {power}" if self.normalized else f"K(x, y) = {power}"
 
@@ -51,12 +56,15 @@ class KernelFunction(NamedTuple):
         values = dense(rows @ vectors.T)
         if self.kernel == "linear":
             return values
-        if self.kernel == "rbf":
+        if self.kernel in RADIAL:
             values *= 2
             values -= vector_squares
             values -= squares(rows)[:, np.newaxis]
             values *= self.gamma
-            return np.exp(np.minimum(values, 0, out=values), out=values)
+            np.minimum(values, 0, out=values)
+            if self.kernel == "exponential":
+                np.negative(np.sqrt(np.abs(values, out=values), out=values), out=values)
+            return np.exp(values, out=values)
         values *= self.gamma
         values += self.offset
         if self.normalized:

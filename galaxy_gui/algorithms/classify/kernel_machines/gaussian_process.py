@@ -1,16 +1,20 @@
-"""Gaussian process regression, with a fixed kernel and level of noise."""
+"""A Gaussian process, with a fixed kernel and level of noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from galaxy_gui.algorithms.classify import showing
+from galaxy_gui.algorithms.classify.class_scores import all_scores, scored_classes
+from galaxy_gui.algorithms.classify.ensemble import mean_answers
 from galaxy_gui.algorithms.classify.kernel_machines import options
 from galaxy_gui.algorithms.classify.kernel_machines import showing as sums
-from galaxy_gui.algorithms.classify.kernel_machines.function import KernelFunction, dense, squares, suited_gamma
-from galaxy_gui.algorithms.classify.kernel_machines.inputs import prepared
+from galaxy_gui.algorithms.classify.kernel_machines.function import RADIAL, KernelFunction, dense, suited_gamma
+from galaxy_gui.algorithms.classify.kernel_machines.inputs import Inputs, prepared
 from galaxy_gui.algorithms.classify.kernel_machines.model import KernelModel
+from galaxy_gui.algorithms.classify.kernel_machines.process_equations import Equations
 from galaxy_gui.algorithms.classify.library.adapter import MOST_LABELS
 from galaxy_gui.algorithms.encoding import rare_label_notes, width_of
 from galaxy_gui.core.algorithm import WekaName
@@ -29,17 +33,19 @@ from galaxy_gui.core.stored import stored
 from galaxy_gui.core.views import View, Working
 
 MAX_ROWS = 10_000
-# More equations take over a second, and go to a worker process, which Stop can kill.
 # Past this, rounding reaches the fifth digit of the answers.
 _WORST_CONDITION = 1e11
+# More equations take over a second, and go to a worker process, which Stop can kill.
 _QUICK_EQUATIONS = 3000
+# The log-odds between a class that the curve puts at 1 and one that it puts at 0.
+_CERTAINTY = 5.0
 
 
 @dataclass(frozen=True, kw_only=True)
 class GaussianProcess(Learner):
     name = "gaussian-process"
     title = mark("Gaussian process")
-    summary = mark("A smooth curve through noisy numbers: rows that the kernel finds alike get like answers.")
+    summary = mark("A smooth curve through noisy numbers, or one for each class. Rows that are alike get like answers.")
     keywords = ("kriging", "kernel ridge", "Bayesian regression")
     weka = (
         WekaName(
@@ -50,10 +56,10 @@ class GaussianProcess(Learner):
     )
     paper = "D. J. C. MacKay (1998). Introduction to Gaussian Processes. Department of Physics, Cambridge University."
     group = LearnerGroup.FUNCTIONS
-    capabilities = Capabilities(categorical_class=False, numeric_class=True)
+    capabilities = Capabilities(numeric_class=True)
     rank = 77
 
-    kernel: options.Kernel = "rbf"
+    kernel: Annotated[Literal["rbf", "linear", "polynomial", "exponential"], options.KERNEL] = "rbf"
     noise: Annotated[
         float,
         Option(
@@ -63,7 +69,18 @@ class GaussianProcess(Learner):
             maximum=1e9,
         ),
     ] = 0.3
-    gamma: options.Gamma = None
+    gamma: Annotated[float | None, replace(options.GAMMA, enabled_when={"kernel": (*RADIAL, "polynomial")})] = None
+    relevance: Annotated[
+        int,
+        Option(
+            mark("Rounds of weighing the inputs"),
+            mark("After each round, an input counts in the distance as much as the curve changes along it."),
+            minimum=0,
+            maximum=10,
+            advanced=True,
+            enabled_when={"kernel": RADIAL},
+        ),
+    ] = 0
     degree: options.Degree = 2
     lower_order: options.LowerOrder = True
     normalize_kernel: Annotated[bool, options.NORMALIZE_KERNEL] = False
@@ -86,8 +103,7 @@ class GaussianProcess(Learner):
         inputs = prepared(data, self.scaling)
         if constant := inputs.constant_model(self.title):
             return constant
-        rows, weights = inputs.rows, data.weights
-        gamma = self.gamma or suited_gamma(rows)
+        weights, gamma, is_linear = data.weights, self.gamma or suited_gamma(inputs.rows), self.kernel == "linear"
         function = KernelFunction(self.kernel, gamma, self.degree, float(self.lower_order), self.normalize_kernel)
         notes = rare_label_notes(data.schema, MOST_LABELS)
         if inputs.check_size(function) * weights.sum() > _WORST_CONDITION * self.noise**2:
@@ -96,98 +112,127 @@ class GaussianProcess(Learner):
                 "differ. Scale the inputs, or raise the noise."
             )
             notes += (Note(text),)
-        average = float(weights @ inputs.wanted / weights.sum())
-        size = min(rows.shape) if self.kernel == "linear" else len(data)
-        memory.require(24 * size**2)
-        work = partial(_solution, function, rows, inputs.wanted - average, weights, self.noise**2)
-        solution = in_process(work) if size > _QUICK_EQUATIONS else in_thread(work)
+        size = min(inputs.rows.shape) if is_linear else len(data)
+        memory.require(24 * (size**2 + len(data) * len(inputs.classes)))
+        wanted = _class_scores(inputs) if len(inputs.classes) else inputs.wanted[:, np.newaxis]
+        averages, stretches = weights @ wanted / weights.sum(), None
+        equations = Equations(function, inputs.rows, wanted - averages, weights, self.noise**2)
+        if self.relevance and self.kernel in RADIAL:
+            stretches = in_thread(partial(equations.stretches, self.relevance))
+            encoding = replace(inputs.encoding, scales=inputs.encoding.scales / stretches)
+            equations = equations.stretched(stretches)
+            inputs = replace(inputs, encoding=encoding, rows=equations.rows)
+        solution = (in_process if size > _QUICK_EQUATIONS else in_thread)(equations.solution)
         if solution is None:
             raise DataError(tr("The noise is too low for these rows. Raise it, or scale the inputs."))
-        fields = inputs.model_fields(function, np.arange(len(data) * (self.kernel != "linear")))
-        if self.kernel == "linear":
-            fields |= {"vectors": solution[np.newaxis], "row_ids": None}
+        fields = inputs.model_fields(function, np.arange(len(data) * (not is_linear)))
+        if is_linear:
+            fields |= {"vectors": solution.T.copy(), "row_ids": None}
         return GaussianProcessModel(
             **fields,
             notes=notes,
-            coefficients=np.ones(1) if self.kernel == "linear" else solution,
-            average=average,
+            coefficients=np.eye(len(averages)) if is_linear else solution,
+            averages=averages,
             centre=inputs.centre,
-            scale=inputs.scale,
+            scale=_CERTAINTY if len(inputs.classes) else inputs.scale,
+            stretches=stretches,
         )
 
 
-def _solution(function: KernelFunction, rows: Any, wanted: Floats, weights: Floats, variance: float) -> Floats | None:
-    """Each row's coefficient; or, for the linear kernel, each column's weight. None if rounding swamps the noise."""
-    from scipy.linalg import cho_factor, cho_solve
-
-    # For the linear kernel, an equation for each column gives the same curve as one for each row.
-    by_columns = function.kernel == "linear" and rows.shape[1] <= rows.shape[0]
-    if by_columns:
-        matrix, wanted = dense((rows.T * weights) @ rows), (weights * wanted) @ rows
-    else:
-        matrix = function.values(rows, rows, squares(rows))
-    matrix[np.diag_indices(len(matrix))] += variance if by_columns else variance / weights
-    try:
-        found = cho_solve(cho_factor(matrix.T, overwrite_a=True), wanted)
-    except (np.linalg.LinAlgError, ValueError):
-        return None
-    return np.asarray(found @ rows if function.kernel == "linear" and not by_columns else found)
+def _class_scores(inputs: Inputs) -> Floats:
+    """For each scored class, 1 for its own rows and 0 for the others. The second of two is set against the first."""
+    is_own = inputs.data.target[:, np.newaxis] == scored_classes(inputs.classes)
+    return np.where(is_own, 1.0, -1.0 if len(inputs.classes) == 2 else 0.0)
 
 
 @stored("gaussian-process-model")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class GaussianProcessModel(KernelModel):
-    """It answers `centre` + `scale` × (`average` + the sum of coefficient × kernel).
+    """A number, or each scored class's score, is `centre` + `scale` × (average + the sum of coefficient × kernel).
 
-    With the linear kernel its one vector holds the attributes' weights.
+    `coefficients` are indexed [vector, output]. With the linear kernel each output has one vector, which holds the
+    attributes' weights. The encoding has any `stretches` in its scales.
     """
 
     coefficients: Floats
-    average: float
+    averages: Floats
     centre: float
     scale: float
+    stretches: Floats | None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.coefficients.shape != (self.size,) or not self.size or len(self.classes):
+        outputs = len(scored_classes(self.classes)) or 1
+        if not (
+            self.size
+            and (self.coefficients.shape, self.averages.shape) == ((self.size, outputs), (outputs,))
+            and (self.stretches is None or self.stretches.shape == (len(self.encoding),))
+        ):
             raise ValueError("coefficients that do not fit the rows")
 
     def _sums(self, rows: Any) -> Floats:
-        return self.kernel_values(rows) @ self.coefficients[:, np.newaxis] + self.average
+        return self.kernel_values(rows) @ self.coefficients + self.averages
 
     def _outputs(self, rows: Any) -> Floats:
         return self._by_strips(rows, lambda strip: self.centre + self.scale * self._sums(strip), self.size)
 
     @property
-    def _weights(self) -> Floats:
-        return np.asarray(self.coefficients @ self.matrix)
+    def _names(self) -> list[str]:
+        """Of the outputs."""
+        target = self.schema.target
+        return [f"{target.name} = {target.labels[code]}" for code in scored_classes(self.classes)] or [target.name]
+
+    @property
+    def _scoring(self) -> str:
+        if not len(self.classes):
+            return sums.unscaling_text(self, self.centre, self.scale)
+        return tr(
+            "A class's score is {scale} × its sum, and the probabilities are in proportion to exp(score). "
+            "Of two classes, the first scores 0.",
+            scale=short_number(self.scale),
+        )
 
     def text(self) -> str:
-        lines = [
-            self.function.text(),
-            sums.unscaling_text(self, self.centre, self.scale),
-            tr("Average of the scaled class: {value}", value=short_number(self.average)),
-        ]
-        if self.kernel == "linear":
-            lines += [
-                sums.scaling_text(self),
-                sums.sum_text(self.encoding.names(self.schema), self._weights, self.average),
-            ]
-        else:
-            low, high = (short_number(end(self.coefficients)) for end in (np.min, np.max))
-            lines.append(tr("The training rows' coefficients run from {low} to {high}.", low=low, high=high))
+        lines = [self.function.text(), self._scoring, sums.scaling_text(self) * (self.kernel == "linear")]
+        for output, (name, average) in enumerate(zip(self._names, self.averages.tolist(), strict=True)):
+            lines += [f"\n{name}"] * bool(len(self.classes))
+            lines.append(tr("Average of the scaled class: {value}", value=short_number(average)))
+            if self.kernel == "linear":
+                lines.append(sums.sum_text(self.encoding.names(self.schema), self.matrix[output], average))
+            else:
+                low, high = (short_number(end(self.coefficients[:, output])) for end in (np.min, np.max))
+                lines.append(tr("The training rows' coefficients run from {low} to {high}.", low=low, high=high))
         return f"{tr('Gaussian process')}\n\n" + "\n".join(filter(None, lines))
 
     def views(self, data: Dataset) -> tuple[View, ...]:
-        if self.kernel == "linear":
-            return sums.weight_bars(self, "weights", tr("Weights"), self._weights), sums.fit_chart(self, data)
-        return (sums.fit_chart(self, data),)
+        views: list[View] = []
+        if self.stretches is not None:
+            caption = tr("How much each input counts in the distance between two rows. All began at 1.")
+            views.append(sums.weight_bars(self, "relevance", tr("Relevance"), self.stretches, caption))
+        if self.kernel == "linear" and len(self.averages) == 1:
+            views.append(sums.weight_bars(self, "weights", tr("Weights"), self.matrix[0]))
+        if len(self.classes):
+            return *views, mean_answers(data, self.scores, tr("Fit to the training rows"), tr("Probability"))
+        return (*views, sums.fit_chart(self, data))
 
     def explain_row(self, row: Dataset) -> Working:
-        cells, scores, heading = self.rows_of(row), self.scores(row), tr("The sum")
+        cells, scores = self.rows_of(row), self.scores(row)
+        totals = self._sums(cells)[0]
+        top = int(totals.argmax())
+        heading, average = tr("The sum") + f": {self._names[top]}" * bool(len(self.classes)), self.averages[top]
         if self.kernel == "linear":
-            step = sums.attribute_sum(self, heading, dense(cells)[0], self._weights, self.average)
+            step = sums.attribute_sum(self, heading, dense(cells)[0], self.matrix[top], average)
         else:
-            step = sums.vector_sum(self, heading, self.kernel_values(cells)[0], self.coefficients, self.average)
-        answer = sums.unscaled_answer(self, self.centre, self.scale, self._sums(cells)[0, 0], scores[0])
+            step = sums.vector_sum(self, heading, self.kernel_values(cells)[0], self.coefficients[:, top], average)
+        if not len(self.classes):
+            return sums.row_working(
+                [step, sums.unscaled_answer(self, self.centre, self.scale, *totals, *scores)], scores
+            )
+        labels, own = self.schema.target.labels, all_scores(self.scale * totals[np.newaxis])[0]
+        lines = (
+            f"{labels[code]}: {short_number(score)} → P = {short_number(scores[0, code])}"
+            for code, score in zip(self.classes, own, strict=True)
+        )
+        formulas = showing.bounded(lines, len(self.classes))
+        answer = showing.answer_step(self.schema.target, self.decide(scores)[0], self._scoring, formulas)
         return sums.row_working([step, answer], scores)

@@ -14,20 +14,16 @@ from galaxy_gui.core.specs.weka_flags import FlagReader, idle, numbered
 
 _POLYNOMIAL = {"kernel": ("polynomial",)}
 
-Kernel = Annotated[
-    Literal["rbf", "linear", "polynomial"],
-    Option(mark("Kernel"), mark("Linear gives a flat boundary; the others give curved ones.")),
-]
-Gamma = Annotated[
-    float | None,
-    Option(
-        mark("Gamma"),
-        mark("Higher makes each row's influence more local. With none, it suits the inputs' spread."),
-        automatic=True,
-        above=0,
-        enabled_when={"kernel": ("rbf", "polynomial")},
-    ),
-]
+KERNEL = Option(mark("Kernel"), mark("Linear gives a flat boundary; the others give curved ones."))
+Kernel = Annotated[Literal["rbf", "linear", "polynomial"], KERNEL]
+GAMMA = Option(
+    mark("Gamma"),
+    mark("Higher makes each row's influence more local. With none, it suits the inputs' spread."),
+    automatic=True,
+    above=0,
+    enabled_when={"kernel": ("rbf", "polynomial")},
+)
+Gamma = Annotated[float | None, GAMMA]
 DEGREE = Option(mark("Degree"), mark("The polynomial's degree."), minimum=1, maximum=MAX_DEGREE)
 Degree = Annotated[int, replace(DEGREE, enabled_when=_POLYNOMIAL)]
 LowerOrder = Annotated[

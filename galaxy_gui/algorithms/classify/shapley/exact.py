@@ -137,7 +137,7 @@ def _of_ensemble(model: EnsembleModel, players: Players) -> Formula | None:
     elif _is_mean_of_scores(model):
         start, weights = (
             0.0,
-            model.shares if isinstance(model, WeightedModel) else np.full(len(model.models), 1 / len(model.models)),
+            model.weights if isinstance(model, WeightedModel) else np.full(len(model.models), 1 / len(model.models)),
         )
     else:
         return None
@@ -151,8 +151,7 @@ def _of_ensemble(model: EnsembleModel, players: Players) -> Formula | None:
 def _is_mean_of_scores(model: EnsembleModel) -> bool:
     """A wrapper may vote for its answer in place of its probabilities."""
     may_vote = model.schema.target.is_categorical and any(isinstance(each, WrappingModel) for each in model.models)
-    is_plain = not model.powers if isinstance(model, WeightedModel) else type(model) in (EnsembleModel, BaggedModel)
-    return is_plain and model.rule == "average" and not may_vote
+    return type(model) in (EnsembleModel, BaggedModel, WeightedModel) and model.rule == "average" and not may_vote
 
 
 def _summed(members: Sequence[Formula], start: float, weights: Floats, rows: Dataset, code: int) -> Shares:
