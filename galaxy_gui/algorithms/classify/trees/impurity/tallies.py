@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from galaxy_gui.algorithms.classify.trees.impurity.layout import (
     SPARE_CELLS,
     SQUARES,
@@ -14,11 +16,14 @@ from galaxy_gui.algorithms.classify.trees.impurity.layout import (
 from galaxy_gui.algorithms.classify.trees.kernels.layout import CLASS_MASK, CLASS_SHIFT, PLACE_MASK, RANK_SHIFT
 from galaxy_gui.core.compiled import kernel
 from galaxy_gui.core.data.arrays import Floats, Rows
-from galaxy_gui.core.spans import int64, plain_loops
+from galaxy_gui.core.spans import int64, plain_loops, span
 
 LN2 = math.log(2)
 # Long runs of one label are crossed in steps of this many entries.
 _STRIDE = 32
+# Up to four classes are summed in variables. A row adds 0 to those that it is not of.
+_FEW = 4
+_IS_CLASS = np.eye(_FEW)
 
 
 @kernel
@@ -59,6 +64,18 @@ def tally_rows(room: Scoring, tally: Floats, width: int, entries: Rows, count: i
             target, own = room.targets[place], room.weights[place]
             total, squares, weight = total + target * own, squares + target * target * own, weight + own
         tally[SUM], tally[SQUARES], tally[WEIGHT] = total, squares, weight
+        return
+    if width <= _FEW:
+        first = second = third = fourth = 0.0
+        for index in range(count):
+            own, marks = (
+                room.weights[entries[index] & PLACE_MASK],
+                span(_IS_CLASS)[entries[index] >> CLASS_SHIFT & CLASS_MASK],
+            )
+            first, second = first + own * marks[0], second + own * marks[1]
+            third, fourth = third + own * marks[2], fourth + own * marks[3]
+        for place in range(width):
+            tally[place] = (first, second, third, fourth)[place]
         return
     for place in range(width):
         tally[place] = 0.0
