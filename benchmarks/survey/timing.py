@@ -32,12 +32,12 @@ def best(timed: Callable[[], float], least: int = 1) -> float:
 
 
 def by_api(work: Job, patience: float) -> float:
-    """Infinite if it had to be stopped."""
-    job, ended, deadline = gx.Job(), threading.Event(), clock() + patience
+    """Infinite if it had to be stopped. That goes by the wall, as `clock` may not count a worker process."""
+    job, ended, deadline = gx.Job(), threading.Event(), time.monotonic() + patience
 
     def watch() -> None:
         while not ended.wait(0.02):
-            if clock() > deadline:
+            if time.monotonic() > deadline:
                 job.stop()
 
     threading.Thread(target=watch).start()

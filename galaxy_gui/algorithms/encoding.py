@@ -63,7 +63,7 @@ class Encoding:
                 if data.is_sparse[some[0]]:
                     figures = _sparse_scalings(data, some, scaling)
                 else:
-                    figures = number_scalings(_uncached_block(data, some), data.given_weights, scaling)
+                    figures = number_scalings(data.block(some), data.given_weights, scaling)
                 return np.vstack([some, np.full(len(some), NUMBER), figures])
             sources, codes, shares = _label_shares(data, some, pair_as_one, most_labels)
             centre = shares if scaling in ("centre", "standard") else 0.5 if scaling == "range" else 0.0
@@ -219,14 +219,6 @@ class Encoding:
         return matrix + filled @ meanings
 
 
-def _uncached_block(data: Dataset, positions: Rows) -> Array:
-    """As `data.block`, but a fold keeps no copy of the columns."""
-    if data.taken_from is None or data.is_sparse[positions].any():
-        return data.block(positions)
-    whole, rows = data.taken_from
-    return whole.block(positions).take(rows, axis=1)
-
-
 def is_mostly_zero(data: Dataset) -> bool:
     """Whether so many of the inputs are sparse that their matrix should be too."""
     inputs = data.schema.inputs
@@ -257,7 +249,7 @@ def label_counts(schema: Schema) -> Rows:
 
 def label_totals(data: Dataset, positions: Rows, weights: Floats | None) -> Floats:
     """The sum of `weights` for each label of these attributes, end to end."""
-    sizes, codes = data.schema.derived(label_counts)[positions], _uncached_block(data, positions)
+    sizes, codes = data.schema.derived(label_counts)[positions], data.block(positions)
     # Each attribute's labels follow a cell for its missing values.
     starts = np.cumsum(sizes + 1) - sizes
     repeated = None if weights is None else np.tile(weights, len(positions))

@@ -110,7 +110,7 @@ class Dataset(Displayable):
         return list(zip(self.schema, self.columns, strict=True))
 
     def block(self, positions: Sequence[int] | Rows) -> Array:
-        """These columns, all of numbers or all of codes, as the rows of one array."""
+        """These columns, all of numbers or all of codes, as the rows of one array. A fold keeps no copy of them."""
         if self.taken_from is not None and len(positions) > 1:
             whole, rows = self.taken_from
             if len(whole) * len(whole.schema) <= _SMALL_CELLS:
@@ -118,11 +118,17 @@ class Dataset(Displayable):
                 alike, lines = whole.memo.get(_all_alike, whole, bool(self.schema.coded[positions[0]]))
                 block = alike.take(lines[np.asarray(positions)], axis=0).take(rows, axis=1)
                 return frozen(block, block.dtype.type)
-        columns = list(map(self.column, np.asarray(positions).tolist()))
+        columns = list(map(self._unkept_column, np.asarray(positions).tolist()))
         if len(columns) == 1:
             return columns[0][np.newaxis]
         block = np.concatenate(columns or [np.empty(0)]).reshape(len(columns), len(self))
         return frozen(block, block.dtype.type)
+
+    def _unkept_column(self, index: int) -> Array:
+        if self.taken_from is None or index in self._columns or self.is_sparse[index]:
+            return self.column(index)
+        whole, rows = self.taken_from
+        return frozen(values := whole.column(index).take(rows), values.dtype.type)
 
     def batches(self, positions: Rows) -> list[Rows]:
         """Places in `positions`, in groups that each make a `block` and are worth a task."""

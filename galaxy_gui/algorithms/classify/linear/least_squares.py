@@ -32,11 +32,6 @@ _FEW_COLUMNS = 1000
 # Past this many multiplications, one decomposition takes longer than Stop may; and then too long to leave running.
 _LONG_DECOMPOSITION, _VERY_LONG_DECOMPOSITION = 5e7, 1e9
 
-Ridge = Annotated[
-    float,
-    Option(mark("Ridge"), mark("A penalty on the squares of the coefficients of standardised inputs."), minimum=0),
-]
-
 
 @dataclass(frozen=True, kw_only=True)
 class LeastSquares(Learner):

@@ -64,7 +64,7 @@ class History:
     def of_node(self, shown_node: int) -> Working:
         """For a node of the outline."""
         node, tree = int(self.outline.numbers[shown_node]), self.outline.tree
-        title = self._place(tree, shown_node)
+        title = self.wording.place(tree, shown_node)
         if node >= len(self.fitted):
             label = self.wording.schema.target.labels[tree.answers[shown_node]]
             text = tr("No training row took this branch, so it answers as its parent does: {label}.", label=label)
@@ -88,12 +88,9 @@ class History:
         places[grown.numbers] = np.arange(len(grown.numbers))
         return _Replay(induction, grown.tree, places, decisions, final)
 
-    def _place(self, tree: Tree, node: int) -> str:
-        return tr("The node where {rule}", rule=self.wording.rule(tree, node)) if node else tr("The root")
-
     def _choice(self, node: int, detailed: int) -> tuple[list[WorkingStep], tuple[float, ...]]:
         """The steps by which a node of the fitted tree got its test, or none."""
-        replay, place = self._replay, self._place(self.fitted, node)
+        replay, place = self._replay, self.wording.place(self.fitted, node)
         is_test = self.fitted.attributes[node] != NONE
         grown = int(replay.places[(replay.final.sources if is_test else replay.final.numbers)[node]])
         if grown == NONE:
@@ -101,12 +98,12 @@ class History:
                 WorkingStep(place, tr("This leaf holds rows that came only when pruning raised a branch above it."))
             ], ()
         steps = []
-        if self._place(replay.grown, grown) != place:
+        if self.wording.place(replay.grown, grown) != place:
             text = tr(
                 "Pruning raised a branch to this node or above it, which brought it more rows. "
                 "What follows is how it was grown, in its old place."
             )
-            steps, place = [WorkingStep(place, text)], self._place(replay.grown, grown)
+            steps, place = [WorkingStep(place, text)], self.wording.place(replay.grown, grown)
         induction = replay.induction
         rows, parts = replay.grown.router.reaching(induction.data.take(induction.growing), grown)
         positions = induction.growing[rows]

@@ -28,9 +28,7 @@ class TreeModel(Model):
     prior: float
 
     def __post_init__(self) -> None:
-        self.tree.check(self.schema)
-        if len(self.tree.roots) > 1 or self.tree.values is not None:
-            raise ValueError("not one tree of classes")
+        self.tree.check_one_of_classes(self.schema)
 
     @classmethod
     def grown(cls, recipe: TreeSettings, data: Dataset, prior: float = 0.0) -> "TreeModel":

@@ -5,13 +5,12 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from galaxy_gui.algorithms.classify.trees.builder import Builder, pruning_at
-from galaxy_gui.algorithms.classify.trees.induction import TreeSettings
+from galaxy_gui.algorithms.classify.trees.builder import pruning_at
+from galaxy_gui.algorithms.classify.trees.induction import Induction, TreeSettings
 from galaxy_gui.algorithms.classify.trees.kernels.layout import NONE, TOLERANCE
 from galaxy_gui.algorithms.classify.trees.model import TreeModel
 from galaxy_gui.algorithms.classify.trees.options import IDLE_SEED, Confidence, MdlCorrection, MinLeaf
 from galaxy_gui.algorithms.classify.trees.rule_list import RuleList
-from galaxy_gui.algorithms.classify.trees.training import training
 from galaxy_gui.algorithms.classify.trees.tree import Tree
 from galaxy_gui.core.algorithm import WekaName
 from galaxy_gui.core.data.arrays import Rows
@@ -79,8 +78,7 @@ class Part(Learner):
         if self.batch_above is not None and len(data) > self.batch_above:
             with stage(0, 0.9):
                 batches, data = _batches(settings, data, self.batch_above // _LAST_PART)
-        rows = training(data)
-        builder = Builder(data.schema, rows, settings.criteria, rows.rows, rows.weights)
+        builder = Induction(settings, data).builder
         with stage(0.9 if batches else 0, 1):
             builder.cover(pruning_at(self.confidence, raising=False), prunes)
         text = tr("There are many rows, so most rules were taken in batches from whole trees. WEKA's rules differ.")

@@ -91,6 +91,11 @@ class Tree:
         if not (self._has_shapes(schema) and self._has_subsets() and self._has_links(schema)):
             raise ValueError("the arrays do not make a tree")
 
+    def check_one_of_classes(self, schema: Schema) -> None:
+        self.check(schema)
+        if len(self.roots) > 1 or self.values is not None:
+            raise ValueError("not one tree of classes")
+
     def grown_on(self, schema: Schema) -> "Tree":
         """Itself, marked as just grown, which spares it the `check`. The mark is not a field, so no file has it."""
         vars(self)["_grown_on"] = schema

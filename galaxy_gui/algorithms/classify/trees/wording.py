@@ -96,6 +96,9 @@ class Wording:
         conditions = [self.condition_into(tree, step) for step in path]
         return all_of(["…", *conditions] if path and tree.parents[tree.parents[path[0]]] != NONE else conditions)
 
+    def place(self, tree: Tree, node: int) -> str:
+        return tr("The node where {rule}", rule=self.rule(tree, node)) if node else tr("The root")
+
     def lines(self, tree: Tree) -> Iterator[str]:
         """The text of one tree."""
         depths = [-1] * len(tree)

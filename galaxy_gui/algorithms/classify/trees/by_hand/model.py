@@ -34,9 +34,7 @@ class HandTreeModel(Model):
     tiny: tuple[int, ...]
 
     def __post_init__(self) -> None:
-        self.tree.check(self.regions.schema)
-        if len(self.tree.roots) > 1 or self.tree.values is not None:
-            raise ValueError("not one tree of classes")
+        self.tree.check_one_of_classes(self.regions.schema)
 
     @cached_property
     def splits(self) -> dict[Path, Split]:
@@ -80,8 +78,7 @@ class HandTreeModel(Model):
         return row_working(self.tree, self.outline.wording, 0.0, self.regions.added_to(row))
 
     def place(self, node: int) -> str:
-        rule = self.outline.wording.rule(self.outline.tree, node)
-        return tr("The node where {rule}", rule=rule) if node else tr("The root")
+        return self.outline.wording.place(self.outline.tree, node)
 
     def rows_at(self, data: Dataset, node: int) -> NodeRows:
         """`data` holds the training rows."""
