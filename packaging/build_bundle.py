@@ -10,8 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
+import launch
 
 ROOT = Path(__file__).resolve().parent.parent
 PARTS = ROOT / "packaging" / "bundle"
@@ -25,6 +24,11 @@ DESKTOP_FILES = {
 
 def main(words: list[str]) -> int:
     folder = Path(words[0] if words else ROOT / "dist").resolve()
+    if sys.platform == "linux":
+        # PyInstaller copies them from this system, and only warns if it finds none.
+        launch.provide_system_libraries(on_screen=True)
+        if not all(map(launch.can_load, launch.LIBRARIES | launch.X11_LIBRARIES)):
+            sys.exit("Without these libraries, the bundle could not open its window.")
     with tempfile.TemporaryDirectory() as work:
         icon = Path(work) / "galaxy.png"
         draw_icon(icon)
@@ -40,6 +44,9 @@ def main(words: list[str]) -> int:
 
 def draw_icon(path: Path) -> None:
     """PyInstaller turns this into the icon format of Windows or macOS."""
+    from PySide6.QtGui import QImage, QPainter
+    from PySide6.QtSvg import QSvgRenderer
+
     image = QImage(512, 512, QImage.Format.Format_ARGB32)
     image.fill(0)
     with QPainter(image) as painter:

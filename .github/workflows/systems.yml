@@ -47,10 +47,6 @@ jobs:
           python-version: "3.13"
       - if: runner.os == 'macOS'
         run: brew install libomp
-      - name: Install Qt's libraries for X11, which go into the bundle
-        if: runner.os == 'Linux'
-        run: python -c "import launch; launch.provide_system_libraries(on_screen=True)"
-        working-directory: packaging
       - run: python -m pip install --prefer-binary ".[bundle]"
       - run: python packaging/build_bundle.py
       - run: dist/Galaxy/galaxy classify sample:iris --learner c45 --chart tree=tree.png --report report.pdf
