@@ -212,7 +212,7 @@ class GaussianProcessModel(KernelModel):
         if self.kernel == "linear" and len(self.averages) == 1:
             views.append(sums.weight_bars(self, "weights", tr("Weights"), self.matrix[0]))
         if len(self.classes):
-            return *views, mean_answers(data, self.scores, tr("Fit to the training rows"), tr("Probability"))
+            return *views, mean_answers(data, self.scores, tr("Fit to the training rows"), tr("Mean probability"))
         return (*views, sums.fit_chart(self, data))
 
     def explain_row(self, row: Dataset) -> Working:
