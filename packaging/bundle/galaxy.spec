@@ -25,7 +25,7 @@ UNUSED_FILES = re.compile(
     | PySide6/.*(qdirect2d|qminimal|qvnc|qlinuxfb|qeglfs|qvkkhr|qtiff|qwebp|qpdf)
     | PySide6/.*translations/(?!qtbase_pl)
     | pyarrow/(include|includes|src|tests)/ | (?<![a-z])(lib)?arrow_(python_)?flight
-    | arrow_(s3|gcs|azure|substrait)\.dll
+    | arrow_(s3|gcs|azure)\.(dll|so) | arrow_substrait\.dll
     | sklearn/datasets/(data|descr|images|tests)/ | qtawesome/fonts/(?!phosphor)
     | \.(lib|pxd|pxi|pyx|tp|h|hpp|cpp)$
     """,
