@@ -186,3 +186,17 @@ def test_a_failed_job_gives_its_memory_back_while_its_error_is_kept():
     with pytest.raises(LimitError) as kept, gx.Job().running():
         parallel_map(work, [1])
     assert ("not enough memory" in str(kept.value), taken[0]()) == (True, None)
+
+
+@on_linux
+@pytest.mark.thorough
+def test_opening_a_large_file_keeps_little_more_than_its_numbers(tmp_path):
+    path, rows, width = tmp_path / "large.csv", 1_600_000, 20
+    lines = "".join(",".join(map(str, line)) + "\n" for line in np.random.default_rng(0).random((1000, width)).round(6))
+    path.write_text(",".join(f"x{number}" for number in range(width)) + "\n" + lines * (rows // 1000))
+    script = f"""
+import galaxy_gui as gx, psutil, pyarrow.csv
+before = psutil.Process().memory_info().rss
+data = gx.load({str(path)!r})
+print(psutil.Process().memory_info().rss - before)"""
+    assert int(subprocess.check_output([sys.executable, "-c", script])) < 1.6 * 8 * rows * width

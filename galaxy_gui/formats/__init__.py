@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.core.errors import DataError, FileError, LimitError, Note
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime import memory
 from galaxy_gui.core.runtime.files import writing
 from galaxy_gui.core.schema import Schema
 from galaxy_gui.core.views.tables import TableView
@@ -37,6 +38,7 @@ __all__ = [
 _TABLE_WRITERS = {".csv": "csv_writer", ".tsv": "csv_writer", ".xlsx": "xlsx_writer"}
 _WITH_TYPES = (".arff", ".parquet")
 _WRITERS = {".arff": "arff.writer", **_TABLE_WRITERS, ".parquet": "parquet"}
+_MANY_CELLS = 30_000_000
 
 
 def read(
@@ -63,6 +65,9 @@ def read(
         raise type(error)(tr("Cannot read {path}. {reason}", path=path, reason=error), error.fix) from error
     except MemoryError:
         raise LimitError(tr("{path} does not fit in memory. Open fewer rows or columns.", path=path)) from None
+    if len(data) * len(data.schema) > _MANY_CELLS:
+        # Arrow would keep more than the table takes, and nothing else could use it.
+        memory.hand_back()
     return request.finished(data, without_gz(path).stem)
 
 

@@ -94,15 +94,19 @@ def exhausted() -> LimitError:
 
 
 def _room_for(size: float) -> float:
-    """If the room is less, the allocators first hand back what they keep of memory that was freed."""
     if (left := room(size)) >= size:
         return left
+    hand_back()
+    return room()
+
+
+def hand_back() -> None:
+    """Have the allocators give the system what they keep of memory that was freed."""
     with suppress(KeyError, AttributeError):
         sys.modules["pyarrow"].default_memory_pool().release_unused()
     if sys.platform == "linux":
         with suppress(AttributeError):
             _c_library().malloc_trim(0)
-    return room()
 
 
 @cache
