@@ -68,10 +68,8 @@ def tally_rows(room: Scoring, tally: Floats, width: int, entries: Rows, count: i
     if width <= _FEW:
         first = second = third = fourth = 0.0
         for index in range(count):
-            own, marks = (
-                room.weights[entries[index] & PLACE_MASK],
-                span(_IS_CLASS)[entries[index] >> CLASS_SHIFT & CLASS_MASK],
-            )
+            entry = entries[index]
+            own, marks = room.weights[entry & PLACE_MASK], span(_IS_CLASS)[entry >> CLASS_SHIFT & CLASS_MASK]
             first, second = first + own * marks[0], second + own * marks[1]
             third, fourth = third + own * marks[2], fourth + own * marks[3]
         for place in range(width):
