@@ -1,8 +1,12 @@
+import threading
+import weakref
+
+import numpy as np
 import pytest
 
 from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import DataError, Stopped
-from galaxy_gui.core.runtime.parallel import parallel_map
+from galaxy_gui.core.runtime.parallel import WORKERS, parallel_map
 
 
 def test_stages_nest():
@@ -48,3 +52,18 @@ def test_previews_are_built_only_when_someone_will_look():
         jobs.preview(lambda: "first")
         jobs.preview(lambda: built.append("second"))
     assert (built, job.preview) == ([], "first")
+
+
+def test_an_inner_map_lets_go_of_its_work_while_the_pool_is_busy():
+    all_busy = threading.Barrier(WORKERS)
+
+    def fold(_):
+        all_busy.wait(10)
+        rows = np.zeros(3)
+        watched = [weakref.ref(each) for each in (rows, *parallel_map(rows.__add__, [1, 2]))]
+        del rows
+        kept = [each() for each in watched if each() is not None]
+        all_busy.wait(10)
+        return kept
+
+    assert parallel_map(fold, range(WORKERS)) == [[]] * WORKERS

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import copy_context
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar, cast
 
@@ -92,14 +93,16 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
             except BaseException as failure:
                 failures[index] = failure
 
-    wanted = range(min(WORKERS, len(pending)) - 1)
+    turns = [partial(copy_context().run, drain) for _ in range(min(WORKERS, len(pending)) - 1)]
     helpers: list[Future[None]] = []
-    with blas.one_thread() if wanted else nullcontext():
+    with blas.one_thread() if turns else nullcontext():
         # Once a script's main thread has ended, Python's pools take no work, and the caller does it all.
         with suppress(RuntimeError):
-            helpers.extend(_pool.submit(copy_context().run, drain) for _ in wanted)
+            helpers.extend(_pool.submit(lambda: turns.pop()()) for _ in range(len(turns)))
         drain()
         wait([helper for helper in helpers if not helper.cancel()])
+    # A cancelled helper stays in the pool's queue, and would keep the work's arrays until an outer map ends.
+    turns.clear()
     if failures:
         try:
             raise failures[min(failures)]
