@@ -68,7 +68,9 @@ def wine(*command: str, overrides: str = f"{DISABLED};ucrtbase,mscms=n,b") -> in
         "WINEDLLOVERRIDES": overrides,
         "LC_ALL": "C.UTF-8",
     }
-    environment = {"WINEDEBUG": "-all"} | os.environ | settings
+    # Settings meant for Linux's OpenBLAS can crash Windows' build of it.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+    environment = {"WINEDEBUG": "-all"} | inherited | settings
     # Windows' Python cannot take over a Linux file as its output, but it can a pipe.
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as relay:
         out = relay.stdin
