@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import copy_context
-from functools import partial
 from itertools import chain
 from typing import Any, TypeVar, cast
 
@@ -93,12 +92,12 @@ def parallel_map(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[
             except BaseException as failure:
                 failures[index] = failure
 
-    turns = [partial(copy_context().run, drain) for _ in range(min(WORKERS, len(pending)) - 1)]
+    turns = [drain] * (min(WORKERS, len(pending)) - 1)
     helpers: list[Future[None]] = []
     with blas.one_thread() if turns else nullcontext():
         # Once a script's main thread has ended, Python's pools take no work, and the caller does it all.
         with suppress(RuntimeError):
-            helpers.extend(_pool.submit(lambda: turns.pop()()) for _ in range(len(turns)))
+            helpers.extend(_pool.submit(copy_context().run, lambda: turns.pop()()) for _ in range(len(turns)))
         drain()
         wait([helper for helper in helpers if not helper.cancel()])
     # A cancelled helper stays in the pool's queue, and would keep the work's arrays until an outer map ends.
