@@ -7,7 +7,7 @@ import uuid
 import warnings
 from collections.abc import Sequence
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Any
 
 from galaxy_gui.api.compare.store import code_version
@@ -15,12 +15,12 @@ from galaxy_gui.api.compare.tasks import CellTask, Receiver
 from galaxy_gui.core import jobs
 from galaxy_gui.core.errors import GalaxyError
 from galaxy_gui.core.i18n import tr
+from galaxy_gui.core.runtime.stoppable import in_thread
 from galaxy_gui.core.steps.preparation import Preparation
 from galaxy_gui.evaluation.experiment import Cell
 
 _CONNECT_SECONDS = 10
 _SECONDS_WITHOUT_WORKERS = 60
-_POLL_SECONDS = 0.1
 
 
 def run_on_scheduler(
@@ -43,8 +43,8 @@ def run_on_scheduler(
             pending[future.key] = task
             future.add_done_callback(finished.put)
         while pending:
-            future = _next_finished(client, finished, address)
-            receive(pending.pop(future.key), _outcome(future, address))
+            key, cell = _next_finished(client, finished, address)
+            receive(pending.pop(key), cell)
             jobs.checkpoint(1 - len(pending) / len(tasks))
 
 
@@ -71,19 +71,20 @@ def _run_remotely(task: CellTask, version: str, preparation: Preparation) -> Cel
     return task.run(preparation)
 
 
-def _next_finished(client: Any, finished: SimpleQueue[Any], address: str) -> Any:
-    deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
-    while True:
-        jobs.checkpoint()
-        try:
-            return finished.get(timeout=_POLL_SECONDS)
-        except Empty:
-            if client.status != "running":
-                raise _lost(address) from None
-            if time.monotonic() > deadline:
-                if not client.nthreads():
-                    raise GalaxyError(tr("The scheduler at “{address}” has no workers.", address=address)) from None
-                deadline += _SECONDS_WITHOUT_WORKERS
+def _next_finished(client: Any, finished: SimpleQueue[Any], address: str) -> tuple[str, Cell]:
+    """A task's key and its cell. Fetching waits too: a cell that is lost with its worker has to be run again."""
+    checked = time.monotonic()
+
+    def watch() -> None:
+        nonlocal checked
+        if client.status != "running":
+            raise _lost(address)
+        if time.monotonic() > checked + _SECONDS_WITHOUT_WORKERS:
+            if not client.nthreads():
+                raise GalaxyError(tr("The scheduler at “{address}” has no workers.", address=address))
+            checked = time.monotonic()
+
+    return in_thread(lambda: ((future := finished.get()).key, _outcome(future, address)), watch)
 
 
 def _outcome(future: Any, address: str) -> Cell:

@@ -40,8 +40,8 @@ _HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _idle: SimpleQueue[_Worker] = SimpleQueue()
 
 
-def in_thread(work: Callable[[], T]) -> T:
-    """Do `work` in a new thread, and wait for its result unless the job is stopped."""
+def in_thread(work: Callable[[], T], watch: Callable[[], None] = lambda: None) -> T:
+    """Do `work` in a new thread, and wait for its result unless the job is stopped or `watch` raises an error."""
     outcomes: SimpleQueue[_Outcome] = SimpleQueue()
     jobs.checkpoint()
     threading.Thread(target=copy_context().run, args=(lambda: outcomes.put(_outcome(work)),), daemon=True).start()
@@ -49,6 +49,7 @@ def in_thread(work: Callable[[], T]) -> T:
         with suppress(Empty):
             return _result(outcomes.get(timeout=_POLL_SECONDS))
         jobs.checkpoint()
+        watch()
 
 
 def in_process(work: Callable[[], T], library: str | None = None) -> T:

@@ -14,15 +14,16 @@ from galaxy_gui.core.options import Option
 class Saboteur(ZeroR):
     name = "saboteur"
     broken_at: Annotated[int, Option("Rows", "Fails on fewer training rows than this.")] = 0
-    fuse: Annotated[str, Option("Fuse", "The process that removes this file is killed.")] = ""
+    fuse: Annotated[str, Option("Fuse", "The first process to add to this folder is killed.")] = ""
 
     def _fit(self, data):
         if len(data) < self.broken_at:
             raise ZeroDivisionError("boom")
         if self.fuse:
             try:
-                Path(self.fuse).unlink()
-            except FileNotFoundError:
+                # On Windows, two processes can both succeed in removing one file.
+                Path(self.fuse, "lit").mkdir()
+            except (FileNotFoundError, FileExistsError):
                 pass
             else:
                 psutil.Process().kill()

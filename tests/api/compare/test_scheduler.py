@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, Future, LocalCluster
 
 import galaxy_gui as gx
 from galaxy_gui.api.compare import scheduler as remote
@@ -55,12 +55,27 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(scheduler,
         gx.compare(DATA[0], modern, repeats=1, folds=2, cache=False, scheduler=at) for at in (scheduler, None)
     )
     assert spread.to_dict() == here.to_dict()
-    fuse.touch()
+    fuse.mkdir()
     assert gx.compare(DATA, learners, scheduler=scheduler, **SETTINGS).to_dict() == local
     assert sorted(worker.poll() is None for worker in workers) == [False, True]
     monkeypatch.setattr(remote, "code_version", lambda learner: "another")
     with pytest.raises(gx.GalaxyError, match="another version"):
         gx.compare(DATA[0], "zeror", scheduler=scheduler, **SETTINGS)
+
+
+def test_workers_that_die_with_a_finished_cell_are_reported(scheduler, workers, monkeypatch):
+    fetch = Future.result
+
+    def fetch_too_late(future):
+        for worker in workers:
+            worker.kill()
+            worker.wait()
+        monkeypatch.setattr(remote, "_SECONDS_WITHOUT_WORKERS", 0)
+        return fetch(future, timeout=20)
+
+    monkeypatch.setattr(Future, "result", fetch_too_late)
+    with pytest.raises(gx.GalaxyError, match="has no workers"):
+        gx.compare(DATA[0], "zeror", repeats=1, cache=False, scheduler=scheduler)
 
 
 def test_a_scheduler_without_workers_is_reported(scheduler, monkeypatch):
