@@ -78,7 +78,7 @@ def test_new_asks_first_and_then_lets_all_the_work_go(user, answers):
 def test_a_long_label_wraps_in_the_statistics(user):
     user.open_data(table(area=["Built-up area with a garden", "Plot"] * 5, y=["a", "b"] * 5))
     statistics = user.tab.pages.custom.table
-    assert statistics.rowHeight(0) > 1.4 * statistics.rowHeight(1)
+    assert statistics.rowHeight(0) >= 2 * statistics.fontMetrics().height() > statistics.rowHeight(1)
 
 
 def test_a_new_run_shows_under_the_name_of_its_data(user):
