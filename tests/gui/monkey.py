@@ -5,11 +5,9 @@ import gc
 import random
 import re
 import sys
-import threading
 import time
 from collections import Counter, deque
 
-import psutil
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
@@ -31,19 +29,18 @@ from shiboken6 import isValid
 
 import galaxy_gui as gx
 from galaxy_gui import registry
-from galaxy_gui.api.result import Result
 from galaxy_gui.charts.canvas import Canvas
 from galaxy_gui.core.algorithm import Family
 from galaxy_gui.core.dataset import Dataset
 from galaxy_gui.gui.jobs import Unexpected
 from galaxy_gui.gui.tabs.learning.tab import LearningTab
-from galaxy_gui.gui.tabs.preprocess.rows_page import RowsPage
 from galaxy_gui.gui.teaching.canvas import Canvas as PaintCanvas
 from galaxy_gui.gui.teaching.lessons import open_lesson
 from galaxy_gui.gui.widgets.popup import SearchPopup
 from galaxy_gui.testing.data import awkward_data
 from galaxy_gui.workspace.lessons import LESSONS
 from galaxy_gui.workspace.state import DataState
+from tests.gui.invariants import shows_the_right_data
 
 SAMPLES = ("iris", "labor", "weather.nominal", "cpu", "play-tennis", "baskets", "vote", "glass", "kmeans-points")
 TYPED = ("", "0", "1", "3", "-1", "0,5", "1e9", "abc", "<b>x", "?", "1,2;3,4", "c45", "none", "'", "mean(", "2*dose")
@@ -468,40 +465,3 @@ def visible_in(widget):
 
 def backwards(data):
     return Dataset(data.schema, [column[::-1] for column in data.columns], name=data.name)
-
-
-def shows_the_right_data(window):
-    session, tab = window.session, window.tabs.current
-    if window.bars.data_name.text() != session.data.name:
-        return False
-    if not isinstance(tab, LearningTab):
-        rows = tab.pages.custom.display.view.data if isinstance(tab.pages.custom, RowsPage) else session.data
-        return rows is session.data and tab.attributes.table.view.columns[0].values == session.data.schema.names
-    pane, runs = tab.result_pane, tab.run_list.selected_runs
-    if pane.is_previewing:
-        return True
-    # A run that is scored by another measure is shown as a copy of its result.
-    shown = [(each.algorithm, id(each.preparation)) for each in pane.results]
-    expected = [(run.result.algorithm, id(run.result.preparation)) for run in runs]
-    if shown != expected or not set(tab.run_list.runs) <= set(session.runs.all):
-        return False
-    return len(runs) != 1 or bool(pane.remark.text()) or was_made_on(runs[0].result, session.state)
-
-
-def was_made_on(result, state):
-    """Judged by the rows that the result itself holds."""
-    made = result.preparation
-    if made.steps != state.steps or made.source != state.source.schema:
-        return False
-    return bool(made.steps) or made.shown.to_pandas().equals(state.source.take(made.shown.row_ids).to_pandas())
-
-
-def footprint():
-    """Counts that must not creep upward."""
-    return {
-        "widgets": len(QApplication.allWidgets()),
-        "threads": threading.active_count(),
-        "results": sum(issubclass(type(each), Result) for each in gc.get_objects()),
-        "objects": len(gc.get_objects()),
-        "megabytes": psutil.Process().memory_info().rss // 2**20,
-    }

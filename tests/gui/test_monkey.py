@@ -6,7 +6,8 @@ import pytest
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from galaxy_gui.gui.projects.autosave import Autosave
-from tests.gui.monkey import Monkey, footprint, own_widgets
+from tests.gui.invariants import footprint
+from tests.gui.monkey import Monkey, own_widgets
 
 ACTIONS = int(os.environ.get("GALAXY_ACTIONS", 300))
 SEED = int(os.environ.get("GALAXY_SEED", 1))
